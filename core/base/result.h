@@ -1,0 +1,38 @@
+#pragma once
+
+#include <fmt/core.h>
+#include <tl/expected.hpp>
+
+#include <string>
+#include <utility>
+
+namespace shears {
+
+/// A failure, as one sentence for the user.
+struct Error {
+    std::string message;
+};
+
+template <typename T>
+using Result = tl::expected<T, Error>;
+using Status = Result<void>;
+
+template <typename... Args>
+[[nodiscard]] tl::unexpected<Error> fail(fmt::format_string<Args...> format, Args&&... args)
+{
+    return tl::unexpected(Error{fmt::format(format, std::forward<Args>(args)...)});
+}
+
+/// Hands the error of a failed result on to the caller.
+template <typename T>
+[[nodiscard]] tl::unexpected<Error> fail(const Result<T>& failed)
+{
+    return tl::unexpected(failed.error());
+}
+
+} // namespace shears
+
+/// Returns from the enclosing function if `expression`, a Result, is an error.
+#define SHEARS_TRY(expression)                                                                                         \
+    if (const auto shearsTried = (expression); !shearsTried)                                                           \
+    return ::shears::fail(shearsTried)
