@@ -3,3 +3,53 @@ target_include_directories(shears_base INTERFACE ${PROJECT_SOURCE_DIR})
 target_link_libraries(shears_base INTERFACE fmt::fmt tl::expected Threads::Threads)
 
 add_subdirectory(layout)
+
+add_library(shears_core STATIC
+    base/text.cpp
+    document/document.cpp
+    document/request_text.cpp
+    formats/file_kind.cpp
+    formats/legacy/attributes.cpp
+    formats/legacy/reader.cpp
+    formats/legacy/text_form.cpp
+    formats/legacy/types.cpp
+    formats/legacy/writer.cpp
+    formats/locate.cpp
+    formats/model.cpp
+    formats/op_facts.cpp
+    formats/pir/attributes.cpp
+    formats/pir/json_text.cpp
+    formats/pir/reader.cpp
+    formats/pir/types.cpp
+    formats/pir/writer.cpp
+    formats/save.cpp
+    formats/weights_reader.cpp
+    graph/data_flow.cpp
+    graph/min_cut.cpp
+    graph/op_graph.cpp
+    ops/catalogue.cpp
+    ops/entries.cpp
+    platform/files.cpp
+    platform/replacement.cpp
+    platform/system.cpp
+    program/attribute.cpp
+    program/names.cpp
+    program/program.cpp
+    program/type.cpp
+    program/value_numbering.cpp
+    prune/advice.cpp
+    prune/apply.cpp
+    prune/boundaries.cpp
+    prune/naming.cpp
+    prune/owner_slots.cpp
+    prune/paddle_walk.cpp
+    prune/plan.cpp
+    prune/plan_warnings.cpp
+    prune/safe_walk.cpp
+    prune/variable_map.cpp
+    prune/why.cpp
+)
+target_link_libraries(shears_core
+    PUBLIC shears_base shears_layout
+    PRIVATE shears_proto simdjson::simdjson nlohmann_json::nlohmann_json PkgConfig::RE2
+)

@@ -1,0 +1,92 @@
+#include "app/cli/commands.h"
+#include "app/cli/report.h"
+#include "core/base/text.h"
+
+namespace shears::app {
+namespace {
+
+std::string endName(const Program& program, const Endpoint& end)
+{
+    return end.name.empty() ? labelOf(program, end.value) : std::string(end.name);
+}
+
+Json endsJson(const Program& program, const std::vector<Endpoint>& ends)
+{
+    Json list = Json::array();
+    for (const Endpoint& end : ends) {
+        list.push_back(tensorJson(endName(program, end), program.typeOf(end.value)));
+    }
+    return list;
+}
+
+std::vector<Report::Row> endRows(const Program& program, const std::vector<Endpoint>& ends)
+{
+    std::vector<Report::Row> rows;
+    rows.reserve(ends.size());
+    for (const Endpoint& end : ends) {
+        rows.push_back({endName(program, end), fullText(program.typeOf(end.value))});
+    }
+    return rows;
+}
+
+std::string asJson(const Document& document)
+{
+    const Program& program = document.program();
+    const Weights& weights = document.model().weights;
+    Json blocks = Json::array();
+    for (const BlockId id : program.blocks.ids()) {
+        const Block& block = program.blocks[id];
+        blocks.push_back({{"index", id.get()},
+                          {"parent", block.parent ? std::int64_t{block.parent.get()} : -1},
+                          {"ops", block.ops.size()},
+                          {"owner", block.owner ? Json(placeOf(program, block.owner)) : Json()}});
+    }
+    return dump({{"format", program.format->name},
+                 {"program", toUtf8(document.model().programFile)},
+                 {"training", isTrainingProgram(program)},
+                 {"blocks", blocks},
+                 {"inputs", endsJson(program, program.inputs)},
+                 {"outputs", endsJson(program, program.outputs)},
+                 {"weights", weights.found() ? Json{{"count", weights.records.size()}, {"bytes", weights.payloadSize()}} : Json()},
+                 {"warnings", document.warnings()}});
+}
+
+} // namespace
+
+Result<std::string> info(const Document& document, const CommandOptions& options)
+{
+    if (options.json) {
+        return asJson(document);
+    }
+    const Program& program = document.program();
+    const Weights& weights = document.model().weights;
+    Report report;
+    report.add("Program", toUtf8(document.model().programFile));
+    report.add("Format", formatText(document.model()));
+    if (isTrainingProgram(program)) {
+        report.add("Training", "it has backward or optimizer ops, which 'prune --for-inference' drops");
+    }
+    report.add("Ops", fmt::format("{} in {}", withThousands(countedOps(program)), counted(program.blocks.size(), "block")));
+    std::vector<Report::Row> blocks;
+    for (const BlockId id : program.blocks.ids()) {
+        const Block& block = program.blocks[id];
+        if (id != topBlock) {
+            blocks.push_back({std::to_string(id.get()), counted(block.ops.size(), "op"),
+                              block.owner ? "run by " + describe(program, block.owner) : "run by no op"});
+        }
+    }
+    if (!blocks.empty()) {
+        report.add("Blocks", std::move(blocks));
+    }
+    report.add("Inputs", endRows(program, program.inputs));
+    report.add("Outputs", endRows(program, program.outputs));
+    const std::string place = weights.layout == Weights::Layout::Combined ? "in " + toUtf8(weights.location.filename())
+                                                                          : "one file each";
+    report.add("Weights", weights.found() ? fmt::format("{}, {}, {}", counted(weights.records.size(), "tensor"),
+                                                        byteSize(weights.payloadSize()), place)
+                                          : "none");
+    report.addWarnings(document.warnings());
+    return report.text();
+}
+
+} // namespace shears::app

@@ -1,0 +1,180 @@
+#include "app/cli/commands.h"
+#include "app/cli/report.h"
+#include "core/base/text.h"
+#include "core/platform/system.h"
+#include "core/prune/advice.h"
+
+#include <algorithm>
+#include <set>
+
+namespace shears::app {
+namespace {
+
+/// Shows how far a long save is, on a terminal only.
+class ProgressLine {
+public:
+    ProgressLine() = default;
+    ProgressLine(const ProgressLine&) = delete;
+    ProgressLine& operator=(const ProgressLine&) = delete;
+
+    ~ProgressLine()
+    {
+        if (m_percent >= 0) {
+            std::fputs("\r            \r", stderr);
+        }
+    }
+
+    bool show(std::uint64_t done, std::uint64_t total)
+    {
+        constexpr double patience = 300;
+        const auto percent = static_cast<int>(100 * done / total);
+        if (m_isTerminal && percent != m_percent && millisecondsSinceStart() - m_started > patience) {
+            fmt::print(stderr, "\rSaving {:3}%", percent);
+            m_percent = percent;
+        }
+        return true;
+    }
+
+private:
+    bool m_isTerminal = errorStreamIsTerminal();
+    double m_started = millisecondsSinceStart();
+    int m_percent = -1;
+};
+
+/// The window shows these in sections of their own.
+std::vector<std::string> inputWarnings(const Document& document, const Request& request, const Plan& plan)
+{
+    std::vector<std::string> warnings;
+    std::vector<std::string> names;
+    for (const Pick& feed : plan.unusedFeeds) {
+        names.push_back(quote(feed.source));
+    }
+    if (!names.empty()) {
+        warnings.push_back(fmt::format("No target needs the {} {}, left out of the inputs.",
+                                       names.size() > 1 ? "feeds" : "feed", listed(names)));
+    }
+    names.clear();
+    for (const CutEnd& input : plan.inputs) {
+        if (!input.isFeed && !request.feeds.empty()) {
+            names.push_back(quote(input.source));
+        }
+    }
+    if (names.empty()) {
+        return warnings;
+    }
+    warnings.push_back(fmt::format("The original {} {} {} still needed; 'shears-cli why' shows by what.",
+                                   names.size() > 1 ? "inputs" : "input", listed(names), names.size() > 1 ? "are" : "is"));
+    names.clear();
+    for (const ValueId value : feedsToComplete(document.program(), document.flow(), plan)) {
+        names.push_back(quote(document.names().spell(value, Purpose::Feed)));
+    }
+    if (!names.empty() && plan.rules == Rules::Safe) {
+        warnings.back() += fmt::format(" Feeding {} too would complete the cut.", listed(names, 8));
+    }
+    return warnings;
+}
+
+Json endsJson(const std::vector<CutEnd>& ends)
+{
+    Json list = Json::array();
+    for (const CutEnd& end : ends) {
+        list.push_back(tensorJson(end.name, end.type));
+        list.back()["source"] = end.source;
+    }
+    return list;
+}
+
+std::string asJson(const Program& program, const Plan& plan, const std::vector<std::string>& warnings)
+{
+    Json kept = Json::object();
+    Json blockMap = Json::array();
+    for (const BlockId block : plan.blockMap) {
+        blockMap.push_back(block.get());
+    }
+    for (const BlockId block : std::set(plan.blockMap.begin(), plan.blockMap.end())) {
+        Json& positions = kept[std::to_string(block.get())] = Json::array();
+        for (const OpId id : program.blocks[block].ops) {
+            const Op& op = program.ops[id];
+            if (plan.keeps(id) && op.kind != OpKind::Feed && op.kind != OpKind::Fetch) {
+                positions.push_back(op.position);
+            }
+        }
+    }
+    Json unused = Json::array();
+    for (const Pick& feed : plan.unusedFeeds) {
+        unused.push_back(feed.source);
+    }
+    std::set<std::string_view> weights;
+    for (const VariableId weight : plan.weights) {
+        weights.insert(program.variables[weight].name);
+    }
+    Json result{{"kept", std::move(kept)},        {"block_map", blockMap}, {"inputs", endsJson(plan.inputs)},
+                {"outputs", endsJson(plan.outputs)}, {"unused_feeds", unused}, {"weights", weights},
+                {"warnings", warnings}};
+    for (const auto& [block, names] : plan.variables) {
+        result["variables"][std::to_string(block.get())] = names;
+    }
+    return dump(result);
+}
+
+std::vector<Report::Row> endRows(const Program& program, const std::vector<CutEnd>& ends, bool markOriginals)
+{
+    std::vector<Report::Row> rows;
+    for (const CutEnd& end : ends) {
+        rows.push_back({end.name, fullText(end.type)});
+        if (end.source != end.name) {
+            rows.back().push_back("is " + end.source);
+        } else if (markOriginals && !end.isFeed && program.values[end.value].origin == Origin::Input) {
+            rows.back().emplace_back("still needed");
+        }
+    }
+    return rows;
+}
+
+} // namespace
+
+Result<std::string> prune(const Document& document, const CommandOptions& options)
+{
+    const Program& program = document.program();
+    std::vector<std::string> warnings = document.warnings();
+    const auto request = resolveRequest(document, options.request, warnings);
+    const auto plan = request.and_then([&](const Request& resolved) { return document.plan(resolved); });
+    if (!plan) {
+        return fail(plan);
+    }
+    // Paddle's rules answer whatever the types are; only saving needs them.
+    if (const Status typed = checkInputTypes(*plan); !typed && plan->rules == Rules::Safe) {
+        return tl::unexpected(document.inFile(typed.error()));
+    }
+    std::ranges::copy(plan->warnings, std::back_inserter(warnings));
+    std::ranges::copy(inputWarnings(document, *request, *plan), std::back_inserter(warnings));
+
+    std::string saved = "nothing; add -o DEST to save this cut";
+    if (!options.destination.empty()) {
+        ProgressLine line;
+        const auto show = [&line](std::uint64_t done, std::uint64_t total) { return line.show(done, total); };
+        const auto destination = document.save(*plan, toPath(options.destination), {options.force, show});
+        if (!destination) {
+            return fail(destination);
+        }
+        std::ranges::copy(document.saveWarnings(*plan), std::back_inserter(warnings));
+        saved = toUtf8(destination->folder / destination->program);
+        if (!destination->combinedWeights.empty()) {
+            saved += " and " + toUtf8(destination->combinedWeights);
+        }
+    }
+    if (options.json) {
+        return asJson(program, *plan, warnings);
+    }
+    Report report;
+    report.add("Keeps", fmt::format("{} of {}, and {} of {} of weights", withThousands(countKeptOps(program, *plan)),
+                                    counted(countedOps(program), "op"), byteSize(document.weightSize(*plan)),
+                                    byteSize(document.totalWeightSize())));
+    report.add("Inputs", endRows(program, plan->inputs, request->cuts()));
+    report.add("Outputs", endRows(program, plan->outputs, false));
+    report.add("Saved", saved);
+    report.addWarnings(warnings);
+    return report.text();
+}
+
+} // namespace shears::app

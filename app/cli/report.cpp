@@ -1,0 +1,72 @@
+#include "app/cli/report.h"
+
+#include "core/base/text.h"
+
+#include <algorithm>
+
+namespace shears::app {
+
+Json tensorJson(std::string_view name, const Type& type)
+{
+    Json tensor{{"name", name}, {"dtype", nullptr}, {"shape", nullptr}, {"lod_level", nullptr}};
+    if (type.dtype != DType::Unknown) {
+        tensor["dtype"] = nameOf(type.dtype);
+    }
+    if (type.shape) {
+        tensor["shape"] = Json::array();
+        for (const Dimension& dimension : *type.shape) {
+            tensor["shape"].push_back(dimension.size);
+        }
+    }
+    if (type.shape || type.dtype != DType::Unknown) {
+        tensor["lod_level"] = type.lodLevel;
+    }
+    return tensor;
+}
+
+std::string dump(const Json& json)
+{
+    // ASCII only, so that neither a terminal nor a code page can change it.
+    return json.dump(-1, ' ', true, Json::error_handler_t::replace) + "\n";
+}
+
+void Report::add(std::string_view heading, std::string_view text)
+{
+    m_text += fmt::format("{:<9} {}\n", heading, printable(text));
+}
+
+void Report::add(std::string_view heading, std::vector<Row> rows, std::size_t most)
+{
+    const std::size_t hidden = rows.size() > most + 1 ? rows.size() - most : 0;
+    rows.resize(rows.size() - hidden);
+    std::vector<std::size_t> widths;
+    for (Row& row : rows) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (std::size_t i = 0; i < row.size(); ++i) {
+            row[i] = printable(row[i]);
+            const auto startsCharacter = [](char byte) { return (byte & 0xc0) != 0x80; };
+            widths[i] = std::max(widths[i], static_cast<std::size_t>(std::ranges::count_if(row[i], startsCharacter)));
+        }
+    }
+    for (const Row& row : rows) {
+        std::string line;
+        for (std::size_t i = 0; i < row.size(); ++i) {
+            line += fmt::format("{:<{}}  ", row[i], widths[i]);
+        }
+        add(std::exchange(heading, ""), line.substr(0, line.find_last_not_of(' ') + 1));
+    }
+    if (rows.empty()) {
+        add(heading, "none");
+    } else if (hidden > 0) {
+        add("", fmt::format("and {} more (--json lists all)", withThousands(hidden)));
+    }
+}
+
+void Report::addWarnings(std::span<const std::string> warnings)
+{
+    for (const std::string& warning : warnings) {
+        add("Warning", warning);
+    }
+}
+
+} // namespace shears::app

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/document/request_text.h"
+
+#include <optional>
+
+namespace CLI {
+class App;
+class Option;
+} // namespace CLI
+
+// The arguments that the window and the command line share.
+
+namespace shears::app {
+
+inline constexpr int exitDone = 0;
+inline constexpr int exitError = 2;
+
+struct ModelOptions {
+    std::string model;
+    std::string weights;
+    RequestText request;
+};
+
+/// Returns the option for MODEL.
+CLI::Option* addModelOptions(CLI::App& command, ModelOptions& options);
+void addRequestOptions(CLI::App& command, RequestText& request);
+
+/// Returns an exit code if the program should end here: after help, the version, or a message about a bad argument.
+std::optional<int> parseArguments(CLI::App& program, int argc, char** argv);
+
+/// Prints one line on stderr, and returns the exit code for it.
+int reportError(std::string_view program, const Error& error);
+
+} // namespace shears::app

@@ -1,0 +1,112 @@
+#include "core/formats/file_kind.h"
+
+#include "core/base/text.h"
+
+#include <re2/re2.h>
+
+#include <array>
+
+namespace shears {
+namespace {
+
+struct Signature {
+    Signature(FileKind signatureKind, const char* pattern) : kind(signatureKind), expression(pattern, options()) {}
+
+    static RE2::Options options()
+    {
+        RE2::Options options(RE2::Latin1);
+        options.set_dot_nl(true);
+        return options;
+    }
+
+    FileKind kind;
+    RE2 expression;
+};
+
+std::string_view adviceFor(FileKind kind)
+{
+    switch (kind) {
+    case FileKind::WeightRecords:
+        return "holds weights, but no program lies beside it; put its .pdmodel, .json or __model__ file in that folder";
+    case FileKind::Empty:
+        return "is empty; copy or export the model again";
+    case FileKind::Pickle:
+        return "is a Python pickle, such as a training checkpoint, which holds no program and which Shears never "
+               "loads; export the model with paddle.jit.save and open the result";
+    case FileKind::LiteModel:
+        return "is a model optimised for Paddle Lite, which cannot be cut; open the Paddle model that it was made from";
+    case FileKind::Archive:
+        return "is an archive; unpack it and open the folder inside";
+    case FileKind::LfsPointer:
+        return "is a Git LFS pointer, not the file itself; run 'git lfs pull' in its repository";
+    case FileKind::WebPage:
+        return "is a web page, not the file that it shows; download the raw file instead";
+    case FileKind::WideText:
+        return "is UTF-16 text, as PowerShell's '>' writes it; save it as UTF-8, or copy the original file";
+    case FileKind::OtherJson:
+        return "is JSON, but not a Paddle program; open the model's own .json or .pdmodel file";
+    case FileKind::Onnx:
+        return "is an ONNX model, which Shears does not read; open the Paddle model that it was converted from";
+    default:
+        return "is not a Paddle model; open a .pdmodel, .json or __model__ file, or the folder that holds one";
+    }
+}
+
+} // namespace
+
+bool isProgram(FileKind kind)
+{
+    return kind == FileKind::LegacyProgram || kind == FileKind::LegacyText || kind == FileKind::PirProgram;
+}
+
+FileKind kindOfContent(std::string_view head)
+{
+    using enum FileKind;
+    static const std::array<Signature, 13> signatures{{
+        {Empty, R"(\s*\z)"},
+        // The first block, which opens with its index and its parent's.
+        {LegacyProgram, R"(\n[\x80-\xff]{0,4}[\x00-\x7f]\x08\x00(\x10|\z))"},
+        {PirProgram, R"re(\s*\{.*("base_code"\s*:|"program"\s*:\s*\{\s*"regions"))re"},
+        {LegacyText, R"((\s|#[^\n]*\n)*(blocks|version|op_version_map)\s*:?\s*[{<])"},
+        {LfsPointer, R"(version https://(git-lfs|hawser)\.)"},
+        {LiteModel, R"([\x00-\x03]\x00(v\d+\.\d|[0-9a-f]{7,15}\x00))"},
+        {Archive, R"(PK\x03\x04|\x1f\x8b|BZh|\xfd7zXZ|7z\xbc\xaf|Rar!|\x28\xb5\x2f\xfd|.{257}ustar)"},
+        {WeightRecords, R"(\x00{4}[\x00-\x08]\x00{7})"},
+        {Pickle, R"(\x80[\x02-\x05]|\(dp\d+\n)"},
+        {WideText, R"(\xff\xfe|\xfe\xff)"},
+        {WebPage, R"((?i)\s*<(!doctype|html))"},
+        {Onnx, R"(\x08[\x01-\x14][\x12\x1a\x22\x28\x3a])"},
+        {OtherJson, R"(\s*[{\[])"},
+    }};
+    head = withoutByteOrderMark(head);
+    const re2::StringPiece text(head.data(), head.size());
+    for (const Signature& signature : signatures) {
+        if (signature.expression.Match(text, 0, text.size(), RE2::ANCHOR_START, nullptr, 0)) {
+            return signature.kind;
+        }
+    }
+    return Unknown;
+}
+
+Result<FileKind> kindOfFile(const Path& file)
+{
+    constexpr std::size_t headSize = 4096;
+    return readFile(file, headSize).map(kindOfContent);
+}
+
+std::string explainKind(const Path& file, FileKind kind)
+{
+    // Lite's older files have no signature to go by.
+    if (kind != FileKind::Empty && kind != FileKind::LfsPointer && lowerCase(toUtf8(file.extension())) == ".nb") {
+        kind = FileKind::LiteModel;
+    }
+    return fmt::format("{} {}.", quotePath(file), adviceFor(kind));
+}
+
+std::string_view withoutByteOrderMark(std::string_view text)
+{
+    constexpr std::string_view mark = "\xef\xbb\xbf";
+    return text.starts_with(mark) ? text.substr(mark.size()) : text;
+}
+
+} // namespace shears

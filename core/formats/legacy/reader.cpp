@@ -1,0 +1,386 @@
+#include "core/base/text.h"
+#include "core/formats/legacy/attributes.h"
+#include "core/formats/legacy/legacy.h"
+#include "core/formats/legacy/types.h"
+#include "core/formats/op_facts.h"
+#include "core/formats/wire.h"
+#include "core/program/value_numbering.h"
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+namespace shears::legacy {
+
+const Format format{.name = "legacy", .rewritesNames = true, .decodeAttributes = decodeAttributes};
+
+namespace {
+
+using Attr = proto::OpDesc::Attr;
+
+std::string versionText(std::int64_t version)
+{
+    return version <= 0 ? "" : fmt::format("{}.{}.{}", version / 1'000'000, version / 1000 % 1000, version % 1000);
+}
+
+class Reader {
+public:
+    explicit Reader(std::string bytes)
+    {
+        m_program.format = &format;
+        m_program.source = m_program.keep(std::move(bytes));
+    }
+
+    Result<Program> read()
+    {
+        scan(m_program.source, [this](const wire::Field& field) { readProgramField(field); });
+        if (m_isSound && m_program.blocks.empty()) {
+            return fail("it holds no blocks");
+        }
+        m_declared = Table<BlockId, Scope>(m_program.blocks.size());
+        std::vector<std::vector<std::string_view>> opRecords;
+        for (const BlockId block : m_program.blocks.ids()) {
+            opRecords.push_back(readDeclarations(block));
+        }
+        for (const BlockId block : m_program.blocks.ids()) {
+            for (const std::string_view record : opRecords[block.get()]) {
+                readOp(block, record);
+            }
+        }
+        if (!m_isSound) {
+            return fail("it is cut short or damaged; copy or export it again");
+        }
+        m_program.inputs = inColumnOrder(m_feeds);
+        m_program.outputs = inColumnOrder(m_fetches);
+        SHEARS_TRY(numberValues(m_program));
+        return std::move(m_program);
+    }
+
+private:
+    using Scope = std::unordered_map<std::string_view, VariableId>;
+    using Columns = std::vector<std::pair<std::int32_t, Endpoint>>;
+
+    template <typename Visit>
+    void scan(std::string_view message, Visit&& visit)
+    {
+        m_isSound = wire::forEachField(message, std::forward<Visit>(visit)) && m_isSound;
+    }
+
+    void parse(google::protobuf::MessageLite& message, std::string_view bytes)
+    {
+        m_isSound = wire::parse(message, bytes) && m_isSound;
+    }
+
+    BlockId blockAt(std::int32_t index) const
+    {
+        const BlockId block(static_cast<std::size_t>(index));
+        return index >= 0 && m_program.blocks.contains(block) ? block : BlockId();
+    }
+
+    void readProgramField(const wire::Field& field)
+    {
+        using Desc = proto::ProgramDesc;
+        if (field.number == Desc::kBlocksFieldNumber) {
+            m_program.blocks.add({.original = BlockId(m_program.blocks.size()), .source = field.bytes});
+        } else if (field.number == Desc::kVersionFieldNumber || field.number == Desc::kEarlyVersionFieldNumber) {
+            proto::Version version;
+            parse(version, field.bytes);
+            m_program.version = versionText(version.version());
+        } else if (field.number == Desc::kOpVersionMapFieldNumber) {
+            proto::OpVersionMap versions;
+            parse(versions, field.bytes);
+            for (const auto& pair : versions.pair()) {
+                m_opVersions[pair.op_name()] = pair.op_version().version();
+            }
+        }
+    }
+
+    /// Returns the records of the block's ops, which can be read once all names are known.
+    std::vector<std::string_view> readDeclarations(BlockId id)
+    {
+        using Desc = proto::BlockDesc;
+        std::vector<std::string_view> opRecords;
+        std::vector<std::string_view> variableRecords;
+        Block& block = m_program.blocks[id];
+        scan(block.source, [&](const wire::Field& field) {
+            if (field.number == Desc::kVarsFieldNumber) {
+                variableRecords.push_back(field.bytes);
+            } else if (field.number == Desc::kOpsFieldNumber) {
+                opRecords.push_back(field.bytes);
+            } else if (field.number == Desc::kParentIdxFieldNumber && id != topBlock) {
+                block.parent = blockAt(field.int32());
+            } else if (field.number == Desc::kForwardBlockIdxFieldNumber) {
+                block.forward = blockAt(field.int32());
+            }
+        });
+        m_declared[id].reserve(variableRecords.size());
+        if (id == topBlock) {
+            m_program.variables.reserve(variableRecords.size());
+            m_program.ops.reserve(opRecords.size());
+        }
+        for (const std::string_view record : variableRecords) {
+            readVariable(id, record);
+        }
+        return opRecords;
+    }
+
+    void readVariable(BlockId block, std::string_view record)
+    {
+        using Desc = proto::VarDesc;
+        Variable variable{.block = block, .source = record};
+        m_type.Clear();
+        scan(record, [&](const wire::Field& field) {
+            if (field.number == Desc::kNameFieldNumber) {
+                variable.name = field.bytes;
+            } else if (field.number == Desc::kTypeFieldNumber) {
+                parse(m_type, field.bytes);
+            } else if (field.number == Desc::kPersistableFieldNumber) {
+                variable.isPersistent = field.integer != 0;
+            }
+        });
+        variable.type = decodeType(m_type);
+        const TypeKind kind = variable.type.kind;
+        variable.isHolder = m_type.type() == proto::VarType::FEED_MINIBATCH || m_type.type() == proto::VarType::FETCH_LIST;
+        variable.isWeight = variable.isPersistent && kind != TypeKind::Opaque && kind != TypeKind::Array;
+
+        // Weights live in the root scope wherever they are declared.
+        if (variable.isWeight && block != topBlock) {
+            const auto [top, isNew] = m_declared[topBlock].try_emplace(variable.name);
+            if (isNew) {
+                Variable hoisted = variable;
+                hoisted.block = topBlock;
+                top->second = m_program.addVariable(std::move(hoisted));
+            }
+            variable.storage = top->second;
+        }
+        const std::string_view name = variable.name;
+        const VariableId id = m_program.addVariable(std::move(variable));
+        m_declared[block][name] = m_program.variables[id].storage;
+        m_program.blocks[block].variables.push_back(id);
+    }
+
+    /// Looks in the block itself, then breadth-first through forward blocks and parents.
+    VariableId resolve(BlockId block, std::string_view name)
+    {
+        if (name == noVariable) {
+            return {};
+        }
+        m_searched.assign(1, block);
+        for (std::size_t i = 0; i < m_searched.size() && i <= 2 * deepestNesting; ++i) {
+            const BlockId next = m_searched[i];
+            if (const auto found = m_declared[next].find(name); found != m_declared[next].end()) {
+                return found->second;
+            }
+            for (const BlockId outer : {m_program.blocks[next].forward, m_program.blocks[next].parent}) {
+                if (outer && std::ranges::find(m_searched, outer) == m_searched.end()) {
+                    m_searched.push_back(outer);
+                }
+            }
+        }
+        const auto [entry, isNew] = m_declared[topBlock].try_emplace(name);
+        if (isNew) {
+            entry->second = m_program.addVariable({.name = name, .block = topBlock});
+        }
+        return entry->second;
+    }
+
+    template <typename Port>
+    void readSlot(BlockId block, std::string_view record, std::vector<Port>& ports)
+    {
+        const std::size_t first = ports.size();
+        std::string_view slot;
+        scan(record, [&](const wire::Field& field) {
+            if (field.number == proto::OpDesc::Slot::kParameterFieldNumber) {
+                slot = field.bytes;
+            } else if (field.number == proto::OpDesc::Slot::kArgumentsFieldNumber) {
+                ports.push_back({.variable = resolve(block, field.bytes)});
+            }
+        });
+        for (std::size_t i = first; i < ports.size(); ++i) {
+            ports[i].slot = slot;
+        }
+    }
+
+    /// Takes what gives the program its structure. All other attributes stay undecoded.
+    void readAttribute(BlockId block, std::string_view record, Op& op, std::int32_t& column)
+    {
+        std::string_view name;
+        std::string_view text;
+        std::int32_t integer = 0;
+        std::int32_t type = 0;
+        const std::size_t firstInput = op.inputs.size();
+        scan(record, [&](const wire::Field& field) {
+            if (field.number == Attr::kNameFieldNumber) {
+                name = field.bytes;
+            } else if (field.number == Attr::kTypeFieldNumber) {
+                type = field.int32();
+            } else if (field.number == Attr::kIFieldNumber || field.number == Attr::kLFieldNumber ||
+                       field.number == Attr::kBFieldNumber) {
+                integer = field.int32();
+            } else if (field.number == Attr::kSFieldNumber) {
+                text = field.bytes;
+            } else if (field.number == Attr::kVarNameFieldNumber || field.number == Attr::kVarsNameFieldNumber) {
+                op.inputs.push_back({.variable = resolve(block, field.bytes), .isAttribute = true});
+            }
+        });
+        for (std::size_t i = firstInput; i < op.inputs.size(); ++i) {
+            op.inputs[i].slot = name;
+        }
+        if (type == proto::BLOCK || type == proto::BLOCKS) {
+            readBlockAttribute(record, op);
+        } else if (name == "op_role") {
+            op.role = static_cast<std::uint32_t>(integer);
+        } else if (name == "op_namescope") {
+            op.scope = text;
+        } else if (name == "is_test") {
+            op.isTest = integer != 0;
+        } else if (name == "col") {
+            column = integer;
+        }
+    }
+
+    void readBlockAttribute(std::string_view record, Op& op)
+    {
+        Attr attr;
+        parse(attr, record);
+        if (attr.type() == proto::BLOCK) {
+            attr.add_blocks_idx(attr.block_idx());
+        }
+        op.control = Control::Whole;
+        for (const std::int32_t index : attr.blocks_idx()) {
+            if (index > 0 && blockAt(index)) {
+                op.blocks.push_back(blockAt(index));
+            } else if (index > 0) {
+                m_program.warnings.push_back(fmt::format("The attribute {} of an op refers to block {}, which is missing.",
+                                                         quote(attr.name()), index));
+            }
+        }
+    }
+
+    void readOp(BlockId block, std::string_view record)
+    {
+        using Desc = proto::OpDesc;
+        Op op{.source = record};
+        std::int32_t column = 0;
+        scan(record, [&](const wire::Field& field) {
+            if (field.number == Desc::kInputsFieldNumber) {
+                readSlot(block, field.bytes, op.inputs);
+            } else if (field.number == Desc::kOutputsFieldNumber) {
+                readSlot(block, field.bytes, op.outputs);
+            } else if (field.number == Desc::kTypeFieldNumber) {
+                op.type = field.bytes;
+            } else if (field.number == Desc::kAttrsFieldNumber) {
+                readAttribute(block, field.bytes, op, column);
+            }
+        });
+        if (const auto version = m_opVersions.find(op.type); version != m_opVersions.end()) {
+            op.version = version->second;
+        }
+
+        const OpId id(m_program.ops.size());
+        if (block == topBlock && op.type == "feed" && op.outputs.size() == 1 && op.outputs.front().variable) {
+            op.kind = OpKind::Feed;
+            op.inputs.clear();
+            m_feeds.push_back({column, {m_program.variables[op.outputs.front().variable].name, id}});
+        } else if (block == topBlock && op.type == "fetch" && op.inputs.size() == 1 && op.inputs.front().variable) {
+            op.kind = OpKind::Fetch;
+            op.outputs.clear();
+            m_fetches.push_back({column, {m_program.variables[op.inputs.front().variable].name, id}});
+        } else {
+            const OpEntry& entry = lookUp(op.type);
+            op.isTraining = isTrainingOp(op, entry) || (!op.role && writesGradient(op));
+            markWrites(op, entry);
+            markControl(op, entry);
+        }
+        m_program.addOp(block, std::move(op));
+    }
+
+    bool writesGradient(const Op& op) const
+    {
+        return std::ranges::any_of(op.outputs, [this](const Output& output) {
+            return output.variable && m_program.variables[output.variable].name.ends_with("@GRAD");
+        });
+    }
+
+    void markWrites(Op& op, const OpEntry& entry) const
+    {
+        if (op.control != Control::None) {
+            return;
+        }
+        const bool keepsStatistics = entry.behaviour == Behaviour::KeepsStatistics;
+        const bool isFrozen = keepsStatistics && isInTestMode(decodeAttributes(op));
+        for (Output& output : op.outputs) {
+            const auto isRead = [&] {
+                return std::ranges::find(op.inputs, output.variable, &Input::variable) != op.inputs.end();
+            };
+            if (!output.variable) {
+                continue;
+            }
+            const bool isWeight = m_program.variables[output.variable].isWeight;
+            if (entry.behaviour == Behaviour::Copies && isRead()) {
+                output.write = Write::None;
+            } else if (keepsStatistics && output.slot != "Y" && output.slot != "Out" && isRead()) {
+                output.write = isFrozen ? Write::None : Write::Statistics;
+            } else if (entry.behaviour == Behaviour::WritesPartly || (isWeight && isRead())) {
+                // Kernels that update a weight, such as optimizers, insist on one name for both ends.
+                output.write = Write::InPlace;
+            }
+        }
+    }
+
+    static void markControl(Op& op, const OpEntry& entry)
+    {
+        if (op.blocks.empty()) {
+            return;
+        }
+        if (entry.behaviour == Behaviour::Loop && op.blocks.size() == 1) {
+            op.control = Control::Loop;
+        } else if (entry.behaviour == Behaviour::Branch) {
+            op.control = Control::Branch;
+        }
+        if (op.control == Control::Whole) {
+            for (Output& output : op.outputs) {
+                output.write = Write::InPlace;
+            }
+            return;
+        }
+        // Without a scalar condition, a conditional block runs if all its inputs have elements.
+        const bool testsInputs =
+            op.type.starts_with("conditional_block") && !isSet(decodeAttributes(op), "is_scalar_condition");
+        for (Input& input : op.inputs) {
+            input.isPassedOn = input.slot == entry.captureSlot && !input.isAttribute && !testsInputs;
+        }
+        for (Output& output : op.outputs) {
+            output.write = output.slot == entry.resultSlot ? Write::None : Write::Whole;
+        }
+    }
+
+    static std::vector<Endpoint> inColumnOrder(Columns columns)
+    {
+        std::ranges::stable_sort(columns, {}, &Columns::value_type::first);
+        std::vector<Endpoint> ends;
+        for (const auto& column : columns) {
+            ends.push_back(column.second);
+        }
+        return ends;
+    }
+
+    Program m_program;
+    Table<BlockId, Scope> m_declared;
+    std::map<std::string, std::int64_t, std::less<>> m_opVersions;
+    Columns m_feeds;
+    Columns m_fetches;
+    bool m_isSound = true;
+    // Kept between calls, to spare an allocation for each name.
+    proto::VarType m_type;
+    std::vector<BlockId> m_searched;
+};
+
+} // namespace
+
+Result<Program> read(std::string bytes)
+{
+    return Reader(std::move(bytes)).read();
+}
+
+} // namespace shears::legacy

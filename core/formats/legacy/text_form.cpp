@@ -1,0 +1,112 @@
+#include "core/base/text.h"
+#include "core/formats/legacy/legacy.h"
+#include "core/formats/wire.h"
+
+#include "program_desc.pb.h"
+
+#include <google/protobuf/descriptor.pb.h>
+#include <google/protobuf/dynamic_message.h>
+#include <google/protobuf/io/tokenizer.h>
+#include <google/protobuf/text_format.h>
+
+#include <map>
+
+namespace shears::legacy {
+namespace {
+
+namespace pb = google::protobuf;
+
+/// The schema with the names that Paddle 3 gave its fields.
+class RenamedSchema {
+public:
+    RenamedSchema()
+    {
+        pb::FileDescriptorProto file;
+        proto::ProgramDesc::descriptor()->file()->CopyTo(&file);
+        for (pb::DescriptorProto& message : *file.mutable_message_type()) {
+            renameAll(*message.mutable_field());
+            for (pb::DescriptorProto& nested : *message.mutable_nested_type()) {
+                renameAll(*nested.mutable_field());
+            }
+            for (pb::EnumDescriptorProto& enumeration : *message.mutable_enum_type()) {
+                renameAll(*enumeration.mutable_value());
+            }
+        }
+        m_prototype = m_factory.GetPrototype(m_pool.BuildFile(file)->FindMessageTypeByName("ProgramDesc"));
+    }
+
+    const pb::Message& prototype() const { return *m_prototype; }
+
+private:
+    template <typename Items>
+    static void renameAll(Items& items)
+    {
+        static const std::map<std::string, std::string> renames{{"lod_tensor", "dense_tensor"},
+                                                                {"lod_level", "legacy_lod_level"},
+                                                                {"LOD_TENSOR", "DENSE_TENSOR"},
+                                                                {"LOD_TENSOR_ARRAY", "DENSE_TENSOR_ARRAY"}};
+        for (auto& item : items) {
+            if (const auto renamed = renames.find(item.name()); renamed != renames.end()) {
+                item.set_name(renamed->second);
+            }
+        }
+    }
+
+    pb::DescriptorPool m_pool;
+    pb::DynamicMessageFactory m_factory;
+    const pb::Message* m_prototype = nullptr;
+};
+
+std::unique_ptr<pb::Message> newProgram(Spelling spelling)
+{
+    if (spelling == Spelling::Paddle2) {
+        return std::make_unique<proto::ProgramDesc>();
+    }
+    static const RenamedSchema renamed;
+    return std::unique_ptr<pb::Message>(renamed.prototype().New());
+}
+
+struct FirstError : pb::io::ErrorCollector {
+    std::string text;
+
+    void AddError(int line, pb::io::ColumnNumber /*column*/, const std::string& message) override
+    {
+        if (text.empty()) {
+            text = fmt::format("line {}: {}", line + 1, printable(message.substr(0, 200)));
+        }
+    }
+};
+
+} // namespace
+
+Spelling spellingOf(std::string_view text)
+{
+    return text.find("type: DENSE_TENSOR") == std::string_view::npos ? Spelling::Paddle2 : Spelling::Paddle3;
+}
+
+Result<std::string> textToBinary(std::string_view text)
+{
+    const auto program = newProgram(spellingOf(text));
+    FirstError error;
+    pb::TextFormat::Parser parser;
+    parser.RecordErrorsTo(&error);
+    if (!parser.ParseFromString(std::string(text), program.get())) {
+        if (error.text.ends_with('.')) {
+            error.text.pop_back();
+        }
+        return fail("its text is cut short or damaged ({})", error.text);
+    }
+    return program->SerializeAsString();
+}
+
+std::string binaryToText(std::string_view bytes, Spelling spelling)
+{
+    const auto program = newProgram(spelling);
+    std::string text;
+    if (wire::parse(*program, bytes)) {
+        pb::TextFormat::PrintToString(*program, &text);
+    }
+    return text;
+}
+
+} // namespace shears::legacy

@@ -1,0 +1,171 @@
+#include "core/formats/locate.h"
+
+#include "core/base/text.h"
+
+namespace shears {
+namespace {
+
+std::string fileNames(const std::vector<Path>& files)
+{
+    std::vector<std::string> names;
+    names.reserve(files.size());
+    for (const Path& file : files) {
+        names.push_back(quotePath(file.filename()));
+    }
+    return listed(names, 20);
+}
+
+Result<Located> located(const Path& program, const Path& picked = {})
+{
+    return kindOfFile(program).map([&](FileKind kind) { return Located{program, kind, picked}; });
+}
+
+bool isNamedLikeProgram(const Path& file)
+{
+    const std::string name = lowerCase(toUtf8(file.filename()));
+    return name.ends_with(".pdmodel") || name == "__model__" || name == "model" || name == "model.json" ||
+           name == "inference.json";
+}
+
+/// Names the file that the user most likely took for a model, or the folders that do hold one.
+tl::unexpected<Error> explainMissingProgram(const Path& folder, const std::vector<Path>& entries)
+{
+    constexpr std::size_t mostFoldersSearched = 50;
+    std::string likeliest;
+    std::vector<Path> withPrograms;
+    std::size_t searched = 0;
+    for (const Path& entry : entries) {
+        if (isFolder(entry) && searched++ < mostFoldersSearched && !programsIn(entry).empty()) {
+            withPrograms.push_back(entry);
+        }
+        if (!isFile(entry)) {
+            continue;
+        }
+        const auto kind = kindOfFile(entry);
+        if (isNamedLikeProgram(entry)) {
+            return kind ? fail("{}", explainKind(entry, *kind)) : fail(kind);
+        }
+        if (kind && likeliest.empty() && *kind != FileKind::Unknown && *kind != FileKind::Empty &&
+            *kind != FileKind::OtherJson) {
+            likeliest = explainKind(entry, *kind);
+        }
+    }
+    if (!withPrograms.empty()) {
+        return fail("The folder {} holds no program itself; open one of the folders inside it: {}.", quotePath(folder),
+                    fileNames(withPrograms));
+    }
+    if (!likeliest.empty()) {
+        return fail("{}", likeliest);
+    }
+    return fail("The folder {} holds no Paddle program (a .pdmodel, .json or __model__ file).", quotePath(folder));
+}
+
+Result<Located> locateInFolder(const Path& folder)
+{
+    const std::vector<Path> programs = programsIn(folder);
+    if (programs.size() > 1) {
+        return fail("The folder {} holds {} programs; open one of them: {}.", quotePath(folder), programs.size(),
+                    fileNames(programs));
+    }
+    if (programs.empty()) {
+        const auto entries = listFolder(folder);
+        return entries ? explainMissingProgram(folder, *entries) : fail(entries);
+    }
+    return located(programs.front());
+}
+
+Result<Located> locateByWeights(const Path& weights)
+{
+    std::vector<Path> programs = programsIn(weights.parent_path());
+    std::vector<Path> namesakes;
+    for (const Path& program : programs) {
+        if (lowerCase(stemOf(program)) == lowerCase(stemOf(weights))) {
+            namesakes.push_back(program);
+        }
+    }
+    if (!namesakes.empty()) {
+        programs = namesakes;
+    }
+    if (programs.size() > 1) {
+        return fail("{} holds weights that could belong to {} programs; open one of them: {}.", quotePath(weights),
+                    programs.size(), fileNames(programs));
+    }
+    if (programs.empty()) {
+        return fail("{}", explainKind(weights, FileKind::WeightRecords));
+    }
+    return located(programs.front(), weights);
+}
+
+} // namespace
+
+FolderIndex::FolderIndex(const Path& folder)
+    : m_folder(folder), m_entries(listFolder(folder).value_or(std::vector<Path>()))
+{
+}
+
+Path FolderIndex::find(std::string_view name) const
+{
+    if (Path exact = m_folder / toPath(name); isFile(exact)) {
+        return exact;
+    }
+    const std::string lower = lowerCase(name);
+    for (const Path& entry : m_entries) {
+        if (lowerCase(toUtf8(entry.filename())) == lower && isFile(entry)) {
+            return entry;
+        }
+    }
+    return {};
+}
+
+std::vector<Path> programsIn(const Path& folder)
+{
+    std::vector<Path> programs;
+    for (const Path& entry : listFolder(folder).value_or(std::vector<Path>())) {
+        if (isFile(entry) && isProgram(kindOfFile(entry).value_or(FileKind::Unknown))) {
+            programs.push_back(entry);
+        }
+    }
+    return programs;
+}
+
+Result<Located> locateProgram(const Path& picked)
+{
+    if (isFolder(picked)) {
+        return locateInFolder(picked);
+    }
+    if (!isFile(picked)) {
+        // Paddle's own functions take the path without its extension.
+        for (const char* extension : {".pdmodel", ".json"}) {
+            if (const Path program = Path(picked) += extension; !isTaken(picked) && isFile(program)) {
+                return fail("There is no file or folder {}; did you mean {}?", quotePath(picked), quotePath(program));
+            }
+        }
+        return isTaken(picked) ? fail("{} is not a regular file or a folder.", quotePath(picked))
+                               : fail("There is no file or folder {}.", quotePath(picked));
+    }
+    const auto kind = kindOfFile(picked);
+    if (!kind) {
+        return fail(kind);
+    }
+    if (isProgram(*kind)) {
+        return Located{picked, *kind};
+    }
+    // A file of weights may open with a vocabulary, which has no signature.
+    const bool isNamedLikeWeights = lowerCase(toUtf8(picked.extension())) == ".pdiparams";
+    if (*kind == FileKind::WeightRecords || (*kind == FileKind::Unknown && isNamedLikeWeights)) {
+        return locateByWeights(picked);
+    }
+    return fail("{}", explainKind(picked, *kind));
+}
+
+std::string stemOf(const Path& program)
+{
+    return toUtf8(program.stem());
+}
+
+std::vector<std::string> combinedWeightsNames(const Path& program)
+{
+    return {stemOf(program) + ".pdiparams", "__params__", "params"};
+}
+
+} // namespace shears

@@ -1,0 +1,91 @@
+#include "core/formats/pir/types.h"
+
+#include <fmt/format.h>
+#include <simdjson.h>
+
+#include <algorithm>
+#include <array>
+
+namespace shears::pir {
+namespace {
+
+using DTypeName = std::pair<std::string_view, DType>;
+
+constexpr std::array<DTypeName, 15> dtypeNames{{
+    {"0.t_f32", DType::Float32},
+    {"0.t_i64", DType::Int64},
+    {"0.t_i32", DType::Int32},
+    {"0.t_bool", DType::Bool},
+    {"0.t_i8", DType::Int8},
+    {"0.t_ui8", DType::UInt8},
+    {"0.t_i16", DType::Int16},
+    {"0.t_index", DType::Int64},
+    {"0.t_bf16", DType::BFloat16},
+    {"0.t_f16", DType::Float16},
+    {"0.t_f64", DType::Float64},
+    {"0.t_c64", DType::Complex64},
+    {"0.t_c128", DType::Complex128},
+    {"0.t_f8e4m3fn", DType::Float8E4M3},
+    {"0.t_f8e5m2", DType::Float8E5M2},
+}};
+
+Type decodeTensor(simdjson::simdjson_result<simdjson::dom::element> data, TypeKind kind)
+{
+    Type type{.kind = kind};
+    std::string_view element;
+    if (data.at(0)["#"].get(element) == simdjson::SUCCESS) {
+        const auto known = std::ranges::find(dtypeNames, element, &DTypeName::first);
+        type.dtype = known == dtypeNames.end() ? DType::Unknown : known->second;
+    }
+    simdjson::dom::array list;
+    if (data.at(1).get(list) == simdjson::SUCCESS) {
+        type.shape.emplace();
+        for (const simdjson::dom::element item : list) {
+            const std::int64_t size = item.is_int64() ? item.get_int64().value() : Dimension::unknown;
+            type.shape->push_back({std::max(size, Dimension::unknown)});
+        }
+    }
+    if (data.at(3).get(list) == simdjson::SUCCESS) {
+        type.lodLevel = static_cast<int>(list.size());
+    }
+    return type;
+}
+
+} // namespace
+
+Type decodeType(std::string_view json)
+{
+    thread_local simdjson::dom::parser parser;
+    const auto root = parser.parse(json.data(), json.size());
+    std::string_view kind;
+    if (root["#"].get(kind) != simdjson::SUCCESS) {
+        return {};
+    }
+    if (kind == "0.t_dtensor") {
+        return decodeTensor(root["D"], TypeKind::Tensor);
+    }
+    if (kind == "1.t_selected_rows") {
+        return decodeTensor(root["D"], TypeKind::SelectedRows);
+    }
+    if (kind == "1.t_dense_tensor_array") {
+        return decodeTensor(root["D"], TypeKind::Array);
+    }
+    if (kind == "0.t_vec") {
+        return {.kind = TypeKind::List};
+    }
+    return {.kind = TypeKind::Opaque, .label = kind == "NULL" ? "absent" : "opaque"};
+}
+
+std::string encodeShape(const Type& type)
+{
+    return fmt::format("[{}]", shapeArgument(type.shape.value_or(Shape{Dimension{}})));
+}
+
+std::string encodeType(const Type& type)
+{
+    const auto known = std::ranges::find(dtypeNames, type.dtype, &DTypeName::second);
+    return fmt::format(R"({{"#":"0.t_dtensor","D":[{{"#":"{}"}},{},"NCHW",[],0]}})",
+                       known == dtypeNames.end() ? "0.t_undefined" : known->first, encodeShape(type));
+}
+
+} // namespace shears::pir

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/program/type.h"
+
+namespace shears::pir {
+
+/// Takes the JSON of a type. What Shears does not know is opaque.
+Type decodeType(std::string_view json);
+
+/// The JSON of a dense tensor's type.
+std::string encodeType(const Type& type);
+
+/// "[-1,3,48,192]".
+std::string encodeShape(const Type& type);
+
+} // namespace shears::pir

@@ -1,0 +1,243 @@
+#include "core/formats/save.h"
+
+#include "core/base/text.h"
+#include "core/formats/legacy/legacy.h"
+#include "core/formats/locate.h"
+#include "core/formats/pir/pir.h"
+#include "core/formats/weights_reader.h"
+#include "core/platform/replacement.h"
+
+#include <algorithm>
+
+namespace shears {
+namespace {
+
+std::string_view extensionOf(const Model& model)
+{
+    return model.kind == FileKind::PirProgram ? ".json" : ".pdmodel";
+}
+
+void planSideFiles(const Model& source, Destination& destination)
+{
+    for (const Path& file : source.sideFiles) {
+        const bool isInfo = lowerCase(toUtf8(file.extension())) == ".info";
+        const Path name = isInfo ? toPath(stemOf(destination.program) + ".pdiparams.info") : file.filename();
+        const Path target = destination.folder / name;
+        if (!isFile(target) || readFile(target).value_or("") != readFile(file).value_or("?")) {
+            destination.sideFiles.emplace_back(file, name);
+        }
+    }
+}
+
+void findStaleWeights(Destination& destination, bool declaresWeights)
+{
+    if (!declaresWeights && !isFile(destination.folder / destination.program)) {
+        return;
+    }
+    // `__params__` and `params` may be another program's; they matter only if ours is the one being replaced.
+    const bool replacesProgram = isFile(destination.folder / destination.program);
+    const FolderIndex folder(destination.folder);
+    for (const std::string& name : combinedWeightsNames(destination.program)) {
+        if (toPath(name) == destination.combinedWeights) {
+            return;
+        }
+        const Path old = folder.find(name);
+        if (!old.empty() && (replacesProgram || name.ends_with(".pdiparams"))) {
+            destination.stale.push_back(old.filename());
+        }
+        if (lowerCase(name) == lowerCase(toUtf8(destination.combinedWeights))) {
+            return;
+        }
+    }
+}
+
+Result<std::string> programBytes(const Model& source, const Program& program, bool asText)
+{
+    if (source.kind == FileKind::PirProgram) {
+        return pir::write(program).map_error([&](const Error& error) {
+            return Error{fmt::format("Cannot save a cut of {}: {}.", quotePath(source.programFile), error.message)};
+        });
+    }
+    std::string bytes = legacy::write(program);
+    const auto spelling = source.hasPaddle3Spelling ? legacy::Spelling::Paddle3 : legacy::Spelling::Paddle2;
+    return asText ? legacy::binaryToText(bytes, spelling) : std::move(bytes);
+}
+
+Status addFile(Replacement& replacement, const Path& name, const Result<std::string>& content)
+{
+    if (!content) {
+        return fail(content);
+    }
+    auto file = replacement.add(name);
+    if (!file) {
+        return fail(file);
+    }
+    SHEARS_TRY(file->write(*content));
+    return file->finish();
+}
+
+/// Streams records from the source's files, so that memory does not grow with the weights.
+class WeightCopier {
+public:
+    WeightCopier(const Weights& weights, std::span<const std::string_view> names, const Progress& progress)
+        : m_weights(weights), m_progress(progress), m_buffer(chunkSize, '\0')
+    {
+        for (const std::string_view name : names) {
+            m_total += m_weights.records.find(name)->second.size;
+        }
+    }
+
+    Status copy(std::span<const std::string_view> names, Result<FileWriter> file)
+    {
+        if (!file) {
+            return fail(file);
+        }
+        for (const std::string_view name : names) {
+            SHEARS_TRY(copyRecord(m_weights.records.find(name)->second, *file));
+        }
+        return file->finish();
+    }
+
+private:
+    static constexpr std::size_t chunkSize = 1 << 20;
+
+    Status copyRecord(const WeightRecord& record, FileWriter& file)
+    {
+        const WeightSource& source = m_weights.sources[record.source];
+        if (m_openSource != record.source) {
+            m_reader = WeightReader::open(source);
+            m_openSource = record.source;
+        }
+        if (!m_reader) {
+            return fail(m_reader);
+        }
+        for (std::uint64_t copied = 0; copied < record.size;) {
+            const auto count = static_cast<std::size_t>(std::min<std::uint64_t>(chunkSize, record.size - copied));
+            if (!m_reader->read(record.offset + copied, m_buffer.data(), count)) {
+                return fail("Cannot read {} to its end.", quotePath(source.file));
+            }
+            SHEARS_TRY(file.write({m_buffer.data(), count}));
+            copied += count;
+            m_done += count;
+            if (m_progress && !m_progress(m_done, m_total)) {
+                return fail("Saving was cancelled, and nothing was written.");
+            }
+        }
+        return {};
+    }
+
+    const Weights& m_weights;
+    const Progress& m_progress;
+    std::string m_buffer;
+    Result<WeightReader> m_reader;
+    std::optional<std::size_t> m_openSource;
+    std::uint64_t m_done = 0;
+    std::uint64_t m_total = 0;
+};
+
+Status addWeights(Replacement& replacement, const Destination& destination, const Weights& weights,
+                  std::span<const std::string_view> names, const Progress& progress)
+{
+    if (destination.combinedWeights.empty() && !destination.hasWeightFiles) {
+        return {};
+    }
+    WeightCopier copier(weights, names, progress);
+    if (!destination.hasWeightFiles) {
+        return copier.copy(names, replacement.add(destination.combinedWeights));
+    }
+    for (const std::string_view& name : names) {
+        SHEARS_TRY(copier.copy({&name, 1}, replacement.add(*fileOfWeight(name))));
+    }
+    return {};
+}
+
+} // namespace
+
+Result<Destination> planDestination(const Model& source, std::span<const std::string_view> weights, const Path& path)
+{
+    if (!source.weights.problems.empty()) {
+        return fail("Cannot save, because the weights do not match the program: {}", source.weights.problems.front());
+    }
+    if (path.empty()) {
+        return fail("Cannot save without a destination.");
+    }
+    const std::string extension = lowerCase(toUtf8(path.extension()));
+    const bool namesProgram = extension == ".pdmodel" || extension == ".json" || extension == ".onnx";
+    if (namesProgram && extension != extensionOf(source)) {
+        return fail("Cannot save to {}: a cut keeps the format of its source, so name a {} file or a folder.",
+                    quotePath(path), extensionOf(source));
+    }
+    if (!namesProgram && isTaken(path) && !isFolder(path)) {
+        return fail("Cannot save to {}: it is a file; name a folder or a {} file.", quotePath(path), extensionOf(source));
+    }
+
+    Destination destination{.folder = namesProgram ? path.parent_path() : path,
+                            .program = (namesProgram ? path : source.programFile).filename(),
+                            .isText = !namesProgram && source.kind == FileKind::LegacyText};
+    std::vector<Path> names{destination.program};
+    if (source.weights.found() && !weights.empty()) {
+        const std::vector<std::string> sought = combinedWeightsNames(destination.program);
+        const Path ownName = source.weights.location.filename();
+        const bool wouldBeFound = std::ranges::any_of(
+            sought, [&](const std::string& name) { return lowerCase(name) == lowerCase(toUtf8(ownName)); });
+        destination.hasWeightFiles = !namesProgram && source.weights.layout == Weights::Layout::PerVariable;
+        if (destination.hasWeightFiles) {
+            for (const std::string_view name : weights) {
+                names.push_back(*fileOfWeight(name));
+            }
+        } else {
+            destination.combinedWeights = !namesProgram && wouldBeFound ? ownName : toPath(sought.front());
+            names.push_back(destination.combinedWeights);
+        }
+    }
+    planSideFiles(source, destination);
+    findStaleWeights(destination, !weights.empty());
+
+    for (const auto& sideFile : destination.sideFiles) {
+        names.push_back(sideFile.second);
+    }
+    std::erase_if(destination.stale, [&](const Path& old) { return std::ranges::count(names, old) > 0; });
+    names.insert(names.end(), destination.stale.begin(), destination.stale.end());
+    for (const Path& name : names) {
+        if (isTaken(destination.folder / name)) {
+            destination.existing.push_back(destination.folder / name);
+        }
+    }
+    return destination;
+}
+
+Result<Destination> saveModel(const Model& source, const Program& program, const Path& path, const SaveOptions& options)
+{
+    std::vector<std::string_view> weights;
+    for (const VariableId weight : weightsInFileOrder(program)) {
+        weights.push_back(program.variables[weight].name);
+    }
+    auto destination = planDestination(source, weights, path);
+    if (!destination) {
+        return destination;
+    }
+    if (!options.replace && !destination->existing.empty()) {
+        return fail("{} exists already; choose another destination, or replace it with --force.",
+                    quotePath(destination->existing.front()));
+    }
+
+    Replacement replacement(destination->folder);
+    SHEARS_TRY(addWeights(replacement, *destination, source.weights, weights, options.progress));
+    for (const auto& [file, name] : destination->sideFiles) {
+        SHEARS_TRY(addFile(replacement, name, readFile(file)));
+    }
+    SHEARS_TRY(addFile(replacement, destination->program, programBytes(source, program, destination->isText)));
+    for (const Path& name : destination->stale) {
+        replacement.remove(name);
+    }
+    SHEARS_TRY(replacement.commit());
+    return destination;
+}
+
+Path suggestedDestination(const Model& source)
+{
+    const Path folder = absolutePath(source.programFile).parent_path();
+    return folder.has_filename() ? Path(folder) += "-cut" : folder / "cut";
+}
+
+} // namespace shears

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/program/program.h"
+#include "core/program/weights.h"
+
+namespace shears {
+
+/// The program's weights, each name once, in the order in which Paddle reads them from a combined file.
+std::vector<VariableId> weightsInFileOrder(const Program& program);
+
+// These read the records' headers, never their payload. What does not match the program goes into `problems`.
+Weights indexCombinedWeights(const Program& program, WeightSource source);
+/// Finds no weights if none of the files is there.
+Weights indexWeightFiles(const Program& program, const Path& folder);
+
+/// The file that holds one weight, relative to the model's folder; none if the name would lead out of that folder.
+std::optional<Path> fileOfWeight(std::string_view name);
+
+/// Reads from a source, after a check that it has not changed since it was indexed.
+class WeightReader {
+public:
+    static Result<WeightReader> open(const WeightSource& source);
+
+    std::uint64_t size() const { return m_memory ? m_memory->size() : m_file.stamp().size; }
+    bool read(std::uint64_t offset, char* into, std::size_t count);
+
+private:
+    FileReader m_file;
+    std::shared_ptr<const std::string> m_memory;
+};
+
+/// The header of a dense tensor's record, which its payload follows.
+std::string denseRecordHeader(const Type& type);
+
+} // namespace shears

@@ -1,0 +1,177 @@
+#include "core/platform/files.h"
+
+#include "core/base/text.h"
+#include "core/platform/system.h"
+
+#include <algorithm>
+#include <cerrno>
+
+namespace shears {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string lastSystemError()
+{
+    return std::generic_category().message(errno);
+}
+
+} // namespace
+
+Path toPath(std::string_view utf8)
+{
+    return std::u8string(utf8.begin(), utf8.end());
+}
+
+std::string toUtf8(const Path& path)
+{
+    const std::u8string text = path.u8string();
+    return {text.begin(), text.end()};
+}
+
+std::string quotePath(const Path& path)
+{
+    return fmt::format("'{}'", printable(toUtf8(path)));
+}
+
+bool isFile(const Path& path)
+{
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored);
+}
+
+bool isFolder(const Path& path)
+{
+    std::error_code ignored;
+    return fs::is_directory(path, ignored);
+}
+
+bool isTaken(const Path& path)
+{
+    std::error_code ignored;
+    return fs::exists(fs::symlink_status(path, ignored));
+}
+
+bool isSameFile(const Path& a, const Path& b)
+{
+    std::error_code ignored;
+    return fs::equivalent(a, b, ignored);
+}
+
+Path absolutePath(const Path& path)
+{
+    std::error_code ignored;
+    const Path whole = fs::absolute(path, ignored).lexically_normal();
+    return whole.has_filename() ? whole : whole.parent_path();
+}
+
+Result<std::vector<Path>> listFolder(const Path& folder)
+{
+    std::vector<Path> entries;
+    std::error_code error;
+    for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end; !error && entry != end;
+         entry.increment(error)) {
+        entries.push_back(folder / entry->path().filename());
+    }
+    if (error) {
+        return fail("Cannot read the folder {}: {}.", quotePath(folder), error.message());
+    }
+    std::ranges::sort(entries);
+    return entries;
+}
+
+Result<FileStamp> stampOf(const Path& file)
+{
+    std::error_code error;
+    FileStamp stamp;
+    stamp.size = fs::file_size(file, error);
+    if (!error) {
+        stamp.modified = fs::last_write_time(file, error);
+    }
+    if (error) {
+        return fail("Cannot read {}: {}.", quotePath(file), error.message());
+    }
+    return stamp;
+}
+
+Result<std::string> readFile(const Path& file, std::uint64_t most)
+{
+    constexpr std::size_t readAhead = 128;
+    auto reader = FileReader::open(file);
+    if (!reader) {
+        return fail(reader);
+    }
+    const auto size = static_cast<std::size_t>(std::min(reader->stamp().size, most));
+    std::string bytes(size + readAhead, '\0');
+    bytes.resize(size);
+    if (!reader->read(0, bytes.data(), size)) {
+        return fail("Cannot read {} to its end.", quotePath(file));
+    }
+    return bytes;
+}
+
+Result<FileReader> FileReader::open(const Path& file)
+{
+    const auto stamp = stampOf(file);
+    if (!stamp) {
+        return fail(stamp);
+    }
+    FileReader reader;
+    reader.m_stamp = *stamp;
+    reader.m_stream.open(file, std::ios::binary);
+    if (!reader.m_stream) {
+        return fail("Cannot read {}: {}.", quotePath(file), lastSystemError());
+    }
+    return reader;
+}
+
+bool FileReader::read(std::uint64_t offset, char* into, std::size_t count)
+{
+    // A seek throws the stream's buffer away, which costs more than reading past a small tensor.
+    constexpr std::uint64_t shortHop = 4096;
+    if (offset > m_position && offset - m_position <= shortHop) {
+        m_stream.ignore(static_cast<std::streamsize>(offset - m_position));
+    } else if (offset != m_position) {
+        m_stream.seekg(static_cast<std::streamoff>(offset));
+    }
+    m_stream.read(into, static_cast<std::streamsize>(count));
+    m_position = offset + count;
+    return !m_stream.fail();
+}
+
+Result<FileWriter> FileWriter::create(const Path& file, const Path& shownAs)
+{
+    FileWriter writer;
+    writer.m_file = file;
+    writer.m_shownAs = shownAs;
+    writer.m_stream.open(file, std::ios::binary | std::ios::trunc);
+    if (!writer.m_stream) {
+        return writer.failure();
+    }
+    return writer;
+}
+
+Status FileWriter::write(std::string_view bytes)
+{
+    if (!m_stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size()))) {
+        return failure();
+    }
+    return {};
+}
+
+Status FileWriter::finish()
+{
+    m_stream.close();
+    if (!m_stream || !flushToDisk(m_file)) {
+        return failure();
+    }
+    return {};
+}
+
+tl::unexpected<Error> FileWriter::failure() const
+{
+    const std::string cause = lastSystemError();
+    return fail("Cannot write {}: {}.", quotePath(m_shownAs), cause);
+}
+
+} // namespace shears

@@ -1,0 +1,111 @@
+#include "core/platform/replacement.h"
+
+#include <random>
+#include <ranges>
+
+namespace shears {
+
+namespace fs = std::filesystem;
+
+Replacement::Replacement(Path folder) : m_folder(std::move(folder))
+{
+    const std::uint32_t token = std::random_device()();
+    m_staging = m_folder / fmt::format(".shears-new-{:08x}", token);
+    m_aside = m_folder / fmt::format("shears-old-{:08x}", token);
+}
+
+Replacement::~Replacement()
+{
+    std::error_code error;
+    if (!m_committed) {
+        for (const auto& [from, to] : m_moves | std::views::reverse) {
+            fs::rename(to, from, error);
+            if (error) {
+                return; // What is left aside is the only copy of the old files.
+            }
+        }
+    }
+    fs::remove_all(m_staging, error);
+    fs::remove_all(m_aside, error);
+    if (!m_committed) {
+        for (const Path& folder : m_madeFolders | std::views::reverse) {
+            fs::remove(folder, error);
+        }
+    }
+}
+
+Result<FileWriter> Replacement::add(const Path& name)
+{
+    const Path staged = m_staging / name;
+    SHEARS_TRY(makeFolders(staged.parent_path()));
+    if (isTaken(staged)) {
+        return fail("Cannot write {}: two of the files would have that name.", quotePath(m_folder / name));
+    }
+    m_added.push_back(name);
+    return FileWriter::create(staged, m_folder / name);
+}
+
+void Replacement::remove(const Path& name)
+{
+    m_removed.push_back(name);
+}
+
+Status Replacement::commit()
+{
+    SHEARS_TRY(swapIn());
+    m_committed = true;
+    return {};
+}
+
+Status Replacement::swapIn()
+{
+    std::vector<Path> displaced = m_removed;
+    displaced.insert(displaced.end(), m_added.begin(), m_added.end());
+    for (const Path& name : displaced | std::views::reverse) {
+        const Path old = m_folder / name;
+        if (isFolder(old)) {
+            return fail("Cannot write {}: a folder has that name.", quotePath(old));
+        }
+        if (isTaken(old)) {
+            SHEARS_TRY(move(old, m_aside / name, old));
+        }
+    }
+    for (const Path& name : m_added) {
+        SHEARS_TRY(move(m_staging / name, m_folder / name, m_folder / name));
+    }
+    return {};
+}
+
+Status Replacement::makeFolders(const Path& folder)
+{
+    std::vector<Path> missing;
+    for (Path above = folder; above.has_filename() && !isFolder(above); above = above.parent_path()) {
+        missing.push_back(above);
+    }
+    for (const Path& next : missing | std::views::reverse) {
+        std::error_code error;
+        const bool made = fs::create_directory(next, error);
+        if (error) {
+            const std::string cause = isFile(next) ? fmt::format("{} is a file", quotePath(next)) : error.message();
+            return fail("Cannot write to the folder {}: {}.", quotePath(m_folder.empty() ? "." : m_folder), cause);
+        }
+        if (made) {
+            m_madeFolders.push_back(next);
+        }
+    }
+    return {};
+}
+
+Status Replacement::move(const Path& from, const Path& to, const Path& shownAs)
+{
+    SHEARS_TRY(makeFolders(to.parent_path()));
+    std::error_code error;
+    fs::rename(from, to, error);
+    if (error) {
+        return fail("Cannot replace {}: {}.", quotePath(shownAs), error.message());
+    }
+    m_moves.emplace_back(from, to);
+    return {};
+}
+
+} // namespace shears

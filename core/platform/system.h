@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+
+// Everything that differs between operating systems.
+
+namespace shears {
+
+/// Waits until a closed file's content is on the disk.
+bool flushToDisk(const std::filesystem::path& file);
+
+/// Counted from the start of the process, so that loading its libraries is included.
+double millisecondsSinceStart();
+
+bool errorStreamIsTerminal();
+
+/// Whether copied commands should be quoted for PowerShell rather than for a POSIX shell.
+bool usesWindowsShell();
+
+} // namespace shears

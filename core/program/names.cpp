@@ -1,0 +1,333 @@
+#include "core/program/names.h"
+
+#include "core/base/text.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <charconv>
+#include <ranges>
+
+namespace shears {
+namespace {
+
+std::optional<std::int64_t> parseInteger(std::string_view text)
+{
+    std::int64_t number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+struct Place {
+    std::size_t block;
+    std::size_t position;
+};
+
+std::optional<Place> parsePlace(std::string_view text)
+{
+    const std::size_t colon = text.find(':');
+    if (colon == std::string_view::npos) {
+        return std::nullopt;
+    }
+    const auto block = parseInteger(text.substr(0, colon));
+    const auto position = parseInteger(text.substr(colon + 1));
+    if (!block || !position || *block < 0 || *position < 0) {
+        return std::nullopt;
+    }
+    return Place{static_cast<std::size_t>(*block), static_cast<std::size_t>(*position)};
+}
+
+std::string suggestion(std::string_view text, const std::vector<std::string_view>& candidates)
+{
+    std::vector<std::string> nearest;
+    for (const std::string_view name : nearestNames(text, candidates)) {
+        nearest.push_back(quote(name));
+    }
+    return nearest.empty() ? "" : fmt::format("; the nearest {} {}", nearest.size() > 1 ? "are" : "is", listed(nearest));
+}
+
+} // namespace
+
+std::string placeOf(const Program& program, OpId op)
+{
+    return fmt::format("{}:{}", program.ops[op].block.get(), program.ops[op].position);
+}
+
+std::string describe(const Program& program, OpId op)
+{
+    return fmt::format("{} ({})", printable(program.ops[op].type), placeOf(program, op));
+}
+
+std::string labelOf(const Variable& variable)
+{
+    return variable.name.empty() && variable.number != 0 ? fmt::format("%{}", variable.number)
+                                                         : std::string(variable.name);
+}
+
+std::string labelOf(const Program& program, ValueId value)
+{
+    return labelOf(program.variableOf(value));
+}
+
+std::string exportedName(const Variable& variable)
+{
+    return variable.name.empty() ? fmt::format("value_{}", variable.number) : std::string(variable.name);
+}
+
+Names::Names(const Program& program) : m_program(&program)
+{
+    Grouped<VariableId, ValueId>::Pairs values;
+    values.reserve(program.values.size());
+    for (const ValueId value : program.values.ids()) {
+        values.emplace_back(program.values[value].variable, value);
+    }
+    m_values = {program.variables.size(), values};
+
+    (program.format->rewritesNames ? m_byName.reserve(program.variables.size())
+                                   : m_byNumber.reserve(program.variables.size()));
+    for (const VariableId id : program.variables.ids()) {
+        const Variable& variable = program.variables[id];
+        if (m_values[id].empty()) {
+            continue;
+        }
+        if (variable.number != 0) {
+            m_byNumber.emplace(variable.number, id);
+        }
+        if (!variable.name.empty()) {
+            VariableId& known = m_byName.try_emplace(variable.name, id).first->second;
+            if (variable.block == topBlock && program.variables[known].block != topBlock) {
+                known = id;
+            }
+        }
+    }
+}
+
+VariableId Names::findVariable(std::string_view text) const
+{
+    if (const auto named = m_byName.find(text); named != m_byName.end()) {
+        return named->second;
+    }
+    const auto number = text.starts_with('%') ? parseInteger(text.substr(1)) : std::nullopt;
+    const auto numbered = number ? m_byNumber.find(*number) : m_byNumber.end();
+    return numbered == m_byNumber.end() ? VariableId() : numbered->second;
+}
+
+ValueId Names::meaningOf(VariableId variable, Purpose purpose) const
+{
+    const std::span<const ValueId> values = m_values[variable];
+    const Variable& declared = m_program->variables[variable];
+    if (!m_program->format->rewritesNames) {
+        return values.front();
+    }
+    const Origin stored = declared.isWeight ? Origin::Weight : Origin::Input;
+    if (declared.isWeight || purpose == Purpose::Feed) {
+        const auto first = std::ranges::find_if(values, [&](ValueId v) { return m_program->values[v].origin == stored; });
+        if (first != values.end()) {
+            return *first;
+        }
+    }
+    for (const ValueId value : values | std::views::reverse) {
+        if (m_program->values[value].block == declared.block) {
+            return value;
+        }
+    }
+    return values.back();
+}
+
+ValueId Names::findBare(std::string_view text, Purpose purpose) const
+{
+    // A fetch may give a name to a value that has another, or that was changed in place after it got its id.
+    if (!m_program->format->rewritesNames && !text.empty()) {
+        const auto named = m_byName.find(text);
+        const bool isInput = named != m_byName.end() &&
+                             m_program->values[m_values[named->second].front()].origin != Origin::Result;
+        const auto output = std::ranges::find(m_program->outputs, text, &Endpoint::name);
+        if (!isInput && output != m_program->outputs.end()) {
+            return output->value;
+        }
+    }
+    const VariableId variable = findVariable(text);
+    return variable ? meaningOf(variable, purpose) : ValueId();
+}
+
+Result<ValueId> Names::findValue(std::string_view text, Purpose purpose, std::vector<std::string>& warnings) const
+{
+    if (const ValueId value = findBare(text, purpose)) {
+        if (std::string others = otherWrites(text, value); !others.empty()) {
+            warnings.push_back(std::move(others));
+        }
+        return value;
+    }
+    const std::size_t at = text.rfind('@');
+    if (at == std::string_view::npos || !parsePlace(text.substr(at + 1))) {
+        return unknown(text);
+    }
+    const auto op = findOp(text.substr(at + 1));
+    return op ? findWrite(text.substr(0, at), *op) : fail(op);
+}
+
+Result<ValueId> Names::findWrite(std::string_view name, OpId op) const
+{
+    const VariableId variable = findVariable(name);
+    if (!variable) {
+        return unknown(name);
+    }
+    for (const Output& output : m_program->ops[op].outputs) {
+        if (output.value && (m_program->variables[output.variable].storage == m_program->variables[variable].storage ||
+                             m_program->variables[output.variable].name == name)) {
+            return output.value;
+        }
+    }
+    std::vector<std::string> writers;
+    for (const ValueId value : m_values[variable]) {
+        if (const OpId writer = m_program->values[value].writer) {
+            writers.push_back(placeOf(*m_program, writer));
+        }
+    }
+    return fail("{} does not write {}, which is written by {}", describe(*m_program, op), quote(name),
+                writers.empty() ? "no op" : listed(writers));
+}
+
+std::string Names::otherWrites(std::string_view text, ValueId chosen) const
+{
+    const Value& meant = m_program->values[chosen];
+    std::vector<std::string> others;
+    const auto consider = [&](ValueId id) {
+        const Value& value = m_program->values[id];
+        if (id != chosen && value.writer && value.block == meant.block) {
+            others.push_back(quote(fmt::format("{}@{}", text, placeOf(*m_program, value.writer))));
+        }
+    };
+    if (m_program->format->rewritesNames) {
+        std::ranges::for_each(m_values[meant.variable], consider);
+    } else {
+        for (const ValueId id : m_program->values.ids()) {
+            if (id > chosen && m_program->values[id].previous && m_program->storageOf(id) == m_program->storageOf(chosen)) {
+                consider(id);
+            }
+        }
+    }
+    if (others.empty()) {
+        return {};
+    }
+    std::string meaning = meant.origin == Origin::Weight ? "the stored weight" : "the arriving input";
+    if (meant.origin == Origin::Result) {
+        meaning = fmt::format("what {} writes", describe(*m_program, meant.writer));
+    }
+    return fmt::format("{} is written more than once, and is taken to mean {}. The other {} {}.", quote(text), meaning,
+                       others.size() > 1 ? "writes are" : "write is", listed(others, 12));
+}
+
+tl::unexpected<Error> Names::unknown(std::string_view text) const
+{
+    if (text.starts_with('%') && parseInteger(text.substr(1))) {
+        return fail("no value has the id {}", quote(text));
+    }
+    if (parseInteger(text) && findVariable(fmt::format("%{}", text))) {
+        return fail("no variable is named {}; the value with that id is '%{}'", quote(text), text);
+    }
+    std::vector<std::string_view> candidates;
+    for (const auto& [name, variable] : m_byName) {
+        if (!m_program->variables[variable].isHolder) {
+            candidates.push_back(name);
+        }
+    }
+    return fail("no variable is named {}{}", quote(text), suggestion(text, candidates));
+}
+
+Result<OpId> Names::findOp(std::string_view text) const
+{
+    if (const auto place = parsePlace(text)) {
+        if (place->block >= m_program->blocks.size()) {
+            return fail("there is no op {}: the program has {}", text, counted(m_program->blocks.size(), "block"));
+        }
+        const std::vector<OpId>& ops = m_program->blocks[BlockId(place->block)].ops;
+        if (place->position >= ops.size()) {
+            return fail("there is no op {}: block {} has {}", text, place->block, counted(ops.size(), "op"));
+        }
+        return ops[place->position];
+    }
+    OpId found;
+    std::vector<std::string> places;
+    std::vector<std::string_view> types;
+    for (const OpId op : m_program->ops.ids()) {
+        types.push_back(m_program->ops[op].type);
+        if (types.back() == text) {
+            found = op;
+            places.push_back(placeOf(*m_program, op));
+        }
+    }
+    if (places.size() > 1) {
+        return fail("{} ops have the type {}, so name one by its place: {}", places.size(), quote(text),
+                    listed(places, 8));
+    }
+    if (!found) {
+        std::ranges::sort(types);
+        types.erase(std::unique(types.begin(), types.end()), types.end());
+        return fail("no op has the type {}{}", quote(text), suggestion(text, types));
+    }
+    return found;
+}
+
+Result<std::vector<ValueId>> Names::findMatching(const std::string& pattern, Purpose purpose) const
+{
+    const RE2 expression(pattern, RE2::Quiet);
+    if (!expression.ok()) {
+        return fail("{} is not a regular expression ({})", quote(pattern), printable(expression.error()));
+    }
+    const auto matches = [&](std::string_view name) {
+        return !name.empty() && RE2::PartialMatch(re2::StringPiece(name.data(), name.size()), expression);
+    };
+    const bool wantsIds = pattern.find('%') != std::string::npos;
+
+    std::vector<ValueId> found;
+    for (const VariableId id : m_program->variables.ids()) {
+        const Variable& variable = m_program->variables[id];
+        if (variable.block != topBlock || variable.type.kind == TypeKind::Opaque || m_values[id].empty()) {
+            continue;
+        }
+        ValueId value;
+        if (matches(variable.name)) {
+            value = findBare(variable.name, purpose);
+        } else if (wantsIds && variable.number != 0 && matches(fmt::format("%{}", variable.number))) {
+            value = meaningOf(id, purpose);
+        }
+        if (value && m_program->values[value].origin != Origin::Unset) {
+            found.push_back(value);
+        }
+    }
+    if (found.empty()) {
+        return fail("no variable matches {}", quote(pattern));
+    }
+
+    // Feed ops may stand in any order; what counts is the order of the model's inputs.
+    std::unordered_map<ValueId, std::size_t> columns;
+    for (const Endpoint& input : m_program->inputs) {
+        columns.emplace(input.value, columns.size());
+    }
+    std::ranges::sort(found, {}, [&](ValueId value) {
+        const auto column = columns.find(value);
+        return column != columns.end() ? column->second : columns.size() + value.get();
+    });
+    found.erase(std::unique(found.begin(), found.end()), found.end());
+    return found;
+}
+
+std::string Names::spell(ValueId value, Purpose purpose) const
+{
+    const Variable& variable = m_program->variableOf(value);
+    std::string label = labelOf(variable);
+    if (findBare(label, purpose) == value) {
+        return label;
+    }
+    if (variable.number != 0) {
+        label = fmt::format("%{}", variable.number);
+        if (findBare(label, purpose) == value) {
+            return label;
+        }
+    }
+    const OpId writer = m_program->values[value].writer;
+    return writer ? fmt::format("{}@{}", label, placeOf(*m_program, writer)) : label;
+}
+
+} // namespace shears

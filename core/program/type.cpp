@@ -1,0 +1,180 @@
+#include "core/program/type.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+namespace shears {
+namespace {
+
+struct DTypeFacts {
+    DType dtype;
+    std::string_view name;
+    std::size_t size;
+};
+
+/// In the order of the enumeration.
+constexpr std::array<DTypeFacts, 19> dtypes{{
+    {DType::Unknown, "", 0},
+    {DType::Bool, "bool", 1},
+    {DType::Int8, "int8", 1},
+    {DType::Int16, "int16", 2},
+    {DType::Int32, "int32", 4},
+    {DType::Int64, "int64", 8},
+    {DType::UInt8, "uint8", 1},
+    {DType::UInt16, "uint16", 2},
+    {DType::UInt32, "uint32", 4},
+    {DType::UInt64, "uint64", 8},
+    {DType::Float8E4M3, "float8_e4m3fn", 1},
+    {DType::Float8E5M2, "float8_e5m2", 1},
+    {DType::Float16, "float16", 2},
+    {DType::BFloat16, "bfloat16", 2},
+    {DType::Float32, "float32", 4},
+    {DType::Float64, "float64", 8},
+    {DType::Complex64, "complex64", 8},
+    {DType::Complex128, "complex128", 16},
+    {DType::String, "string", 0},
+}};
+
+std::string_view kindText(const Type& type)
+{
+    switch (type.kind) {
+    case TypeKind::Tensor:
+        return "";
+    case TypeKind::Array:
+        return "array";
+    case TypeKind::List:
+        return "list";
+    case TypeKind::SelectedRows:
+        return "selected rows";
+    case TypeKind::Vocabulary:
+        return "vocabulary";
+    case TypeKind::Opaque:
+        break;
+    }
+    return type.label;
+}
+
+std::optional<Dimension> parseDimension(std::string_view text)
+{
+    if (text == "?" || text == "None") {
+        return Dimension{};
+    }
+    Dimension dimension;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), dimension.size);
+    if (error != std::errc() || end != text.data() + text.size() || dimension.size < Dimension::unknown) {
+        return std::nullopt;
+    }
+    return dimension;
+}
+
+} // namespace
+
+std::string_view nameOf(DType dtype)
+{
+    return dtypes[static_cast<std::size_t>(dtype)].name;
+}
+
+DType dtypeNamed(std::string_view name)
+{
+    const auto found = std::ranges::find(dtypes, name, &DTypeFacts::name);
+    return found == dtypes.end() ? DType::Unknown : found->dtype;
+}
+
+std::size_t elementSize(DType dtype)
+{
+    return dtypes[static_cast<std::size_t>(dtype)].size;
+}
+
+std::vector<DType> plainDTypes()
+{
+    return {DType::Float32, DType::Float64, DType::Float16, DType::BFloat16, DType::Int64,     DType::Int32,
+            DType::Int16,   DType::Int8,    DType::UInt8,   DType::Bool,     DType::Complex64, DType::Complex128};
+}
+
+std::optional<Shape> parseShape(std::string_view text)
+{
+    constexpr std::string_view times = "×";
+    std::string plain(text);
+    for (std::size_t at = 0; (at = plain.find(times)) != std::string::npos;) {
+        plain.replace(at, times.size(), ",");
+    }
+    std::erase_if(plain, [](char c) { return c == ' ' || c == '[' || c == ']'; });
+
+    Shape shape;
+    for (std::size_t start = 0; !plain.empty() && start <= plain.size();) {
+        const std::size_t end = std::min(plain.find_first_of(",x", start), plain.size());
+        const auto dimension = parseDimension(std::string_view(plain).substr(start, end - start));
+        if (!dimension) {
+            return std::nullopt;
+        }
+        shape.push_back(*dimension);
+        start = end + 1;
+    }
+    return shape;
+}
+
+std::string shapeArgument(const Shape& shape)
+{
+    std::string text;
+    for (const Dimension& dimension : shape) {
+        text += fmt::format("{}{}", text.empty() ? "" : ",", dimension.size);
+    }
+    return text;
+}
+
+std::string shapeText(const std::optional<Shape>& shape)
+{
+    if (!shape) {
+        return {};
+    }
+    std::string text;
+    for (const Dimension& dimension : *shape) {
+        text += text.empty() ? "" : "×";
+        if (dimension.size >= 0) {
+            text += std::to_string(dimension.size);
+        } else {
+            text += dimension.symbol.empty() ? "?" : dimension.symbol;
+        }
+    }
+    return text.empty() ? "scalar" : text;
+}
+
+std::string briefText(const Type& type)
+{
+    return type.kind == TypeKind::Tensor ? shapeText(type.shape) : std::string(kindText(type));
+}
+
+std::string fullText(const Type& type)
+{
+    std::string text;
+    const auto append = [&text](std::string_view word) {
+        text += text.empty() || word.empty() ? "" : " ";
+        text += word;
+    };
+    append(nameOf(type.dtype));
+    append(kindText(type));
+    if (type.kind == TypeKind::Tensor || type.kind == TypeKind::SelectedRows) {
+        append(shapeText(type.shape));
+    }
+    if (type.lodLevel > 0) {
+        append(fmt::format("(LoD {})", type.lodLevel));
+    }
+    return text.empty() ? "unknown type" : text;
+}
+
+double estimatedBytes(const Type& type, double unknownSize)
+{
+    auto bytes = static_cast<double>(elementSize(type.dtype));
+    if (!type.shape) {
+        return bytes * unknownSize;
+    }
+    for (const Dimension& dimension : *type.shape) {
+        bytes *= dimension.size >= 0 ? static_cast<double>(dimension.size) : unknownSize;
+    }
+    return bytes;
+}
+
+} // namespace shears

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace shears {
+
+enum class DType : std::uint8_t {
+    Unknown,
+    Bool,
+    Int8,
+    Int16,
+    Int32,
+    Int64,
+    UInt8,
+    UInt16,
+    UInt32,
+    UInt64,
+    Float8E4M3,
+    Float8E5M2,
+    Float16,
+    BFloat16,
+    Float32,
+    Float64,
+    Complex64,
+    Complex128,
+    String,
+};
+
+/// As numpy spells it; empty for `Unknown`.
+std::string_view nameOf(DType dtype);
+DType dtypeNamed(std::string_view name);
+/// 0 where elements have no fixed size.
+std::size_t elementSize(DType dtype);
+/// Every type that a feed can be given.
+std::vector<DType> plainDTypes();
+
+struct Dimension {
+    static constexpr std::int64_t unknown = -1;
+
+    std::int64_t size = unknown;
+    std::string_view symbol;
+
+    bool operator==(const Dimension&) const = default;
+};
+
+using Shape = std::vector<Dimension>;
+
+/// Reads "1,3,-1,-1", also with `x` between the sizes or `?` for an unknown one. Empty text is rank 0.
+std::optional<Shape> parseShape(std::string_view text);
+
+/// "1,3,-1,-1".
+std::string shapeArgument(const Shape& shape);
+
+enum class TypeKind : std::uint8_t { Tensor, Array, List, SelectedRows, Vocabulary, Opaque };
+
+struct Type {
+    TypeKind kind = TypeKind::Tensor;
+    DType dtype = DType::Unknown;
+    int lodLevel = 0;
+    /// Absent where even the rank is unknown.
+    std::optional<Shape> shape;
+    /// What an opaque type is, such as "step scopes".
+    std::string_view label;
+
+    bool operator==(const Type&) const = default;
+};
+
+/// "?×3×48×192", "scalar", or empty if the rank is unknown.
+std::string shapeText(const std::optional<Shape>& shape);
+/// The shape of a tensor, or what else the type is.
+std::string briefText(const Type& type);
+/// "float32 ?×3×48×192".
+std::string fullText(const Type& type);
+
+/// The size in bytes, with `unknownSize` put in for each unknown dimension.
+double estimatedBytes(const Type& type, double unknownSize);
+
+} // namespace shears

@@ -1,0 +1,420 @@
+#include "core/program/value_numbering.h"
+
+#include <algorithm>
+#include <ranges>
+#include <unordered_map>
+
+namespace shears {
+namespace {
+
+/// Sets each block's owner, and returns the blocks with owners before what they own.
+Result<std::vector<BlockId>> findOwners(Program& program)
+{
+    std::vector<BlockId> order;
+    Table<BlockId, std::size_t> depths(program.blocks.size(), 0);
+    for (const BlockId root : program.blocks.ids()) {
+        if (depths[root] > 0) {
+            continue;
+        }
+        depths[root] = 1;
+        program.blocks[root].owner = OpId();
+        order.push_back(root);
+        for (std::size_t next = order.size() - 1; next < order.size(); ++next) {
+            const BlockId outer = order[next];
+            if (depths[outer] > deepestNesting) {
+                return fail("its blocks are nested more than {} deep", deepestNesting);
+            }
+            for (const OpId id : program.blocks[outer].ops) {
+                for (const BlockId inner : program.ops[id].blocks) {
+                    if (depths[inner] == 0) {
+                        depths[inner] = depths[outer] + 1;
+                        program.blocks[inner].owner = id;
+                        order.push_back(inner);
+                        continue;
+                    }
+                    // What one of two owners does not need, the other may.
+                    program.ops[id].control = Control::Whole;
+                    if (const OpId first = program.blocks[inner].owner) {
+                        program.ops[first].control = Control::Whole;
+                    }
+                }
+            }
+        }
+    }
+    return order;
+}
+
+/// For each block, the outer variables that it or its own blocks write, in ascending order.
+Table<BlockId, std::vector<VariableId>> findOuterWrites(const Program& program, const std::vector<BlockId>& order)
+{
+    Table<BlockId, std::vector<VariableId>> writes(program.blocks.size());
+    for (const BlockId block : order | std::views::reverse) {
+        if (block == topBlock) {
+            continue;
+        }
+        std::vector<VariableId> written;
+        for (const OpId id : program.blocks[block].ops) {
+            const Op& op = program.ops[id];
+            for (const Output& output : op.outputs) {
+                if (output.variable && output.write != Write::None) {
+                    written.push_back(program.variables[output.variable].storage);
+                }
+            }
+            for (const BlockId inner : op.blocks) {
+                written.insert(written.end(), writes[inner].begin(), writes[inner].end());
+            }
+        }
+        std::erase_if(written, [&](VariableId variable) { return program.variables[variable].block == block; });
+        std::ranges::sort(written);
+        written.erase(std::unique(written.begin(), written.end()), written.end());
+        writes[block] = std::move(written);
+    }
+    return writes;
+}
+
+class Numbering {
+public:
+    Numbering(Program& program, Table<BlockId, std::vector<VariableId>> outerWrites)
+        : m_program(program), m_outerWrites(std::move(outerWrites)), m_current(program.variables.size())
+    {
+    }
+
+    void numberTree(BlockId root)
+    {
+        // A block that no op runs must leave no trace in the others.
+        const std::vector<ValueId> untouched = currentValues(m_outerWrites[root]);
+        std::vector<Frame> stack{enter(root)};
+        while (!stack.empty()) {
+            Frame& frame = stack.back();
+            const std::vector<OpId>& ops = m_program.blocks[frame.block].ops;
+            if (frame.nextOp == ops.size()) {
+                leave(frame);
+                stack.pop_back();
+                continue;
+            }
+            const OpId id = ops[frame.nextOp];
+            const Op& op = m_program.ops[id];
+            if (frame.nextBlock == 0) {
+                numberInputs(id);
+            }
+            if (frame.nextBlock < op.blocks.size()) {
+                const BlockId inner = op.blocks[frame.nextBlock++];
+                if (m_program.blocks[inner].owner == id && !frame.hasEntered(op, inner)) {
+                    stack.push_back(enter(inner));
+                }
+                continue;
+            }
+            numberOutputs(id);
+            ++frame.nextOp;
+            frame.nextBlock = 0;
+        }
+        restore(m_outerWrites[root], untouched);
+    }
+
+    void finish()
+    {
+        // So that every name can be looked up, even a weight that nothing reads.
+        for (const VariableId variable : m_program.variables.ids()) {
+            if (m_program.variables[variable].storage == variable) {
+                current(variable);
+            }
+        }
+        m_program.sources = {m_program.values.size(), m_sources};
+    }
+
+private:
+    struct Frame {
+        BlockId block;
+        /// What the outer variables that the block writes held as it began.
+        std::vector<ValueId> before;
+        std::size_t nextOp = 0;
+        std::size_t nextBlock = 0;
+
+        bool hasEntered(const Op& op, BlockId inner) const
+        {
+            return std::ranges::find(op.blocks, inner) != op.blocks.begin() + static_cast<long>(nextBlock) - 1;
+        }
+    };
+
+    ValueId current(VariableId variable)
+    {
+        const VariableId storage = m_program.variables[variable].storage;
+        if (!m_current[storage]) {
+            const Variable& declared = m_program.variables[storage];
+            const Origin origin = declared.isWeight ? Origin::Weight : Origin::Unset;
+            m_current[storage] = m_program.values.add({.variable = storage, .block = declared.block, .origin = origin});
+        }
+        return m_current[storage];
+    }
+
+    std::vector<ValueId> currentValues(const std::vector<VariableId>& variables)
+    {
+        std::vector<ValueId> values;
+        values.reserve(variables.size());
+        for (const VariableId variable : variables) {
+            values.push_back(current(variable));
+        }
+        return values;
+    }
+
+    void restore(const std::vector<VariableId>& variables, const std::vector<ValueId>& values)
+    {
+        for (std::size_t i = 0; i < variables.size(); ++i) {
+            m_current[variables[i]] = values[i];
+        }
+    }
+
+    ValueId define(VariableId variable, BlockId block, OpId writer, Origin origin)
+    {
+        ValueId& held = m_current[m_program.variables[variable].storage];
+        held = m_program.values.add({variable, block, writer, held, origin});
+        return held;
+    }
+
+    void flow(ValueId into, ValueId from)
+    {
+        if (into && from && into != from) {
+            m_sources.emplace_back(into, from);
+        }
+    }
+
+    Frame enter(BlockId id)
+    {
+        Block& block = m_program.blocks[id];
+        const Frame frame{id, currentValues(m_outerWrites[id])};
+        for (const VariableId parameter : block.parameters) {
+            block.arguments.push_back(define(parameter, id, OpId(), Origin::Argument));
+        }
+        if (block.owner && m_program.ops[block.owner].control != Control::Branch) {
+            for (const VariableId variable : m_outerWrites[id]) {
+                block.arguments.push_back(define(variable, id, OpId(), Origin::Argument));
+            }
+        }
+        return frame;
+    }
+
+    void leave(const Frame& frame)
+    {
+        Block& block = m_program.blocks[frame.block];
+        block.leftBehind = currentValues(m_outerWrites[frame.block]);
+        for (std::size_t i = 0; block.parameters.size() + i < block.arguments.size(); ++i) {
+            flow(block.arguments[block.parameters.size() + i], frame.before[i]);
+            flow(block.arguments[block.parameters.size() + i], block.leftBehind[i]);
+        }
+        if (block.owner && m_program.ops[block.owner].control == Control::Loop && !m_program.yieldOf(frame.block)) {
+            for (const Input& input : m_program.ops[block.owner].inputs) {
+                if (input.variable && !input.isPassedOn) {
+                    block.condition = current(input.variable);
+                }
+            }
+        }
+        restore(m_outerWrites[frame.block], frame.before);
+    }
+
+    void numberInputs(OpId id)
+    {
+        for (Input& input : m_program.ops[id].inputs) {
+            input.value = input.variable ? current(input.variable) : ValueId();
+        }
+    }
+
+    void numberOutputs(OpId id)
+    {
+        Op& op = m_program.ops[id];
+        if (!op.blocks.empty()) {
+            listOuterWrites(op);
+        }
+        const std::size_t firstNew = m_program.values.size();
+        for (Output& output : op.outputs) {
+            if (!output.variable) {
+                continue;
+            }
+            const ValueId held = m_current[m_program.variables[output.variable].storage];
+            const bool isRepeated = held && held.get() >= firstNew && m_program.values[held].writer == id;
+            if (output.write == Write::None || isRepeated) {
+                output.value = current(output.variable);
+                continue;
+            }
+            const ValueId before = output.write == Write::Whole ? ValueId() : current(output.variable);
+            output.value = define(output.variable, op.block, id, originOf(op));
+            flow(output.value, before);
+        }
+        if (!op.blocks.empty()) {
+            linkOuterWrites(id);
+            linkYields(op);
+        }
+    }
+
+    static Origin originOf(const Op& op)
+    {
+        if (op.kind == OpKind::Feed) {
+            return Origin::Input;
+        }
+        return op.kind == OpKind::Parameter ? Origin::Weight : Origin::Result;
+    }
+
+    /// Makes the owner's outputs say what its blocks really write.
+    void listOuterWrites(Op& op)
+    {
+        std::unordered_multimap<VariableId, std::size_t> listed;
+        for (std::size_t i = 0; i < op.outputs.size(); ++i) {
+            listed.emplace(op.outputs[i].variable, i);
+        }
+        for (const BlockId block : op.blocks) {
+            for (const VariableId variable : m_outerWrites[block]) {
+                if (!listed.contains(variable)) {
+                    listed.emplace(variable, op.outputs.size());
+                    op.outputs.push_back({.variable = variable, .isImplicit = true});
+                }
+                for (auto [entry, end] = listed.equal_range(variable); entry != end; ++entry) {
+                    op.outputs[entry->second].write = Write::InPlace;
+                }
+            }
+        }
+    }
+
+    void linkOuterWrites(OpId id)
+    {
+        for (const BlockId block : m_program.ops[id].blocks) {
+            if (m_program.blocks[block].owner != id) {
+                continue;
+            }
+            for (std::size_t i = 0; i < m_outerWrites[block].size(); ++i) {
+                flow(current(m_outerWrites[block][i]), m_program.blocks[block].leftBehind[i]);
+            }
+        }
+    }
+
+    /// A loop's first operand, and the first that its yield hands back, is the condition.
+    void linkYields(const Op& op)
+    {
+        if (op.control == Control::Whole) {
+            return;
+        }
+        const std::size_t skipped = op.control == Control::Loop ? 1 : 0;
+        for (const BlockId block : op.blocks) {
+            const OpId yield = m_program.yieldOf(block);
+            if (!yield) {
+                continue;
+            }
+            const std::vector<Input>& yielded = m_program.ops[yield].inputs;
+            for (std::size_t i = 0; i + skipped < yielded.size(); ++i) {
+                flow(op.outputs[i].value, yielded[i + skipped].value);
+                if (op.control == Control::Loop) {
+                    flow(op.outputs[i].value, op.inputs[i + 1].value);
+                    flow(m_program.blocks[block].arguments[i], op.inputs[i + 1].value);
+                    flow(m_program.blocks[block].arguments[i], yielded[i + 1].value);
+                }
+            }
+        }
+    }
+
+    Program& m_program;
+    Table<BlockId, std::vector<VariableId>> m_outerWrites;
+    Table<VariableId, ValueId> m_current;
+    Grouped<ValueId, ValueId>::Pairs m_sources;
+};
+
+/// Without feed ops, the inputs are the tensors that are read and never written.
+void inferInputs(Program& program)
+{
+    Table<VariableId, bool> isWritten(program.variables.size(), false);
+    for (const Value& value : program.values) {
+        isWritten[value.variable] = isWritten[value.variable] || value.writer;
+    }
+    for (const Op& op : program.ops) {
+        for (const Input& input : op.inputs) {
+            if (!input.value || input.isPassedOn) {
+                continue;
+            }
+            Value& value = program.values[input.value];
+            const Variable& variable = program.variables[value.variable];
+            if (value.origin == Origin::Unset && value.block == topBlock && variable.type.kind == TypeKind::Tensor &&
+                !variable.name.empty() && !isWritten[value.variable]) {
+                value.origin = Origin::Input;
+                program.inputs.push_back({.name = variable.name, .value = input.value});
+            }
+        }
+    }
+    std::ranges::sort(program.inputs, {}, &Endpoint::value);
+}
+
+void findEnds(Program& program)
+{
+    for (Endpoint& input : program.inputs) {
+        input.value = program.ops[input.op].outputs.front().value;
+    }
+    for (Endpoint& output : program.outputs) {
+        output.value = program.ops[output.op].inputs.front().value;
+    }
+    if (program.inputs.empty()) {
+        inferInputs(program);
+    }
+    if (program.outputs.empty()) {
+        for (const ValueId value : unreadResults(program, false)) {
+            program.outputs.push_back({.name = program.variableOf(value).name, .value = value});
+        }
+    }
+}
+
+} // namespace
+
+Status numberValues(Program& program)
+{
+    const auto order = findOwners(program);
+    if (!order) {
+        return fail(order);
+    }
+    program.values.reserve(program.variables.size());
+    Numbering numbering(program, findOuterWrites(program, *order));
+    for (const BlockId block : *order) {
+        if (!program.blocks[block].owner) {
+            numbering.numberTree(block);
+        }
+    }
+    numbering.finish();
+    findEnds(program);
+    return {};
+}
+
+std::vector<ValueId> unreadResults(const Program& program, bool leaveOutTraining)
+{
+    const auto counts = [leaveOutTraining](const Op& op) {
+        return op.kind != OpKind::Label && op.kind != OpKind::Fetch && !(leaveOutTraining && op.isTraining);
+    };
+    Table<ValueId, bool> isRead(program.values.size(), false);
+    for (const Op& op : program.ops) {
+        for (const Input& input : op.inputs) {
+            if (input.value && counts(op)) {
+                isRead[input.value] = true;
+            }
+        }
+    }
+    for (const ValueId value : program.values.ids()) {
+        const OpId writer = program.values[value].writer;
+        for (const ValueId source : program.sources[value]) {
+            isRead[source] = isRead[source] || !writer || counts(program.ops[writer]);
+        }
+    }
+
+    std::vector<ValueId> unread;
+    for (const OpId id : program.blocks[topBlock].ops) {
+        const Op& op = program.ops[id];
+        const auto isResult = [&](const Output& output) {
+            return output.value && program.values[output.value].writer == id;
+        };
+        const auto isReadResult = [&](const Output& output) { return isResult(output) && isRead[output.value]; };
+        if (op.kind != OpKind::Compute || !counts(op) || std::ranges::any_of(op.outputs, isReadResult)) {
+            continue;
+        }
+        for (const Output& output : op.outputs) {
+            if (isResult(output) && program.typeOf(output.value).kind != TypeKind::Opaque &&
+                (unread.empty() || unread.back() < output.value)) {
+                unread.push_back(output.value);
+            }
+        }
+    }
+    return unread;
+}
+
+} // namespace shears

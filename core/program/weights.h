@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/platform/files.h"
+#include "core/program/type.h"
+
+#include <map>
+#include <memory>
+
+namespace shears {
+
+/// Bytes that stay where they are until they are asked for: a file, or a block of memory.
+struct WeightSource {
+    Path file;
+    /// As the file was when it was indexed.
+    FileStamp stamp;
+    /// Used instead of the file when it is set.
+    std::shared_ptr<const std::string> memory;
+};
+
+/// One weight's bytes in a source: a header, then the payload.
+struct WeightRecord {
+    std::size_t source = 0;
+    std::uint64_t offset = 0;
+    std::uint64_t size = 0;
+    std::uint64_t payloadSize = 0;
+};
+
+struct Weights {
+    enum class Layout { Missing, Combined, PerVariable };
+
+    Layout layout = Layout::Missing;
+    /// The combined file, or the folder with a file for each variable.
+    Path location;
+    std::vector<WeightSource> sources;
+    std::map<std::string, WeightRecord, std::less<>> records;
+    /// How the files differ from what the program declares, a sentence each.
+    std::vector<std::string> problems;
+
+    bool found() const { return layout != Layout::Missing; }
+
+    std::uint64_t payloadSize() const
+    {
+        std::uint64_t total = 0;
+        for (const auto& entry : records) {
+            total += entry.second.payloadSize;
+        }
+        return total;
+    }
+};
+
+} // namespace shears

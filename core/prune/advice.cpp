@@ -1,0 +1,208 @@
+#include "core/prune/advice.h"
+
+#include "core/graph/min_cut.h"
+#include "core/program/names.h"
+#include "core/prune/boundaries.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace shears {
+namespace {
+
+using ValueSet = Table<ValueId, bool>;
+
+/// The top block as the cut computes it.
+class KeptFlow {
+public:
+    KeptFlow(const Program& program, const DataFlow& flow, const Plan& plan)
+    {
+        for (const OpId op : program.blocks[topBlock].ops) {
+            if (!plan.keeps(op) || program.ops[op].kind != OpKind::Compute) {
+                continue;
+            }
+            Step& step = m_steps.emplace_back();
+            for (const ValueId value : flow.reads(op)) {
+                if (plan.isNeeded[plan.standIn(value)]) {
+                    step.reads.push_back(plan.standIn(value));
+                }
+            }
+            step.results = resultsOf(program, op);
+            std::erase_if(step.results, [&plan](ValueId value) { return !plan.computes(value); });
+        }
+    }
+
+    struct Step {
+        std::vector<ValueId> reads;
+        std::vector<ValueId> results;
+
+        bool readsAny(const ValueSet& set) const
+        {
+            return std::ranges::any_of(reads, [&set](ValueId value) { return set[value]; });
+        }
+    };
+
+    const std::vector<Step>& steps() const { return m_steps; }
+
+    /// Adds all that depends on the values in `set`.
+    void spread(ValueSet& set) const
+    {
+        for (const Step& step : m_steps) {
+            if (step.readsAny(set)) {
+                std::ranges::for_each(step.results, [&set](ValueId value) { set[value] = true; });
+            }
+        }
+    }
+
+private:
+    std::vector<Step> m_steps;
+};
+
+/// What the feeds were computed from in the original.
+ValueSet aboveFeeds(const Program& program, const DataFlow& flow, const Plan& plan)
+{
+    ValueSet isAbove(program.values.size(), false);
+    for (const OpId op : program.blocks[topBlock].ops | std::views::reverse) {
+        const auto leadsToFeed = [&](ValueId value) { return isAbove[value] || (plan.isFed[value] && plan.isNeeded[value]); };
+        if (std::ranges::any_of(resultsOf(program, op), leadsToFeed)) {
+            std::ranges::for_each(flow.reads(op), [&isAbove](ValueId value) { isAbove[value] = true; });
+        }
+    }
+    return isAbove;
+}
+
+std::int64_t costAsFeed(const Program& program, ValueId value)
+{
+    // One feed more outweighs any size.
+    constexpr double each = 1e12;
+    constexpr double largest = 1e9;
+    constexpr double assumedDimension = 32;
+    const Type& type = program.typeOf(value);
+    if (type.kind != TypeKind::Tensor || type.dtype == DType::Unknown || program.values[value].origin != Origin::Result) {
+        return CutProblem::uncuttable;
+    }
+    return static_cast<std::int64_t>(each + std::min(estimatedBytes(type, assumedDimension), largest));
+}
+
+/// The deepest values that ops which depend on the input read, and that do not depend on it themselves.
+std::vector<ValueId> mainFrontier(const Program& program, const DataFlow& flow, const KeptFlow& kept, const ValueSet& depends)
+{
+    Table<ValueId, std::size_t> depths(program.values.size(), 0);
+    std::vector<ValueId> frontier;
+    for (const KeptFlow::Step& step : kept.steps()) {
+        std::size_t depth = 0;
+        for (const ValueId value : step.reads) {
+            depth = std::max(depth, depths[value]);
+        }
+        for (const ValueId value : step.results) {
+            depths[value] = flow.isConstant(value) ? 0 : depth + 1;
+        }
+        if (step.readsAny(depends)) {
+            std::ranges::copy_if(step.reads, std::back_inserter(frontier), [&](ValueId value) { return !depends[value]; });
+        }
+    }
+    frontier = throughLists(program, flow, frontier);
+    std::size_t deepest = 0;
+    for (const ValueId value : frontier) {
+        deepest = std::max(deepest, depths[value]);
+    }
+    std::erase_if(frontier, [&](ValueId value) { return 2 * depths[value] <= deepest; });
+    return frontier;
+}
+
+} // namespace
+
+std::optional<Retargeting> retargetWithout(const Program& program, const DataFlow& flow, const Request& request,
+                                           const Plan& plan, ValueId input)
+{
+    constexpr std::size_t mostTargets = 4;
+    const KeptFlow kept(program, flow, plan);
+    ValueSet depends(program.values.size(), false);
+    depends[input] = true;
+    kept.spread(depends);
+
+    Retargeting advice{request, mainFrontier(program, flow, kept, depends)};
+    if (advice.added.empty() || advice.added.size() > mostTargets) {
+        return std::nullopt;
+    }
+    const std::vector<Pick> old = effectiveTargets(program, request);
+    advice.request.keepOutputs = false;
+    advice.request.targets.clear();
+    advice.request.targetOps.clear();
+    bool hasAdded = false;
+    for (const Pick& target : old) {
+        if (!depends[plan.standIn(target.value)]) {
+            advice.request.targets.push_back(target);
+        } else if (!std::exchange(hasAdded, true)) {
+            for (const ValueId value : advice.added) {
+                if (std::ranges::count(old, value, &Pick::value) == 0) {
+                    advice.request.targets.push_back({value, labelOf(program, value)});
+                }
+            }
+        }
+    }
+    const auto other = makePlan(program, flow, advice.request);
+    if (!other || other->isNeeded[input] || 2 * countKeptOps(program, *other) < countKeptOps(program, plan)) {
+        return std::nullopt;
+    }
+    for (const CutEnd& end : plan.inputs) {
+        if (!other->isNeeded[end.value]) {
+            advice.dropped.insert(end.value == input ? advice.dropped.begin() : advice.dropped.end(), end.value);
+        }
+    }
+    return advice;
+}
+
+std::vector<ValueId> feedsToComplete(const Program& program, const DataFlow& flow, const Plan& plan)
+{
+    if (std::ranges::all_of(plan.inputs, &CutEnd::isFeed) || std::ranges::none_of(plan.inputs, &CutEnd::isFeed)) {
+        return {};
+    }
+    const ValueSet isAbove = aboveFeeds(program, flow, plan);
+    ValueSet leaks(program.values.size(), false);
+    ValueSet isWanted(program.values.size(), false);
+    for (const CutEnd& input : plan.inputs) {
+        (!input.isFeed && isAbove[input.value] ? leaks : isWanted)[input.value] = true;
+    }
+    const KeptFlow kept(program, flow, plan);
+    kept.spread(leaks);
+    kept.spread(isWanted);
+
+    // The side paths are what depends on the unwanted inputs alone; they end where they meet the wanted ones.
+    CutProblem problem;
+    std::vector<ValueId> values;
+    std::unordered_map<ValueId, std::size_t> nodes;
+    const auto nodeOf = [&](ValueId value) {
+        const auto [node, isNew] = nodes.try_emplace(value, values.size());
+        if (isNew) {
+            values.push_back(value);
+            problem.costs.push_back(costAsFeed(program, value));
+            if (isAbove[value]) {
+                problem.sources.push_back(node->second);
+            }
+        }
+        return node->second;
+    };
+    for (const KeptFlow::Step& step : kept.steps()) {
+        const bool joins = step.readsAny(isWanted);
+        for (const ValueId read : step.reads) {
+            if (!leaks[read] || isWanted[read]) {
+                continue;
+            }
+            if (joins && program.values[read].origin == Origin::Result) {
+                problem.sinks.push_back(nodeOf(read));
+            }
+            for (const ValueId result : joins ? std::vector<ValueId>() : step.results) {
+                problem.edges.emplace_back(nodeOf(read), nodeOf(result));
+            }
+        }
+    }
+    std::vector<ValueId> feeds;
+    for (const std::size_t node : cheapestCut(problem).value_or(std::vector<std::size_t>())) {
+        feeds.push_back(values[node]);
+    }
+    std::ranges::sort(feeds);
+    return feeds;
+}
+
+} // namespace shears

@@ -1,0 +1,288 @@
+#include "core/prune/apply.h"
+
+#include "core/base/text.h"
+#include "core/program/names.h"
+#include "core/program/value_numbering.h"
+#include "core/prune/owner_slots.h"
+#include "core/prune/variable_map.h"
+
+#include <algorithm>
+
+namespace shears {
+namespace {
+
+Table<BlockId, BlockId> newBlockIndices(const Program& program, const Plan& plan)
+{
+    Table<BlockId, BlockId> indices(program.blocks.size());
+    std::size_t count = 0;
+    for (const BlockId block : plan.blockMap) {
+        indices[block] = indices[block] ? indices[block] : BlockId(count++);
+    }
+    return indices;
+}
+
+class Builder {
+public:
+    Builder(const Program& program, const Plan& plan)
+        : m_original(program), m_plan(plan), m_blocks(newBlockIndices(program, plan)),
+          m_pruned{program.format, program.version, program.source, program.buffers},
+          m_variables(program, plan, m_blocks, m_pruned), m_isById(!program.format->rewritesNames)
+    {
+    }
+
+    Result<Program> build()
+    {
+        SHEARS_TRY(checkRenames());
+        addBlocks();
+        for (const CutEnd& input : m_plan.inputs) {
+            m_inputs.push_back(m_variables.forInput(input));
+        }
+        addTopBlock();
+        for (const BlockId block : m_original.blocks.ids()) {
+            if (block != topBlock && m_blocks[block]) {
+                addInnerBlock(block);
+            }
+        }
+        for (const VariableId variable : m_original.blocks[topBlock].variables) {
+            if (m_original.variables[variable].isHolder) {
+                m_unnamed.push_back(m_variables.unchanged(variable));
+            }
+        }
+        if (!m_isById && m_plan.rules == Rules::Safe) {
+            rebuildOwnerSlots(m_pruned);
+        }
+        m_variables.declareUsed(m_unnamed);
+        SHEARS_TRY(numberValues(m_pruned));
+        return std::move(m_pruned);
+    }
+
+private:
+    /// An owner whose ways Shears does not know may pair outer and inner variables by their names.
+    Status checkRenames() const
+    {
+        for (const OpId id : m_original.ops.ids()) {
+            const Op& op = m_original.ops[id];
+            const auto isRenamed = [this](const auto& port) {
+                const auto isRenamedFeed = [&](const CutEnd& input) {
+                    return input.value == port.value && input.name != m_original.variableOf(input.value).name;
+                };
+                return m_plan.renamed.contains(port.value) || std::ranges::any_of(m_plan.inputs, isRenamedFeed);
+            };
+            if (!m_isById && m_plan.keeps(id) && op.control == Control::Whole &&
+                (std::ranges::any_of(op.inputs, isRenamed) || std::ranges::any_of(op.outputs, isRenamed))) {
+                return fail("this cut would have to rename a variable of {}, whose blocks may depend on the name",
+                            describe(m_original, id));
+            }
+        }
+        return {};
+    }
+
+    void addBlocks()
+    {
+        const auto renumbered = [this](BlockId block) { return block ? m_blocks[block] : BlockId(); };
+        for (const BlockId id : m_plan.blockMap) {
+            const Block& old = m_original.blocks[id];
+            if (m_blocks[id].get() == m_pruned.blocks.size()) {
+                const BlockId parent = id == topBlock || renumbered(old.parent) ? renumbered(old.parent) : topBlock;
+                m_pruned.blocks.add({.parent = parent, .forward = renumbered(old.forward), .original = old.original, .source = old.source});
+            }
+        }
+    }
+
+    void addTopBlock()
+    {
+        std::multimap<OpId, const CutEnd*> copies;
+        for (const CutEnd& output : m_plan.outputs) {
+            if (output.copyBefore) {
+                copies.emplace(output.copyBefore, &output);
+            }
+        }
+        bool hasInputs = false;
+        for (const OpId id : m_original.blocks[topBlock].ops) {
+            const Op& op = m_original.ops[id];
+            if (op.kind != OpKind::Parameter && !std::exchange(hasInputs, true)) {
+                addInputs();
+            }
+            for (auto [copy, end] = copies.equal_range(id); copy != end; ++copy) {
+                const CutEnd& output = *copy->second;
+                if (!m_copies.contains(output.value)) {
+                    m_copies[output.value] = addCopy(variableOf(output), output.name);
+                }
+            }
+            if (m_plan.keeps(id) && op.kind != OpKind::Feed && op.kind != OpKind::Fetch) {
+                addOp(id);
+            }
+        }
+        if (!hasInputs) {
+            addInputs();
+        }
+        addOutputs();
+    }
+
+    void addInnerBlock(BlockId id)
+    {
+        const Block& block = m_original.blocks[id];
+        const bool isWhole = !block.owner || m_original.ops[block.owner].control == Control::Whole;
+        for (std::size_t i = 0; i < block.parameters.size(); ++i) {
+            if (isWhole || keepsResult(block.owner, i)) {
+                m_pruned.blocks[m_blocks[id]].parameters.push_back(m_variables.unchanged(block.parameters[i]));
+            }
+        }
+        for (const OpId op : block.ops) {
+            if (m_plan.keeps(op)) {
+                addOp(op);
+            }
+        }
+        // Such an owner may reach variables of its block that no op names.
+        for (const VariableId variable : block.variables) {
+            if (isWhole && m_plan.rules == Rules::Safe && !m_original.variables[variable].isWeight) {
+                m_unnamed.push_back(m_variables.unchanged(variable));
+            }
+        }
+    }
+
+    /// Where results go by position: whether a loop or a branch still hands on the one at `position`.
+    bool keepsResult(OpId owner, std::size_t position) const
+    {
+        const Op& op = m_original.ops[owner];
+        const ValueId result = op.outputs[position].value;
+        return (result && m_plan.computes(result)) ||
+               (op.control == Control::Loop && m_plan.isNeeded[m_original.blocks[op.blocks.front()].arguments[position]]);
+    }
+
+    bool keepsInput(OpId id, std::size_t position) const
+    {
+        const Op& op = m_original.ops[id];
+        if (!m_isById || !op.inputs[position].isPassedOn) {
+            return true;
+        }
+        const OpId owner = op.kind == OpKind::Yield ? m_original.blocks[op.block].owner : id;
+        return keepsResult(owner, position - (m_original.ops[owner].control == Control::Loop ? 1 : 0));
+    }
+
+    void addOp(OpId id)
+    {
+        const Op& old = m_original.ops[id];
+        Op op = old;
+        op.inputs.clear();
+        op.outputs.clear();
+        op.blocks.clear();
+        const bool isTrimmed = m_plan.rules == Rules::Safe && (old.control == Control::Loop || old.control == Control::Branch);
+        for (std::size_t i = 0; i < old.inputs.size(); ++i) {
+            if (keepsInput(id, i)) {
+                op.inputs.push_back(old.inputs[i]);
+                op.inputs.back().variable = m_variables.forReading(old.inputs[i].value, old.inputs[i].variable);
+            }
+        }
+        for (std::size_t i = 0; i < old.outputs.size(); ++i) {
+            const Output& output = old.outputs[i];
+            if (output.isImplicit || (isTrimmed && m_isById && !keepsResult(id, i))) {
+                continue;
+            }
+            op.outputs.push_back(output);
+            op.outputs.back().variable = m_variables.forWriting(output);
+        }
+        for (const BlockId block : old.blocks) {
+            if (m_blocks[block]) {
+                op.blocks.push_back(m_blocks[block]);
+            }
+        }
+        if (m_plan.forInference && op.isTest == false) {
+            op.isTest = true;
+            op.changes.push_back({.name = "is_test", .items = {true}});
+        }
+        const std::vector<BlockId> blocks = op.blocks;
+        const OpId added = m_pruned.addOp(m_blocks[old.block], std::move(op));
+        for (const BlockId block : blocks) {
+            const bool isFirstOwner = m_original.blocks[m_pruned.blocks[block].original].owner == id;
+            m_pruned.blocks[block].owner = isFirstOwner ? added : m_pruned.blocks[block].owner;
+        }
+    }
+
+    void addInputs()
+    {
+        // Paddle writes feed ops last first; following the source keeps an uncut program as it was.
+        const std::vector<Endpoint>& old = m_original.inputs;
+        const bool isReversed = old.size() > 1 && old.front().op > old.back().op;
+        const std::size_t count = m_plan.inputs.size();
+        m_pruned.inputs.resize(count);
+        for (std::size_t step = 0; step < count; ++step) {
+            const std::size_t i = isReversed ? count - 1 - step : step;
+            const CutEnd& input = m_plan.inputs[i];
+            const OpId writer = m_original.values[input.value].writer;
+            const bool isAsItWas = writer && m_original.ops[writer].kind == OpKind::Feed &&
+                                   input.type == m_original.typeOf(input.value);
+            Op op = isAsItWas ? m_original.ops[writer] : Op{.type = "feed", .kind = OpKind::Feed, .outputs = {{}}};
+            op.outputs.front().variable = m_inputs[i];
+            m_pruned.inputs[i] = {m_pruned.variables[m_inputs[i]].name, m_pruned.addOp(topBlock, std::move(op))};
+        }
+    }
+
+    VariableId variableOf(const CutEnd& output)
+    {
+        return m_variables.forReading(output.value, m_original.values[output.value].variable);
+    }
+
+    VariableId addCopy(VariableId from, const std::string& name)
+    {
+        const VariableId copy = m_variables.another(from, name);
+        m_pruned.addOp(topBlock, {.type = "assign", .inputs = {{.variable = from}}, .outputs = {{.variable = copy}}});
+        return copy;
+    }
+
+    void addOutputs()
+    {
+        std::vector<VariableId> fetched;
+        std::unordered_map<ValueId, VariableId> lastFetched;
+        for (const CutEnd& output : m_plan.outputs) {
+            const auto [last, isFirst] = lastFetched.try_emplace(output.value);
+            if (isFirst) {
+                last->second = output.copyBefore ? m_copies[output.value] : variableOf(output);
+            } else if (m_isById) {
+                // The predictor cannot fetch a value twice, and would merge two copies of the same value.
+                last->second = addCopy(last->second, output.name);
+            }
+            fetched.push_back(last->second);
+        }
+
+        std::map<std::pair<ValueId, std::string_view>, OpId> oldFetches;
+        for (const Endpoint& output : m_original.outputs) {
+            oldFetches.emplace(std::pair(output.value, output.name), output.op);
+        }
+        for (std::size_t i = 0; i < fetched.size(); ++i) {
+            const CutEnd& output = m_plan.outputs[i];
+            const auto old = oldFetches.extract({output.value, output.name});
+            const bool isAsItWas = old && old.mapped() && output.type == m_original.typeOf(output.value);
+            Op op = isAsItWas ? m_original.ops[old.mapped()] : Op{.type = "fetch", .kind = OpKind::Fetch, .inputs = {{}}};
+            op.inputs.front().variable = fetched[i];
+            for (Output& result : op.outputs) {
+                result.variable = m_variables.forWriting(result);
+            }
+            if (m_isById && !isAsItWas) {
+                op.outputs.push_back({.variable = m_variables.another(fetched[i], {})});
+            }
+            m_pruned.outputs.push_back({m_pruned.keep(output.name), m_pruned.addOp(topBlock, std::move(op))});
+        }
+    }
+
+    const Program& m_original;
+    const Plan& m_plan;
+    Table<BlockId, BlockId> m_blocks;
+    Program m_pruned;
+    VariableMap m_variables;
+    bool m_isById;
+    std::vector<VariableId> m_inputs;
+    /// Variables to declare although no op may name them.
+    std::vector<VariableId> m_unnamed;
+    std::unordered_map<ValueId, VariableId> m_copies;
+};
+
+} // namespace
+
+Result<Program> applyPlan(const Program& program, const Plan& plan)
+{
+    SHEARS_TRY(checkInputTypes(plan));
+    return Builder(program, plan).build();
+}
+
+} // namespace shears

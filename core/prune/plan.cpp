@@ -1,0 +1,337 @@
+#include "core/prune/plan.h"
+
+#include "core/base/text.h"
+#include "core/program/names.h"
+#include "core/program/value_numbering.h"
+#include "core/prune/rules.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace shears {
+namespace {
+
+Status checkPlace(const Program& program, ValueId value)
+{
+    const BlockId block = program.values[value].block;
+    if (block == topBlock) {
+        return {};
+    }
+    const OpId owner = program.blocks[block].owner;
+    return fail("{} exists only inside block {}{}, and a cut takes values of block 0", quote(labelOf(program, value)),
+                block.get(), owner ? fmt::format(" of {}", describe(program, owner)) : "");
+}
+
+Plan emptyPlan(const Program& program, const Request& request)
+{
+    Plan plan{.rules = request.rules,
+              .forInference = request.forInference,
+              .fates = Table<OpId, Fate>(program.ops.size(), Fate::Unneeded),
+              .isNeeded = Table<ValueId, bool>(program.values.size(), false),
+              .isFed = Table<ValueId, bool>(program.values.size(), false)};
+    if (!request.forInference) {
+        return plan;
+    }
+    Table<ValueId, bool> isUnwritten(program.values.size(), false);
+    for (const OpId id : program.ops.ids()) {
+        const Op& op = program.ops[id];
+        plan.fates[id] = op.isTraining ? Fate::Training : Fate::Unneeded;
+        for (const Output& output : op.outputs) {
+            if (output.value && output.write != Write::None && (op.isTraining || output.write == Write::Statistics)) {
+                isUnwritten[output.value] = true;
+            }
+        }
+    }
+    for (const ValueId id : program.values.ids()) {
+        const ValueId previous = program.values[id].previous;
+        plan.standIns.add(isUnwritten[id] && previous ? plan.standIns[previous] : id);
+    }
+    return plan;
+}
+
+Status checkRequest(const Program& program, const Request& request, std::span<const Pick> targets, const Plan& plan)
+{
+    for (const Pick& feed : request.feeds) {
+        SHEARS_TRY(checkFeed(program, feed.value));
+    }
+    for (const Pick& target : targets) {
+        const ValueId value = plan.standIn(target.value);
+        if (plan.isFed[value]) {
+            continue;
+        }
+        SHEARS_TRY(checkTarget(program, value));
+        if (const OpId writer = program.values[value].writer; writer && plan.fates[writer] == Fate::Training) {
+            return fail("{} is computed only in training, by {}", quote(target.source), describe(program, writer));
+        }
+    }
+    for (const OpId op : request.targetOps) {
+        if (plan.fates[op] == Fate::Training) {
+            return fail("{} runs only in training", describe(program, op));
+        }
+        if (!program.enclosingOp(op, topBlock)) {
+            return fail("{} lies in a block that no op runs", describe(program, op));
+        }
+    }
+    return {};
+}
+
+CutEnd endOf(const Program& program, ValueId value, const std::string& source)
+{
+    return {value, exportedName(program.variableOf(value)), source, program.typeOf(value)};
+}
+
+void listOutputs(const Program& program, std::span<const Pick> targets, Plan& plan)
+{
+    // An output of the model keeps its name, even if the value has another or is fetched under several.
+    std::multimap<ValueId, std::string_view> fetchNames;
+    for (const Endpoint& output : program.outputs) {
+        if (!output.name.empty()) {
+            fetchNames.emplace(output.value, output.name);
+        }
+    }
+    for (const Pick& target : targets) {
+        if (program.values[target.value].block != topBlock) {
+            continue;
+        }
+        CutEnd& output = plan.outputs.emplace_back(endOf(program, plan.standIn(target.value), target.source));
+        const auto [first, last] = fetchNames.equal_range(target.value);
+        const auto typed = std::find_if(first, last, [&](const auto& name) { return name.second == target.source; });
+        if (first != last) {
+            output.name = (typed == last ? first : typed)->second;
+        }
+    }
+}
+
+/// In a program without feed ops, a tensor that is read before it is first written has to be given too.
+std::vector<ValueId> unlistedInputs(const Program& program, const Plan& plan)
+{
+    std::vector<ValueId> inputs;
+    if (!program.inputs.empty() && program.inputs.front().op) {
+        return inputs;
+    }
+    for (const OpId id : program.ops.ids()) {
+        for (const Input& input : program.ops[id].inputs) {
+            ValueId read = plan.keeps(id) && !input.isPassedOn ? input.value : ValueId();
+            while (read && program.values[read].origin == Origin::Argument) {
+                read = program.values[read].previous;
+            }
+            if (read && program.values[read].origin == Origin::Unset && program.values[read].block == topBlock &&
+                program.typeOf(read).kind == TypeKind::Tensor && !program.variableOf(read).name.empty()) {
+                inputs.push_back(read);
+            }
+        }
+    }
+    std::ranges::sort(inputs);
+    return inputs;
+}
+
+void listInputs(const Program& program, const Request& request, Plan& plan)
+{
+    std::unordered_set<ValueId> listedValues;
+    std::unordered_set<std::string_view> fedNames;
+    for (const Pick& feed : request.feeds) {
+        const ValueId value = plan.standIn(feed.value);
+        const bool isNewName = fedNames.insert(program.variableOf(value).name).second;
+        if (!listedValues.insert(value).second || (plan.rules == Rules::Paddle && !isNewName)) {
+            continue;
+        }
+        if (!plan.isNeeded[value] || program.values[value].block != topBlock) {
+            plan.unusedFeeds.push_back(feed);
+            continue;
+        }
+        CutEnd& input = plan.inputs.emplace_back(endOf(program, value, feed.source));
+        input.isFeed = true;
+        input.type.dtype = feed.dtype == DType::Unknown ? input.type.dtype : feed.dtype;
+        input.type.shape = feed.shape ? feed.shape : input.type.shape;
+        for (CutEnd& output : plan.outputs) {
+            output.type = output.value == value ? input.type : output.type;
+        }
+    }
+    std::vector<ValueId> originals;
+    for (const Endpoint& input : program.inputs) {
+        originals.push_back(input.value);
+    }
+    std::ranges::copy(unlistedInputs(program, plan), std::back_inserter(originals));
+    for (const ValueId value : originals) {
+        const bool isFedByName = plan.rules == Rules::Paddle && fedNames.contains(program.variableOf(value).name);
+        if (plan.isNeeded[value] && !isFedByName && listedValues.insert(value).second) {
+            plan.inputs.push_back(endOf(program, value, labelOf(program, value)));
+        }
+    }
+}
+
+/// A weight stays if it is read, or if a kept op writes it under its own name: it may hold a quantisation scale.
+void listWeights(const Program& program, Plan& plan)
+{
+    Table<VariableId, bool> isUsed(program.variables.size(), false);
+    for (const ValueId id : program.values.ids()) {
+        const Value& value = program.values[id];
+        const bool isWritten = value.writer && plan.keeps(value.writer) && program.ops[value.writer].blocks.empty();
+        if (plan.computes(id) || isWritten) {
+            isUsed[value.variable] = isUsed[value.variable] || !plan.renamed.contains(id);
+        }
+    }
+    for (const CutEnd& input : plan.inputs) {
+        const Variable& variable = program.variableOf(input.value);
+        const bool takesItsPlace = program.format->rewritesNames ? input.name == variable.name
+                                                                 : program.values[input.value].origin == Origin::Weight;
+        if (takesItsPlace) {
+            isUsed[program.values[input.value].variable] = false;
+        }
+    }
+    for (const VariableId id : program.variables.ids()) {
+        if (isUsed[id] && program.variables[id].isWeight) {
+            plan.weights.push_back(id);
+        }
+    }
+}
+
+void settleEndOps(const Program& program, Plan& plan)
+{
+    std::unordered_set<ValueId> outputs;
+    for (const CutEnd& output : plan.outputs) {
+        outputs.insert(output.value);
+    }
+    for (const Endpoint& output : program.outputs) {
+        if (output.op && outputs.contains(output.value)) {
+            plan.fates[output.op] = Fate::Target;
+        }
+    }
+    for (const Endpoint& input : program.inputs) {
+        if (input.op && plan.isNeeded[input.value]) {
+            plan.fates[input.op] = Fate::Needed;
+        }
+    }
+}
+
+Result<Plan> planByItsRules(const Program& program, const Request& request)
+{
+    Plan plan = emptyPlan(program, request);
+    const std::vector<Pick> targets = effectiveTargets(program, request);
+    for (const Pick& feed : request.feeds) {
+        plan.isFed[plan.standIn(feed.value)] = true;
+    }
+    listOutputs(program, targets, plan);
+    if (request.rules == Rules::Paddle) {
+        SHEARS_TRY(walkAsPaddle(program, request, targets, plan));
+    } else {
+        SHEARS_TRY(checkRequest(program, request, targets, plan));
+        walkSafely(program, request.targetOps, plan);
+    }
+    listInputs(program, request, plan);
+
+    // Weights keep their names before all else, but whether a written one stays depends on the renaming.
+    const bool renames = program.format->rewritesNames;
+    if (!renames) {
+        listWeights(program, plan);
+    }
+    if (request.rules == Rules::Safe) {
+        assignNames(program, plan);
+    }
+    if (renames) {
+        listWeights(program, plan);
+    }
+    settleEndOps(program, plan);
+    return plan;
+}
+
+} // namespace
+
+Result<Plan> makePlan(const Program& program, const DataFlow& flow, const Request& request)
+{
+    auto plan = planByItsRules(program, request);
+    if (!plan) {
+        return plan;
+    }
+    if (request.rules == Rules::Safe) {
+        plan->warnings = safeWarnings(program, flow, *plan);
+    } else {
+        Request safeRequest = request;
+        safeRequest.rules = Rules::Safe;
+        const auto safe = planByItsRules(program, safeRequest);
+        plan->warnings = safe ? differences(program, *plan, *safe)
+                              : std::vector{fmt::format("Paddle's rules differ from the safe ones, which refuse this: {}.",
+                                                        safe.error().message)};
+    }
+    for (const CutEnd& input : plan->inputs) {
+        if (input.isFeed && input.type.dtype != DType::Unknown && !input.type.shape) {
+            plan->warnings.push_back(fmt::format("The shape of the feed {} is not known, and is saved as [-1].",
+                                                 quote(input.source)));
+        }
+    }
+    return plan;
+}
+
+std::vector<Pick> effectiveTargets(const Program& program, const Request& request)
+{
+    if (request.hasTargets() && !request.keepOutputs) {
+        return request.targets;
+    }
+    std::vector<Pick> targets;
+    const bool hasFetchOps = !program.outputs.empty() && program.outputs.front().op;
+    if (request.forInference && !hasFetchOps) {
+        for (const ValueId value : unreadResults(program, true)) {
+            if (!program.variableOf(value).isWeight) {
+                targets.push_back({value, labelOf(program, value)});
+            }
+        }
+    } else {
+        for (const Endpoint& output : program.outputs) {
+            const OpId writer = program.values[output.value].writer;
+            if (!request.forInference || !writer || !program.ops[writer].isTraining) {
+                targets.push_back({output.value, output.name.empty() ? labelOf(program, output.value) : std::string(output.name)});
+            }
+        }
+    }
+    std::unordered_set<ValueId> own;
+    for (const Pick& target : targets) {
+        own.insert(target.value);
+    }
+    std::ranges::copy_if(request.targets, std::back_inserter(targets), [&](const Pick& pick) { return !own.contains(pick.value); });
+    return targets;
+}
+
+Status checkFeed(const Program& program, ValueId value)
+{
+    SHEARS_TRY(checkPlace(program, value));
+    if (const Type& type = program.typeOf(value); type.kind != TypeKind::Tensor) {
+        return fail("{} is not a tensor ({}), and only tensors can be fed", quote(labelOf(program, value)), briefText(type));
+    }
+    return {};
+}
+
+Status checkTarget(const Program& program, ValueId value)
+{
+    SHEARS_TRY(checkPlace(program, value));
+    const Type& type = program.typeOf(value);
+    if (type.kind == TypeKind::List || type.kind == TypeKind::Opaque) {
+        return fail("{} is not a tensor ({}), so it cannot be an output", quote(labelOf(program, value)), briefText(type));
+    }
+    if (program.values[value].origin == Origin::Unset && type.kind == TypeKind::Tensor) {
+        return fail("{} is never given a value, so it cannot be an output", quote(labelOf(program, value)));
+    }
+    return {};
+}
+
+Status checkInputTypes(const Plan& plan)
+{
+    for (const CutEnd& input : plan.inputs) {
+        if (input.isFeed && input.type.dtype == DType::Unknown) {
+            const std::string name = printable(input.source);
+            return fail("the file gives no type for the feed {}; add --dtype {}=TYPE and --shape {}=SIZES",
+                        quote(input.source), name, name);
+        }
+    }
+    return {};
+}
+
+std::size_t countKeptOps(const Program& program, const Plan& plan)
+{
+    std::size_t count = 0;
+    for (const OpId op : program.ops.ids()) {
+        count += plan.keeps(op) && isCounted(program.ops[op]) ? 1 : 0;
+    }
+    return count;
+}
+
+} // namespace shears
