@@ -21,6 +21,8 @@ struct Box {
     double height = 0;
     /// Where each exit lies on the side that links leave by: from the left edge, or from the top when left to right.
     std::vector<double> exits;
+    /// How much of the opposite side, about its middle, arrows may point at. Zero means all of it.
+    double entrySpan = 0;
 };
 
 enum class Direction { TopDown, LeftToRight };
