@@ -29,6 +29,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg)
 
 add_subdirectory(core)
 add_subdirectory(app)
+add_subdirectory(ui/workers)
 
 if(BUILD_TESTING)
     enable_testing()
