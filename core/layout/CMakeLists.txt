@@ -1,4 +1,5 @@
 add_library(shears_layout STATIC
+    arrangement.cpp
     band.cpp
     band_cache.cpp
     band_codec.cpp

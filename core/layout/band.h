@@ -12,9 +12,9 @@ namespace shears::layout {
 
 struct BandEdge {
     std::uint32_t from = 0;
-    std::uint32_t to = 0;
     /// Of two edges that leave one node, that with the lower port starts further left.
     std::uint32_t port = 0;
+    std::uint32_t to = 0;
 
     auto operator<=>(const BandEdge&) const = default;
 };

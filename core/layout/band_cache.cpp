@@ -44,7 +44,7 @@ BandOrder BandCache::solve(const Band& band, const std::stop_token& stop) const
     }
     // A tie goes to the order nearer the program's own, which also keeps all skips on the same side.
     BandOrder solved = untangle(band, std::move(*answer), stop);
-    return countCrossings(band, solved) < countCrossings(band, plain) ? solved : plain;
+    return shake(band, countCrossings(band, solved) < countCrossings(band, plain) ? solved : plain, stop);
 }
 
 } // namespace shears::layout

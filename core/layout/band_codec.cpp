@@ -13,7 +13,7 @@ std::vector<std::uint32_t> encodeBand(const Band& band)
     std::vector<std::uint32_t> words{band.pinnedCount, static_cast<std::uint32_t>(band.rowSizes.size())};
     words.insert(words.end(), band.rowSizes.begin(), band.rowSizes.end());
     for (const BandEdge& edge : band.edges) {
-        words.insert(words.end(), {edge.from, edge.to, edge.port});
+        words.insert(words.end(), {edge.from, edge.port, edge.to});
     }
     return words;
 }

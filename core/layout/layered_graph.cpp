@@ -9,10 +9,14 @@ namespace shears::layout {
 namespace {
 
 // The spine, which is the longest path into a box, outweighs several side inputs, so they bend and it does not.
-constexpr std::uint32_t sideWeight = 2;
-constexpr std::uint32_t spineWeight = 13;
-constexpr std::uint32_t laneWeight = 64;
-constexpr std::uint32_t chainWeight = 1024;
+constexpr std::uint32_t fanWeight = 1;
+constexpr std::uint32_t sideWeight = 4;
+constexpr std::uint32_t spineWeight = 50;
+constexpr std::uint32_t laneWeight = 128;
+constexpr std::uint32_t chainWeight = 4096;
+
+/// So many curves from or to one point would melt into a blot.
+constexpr std::size_t smallestFan = 24;
 
 using RowId = Index<struct RowTag>;
 
@@ -56,6 +60,7 @@ private:
         NodeId tip;
         double offset = 0;
         BoxId lastReader;
+        std::uint32_t readersInRow = 0;
     };
 
     std::uint32_t rankOf(BoxId box) const { return m_problem.ranking.ranks[box]; }
@@ -102,6 +107,7 @@ private:
                 m_nextOpen.push_back(id);
             }
         }
+        markFans();
         std::swap(m_open, m_nextOpen);
         m_graph.m_rows.push_back({static_cast<std::uint32_t>(m_graph.m_nodes.size()),
                                   static_cast<std::uint32_t>(m_graph.m_segments.size()),
@@ -122,6 +128,8 @@ private:
             if (std::exchange(trunk.lastReader, box) != box) {
                 const bool isSpine = m_graph[trunk.tip].box && m_pathLengths[link.from] + 1 == m_pathLengths[box];
                 m_graph.m_segments.push_back({trunk.tip, node, trunk.offset, isSpine ? spineWeight : sideWeight});
+                m_rowTrunks.push_back(m_trunkIds.of(link));
+                ++trunk.readersInRow;
             }
         }
         for (const TrunkId id : m_trunksOut[box]) {
@@ -136,6 +144,23 @@ private:
         m_graph.m_segments.push_back({trunk.tip, lane, trunk.offset, m_graph[trunk.tip].box ? sideWeight : laneWeight});
         trunk.tip = lane;
         trunk.offset = 0;
+    }
+
+    void markFans()
+    {
+        const auto segments = std::span(m_graph.m_segments).subspan(m_graph.m_rows.back().firstSegment);
+        for (std::size_t i = 0; i < m_rowTrunks.size(); ++i) {
+            Segment& segment = segments[i];
+            segment.fansIn = m_linksIn[m_graph[segment.to].box].size() >= smallestFan;
+            segment.fansOut = !segment.fansIn && m_trunks[m_rowTrunks[i]].readersInRow >= smallestFan;
+            if (segment.fansIn || segment.fansOut) {
+                segment.weight = fanWeight;
+            }
+        }
+        for (const TrunkId trunk : m_rowTrunks) {
+            m_trunks[trunk].readersInRow = 0;
+        }
+        m_rowTrunks.clear();
     }
 
     void markChains()
@@ -164,6 +189,8 @@ private:
     Table<BoxId, std::uint32_t> m_pathLengths;
     Grouped<BoxId, LinkId> m_linksIn;
     Grouped<BoxId, TrunkId> m_trunksOut;
+    /// The trunk of each segment that enters a box of the row being added.
+    std::vector<TrunkId> m_rowTrunks;
     std::vector<TrunkId> m_open;
     std::vector<TrunkId> m_nextOpen;
 };

@@ -28,6 +28,9 @@ struct Segment {
     std::uint32_t weight = 0;
     /// The only segment to leave `from` and the only one to enter `to`.
     bool isChain = false;
+    /// One of very many that leave the same exit, or that enter the same box.
+    bool fansOut = false;
+    bool fansIn = false;
 };
 
 /// The rows from `first` up to, but not including, `end`.

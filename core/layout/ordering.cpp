@@ -65,7 +65,7 @@ private:
             } else if (segments[i].offset != segments[i - 1].offset) {
                 ++port;
             }
-            m_band.edges.push_back({bandNodeOf(segments[i].from), bandNodeOf(segments[i].to), port});
+            m_band.edges.push_back({bandNodeOf(segments[i].from), port, bandNodeOf(segments[i].to)});
         }
     }
 

@@ -6,7 +6,8 @@ namespace shears::layout {
 namespace {
 
 constexpr double narrowestGap = 26;
-constexpr double widestGap = 420;
+constexpr double widestGap = 240;
+constexpr double curveRoom = 16;
 /// Curves end this far above a row, so that arrowheads sit on an upright piece.
 constexpr double arrowRoom = 7;
 constexpr double entryPitch = 22;
@@ -15,6 +16,9 @@ constexpr double cornerRoom = 10;
 /// A lone link that misses the middle of its box by less than this goes straight in: so slight a bend looks like a
 /// slip.
 constexpr double slightestBend = 12;
+constexpr double railPitch = 16;
+constexpr double railMargin = 22;
+constexpr double railCorner = 12;
 constexpr double roundingError = 1e-3;
 
 void lineTo(std::vector<Point>& points, double y)
@@ -32,6 +36,18 @@ void curveTo(std::vector<Point>& points, Point to)
     const Point from = points.back();
     const double handle = (to.y - from.y) * 0.6;
     points.insert(points.end(), {{from.x, from.y + handle}, {to.x, to.y - handle}, to});
+}
+
+/// Goes down to `level`, along it, and round the corner towards `x`.
+void railTo(std::vector<Point>& points, double level, double x)
+{
+    const double startX = points.back().x;
+    const double radius = std::min(railCorner, std::abs(x - startX) / 2);
+    const double turn = std::copysign(radius, x - startX);
+    lineTo(points, level - radius);
+    points.insert(points.end(), {{startX, level - radius / 2}, {startX + turn / 2, level}, {startX + turn, level}});
+    points.insert(points.end(), {{(startX + x) / 2, level}, {(startX + x) / 2, level}, {x - turn, level}});
+    points.insert(points.end(), {{x - turn / 2, level}, {x, level + radius / 2}, {x, level + radius}});
 }
 
 } // namespace
@@ -64,6 +80,7 @@ void Router::addBand(const BandCut& cut, std::span<const double> middles, Patch&
 
 void Router::addRow(std::uint32_t row, Patch& patch)
 {
+    findRails(row);
     const double top = m_rows.empty() ? 0 : m_rows.back().bottom + gapAbove(row);
     m_rows.push_back({top, top});
     const bool isTransposed = m_problem.direction == Direction::LeftToRight;
@@ -80,7 +97,7 @@ void Router::addRow(std::uint32_t row, Patch& patch)
 
         spreadArrivals(node);
         for (const Arrival& arrival : m_arrivals) {
-            Route& route = patch.routes.emplace_back(routeOf(arrival));
+            Route& route = patch.routes.emplace_back(routeOf(arrival, node));
             if (isTransposed) {
                 for (Point& point : route.points) {
                     std::swap(point.x, point.y);
@@ -90,17 +107,49 @@ void Router::addRow(std::uint32_t row, Patch& patch)
     }
 }
 
+void Router::findRails(std::uint32_t row)
+{
+    m_rails.clear();
+    for (const Segment& segment : m_graph.segmentsInto(row)) {
+        if (segment.fansOut) {
+            m_rails.try_emplace({segment.from, segment.offset}, m_rails.size());
+        }
+    }
+    for (const Segment& segment : m_graph.segmentsInto(row)) {
+        if (segment.fansIn) {
+            m_rails.try_emplace({segment.to, 0}, m_rails.size());
+        }
+    }
+}
+
+std::optional<double> Router::railOf(const Link& link, NodeId from, NodeId to) const
+{
+    auto rail = m_rails.find({to, 0});
+    if (rail == m_rails.end()) {
+        rail = m_rails.find({from, m_graph[from].box ? exitOffsetOf(m_problem, link) : 0});
+    }
+    if (rail == m_rails.end()) {
+        return std::nullopt;
+    }
+    return m_rows[m_rows.size() - 2].bottom + railMargin + railPitch * static_cast<double>(rail->second);
+}
+
 /// Curves that go far sideways, or of which there are many, need more height to stay apart.
 double Router::gapAbove(std::uint32_t row) const
 {
     double furthest = 0;
     double total = 0;
     for (const Segment& segment : m_graph.segmentsInto(row)) {
+        if (segment.fansIn || segment.fansOut) {
+            continue;
+        }
         const double sideways = std::abs(m_middles[segment.from] + segment.offset - m_middles[segment.to]);
         furthest = std::max(furthest, sideways);
         total += sideways;
     }
-    return std::round(std::clamp(14 + 2 * std::sqrt(furthest) + 0.5 * std::sqrt(total), narrowestGap, widestGap));
+    const double forCurves = curveRoom + 2 * std::sqrt(furthest) + std::sqrt(total) / 2;
+    const double forRails = m_rails.empty() ? 0 : 2 * railMargin + railPitch * static_cast<double>(m_rails.size() - 1);
+    return std::max(std::round(std::clamp(forCurves, narrowestGap, widestGap)), forRails);
 }
 
 /// Lines up the links into a box in the order in which they come. One that comes from straight above stays straight.
@@ -122,6 +171,12 @@ void Router::spreadArrivals(NodeId node)
     const double entrySpan = m_problem.boxes[box].entrySpan;
     const double span = entrySpan > 0 ? std::min(entrySpan, m_graph[node].width) : m_graph[node].width;
     const double reach = std::max(span / 2 - cornerRoom, span / 4);
+    if (m_rails.contains({node, 0})) {
+        for (Arrival& arrival : m_arrivals) {
+            arrival.toX = middle;
+        }
+        return;
+    }
     if (m_arrivals.size() == 1) {
         Arrival& only = m_arrivals.front();
         only.toX = std::abs(only.fromX - middle) < std::min(slightestBend, reach) ? only.fromX : middle;
@@ -143,7 +198,7 @@ void Router::spreadArrivals(NodeId node)
     }
 }
 
-Route Router::routeOf(const Arrival& arrival)
+Route Router::routeOf(const Arrival& arrival, NodeId reader)
 {
     const Link& link = m_problem.links[arrival.link];
     m_trail.assign(1, arrival.toX);
@@ -151,10 +206,16 @@ Route Router::routeOf(const Arrival& arrival)
         m_trail.push_back(leavingX(link, node));
     }
 
+    const std::optional<double> rail = railOf(link, m_graph.lastNodeOf(arrival.link), reader);
     std::uint32_t row = m_problem.ranking.ranks[link.from];
     Route route{arrival.link, {{m_trail.back(), m_rows[row].top + depthOf(m_problem, link.from)}}};
     for (auto x = m_trail.rbegin() + 1; x != m_trail.rend(); ++x, ++row) {
-        if (std::abs(*x - route.points.back().x) > roundingError) {
+        if (std::abs(*x - route.points.back().x) <= roundingError) {
+            continue;
+        }
+        if (rail && x + 1 == m_trail.rend()) {
+            railTo(route.points, *rail, *x);
+        } else {
             lineTo(route.points, m_rows[row].bottom);
             curveTo(route.points, {*x, m_rows[row + 1].top - arrowRoom});
         }

@@ -17,6 +17,8 @@ constexpr std::size_t mostLandmarks = 8;
 constexpr std::uint32_t farReadersOfBroadcast = 3;
 /// More lines than this, side by side, cannot be followed by eye.
 constexpr std::uint32_t mostLanes = 12;
+/// A line that had to go round a row of this many boxes would leave the screen far behind.
+constexpr std::uint32_t boxesInWall = 128;
 
 class StubChooser {
 public:
@@ -33,6 +35,7 @@ public:
     Table<LinkId, bool> choose() &&
     {
         stubFarLinks();
+        closeWalls();
         stubCrowdedLinks();
         return std::move(m_isStub);
     }
@@ -51,6 +54,16 @@ private:
         for (const LinkId link : m_links.ids()) {
             const bool isBroadcast = farReaders[m_trunks.of(m_links[link])] >= farReadersOfBroadcast;
             m_isStub[link] = span(link) > (isBroadcast ? shortSpan : longest);
+        }
+    }
+
+    void closeWalls()
+    {
+        std::vector<std::uint32_t> boxCounts(m_lanes.size(), 0);
+        for (const std::uint32_t rank : m_ranks) {
+            if (++boxCounts[rank] == boxesInWall) {
+                m_lanes[rank] = mostLanes;
+            }
         }
     }
 
