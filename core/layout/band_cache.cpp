@@ -44,7 +44,9 @@ BandOrder BandCache::solve(const Band& band, const std::stop_token& stop) const
     }
     // A tie goes to the order nearer the program's own, which also keeps all skips on the same side.
     BandOrder solved = untangle(band, std::move(*answer), stop);
-    return shake(band, countCrossings(band, solved) < countCrossings(band, plain) ? solved : plain, stop);
+    const BandOrder& better = countCrossings(band, solved) < countCrossings(band, plain) ? solved : plain;
+    // Below a seam, what shaking gains in one band is lost again in the next.
+    return band.pinnedCount > 1 ? better : shake(band, better, stop);
 }
 
 } // namespace shears::layout

@@ -172,6 +172,7 @@ private:
             ++entering[segment.to];
         }
         for (auto segment = m_graph.m_segments.rbegin(); segment != m_graph.m_segments.rend(); ++segment) {
+            segment->isAside = segment->fansOut && entering[segment->to] > 1;
             segment->isChain = leaving[segment->from] == 1 && entering[segment->to] == 1;
             if (segment->isChain) {
                 Node& from = m_graph.m_nodes[segment->from];
@@ -198,6 +199,16 @@ private:
 LayeredGraph::LayeredGraph(const Problem& problem) : m_lastNodes(problem.links.size())
 {
     Builder(problem, *this).build();
+}
+
+std::vector<NodeId> LayeredGraph::nodesOf(std::uint32_t row) const
+{
+    std::vector<NodeId> nodes;
+    nodes.reserve(rowSize(row));
+    for (std::uint32_t node = firstNode(row); node < firstNode(row + 1); ++node) {
+        nodes.emplace_back(node);
+    }
+    return nodes;
 }
 
 double breadthOf(const Problem& problem, BoxId box)

@@ -31,6 +31,8 @@ struct Segment {
     /// One of very many that leave the same exit, or that enter the same box.
     bool fansOut = false;
     bool fansIn = false;
+    /// Part of a fan that crosses the other inputs of its readers in any order, and so has no say in the order.
+    bool isAside = false;
 };
 
 /// The rows from `first` up to, but not including, `end`.
@@ -51,6 +53,7 @@ public:
     /// `row` may be the row count, to find the end of the last row.
     std::uint32_t firstNode(std::uint32_t row) const { return m_rows[row].firstNode; }
     std::uint32_t rowSize(std::uint32_t row) const { return firstNode(row + 1) - firstNode(row); }
+    std::vector<NodeId> nodesOf(std::uint32_t row) const;
     std::uint32_t boxCount(RowRange rows) const { return m_rows[rows.end].boxesAbove - m_rows[rows.first].boxesAbove; }
 
     std::span<const Segment> segmentsInto(RowRange rows) const

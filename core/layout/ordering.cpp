@@ -10,7 +10,8 @@ public:
     BandBuilder(const LayeredGraph& graph, RowRange rows, std::span<const NodeId> seam)
         : m_graph(graph),
           m_firstNode(graph.firstNode(rows.first > 0 ? rows.first - 1 : 0)),
-          m_bandNodes(graph.firstNode(rows.end) - m_firstNode)
+          m_bandNodes(graph.firstNode(rows.end) - m_firstNode),
+          m_origins(m_bandNodes.size(), BoxId(0))
     {
         for (const NodeId node : seam) {
             m_bandNodes[node.get() - m_firstNode] = m_nodeCount++;
@@ -39,6 +40,7 @@ private:
 
     void addRow(std::uint32_t row)
     {
+        traceOrigins(row);
         if (onlyCarriesOn(row)) {
             for (const Segment& segment : m_graph.segmentsInto(row)) {
                 m_bandNodes[segment.to.get() - m_firstNode] = bandNodeOf(segment.from);
@@ -46,15 +48,37 @@ private:
             return;
         }
         m_band.rowSizes.push_back(m_graph.rowSize(row));
-        for (std::uint32_t node = m_graph.firstNode(row); node < m_graph.firstNode(row + 1); ++node) {
-            m_bandNodes[node - m_firstNode] = m_nodeCount++;
+        std::vector<NodeId> nodes = m_graph.nodesOf(row);
+        std::stable_sort(nodes.begin(), nodes.end(), [this](NodeId a, NodeId b) { return originOf(a) < originOf(b); });
+        for (const NodeId node : nodes) {
+            m_bandNodes[node.get() - m_firstNode] = m_nodeCount++;
         }
-        addEdges(m_graph.segmentsInto(row));
+        addEdges(row);
     }
 
-    void addEdges(std::span<const Segment> unsorted)
+    BoxId& originOf(NodeId node) { return m_origins[node.get() - m_firstNode]; }
+
+    /// The reading order keeps together what descends from one source, with the sources in the order of the program.
+    void traceOrigins(std::uint32_t row)
     {
-        std::vector<Segment> segments(unsorted.begin(), unsorted.end());
+        for (const NodeId node : m_graph.nodesOf(row)) {
+            originOf(node) = m_graph[node].box;
+        }
+        for (const Segment& segment : m_graph.segmentsInto(row)) {
+            if (!segment.isAside) {
+                originOf(segment.to) = std::min(originOf(segment.to), originOf(segment.from));
+            }
+        }
+    }
+
+    void addEdges(std::uint32_t row)
+    {
+        std::vector<Segment> segments;
+        for (const Segment& segment : m_graph.segmentsInto(row)) {
+            if (!segment.isAside) {
+                segments.push_back(segment);
+            }
+        }
         std::sort(segments.begin(), segments.end(), [](const Segment& a, const Segment& b) {
             return std::pair(a.from, a.offset) < std::pair(b.from, b.offset);
         });
@@ -72,6 +96,7 @@ private:
     const LayeredGraph& m_graph;
     std::uint32_t m_firstNode;
     std::vector<std::uint32_t> m_bandNodes;
+    std::vector<BoxId> m_origins;
     std::uint32_t m_nodeCount = 0;
     Band m_band;
 };
@@ -91,10 +116,7 @@ OrderedRows orderRows(const LayeredGraph& graph, RowRange rows, std::span<const 
     OrderedRows ordered;
     ordered.reserve(rows.end - rows.first);
     for (std::uint32_t row = rows.first; row < rows.end; ++row) {
-        std::vector<NodeId>& nodes = ordered.emplace_back();
-        for (std::uint32_t node = graph.firstNode(row); node < graph.firstNode(row + 1); ++node) {
-            nodes.emplace_back(node);
-        }
+        std::vector<NodeId>& nodes = ordered.emplace_back(graph.nodesOf(row));
         std::sort(nodes.begin(), nodes.end(),
                   [&](NodeId a, NodeId b) { return places[builder.bandNodeOf(a)] < places[builder.bandNodeOf(b)]; });
     }

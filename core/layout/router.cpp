@@ -84,7 +84,7 @@ void Router::addRow(std::uint32_t row, Patch& patch)
     const double top = m_rows.empty() ? 0 : m_rows.back().bottom + gapAbove(row);
     m_rows.push_back({top, top});
     const bool isTransposed = m_problem.direction == Direction::LeftToRight;
-    for (NodeId node(m_graph.firstNode(row)); node.get() < m_graph.firstNode(row + 1); node = NodeId(node.get() + 1)) {
+    for (const NodeId node : m_graph.nodesOf(row)) {
         const BoxId box = m_graph[node].box;
         if (!box) {
             continue;
