@@ -1,0 +1,8 @@
+add_executable(faulty_worker faulty_worker.cpp)
+target_link_libraries(faulty_worker PRIVATE shears_layout)
+
+shears_test(test_layout shears_workers)
+shears_test(test_layout_parts shears_layout)
+shears_test(test_graphviz_pool shears_workers)
+target_compile_definitions(test_graphviz_pool PRIVATE FAULTY_WORKER="$<TARGET_FILE:faulty_worker>")
+add_dependencies(test_graphviz_pool faulty_worker)
