@@ -84,6 +84,10 @@ Result<BandOrder> DotSolver::solve(const Band& band)
     DotGraph graph(m_context.get());
     // Stop once the crossings are minimised: the later phases cost far more, and cannot honour a seam.
     graph.declare(AGRAPH, "phase", "2");
+    if (band.pinnedCount > 1) {
+        // This is one of many bands that must be solved one after another, so each gets less effort.
+        graph.declare(AGRAPH, "mclimit", "0.4");
+    }
     graph.declare(AGNODE, "shape", "point");
     graph.declare(AGNODE, "label", "");
     Agsym_t* ordering = graph.declare(AGNODE, "ordering", "");

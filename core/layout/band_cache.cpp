@@ -9,12 +9,15 @@ namespace {
 
 /// The time that dot takes grows with the square of a row's size, and it shuffles wide rows for little gain.
 constexpr std::uint32_t widestRowForSolver = 128;
+/// Pairs of edges in the same gap. This many cost dot a few tenths of a second.
+constexpr std::size_t mostEdgePairsForSolver = 250'000;
 
 bool suitsSolver(const Band& band)
 {
     const auto freeRows = band.rowSizes.begin() + (band.pinnedCount > 0 ? 1 : 0);
     const auto widest = std::max_element(freeRows, band.rowSizes.end());
-    return widest != band.rowSizes.end() && *widest > 1 && *widest <= widestRowForSolver;
+    return widest != band.rowSizes.end() && *widest > 1 && *widest <= widestRowForSolver &&
+           band.edges.size() * band.edges.size() / band.rowSizes.size() <= mostEdgePairsForSolver;
 }
 
 } // namespace

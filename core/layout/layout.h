@@ -17,7 +17,7 @@ struct LayoutOptions {
 /// starts at 0; the other coordinate may be negative. Nothing is delivered once a stop has been seen.
 ///
 /// No boxes overlap and no route passes through a box, whatever `solver` does. Where it fails, or is empty, a band gets
-/// a plainer order.
+/// a plainer order. An exception from it, or from `deliver`, ends the layout and reaches the caller.
 void layOut(const Problem& problem, const BandSolver& solver, const std::function<void(Patch)>& deliver,
             std::stop_token stop, const LayoutOptions& options = {});
 

@@ -13,8 +13,7 @@ constexpr double arrowRoom = 7;
 constexpr double entryPitch = 22;
 constexpr double tightestEntryPitch = 7;
 constexpr double cornerRoom = 10;
-/// A lone link that misses the middle of its box by less than this goes straight in: so slight a bend looks like a
-/// slip.
+/// A lone link that misses the middle of its box by less than this goes straight in. A bend would look like a slip.
 constexpr double slightestBend = 12;
 constexpr double railPitch = 16;
 constexpr double railMargin = 22;

@@ -48,7 +48,9 @@ Result<WorkerProcess::Words> WorkerProcess::exchange(const layout::Band& band, Q
     m_process.write(reinterpret_cast<const char*>(request.data()), bytesOf(request.size()));
 
     const Result<Words> count = read(1, deadline, isStopped);
-    SHEARS_TRY(count);
+    if (!count) {
+        return fail(count);
+    }
     if (count->front() != band.nodeCount()) {
         return fail("The layout worker gave no order.");
     }
