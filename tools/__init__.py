@@ -1,0 +1,1 @@
+"""Makers of models for tests and benchmarks."""
