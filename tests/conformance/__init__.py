@@ -1,0 +1,1 @@
+"""Checks shears-cli against real PaddlePaddle. docs/conformance.md says how."""

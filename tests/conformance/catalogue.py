@@ -1,0 +1,133 @@
+"""The runnable models: made ones, and public samples with their own or with filled weights."""
+
+import math
+import shutil
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from .cuts.subject import Subject, saved_subject
+from .files.models import read_program
+from .files.weights import record_of, write_combined
+from .judge.client import NEW_LEGACY, OLD_LEGACY, PIR
+from .makers import WORKSHOP, fill_weights, make_model
+from .places import SAMPLES
+from .tensor import Tensor
+
+PROGRAM_PATTERNS = ("*.pdmodel", "*.json", "__model__")
+SEQUENCES = [[0, 3, 7]]
+
+
+def program_in(folder: Path) -> Path:
+    return next(path for pattern in PROGRAM_PATTERNS for path in folder.glob(pattern))
+
+
+def stored_inputs(folder: Path) -> dict[str, Tensor]:
+    with np.load(folder / "inputs.npz", allow_pickle=False) as arrays:
+        return {name: Tensor(arrays[name]) for name in arrays}
+
+
+def noise(*shape: int) -> Tensor:
+    return Tensor(np.random.default_rng(shape).standard_normal(shape, dtype=np.float32))
+
+
+def ids(*shape: int) -> Tensor:
+    return Tensor(np.random.default_rng(shape).integers(1000, size=shape))
+
+
+@dataclass
+class Made:
+    model: str
+    form: str
+    cuts: int
+
+    @property
+    def name(self) -> str:
+        return f"{self.model}-{self.form}"
+
+    def order(self) -> Future[Path]:
+        return WORKSHOP.order(self.model, lambda: make_model(self.model))
+
+    def folder(self) -> Path:
+        return self.order().result() / self.name
+
+    def subject(self, scratch: Path) -> Subject:
+        judge = PIR if self.form == "pir" else NEW_LEGACY
+        return saved_subject(program_in(self.folder()), stored_inputs(self.folder()), judge, scratch)
+
+
+@dataclass
+class Sample:
+    """A public model that needs no other weights."""
+
+    name: str
+    cuts: int
+    inputs: dict[str, Tensor] = field(default_factory=dict)
+
+    def prepare(self, scratch: Path) -> tuple[Path, dict[str, Tensor]]:
+        return program_in(SAMPLES / self.name), self.inputs
+
+    def subject(self, scratch: Path) -> Subject:
+        path, inputs = self.prepare(scratch)
+        return saved_subject(path, inputs, PIR if path.suffix == ".json" else OLD_LEGACY, scratch)
+
+
+class Filled(Sample):
+    """A public model whose weights come from tools/fill_weights."""
+
+    def order(self) -> Future[Path]:
+        return WORKSHOP.order(self.name, lambda: fill_weights(SAMPLES / self.name))
+
+    def prepare(self, scratch: Path) -> tuple[Path, dict[str, Tensor]]:
+        folder = self.order().result()
+        return program_in(folder), self.inputs or stored_inputs(folder)
+
+
+class Recommender(Sample):
+    """A public model whose inputs are all sequences, which tools/fill_weights cannot calibrate."""
+
+    def prepare(self, scratch: Path) -> tuple[Path, dict[str, Tensor]]:
+        path = Path(shutil.copyfile(program_in(SAMPLES / self.name), scratch / "model.pdmodel"))
+        program, rng = read_program(path), np.random.default_rng(0)
+        shapes = {x.name: list(x.type.lod_tensor.tensor.dims) for x in program.record.blocks[0].vars}
+        weights = {x: rng.standard_normal(shapes[x], np.float32) / math.sqrt(shapes[x][-1]) for x in program.weights}
+        write_combined(path.with_suffix(".pdiparams"), {name: record_of(x) for name, x in weights.items()})
+        widths = {name: shapes[name][-1] for name in program.inputs()}  # An id, or the row that it looks up.
+        rows = {
+            x: rng.integers(1000, size=(7, 1)) if n == 1 else rng.random((7, n), np.float32) for x, n in widths.items()
+        }
+        return path, {name: Tensor(array, SEQUENCES) for name, array in rows.items()}
+
+
+SMALL = {"branch": 10, "loop": 12, "nested-loop": 10, "two-tower": 6, "encoder": 6, "detector": 6, "encoder-1k": 2}
+MADE = [Made("inplace", "legacy", 16)] + [Made(x, form, n) for x, n in SMALL.items() for form in ("legacy", "pir")]
+TRAINING = Made("train", "legacy", 0)
+WORDS = {"words": Tensor(ids(7, 1).array, SEQUENCES)}
+FACE_INPUTS = {
+    "image": noise(1, 3, 128, 128),
+    "im_shape": Tensor(np.full((1, 2), 128, np.float32)),
+    "scale_factor": Tensor(np.ones((1, 2), np.float32)),
+}
+PUBLIC = [
+    Sample("fit-a-line-2018", 4, {"x": noise(2, 13)}),
+    Sample("resnet-fluid-2018", 5, {"pixel": noise(1, 3, 32, 32)}),
+    Sample("lac-seg", 6, WORDS),
+    Sample("rumor-lstm", 6, WORDS),
+    Sample("mtcnn-pnet", 6, {"x": noise(1, 3, 24, 24)}),
+    Sample("ppocr-v2-cls", 5, {"x": noise(1, 3, 32, 100)}),
+    Sample("ppocr-v3-det", 4, {"x": noise(1, 3, 64, 64)}),
+    Sample("blazeface", 6, FACE_INPUTS),
+    Sample("humanseg-v2-lite", 4, {"x": noise(1, 3, 144, 256)}),
+    Sample("pir-ifelse", 8, {"0": Tensor(np.array(1)), "1": Tensor(np.array(7))}),
+    Recommender("ctr-wide-infer", 2),
+    Recommender("ctr-wide-infer-pruned", 2),
+    Filled("lac-2x", 5, {"token_ids": ids(1, 7), "length": Tensor(np.array([7]))}),
+    Filled("slanet", 4),
+    Filled("pir-slanet", 4),
+    *(Filled(name, 3) for name in ("ppocr-v4-det", "ppocr-v4-rec-korean", "picodet-s", "pplcnet-orientation")),
+    *(Filled(name, 3) for name in ("pir-ppocr-v5-mobile-det", "pir-ppocr-v5-mobile-rec", "pir-uvdoc")),
+    *(Filled(name, 2) for name in ("mobilenet-v1", "resnet50", "resnet50-int8", "se-resnext50")),
+]
+BY_NAME: dict[str, Made | Sample] = {x.name: x for x in MADE} | {x.name: x for x in PUBLIC}

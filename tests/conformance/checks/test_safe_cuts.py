@@ -1,0 +1,27 @@
+"""Seeded cuts by the `safe` rules compute what the original does and hold nothing dead."""
+
+import os
+
+import pytest
+
+from ..catalogue import MADE, PUBLIC
+from ..cuts.check import check_original, check_random_cuts
+from ..cuts.subject import generated_subject
+
+PROGRAMS = int(os.environ.get("SHEARS_CONFORMANCE_PROGRAMS", "80"))
+CUTS_PER_PROGRAM = 5
+
+
+@pytest.mark.parametrize("seed", range(PROGRAMS))
+@pytest.mark.parametrize("form", ["legacy", "pir"])
+def test_generated_program(form, seed, tmp_path):
+    subject = generated_subject(form, seed, tmp_path)
+    check_original(subject)
+    check_random_cuts(subject, CUTS_PER_PROGRAM, f"{form} {seed}", tmp_path)
+
+
+@pytest.mark.parametrize("model", MADE + PUBLIC, ids=lambda model: model.name)
+def test_model(model, tmp_path):
+    subject = model.subject(tmp_path)
+    check_original(subject)
+    check_random_cuts(subject, model.cuts, model.name, tmp_path)

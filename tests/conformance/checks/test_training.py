@@ -1,0 +1,45 @@
+"""`--for-inference` makes of a training program what `Program.clone(for_test=True)` makes."""
+
+import pytest
+
+from .. import shears
+from ..catalogue import TRAINING, stored_inputs
+from ..cuts.check import check_outputs
+from ..files import legacy
+from ..files.models import read_program
+from ..files.program import END_OPS
+from ..files.schema import pb
+from ..files.weights import read_records
+from ..judge.client import NEW_LEGACY
+from ..oracle.dead import dead_parts
+from ..tally import TALLY
+
+pytestmark = pytest.mark.parametrize("model", [TRAINING], ids=[TRAINING.name])
+LOSS = "mean_0.tmp_0"
+
+
+def computation(program):
+    return [(op.type, op.reads, op.attributes.get("is_test")) for op in program.ops if op.type not in END_OPS]
+
+
+@pytest.mark.parametrize(
+    "targets", [[LOSS], ["linear_2.tmp_1"], ["dropout_0.tmp_0"], ["batch_norm_1.tmp_2", LOSS, "relu_0.tmp_0"]], ids=str
+)
+def test_for_inference(model, targets, tmp_path):
+    source, inputs, path = model.folder() / "model.pdmodel", stored_inputs(model.folder()), tmp_path / "cut.pdmodel"
+    ((clone, expected),) = NEW_LEGACY.do(("clone_for_test", source, inputs, targets))
+    shears.prune(source, "--for-inference", *(word for name in targets for word in ("--target", name)), "-o", path)
+
+    cut, whole = read_program(path), computation(legacy.read(pb.ProgramDesc.FromString(clone)))
+    assert computation(cut) == (whole if LOSS in targets else whole[: len(computation(cut))])
+    assert dead_parts(cut) == []
+    stored = read_records(source, read_program(source).weights.values())
+    assert read_records(path, cut.weights.values()).items() <= stored.items()
+    check_outputs(NEW_LEGACY, path, inputs, expected)
+    TALLY.cut("legacy", {"--for-inference"})
+
+
+def test_for_inference_without_targets_ends_at_the_loss(model):
+    report = shears.prune(model.folder(), "--for-inference")
+    assert [x["name"] for x in report["inputs"]] == ["x", "label"]
+    assert [x["name"] for x in report["outputs"]] == [LOSS]

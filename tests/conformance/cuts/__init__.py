@@ -1,0 +1,1 @@
+"""Draws requests for the `safe` rules and checks the saved cuts."""

@@ -1,0 +1,58 @@
+"""Holds a saved cut against its original and against the report, by reading the files."""
+
+from pathlib import Path
+
+from ..files.models import read_program
+from ..files.program import END_OPS, Op, Program
+from ..files.schema import pb
+from ..files.weights import read_records
+from ..oracle.dead import dead_parts
+from ..shears import Report
+from .subject import Subject
+
+RENUMBERED = (pb.BLOCK, pb.VAR, pb.VARS)
+
+
+def header(program: Program) -> object:
+    if program.pir:
+        return program.record["base_code"]
+    desc = program.record
+    return desc.HasField("version"), desc.version, desc.HasField("op_version_map"), desc.op_version_map
+
+
+def identity(op: Op, pir: bool) -> object:
+    """What a cut may not change about an op."""
+    return op.type, op.record["A"] if pir else [x for x in op.record.attrs if x.type not in RENUMBERED]
+
+
+def check_kept(original: Program, cut: Program, report: Report) -> None:
+    """The file holds the reported ops and, in block 0, at most one added `assign` for each output."""
+    assert len(report["block_map"]) == len(cut.blocks) == len(report["kept"]), "the blocks differ from the report"
+    for block, old in zip(cut.blocks, report["block_map"], strict=True):
+        waiting = [original.blocks[old].ops[i] for i in reversed(report["kept"][str(old)])]
+        added = []
+        for op in (op for op in block.ops if op.type not in END_OPS):
+            if waiting and identity(op, cut.pir) == identity(waiting[-1], cut.pir):
+                waiting.pop()
+            else:
+                added.append(op.type)
+        assert not waiting, f"block {old} lacks a {waiting[-1].type} that is reported as kept, or has changed it"
+        assert set(added) <= {"assign"} and len(added) <= (0 if old else len(report["outputs"])), f"added: {added}"
+
+
+def check_ends(cut: Program, report: Report) -> None:
+    assert list(cut.inputs()) == [x["name"] for x in report["inputs"]], "the inputs differ from the report"
+    assert cut.output_names() == [x["name"] for x in report["outputs"]], "the outputs differ from the report"
+    columns = [op.attributes["col"] for op in cut.ops if op.type == "fetch"]
+    assert columns == list(range(len(columns))), f"the fetch columns are {columns}"
+
+
+def check_saved(subject: Subject, path: Path, report: Report) -> None:
+    original, cut = subject.values.program, read_program(path)
+    assert header(cut) == header(original), "the version or the op version map has changed"
+    assert not (dead := dead_parts(cut)), f"dead: {', '.join(dead[:8])}"
+    check_kept(original, cut, report)
+    check_ends(cut, report)
+    assert sorted(cut.weights.values()) == sorted(report["weights"]), "the weights differ from the report"
+    for name, record in read_records(path, cut.weights.values()).items():
+        assert record == subject.records.get(name), f"the weight {name} is not the original's"

@@ -1,0 +1,1 @@
+"""Reads and writes model files without the help of Shears."""

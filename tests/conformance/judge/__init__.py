@@ -1,0 +1,1 @@
+"""Runs jobs in PaddlePaddle, in processes whose crashes do no harm."""

@@ -1,0 +1,91 @@
+"""What a judge can be asked. Each job has a process of its own."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import paddle
+from paddle import static
+
+from ..tensor import Tensor
+from .client import DELETED_PASSES, Failure
+
+PER_VARIABLE_PROGRAM = "__model__"
+
+
+def to_paddle(tensor: Tensor) -> Any:
+    core = paddle.base.core
+    native = core.DenseTensor() if hasattr(core, "DenseTensor") else core.LoDTensor()
+    native.set(tensor.array, paddle.CPUPlace())
+    native.set_lod(tensor.lod)
+    return native
+
+
+def execute(program: Any, inputs: dict[str, Tensor], fetches: list[Any]) -> list[Tensor]:
+    feed = {name: to_paddle(tensor) for name, tensor in inputs.items()}
+    outputs = static.Executor(paddle.CPUPlace()).run(program, feed, fetches, return_numpy=False)
+    return [Tensor(np.array(output), output.lod()) for output in outputs]
+
+
+def executor(path: Path, inputs: dict[str, Tensor]) -> list[Tensor]:
+    loader = static.Executor(paddle.CPUPlace())
+    if path.name == PER_VARIABLE_PROGRAM:
+        program, names, fetches = static.load_inference_model(str(path.parent), loader, model_filename=path.name)
+    else:
+        program, names, fetches = static.load_inference_model(str(path.with_suffix("")), loader)
+    return execute(program, {name: inputs[name] for name in names}, fetches)
+
+
+def predictor(path: Path, inputs: dict[str, Tensor]) -> list[Tensor]:
+    weights = path.with_suffix(".pdiparams")
+    if path.name == PER_VARIABLE_PROGRAM:
+        config = paddle.inference.Config(str(path.parent))
+    else:
+        config = paddle.inference.Config(str(path), str(weights) if weights.exists() else "")
+    # Graph passes and oneDNN change the rounding.
+    config.switch_ir_optim(False)
+    config.disable_mkldnn()
+    for name in os.environ[DELETED_PASSES].split():
+        config.delete_pass(name)
+    engine = paddle.inference.create_predictor(config)
+    for name in engine.get_input_names():
+        handle = engine.get_input_handle(name)
+        handle.copy_from_cpu(inputs[name].array)
+        if inputs[name].lod:
+            handle.set_lod(inputs[name].lod)
+    engine.run()
+    handles = map(engine.get_output_handle, engine.get_output_names())
+    return [Tensor(handle.copy_to_cpu(), handle.lod()) for handle in handles]
+
+
+def clone_for_test(path: Path, inputs: dict[str, Tensor], fetches: list[str]) -> tuple[bytes, list[Tensor]]:
+    """Paddle's own inference form of a training program, and what it computes."""
+    program = static.Program.parse_from_string(path.read_bytes())
+    loader = static.Executor(paddle.CPUPlace())
+    paddle.distributed.io.load_persistables(loader, str(path.parent), program, f"{path.stem}.pdiparams")
+    clone = program.clone(for_test=True)
+    return clone.desc.serialize_to_string(), execute(clone, inputs, fetches)
+
+
+def prune_with_input(data: bytes, requests: list[tuple[list[str], list[str | tuple[int, int]]]]) -> list[Any]:
+    """For each request of feeds and targets (names or op positions): the program and block map, or a Failure."""
+    core_prune, block_maps = paddle.base.core.prune, []
+
+    def recording_prune(*arguments: Any) -> Any:  # `_prune_with_input` does not return the map.
+        result = core_prune(*arguments)
+        block_maps.append(result[1])
+        return result
+
+    paddle.base.core.prune = recording_prune
+    program = static.Program.parse_from_string(data)
+    answers: list[Any] = []
+    for feeds, targets in requests:
+        chosen = [x if isinstance(x, str) else program.block(x[0]).ops[x[1]] for x in targets]
+        try:
+            pruned = program._prune_with_input(feeds, chosen)
+        except (ValueError, RuntimeError) as error:
+            answers.append(Failure(str(error).strip()[-700:]))
+        else:
+            answers.append((pruned.desc.serialize_to_string(), [old for _, old in sorted(block_maps[-1].items())]))
+    return answers

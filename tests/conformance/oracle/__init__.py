@@ -1,0 +1,1 @@
+"""Says what a cut must compute and what it may hold."""
