@@ -30,7 +30,7 @@ class Tally:
             return ", ".join(f"{name}: {count}" for name, count in sorted(counts.items()))
 
         return [
-            f"cuts with {listed(self.features)}",
+            f"cuts by feature: {listed(self.features)}",
             f"requests redrawn because the original cannot run with the fed values: {self.redrawn}",
             f"`paddle` requests checked: {self.requests.total()} ({listed(self.requests)})",
             f"`safe` cuts checked: {self.cuts.total()} ({listed(self.cuts)})",

@@ -31,7 +31,7 @@ class Generator:
         self.rng, self.desc = Random(seed), pb.ProgramDesc()
         self.desc.version.version = 2006002
         self.desc.blocks.add(idx=0, parent_idx=-1)
-        self.numbers = itertools.count(1)
+        self.numbers, self.weights = itertools.count(1), draw_weights(self.rng)
 
     def emit(self, scope: Scope, kind: str, inputs: Slots, outputs: Slots, **attributes: tuple[int, Any]) -> None:
         self.desc.blocks[scope.block].ops.append(make_op(kind, inputs, outputs, **attributes))
@@ -141,11 +141,19 @@ class Generator:
             self.emit(scope, "write_to_array", inputs, {"Out": [variable.name]})
         scope.arrays.append(variable.name)
 
-    def own(self, scope: Scope, kind: str, flag: str, finish: Callable[[Scope], None] = lambda _: None) -> None:
+    def hide(self, scope: Scope) -> None:
+        """Gives a body its own variable with the name of an outer one."""
+        name = self.rng.choice([x for x in scope.matrices if x not in self.weights])
+        declare_tensor(self.desc.blocks[scope.block], name, "float32", SHAPE)
+        self.fill(scope, name, "float32", SHAPE, self.rng.randint(1, 20) / 4)
+
+    def own(self, scope: Scope, kind: str, flag: str, finish: Callable[[Scope], object] = lambda _: None) -> None:
         """Adds a loop or a branch with a random body, which `finish` ends."""
         inner = deepcopy(scope)
         inner.block, inner.depth = len(self.desc.blocks), scope.depth + 1
         body = self.desc.blocks.add(idx=inner.block, parent_idx=scope.block)
+        if self.rng.random() < 0.2:
+            self.hide(inner)
         self.statements(inner, self.rng.randint(1, 5))
         finish(inner)
         own = {variable.name for variable in body.vars}
@@ -188,6 +196,10 @@ class Generator:
         def advance(inner: Scope) -> None:
             self.increment(inner, counter)
             compare(inner)
+            if self.rng.random() < 0.25:  # A `break`.
+                self.own(
+                    inner, "conditional_block", self.condition(inner), lambda x: self.fill(x, flag, "bool", (1,), 0)
+                )
 
         compare(scope)
         scope.counts.append(counter)
@@ -198,12 +210,12 @@ class Generator:
         makers += [self.binary] * 7
         makers += [self.self_assign, self.constant, self.set_column, self.two_outputs, self.increment]
         makers += [self.variable_attribute] + [self.array_write, self.array_read] * 2 * bool(scope.arrays)
-        makers += [self.branch, self.either, self.loop, self.loop] * (MAX_DEPTH - scope.depth > 0)
+        makers += [self.branch, self.either, self.loop, self.loop] * (scope.depth < MAX_DEPTH)
         for _ in range(count):
             self.rng.choice(makers)(scope)
 
     def program(self) -> Generated:
-        inputs, weights, top = draw_inputs(self.rng), draw_weights(self.rng), self.desc.blocks[0]
+        inputs, weights, top = draw_inputs(self.rng), self.weights, self.desc.blocks[0]
         for name, tensor in inputs.items():
             declare_tensor(top, name, tensor.array.dtype.name, tensor.array.shape)
         for name in weights:

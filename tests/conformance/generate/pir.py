@@ -37,6 +37,7 @@ def region(ops: list[Json], arguments: dict[int, Json]) -> Json:
 class Generator:
     def __init__(self, seed: int) -> None:
         self.rng = Random(seed)
+        self.changes_matrices = seed % 3 > 0
         self.results, self.arguments = itertools.count(1), itertools.count(-1, -1)
 
     def emit_all(self, scope: Scope, kind: str, operands: list[int], types: list[Json], **named: Json) -> list[int]:
@@ -108,15 +109,18 @@ class Generator:
         scope.matrices.append(self.emit(scope, "1.array_read", operands))
 
     def copy(self, scope: Scope) -> int:
-        """Paddle shares memory across a region's boundary, so only values that nothing else sees cross one."""
         return self.emit(scope, "1.assign", [self.read(scope)])
+
+    def yielded(self, scope: Scope) -> int:
+        """A result may share memory with what was yielded, and whether it does is up to Paddle."""
+        return self.copy(scope) if self.changes_matrices else self.read(scope)
 
     def branch(self, scope: Scope) -> None:
         flag = self.emit(scope, "1.less_than", self.rng.sample(scope.counts + scope.tallies, 2), FLAG)
         count, regions = self.rng.randrange(4), []
         for inner in (scope.nested(), scope.nested()):
             self.statements(inner, self.rng.randrange(4))
-            self.emit_all(inner, "2.yield", [self.copy(inner) for _ in range(count)], [])
+            self.emit_all(inner, "2.yield", [self.yielded(inner) for _ in range(count)], [])
             regions.append(region(inner.ops, {}))
         scope.matrices += self.emit_all(scope, "1.if", [flag], [MATRIX] * count)
         scope.ops[-1]["regions"] = regions
@@ -124,7 +128,7 @@ class Generator:
     def loop(self, scope: Scope) -> None:
         start, limit = self.full(scope, "int64", 0), self.rng.choice(scope.counts)
         flag = self.emit(scope, "1.less_than", [start, limit], FLAG)
-        initial = [self.copy(scope) for _ in range(self.rng.randrange(4))]
+        initial = [self.copy(scope) for _ in range(self.rng.randrange(4))]  # Paddle's loop uses its operands up.
         types, inner = [COUNT] + [MATRIX] * len(initial), scope.nested()
         arguments = {next(self.arguments): value_type for value_type in types}
         counter, *state = arguments
@@ -133,17 +137,18 @@ class Generator:
         self.statements(inner, self.rng.randint(1, 5))
         following = self.emit(inner, "1.add", [counter, self.full(inner, "int64", 1)], COUNT)
         again = self.emit(inner, "1.less_than", [following, limit], FLAG)
-        self.emit_all(inner, "2.yield", [again, following, *(self.copy(inner) for _ in state)], [])
+        self.emit_all(inner, "2.yield", [again, following, *(self.yielded(inner) for _ in state)], [])
         turns, *results = self.emit_all(scope, "1.while", [flag, start, *initial], types)
         scope.ops[-1]["regions"] = [region(inner.ops, arguments)]
         scope.counts.append(turns)
         scope.matrices += results
 
     def statements(self, scope: Scope, count: int) -> None:
-        makers: list[Callable[[Scope], None]] = [self.arithmetic] * 6 + [self.in_place] * 3
-        makers += [self.overwrite, self.constant, self.two_outputs, self.increment]
+        makers: list[Callable[[Scope], None]] = [self.arithmetic] * 6 + [self.constant]
+        makers += [self.in_place, self.in_place, self.in_place, self.overwrite] * self.changes_matrices
+        makers += [self.two_outputs, self.increment]
         makers += [self.array_write, self.array_read] * 2 * bool(scope.arrays)
-        makers += [self.branch, self.loop] * 2 * (MAX_DEPTH - scope.depth > 0)
+        makers += [self.branch, self.loop] * 2 * (scope.depth < MAX_DEPTH)
         for _ in range(count):
             self.rng.choice(makers)(scope)
 
