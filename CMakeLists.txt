@@ -16,6 +16,8 @@ if(MSVC)
 else()
     # Designated initialisers leave out the members that have defaults on purpose.
     add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+    # g++ 12 sees overlapping copies inside std::string that are not there.
+    add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
     set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 endif()
 

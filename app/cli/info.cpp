@@ -47,7 +47,8 @@ std::string asJson(const Document& document)
                  {"blocks", blocks},
                  {"inputs", endsJson(program, program.inputs)},
                  {"outputs", endsJson(program, program.outputs)},
-                 {"weights", weights.found() ? Json{{"count", weights.records.size()}, {"bytes", weights.payloadSize()}} : Json()},
+                 {"weights",
+                  weights.found() ? Json{{"count", weights.records.size()}, {"bytes", weights.payloadSize()}} : Json()},
                  {"warnings", document.warnings()}});
 }
 
@@ -66,7 +67,8 @@ Result<std::string> info(const Document& document, const CommandOptions& options
     if (isTrainingProgram(program)) {
         report.add("Training", "it has backward or optimizer ops, which 'prune --for-inference' drops");
     }
-    report.add("Ops", fmt::format("{} in {}", withThousands(countedOps(program)), counted(program.blocks.size(), "block")));
+    report.add("Ops",
+               fmt::format("{} in {}", withThousands(countedOps(program)), counted(program.blocks.size(), "block")));
     std::vector<Report::Row> blocks;
     for (const BlockId id : program.blocks.ids()) {
         const Block& block = program.blocks[id];
@@ -80,8 +82,8 @@ Result<std::string> info(const Document& document, const CommandOptions& options
     }
     report.add("Inputs", endRows(program, program.inputs));
     report.add("Outputs", endRows(program, program.outputs));
-    const std::string place = weights.layout == Weights::Layout::Combined ? "in " + toUtf8(weights.location.filename())
-                                                                          : "one file each";
+    const std::string place =
+        weights.layout == Weights::Layout::Combined ? "in " + toUtf8(weights.location.filename()) : "one file each";
     report.add("Weights", weights.found() ? fmt::format("{}, {}, {}", counted(weights.records.size(), "tensor"),
                                                         byteSize(weights.payloadSize()), place)
                                           : "none");

@@ -76,7 +76,8 @@ int run(int argc, char** argv)
         return reportError(programName, {"Name a command: info, prune or why; see 'shears-cli --help'."});
     }
     const auto document = Document::open(toPath(options.model), toPath(options.weights));
-    const auto text = document.and_then([&](const auto& opened) { return commands[program.get_subcommands().front()](*opened, options); });
+    const auto text = document.and_then(
+        [&](const auto& opened) { return commands[program.get_subcommands().front()](*opened, options); });
     if (!text) {
         return reportError(programName, text.error());
     }

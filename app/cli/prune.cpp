@@ -63,7 +63,8 @@ std::vector<std::string> inputWarnings(const Document& document, const Request& 
         return warnings;
     }
     warnings.push_back(fmt::format("The original {} {} {} still needed; 'shears-cli why' shows by what.",
-                                   names.size() > 1 ? "inputs" : "input", listed(names), names.size() > 1 ? "are" : "is"));
+                                   names.size() > 1 ? "inputs" : "input", listed(names),
+                                   names.size() > 1 ? "are" : "is"));
     names.clear();
     for (const ValueId value : feedsToComplete(document.program(), document.flow(), plan)) {
         names.push_back(quote(document.names().spell(value, Purpose::Feed)));
@@ -108,8 +109,12 @@ std::string asJson(const Program& program, const Plan& plan, const std::vector<s
     for (const VariableId weight : plan.weights) {
         weights.insert(program.variables[weight].name);
     }
-    Json result{{"kept", std::move(kept)},        {"block_map", blockMap}, {"inputs", endsJson(plan.inputs)},
-                {"outputs", endsJson(plan.outputs)}, {"unused_feeds", unused}, {"weights", weights},
+    Json result{{"kept", std::move(kept)},
+                {"block_map", blockMap},
+                {"inputs", endsJson(plan.inputs)},
+                {"outputs", endsJson(plan.outputs)},
+                {"unused_feeds", unused},
+                {"weights", weights},
                 {"warnings", warnings}};
     for (const auto& [block, names] : plan.variables) {
         result["variables"][std::to_string(block.get())] = names;

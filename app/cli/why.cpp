@@ -62,15 +62,18 @@ Result<std::string> why(const Document& document, const CommandOptions& options)
     if (!reason.isNeeded) {
         report.add("Needed", fmt::format("no: no target depends on {}", name));
     } else if (reason.path.empty()) {
-        report.add("Needed", fmt::format("yes: {} {}", name, reason.values.empty() ? "is read by a kept op" : "is a target"));
+        report.add("Needed",
+                   fmt::format("yes: {} {}", name, reason.values.empty() ? "is read by a kept op" : "is a target"));
     } else {
-        report.add("Needed", fmt::format("yes: {} reaches a target through {}", name, counted(reason.path.size(), "op")));
+        report.add("Needed",
+                   fmt::format("yes: {} reaches a target through {}", name, counted(reason.path.size(), "op")));
         report.add("Path", pathRows(program, reason), 200);
     }
     if (reason.isNeeded && program.values[*value].origin == Origin::Input && plan->rules == Rules::Safe) {
         if (const auto advice = retargetWithout(program, document.flow(), *request, *plan, *value)) {
-            report.add("Fix", fmt::format("target {} instead: drops {}", spelt(document, advice->added, Purpose::Target),
-                                          spelt(document, advice->dropped, Purpose::Feed)));
+            report.add("Fix",
+                       fmt::format("target {} instead: drops {}", spelt(document, advice->added, Purpose::Target),
+                                   spelt(document, advice->dropped, Purpose::Feed)));
         }
     }
     report.addWarnings(warnings);

@@ -10,7 +10,9 @@ namespace shears::app {
 
 CLI::Option* addModelOptions(CLI::App& command, ModelOptions& options)
 {
-    command.add_option("--weights", options.weights, "A weights file, or a folder of them, instead of those beside the program")
+    command
+        .add_option("--weights", options.weights,
+                    "A weights file, or a folder of them, instead of those beside the program")
         ->type_name("PATH");
     return command.add_option("MODEL", options.model, "A program, its weights file, or its folder")->type_name("");
 }
@@ -22,25 +24,31 @@ void addRequestOptions(CLI::App& command, RequestText& request)
     const auto add = [&](const char* name, Flag flag, const char* argument, const char* help) {
         // Called as each one is parsed, because the order across different flags counts.
         const auto note = [&request, flag](const std::string& text) { request.flags.emplace_back(flag, text); };
-        command.add_option_function<std::string>(name, note, help)->type_name(argument)->trigger_on_parse()->group(group);
+        command.add_option_function<std::string>(name, note, help)
+            ->type_name(argument)
+            ->trigger_on_parse()
+            ->group(group);
     };
     add("--feed", Flag::Feed, "VAR", "Make a value an input. VAR is a name, NAME@B:I (what op B:I writes) or %ID");
     add("--target", Flag::Target, "VAR", "Make a value an output");
     add("--feed-matching", Flag::FeedMatching, "REGEX", "Feed every name of block 0 in which REGEX is found");
     add("--target-matching", Flag::TargetMatching, "REGEX", "Target every such name");
-    add("--before", Flag::Before, "OP", "Target what an op reads. OP is B:I (block and position), or a type that one op has");
+    add("--before", Flag::Before, "OP",
+        "Target what an op reads. OP is B:I (block and position), or a type that one op has");
     add("--target-op", Flag::TargetOp, "OP", "Keep an op, and target its results");
     add("--start-at", Flag::StartAt, "OP", "Feed what an op reads");
     add("--split-after", Flag::SplitAfter, "OP", "Target every computed value that crosses the place after an op");
     add("--dtype", Flag::DType, "VAR=TYPE", "The element type of a feed, such as float32");
     add("--shape", Flag::Shape, "VAR=SIZES", "The shape of a feed, such as 1,3,-1,-1");
-    command.add_flag("--keep-outputs", request.keepOutputs, "Put the model's own outputs before the targets")->group(group);
+    command.add_flag("--keep-outputs", request.keepOutputs, "Put the model's own outputs before the targets")
+        ->group(group);
     command.add_flag("--for-inference", request.forInference, "First drop backward and optimizer ops, and set is_test")
         ->group(group);
     const auto setRules = [&request](const std::string& name) {
         request.rules = name == "paddle" ? Rules::Paddle : Rules::Safe;
     };
-    command.add_option_function<std::string>("--rules", setRules, "safe (the default), or exactly as Paddle's own pruning")
+    command
+        .add_option_function<std::string>("--rules", setRules, "safe (the default), or exactly as Paddle's own pruning")
         ->check(CLI::IsMember({"safe", "paddle"}).description(""))
         ->type_name("safe|paddle")
         ->group(group);

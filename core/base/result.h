@@ -34,5 +34,5 @@ template <typename T>
 
 /// Returns from the enclosing function if `expression`, a Result, is an error.
 #define SHEARS_TRY(expression)                                                                                         \
-    if (const auto shearsTried = (expression); !shearsTried)                                                           \
+    if (const auto& shearsTried = (expression); !shearsTried)                                                          \
     return ::shears::fail(shearsTried)

@@ -9,8 +9,11 @@
 namespace shears {
 
 Document::Document(Model model)
-    : m_model(std::move(model)), m_flow(m_model.program), m_graph(OpGraph::of(m_model.program, m_flow)),
-      m_names(m_model.program), m_weightSizes(m_model.program.variables.size(), 0)
+    : m_model(std::move(model)),
+      m_flow(m_model.program),
+      m_graph(OpGraph::of(m_model.program, m_flow)),
+      m_names(m_model.program),
+      m_weightSizes(m_model.program.variables.size(), 0)
 {
     constexpr double largestPlausible = 1e15;
     for (const VariableId id : program().variables.ids()) {
@@ -19,16 +22,19 @@ Document::Document(Model model)
             continue;
         }
         const auto record = m_model.weights.records.find(variable.name);
-        m_weightSizes[id] = record != m_model.weights.records.end()
-                                ? record->second.payloadSize
-                                : static_cast<std::uint64_t>(std::fmin(estimatedBytes(variable.type, 1), largestPlausible));
+        m_weightSizes[id] =
+            record != m_model.weights.records.end()
+                ? record->second.payloadSize
+                : static_cast<std::uint64_t>(std::fmin(estimatedBytes(variable.type, 1), largestPlausible));
         m_totalWeightSize += m_weightSizes[id];
     }
 }
 
 Result<std::shared_ptr<const Document>> Document::open(const Path& picked, const Path& weights)
 {
-    return openModel(picked, weights).map([](Model&& model) { return std::make_shared<const Document>(std::move(model)); });
+    return openModel(picked, weights).map([](Model&& model) {
+        return std::make_shared<const Document>(std::move(model));
+    });
 }
 
 std::vector<std::string> Document::warnings() const
@@ -76,7 +82,9 @@ Result<Destination> Document::save(const Plan& plan, const Path& path, const Sav
 std::vector<std::string> Document::saveWarnings(const Plan& plan) const
 {
     std::vector<std::string> warnings;
-    const auto isSame = [](const CutEnd& cut, const Endpoint& own) { return cut.value == own.value && cut.name == own.name; };
+    const auto isSame = [](const CutEnd& cut, const Endpoint& own) {
+        return cut.value == own.value && cut.name == own.name;
+    };
     const bool hasItsOutputs = std::ranges::equal(plan.outputs, program().outputs, isSame);
     if (m_model.sideFiles.empty() || (hasItsOutputs && std::ranges::equal(plan.inputs, program().inputs, isSame))) {
         return warnings;
@@ -85,8 +93,9 @@ std::vector<std::string> Document::saveWarnings(const Plan& plan) const
     for (const Path& file : m_model.sideFiles) {
         names.push_back(quotePath(file.filename()));
     }
-    warnings.push_back(fmt::format("{} {} along unchanged, but the {} have changed, so check the settings there.", listed(names),
-                                   names.size() > 1 ? "go" : "goes", hasItsOutputs ? "inputs" : "outputs"));
+    warnings.push_back(fmt::format("{} {} along unchanged, but the {} have changed, so check the settings there.",
+                                   listed(names), names.size() > 1 ? "go" : "goes",
+                                   hasItsOutputs ? "inputs" : "outputs"));
     return warnings;
 }
 

@@ -45,7 +45,8 @@ private:
     {
         // Which write a name means plays no part in Paddle's rules.
         std::vector<std::string> ignored;
-        const auto value = m_document.names().findValue(text, purpose, m_request.rules == Rules::Safe ? m_warnings : ignored);
+        const auto value =
+            m_document.names().findValue(text, purpose, m_request.rules == Rules::Safe ? m_warnings : ignored);
         if (!value) {
             return fail(value);
         }
@@ -70,7 +71,9 @@ private:
 
     Status addMatching(const std::string& pattern, Purpose purpose)
     {
-        return m_document.names().findMatching(pattern, purpose).map([&](const auto& values) { addAll(values, purpose); });
+        return m_document.names().findMatching(pattern, purpose).map([&](const auto& values) {
+            addAll(values, purpose);
+        });
     }
 
     Status addAtOp(Flag flag, OpId op)
@@ -81,13 +84,15 @@ private:
             addAll(valuesAfter(m_program, flow, op), Purpose::Target, op);
             return {};
         }
-        const auto find = flag == Flag::Before ? valuesBefore : (flag == Flag::StartAt ? valuesToStartAt : valuesAcross);
+        const auto find =
+            flag == Flag::Before ? valuesBefore : (flag == Flag::StartAt ? valuesToStartAt : valuesAcross);
         const std::vector<ValueId> values = find(m_program, flow, op);
         if (values.empty() && flag == Flag::SplitAfter) {
             return fail("no computed value crosses the place after {}", describe(m_program, op));
         }
         if (values.empty()) {
-            return fail("{} reads only model inputs, weights and constants, so nothing lies before it", describe(m_program, op));
+            return fail("{} reads only model inputs, weights and constants, so nothing lies before it",
+                        describe(m_program, op));
         }
         addAll(values, flag == Flag::StartAt ? Purpose::Feed : Purpose::Target);
         return {};
@@ -97,7 +102,8 @@ private:
     {
         const std::size_t equals = text.rfind('=');
         if (equals == std::string_view::npos) {
-            return fail("{} should have the form {}", quote(text), flag == Flag::DType ? "VAR=float32" : "VAR=1,3,-1,-1");
+            return fail("{} should have the form {}", quote(text),
+                        flag == Flag::DType ? "VAR=float32" : "VAR=1,3,-1,-1");
         }
         const std::string_view name = text.substr(0, equals);
         const std::string_view given = text.substr(equals + 1);

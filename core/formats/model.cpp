@@ -96,7 +96,8 @@ Result<Model> openModel(const Path& picked, const Path& weights)
     if (!weights.empty() && !isFile(weights) && !isFolder(weights)) {
         return fail("There is no file or folder {} to take weights from.", quotePath(weights));
     }
-    auto model = readFile(file).and_then([&file](std::string&& content) { return readModel(std::move(content), file); });
+    auto model =
+        readFile(file).and_then([&file](std::string&& content) { return readModel(std::move(content), file); });
     if (!model) {
         return model;
     }
@@ -126,9 +127,11 @@ std::vector<std::string> weightWarnings(const Model& model)
 {
     constexpr std::size_t most = 5;
     const std::vector<std::string>& problems = model.weights.problems;
-    std::vector<std::string> warnings(problems.begin(), problems.begin() + static_cast<long>(std::min(most, problems.size())));
+    std::vector<std::string> warnings(problems.begin(),
+                                      problems.begin() + static_cast<long>(std::min(most, problems.size())));
     if (problems.size() > most) {
-        warnings.push_back(fmt::format("{} more of the weights do not match either.", withThousands(problems.size() - most)));
+        warnings.push_back(
+            fmt::format("{} more of the weights do not match either.", withThousands(problems.size() - most)));
     }
     if (!model.weights.found() && declaresWeight(model.program)) {
         const Path checkpoint = Path(model.programFile).replace_extension(".pdparams");

@@ -168,7 +168,8 @@ Result<Destination> planDestination(const Model& source, std::span<const std::st
                     quotePath(path), extensionOf(source));
     }
     if (!namesProgram && isTaken(path) && !isFolder(path)) {
-        return fail("Cannot save to {}: it is a file; name a folder or a {} file.", quotePath(path), extensionOf(source));
+        return fail("Cannot save to {}: it is a file; name a folder or a {} file.", quotePath(path),
+                    extensionOf(source));
     }
 
     Destination destination{.folder = namesProgram ? path.parent_path() : path,

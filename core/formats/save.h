@@ -33,7 +33,8 @@ struct SaveOptions {
 };
 
 /// Saves `program`, which was made from the source's, with the weights that it declares: all of it, or nothing.
-Result<Destination> saveModel(const Model& source, const Program& program, const Path& path, const SaveOptions& options);
+Result<Destination> saveModel(const Model& source, const Program& program, const Path& path,
+                              const SaveOptions& options);
 
 /// A folder beside the model's own, named `<folder>-cut`.
 Path suggestedDestination(const Model& source);

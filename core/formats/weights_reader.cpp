@@ -176,8 +176,9 @@ void indexSource(const Program& program, std::span<const VariableId> variables, 
     }
     if (scanner.remaining() > 0) {
         const std::string last = variables.empty() ? "none" : quote(program.variables[variables.back()].name);
-        report(fmt::format("holds {} more than the program's weights (the last is {}), so it belongs to another program",
-                           byteSize(scanner.remaining()), last));
+        report(
+            fmt::format("holds {} more than the program's weights (the last is {}), so it belongs to another program",
+                        byteSize(scanner.remaining()), last));
     }
 }
 
@@ -268,7 +269,8 @@ std::string denseRecordHeader(const Type& type)
     const std::string description = declared.lod_tensor().tensor().SerializeAsString();
     const auto length = static_cast<std::uint32_t>(description.size());
     constexpr std::size_t versionsAndLodCount = 16;
-    return std::string(versionsAndLodCount, '\0').append(reinterpret_cast<const char*>(&length), sizeof length) + description;
+    return std::string(versionsAndLodCount, '\0').append(reinterpret_cast<const char*>(&length), sizeof length) +
+           description;
 }
 
 } // namespace shears

@@ -17,7 +17,8 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 /// Before any of our code runs the process does little but compute, so the processor time used so far is its age.
-const Clock::time_point processStart = Clock::now() - std::chrono::microseconds(std::clock() * 1'000'000LL / CLOCKS_PER_SEC);
+const Clock::time_point processStart =
+    Clock::now() - std::chrono::microseconds(std::clock() * 1'000'000LL / CLOCKS_PER_SEC);
 
 } // namespace
 

@@ -43,7 +43,8 @@ std::string suggestion(std::string_view text, const std::vector<std::string_view
     for (const std::string_view name : nearestNames(text, candidates)) {
         nearest.push_back(quote(name));
     }
-    return nearest.empty() ? "" : fmt::format("; the nearest {} {}", nearest.size() > 1 ? "are" : "is", listed(nearest));
+    return nearest.empty() ? ""
+                           : fmt::format("; the nearest {} {}", nearest.size() > 1 ? "are" : "is", listed(nearest));
 }
 
 } // namespace
@@ -121,7 +122,8 @@ ValueId Names::meaningOf(VariableId variable, Purpose purpose) const
     }
     const Origin stored = declared.isWeight ? Origin::Weight : Origin::Input;
     if (declared.isWeight || purpose == Purpose::Feed) {
-        const auto first = std::ranges::find_if(values, [&](ValueId v) { return m_program->values[v].origin == stored; });
+        const auto first =
+            std::ranges::find_if(values, [&](ValueId v) { return m_program->values[v].origin == stored; });
         if (first != values.end()) {
             return *first;
         }
@@ -139,8 +141,8 @@ ValueId Names::findBare(std::string_view text, Purpose purpose) const
     // A fetch may give a name to a value that has another, or that was changed in place after it got its id.
     if (!m_program->format->rewritesNames && !text.empty()) {
         const auto named = m_byName.find(text);
-        const bool isInput = named != m_byName.end() &&
-                             m_program->values[m_values[named->second].front()].origin != Origin::Result;
+        const bool isInput =
+            named != m_byName.end() && m_program->values[m_values[named->second].front()].origin != Origin::Result;
         const auto output = std::ranges::find(m_program->outputs, text, &Endpoint::name);
         if (!isInput && output != m_program->outputs.end()) {
             return output->value;
@@ -202,7 +204,8 @@ std::string Names::otherWrites(std::string_view text, ValueId chosen) const
         std::ranges::for_each(m_values[meant.variable], consider);
     } else {
         for (const ValueId id : m_program->values.ids()) {
-            if (id > chosen && m_program->values[id].previous && m_program->storageOf(id) == m_program->storageOf(chosen)) {
+            if (id > chosen && m_program->values[id].previous &&
+                m_program->storageOf(id) == m_program->storageOf(chosen)) {
                 consider(id);
             }
         }

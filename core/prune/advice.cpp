@@ -63,7 +63,9 @@ ValueSet aboveFeeds(const Program& program, const DataFlow& flow, const Plan& pl
 {
     ValueSet isAbove(program.values.size(), false);
     for (const OpId op : program.blocks[topBlock].ops | std::views::reverse) {
-        const auto leadsToFeed = [&](ValueId value) { return isAbove[value] || (plan.isFed[value] && plan.isNeeded[value]); };
+        const auto leadsToFeed = [&](ValueId value) {
+            return isAbove[value] || (plan.isFed[value] && plan.isNeeded[value]);
+        };
         if (std::ranges::any_of(resultsOf(program, op), leadsToFeed)) {
             std::ranges::for_each(flow.reads(op), [&isAbove](ValueId value) { isAbove[value] = true; });
         }
@@ -78,14 +80,16 @@ std::int64_t costAsFeed(const Program& program, ValueId value)
     constexpr double largest = 1e9;
     constexpr double assumedDimension = 32;
     const Type& type = program.typeOf(value);
-    if (type.kind != TypeKind::Tensor || type.dtype == DType::Unknown || program.values[value].origin != Origin::Result) {
+    if (type.kind != TypeKind::Tensor || type.dtype == DType::Unknown ||
+        program.values[value].origin != Origin::Result) {
         return CutProblem::uncuttable;
     }
     return static_cast<std::int64_t>(each + std::min(estimatedBytes(type, assumedDimension), largest));
 }
 
 /// The deepest values that ops which depend on the input read, and that do not depend on it themselves.
-std::vector<ValueId> mainFrontier(const Program& program, const DataFlow& flow, const KeptFlow& kept, const ValueSet& depends)
+std::vector<ValueId> mainFrontier(const Program& program, const DataFlow& flow, const KeptFlow& kept,
+                                  const ValueSet& depends)
 {
     Table<ValueId, std::size_t> depths(program.values.size(), 0);
     std::vector<ValueId> frontier;
@@ -98,7 +102,8 @@ std::vector<ValueId> mainFrontier(const Program& program, const DataFlow& flow, 
             depths[value] = flow.isConstant(value) ? 0 : depth + 1;
         }
         if (step.readsAny(depends)) {
-            std::ranges::copy_if(step.reads, std::back_inserter(frontier), [&](ValueId value) { return !depends[value]; });
+            std::ranges::copy_if(step.reads, std::back_inserter(frontier),
+                                 [&](ValueId value) { return !depends[value]; });
         }
     }
     frontier = throughLists(program, flow, frontier);

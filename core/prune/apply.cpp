@@ -24,9 +24,12 @@ Table<BlockId, BlockId> newBlockIndices(const Program& program, const Plan& plan
 class Builder {
 public:
     Builder(const Program& program, const Plan& plan)
-        : m_original(program), m_plan(plan), m_blocks(newBlockIndices(program, plan)),
+        : m_original(program),
+          m_plan(plan),
+          m_blocks(newBlockIndices(program, plan)),
           m_pruned{program.format, program.version, program.source, program.buffers},
-          m_variables(program, plan, m_blocks, m_pruned), m_isById(!program.format->rewritesNames)
+          m_variables(program, plan, m_blocks, m_pruned),
+          m_isById(!program.format->rewritesNames)
     {
     }
 
@@ -84,7 +87,10 @@ private:
             const Block& old = m_original.blocks[id];
             if (m_blocks[id].get() == m_pruned.blocks.size()) {
                 const BlockId parent = id == topBlock || renumbered(old.parent) ? renumbered(old.parent) : topBlock;
-                m_pruned.blocks.add({.parent = parent, .forward = renumbered(old.forward), .original = old.original, .source = old.source});
+                m_pruned.blocks.add({.parent = parent,
+                                     .forward = renumbered(old.forward),
+                                     .original = old.original,
+                                     .source = old.source});
             }
         }
     }
@@ -147,7 +153,8 @@ private:
         const Op& op = m_original.ops[owner];
         const ValueId result = op.outputs[position].value;
         return (result && m_plan.computes(result)) ||
-               (op.control == Control::Loop && m_plan.isNeeded[m_original.blocks[op.blocks.front()].arguments[position]]);
+               (op.control == Control::Loop &&
+                m_plan.isNeeded[m_original.blocks[op.blocks.front()].arguments[position]]);
     }
 
     bool keepsInput(OpId id, std::size_t position) const
@@ -167,7 +174,8 @@ private:
         op.inputs.clear();
         op.outputs.clear();
         op.blocks.clear();
-        const bool isTrimmed = m_plan.rules == Rules::Safe && (old.control == Control::Loop || old.control == Control::Branch);
+        const bool isTrimmed =
+            m_plan.rules == Rules::Safe && (old.control == Control::Loop || old.control == Control::Branch);
         for (std::size_t i = 0; i < old.inputs.size(); ++i) {
             if (keepsInput(id, i)) {
                 op.inputs.push_back(old.inputs[i]);
@@ -210,8 +218,8 @@ private:
             const std::size_t i = isReversed ? count - 1 - step : step;
             const CutEnd& input = m_plan.inputs[i];
             const OpId writer = m_original.values[input.value].writer;
-            const bool isAsItWas = writer && m_original.ops[writer].kind == OpKind::Feed &&
-                                   input.type == m_original.typeOf(input.value);
+            const bool isAsItWas =
+                writer && m_original.ops[writer].kind == OpKind::Feed && input.type == m_original.typeOf(input.value);
             Op op = isAsItWas ? m_original.ops[writer] : Op{.type = "feed", .kind = OpKind::Feed, .outputs = {{}}};
             op.outputs.front().variable = m_inputs[i];
             m_pruned.inputs[i] = {m_pruned.variables[m_inputs[i]].name, m_pruned.addOp(topBlock, std::move(op))};
@@ -253,7 +261,8 @@ private:
             const CutEnd& output = m_plan.outputs[i];
             const auto old = oldFetches.extract({output.value, output.name});
             const bool isAsItWas = old && old.mapped() && output.type == m_original.typeOf(output.value);
-            Op op = isAsItWas ? m_original.ops[old.mapped()] : Op{.type = "fetch", .kind = OpKind::Fetch, .inputs = {{}}};
+            Op op =
+                isAsItWas ? m_original.ops[old.mapped()] : Op{.type = "fetch", .kind = OpKind::Fetch, .inputs = {{}}};
             op.inputs.front().variable = fetched[i];
             for (Output& result : op.outputs) {
                 result.variable = m_variables.forWriting(result);

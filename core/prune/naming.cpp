@@ -101,7 +101,10 @@ void nameEnds(const Program& program, Plan& plan)
 class Renamer {
 public:
     Renamer(const Program& program, const Table<ValueId, OpId>& takeovers, Plan& plan)
-        : m_program(program), m_takeovers(takeovers), m_plan(plan), m_written(program.values.size()),
+        : m_program(program),
+          m_takeovers(takeovers),
+          m_plan(plan),
+          m_written(program.values.size()),
           m_read(program.values.size())
     {
     }
@@ -195,7 +198,8 @@ private:
                 continue;
             }
             for (const Output& output : op.outputs) {
-                if (output.value && output.write != Write::None && (op.blocks.empty() || output.write == Write::Whole)) {
+                if (output.value && output.write != Write::None &&
+                    (op.blocks.empty() || output.write == Write::Whole)) {
                     writes.emplace(m_program.enclosingOp(id, topBlock), m_program.storageOf(output.value));
                 }
             }
@@ -217,7 +221,8 @@ private:
             if (previous && m_takeovers[m_plan.standIn(previous)] == id) {
                 m_written[value] = m_read[m_plan.standIn(previous)];
                 extend(m_written[value], timeOf(id), claim);
-            } else if (!isTrimmed || output.write == Write::Whole || innerWrites.contains({id, m_program.storageOf(value)})) {
+            } else if (!isTrimmed || output.write == Write::Whole ||
+                       innerWrites.contains({id, m_program.storageOf(value)})) {
                 m_written[value] = begin(value, timeOf(id), claim);
             }
             if (!m_plan.isFed[value]) {
@@ -292,7 +297,8 @@ private:
         std::vector<Name> names(1);
         for (const LifeId id : lives) {
             Life& life = m_lives[id];
-            auto name = std::ranges::find_if(names, [&life](const Name& candidate) { return candidate.isFreeFor(life); });
+            auto name =
+                std::ranges::find_if(names, [&life](const Name& candidate) { return candidate.isFreeFor(life); });
             if (name == names.end()) {
                 name = names.insert(names.end(), {pool().claim(std::string(m_program.variables[variable].name))});
             }

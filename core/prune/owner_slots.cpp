@@ -47,7 +47,8 @@ void addMissing(std::vector<Port>& ports, std::set<VariableId> wanted, Port adde
     for (const Port& port : ports) {
         wanted.erase(port.variable);
     }
-    const auto last = std::find_if(ports.rbegin(), ports.rend(), [&](const Port& port) { return port.slot == added.slot; });
+    const auto last =
+        std::find_if(ports.rbegin(), ports.rend(), [&](const Port& port) { return port.slot == added.slot; });
     auto position = last == ports.rend() ? ports.end() : last.base();
     for (const VariableId variable : wanted) {
         added.variable = variable;
@@ -77,9 +78,10 @@ void rebuildOwnerSlots(Program& program)
             addMissing(op.outputs, use.writes, {.slot = entry.resultSlot, .write = Write::None});
         }
         // A block that runs if all its inputs have elements must not get more inputs.
-        const bool testsInputs = op.control == Control::Branch && std::ranges::any_of(op.inputs, [&](const Input& input) {
-                                     return input.slot == entry.captureSlot && !input.isPassedOn;
-                                 });
+        const bool testsInputs =
+            op.control == Control::Branch && std::ranges::any_of(op.inputs, [&](const Input& input) {
+                return input.slot == entry.captureSlot && !input.isPassedOn;
+            });
         if (!entry.captureSlot.empty() && !testsInputs) {
             addMissing(op.inputs, use.reads, {.slot = entry.captureSlot, .isPassedOn = op.control != Control::Whole});
         }

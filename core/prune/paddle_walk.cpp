@@ -105,7 +105,8 @@ private:
     std::vector<OpId> opsOf(BlockId block) const
     {
         std::vector<OpId> ops = m_program.blocks[block].ops;
-        std::erase_if(ops, [this](OpId id) { return !isCounted(m_program.ops[id]) || m_plan.fates[id] == Fate::Training; });
+        std::erase_if(ops,
+                      [this](OpId id) { return !isCounted(m_program.ops[id]) || m_plan.fates[id] == Fate::Training; });
         return ops;
     }
 
@@ -138,8 +139,9 @@ private:
             const std::string_view type = m_program.ops[id].type;
             const int own = type == "feed" ? 0 : (type == "fetch" ? 2 : 1);
             if (own < stage) {
-                return fail("Paddle's rules need all feed ops first and all fetch ops last, but {} is out of that order",
-                            describe(m_program, id));
+                return fail(
+                    "Paddle's rules need all feed ops first and all fetch ops last, but {} is out of that order",
+                    describe(m_program, id));
             }
             stage = own;
         }

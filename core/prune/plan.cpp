@@ -249,14 +249,15 @@ Result<Plan> makePlan(const Program& program, const DataFlow& flow, const Reques
         Request safeRequest = request;
         safeRequest.rules = Rules::Safe;
         const auto safe = planByItsRules(program, safeRequest);
-        plan->warnings = safe ? differences(program, *plan, *safe)
-                              : std::vector{fmt::format("Paddle's rules differ from the safe ones, which refuse this: {}.",
-                                                        safe.error().message)};
+        plan->warnings =
+            safe ? differences(program, *plan, *safe)
+                 : std::vector{fmt::format("Paddle's rules differ from the safe ones, which refuse this: {}.",
+                                           safe.error().message)};
     }
     for (const CutEnd& input : plan->inputs) {
         if (input.isFeed && input.type.dtype != DType::Unknown && !input.type.shape) {
-            plan->warnings.push_back(fmt::format("The shape of the feed {} is not known, and is saved as [-1].",
-                                                 quote(input.source)));
+            plan->warnings.push_back(
+                fmt::format("The shape of the feed {} is not known, and is saved as [-1].", quote(input.source)));
         }
     }
     return plan;
@@ -279,7 +280,8 @@ std::vector<Pick> effectiveTargets(const Program& program, const Request& reques
         for (const Endpoint& output : program.outputs) {
             const OpId writer = program.values[output.value].writer;
             if (!request.forInference || !writer || !program.ops[writer].isTraining) {
-                targets.push_back({output.value, output.name.empty() ? labelOf(program, output.value) : std::string(output.name)});
+                targets.push_back(
+                    {output.value, output.name.empty() ? labelOf(program, output.value) : std::string(output.name)});
             }
         }
     }
@@ -287,7 +289,8 @@ std::vector<Pick> effectiveTargets(const Program& program, const Request& reques
     for (const Pick& target : targets) {
         own.insert(target.value);
     }
-    std::ranges::copy_if(request.targets, std::back_inserter(targets), [&](const Pick& pick) { return !own.contains(pick.value); });
+    std::ranges::copy_if(request.targets, std::back_inserter(targets),
+                         [&](const Pick& pick) { return !own.contains(pick.value); });
     return targets;
 }
 
@@ -295,7 +298,8 @@ Status checkFeed(const Program& program, ValueId value)
 {
     SHEARS_TRY(checkPlace(program, value));
     if (const Type& type = program.typeOf(value); type.kind != TypeKind::Tensor) {
-        return fail("{} is not a tensor ({}), and only tensors can be fed", quote(labelOf(program, value)), briefText(type));
+        return fail("{} is not a tensor ({}), and only tensors can be fed", quote(labelOf(program, value)),
+                    briefText(type));
     }
     return {};
 }
@@ -305,7 +309,8 @@ Status checkTarget(const Program& program, ValueId value)
     SHEARS_TRY(checkPlace(program, value));
     const Type& type = program.typeOf(value);
     if (type.kind == TypeKind::List || type.kind == TypeKind::Opaque) {
-        return fail("{} is not a tensor ({}), so it cannot be an output", quote(labelOf(program, value)), briefText(type));
+        return fail("{} is not a tensor ({}), so it cannot be an output", quote(labelOf(program, value)),
+                    briefText(type));
     }
     if (program.values[value].origin == Origin::Unset && type.kind == TypeKind::Tensor) {
         return fail("{} is never given a value, so it cannot be an output", quote(labelOf(program, value)));

@@ -85,8 +85,9 @@ std::vector<std::string> safeWarnings(const Program& program, const DataFlow& fl
     for (const auto* ends : {&plan.inputs, &plan.outputs}) {
         for (const CutEnd& end : *ends) {
             if (program.format->rewritesNames && end.name != program.variableOf(end.value).name) {
-                warnings.push_back(fmt::format("{} is saved as {}, because another value has its name at the same time.",
-                                               quote(end.source), quote(end.name)));
+                warnings.push_back(
+                    fmt::format("{} is saved as {}, because another value has its name at the same time.",
+                                quote(end.source), quote(end.name)));
             }
         }
     }

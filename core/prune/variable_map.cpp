@@ -4,9 +4,15 @@
 
 namespace shears {
 
-VariableMap::VariableMap(const Program& original, const Plan& plan, const Table<BlockId, BlockId>& blocks, Program& pruned)
-    : m_original(original), m_plan(plan), m_blocks(blocks), m_pruned(pruned), m_unchanged(original.variables.size()),
-      m_isPartlyFed(original.variables.size(), false), m_isKeptWeight(original.variables.size(), false)
+VariableMap::VariableMap(const Program& original, const Plan& plan, const Table<BlockId, BlockId>& blocks,
+                         Program& pruned)
+    : m_original(original),
+      m_plan(plan),
+      m_blocks(blocks),
+      m_pruned(pruned),
+      m_unchanged(original.variables.size()),
+      m_isPartlyFed(original.variables.size(), false),
+      m_isKeptWeight(original.variables.size(), false)
 {
     for (const Variable& variable : original.variables) {
         m_lastNumber = std::max(m_lastNumber, variable.number);
@@ -61,7 +67,8 @@ VariableId VariableMap::another(VariableId like, std::string name)
     }
     const Variable& model = m_pruned.variables[like];
     m_originals.add(m_originals[like]);
-    return m_pruned.addVariable({.number = ++m_lastNumber, .type = model.type, .block = topBlock, .source = model.source});
+    return m_pruned.addVariable(
+        {.number = ++m_lastNumber, .type = model.type, .block = topBlock, .source = model.source});
 }
 
 bool VariableMap::isImplicit(ValueId value) const
@@ -78,7 +85,8 @@ VariableId VariableMap::forInput(const CutEnd& input)
     } else {
         const Variable& old = m_original.variables[original];
         const std::int64_t number = isImplicit(input.value) ? ++m_lastNumber : old.number;
-        id = add({.name = m_pruned.keep(input.name), .number = number, .block = topBlock, .source = old.source}, original);
+        id = add({.name = m_pruned.keep(input.name), .number = number, .block = topBlock, .source = old.source},
+                 original);
     }
     m_pruned.variables[id].type = input.type;
     m_pruned.variables[id].isPersistent = false;

@@ -11,8 +11,12 @@ namespace {
 class Search {
 public:
     Search(const Program& program, const Plan& plan, ValueId goal)
-        : m_program(program), m_plan(plan), m_goal(goal.get()), m_isShown(program.blocks.size(), false),
-          m_distances(program.values.size() + program.ops.size(), unreached), m_next(m_distances.size(), none)
+        : m_program(program),
+          m_plan(plan),
+          m_goal(goal.get()),
+          m_isShown(program.blocks.size(), false),
+          m_distances(program.values.size() + program.ops.size(), unreached),
+          m_next(m_distances.size(), none)
     {
         m_isShown[topBlock] = true;
         for (BlockId block = program.values[goal].block; program.blocks[block].owner;) {

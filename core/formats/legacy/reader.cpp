@@ -140,7 +140,8 @@ private:
         });
         variable.type = decodeType(m_type);
         const TypeKind kind = variable.type.kind;
-        variable.isHolder = m_type.type() == proto::VarType::FEED_MINIBATCH || m_type.type() == proto::VarType::FETCH_LIST;
+        variable.isHolder =
+            m_type.type() == proto::VarType::FEED_MINIBATCH || m_type.type() == proto::VarType::FETCH_LIST;
         variable.isWeight = variable.isPersistent && kind != TypeKind::Opaque && kind != TypeKind::Array;
 
         // Weights live in the root scope wherever they are declared.
@@ -251,8 +252,8 @@ private:
             if (index > 0 && blockAt(index)) {
                 op.blocks.push_back(blockAt(index));
             } else if (index > 0) {
-                m_program.warnings.push_back(fmt::format("The attribute {} of an op refers to block {}, which is missing.",
-                                                         quote(attr.name()), index));
+                m_program.warnings.push_back(fmt::format(
+                    "The attribute {} of an op refers to block {}, which is missing.", quote(attr.name()), index));
             }
         }
     }

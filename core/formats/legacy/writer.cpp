@@ -60,7 +60,8 @@ bool recordLists(std::string_view record, int number, const Entries& entries)
 class Writer {
 public:
     explicit Writer(const Program& program)
-        : m_program(program), m_feed(findHolder(proto::VarType::FEED_MINIBATCH, "feed", program.inputs)),
+        : m_program(program),
+          m_feed(findHolder(proto::VarType::FEED_MINIBATCH, "feed", program.inputs)),
           m_fetch(findHolder(proto::VarType::FETCH_LIST, "fetch", program.outputs))
     {
         for (const auto* ends : {&program.inputs, &program.outputs}) {
@@ -152,7 +153,8 @@ private:
         proto::VarDesc record;
         const bool isDeclared = !variable.source.empty() && wire::parse(record, variable.source);
         // Paddle writes a description without an element type, and then cannot load it.
-        const bool isLoadable = !record.type().has_lod_tensor() || record.type().lod_tensor().tensor().has_data_type() ||
+        const bool isLoadable = !record.type().has_lod_tensor() ||
+                                record.type().lod_tensor().tensor().has_data_type() ||
                                 !record.type().lod_tensor().tensor().unknown_fields().empty();
         const bool hasItsType = isDeclared && isLoadable && decodeType(record.type()) == variable.type;
         if (hasItsType && record.name() == variable.name && record.persistable() == variable.isPersistent) {
@@ -186,11 +188,13 @@ private:
         Entries references;
         // An op that Shears added has one operand and one result.
         for (const Input& input : op.inputs) {
-            (input.isAttribute ? references : inputs).emplace_back(op.source.empty() && input.slot.empty() ? "X" : input.slot, nameOf(input.variable));
+            (input.isAttribute ? references : inputs)
+                .emplace_back(op.source.empty() && input.slot.empty() ? "X" : input.slot, nameOf(input.variable));
         }
         for (const Output& output : op.outputs) {
             if (!output.isImplicit) {
-                outputs.emplace_back(op.source.empty() && output.slot.empty() ? "Out" : output.slot, nameOf(output.variable));
+                outputs.emplace_back(op.source.empty() && output.slot.empty() ? "Out" : output.slot,
+                                     nameOf(output.variable));
             }
         }
         const bool isPlain = op.kind == OpKind::Compute && op.control == Control::None && references.empty();

@@ -36,7 +36,8 @@ JsonObject::JsonObject(std::string_view text)
     for (ondemand::field field : document.get_object()) {
         std::string key(field.unescaped_key().value());
         const std::string_view value = textOf(field.value());
-        m_members.push_back({std::move(key), text.substr(static_cast<std::size_t>(value.data() - padded.data()), value.size())});
+        m_members.push_back(
+            {std::move(key), text.substr(static_cast<std::size_t>(value.data() - padded.data()), value.size())});
     }
 }
 

@@ -138,7 +138,8 @@ private:
     {
         const char* start = value.raw_json_token().data();
         const BlockId id(m_program.blocks.size());
-        m_program.blocks.add({.parent = owner ? m_program.ops[owner].block : BlockId(), .owner = owner, .original = id});
+        m_program.blocks.add(
+            {.parent = owner ? m_program.ops[owner].block : BlockId(), .owner = owner, .original = id});
         m_arguments.add({});
         if (owner) {
             m_program.ops[owner].blocks.push_back(id);
@@ -273,10 +274,14 @@ private:
         if (isNewType) {
             type->second = decodeType(definition.type);
         }
-        const VariableId id = m_program.addVariable(
-            {.number = definition.id, .type = type->second, .block = block, .storage = storage, .source = definition.type});
+        const VariableId id = m_program.addVariable({.number = definition.id,
+                                                     .type = type->second,
+                                                     .block = block,
+                                                     .storage = storage,
+                                                     .source = definition.type});
         if (!m_byId.emplace(definition.id, id).second) {
-            throw Malformed{fmt::format("it defines the value %{} twice, or uses it before defining it", definition.id)};
+            throw Malformed{
+                fmt::format("it defines the value %{} twice, or uses it before defining it", definition.id)};
         }
         m_program.blocks[block].variables.push_back(id);
         return id;
@@ -363,8 +368,9 @@ private:
             const auto alias = std::ranges::find(aliases, i, &Alias::result);
             const bool isAlias = alias != aliases.end() && alias->operand < op.inputs.size();
             if (const VariableId operand = isAlias ? op.inputs[alias->operand].variable : VariableId()) {
-                op.outputs.push_back({.variable = define(record.results[i], op.block, m_program.variables[operand].storage),
-                                      .write = keepsStatistics ? Write::Statistics : Write::InPlace});
+                op.outputs.push_back(
+                    {.variable = define(record.results[i], op.block, m_program.variables[operand].storage),
+                     .write = keepsStatistics ? Write::Statistics : Write::InPlace});
             } else {
                 op.outputs.push_back({.variable = define(record.results[i], op.block)});
             }

@@ -137,7 +137,8 @@ private:
             type = "fetch";
             flags.insert(flags.begin(), flagEntry("persistable", true));
         }
-        return fmt::format(R"({{"#":"1.{}","A":{},"I":[],"O":[],"OA":{}}})", type, jsonArray(attributes), jsonArray(flags));
+        return fmt::format(R"({{"#":"1.{}","A":{},"I":[],"O":[],"OA":{}}})", type, jsonArray(attributes),
+                           jsonArray(flags));
     }
 
     std::vector<Attribute> changesOf(OpId id) const
@@ -184,7 +185,8 @@ private:
 
         JsonObject members(record);
         if (!hasItsOperands) {
-            members.set("I", operands.empty() ? "[]" : fmt::format(R"([{{"%":{}}}])", fmt::join(operands, R"(},{"%":)")));
+            members.set("I",
+                        operands.empty() ? "[]" : fmt::format(R"([{{"%":{}}}])", fmt::join(operands, R"(},{"%":)")));
         }
         if (oldResultIds != resultIds) {
             members.set("O", definitions(results, "%"));
@@ -192,7 +194,8 @@ private:
         if (oldResultIds.size() > resultIds.size() && !members.get("OA").empty()) {
             std::vector<std::size_t> positions;
             for (const std::int64_t result : resultIds) {
-                positions.push_back(static_cast<std::size_t>(std::ranges::find(oldResultIds, result) - oldResultIds.begin()));
+                positions.push_back(
+                    static_cast<std::size_t>(std::ranges::find(oldResultIds, result) - oldResultIds.begin()));
             }
             members.set("OA", keepItems(members.get("OA"), positions));
         }
