@@ -14,3 +14,4 @@ function(shears_test name)
 endfunction()
 
 add_subdirectory(layout)
+add_subdirectory(support)
