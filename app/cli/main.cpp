@@ -4,6 +4,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <cstdlib>
 #include <map>
 
 namespace {
@@ -84,7 +85,8 @@ int run(int argc, char** argv)
     if (std::fwrite(text->data(), 1, text->size(), stdout) != text->size() || std::fflush(stdout) != 0) {
         return reportError(programName, {"Cannot write to the standard output."});
     }
-    return exitDone;
+    // Freeing a large program op by op takes a tenth as long as reading it did.
+    std::_Exit(exitDone);
 }
 
 } // namespace

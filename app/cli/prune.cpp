@@ -5,10 +5,24 @@
 #include "core/prune/advice.h"
 
 #include <algorithm>
+#include <csignal>
 #include <set>
 
 namespace shears::app {
 namespace {
+
+volatile std::sig_atomic_t isInterrupted = 0;
+
+/// Turns the signals that would end the process in the middle of a save into failures, after which it tidies up.
+void catchInterruptions()
+{
+    for (const int signal : {SIGINT, SIGTERM}) {
+        std::signal(signal, [](int) { isInterrupted = 1; });
+    }
+#ifdef SIGXFSZ
+    std::signal(SIGXFSZ, SIG_IGN);
+#endif
+}
 
 /// Shows how far a long save is, on a terminal only.
 class ProgressLine {
@@ -24,7 +38,7 @@ public:
         }
     }
 
-    bool show(std::uint64_t done, std::uint64_t total)
+    void show(std::uint64_t done, std::uint64_t total)
     {
         constexpr double patience = 300;
         const auto percent = static_cast<int>(100 * done / total);
@@ -32,7 +46,6 @@ public:
             fmt::print(stderr, "\rSaving {:3}%", percent);
             m_percent = percent;
         }
-        return true;
     }
 
 private:
@@ -157,7 +170,11 @@ Result<std::string> prune(const Document& document, const CommandOptions& option
     std::string saved = "nothing; add -o DEST to save this cut";
     if (!options.destination.empty()) {
         ProgressLine line;
-        const auto show = [&line](std::uint64_t done, std::uint64_t total) { return line.show(done, total); };
+        const auto show = [&line](std::uint64_t done, std::uint64_t total) {
+            line.show(done, total);
+            return isInterrupted == 0;
+        };
+        catchInterruptions();
         const auto destination = document.save(*plan, toPath(options.destination), {options.force, show});
         if (!destination) {
             return fail(destination);

@@ -27,6 +27,20 @@ public:
         }
     }
 
+    /// Builds the lists one after another, each from the items that `append` adds to the vector that it is given.
+    template <typename Append>
+    static Grouped inOrder(std::size_t count, const Append& append)
+    {
+        Grouped lists;
+        lists.m_starts.reserve(count + 1);
+        lists.m_starts.push_back(0);
+        for (const Id id : IndexRange<Id>(count)) {
+            append(id, lists.m_items);
+            lists.m_starts.push_back(static_cast<std::uint32_t>(lists.m_items.size()));
+        }
+        return lists;
+    }
+
     std::span<const T> operator[](Id id) const
     {
         return {m_items.data() + m_starts[id.get()], m_items.data() + m_starts[id.get() + 1]};

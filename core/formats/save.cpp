@@ -31,18 +31,19 @@ void planSideFiles(const Model& source, Destination& destination)
 
 void findStaleWeights(Destination& destination, bool declaresWeights)
 {
-    if (!declaresWeights && !isFile(destination.folder / destination.program)) {
+    const bool replacesProgram = isFile(destination.folder / destination.program);
+    if (!declaresWeights && !replacesProgram) {
         return;
     }
-    // `__params__` and `params` may be another program's; they matter only if ours is the one being replaced.
-    const bool replacesProgram = isFile(destination.folder / destination.program);
+    // `__params__` and `params` are ours to remove only if no other program lies beside them.
+    const bool ownsFolder = replacesProgram && programsIn(destination.folder).size() <= 1;
     const FolderIndex folder(destination.folder);
     for (const std::string& name : combinedWeightsNames(destination.program)) {
         if (toPath(name) == destination.combinedWeights) {
             return;
         }
         const Path old = folder.find(name);
-        if (!old.empty() && (replacesProgram || name.ends_with(".pdiparams"))) {
+        if (!old.empty() && (ownsFolder || name.ends_with(".pdiparams"))) {
             destination.stale.push_back(old.filename());
         }
         if (lowerCase(name) == lowerCase(toUtf8(destination.combinedWeights))) {
@@ -95,11 +96,19 @@ public:
         for (const std::string_view name : names) {
             SHEARS_TRY(copyRecord(m_weights.records.find(name)->second, *file));
         }
+        SHEARS_TRY(checkUnchanged());
         return file->finish();
     }
 
 private:
     static constexpr std::size_t chunkSize = 1 << 20;
+
+    /// Opening checks the file too, but a long copy leaves time for it to be rewritten.
+    Status checkUnchanged() const
+    {
+        SHEARS_TRY(WeightReader::open(m_weights.sources[*m_openSource]));
+        return {};
+    }
 
     Status copyRecord(const WeightRecord& record, FileWriter& file)
     {

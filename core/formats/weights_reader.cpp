@@ -186,15 +186,19 @@ void indexSource(const Program& program, std::span<const VariableId> variables, 
 
 std::vector<VariableId> weightsInFileOrder(const Program& program)
 {
-    std::vector<VariableId> weights;
+    std::vector<std::pair<std::string_view, VariableId>> named;
     for (const VariableId id : program.variables.ids()) {
         if (program.variables[id].isWeight) {
-            weights.push_back(id);
+            named.emplace_back(program.variables[id].name, id);
         }
     }
-    const auto name = [&program](VariableId id) { return program.variables[id].name; };
-    std::ranges::stable_sort(weights, {}, name);
-    weights.erase(std::ranges::unique(weights, {}, name).begin(), weights.end());
+    std::ranges::stable_sort(named, {}, [](const auto& weight) { return weight.first; });
+    std::vector<VariableId> weights;
+    for (std::size_t i = 0; i < named.size(); ++i) {
+        if (i == 0 || named[i].first != named[i - 1].first) {
+            weights.push_back(named[i].second);
+        }
+    }
     return weights;
 }
 

@@ -7,19 +7,18 @@ namespace {
 
 /// Drops the later of equal items in each list.
 template <typename Id>
-Grouped<Id, ValueId> groupOnce(std::size_t count, std::size_t valueCount, typename Grouped<Id, ValueId>::Pairs pairs)
+Grouped<Id, ValueId> groupOnce(std::size_t count, std::size_t valueCount,
+                               const typename Grouped<Id, ValueId>::Pairs& pairs)
 {
     const Grouped<Id, ValueId> repeated(count, pairs);
     Table<ValueId, Id> lastSeenIn(valueCount);
-    pairs.clear();
-    for (const Id id : IndexRange<Id>(count)) {
+    return Grouped<Id, ValueId>::inOrder(count, [&](Id id, std::vector<ValueId>& values) {
         for (const ValueId value : repeated[id]) {
             if (std::exchange(lastSeenIn[value], id) != id) {
-                pairs.emplace_back(id, value);
+                values.push_back(value);
             }
         }
-    }
-    return {count, pairs};
+    });
 }
 
 bool isWithin(const Program& program, BlockId block, OpId owner)
@@ -73,8 +72,8 @@ DataFlow::DataFlow(const Program& program)
             capture(id, condition);
         }
     }
-    m_reads = groupOnce<OpId>(program.ops.size(), program.values.size(), std::move(reads));
-    m_captures = groupOnce<BlockId>(program.blocks.size(), program.values.size(), std::move(captures));
+    m_reads = groupOnce<OpId>(program.ops.size(), program.values.size(), reads);
+    m_captures = groupOnce<BlockId>(program.blocks.size(), program.values.size(), captures);
 
     Grouped<ValueId, OpId>::Pairs readers;
     for (const OpId op : program.ops.ids()) {

@@ -83,34 +83,31 @@ Names::Names(const Program& program) : m_program(&program)
         values.emplace_back(program.values[value].variable, value);
     }
     m_values = {program.variables.size(), values};
+    if (program.format->rewritesNames) {
+        return;
+    }
 
-    (program.format->rewritesNames ? m_byName.reserve(program.variables.size())
-                                   : m_byNumber.reserve(program.variables.size()));
+    std::erase_if(values, [&](const auto& entry) { return !program.values[entry.second].previous; });
+    for (auto& [variable, value] : values) {
+        variable = program.storageOf(value);
+    }
+    m_rewrites = {program.variables.size(), values};
+    m_byNumber.reserve(program.variables.size());
     for (const VariableId id : program.variables.ids()) {
-        const Variable& variable = program.variables[id];
-        if (m_values[id].empty()) {
-            continue;
-        }
-        if (variable.number != 0) {
-            m_byNumber.emplace(variable.number, id);
-        }
-        if (!variable.name.empty()) {
-            VariableId& known = m_byName.try_emplace(variable.name, id).first->second;
-            if (variable.block == topBlock && program.variables[known].block != topBlock) {
-                known = id;
-            }
-        }
+        m_byNumber[program.variables[id].number] = id;
+    }
+    for (const Endpoint& output : program.outputs) {
+        m_byFetchName.emplace(output.name, output.value);
     }
 }
 
 VariableId Names::findVariable(std::string_view text) const
 {
-    if (const auto named = m_byName.find(text); named != m_byName.end()) {
-        return named->second;
+    VariableId variable = m_program->variablesByName.find(text);
+    if (const auto number = text.starts_with('%') ? parseInteger(text.substr(1)) : std::nullopt; number && !variable) {
+        variable = m_byNumber.find(*number);
     }
-    const auto number = text.starts_with('%') ? parseInteger(text.substr(1)) : std::nullopt;
-    const auto numbered = number ? m_byNumber.find(*number) : m_byNumber.end();
-    return numbered == m_byNumber.end() ? VariableId() : numbered->second;
+    return variable && !m_values[variable].empty() ? variable : VariableId();
 }
 
 ValueId Names::meaningOf(VariableId variable, Purpose purpose) const
@@ -138,18 +135,12 @@ ValueId Names::meaningOf(VariableId variable, Purpose purpose) const
 
 ValueId Names::findBare(std::string_view text, Purpose purpose) const
 {
-    // A fetch may give a name to a value that has another, or that was changed in place after it got its id.
-    if (!m_program->format->rewritesNames && !text.empty()) {
-        const auto named = m_byName.find(text);
-        const bool isInput =
-            named != m_byName.end() && m_program->values[m_values[named->second].front()].origin != Origin::Result;
-        const auto output = std::ranges::find(m_program->outputs, text, &Endpoint::name);
-        if (!isInput && output != m_program->outputs.end()) {
-            return output->value;
-        }
-    }
     const VariableId variable = findVariable(text);
-    return variable ? meaningOf(variable, purpose) : ValueId();
+    const ValueId meant = variable ? meaningOf(variable, purpose) : ValueId();
+    // A fetch may give a name to a value that has another, or that was changed in place after it got its id.
+    const auto fetched = text.empty() ? m_byFetchName.end() : m_byFetchName.find(text);
+    const bool isInputOrWeight = meant && m_program->values[meant].origin != Origin::Result;
+    return fetched == m_byFetchName.end() || isInputOrWeight ? meant : fetched->second;
 }
 
 Result<ValueId> Names::findValue(std::string_view text, Purpose purpose, std::vector<std::string>& warnings) const
@@ -193,21 +184,15 @@ Result<ValueId> Names::findWrite(std::string_view name, OpId op) const
 std::string Names::otherWrites(std::string_view text, ValueId chosen) const
 {
     const Value& meant = m_program->values[chosen];
+    constexpr std::size_t most = 12;
+    const bool isByName = m_program->format->rewritesNames;
     std::vector<std::string> others;
-    const auto consider = [&](ValueId id) {
+    for (const ValueId id : isByName ? m_values[meant.variable] : m_rewrites[m_program->storageOf(chosen)]) {
         const Value& value = m_program->values[id];
-        if (id != chosen && value.writer && value.block == meant.block) {
-            others.push_back(quote(fmt::format("{}@{}", text, placeOf(*m_program, value.writer))));
-        }
-    };
-    if (m_program->format->rewritesNames) {
-        std::ranges::for_each(m_values[meant.variable], consider);
-    } else {
-        for (const ValueId id : m_program->values.ids()) {
-            if (id > chosen && m_program->values[id].previous &&
-                m_program->storageOf(id) == m_program->storageOf(chosen)) {
-                consider(id);
-            }
+        // An id never means a write that came before its own.
+        if ((isByName ? id != chosen : id > chosen) && value.writer && value.block == meant.block) {
+            others.push_back(others.size() < most ? quote(fmt::format("{}@{}", text, placeOf(*m_program, value.writer)))
+                                                  : "");
         }
     }
     if (others.empty()) {
@@ -218,7 +203,7 @@ std::string Names::otherWrites(std::string_view text, ValueId chosen) const
         meaning = fmt::format("what {} writes", describe(*m_program, meant.writer));
     }
     return fmt::format("{} is written more than once, and is taken to mean {}. The other {} {}.", quote(text), meaning,
-                       others.size() > 1 ? "writes are" : "write is", listed(others, 12));
+                       others.size() > 1 ? "writes are" : "write is", listed(others, most));
 }
 
 tl::unexpected<Error> Names::unknown(std::string_view text) const
@@ -230,9 +215,9 @@ tl::unexpected<Error> Names::unknown(std::string_view text) const
         return fail("no variable is named {}; the value with that id is '%{}'", quote(text), text);
     }
     std::vector<std::string_view> candidates;
-    for (const auto& [name, variable] : m_byName) {
-        if (!m_program->variables[variable].isHolder) {
-            candidates.push_back(name);
+    for (const Variable& variable : m_program->variables) {
+        if (!variable.name.empty() && !variable.isHolder) {
+            candidates.push_back(variable.name);
         }
     }
     return fail("no variable is named {}{}", quote(text), suggestion(text, candidates));

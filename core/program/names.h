@@ -49,9 +49,11 @@ private:
     tl::unexpected<Error> unknown(std::string_view text) const;
 
     const Program* m_program;
-    std::unordered_map<std::string_view, VariableId> m_byName;
-    std::unordered_map<std::int64_t, VariableId> m_byNumber;
+    IdMap<std::int64_t, VariableId> m_byNumber;
+    std::unordered_map<std::string_view, ValueId> m_byFetchName;
     Grouped<VariableId, ValueId> m_values;
+    /// For each variable that owns its memory, the values that replace an earlier one there.
+    Grouped<VariableId, ValueId> m_rewrites;
 };
 
 } // namespace shears

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/grouped.h"
+#include "core/base/id_map.h"
 #include "core/program/attribute.h"
 #include "core/program/type.h"
 
@@ -202,6 +203,10 @@ struct Program {
     /// The values that each one may be, or may still hold a part of: a loop's first and later turns, both arms of a
     /// branch, an array before one element is written.
     Grouped<ValueId, ValueId> sources;
+    /// What each op itself cannot run without. Walks use this, since the ops are too large to stay in the cache.
+    Grouped<OpId, ValueId> operands;
+    /// Of variables that share a name: a weight, or else one of the top block. A reader may fill this in beforehand.
+    IdMap<std::string_view, VariableId> variablesByName;
 
     /// Makes text live as long as the program.
     std::string_view keep(std::string text);

@@ -166,6 +166,10 @@ private:
 
     ValueId define(VariableId variable, BlockId block, OpId writer, Origin origin)
     {
+        // A weight has its stored value even if nothing reads it before it is overwritten.
+        if (origin != Origin::Weight && m_program.variables[variable].isWeight) {
+            current(variable);
+        }
         ValueId& held = m_current[m_program.variables[variable].storage];
         held = m_program.values.add({variable, block, writer, held, origin});
         return held;
@@ -339,6 +343,30 @@ void inferInputs(Program& program)
     std::ranges::sort(program.inputs, {}, &Endpoint::value);
 }
 
+void listOperands(Program& program)
+{
+    program.operands = Grouped<OpId, ValueId>::inOrder(program.ops.size(), [&](OpId op, std::vector<ValueId>& values) {
+        for (const Input& input : program.ops[op].inputs) {
+            if (input.value && !input.isPassedOn) {
+                values.push_back(input.value);
+            }
+        }
+    });
+}
+
+void indexNames(Program& program)
+{
+    const auto rank = [&program](VariableId id) {
+        return std::pair(program.variables[id].block == topBlock, program.variables[id].isWeight);
+    };
+    for (const VariableId id : program.variables.ids()) {
+        if (const std::string_view name = program.variables[id].name; !name.empty()) {
+            VariableId& known = program.variablesByName[name];
+            known = known && rank(known) >= rank(id) ? known : id;
+        }
+    }
+}
+
 void findEnds(Program& program)
 {
     for (Endpoint& input : program.inputs) {
@@ -373,6 +401,10 @@ Status numberValues(Program& program)
         }
     }
     numbering.finish();
+    listOperands(program);
+    if (program.variablesByName.empty()) {
+        indexNames(program);
+    }
     findEnds(program);
     return {};
 }

@@ -11,18 +11,25 @@ namespace {
 /// Hands out names that nothing else has: `name`, else `name_1`, `name_2`.
 class NamePool {
 public:
+    using Index = IdMap<std::string_view, VariableId>;
+
+    /// The names in `inUse`, if it is given, are taken from the start.
+    explicit NamePool(const Index* inUse = nullptr) : m_inUse(inUse) {}
+
     void reserve(std::string_view name) { m_taken.emplace(name); }
 
     std::string claim(const std::string& name)
     {
         std::string free = name;
-        for (std::size_t& suffix = m_lastSuffix[name]; !m_taken.insert(free).second;) {
+        std::size_t& suffix = m_lastSuffix[name];
+        while ((m_inUse != nullptr && m_inUse->find(free)) || !m_taken.insert(free).second) {
             free = fmt::format("{}_{}", name, ++suffix);
         }
         return free;
     }
 
 private:
+    const Index* m_inUse;
     std::unordered_set<std::string> m_taken;
     std::unordered_map<std::string, std::size_t> m_lastSuffix;
 };
@@ -45,21 +52,33 @@ Table<ValueId, OpId> findTakeovers(const Program& program, const Plan& plan)
         }
     };
     const bool loopsConsumeOperands = !program.format->rewritesNames;
+    std::set<OpId> changers;
     for (const ValueId value : program.values.ids()) {
-        const bool isLoopState = program.values[value].origin == Origin::Argument ||
-                                 (program.values[value].writer && !program.sources[value].empty() &&
-                                  program.ops[program.values[value].writer].control == Control::Loop);
-        for (const ValueId source : plan.computes(value) ? program.sources[value] : std::span<const ValueId>()) {
+        if (program.sources[value].empty()) {
+            continue;
+        }
+        const OpId writer = program.values[value].writer;
+        if (writer && plan.keeps(writer)) {
+            changers.insert(writer);
+        }
+        if (!plan.computes(value)) {
+            continue;
+        }
+        const bool isLoopState =
+            writer ? program.ops[writer].control == Control::Loop : program.values[value].origin == Origin::Argument;
+        for (const ValueId source : program.sources[value]) {
             if (program.storageOf(source) == program.storageOf(value) || (loopsConsumeOperands && isLoopState)) {
                 note(plan.standIn(source), topOpOf(program, value));
             }
         }
     }
-    for (const OpId id : program.ops.ids()) {
-        const Op& op = program.ops[id];
-        if (!plan.keeps(id)) {
-            continue;
+    for (const BlockId block : plan.blockMap) {
+        if (const OpId owner = program.blocks[block].owner; owner && plan.keeps(owner)) {
+            changers.insert(owner);
         }
+    }
+    for (const OpId id : changers) {
+        const Op& op = program.ops[id];
         if (loopsConsumeOperands && op.control == Control::Loop && op.inputs.front().value) {
             note(plan.standIn(op.inputs.front().value), id);
         }
@@ -76,6 +95,20 @@ Table<ValueId, OpId> findTakeovers(const Program& program, const Plan& plan)
         }
     }
     return takeovers;
+}
+
+bool endsMayClash(const Program& program, const Plan& plan)
+{
+    std::unordered_set<std::string_view> names;
+    for (const auto* ends : {&plan.inputs, &plan.outputs}) {
+        for (const CutEnd& end : *ends) {
+            const VariableId namesake = program.variablesByName.find(end.name);
+            if (!names.insert(end.name).second || (namesake && program.variables[namesake].isWeight)) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 /// Where every value has an id, names are only labels for the inputs and outputs, and must all differ.
@@ -100,36 +133,36 @@ void nameEnds(const Program& program, Plan& plan)
 /// Gives each value of the top block a name, such that no two values that must exist at once share one.
 class Renamer {
 public:
-    Renamer(const Program& program, const Table<ValueId, OpId>& takeovers, Plan& plan)
+    Renamer(const Program& program, const DataFlow& flow, const Table<ValueId, OpId>& takeovers, Plan& plan)
         : m_program(program),
           m_takeovers(takeovers),
           m_plan(plan),
           m_written(program.values.size()),
-          m_read(program.values.size())
+          m_read(program.values.size()),
+          m_pool(&program.variablesByName)
     {
+        findContested(flow);
     }
 
     void run()
     {
         addInputs();
         const std::set<std::pair<OpId, VariableId>> innerWrites = findInnerWrites();
-        for (const OpId op : m_program.blocks[topBlock].ops) {
-            if (m_plan.keeps(op) && m_program.ops[op].kind == OpKind::Compute) {
+        for (const OpId op : m_involved) {
+            if (m_program.ops[op].block == topBlock && m_program.ops[op].kind == OpKind::Compute) {
                 addWrites(op, innerWrites);
             }
         }
         extendToReads();
         const std::vector<LifeId> outputs = addOutputs();
-        if (!resolveClashes()) {
-            return;
-        }
+        resolveClashes();
         for (CutEnd& input : m_plan.inputs) {
             rename(input.name, m_read[input.value]);
         }
         for (std::size_t i = 0; i < outputs.size(); ++i) {
             rename(m_plan.outputs[i].name, outputs[i]);
         }
-        for (const ValueId value : m_program.values.ids()) {
+        for (const ValueId value : m_contested) {
             if (const LifeId life = lifeWrittenAs(value); life && !m_lives[life].name.empty()) {
                 m_plan.renamed.emplace(value, m_lives[life].name);
             }
@@ -172,9 +205,39 @@ private:
         }
     }
 
+    /// Only a variable that is written again, or fed, can have two lives. In most programs there are few.
+    void findContested(const DataFlow& flow)
+    {
+        Table<VariableId, bool> isContested(m_program.variables.size(), false);
+        for (const ValueId id : m_program.values.ids()) {
+            if (m_program.values[id].previous || m_plan.isFed[id]) {
+                isContested[m_program.values[id].variable] = true;
+            }
+        }
+        Table<OpId, bool> isInvolved(m_program.ops.size(), false);
+        for (const ValueId id : m_program.values.ids()) {
+            const Value& value = m_program.values[id];
+            if (!isContested[value.variable]) {
+                continue;
+            }
+            m_contested.push_back(id);
+            if (value.writer) {
+                isInvolved[value.writer] = true;
+            }
+            for (const OpId reader : flow.readers(id)) {
+                isInvolved[reader] = true;
+            }
+        }
+        for (const OpId op : m_program.ops.ids()) {
+            if (isInvolved[op] && m_plan.keeps(op)) {
+                m_involved.push_back(op);
+            }
+        }
+    }
+
     void addInputs()
     {
-        for (const ValueId id : m_program.values.ids()) {
+        for (const ValueId id : m_contested) {
             const Value& value = m_program.values[id];
             if (!m_plan.isNeeded[id] || value.block != topBlock) {
                 continue;
@@ -192,9 +255,9 @@ private:
     std::set<std::pair<OpId, VariableId>> findInnerWrites() const
     {
         std::set<std::pair<OpId, VariableId>> writes;
-        for (const OpId id : m_program.ops.ids()) {
+        for (const OpId id : m_involved) {
             const Op& op = m_program.ops[id];
-            if (op.block == topBlock || !m_plan.keeps(id)) {
+            if (op.block == topBlock) {
                 continue;
             }
             for (const Output& output : op.outputs) {
@@ -233,11 +296,10 @@ private:
 
     void extendToReads()
     {
-        for (const OpId id : m_program.ops.ids()) {
-            const OpId top = m_plan.keeps(id) ? m_program.enclosingOp(id, topBlock) : OpId();
-            for (const Input& input : m_program.ops[id].inputs) {
-                if (top && input.value && !input.isPassedOn) {
-                    extend(m_read[m_plan.standIn(input.value)], timeOf(top));
+        for (const OpId id : m_involved) {
+            if (const OpId top = m_program.enclosingOp(id, topBlock)) {
+                for (const ValueId operand : m_program.operands[id]) {
+                    extend(m_read[m_plan.standIn(operand)], timeOf(top));
                 }
             }
         }
@@ -262,20 +324,17 @@ private:
         return lives;
     }
 
-    /// Returns whether any life lost its name.
-    bool resolveClashes()
+    void resolveClashes()
     {
-        Grouped<VariableId, LifeId>::Pairs pairs;
+        std::map<VariableId, std::vector<LifeId>> livesOf;
         for (const LifeId life : m_lives.ids()) {
-            pairs.emplace_back(m_lives[life].storage, life);
+            livesOf[m_lives[life].storage].push_back(life);
         }
-        const Grouped<VariableId, LifeId> lives(m_program.variables.size(), pairs);
-        for (const VariableId variable : m_program.variables.ids()) {
-            if (lives[variable].size() > 1) {
-                shareOut(variable, {lives[variable].begin(), lives[variable].end()});
+        for (auto& [variable, lives] : livesOf) {
+            if (lives.size() > 1) {
+                shareOut(variable, std::move(lives));
             }
         }
-        return m_pool.has_value();
     }
 
     /// Each life, best claim first, takes the first of `name`, `name_1`, … that is free for all of its time.
@@ -300,22 +359,11 @@ private:
             auto name =
                 std::ranges::find_if(names, [&life](const Name& candidate) { return candidate.isFreeFor(life); });
             if (name == names.end()) {
-                name = names.insert(names.end(), {pool().claim(std::string(m_program.variables[variable].name))});
+                name = names.insert(names.end(), {m_pool.claim(std::string(m_program.variables[variable].name))});
             }
             name->busy.emplace(life.start, life.end);
             life.name = name->text;
         }
-    }
-
-    NamePool& pool()
-    {
-        if (!m_pool) {
-            m_pool.emplace();
-            for (const Variable& variable : m_program.variables) {
-                m_pool->reserve(variable.name);
-            }
-        }
-        return *m_pool;
     }
 
     /// Inside a loop or a branch, an outer variable has the name of its owner's result.
@@ -347,20 +395,23 @@ private:
     /// Where a value's op puts it, and where its readers find it. The two differ if it is fed.
     Table<ValueId, LifeId> m_written;
     Table<ValueId, LifeId> m_read;
-    std::optional<NamePool> m_pool;
+    NamePool m_pool;
+    std::vector<ValueId> m_contested;
+    /// The kept ops that read or write those, in program order.
+    std::vector<OpId> m_involved;
 };
 
 } // namespace
 
-void assignNames(const Program& program, Plan& plan)
+void assignNames(const Program& program, const DataFlow& flow, Plan& plan)
 {
     const Table<ValueId, OpId> takeovers = findTakeovers(program, plan);
     for (CutEnd& output : plan.outputs) {
         output.copyBefore = takeovers[output.value];
     }
     if (program.format->rewritesNames) {
-        Renamer(program, takeovers, plan).run();
-    } else {
+        Renamer(program, flow, takeovers, plan).run();
+    } else if (endsMayClash(program, plan)) {
         nameEnds(program, plan);
     }
 }

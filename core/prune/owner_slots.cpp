@@ -40,6 +40,42 @@ std::map<OpId, OuterUse> findOuterUses(const Program& program)
     return uses;
 }
 
+/// Tells whether a variable has a value, whichever way the branches go, by the time that an op starts.
+class FirstWrites {
+public:
+    explicit FirstWrites(const Program& program) : m_program(program)
+    {
+        for (const Op& op : program.ops) {
+            for (const Output& output : op.outputs) {
+                if (op.control != Control::Loop && op.control != Control::Branch) {
+                    m_positions.try_emplace({op.block, output.variable}, op.position);
+                }
+            }
+        }
+    }
+
+    bool isSetBefore(OpId id, VariableId variable) const
+    {
+        const Variable& declared = m_program.variables[variable];
+        const OpId setter = m_program.blocks[declared.block].owner;
+        if (declared.isWeight || declared.type.kind != TypeKind::Tensor ||
+            (setter && m_program.ops[setter].control == Control::Whole)) {
+            return true;
+        }
+        for (; id; id = m_program.blocks[m_program.ops[id].block].owner) {
+            const auto first = m_positions.find({m_program.ops[id].block, variable});
+            if (first != m_positions.end() && first->second < m_program.ops[id].position) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+private:
+    const Program& m_program;
+    std::map<std::pair<BlockId, VariableId>, std::uint32_t> m_positions;
+};
+
 /// Adds, at the end of `slot`, the variables that no slot lists.
 template <typename Port>
 void addMissing(std::vector<Port>& ports, std::set<VariableId> wanted, Port added)
@@ -60,18 +96,28 @@ void addMissing(std::vector<Port>& ports, std::set<VariableId> wanted, Port adde
 
 void rebuildOwnerSlots(Program& program)
 {
+    if (program.blocks.size() == 1) {
+        return;
+    }
     std::map<OpId, OuterUse> uses = findOuterUses(program);
+    const FirstWrites firstWrites(program);
     for (const OpId id : program.ops.ids()) {
         Op& op = program.ops[id];
         if (op.blocks.empty()) {
             continue;
         }
         const OpEntry& entry = lookUp(op.type);
-        const OuterUse& use = uses[id];
+        OuterUse& use = uses[id];
         if (op.control != Control::Whole) {
+            // A loop fails on a listed tensor that has no value yet. What it writes is safe through its results.
+            const auto startsUnset = [&](VariableId variable) {
+                return use.writes.contains(variable) && !firstWrites.isSetBefore(id, variable);
+            };
             std::erase_if(op.inputs, [&](const Input& input) {
-                return input.isPassedOn && !use.reads.contains(input.variable) && !use.writes.contains(input.variable);
+                const bool isUsed = use.reads.contains(input.variable) || use.writes.contains(input.variable);
+                return input.isPassedOn && (!isUsed || (op.control == Control::Loop && startsUnset(input.variable)));
             });
+            std::erase_if(use.reads, startsUnset);
             std::erase_if(op.outputs, [&](const Output& output) {
                 return output.write != Write::Whole && !use.writes.contains(output.variable);
             });

@@ -106,7 +106,7 @@ void listOutputs(const Program& program, std::span<const Pick> targets, Plan& pl
 std::vector<ValueId> unlistedInputs(const Program& program, const Plan& plan)
 {
     std::vector<ValueId> inputs;
-    if (!program.inputs.empty() && program.inputs.front().op) {
+    if ((!program.inputs.empty() && program.inputs.front().op) || !needsUnsetValue(program, plan)) {
         return inputs;
     }
     for (const OpId id : program.ops.ids()) {
@@ -129,6 +129,7 @@ void listInputs(const Program& program, const Request& request, Plan& plan)
 {
     std::unordered_set<ValueId> listedValues;
     std::unordered_set<std::string_view> fedNames;
+    std::unordered_map<ValueId, Type> fedTypes;
     for (const Pick& feed : request.feeds) {
         const ValueId value = plan.standIn(feed.value);
         const bool isNewName = fedNames.insert(program.variableOf(value).name).second;
@@ -143,8 +144,11 @@ void listInputs(const Program& program, const Request& request, Plan& plan)
         input.isFeed = true;
         input.type.dtype = feed.dtype == DType::Unknown ? input.type.dtype : feed.dtype;
         input.type.shape = feed.shape ? feed.shape : input.type.shape;
-        for (CutEnd& output : plan.outputs) {
-            output.type = output.value == value ? input.type : output.type;
+        fedTypes.emplace(value, input.type);
+    }
+    for (CutEnd& output : plan.outputs) {
+        if (const auto fed = fedTypes.find(output.value); fed != fedTypes.end()) {
+            output.type = fed->second;
         }
     }
     std::vector<ValueId> originals;
@@ -160,27 +164,30 @@ void listInputs(const Program& program, const Request& request, Plan& plan)
     }
 }
 
-/// A weight stays if it is read, or if a kept op writes it under its own name: it may hold a quantisation scale.
+/// A weight stays if its stored value is needed. Where values go by name it also stays if a kept op writes it under its
+/// own name: it may hold a quantisation scale.
 void listWeights(const Program& program, Plan& plan)
 {
-    Table<VariableId, bool> isUsed(program.variables.size(), false);
+    const bool isByName = program.format->rewritesNames;
+    Table<VariableId, bool> isKept(program.variables.size(), false);
     for (const ValueId id : program.values.ids()) {
         const Value& value = program.values[id];
-        const bool isWritten = value.writer && plan.keeps(value.writer) && program.ops[value.writer].blocks.empty();
-        if (plan.computes(id) || isWritten) {
-            isUsed[value.variable] = isUsed[value.variable] || !plan.renamed.contains(id);
+        if (value.origin == Origin::Weight && plan.computes(id)) {
+            isKept[value.variable] = true;
+        } else if (isByName && value.previous && program.variables[value.variable].isWeight) {
+            const bool isWritten = value.writer && plan.keeps(value.writer) && program.ops[value.writer].blocks.empty();
+            if ((plan.computes(id) || isWritten) && !plan.renamed.contains(id)) {
+                isKept[value.variable] = true;
+            }
         }
     }
     for (const CutEnd& input : plan.inputs) {
-        const Variable& variable = program.variableOf(input.value);
-        const bool takesItsPlace = program.format->rewritesNames ? input.name == variable.name
-                                                                 : program.values[input.value].origin == Origin::Weight;
-        if (takesItsPlace) {
-            isUsed[program.values[input.value].variable] = false;
+        if (isByName && input.name == program.variableOf(input.value).name) {
+            isKept[program.values[input.value].variable] = false;
         }
     }
     for (const VariableId id : program.variables.ids()) {
-        if (isUsed[id] && program.variables[id].isWeight) {
+        if (isKept[id]) {
             plan.weights.push_back(id);
         }
     }
@@ -204,7 +211,7 @@ void settleEndOps(const Program& program, Plan& plan)
     }
 }
 
-Result<Plan> planByItsRules(const Program& program, const Request& request)
+Result<Plan> planByItsRules(const Program& program, const DataFlow& flow, const Request& request)
 {
     Plan plan = emptyPlan(program, request);
     const std::vector<Pick> targets = effectiveTargets(program, request);
@@ -226,7 +233,7 @@ Result<Plan> planByItsRules(const Program& program, const Request& request)
         listWeights(program, plan);
     }
     if (request.rules == Rules::Safe) {
-        assignNames(program, plan);
+        assignNames(program, flow, plan);
     }
     if (renames) {
         listWeights(program, plan);
@@ -239,7 +246,7 @@ Result<Plan> planByItsRules(const Program& program, const Request& request)
 
 Result<Plan> makePlan(const Program& program, const DataFlow& flow, const Request& request)
 {
-    auto plan = planByItsRules(program, request);
+    auto plan = planByItsRules(program, flow, request);
     if (!plan) {
         return plan;
     }
@@ -248,7 +255,7 @@ Result<Plan> makePlan(const Program& program, const DataFlow& flow, const Reques
     } else {
         Request safeRequest = request;
         safeRequest.rules = Rules::Safe;
-        const auto safe = planByItsRules(program, safeRequest);
+        const auto safe = planByItsRules(program, flow, safeRequest);
         plan->warnings =
             safe ? differences(program, *plan, *safe)
                  : std::vector{fmt::format("Paddle's rules differ from the safe ones, which refuse this: {}.",

@@ -24,6 +24,9 @@ void warnOfOps(std::vector<std::string>& warnings, const Program& program, const
 /// Tensors that kept ops read, though nothing in the cut gives them a value.
 std::vector<std::string> unsetReads(const Program& program, const Plan& plan)
 {
+    if (!plan.forInference && !needsUnsetValue(program, plan)) {
+        return {};
+    }
     Table<ValueId, bool> isExplained(program.values.size(), false);
     for (const CutEnd& input : plan.inputs) {
         isExplained[input.value] = true;
@@ -52,21 +55,36 @@ std::vector<std::string> unsetReads(const Program& program, const Plan& plan)
 
 } // namespace
 
+bool needsUnsetValue(const Program& program, const Plan& plan)
+{
+    for (const ValueId id : program.values.ids()) {
+        if (program.values[id].origin == Origin::Unset && plan.isNeeded[id]) {
+            return true;
+        }
+    }
+    return false;
+}
+
 std::vector<std::string> safeWarnings(const Program& program, const DataFlow& flow, const Plan& plan)
 {
     std::vector<OpId> lostEffects;
     std::vector<OpId> random;
     std::vector<OpId> whole;
     for (const OpId id : program.ops.ids()) {
-        const Op& op = program.ops[id];
         const Behaviour behaviour = flow.entry(id).behaviour;
-        if (!plan.keeps(id) && behaviour == Behaviour::SideEffect) {
+        const bool mayDraw =
+            behaviour == Behaviour::Random || (behaviour == Behaviour::RandomInTraining && !plan.forInference);
+        if (behaviour == Behaviour::SideEffect && !plan.keeps(id)) {
             lostEffects.push_back(id);
-        } else if (plan.keeps(id) && isRandom(op, flow.entry(id)) &&
-                   !(plan.forInference && behaviour == Behaviour::RandomInTraining)) {
+        } else if (mayDraw && plan.keeps(id) && isRandom(program.ops[id], flow.entry(id))) {
             random.push_back(id);
-        } else if (plan.keeps(id) && op.control == Control::Whole && !op.blocks.empty()) {
-            whole.push_back(id);
+        }
+    }
+    for (const BlockId block : plan.blockMap) {
+        const OpId owner = program.blocks[block].owner;
+        if (owner && plan.keeps(owner) && program.ops[owner].control == Control::Whole &&
+            program.ops[owner].blocks.front() == block) {
+            whole.push_back(owner);
         }
     }
     std::vector<std::string> warnings;

@@ -6,7 +6,11 @@ namespace {
 /// Because every value lists what may flow into it, loops and branches need no pass of their own.
 class SafeWalk {
 public:
-    SafeWalk(const Program& program, Plan& plan) : m_program(program), m_plan(plan) {}
+    SafeWalk(const Program& program, Plan& plan)
+        : m_program(program), m_plan(plan), m_isKeptBlock(program.blocks.size(), false)
+    {
+        m_isKeptBlock[topBlock] = true;
+    }
 
     void need(ValueId value)
     {
@@ -36,6 +40,11 @@ public:
                 followValue(pop(m_values));
             } else {
                 followOp(pop(m_ops));
+            }
+        }
+        for (const BlockId block : m_program.blocks.ids()) {
+            if (m_isKeptBlock[block]) {
+                m_plan.blockMap.push_back(block);
             }
         }
     }
@@ -68,17 +77,22 @@ private:
 
     void followOp(OpId id)
     {
-        const Op& op = m_program.ops[id];
-        for (const Input& input : op.inputs) {
-            if (input.value && !input.isPassedOn) {
-                need(input.value);
-            }
+        for (const ValueId operand : m_program.operands[id]) {
+            need(operand);
         }
+        if (m_program.blocks.size() > 1) {
+            followBlocks(m_program.ops[id]);
+        }
+    }
+
+    void followBlocks(const Op& op)
+    {
         if (const OpId owner = m_program.blocks[op.block].owner) {
             keep(owner, Fate::Owner);
         }
         for (const BlockId inner : op.blocks) {
             const Block& block = m_program.blocks[inner];
+            m_isKeptBlock[inner] = true;
             if (block.condition) {
                 need(block.condition);
             }
@@ -94,6 +108,7 @@ private:
 
     const Program& m_program;
     Plan& m_plan;
+    Table<BlockId, bool> m_isKeptBlock;
     std::vector<ValueId> m_values;
     std::vector<OpId> m_ops;
 };
@@ -104,24 +119,15 @@ void walkSafely(const Program& program, std::span<const OpId> targetOps, Plan& p
 {
     SafeWalk walk(program, plan);
     for (const OpId op : targetOps) {
-        walk.keep(op, Fate::Target);
+        // Feeds and weights stay or go with their values.
+        if (isCounted(program.ops[op])) {
+            walk.keep(op, Fate::Target);
+        }
     }
     for (const CutEnd& output : plan.outputs) {
         walk.need(output.value);
     }
     walk.finish();
-
-    Table<BlockId, bool> isKeptBlock(program.blocks.size(), false);
-    for (const OpId op : program.ops.ids()) {
-        for (const BlockId block : program.ops[op].blocks) {
-            isKeptBlock[block] = isKeptBlock[block] || plan.keeps(op);
-        }
-    }
-    for (const BlockId block : program.blocks.ids()) {
-        if (block == topBlock || isKeptBlock[block]) {
-            plan.blockMap.push_back(block);
-        }
-    }
 }
 
 } // namespace shears

@@ -47,9 +47,11 @@ public:
                 readOp(block, record);
             }
         }
-        if (!m_isSound) {
+        // The version comes after the blocks, so a file that has one did not lose its last block by being cut.
+        if (!m_isSound || (m_lacksBlock && !m_hasVersion)) {
             return fail("it is cut short or damaged; copy or export it again");
         }
+        handOverNames();
         m_program.inputs = inColumnOrder(m_feeds);
         m_program.outputs = inColumnOrder(m_fetches);
         SHEARS_TRY(numberValues(m_program));
@@ -57,8 +59,13 @@ public:
     }
 
 private:
-    using Scope = std::unordered_map<std::string_view, VariableId>;
+    using Scope = IdMap<std::string_view, VariableId>;
     using Columns = std::vector<std::pair<std::int32_t, Endpoint>>;
+
+    struct DeclaredType {
+        Type type;
+        bool isHolder = false;
+    };
 
     template <typename Visit>
     void scan(std::string_view message, Visit&& visit)
@@ -69,6 +76,20 @@ private:
     void parse(google::protobuf::MessageLite& message, std::string_view bytes)
     {
         m_isSound = wire::parse(message, bytes) && m_isSound;
+    }
+
+    void handOverNames()
+    {
+        m_program.variablesByName = std::move(m_declared[topBlock]);
+        for (const BlockId block : m_program.blocks.ids()) {
+            if (block == topBlock) {
+                continue;
+            }
+            for (const VariableId id : m_program.blocks[block].variables) {
+                VariableId& known = m_program.variablesByName[m_program.variables[id].name];
+                known = known ? known : id;
+            }
+        }
     }
 
     BlockId blockAt(std::int32_t index) const
@@ -86,6 +107,7 @@ private:
             proto::Version version;
             parse(version, field.bytes);
             m_program.version = versionText(version.version());
+            m_hasVersion = true;
         } else if (field.number == Desc::kOpVersionMapFieldNumber) {
             proto::OpVersionMap versions;
             parse(versions, field.bytes);
@@ -124,35 +146,49 @@ private:
         return opRecords;
     }
 
+    /// Most variables share their type with many others.
+    const DeclaredType& decodeOnce(std::string_view record)
+    {
+        const auto [entry, isNew] = m_types.try_emplace(record);
+        if (isNew) {
+            proto::VarType declared;
+            parse(declared, record);
+            const proto::VarType::Type kind = declared.type();
+            entry->second = {decodeType(declared),
+                             kind == proto::VarType::FEED_MINIBATCH || kind == proto::VarType::FETCH_LIST};
+        }
+        return entry->second;
+    }
+
     void readVariable(BlockId block, std::string_view record)
     {
         using Desc = proto::VarDesc;
         Variable variable{.block = block, .source = record};
-        m_type.Clear();
+        std::string_view type;
         scan(record, [&](const wire::Field& field) {
             if (field.number == Desc::kNameFieldNumber) {
                 variable.name = field.bytes;
             } else if (field.number == Desc::kTypeFieldNumber) {
-                parse(m_type, field.bytes);
+                type = field.bytes;
             } else if (field.number == Desc::kPersistableFieldNumber) {
                 variable.isPersistent = field.integer != 0;
             }
         });
-        variable.type = decodeType(m_type);
+        const DeclaredType& declared = decodeOnce(type);
+        variable.type = declared.type;
+        variable.isHolder = declared.isHolder;
         const TypeKind kind = variable.type.kind;
-        variable.isHolder =
-            m_type.type() == proto::VarType::FEED_MINIBATCH || m_type.type() == proto::VarType::FETCH_LIST;
         variable.isWeight = variable.isPersistent && kind != TypeKind::Opaque && kind != TypeKind::Array;
 
         // Weights live in the root scope wherever they are declared.
         if (variable.isWeight && block != topBlock) {
-            const auto [top, isNew] = m_declared[topBlock].try_emplace(variable.name);
-            if (isNew) {
+            VariableId& top = m_declared[topBlock][variable.name];
+            if (!top) {
                 Variable hoisted = variable;
                 hoisted.block = topBlock;
-                top->second = m_program.addVariable(std::move(hoisted));
+                top = m_program.addVariable(std::move(hoisted));
             }
-            variable.storage = top->second;
+            variable.storage = top;
         }
         const std::string_view name = variable.name;
         const VariableId id = m_program.addVariable(std::move(variable));
@@ -169,8 +205,8 @@ private:
         m_searched.assign(1, block);
         for (std::size_t i = 0; i < m_searched.size() && i <= 2 * deepestNesting; ++i) {
             const BlockId next = m_searched[i];
-            if (const auto found = m_declared[next].find(name); found != m_declared[next].end()) {
-                return found->second;
+            if (const VariableId found = m_declared[next].find(name)) {
+                return found;
             }
             for (const BlockId outer : {m_program.blocks[next].forward, m_program.blocks[next].parent}) {
                 if (outer && std::ranges::find(m_searched, outer) == m_searched.end()) {
@@ -178,11 +214,11 @@ private:
                 }
             }
         }
-        const auto [entry, isNew] = m_declared[topBlock].try_emplace(name);
-        if (isNew) {
-            entry->second = m_program.addVariable({.name = name, .block = topBlock});
+        VariableId& undeclared = m_declared[topBlock][name];
+        if (!undeclared) {
+            undeclared = m_program.addVariable({.name = name, .block = topBlock});
         }
-        return entry->second;
+        return undeclared;
     }
 
     template <typename Port>
@@ -252,6 +288,7 @@ private:
             if (index > 0 && blockAt(index)) {
                 op.blocks.push_back(blockAt(index));
             } else if (index > 0) {
+                m_lacksBlock = true;
                 m_program.warnings.push_back(fmt::format(
                     "The attribute {} of an op refers to block {}, which is missing.", quote(attr.name()), index));
             }
@@ -372,8 +409,10 @@ private:
     Columns m_feeds;
     Columns m_fetches;
     bool m_isSound = true;
+    bool m_lacksBlock = false;
+    bool m_hasVersion = false;
+    std::unordered_map<std::string_view, DeclaredType> m_types;
     // Kept between calls, to spare an allocation for each name.
-    proto::VarType m_type;
     std::vector<BlockId> m_searched;
 };
 

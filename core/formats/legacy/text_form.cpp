@@ -8,6 +8,7 @@
 #include <google/protobuf/dynamic_message.h>
 #include <google/protobuf/io/tokenizer.h>
 #include <google/protobuf/text_format.h>
+#include <re2/re2.h>
 
 #include <map>
 
@@ -81,7 +82,8 @@ struct FirstError : pb::io::ErrorCollector {
 
 Spelling spellingOf(std::string_view text)
 {
-    return text.find("type: DENSE_TENSOR") == std::string_view::npos ? Spelling::Paddle2 : Spelling::Paddle3;
+    static const RE2 renamedKind(R"(type\s*:\s*DENSE_TENSOR)", RE2::Latin1);
+    return RE2::PartialMatch({text.data(), text.size()}, renamedKind) ? Spelling::Paddle3 : Spelling::Paddle2;
 }
 
 Result<std::string> textToBinary(std::string_view text)

@@ -62,6 +62,10 @@ public:
     {
         const std::string_view text = m_program.source;
         m_document = m_parser.iterate(text.data(), text.size(), text.size() + simdjson::SIMDJSON_PADDING);
+        // Few ops take less text than this, and memory that is reserved but never touched costs nothing.
+        constexpr std::size_t shortOp = 300;
+        m_program.ops.reserve(text.size() / shortOp);
+        m_records.reserve(text.size() / shortOp);
         bool isPir = false;
         for (ondemand::field field : m_document.get_object()) {
             if (field.key() == "base_code") {
@@ -72,6 +76,9 @@ public:
                 }
             }
         }
+        if (m_document.current_location().error() != simdjson::OUT_OF_BOUNDS) {
+            return fail("more text follows the end of its JSON; copy or export it again");
+        }
         if (!isPir || m_program.blocks.empty()) {
             return fail("it is JSON, but not a Paddle program");
         }
@@ -80,7 +87,9 @@ public:
                 return fail("it has more than one outermost block, which Paddle never writes");
             }
         }
-        m_byId.reserve(m_program.ops.size());
+        m_parser = ondemand::parser(); // Its index is larger than the file.
+        m_byId.reserve(m_definitionCount);
+        m_program.variables.reserve(m_definitionCount);
         link();
         SHEARS_TRY(numberValues(m_program));
         return std::move(m_program);
@@ -207,6 +216,7 @@ private:
     Definition readDefinition(ondemand::value value)
     {
         Definition definition;
+        ++m_definitionCount;
         for (ondemand::field field : value.get_object()) {
             if (field.key() == "%" || field.key() == "#") {
                 definition.id = field.value().get_int64();
@@ -279,7 +289,7 @@ private:
                                                      .block = block,
                                                      .storage = storage,
                                                      .source = definition.type});
-        if (!m_byId.emplace(definition.id, id).second) {
+        if (std::exchange(m_byId[definition.id], id)) {
             throw Malformed{
                 fmt::format("it defines the value %{} twice, or uses it before defining it", definition.id)};
         }
@@ -292,12 +302,12 @@ private:
         if (number == 0) {
             return {};
         }
-        const auto [entry, isNew] = m_byId.try_emplace(number);
-        if (isNew) {
-            entry->second = m_program.addVariable({.number = number, .block = topBlock});
+        VariableId& variable = m_byId[number];
+        if (!variable) {
+            variable = m_program.addVariable({.number = number, .block = topBlock});
             m_program.warnings.push_back(fmt::format("The value %{} is used, but nothing defines it.", number));
         }
-        return entry->second;
+        return variable;
     }
 
     /// Turns ids into variables. Ops are numbered in the order of the file, in which definitions precede uses.
@@ -422,9 +432,10 @@ private:
     Program m_program;
     ondemand::parser m_parser;
     ondemand::document m_document;
+    std::size_t m_definitionCount = 0;
     Table<OpId, Record> m_records;
     Table<BlockId, std::vector<Definition>> m_arguments;
-    std::unordered_map<std::int64_t, VariableId> m_byId;
+    IdMap<std::int64_t, VariableId> m_byId;
     std::unordered_map<std::string_view, Type> m_types;
 };
 

@@ -220,6 +220,10 @@ private:
             JsonObject members(region);
             std::vector<std::string> blocks = jsonElements(members.get("blocks"));
             for (std::string& block : blocks) {
+                if (next == op.blocks.end()) {
+                    // The record repeats a key, and the reader went by the other one.
+                    throw simdjson::simdjson_error(simdjson::TAPE_ERROR);
+                }
                 block = std::move(m_blockTexts[*next++]);
             }
             region = members.set("blocks", jsonArray(blocks)).text();
