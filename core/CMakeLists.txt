@@ -35,6 +35,7 @@ add_library(shears_core STATIC
     program/attribute.cpp
     program/names.cpp
     program/program.cpp
+    program/step_block.cpp
     program/type.cpp
     program/value_numbering.cpp
     prune/advice.cpp
@@ -46,6 +47,7 @@ add_library(shears_core STATIC
     prune/plan.cpp
     prune/plan_warnings.cpp
     prune/safe_walk.cpp
+    prune/step_trimming.cpp
     prune/variable_map.cpp
     prune/why.cpp
 )

@@ -54,7 +54,9 @@ DataFlow::DataFlow(const Program& program)
         m_entries.add(&lookUp(op.type));
         for (const Input& input : op.inputs) {
             // Where values go by name, what an owner lists for its blocks is only a claim.
-            if (input.value && !(input.isPassedOn && program.format->rewritesNames)) {
+            const bool isClaim =
+                input.isPassedOn && program.format->rewritesNames && input.slot == entry(id).captureSlot;
+            if (input.value && !isClaim) {
                 read(id, input.value);
             }
         }
@@ -91,7 +93,8 @@ void DataFlow::findConstants(const Program& program)
     for (const ValueId id : program.values.ids()) {
         const Value& value = program.values[id];
         if (value.origin != Origin::Result) {
-            m_isConstant[id] = value.origin == Origin::Weight;
+            const bool isEmptyArray = value.origin == Origin::Unset && program.typeOf(id).kind == TypeKind::Array;
+            m_isConstant[id] = value.origin == Origin::Weight || isEmptyArray;
             continue;
         }
         if (id.get() > 0 && program.values[ValueId(id.get() - 1)].writer == value.writer) {

@@ -1,5 +1,7 @@
 #include "core/program/value_numbering.h"
 
+#include "core/program/step_block.h"
+
 #include <algorithm>
 #include <ranges>
 #include <unordered_map>
@@ -182,6 +184,12 @@ private:
         }
     }
 
+    /// Empty for any op but a `recurrent`.
+    StepBlock stepsOf(OpId op) const
+    {
+        return op && runsSteps(m_program.ops[op]) ? stepBlockOf(m_program, op).value_or(StepBlock()) : StepBlock();
+    }
+
     Frame enter(BlockId id)
     {
         Block& block = m_program.blocks[id];
@@ -194,6 +202,12 @@ private:
                 block.arguments.push_back(define(variable, id, OpId(), Origin::Argument));
             }
         }
+        for (const StepBlock::Entry& entry : stepsOf(block.owner).entries) {
+            if (entry.variable) {
+                block.arguments.push_back(define(entry.variable, id, OpId(), Origin::Argument));
+                flow(block.arguments.back(), m_program.ops[block.owner].inputs[entry.input].value);
+            }
+        }
         return frame;
     }
 
@@ -201,7 +215,8 @@ private:
     {
         Block& block = m_program.blocks[frame.block];
         block.leftBehind = currentValues(m_outerWrites[frame.block]);
-        for (std::size_t i = 0; block.parameters.size() + i < block.arguments.size(); ++i) {
+        const bool mayRepeat = block.owner && m_program.ops[block.owner].control != Control::Branch;
+        for (std::size_t i = 0; mayRepeat && i < frame.before.size(); ++i) {
             flow(block.arguments[block.parameters.size() + i], frame.before[i]);
             flow(block.arguments[block.parameters.size() + i], block.leftBehind[i]);
         }
@@ -246,6 +261,7 @@ private:
         if (!op.blocks.empty()) {
             linkOuterWrites(id);
             linkYields(op);
+            linkSteps(id);
         }
     }
 
@@ -313,6 +329,25 @@ private:
         }
     }
 
+    /// The variables of a step block still hold what its last step left in them.
+    void linkSteps(OpId id)
+    {
+        const Op& op = m_program.ops[id];
+        const StepBlock steps = stepsOf(id);
+        for (std::size_t i = 0; i < steps.collected.size(); ++i) {
+            if (steps.collected[i]) {
+                flow(op.outputs[i].value, current(steps.collected[i]));
+            }
+        }
+        std::size_t argument = m_outerWrites[op.blocks.front()].size();
+        for (const StepBlock::Entry& entry : steps.entries) {
+            if (entry.variable && entry.next) {
+                flow(m_program.blocks[op.blocks.front()].arguments[argument], current(entry.next));
+            }
+            argument += entry.variable ? 1 : 0;
+        }
+    }
+
     Program& m_program;
     Table<BlockId, std::vector<VariableId>> m_outerWrites;
     Table<VariableId, ValueId> m_current;
@@ -328,7 +363,7 @@ void inferInputs(Program& program)
     }
     for (const Op& op : program.ops) {
         for (const Input& input : op.inputs) {
-            if (!input.value || input.isPassedOn) {
+            if (!input.value || (input.isPassedOn && !runsSteps(op))) {
                 continue;
             }
             Value& value = program.values[input.value];

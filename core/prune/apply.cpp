@@ -2,11 +2,14 @@
 
 #include "core/base/text.h"
 #include "core/program/names.h"
+#include "core/program/step_block.h"
 #include "core/program/value_numbering.h"
 #include "core/prune/owner_slots.h"
+#include "core/prune/step_trimming.h"
 #include "core/prune/variable_map.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace shears {
 namespace {
@@ -36,6 +39,7 @@ public:
     Result<Program> build()
     {
         SHEARS_TRY(checkRenames());
+        m_pruned.ops.reserve(m_original.ops.size() + m_plan.inputs.size() + 2 * m_plan.outputs.size());
         addBlocks();
         for (const CutEnd& input : m_plan.inputs) {
             m_inputs.push_back(m_variables.forInput(input));
@@ -60,21 +64,28 @@ public:
     }
 
 private:
-    /// An owner whose ways Shears does not know may pair outer and inner variables by their names.
+    /// `recurrent` pairs outer and inner variables by their names, and an owner whose ways are unknown may do so too.
     Status checkRenames() const
     {
-        for (const OpId id : m_original.ops.ids()) {
-            const Op& op = m_original.ops[id];
-            const auto isRenamed = [this](const auto& port) {
-                const auto isRenamedFeed = [&](const CutEnd& input) {
-                    return input.value == port.value && input.name != m_original.variableOf(input.value).name;
-                };
-                return m_plan.renamed.contains(port.value) || std::ranges::any_of(m_plan.inputs, isRenamedFeed);
-            };
-            if (!m_isById && m_plan.keeps(id) && op.control == Control::Whole &&
+        std::unordered_set<ValueId> renamedFeeds;
+        for (const CutEnd& input : m_plan.inputs) {
+            if (input.name != m_original.variableOf(input.value).name) {
+                renamedFeeds.insert(input.value);
+            }
+        }
+        const auto isRenamed = [&](const auto& port) {
+            return m_plan.renamed.contains(port.value) || renamedFeeds.contains(port.value);
+        };
+        for (const BlockId block : m_plan.blockMap) {
+            const OpId owner = m_original.blocks[block].owner;
+            if (m_isById || !owner) {
+                continue;
+            }
+            const Op& op = m_original.ops[owner];
+            if ((op.control == Control::Whole || runsSteps(op)) &&
                 (std::ranges::any_of(op.inputs, isRenamed) || std::ranges::any_of(op.outputs, isRenamed))) {
                 return fail("this cut would have to rename a variable of {}, whose blocks may depend on the name",
-                            describe(m_original, id));
+                            describe(m_original, owner));
             }
         }
         return {};
@@ -169,7 +180,15 @@ private:
 
     void addOp(OpId id)
     {
-        const Op& old = m_original.ops[id];
+        if (m_plan.rules == Rules::Safe && runsSteps(m_original.ops[id])) {
+            addOp(id, withNeededSteps(m_original, m_plan, id));
+        } else {
+            addOp(id, m_original.ops[id]);
+        }
+    }
+
+    void addOp(OpId id, const Op& old)
+    {
         Op op = old;
         op.inputs.clear();
         op.outputs.clear();
@@ -238,14 +257,31 @@ private:
         return copy;
     }
 
+    /// Paddle's predictor loses an input if what `assign_out_` made of it is fetched.
+    bool overwritesInput(ValueId value) const
+    {
+        bool isOverwritten = false;
+        for (; value && !m_plan.isFed[value]; value = m_original.values[value].previous) {
+            if (m_original.values[value].origin == Origin::Input) {
+                return isOverwritten;
+            }
+            const OpId writer = m_original.values[value].writer;
+            isOverwritten = isOverwritten || (writer && m_original.ops[writer].type == "assign_out_");
+        }
+        return value && isOverwritten;
+    }
+
     void addOutputs()
     {
         std::vector<VariableId> fetched;
         std::unordered_map<ValueId, VariableId> lastFetched;
         for (const CutEnd& output : m_plan.outputs) {
             const auto [last, isFirst] = lastFetched.try_emplace(output.value);
-            if (isFirst) {
-                last->second = output.copyBefore ? m_copies[output.value] : variableOf(output);
+            if (isFirst && output.copyBefore) {
+                last->second = m_copies[output.value];
+            } else if (isFirst) {
+                const VariableId own = variableOf(output);
+                last->second = m_isById && overwritesInput(output.value) ? addCopy(own, output.name) : own;
             } else if (m_isById) {
                 // The predictor cannot fetch a value twice, and would merge two copies of the same value.
                 last->second = addCopy(last->second, output.name);

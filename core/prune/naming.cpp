@@ -1,4 +1,5 @@
 #include "core/program/names.h"
+#include "core/program/step_block.h"
 #include "core/prune/rules.h"
 
 #include <algorithm>
@@ -297,9 +298,12 @@ private:
     void extendToReads()
     {
         for (const OpId id : m_involved) {
-            if (const OpId top = m_program.enclosingOp(id, topBlock)) {
-                for (const ValueId operand : m_program.operands[id]) {
-                    extend(m_read[m_plan.standIn(operand)], timeOf(top));
+            const Op& op = m_program.ops[id];
+            const OpId top = m_program.enclosingOp(id, topBlock);
+            for (const Input& input : op.inputs) {
+                // No op of a step block names the outer sequences and states; the owner reads them.
+                if (top && input.value && (!input.isPassedOn || runsSteps(op))) {
+                    extend(m_read[m_plan.standIn(input.value)], timeOf(top));
                 }
             }
         }

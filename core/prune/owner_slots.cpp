@@ -1,6 +1,7 @@
 #include "core/prune/owner_slots.h"
 
 #include "core/ops/catalogue.h"
+#include "core/program/step_block.h"
 
 #include <algorithm>
 #include <map>
@@ -47,7 +48,7 @@ public:
     {
         for (const Op& op : program.ops) {
             for (const Output& output : op.outputs) {
-                if (op.control != Control::Loop && op.control != Control::Branch) {
+                if (output.write == Write::Whole || op.blocks.empty() || op.control == Control::Whole) {
                     m_positions.try_emplace({op.block, output.variable}, op.position);
                 }
             }
@@ -59,7 +60,7 @@ public:
         const Variable& declared = m_program.variables[variable];
         const OpId setter = m_program.blocks[declared.block].owner;
         if (declared.isWeight || declared.type.kind != TypeKind::Tensor ||
-            (setter && m_program.ops[setter].control == Control::Whole)) {
+            (setter && (m_program.ops[setter].control == Control::Whole || runsSteps(m_program.ops[setter])))) {
             return true;
         }
         for (; id; id = m_program.blocks[m_program.ops[id].block].owner) {
@@ -121,7 +122,9 @@ void rebuildOwnerSlots(Program& program)
             std::erase_if(op.outputs, [&](const Output& output) {
                 return output.write != Write::Whole && !use.writes.contains(output.variable);
             });
-            addMissing(op.outputs, use.writes, {.slot = entry.resultSlot, .write = Write::None});
+            if (!runsSteps(op)) {
+                addMissing(op.outputs, use.writes, {.slot = entry.resultSlot, .write = Write::None});
+            }
         }
         // A block that runs if all its inputs have elements must not get more inputs.
         const bool testsInputs =

@@ -14,6 +14,7 @@ VariableMap::VariableMap(const Program& original, const Plan& plan, const Table<
       m_isPartlyFed(original.variables.size(), false),
       m_isKeptWeight(original.variables.size(), false)
 {
+    m_pruned.variables.reserve(original.variables.size() + plan.inputs.size() + 2 * plan.outputs.size());
     for (const Variable& variable : original.variables) {
         m_lastNumber = std::max(m_lastNumber, variable.number);
     }
@@ -140,16 +141,28 @@ VariableId VariableMap::forWriting(const Output& output)
 
 void VariableMap::declareUsed(std::span<const VariableId> also)
 {
-    std::vector<VariableId> order(also.begin(), also.end());
+    Table<VariableId, bool> isUsed(m_pruned.variables.size(), false);
+    const auto use = [&isUsed](VariableId id) {
+        if (id) {
+            isUsed[id] = true;
+        }
+    };
+    std::ranges::for_each(also, use);
     for (const Op& op : m_pruned.ops) {
-        std::ranges::transform(op.inputs, std::back_inserter(order), &Input::variable);
-        std::ranges::transform(op.outputs, std::back_inserter(order), &Output::variable);
+        std::ranges::for_each(op.inputs, use, &Input::variable);
+        std::ranges::for_each(op.outputs, use, &Output::variable);
     }
-    std::erase(order, VariableId());
-    std::ranges::sort(order, {}, [this](VariableId id) { return std::pair(m_originals[id], id); });
-    order.erase(std::unique(order.begin(), order.end()), order.end());
-    for (const VariableId id : order) {
-        m_pruned.blocks[m_pruned.variables[id].block].variables.push_back(id);
+    Grouped<VariableId, VariableId>::Pairs used;
+    for (const VariableId id : m_pruned.variables.ids()) {
+        if (isUsed[id]) {
+            used.emplace_back(m_originals[id], id);
+        }
+    }
+    const Grouped<VariableId, VariableId> byOriginal(m_original.variables.size(), used);
+    for (const VariableId original : m_original.variables.ids()) {
+        for (const VariableId id : byOriginal[original]) {
+            m_pruned.blocks[m_pruned.variables[id].block].variables.push_back(id);
+        }
     }
     if (!m_original.format->rewritesNames) {
         return;

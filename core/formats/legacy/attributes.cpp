@@ -154,7 +154,15 @@ void encodeAttribute(const Attribute& attribute, proto::OpDesc& op)
                                   [&](const Attr& attr) { return attr.name() == attribute.name; });
     Attr& attr = old == op.mutable_attrs()->end() ? *op.add_attrs() : *old;
     attr.set_name(attribute.name);
-    std::visit(Encoder{attr}, attribute.items.front());
+    if (!attribute.isList) {
+        std::visit(Encoder{attr}, attribute.items.front());
+        return;
+    }
+    attr.set_type(proto::STRINGS);
+    attr.clear_strings();
+    for (const Scalar& item : attribute.items) {
+        attr.add_strings(std::get<std::string>(item));
+    }
 }
 
 } // namespace shears::legacy

@@ -8,7 +8,7 @@ namespace shears::legacy {
 
 std::vector<Attribute> decodeAttributes(const Op& op);
 
-/// Sets a single-valued attribute, which keeps its declared type if it has one.
+/// Sets a list of strings, or a single value, which keeps its declared type if it has one.
 void encodeAttribute(const Attribute& attribute, proto::OpDesc& op);
 
 } // namespace shears::legacy

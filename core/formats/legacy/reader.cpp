@@ -4,6 +4,7 @@
 #include "core/formats/legacy/types.h"
 #include "core/formats/op_facts.h"
 #include "core/formats/wire.h"
+#include "core/program/step_block.h"
 #include "core/program/value_numbering.h"
 
 #include <algorithm>
@@ -51,6 +52,7 @@ public:
         if (!m_isSound || (m_lacksBlock && !m_hasVersion)) {
             return fail("it is cut short or damaged; copy or export it again");
         }
+        markStepBlocks();
         handOverNames();
         m_program.inputs = inColumnOrder(m_feeds);
         m_program.outputs = inColumnOrder(m_fetches);
@@ -390,6 +392,32 @@ private:
         }
         for (Output& output : op.outputs) {
             output.write = output.slot == entry.resultSlot ? Write::None : Write::Whole;
+        }
+    }
+
+    /// A `recurrent` op is a loop like any other, unless a backward block relies on all its steps.
+    void markStepBlocks()
+    {
+        const auto hasForward = [](const Block& block) { return static_cast<bool>(block.forward); };
+        if (m_program.blocks.size() == 1 || std::any_of(m_program.blocks.begin(), m_program.blocks.end(), hasForward)) {
+            return;
+        }
+        for (const OpId id : m_program.ops.ids()) {
+            const std::optional<StepBlock> steps = stepBlockOf(m_program, id);
+            if (!steps) {
+                continue;
+            }
+            Op& op = m_program.ops[id];
+            op.control = Control::Loop;
+            for (Input& input : op.inputs) {
+                input.isPassedOn = input.slot == lookUp(op.type).captureSlot;
+            }
+            for (const StepBlock::Entry& entry : std::span(steps->entries).subspan(1)) {
+                op.inputs[entry.input].isPassedOn = true;
+            }
+            for (Output& output : op.outputs) {
+                output.write = Write::Whole;
+            }
         }
     }
 

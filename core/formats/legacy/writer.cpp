@@ -57,6 +57,19 @@ bool recordLists(std::string_view record, int number, const Entries& entries)
     return agrees && next == entries.size();
 }
 
+/// A cut is seldom much larger than its source, and memory that is reserved but never touched costs nothing.
+std::size_t roomFor(std::string_view source)
+{
+    return source.size() + source.size() / 8;
+}
+
+/// Paddle writes a description without an element type, and then cannot load it.
+bool isLoadable(const proto::VarType& type)
+{
+    const proto::VarType::TensorDesc& tensor = type.lod_tensor().tensor();
+    return !type.has_lod_tensor() || tensor.has_data_type() || !tensor.unknown_fields().empty();
+}
+
 class Writer {
 public:
     explicit Writer(const Program& program)
@@ -74,9 +87,10 @@ public:
         }
     }
 
-    std::string write() const
+    std::string write()
     {
         std::string bytes;
+        bytes.reserve(roomFor(m_program.source));
         for (const BlockId block : m_program.blocks.ids()) {
             wire::appendBytes(bytes, proto::ProgramDesc::kBlocksFieldNumber, blockRecord(block));
         }
@@ -106,12 +120,13 @@ private:
         return {kind, name, isNeeded};
     }
 
-    std::string blockRecord(BlockId id) const
+    std::string blockRecord(BlockId id)
     {
         using Desc = proto::BlockDesc;
         const Block& block = m_program.blocks[id];
         const auto index = [](BlockId other) { return other ? std::int64_t{other.get()} : -1; };
         std::string bytes;
+        bytes.reserve(roomFor(block.source));
         wire::appendInteger(bytes, Desc::kIdxFieldNumber, index(id));
         wire::appendInteger(bytes, Desc::kParentIdxFieldNumber, index(block.parent));
         for (const Holder* holder : {&m_feed, &m_fetch}) {
@@ -123,7 +138,7 @@ private:
             const bool isIdle = (variable == m_feed.declared && !m_feed.isNeeded) ||
                                 (variable == m_fetch.declared && !m_fetch.isNeeded);
             if (!isIdle) {
-                wire::appendBytes(bytes, Desc::kVarsFieldNumber, variableRecord(m_program.variables[variable]));
+                appendVariable(bytes, m_program.variables[variable]);
             }
         }
         for (const OpId op : block.ops) {
@@ -148,30 +163,48 @@ private:
         return record.SerializeAsString();
     }
 
-    static std::string variableRecord(const Variable& variable)
+    /// Whether the variable's record states its name and type, and whether it is persistent.
+    bool agreesWithRecord(const Variable& variable)
     {
-        proto::VarDesc record;
-        const bool isDeclared = !variable.source.empty() && wire::parse(record, variable.source);
-        // Paddle writes a description without an element type, and then cannot load it.
-        const bool isLoadable = !record.type().has_lod_tensor() ||
-                                record.type().lod_tensor().tensor().has_data_type() ||
-                                !record.type().lod_tensor().tensor().unknown_fields().empty();
-        const bool hasItsType = isDeclared && isLoadable && decodeType(record.type()) == variable.type;
-        if (hasItsType && record.name() == variable.name && record.persistable() == variable.isPersistent) {
-            return std::string(variable.source);
+        std::string_view name;
+        std::string_view type;
+        bool isPersistent = false;
+        std::ignore = wire::forEachField(variable.source, [&](const wire::Field& field) {
+            if (field.number == proto::VarDesc::kNameFieldNumber) {
+                name = field.bytes;
+            } else if (field.number == proto::VarDesc::kTypeFieldNumber) {
+                type = field.bytes;
+            } else if (field.number == proto::VarDesc::kPersistableFieldNumber) {
+                isPersistent = field.integer != 0;
+            }
+        });
+        const auto [decoded, isNew] = m_loadableTypes.try_emplace(type);
+        if (proto::VarType declared; isNew && !type.empty() && wire::parse(declared, type) && isLoadable(declared)) {
+            decoded->second = decodeType(declared);
         }
+        return name == variable.name && isPersistent == variable.isPersistent && decoded->second == variable.type;
+    }
+
+    void appendVariable(std::string& bytes, const Variable& variable)
+    {
+        if (agreesWithRecord(variable)) {
+            wire::appendBytes(bytes, proto::BlockDesc::kVarsFieldNumber, variable.source);
+            return;
+        }
+        proto::VarDesc record;
+        std::ignore = wire::parse(record, variable.source);
         record.set_name(std::string(variable.name));
-        if (!isLoadable) {
+        if (!isLoadable(record.type())) {
             record.mutable_type()->clear_lod_tensor();
         }
-        if (!hasItsType) {
+        if (decodeType(record.type()) != variable.type) {
             encodeType(variable.type, *record.mutable_type());
         }
         if (record.persistable() != variable.isPersistent) {
             record.set_persistable(variable.isPersistent);
             record.clear_is_parameter();
         }
-        return record.SerializeAsString();
+        wire::appendBytes(bytes, proto::BlockDesc::kVarsFieldNumber, record.SerializeAsString());
     }
 
     std::string_view nameOf(VariableId variable) const
@@ -266,6 +299,7 @@ private:
     Holder m_fetch;
     std::unordered_map<OpId, std::size_t> m_columns;
     std::unordered_map<std::uint32_t, std::uint32_t> m_newIndices;
+    std::unordered_map<std::string_view, std::optional<Type>> m_loadableTypes;
 };
 
 } // namespace

@@ -153,18 +153,25 @@ private:
         if (owner) {
             m_program.ops[owner].blocks.push_back(id);
         }
+        std::string_view opList;
         for (ondemand::field field : value.get_object()) {
             if (field.key() == "args") {
                 for (const ondemand::value argument : field.value()) {
                     m_arguments[id].push_back(readDefinition(argument));
                 }
             } else if (field.key() == "ops") {
+                const char* listStart = field.value().raw_json_token().data();
                 for (const ondemand::value op : field.value()) {
                     readOp(op, id, depth);
                 }
+                opList = textSince(listStart);
             }
         }
-        m_program.blocks[id].source = textSince(start);
+        if (opList.empty()) {
+            throw Malformed{fmt::format("its block {} has no list of ops; copy or export it again", id.get())};
+        }
+        // Nothing but its ops ever changes in the top block, and the writer need not search a large file for them.
+        m_program.blocks[id].source = owner ? textSince(start) : opList;
     }
 
     void readOp(ondemand::value value, BlockId block, std::size_t depth)

@@ -67,13 +67,18 @@ public:
     std::string write()
     {
         // A block's number is above its parent's, so inner blocks are ready when their owners are written.
-        for (std::size_t index = m_program.blocks.size(); index-- > 0;) {
+        for (std::size_t index = m_program.blocks.size() - 1; index > 0; --index) {
             m_blockTexts[BlockId(index)] = blockText(m_program.blocks[BlockId(index)]);
         }
         const std::string_view file = m_program.source;
-        const std::string_view top = m_program.blocks[topBlock].source;
-        const auto start = static_cast<std::size_t>(top.data() - file.data());
-        return fmt::format("{}{}{}", file.substr(0, start), m_blockTexts[topBlock], file.substr(start + top.size()));
+        const Block& top = m_program.blocks[topBlock];
+        const auto start = static_cast<std::size_t>(top.source.data() - file.data());
+        std::string text;
+        text.reserve(file.size() + file.size() / 8);
+        text += file.substr(0, start);
+        appendOps(text, top);
+        text += file.substr(start + top.source.size());
+        return text;
     }
 
 private:
@@ -104,20 +109,29 @@ private:
         return jsonArray(entries);
     }
 
+    void appendOps(std::string& text, const Block& block)
+    {
+        text += '[';
+        for (const OpId id : block.ops) {
+            text += id == block.ops.front() ? "" : ",";
+            // A weight is either kept as it is or left out.
+            if (const Op& op = m_program.ops[id]; op.kind == OpKind::Parameter) {
+                text += op.source;
+            } else {
+                text += opText(id);
+            }
+        }
+        text += ']';
+    }
+
     std::string blockText(const Block& block)
     {
-        std::string ops = "[";
-        for (const OpId op : block.ops) {
-            ops += ops.size() > 1 ? "," : "";
-            ops += opText(op);
-        }
-        ops += ']';
-        JsonObject members(block.source);
-        members.set("ops", std::move(ops));
-        if (block.owner) {
-            members.set("args", definitions(block.parameters, "#"));
-        }
-        return members.text();
+        std::string ops;
+        appendOps(ops, block);
+        return JsonObject(block.source)
+            .set("ops", std::move(ops))
+            .set("args", definitions(block.parameters, "#"))
+            .text();
     }
 
     /// The record of an op that Shears added, without its operands and results.
