@@ -15,3 +15,5 @@ endfunction()
 
 add_subdirectory(layout)
 add_subdirectory(support)
+add_subdirectory(core)
+add_subdirectory(cli)

@@ -1,0 +1,159 @@
+#include "tests/support/checks.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QProcess>
+
+using namespace shears;
+using namespace shears::test;
+
+namespace {
+
+constexpr const char* detector = R"(
+    input image:float32[-1x3] size
+    weight w:float32[3]
+    a = conv2d(image, w); b = relu(a); boxes = decode(b); scaled = rescale(boxes, size)
+    found = nms(scaled, b)
+    output found)";
+
+struct Outcome {
+    int exitCode = -1;
+    std::string out;
+    std::string error;
+
+    /// One member of the printed object, as compact JSON with single quotes.
+    std::string member(const char* key) const
+    {
+        const QJsonArray wrapped{QJsonDocument::fromJson(QByteArray::fromStdString(out)).object().value(key)};
+        return QJsonDocument(wrapped).toJson(QJsonDocument::Compact).mid(1).chopped(1).replace('"', '\'').toStdString();
+    }
+};
+
+} // namespace
+
+class TestCli : public QObject {
+    Q_OBJECT
+
+    Outcome run(const QString& arguments) const
+    {
+        QProcess process;
+        process.setWorkingDirectory(QString::fromStdString(toUtf8(m_scratch->path())));
+        process.start(SHEARS_CLI, QProcess::splitCommand(arguments));
+        const bool ended = process.waitForFinished(-1) && process.exitStatus() == QProcess::NormalExit;
+        return {ended ? process.exitCode() : -1, process.readAllStandardOutput().toStdString(),
+                process.readAllStandardError().toStdString()};
+    }
+
+    std::optional<Scratch> m_scratch;
+
+private slots:
+    void init()
+    {
+        m_scratch.emplace();
+        TestModel(Form::Legacy, detector).writeTo(*m_scratch / "legacy");
+        TestModel(Form::Pir, detector).writeTo(*m_scratch / "pir");
+        TestModel(Form::Legacy, "input x; a:untyped = f(x); b = g(a); output b").writeTo(*m_scratch / "untyped");
+    }
+
+    void infoAsJson()
+    {
+        for (const std::string format : {"legacy", "pir"}) {
+            const Outcome info = run(QString::fromStdString("info --json " + format));
+            QCOMPARE(info.exitCode, 0);
+            COMPARE_TEXT(info.member("format"), "'" + format + "'");
+            COMPARE_TEXT(info.member("blocks"),
+                         fmt::format("[{{'index':0,'ops':{},'owner':null,'parent':-1}}]", format == "pir" ? 9 : 8));
+            VERIFY_CONTAINS(info.member("inputs"), "[{'dtype':'float32','lod_level':0,'name':'image','shape':[-1,3]},");
+            COMPARE_TEXT(info.member("weights"), "{'bytes':12,'count':1}");
+        }
+        COMPARE_TEXT(run("info untyped --json").member("weights"), "null");
+    }
+
+    void pruneAsJson()
+    {
+        const std::string before = filesIn(m_scratch->path());
+        const Outcome cut = run("prune pir --json --target %5 --feed size");
+        QCOMPARE(cut.exitCode, 0);
+        COMPARE_TEXT(cut.member("kept"), "{'0':[2,3,4]}");
+        COMPARE_TEXT(cut.member("block_map"), "[0]");
+        COMPARE_TEXT(cut.member("outputs"),
+                     "[{'dtype':'float32','lod_level':0,'name':'value_5','shape':[2,3],'source':'%5'}]");
+        COMPARE_TEXT(cut.member("unused_feeds"), "['size']");
+        COMPARE_TEXT(cut.member("weights"), "['w']");
+        VERIFY_CONTAINS(cut.member("warnings"), "still needed");
+        COMPARE_TEXT(run("prune legacy --json --rules paddle --feed a --target b").member("variables"),
+                     "{'0':['a','b']}");
+        COMPARE_TEXT(filesIn(m_scratch->path()), before);
+    }
+
+    void flagsKeepTheirOrder()
+    {
+        QCOMPARE(run("prune --target boxes --before relu --target b legacy -o \"我的 cut\"").exitCode, 0);
+        COMPARE_TEXT(namesOf(must(Document::open(*m_scratch / "我的 cut"))->program().outputs), "boxes a b");
+    }
+
+    void whyAsJson()
+    {
+        const Outcome needed = run("why legacy size --json");
+        COMPARE_TEXT(needed.member("needed") + needed.member("path"), "true['0:5','0:6']");
+        const Outcome unneeded = run("why legacy size --target boxes --json");
+        QCOMPARE(unneeded.exitCode, 0);
+        COMPARE_TEXT(unneeded.member("needed") + unneeded.member("path"), "false[]");
+    }
+
+    void reportsForPeople()
+    {
+        VERIFY_CONTAINS(run("info legacy").out, "Inputs    image  float32 ?×3\n          size   float32 2×3\n");
+        VERIFY_CONTAINS(run("prune legacy --before nms").out, "4 of 5 ops");
+        VERIFY_CONTAINS(run("why legacy size --before nms").out, "target 'boxes' instead");
+    }
+
+    void errorsAreOneLineAndWriteNothing_data()
+    {
+        QTest::addColumn<QString>("says");
+        QTest::newRow("") << "Name a command";
+        QTest::newRow("cut legacy") << "--help";
+        QTest::newRow("info") << "MODEL";
+        QTest::newRow("info missing --json") << "'missing'";
+        QTest::newRow("info legacy --weights missing") << "'missing'";
+        QTest::newRow("prune legacy --target boxse -o cut --json") << "model.pdmodel', no variable is named 'boxse'";
+        QTest::newRow("prune legacy --rules fast") << "safe";
+        QTest::newRow("prune legacy --feed") << "--feed";
+        QTest::newRow("prune legacy -o legacy") << "--force";
+        QTest::newRow("prune legacy -o cut/model.json") << ".pdmodel";
+        QTest::newRow("prune pir --rules paddle -o cut") << "legacy";
+        QTest::newRow("prune untyped --feed a -o cut") << "--dtype a=TYPE";
+        QTest::newRow("why legacy nothing") << "'nothing'";
+    }
+
+    void errorsAreOneLineAndWriteNothing()
+    {
+        QFETCH(QString, says);
+        const std::string before = filesIn(m_scratch->path());
+        const Outcome outcome = run(QTest::currentDataTag());
+        QCOMPARE(outcome.exitCode, 2);
+        COMPARE_TEXT(outcome.out, "");
+        VERIFY_CONTAINS(outcome.error, says.toStdString());
+        QCOMPARE(std::ranges::count(outcome.error, '\n'), 1);
+        COMPARE_TEXT(filesIn(m_scratch->path()), before);
+    }
+
+    void helpShowsExamplesWhoseFlagsExist()
+    {
+        VERIFY_CONTAINS(run("--version").out, "shears-cli ");
+        for (const char* command : {"", "info", "prune", "why"}) {
+            const Outcome help = run(QString(command) + " --help");
+            QCOMPARE(help.exitCode, 0);
+            const QStringList examples =
+                QString::fromStdString(help.out).section("Examples:", 1).split('\n').filter("  shears-cli ");
+            QVERIFY(!examples.isEmpty());
+            for (const QString& example : examples) {
+                VERIFY_CONTAINS(run(example.section("shears-cli ", 1)).error, "There is no file or folder");
+            }
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(TestCli)
+#include "test_cli.moc"

@@ -1,0 +1,5 @@
+shears_test(test_graph shears_test_support)
+shears_test(test_opening shears_test_support)
+shears_test(test_pruning shears_test_support)
+shears_test(test_random_cuts shears_test_support)
+shears_test(test_saving shears_test_support)

@@ -1,0 +1,215 @@
+#include "core/formats/legacy/legacy.h"
+#include "tests/support/checks.h"
+
+using namespace shears;
+using namespace shears::test;
+
+namespace {
+
+constexpr const char* layers = R"(
+    input x
+    weight w10:float32[4] w2:float32[5] Z:float32[6]
+    a = f(x, w2); b = g(a, w10, Z); c = tanh(b)
+    output c)";
+
+std::string recordOf(const Model& model, const std::string& name)
+{
+    const WeightRecord& record = model.weights.records.at(name);
+    return must(readFile(model.weights.sources[record.source].file)).substr(record.offset, record.size);
+}
+
+/// A model in the folder `source` of a scratch folder.
+struct OnDisk : Scratch {
+    explicit OnDisk(Form form = Form::Legacy) : model(form, layers) { model.writeTo(*this / "source"); }
+
+    std::shared_ptr<const Document> open(std::string_view name = "source") const
+    {
+        return must(Document::open(*this / name));
+    }
+
+    Result<Destination> save(std::string_view flags, std::string_view destination, const SaveOptions& options = {},
+                             std::string_view source = "source") const
+    {
+        const auto document = open(source);
+        return document->save(must(document->plan(must(model.request(flags)))), *this / destination, options);
+    }
+
+    void rename(std::string_view from, std::string_view to) const { std::filesystem::rename(*this / from, *this / to); }
+
+    TestModel model;
+};
+
+} // namespace
+
+class TestSaving : public QObject {
+    Q_OBJECT
+
+private slots:
+    void uncutModelIsSavedAsItWas_data() { addBothForms(); }
+    void uncutModelIsSavedAsItWas()
+    {
+        QFETCH(Form, form);
+        const OnDisk disk(form);
+        QVERIFY(disk.save("", "new/deep/"));
+        QVERIFY(must(readFile(disk / "new/deep" / disk.model.programName())) == disk.model.programBytes());
+        QVERIFY(must(readFile(disk / "new/deep/model.pdiparams")) == disk.model.weightBytes());
+    }
+
+    void keptWeightsAreWrittenInByteOrder_data() { addBothForms(); }
+    void keptWeightsAreWrittenInByteOrder()
+    {
+        QFETCH(Form, form);
+        const OnDisk disk(form);
+        QVERIFY(disk.save("--feed $a", form == Form::Pir ? "cut/tail.json" : "cut/tail.pdmodel"));
+        const auto source = disk.open();
+        QVERIFY(must(readFile(disk / "cut/tail.pdiparams")) ==
+                recordOf(source->model(), "Z") + recordOf(source->model(), "w10"));
+        COMPARE_TEXT(joined(disk.open("cut")->warnings()), "");
+    }
+
+    void badDestinationsAreRefused()
+    {
+        const OnDisk disk;
+        writeFile(disk / "notes.txt", "mine");
+        const std::string before = filesIn(disk.path());
+        VERIFY_CONTAINS(errorOf(disk.save("", "cut.json")), "keeps the format of its source");
+        VERIFY_CONTAINS(errorOf(disk.save("", "notes.txt", {.replace = true})), "it is a file");
+        VERIFY_CONTAINS(errorOf(disk.save("", "notes.txt/cut")), "notes.txt' is a file");
+        VERIFY_CONTAINS(errorOf(disk.save("--target a", "source")), "--force");
+        COMPARE_TEXT(filesIn(disk.path()), before);
+    }
+
+    void sourceCanBeReplaced()
+    {
+        const OnDisk disk;
+        const std::string kept = recordOf(disk.open()->model(), "w2");
+        QVERIFY(disk.save("--target a", "source", {.replace = true}));
+        COMPARE_TEXT(filesIn(disk / "source"), "model.pdiparams model.pdmodel");
+        QVERIFY(must(readFile(disk / "source/model.pdiparams")) == kept);
+    }
+
+    void staleWeightsAreRemoved()
+    {
+        const OnDisk disk;
+        QVERIFY(disk.save("", "cut"));
+        QVERIFY(disk.save("--feed b", "cut", {.replace = true}));
+        COMPARE_TEXT(filesIn(disk / "cut"), "model.pdmodel");
+    }
+
+    void weightsOfANeighbourAreNeverStale()
+    {
+        const OnDisk disk;
+        disk.rename("source/model.pdiparams", "source/__params__");
+        for (int time = 0; time < 2; ++time) {
+            QVERIFY(disk.save("--feed b", "source/cut.pdmodel", {.replace = true}, "source/model.pdmodel"));
+        }
+        COMPARE_TEXT(filesIn(disk / "source"), "__params__ cut.pdmodel model.pdmodel");
+    }
+
+    void sideFilesGoAlong()
+    {
+        const OnDisk disk;
+        writeFile(disk / "source/inference.yml", "mode: paddle\r\n");
+        writeFile(disk / "source/model.pdiparams.info", "info");
+        writeFile(disk / "source/readme.txt", "not a side file");
+        QVERIFY(disk.save("--target a", "cut/head.pdmodel"));
+        COMPARE_TEXT(filesIn(disk / "cut"), "head.pdiparams head.pdiparams.info head.pdmodel inference.yml");
+        COMPARE_TEXT(must(readFile(disk / "cut/inference.yml")), "mode: paddle\r\n");
+        QVERIFY(disk.save("--feed a", "cut/tail.pdmodel"));
+
+        const auto document = disk.open();
+        VERIFY_CONTAINS(joined(document->saveWarnings(must(disk.model.plan("--target a")))), "outputs have changed");
+        COMPARE_TEXT(joined(document->saveWarnings(must(disk.model.plan("")))), "");
+    }
+
+    void folderKeepsTheLayoutAndAFileCombines()
+    {
+        const OnDisk disk;
+        const auto combined = disk.open();
+        writeFile(disk / "old/__model__", disk.model.programBytes());
+        for (const char* name : {"w10", "w2", "Z"}) {
+            writeFile(disk / "old" / name, recordOf(combined->model(), name));
+        }
+        QVERIFY(disk.save("--feed a", "cut", {}, "old"));
+        COMPARE_TEXT(filesIn(disk / "cut"), "Z __model__ w10");
+        QVERIFY(disk.save("", "one/model.pdmodel", {}, "old"));
+        QVERIFY(must(readFile(disk / "one/model.pdiparams")) == disk.model.weightBytes());
+    }
+
+    void textStaysTextOnlyInAFolder()
+    {
+        const OnDisk disk;
+        const std::string text = legacy::binaryToText(disk.model.programBytes(), legacy::Spelling::Paddle3);
+        writeFile(disk / "text/net.pbtxt", text);
+        QVERIFY(disk.save("", "cut", {}, "text"));
+        COMPARE_TEXT(must(readFile(disk / "cut/net.pbtxt")), text);
+        QVERIFY(disk.save("", "net.pdmodel", {}, "text"));
+        QVERIFY(must(readFile(disk / "net.pdmodel")) == disk.model.programBytes());
+    }
+
+    void progressEndsAtItsTotal()
+    {
+        const OnDisk disk;
+        std::pair<std::uint64_t, std::uint64_t> last;
+        const auto note = [&last](std::uint64_t done, std::uint64_t total) {
+            last = {done, total};
+            return true;
+        };
+        QVERIFY(disk.save("", "cut", {.progress = note}));
+        QCOMPARE(last.first, disk.model.weightBytes().size());
+        QCOMPARE(last.second, last.first);
+    }
+
+    void cancellingLeavesNothing()
+    {
+        const OnDisk disk;
+        const std::string before = filesIn(disk.path());
+        const SaveOptions cancelling{true, [](std::uint64_t, std::uint64_t) { return false; }};
+        VERIFY_CONTAINS(errorOf(disk.save("--target a", "new/cut", cancelling)), "cancelled");
+        VERIFY_CONTAINS(errorOf(disk.save("--target a", "source", cancelling)), "cancelled");
+        COMPARE_TEXT(filesIn(disk.path()), before);
+        QVERIFY(must(readFile(disk / "source/model.pdiparams")) == disk.model.weightBytes());
+    }
+
+    void failureMidwayPutsTheOldFilesBack()
+    {
+        const OnDisk disk;
+        writeFile(disk / "cut/model.pdmodel", "old");
+        writeFile(disk / "cut/model.pdiparams/in-the-way", "");
+        VERIFY_CONTAINS(errorOf(disk.save("", "cut", {.replace = true})), "a folder has that name");
+        COMPARE_TEXT(filesIn(disk / "cut"), "model.pdiparams/ model.pdiparams/in-the-way model.pdmodel");
+        COMPARE_TEXT(must(readFile(disk / "cut/model.pdmodel")), "old");
+    }
+
+    void changedSourceIsNoticed()
+    {
+        const OnDisk disk;
+        const auto document = disk.open();
+        const auto rewrite = [&disk](std::uint64_t, std::uint64_t) {
+            writeFile(disk / "source/model.pdiparams", disk.model.weightBytes() + "longer");
+            return true;
+        };
+        // First while it is being copied, and then beforehand.
+        for (const SaveOptions& options : {SaveOptions{.progress = rewrite}, SaveOptions()}) {
+            VERIFY_CONTAINS(errorOf(document->save(must(document->plan({})), disk / "cut", options)), "has changed");
+            QVERIFY(!isTaken(disk / "cut"));
+        }
+    }
+
+    void commandRepeatsTheCut()
+    {
+        const TestModel model(Form::Legacy, "input x; t = f(x); t = g(t); it's = h(t); -y = k(t)");
+        const Request request = must(model.request("--feed t@0:1 --shape t@0:1=-1,3 --target it's --target -y"));
+        const auto flags = [&](Shell shell) {
+            const std::string command = pruneCommand(*model.document(), request, "my cut", shell);
+            return command.substr(command.find("--feed"));
+        };
+        COMPARE_TEXT(flags(Shell::Posix),
+                     R"(--feed 't@0:1' --shape 't@0:1=-1,3' --target 'it'\''s' '--target=-y' -o 'my cut')");
+        COMPARE_TEXT(flags(Shell::PowerShell),
+                     R"(--feed 't@0:1' --shape 't@0:1=-1,3' --target 'it''s' '--target=-y' -o 'my cut')");
+    }
+};
+
+QTEST_APPLESS_MAIN(TestSaving)
+#include "test_saving.moc"
