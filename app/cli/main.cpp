@@ -97,5 +97,7 @@ int main(int argc, char** argv)
         return run(argc, argv);
     } catch (const std::bad_alloc&) {
         return reportError(programName, {"There is not enough memory for this model."});
+    } catch (const std::exception& error) {
+        return reportError(programName, {fmt::format("Shears failed unexpectedly: {}.", error.what())});
     }
 }

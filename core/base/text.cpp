@@ -132,7 +132,8 @@ std::vector<std::string_view> nearestNames(std::string_view name, std::span<cons
     std::vector<std::pair<std::size_t, std::string_view>> ranked;
     for (const std::string_view candidate : candidates) {
         const std::string lower = lowerCase(candidate.substr(0, comparedLength));
-        std::size_t distance = editDistance(wanted, lower);
+        const std::size_t lengthGap = std::max(wanted.size(), lower.size()) - std::min(wanted.size(), lower.size());
+        std::size_t distance = lengthGap > tolerated ? lengthGap : editDistance(wanted, lower);
         // People often leave out a suffix such as ".tmp_0".
         if (!wanted.empty() && lower.starts_with(wanted)) {
             distance = std::min<std::size_t>(distance, lower[wanted.size()] == '.' ? 1 : 2);

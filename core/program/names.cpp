@@ -115,7 +115,10 @@ ValueId Names::meaningOf(VariableId variable, Purpose purpose) const
     const std::span<const ValueId> values = m_values[variable];
     const Variable& declared = m_program->variables[variable];
     if (!m_program->format->rewritesNames) {
-        return values.front();
+        // A fetch has a result of its own, which is only its operand again.
+        const OpId writer = m_program->values[values.front()].writer;
+        const bool isFetched = writer && m_program->ops[writer].kind == OpKind::Fetch;
+        return isFetched ? m_program->ops[writer].inputs.front().value : values.front();
     }
     const Origin stored = declared.isWeight ? Origin::Weight : Origin::Input;
     if (declared.isWeight || purpose == Purpose::Feed) {

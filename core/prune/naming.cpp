@@ -157,6 +157,9 @@ public:
         extendToReads();
         const std::vector<LifeId> outputs = addOutputs();
         resolveClashes();
+        if (std::all_of(m_lives.begin(), m_lives.end(), [](const Life& life) { return life.name.empty(); })) {
+            return;
+        }
         for (CutEnd& input : m_plan.inputs) {
             rename(input.name, m_read[input.value]);
         }

@@ -13,6 +13,10 @@ namespace {
 
 Status checkPlace(const Program& program, ValueId value)
 {
+    if (const OpId writer = program.values[value].writer; writer && program.ops[writer].kind == OpKind::Fetch) {
+        return fail("{} is the result of {}; pick the value that it fetches", quote(labelOf(program, value)),
+                    describe(program, writer));
+    }
     const BlockId block = program.values[value].block;
     if (block == topBlock) {
         return {};

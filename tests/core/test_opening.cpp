@@ -1,6 +1,8 @@
 #include "core/formats/legacy/legacy.h"
 #include "core/formats/weights_reader.h"
-#include "core/prune/apply.h"
+#include "core/prune/advice.h"
+#include "core/prune/boundaries.h"
+#include "core/prune/why.h"
 #include "tests/support/checks.h"
 
 #include <QJsonDocument>
@@ -45,6 +47,24 @@ std::string record(std::string_view shape, DType dtype = DType::Float32)
     return denseRecordHeader(type) + std::string(static_cast<std::size_t>(estimatedBytes(type, 1)), 'v');
 }
 
+void tryCut(const Document& document, const Request& request)
+{
+    const auto plan = document.plan(request);
+    if (!plan) {
+        return;
+    }
+    std::ignore = feedsToComplete(document.program(), document.flow(), *plan);
+    for (const CutEnd& input : plan->inputs) {
+        std::ignore = explain(document.program(), *plan, input.value);
+        std::ignore = retargetWithout(document.program(), document.flow(), request, *plan, input.value);
+    }
+    try {
+        std::ignore = cutBytes(document, *plan);
+    } catch (const std::runtime_error&) {
+        // Refusing to save is a fine answer.
+    }
+}
+
 /// Does with damaged bytes all that a user might. Returns whether they opened.
 bool opensAndSurvives(const std::string& bytes)
 {
@@ -53,16 +73,22 @@ bool opensAndSurvives(const std::string& bytes)
         return false;
     }
     const Document document(std::move(*model));
-    for (const OpId op : document.program().ops.ids()) {
-        std::ignore = document.program().attributes(op);
-    }
-    for (const Request& request : {Request(), Request{.forInference = true}, Request{.rules = Rules::Paddle}}) {
-        const auto plan = document.plan(request);
-        try {
-            std::ignore = plan ? cutBytes(document, *plan) : "";
-        } catch (const std::runtime_error&) {
-            // Refusing to save is a fine answer.
+    const Program& program = document.program();
+    for (const OpId op : program.ops.ids()) {
+        std::ignore = program.attributes(op);
+        for (const auto boundary : {valuesBefore, valuesAfter, valuesToStartAt, valuesAcross}) {
+            std::ignore = boundary(program, document.flow(), op);
         }
+    }
+    tryCut(document, {});
+    tryCut(document, {.forInference = true});
+    tryCut(document, {.rules = Rules::Paddle});
+    if (const std::size_t count = program.values.size(); count > 0) {
+        const std::size_t draw = std::hash<std::string>()(bytes);
+        const ValueId feed(draw % count);
+        const ValueId target(draw / count % count);
+        std::ignore = outerResultsOf(program, document.flow(), target);
+        tryCut(document, {.feeds = {{feed}}, .targets = {{target}}, .keepOutputs = true});
     }
     return true;
 }
@@ -267,7 +293,7 @@ private slots:
         const std::string bytes = TestModel(form, looping).programBytes();
         const std::string likely = form == Form::Pir ? "0123456789-[]{}\",:%pIO" : "\0\1\2\3\x08\x12\x7f\xff chnx"s;
         std::mt19937 random(7);
-        constexpr std::size_t rounds = 10000;
+        constexpr std::size_t rounds = 6000;
         std::size_t opened = 0;
         for (std::size_t round = 0; round < rounds; ++round) {
             std::string damaged = bytes;

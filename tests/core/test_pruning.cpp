@@ -173,6 +173,13 @@ private slots:
                      "%2 = f(x); value_2 = assign(%2); b = g_(%2)");
     }
 
+    void resultOfAFetchMeansWhatItFetches()
+    {
+        const Cut cut(Form::Pir, "input x; a = f(x); output a", "--target %3");
+        COMPARE_TEXT(cut.ops(), "a = f(x)");
+        COMPARE_TEXT(joined(cut.saved->warnings()), "");
+    }
+
     void misspeltNameGetsTheNearest()
     {
         const TestModel model(Form::Legacy, "input image; conv_0.tmp_0 = conv2d(image); conv_1.tmp_0 = conv2d(image)");

@@ -134,8 +134,7 @@ public:
     {
         std::vector<ValueId> values;
         for (const ValueId value : program.values.ids()) {
-            const OpId writer = program.values[value].writer;
-            if (checkTarget(program, value) && !(writer && program.ops[writer].kind == OpKind::Fetch)) {
+            if (checkTarget(program, value)) {
                 values.push_back(value);
             }
         }
