@@ -1,0 +1,11 @@
+add_library(shears_diagram STATIC
+    block_diagram.cpp
+    dot_export.cpp
+    labels.cpp
+    marks.cpp
+    measure.cpp
+    op_diagram.cpp
+    picture.cpp
+    stepping.cpp
+)
+target_link_libraries(shears_diagram PUBLIC shears_core shears_layout shears_structure)

@@ -1,0 +1,163 @@
+#include "core/diagram/labels.h"
+
+#include "core/base/text.h"
+
+#include <algorithm>
+
+namespace shears::diagram {
+namespace {
+
+constexpr std::size_t longestName = 34;
+constexpr std::size_t longestDetail = 24;
+
+std::string constantText(const Program& program, ValueId value)
+{
+    const std::vector<Attribute> attributes = program.attributes(program.values[value].writer);
+    const Attribute* literal = findAttribute(attributes, "value");
+    literal = literal != nullptr ? literal : findAttribute(attributes, "values");
+    if (literal == nullptr) {
+        return briefText(program.typeOf(value));
+    }
+    // A fill holds a double whatever its type, so a float's would show rounding noise.
+    if (const auto* number = literal->isList ? nullptr : std::get_if<double>(&literal->items.front())) {
+        const bool isOne = estimatedBytes(program.typeOf(value), 2) <= static_cast<double>(elementSize(program.typeOf(value).dtype));
+        return isOne ? fmt::format("{:g}", *number) : fmt::format("{} of {:g}", briefText(program.typeOf(value)), *number);
+    }
+    return valueText(*literal, 6);
+}
+
+std::size_t countedIn(const Program& program, BlockId block)
+{
+    const std::vector<OpId>& ops = program.blocks[block].ops;
+    return static_cast<std::size_t>(std::ranges::count_if(ops, [&](OpId op) { return isCounted(program.ops[op]); }));
+}
+
+Label countLabel(const Diagram& diagram, const Node& node)
+{
+    if (node.kind == Node::Kind::Block) {
+        return {fmt::format("block {}", node.block.get()), counted(countedIn(diagram.program(), node.block), "op")};
+    }
+    const Fold& fold = diagram.folds->all[node.fold];
+    if (fold.kind != Fold::Kind::Run && fold.kind != Fold::Kind::Parallel) {
+        return {"", counted(fold.opCount, "op")};
+    }
+    const std::size_t each = diagram.folds->all[fold.children.back()].opCount;
+    return {fmt::format("{} each", counted(each, "op")), counted(fold.opCount, "op")};
+}
+
+} // namespace
+
+std::string shortened(std::string_view bytes, std::size_t most)
+{
+    std::string text = printable(bytes);
+    if (text.size() <= most) {
+        return text;
+    }
+    std::vector<std::size_t> starts;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        if ((text[i] & 0xc0) != 0x80) {
+            starts.push_back(i);
+        }
+    }
+    if (starts.size() <= most) {
+        return text;
+    }
+    return text.substr(0, starts[(most - 1) / 2]) + "…" + text.substr(starts[starts.size() - most / 2]);
+}
+
+std::string titleOf(const Folds& folds, FoldId id)
+{
+    const Fold& fold = folds.all[id];
+    const std::string title = shortened(fold.title, 40);
+    if (fold.kind == Fold::Kind::Run || fold.kind == Fold::Kind::Parallel) {
+        return fmt::format("{} × {}", withThousands(fold.children.size()), title);
+    }
+    if (fold.kind != Fold::Kind::Copy) {
+        return title;
+    }
+    // Children are numbered after their parent and in their order, so a search finds the position.
+    const std::vector<FoldId>& copies = folds.all[fold.parent].children;
+    auto own = std::ranges::lower_bound(copies, id);
+    own = own != copies.end() && *own == id ? own : std::ranges::find(copies, id);
+    return fmt::format("{} {}/{}", title, own - copies.begin() + 1, copies.size());
+}
+
+std::string titleOf(const Program& program, BlockId block)
+{
+    const OpId owner = program.blocks[block].owner;
+    if (!owner) {
+        return block == topBlock ? "model" : "unused block";
+    }
+    const Op& op = program.ops[owner];
+    std::string title = shortened(op.type, longestName);
+    if (op.type == "if" && op.blocks.size() == 2) {
+        title += op.blocks.front() == block ? " · then" : " · else";
+    }
+    return title;
+}
+
+std::string titleOf(const Diagram& diagram, const Node& node)
+{
+    if (node.kind == Node::Kind::Fold) {
+        return titleOf(*diagram.folds, node.fold);
+    }
+    if (node.kind == Node::Kind::Block) {
+        return titleOf(diagram.program(), node.block);
+    }
+    return node.op ? shortened(diagram.program().ops[node.op].type, 52) : "";
+}
+
+Category categoryOf(const Diagram& diagram, const Node& node)
+{
+    if (node.kind == Node::Kind::Fold) {
+        return diagram.folds->all[node.fold].category;
+    }
+    if (node.kind == Node::Kind::Block) {
+        return node.block == topBlock ? Category::Layer : Category::Control;
+    }
+    return node.op ? diagram.document->flow().entry(node.op).category : Category::Other;
+}
+
+Label labelOf(const Diagram& diagram, const Node& node, const Row& row)
+{
+    const Program& program = diagram.program();
+    switch (row.kind) {
+    case Row::Kind::Weight: {
+        const bool isOneShape = std::ranges::all_of(row.values, [&](ValueId value) {
+            return program.typeOf(value).shape == program.typeOf(row.values.front()).shape;
+        });
+        return {shortened(row.label.empty() ? "weight" : row.label, longestName),
+                isOneShape ? shortened(briefText(program.typeOf(row.values.front())), longestDetail) : ""};
+    }
+    case Row::Kind::Constant:
+        return {shortened(row.label.empty() ? "constant" : row.label, longestName),
+                shortened(constantText(program, row.values.front()), longestDetail)};
+    case Row::Kind::Stub:
+        return {"↑ " + shortened(shears::labelOf(program, row.values.front()), longestName), ""};
+    case Row::Kind::Block:
+        return {fmt::format("Open block {}", row.block.get()), counted(countedIn(program, row.block), "op")};
+    case Row::Kind::Count:
+        return countLabel(diagram, node);
+    case Row::Kind::More:
+    case Row::Kind::Strip:
+        break;
+    }
+    return {row.label, ""};
+}
+
+Label labelOf(const Diagram& diagram, const Node& node, const Pill& pill)
+{
+    const Program& program = diagram.program();
+    if (!pill.bundle.empty()) {
+        return {counted(pill.bundle.size(), "variable"), ""};
+    }
+    return {shortened(node.name.empty() ? shears::labelOf(program, pill.value) : node.name, longestName),
+            shortened(briefText(program.typeOf(pill.value)), longestDetail)};
+}
+
+std::string keptText(std::size_t kept, std::size_t total)
+{
+    return kept == total ? counted(total, "op") : fmt::format("{} of {}", withThousands(kept), counted(total, "op"));
+}
+
+} // namespace shears::diagram

@@ -1,0 +1,553 @@
+#include "core/diagram/diagram.h"
+
+#include "core/base/text.h"
+#include "core/layout/ranking.h"
+
+#include <algorithm>
+#include <queue>
+#include <unordered_set>
+
+namespace shears::diagram {
+namespace {
+
+constexpr std::size_t mostRows = 6;
+constexpr std::size_t mostFoldPills = 4;
+
+/// Several weights of one shape, such as a normalisation's four, read better as one row.
+void joinAlikeWeights(const Program& program, std::vector<Row>& rows)
+{
+    constexpr std::size_t fewest = 3;
+    constexpr std::size_t mostNamed = 4;
+    const auto isWeight = [](const Row& row) { return row.kind == Row::Kind::Weight; };
+    const auto first = std::ranges::find_if(rows, isWeight);
+    const auto count = static_cast<std::size_t>(std::ranges::count_if(rows, isWeight));
+    if (count < fewest) {
+        return;
+    }
+    const auto isAlike = [&](const Row& row) {
+        return !isWeight(row) || program.typeOf(row.values.front()).shape == program.typeOf(first->values.front()).shape;
+    };
+    if (count <= mostNamed && !std::ranges::all_of(rows, isAlike)) {
+        return;
+    }
+    for (const Row& row : std::span(first + 1, rows.end())) {
+        if (isWeight(row)) {
+            first->values.push_back(row.values.front());
+            first->label += row.label.empty() ? "" : ", " + row.label;
+        }
+    }
+    if (count > mostNamed || first->label.empty()) {
+        first->label = counted(count, "weight");
+    }
+    rows.erase(std::remove_if(first + 1, rows.end(), isWeight), rows.end());
+}
+
+void shorten(std::vector<Row>& rows)
+{
+    if (rows.size() <= mostRows) {
+        return;
+    }
+    Row more{.kind = Row::Kind::More, .label = fmt::format("and {} more", withThousands(rows.size() - mostRows + 1))};
+    for (const Row& row : std::span(rows).subspan(mostRows - 1)) {
+        more.values.insert(more.values.end(), row.values.begin(), row.values.end());
+    }
+    rows.resize(mostRows - 1);
+    rows.push_back(std::move(more));
+}
+
+class Builder {
+public:
+    Builder(Diagram& diagram, const Framing& framing)
+        : m_diagram(diagram), m_program(diagram.program()), m_flow(diagram.document->flow()), m_framing(framing),
+          m_plan(framing.onlyKept.get()), m_exits(m_program.values.size())
+    {
+        diagram.opNodes = Table<OpId, NodeId>(m_program.ops.size());
+        diagram.valueNodes = Table<ValueId, NodeId>(m_program.values.size());
+        diagram.foldNodes = Table<FoldId, NodeId>(diagram.folds->all.size());
+        for (const FoldId id : framing.isClosed.ids()) {
+            const FoldId parent = diagram.folds->all[id].parent;
+            const FoldId above = parent ? m_outermostClosed[parent] : FoldId();
+            m_outermostClosed.add(above || !framing.isClosed[id] ? above : id);
+        }
+        if (framing.neighboursOf) {
+            findNeighbours(framing.neighboursOf);
+        }
+    }
+
+    void build()
+    {
+        addInputs();
+        for (const std::span<const OpId> unit : orderedUnits()) {
+            if (const FoldId fold = closedFoldOf(unit.front())) {
+                addFold(fold, unit);
+            } else if (!isRow(unit.front())) {
+                addOp(unit.front());
+            }
+        }
+        addOutputs();
+        bundleFoldPills();
+        rank();
+    }
+
+private:
+    /// A pill, by its node and its position there.
+    struct Exit {
+        NodeId node;
+        std::uint32_t pill = 0;
+    };
+
+    void findNeighbours(OpId centre)
+    {
+        const OpGraph& graph = m_diagram.document->graph();
+        m_neighbours.insert(centre);
+        for (const auto next : {&OpGraph::precedingOps, &OpGraph::pendingOps}) {
+            for (const OpId op : (graph.*next)(centre).value()) {
+                m_neighbours.insert(op);
+                const std::span<const OpId> beyond = isRow(op) ? (graph.*next)(op).value() : std::span<const OpId>();
+                m_neighbours.insert(beyond.begin(), beyond.end());
+            }
+        }
+    }
+
+    bool isShown(OpId op) const
+    {
+        return (m_plan == nullptr || m_plan->keeps(op)) && (m_neighbours.empty() || m_neighbours.contains(op));
+    }
+
+    FoldId closedFoldOf(OpId op) const
+    {
+        const FoldId innermost = m_outermostClosed.empty() || m_framing.neighboursOf ? FoldId() : m_diagram.folds->innermost[op];
+        return innermost ? m_outermostClosed[innermost] : FoldId();
+    }
+
+    /// Nameless constants and the ops that only pack lists are shown by the cards that read them.
+    bool isRow(OpId id) const
+    {
+        const Op& op = m_program.ops[id];
+        const Behaviour behaviour = m_flow.entry(id).behaviour;
+        const bool isLiteral = behaviour == Behaviour::Constant && op.inputs.empty();
+        if ((!isLiteral && behaviour != Behaviour::Packs) || op.outputs.size() != 1 || !op.outputs.front().value) {
+            return false;
+        }
+        const ValueId result = op.outputs.front().value;
+        return m_program.variableOf(result).name.empty() && !m_flow.readers(result).empty() && id != m_framing.neighboursOf;
+    }
+
+    /// The ops to draw, alone or as a closed fold, with every unit after those that it reads from.
+    std::vector<std::span<const OpId>> orderedUnits()
+    {
+        using UnitId = Index<struct UnitTag>;
+        Table<OpId, UnitId> unitOf(m_program.ops.size());
+        Table<FoldId, UnitId> foldUnits(m_outermostClosed.size());
+        Grouped<UnitId, OpId>::Pairs members;
+        Grouped<UnitId, UnitId>::Pairs edges;
+        Table<UnitId, std::uint32_t> waitingFor;
+        for (const OpId op : m_program.blocks[m_framing.block].ops) {
+            const OpKind kind = m_program.ops[op].kind;
+            const FoldId fold = closedFoldOf(op);
+            if (!isShown(op) || kind == OpKind::Parameter || kind == OpKind::Fetch || (kind == OpKind::Feed && !fold)) {
+                continue;
+            }
+            const UnitId unit = fold && foldUnits[fold] ? foldUnits[fold] : waitingFor.add(0);
+            if (fold) {
+                foldUnits[fold] = unit;
+            }
+            unitOf[op] = unit;
+            members.emplace_back(unit, op);
+            for (const OpId before : m_diagram.document->graph().precedingOps(op).value()) {
+                if (unitOf[before] && unitOf[before] != unit) {
+                    edges.emplace_back(unitOf[before], unit);
+                    ++waitingFor[unit];
+                }
+            }
+        }
+        m_members.clear();
+        const Grouped<UnitId, OpId> opsOf(waitingFor.size(), members);
+        const Grouped<UnitId, UnitId> after(waitingFor.size(), edges);
+        std::priority_queue<UnitId, std::vector<UnitId>, std::greater<>> ready;
+        for (const UnitId unit : waitingFor.ids()) {
+            if (waitingFor[unit] == 0) {
+                ready.push(unit);
+            }
+        }
+        std::vector<std::span<const OpId>> units;
+        m_members.reserve(members.size());
+        while (!ready.empty()) {
+            const UnitId unit = ready.top();
+            ready.pop();
+            m_members.insert(m_members.end(), opsOf[unit].begin(), opsOf[unit].end());
+            units.push_back(std::span(m_members).last(opsOf[unit].size()));
+            for (const UnitId next : after[unit]) {
+                if (--waitingFor[next] == 0) {
+                    ready.push(next);
+                }
+            }
+        }
+        return units;
+    }
+
+    NodeId addNode(Node node, FoldId holder = {})
+    {
+        m_diagram.holders.add(m_framing.isClosed.empty() || m_framing.neighboursOf ? FoldId() : holder);
+        return m_diagram.nodes.add(std::move(node));
+    }
+
+    Exit addPill(NodeId node, ValueId value)
+    {
+        std::vector<Pill>& pills = m_diagram.nodes[node].pills;
+        pills.push_back({.value = value});
+        m_diagram.valueNodes[value] = node;
+        return m_exits[value] = {node, static_cast<std::uint32_t>(pills.size() - 1)};
+    }
+
+    Exit addSource(Node::Kind kind, ValueId value, std::string name = {})
+    {
+        const OpId writer = m_program.values[value].writer;
+        const bool standsForOp = writer && m_program.ops[writer].kind == OpKind::Feed && kind == Node::Kind::Input;
+        const NodeId node = addNode({.kind = kind, .name = std::move(name)}, standsForOp ? m_diagram.folds->innermost[writer] : FoldId());
+        if (standsForOp) {
+            m_diagram.opNodes[writer] = node;
+        }
+        return addPill(node, value);
+    }
+
+    void addInputs()
+    {
+        if (m_framing.block != topBlock || m_framing.neighboursOf) {
+            return;
+        }
+        if (m_plan != nullptr) {
+            for (const CutEnd& input : m_plan->inputs) {
+                const OpId writer = m_program.values[input.value].writer;
+                if (!writer || !m_plan->keeps(writer) || input.isFeed || !closedFoldOf(writer)) {
+                    addSource(Node::Kind::Input, input.value, input.name);
+                }
+            }
+            return;
+        }
+        for (const Endpoint& input : m_program.inputs) {
+            if (!input.op || !closedFoldOf(input.op)) {
+                addSource(Node::Kind::Input, input.value);
+            }
+        }
+    }
+
+    /// The pill of a value, which is made now if it has none yet. None if its op is not drawn.
+    Exit exitOf(ValueId id)
+    {
+        const Value& value = m_program.values[id];
+        if (m_exits[id].node) {
+            return m_exits[id];
+        }
+        if (value.block != m_framing.block) {
+            return addSource(Node::Kind::Capture, id);
+        }
+        if (value.origin == Origin::Argument) {
+            return addSource(Node::Kind::Argument, id);
+        }
+        if (value.origin == Origin::Result && !isRow(value.writer)) {
+            const NodeId writer = m_diagram.opNodes[value.writer];
+            return writer ? addPill(writer, id) : Exit();
+        }
+        if (value.origin == Origin::Input && value.writer && closedFoldOf(value.writer) && m_diagram.opNodes[value.writer]) {
+            return addPill(m_diagram.opNodes[value.writer], id);
+        }
+        return addSource(value.origin == Origin::Input ? Node::Kind::Input : Node::Kind::Stored, id);
+    }
+
+    /// What a card reads: each value becomes a row or an edge.
+    struct Reads {
+        std::vector<Row> rows;
+        std::vector<Exit> exits;
+        std::vector<OpId> hiddenOps;
+    };
+
+    void read(ValueId value, std::string_view label, Reads& reads, FoldId within = {})
+    {
+        for (m_stack.assign(1, value); !m_stack.empty();) {
+            const ValueId next = m_plan != nullptr ? m_plan->standIn(m_stack.back()) : m_stack.back();
+            m_stack.pop_back();
+            const Value& read = m_program.values[next];
+            const bool isFed = m_plan != nullptr && m_plan->isFed[next];
+            if ((m_plan != nullptr && !m_plan->isNeeded[next]) || (within && !isFed && read.writer && closedFoldOf(read.writer) == within)) {
+                continue;
+            }
+            if (!isFed && read.origin == Origin::Weight) {
+                reads.rows.push_back({Row::Kind::Weight, std::string(label), {next}});
+            } else if (!isFed && read.origin == Origin::Result && isRow(read.writer)) {
+                const std::span<const ValueId> elements = m_flow.reads(read.writer);
+                m_stack.insert(m_stack.end(), elements.rbegin(), elements.rend());
+                reads.hiddenOps.push_back(read.writer);
+                if (elements.empty()) {
+                    reads.rows.push_back({Row::Kind::Constant, std::string(label), {next}});
+                }
+            } else if (read.origin == Origin::Unset && !isFed && read.block == m_framing.block && label.empty()) {
+                continue; // What an op may leave as it was, though nothing was there.
+            } else if (!m_framing.neighboursOf || m_isCentre || m_exits[next].node) {
+                if (const Exit exit = exitOf(next); exit.node) {
+                    reads.exits.push_back(exit);
+                }
+            }
+        }
+    }
+
+    void connect(Reads& reads, NodeId node)
+    {
+        for (const Exit& exit : reads.exits) {
+            m_diagram.problem.links.add({exit.node, node, exit.pill});
+        }
+        const auto claim = [node](NodeId& shownBy) { shownBy = shownBy ? shownBy : node; };
+        for (const Row& row : reads.rows) {
+            claim(m_diagram.valueNodes[row.values.front()]);
+            if (const OpId writer = m_program.values[row.values.front()].writer) {
+                claim(m_diagram.opNodes[writer]);
+            }
+        }
+        for (const OpId op : reads.hiddenOps) {
+            claim(m_diagram.opNodes[op]);
+            claim(m_diagram.valueNodes[m_program.ops[op].outputs.front().value]);
+        }
+    }
+
+    void addOp(OpId id)
+    {
+        const Op& op = m_program.ops[id];
+        m_isCentre = id == m_framing.neighboursOf;
+        Reads reads;
+        // The graph lists an op's operands first and in their order, so one pass finds each one's slot.
+        std::size_t position = 0;
+        for (const ValueId value : m_flow.reads(id)) {
+            const auto input = std::find_if(op.inputs.begin() + static_cast<long>(position), op.inputs.end(),
+                                            [value](const Input& candidate) { return candidate.value == value; });
+            std::string_view label;
+            if (input != op.inputs.end()) {
+                position = static_cast<std::size_t>(input - op.inputs.begin());
+                label = input->slot.empty() ? operandName(m_flow.entry(id), position) : input->slot;
+            }
+            read(value, label, reads);
+        }
+        const NodeId node = addNode({.kind = Node::Kind::Op, .op = id}, m_diagram.folds->innermost[id]);
+        m_diagram.opNodes[id] = node;
+        connect(reads, node);
+        joinAlikeWeights(m_program, reads.rows);
+        m_diagram.nodes[node].rows = std::move(reads.rows);
+        addResultPills(id, node);
+    }
+
+    void addResultPills(OpId id, NodeId node)
+    {
+        for (const ValueId value : resultsOf(m_program, id)) {
+            m_diagram.valueNodes[value] = m_diagram.valueNodes[value] ? m_diagram.valueNodes[value] : node;
+            if (m_plan != nullptr ? m_plan->computes(value) : isOfInterest(m_program, m_flow, value)) {
+                addPill(node, value);
+            }
+        }
+        // An op that writes nothing new still shows what it lists.
+        std::vector<Pill>& pills = m_diagram.nodes[node].pills;
+        for (const Output& output : m_program.ops[id].outputs) {
+            if (pills.empty() && output.value) {
+                pills.push_back({.value = output.value});
+            }
+        }
+    }
+
+    void addFold(FoldId fold, std::span<const OpId> ops)
+    {
+        Reads reads;
+        for (const OpId op : ops) {
+            for (const ValueId value : m_flow.reads(op)) {
+                read(value, {}, reads, fold);
+            }
+        }
+        const auto key = [](const Exit& exit) { return std::pair(exit.node, exit.pill); };
+        std::ranges::sort(reads.exits, {}, key);
+        reads.exits.erase(std::ranges::unique(reads.exits, {}, key).begin(), reads.exits.end());
+
+        const Fold& folded = m_diagram.folds->all[fold];
+        const NodeId node = addNode({.kind = Node::Kind::Fold, .fold = fold, .rows = {{.kind = Row::Kind::Count}}}, folded.parent);
+        if (folded.kind == Fold::Kind::Run) {
+            m_diagram.nodes[node].rows.push_back({.kind = Row::Kind::Strip});
+        }
+        m_diagram.foldNodes[fold] = node;
+        connect(reads, node);
+        for (const OpId op : ops) {
+            m_diagram.opNodes[op] = node;
+            for (const Output& output : m_program.ops[op].outputs) {
+                if (output.value && !m_diagram.valueNodes[output.value]) {
+                    m_diagram.valueNodes[output.value] = node;
+                }
+            }
+        }
+    }
+
+    void addOutput(ValueId value, std::string_view name, OpId fetch)
+    {
+        const Exit exit = exitOf(value);
+        if (!exit.node) {
+            return;
+        }
+        const NodeId node = addNode({.kind = Node::Kind::Output, .name = std::string(name), .pills = {{.value = value}}});
+        m_diagram.problem.links.add({exit.node, node, exit.pill});
+        if (fetch) {
+            m_diagram.opNodes[fetch] = node;
+        }
+    }
+
+    void addOutputs()
+    {
+        if (m_framing.block != topBlock) {
+            return;
+        }
+        if (m_plan != nullptr && !m_framing.neighboursOf) {
+            for (const CutEnd& output : m_plan->outputs) {
+                addOutput(output.value, output.name, {});
+            }
+            return;
+        }
+        for (const Endpoint& output : m_program.outputs) {
+            const OpId writer = m_program.values[output.value].writer;
+            if (output.op && isShown(output.op)) {
+                addOutput(output.value, output.name, output.op);
+            } else if (!output.op && writer && closedFoldOf(writer)) {
+                exitOf(output.value);
+            }
+        }
+    }
+
+    void bundleFoldPills()
+    {
+        bool hasBundles = false;
+        for (Node& node : m_diagram.nodes) {
+            if (node.kind == Node::Kind::Fold && node.pills.size() > mostFoldPills) {
+                std::ranges::transform(node.pills, std::back_inserter(node.pills.front().bundle), &Pill::value);
+                node.pills.resize(1);
+                hasBundles = true;
+            }
+        }
+        if (!hasBundles) {
+            return;
+        }
+        Table<LinkId, layout::Link> links;
+        Table<NodeId, NodeId> lastReader(m_diagram.nodes.size());
+        for (const layout::Link& link : m_diagram.problem.links) {
+            if (m_diagram.nodes[link.from].pills.front().bundle.empty()) {
+                links.add(link);
+            } else if (std::exchange(lastReader[link.from], link.to) != link.to) {
+                links.add({link.from, link.to, 0});
+            }
+        }
+        m_diagram.problem.links = std::move(links);
+    }
+
+    /// What a block takes from outside stands at its top, if its readers are near enough.
+    void raiseCaptures()
+    {
+        constexpr std::uint32_t farthest = 64;
+        layout::Problem& problem = m_diagram.problem;
+        const auto isFromOutside = [this](NodeId node) {
+            return m_diagram.nodes[node].kind == Node::Kind::Capture || m_diagram.nodes[node].kind == Node::Kind::Argument;
+        };
+        for (const LinkId id : problem.links.ids()) {
+            const layout::Link& link = problem.links[id];
+            if (isFromOutside(link.from)) {
+                const std::uint32_t length = problem.ranking.ranks[link.to];
+                problem.ranking.ranks[link.from] = 0;
+                problem.ranking.isStub[id] = problem.ranking.isStub[id] || length > farthest;
+            }
+        }
+    }
+
+    void rank()
+    {
+        layout::Problem& problem = m_diagram.problem;
+        problem.direction = m_framing.direction;
+        problem.ranking = layout::rankBoxes(m_diagram.nodes.size(), problem.links);
+        raiseCaptures();
+        for (const LinkId id : problem.links.ids()) {
+            const layout::Link& link = problem.links[id];
+            // Only a card has room for the far end of a stub.
+            problem.ranking.isStub[id] = problem.ranking.isStub[id] &&
+                                         (m_diagram.nodes[link.to].hasCard() ||
+                                          problem.ranking.ranks[link.from] >= problem.ranking.ranks[link.to]);
+            if (problem.ranking.isStub[id]) {
+                Pill& pill = m_diagram.nodes[link.from].pills[link.exit];
+                std::vector<Row>& rows = m_diagram.nodes[link.to].rows;
+                ++pill.stubCount;
+                rows.push_back({.kind = Row::Kind::Stub, .values = {pill.value}});
+            }
+        }
+        for (Node& node : m_diagram.nodes) {
+            shorten(node.rows);
+            for (const BlockId block : node.op ? m_program.ops[node.op].blocks : std::vector<BlockId>()) {
+                node.rows.push_back({.kind = Row::Kind::Block, .block = block});
+            }
+        }
+    }
+
+    Diagram& m_diagram;
+    const Program& m_program;
+    const DataFlow& m_flow;
+    const Framing& m_framing;
+    const Plan* m_plan;
+    Table<FoldId, FoldId> m_outermostClosed;
+    std::unordered_set<OpId> m_neighbours;
+    Table<ValueId, Exit> m_exits;
+    std::vector<OpId> m_members;
+    std::vector<ValueId> m_stack;
+    bool m_isCentre = false;
+};
+
+} // namespace
+
+Diagram diagramOfOps(std::shared_ptr<const Document> document, std::shared_ptr<const Folds> folds, const Framing& framing)
+{
+    Diagram diagram{.document = std::move(document), .folds = std::move(folds), .block = framing.block};
+    Builder(diagram, framing).build();
+    return diagram;
+}
+
+NodeId Diagram::nodeOf(const Item& item) const
+{
+    if (const OpId op = item.op(); opNodes.contains(op)) {
+        return opNodes[op];
+    }
+    if (const ValueId value = item.value(); valueNodes.contains(value)) {
+        return valueNodes[value];
+    }
+    return foldNodes.contains(item.fold()) ? foldNodes[item.fold()] : NodeId();
+}
+
+Item Diagram::itemOf(NodeId id) const
+{
+    const Node& node = nodes[id];
+    if (node.kind == Node::Kind::Op) {
+        return node.op;
+    }
+    if (node.kind == Node::Kind::Fold) {
+        return node.fold;
+    }
+    return node.kind == Node::Kind::Block ? Item() : Item(node.pills.front().value);
+}
+
+bool opensFolded(const Program& program)
+{
+    constexpr std::size_t mostUnfolded = 500;
+    return countedOps(program) > mostUnfolded;
+}
+
+bool isWorthACard(const Fold& fold)
+{
+    constexpr std::size_t fewestHidden = 4;
+    return fold.kind != Fold::Kind::Copy || fold.opCount >= fewestHidden;
+}
+
+Table<FoldId, bool> closedFolds(const Folds& folds)
+{
+    Table<FoldId, bool> isClosed;
+    for (const Fold& fold : folds.all) {
+        isClosed.add(isWorthACard(fold));
+    }
+    return isClosed;
+}
+
+} // namespace shears::diagram
