@@ -44,7 +44,7 @@ std::string toDot(const Diagram& diagram, const Marks& marks, const DotColours& 
             std::string label = escaped(titleOf(diagram, node));
             for (const Row& row : node.rows) {
                 if (row.kind != Row::Kind::Stub && row.kind != Row::Kind::Strip) {
-                    label += "\\n" + line(labelOf(diagram, node, row));
+                    label += "\\n" + line(labelOf(diagram, node, row, marks));
                 }
             }
             dot += fmt::format("  n{} [label=\"{}\", fillcolor=\"{}\", fontcolor=\"{}\", penwidth=0];\n", id.get(), label,

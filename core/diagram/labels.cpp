@@ -32,17 +32,17 @@ std::size_t countedIn(const Program& program, BlockId block)
     return static_cast<std::size_t>(std::ranges::count_if(ops, [&](OpId op) { return isCounted(program.ops[op]); }));
 }
 
-Label countLabel(const Diagram& diagram, const Node& node)
+Label countLabel(const Diagram& diagram, const Node& node, const Marks& marks)
 {
     if (node.kind == Node::Kind::Block) {
-        return {fmt::format("block {}", node.block.get()), counted(countedIn(diagram.program(), node.block), "op")};
+        return {fmt::format("block {}", node.block.get()), keptText(marks.keptIn(node.block), countedIn(diagram.program(), node.block))};
     }
     const Fold& fold = diagram.folds->all[node.fold];
     if (fold.kind != Fold::Kind::Run && fold.kind != Fold::Kind::Parallel) {
-        return {"", counted(fold.opCount, "op")};
+        return {"", keptText(marks.keptIn(node.fold), fold.opCount)};
     }
     const std::size_t each = diagram.folds->all[fold.children.back()].opCount;
-    return {fmt::format("{} each", counted(each, "op")), counted(fold.opCount, "op")};
+    return {fmt::format("{} each", counted(each, "op")), keptText(marks.keptIn(node.fold), fold.opCount)};
 }
 
 } // namespace
@@ -118,7 +118,7 @@ Category categoryOf(const Diagram& diagram, const Node& node)
     return node.op ? diagram.document->flow().entry(node.op).category : Category::Other;
 }
 
-Label labelOf(const Diagram& diagram, const Node& node, const Row& row)
+Label labelOf(const Diagram& diagram, const Node& node, const Row& row, const Marks& marks)
 {
     const Program& program = diagram.program();
     switch (row.kind) {
@@ -135,9 +135,9 @@ Label labelOf(const Diagram& diagram, const Node& node, const Row& row)
     case Row::Kind::Stub:
         return {"↑ " + shortened(shears::labelOf(program, row.values.front()), longestName), ""};
     case Row::Kind::Block:
-        return {fmt::format("Open block {}", row.block.get()), counted(countedIn(program, row.block), "op")};
+        return {fmt::format("Open block {}", row.block.get()), keptText(marks.keptIn(row.block), countedIn(program, row.block))};
     case Row::Kind::Count:
-        return countLabel(diagram, node);
+        return countLabel(diagram, node, marks);
     case Row::Kind::More:
     case Row::Kind::Strip:
         break;
@@ -155,9 +155,9 @@ Label labelOf(const Diagram& diagram, const Node& node, const Pill& pill)
             shortened(briefText(program.typeOf(pill.value)), longestDetail)};
 }
 
-std::string keptText(std::size_t kept, std::size_t total)
+std::string keptText(std::optional<std::size_t> kept, std::size_t total)
 {
-    return kept == total ? counted(total, "op") : fmt::format("{} of {}", withThousands(kept), counted(total, "op"));
+    return !kept || kept == total ? counted(total, "op") : fmt::format("{} of {}", withThousands(*kept), counted(total, "op"));
 }
 
 } // namespace shears::diagram

@@ -27,7 +27,7 @@ double rowWidth(const Diagram& diagram, const Node& node, const Row& row, const 
         // Decoding every constant would hold up the first picture; a long one is cut short when it is painted.
         return fonts.row.of(row.label) + fonts.row.of("  [0, 0, 00, 00]");
     }
-    Label label = labelOf(diagram, node, row);
+    Label label = labelOf(diagram, node, row, Marks());
     if (row.kind == Row::Kind::Count || row.kind == Row::Kind::Block) {
         // Room for "12 of" before the total, since nothing may move when the cut changes.
         label.detail += label.detail.substr(0, label.detail.find(' ')) + " of ";

@@ -12,6 +12,7 @@ import paddle
 from .common import FORMATS, Draw, Rng
 from .control_flow import make_branch, make_loop, make_nested_loop
 from .encoder import make_deep_encoder, make_encoder
+from .example import make_example
 from .inplace import make_inplace
 from .tangle import make_tangle
 from .train import make_train
@@ -56,6 +57,7 @@ MODELS = {
         formats=("legacy",),
         training=True,
     ),
+    "example": Model(make_example, "built into the window: a branch, a loop and an NMS", formats=("legacy",)),
     "resnet50": Model(partial(make_classifier, paddle.vision.models.resnet50), "benchmark"),
     "mobilenet-v3": Model(partial(make_classifier, paddle.vision.models.mobilenet_v3_large), "benchmark"),
 }

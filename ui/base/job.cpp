@@ -1,0 +1,57 @@
+#include "ui/base/job.h"
+
+namespace shears::ui {
+
+void Job::Context::post(std::function<void()> step) const
+{
+    const auto unlessStopped = [stop = m_stop, step = std::move(step)] {
+        if (!stop.stop_requested()) {
+            step();
+        }
+    };
+    QMetaObject::invokeMethod(&m_job, unlessStopped, Qt::QueuedConnection);
+}
+
+Job::~Job()
+{
+    for (std::jthread& thread : m_threads) {
+        thread.request_stop();
+    }
+    m_threads.clear();
+}
+
+void Job::start(std::function<void(const Context&)> work)
+{
+    if (!m_threads.empty()) {
+        m_threads.back().request_stop();
+    }
+    const auto own = m_threads.emplace(m_threads.end());
+    *own = std::jthread([this, own, work = std::move(work)](const std::stop_token& stop) mutable {
+        const Context context(*this, stop);
+        try {
+            std::exchange(work, {})(context);
+        } catch (const std::bad_alloc&) {
+            context.post([this] { emit failed(tr("There is not enough memory for this model.")); });
+        }
+        context.post([this] { setRunning(false); });
+        QMetaObject::invokeMethod(this, [this, own] { m_threads.erase(own); }, Qt::QueuedConnection);
+    });
+    setRunning(true);
+}
+
+void Job::cancel()
+{
+    if (!m_threads.empty()) {
+        m_threads.back().request_stop();
+    }
+    setRunning(false);
+}
+
+void Job::setRunning(bool isRunning)
+{
+    if (std::exchange(m_isRunning, isRunning) != isRunning) {
+        emit runningChanged();
+    }
+}
+
+} // namespace shears::ui

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/base/text.h"
+#include "core/platform/files.h"
+
+#include <QString>
+
+namespace shears::ui {
+
+/// For text that is known to be printable.
+inline QString qt(std::string_view utf8)
+{
+    return QString::fromUtf8(utf8.data(), static_cast<qsizetype>(utf8.size()));
+}
+
+/// For bytes from a model.
+inline QString shown(std::string_view bytes)
+{
+    return qt(printable(bytes));
+}
+
+inline QString number(std::size_t count)
+{
+    return qt(withThousands(count));
+}
+
+inline QString pathText(const Path& path)
+{
+    return qt(toUtf8(path));
+}
+
+inline Path pathOf(const QString& text)
+{
+    return toPath(text.toStdString());
+}
+
+/// Qt guesses whether a tooltip is markup, so text from a model is always made markup that shows it as it is.
+inline QString asTooltip(const QString& plain)
+{
+    return plain.isEmpty() ? plain : "<p style='white-space:pre-wrap'>" + plain.toHtmlEscaped() + "</p>";
+}
+
+/// In menus and on buttons, `&` would mark a shortcut.
+inline QString asLabel(QString plain)
+{
+    return plain.replace('&', "&&");
+}
+
+/// Makes a sentence of one of the core's clauses.
+inline QString asSentence(const Error& clause)
+{
+    return qt(clause.message) + '.';
+}
+
+} // namespace shears::ui

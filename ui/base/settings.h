@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QSettings>
+#include <QStringList>
+
+// What is remembered between runs. Keys and their meanings never change, because users' settings must keep working.
+
+namespace shears::ui::settings {
+
+template <typename T>
+struct Setting {
+    const char* key;
+    T standard;
+
+    T get() const { return QSettings().value(key, standard).template value<T>(); }
+    void set(const T& value) const { QSettings().setValue(key, value); }
+};
+
+/// "light", "dark", or empty to follow the desktop.
+inline const Setting<QString> theme{"view/theme", {}};
+inline const Setting<bool> previewOnClick{"view/previewOnClick", true};
+inline const Setting<bool> foldLargeModels{"view/foldLargeModels", true};
+inline const Setting<bool> leftToRight{"view/leftToRight", false};
+inline const Setting<bool> minimap{"view/minimap", true};
+inline const Setting<QByteArray> windowGeometry{"window/geometry", {}};
+inline const Setting<QByteArray> windowDocks{"window/docks", {}};
+/// Newest first.
+inline const Setting<QStringList> recentFiles{"files/recent", {}};
+
+inline void addRecentFile(const QString& path)
+{
+    constexpr qsizetype most = 8;
+    QStringList files = recentFiles.get();
+    files.removeAll(path);
+    files.prepend(path);
+    recentFiles.set(files.mid(0, most));
+}
+
+} // namespace shears::ui::settings

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "ui/canvas/picture_painter.h"
+#include "ui/canvas/viewport.h"
+#include "ui/state/choices.h"
+
+#include <QWidget>
+
+namespace shears::ui {
+
+/// The op graph: paints a viewport, and turns the mouse and the keys into looks, selections and moves.
+class Canvas : public QWidget {
+    Q_OBJECT
+
+public:
+    Canvas(Workspace& workspace, Viewport& viewport, QWidget* parent = nullptr);
+
+    /// Where an item is in this widget, if it is laid out.
+    std::optional<QRectF> screenRectOf(const Item& item) const;
+
+signals:
+    void resized();
+    void firstPainted();
+
+protected:
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void leaveEvent(QEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
+
+private:
+    diagram::Hit hitAt(QPointF position) const;
+    FoldId tabAt(QPointF position) const;
+    void click(QPointF position);
+    void clickValue(const diagram::Hit& hit);
+    /// What a double click or Return does.
+    void enter(const Item& item);
+    void offerFarReaders(const diagram::Hit& hit, QPointF position);
+    void step(int key);
+    void hover(const Item& item);
+    void lightPath();
+    QString tooltipOf(const diagram::Hit& hit) const;
+    void logFrame(double started);
+
+    Workspace& m_workspace;
+    Viewport& m_viewport;
+    Choices m_choices;
+    CardCache m_cache;
+    Emphasis m_emphasis;
+    std::optional<QPointF> m_pressedAt;
+    bool m_isPanning = false;
+    /// When the click was whose preview is not painted yet.
+    std::optional<double> m_clickedAt;
+    bool m_hasPaintedPicture = false;
+};
+
+} // namespace shears::ui

@@ -1,0 +1,159 @@
+#include "ui/canvas/minimap.h"
+
+#include "core/diagram/labels.h"
+#include "ui/theme/theme.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+
+namespace shears::ui {
+
+Minimap::Minimap(Workspace& workspace, Viewport& viewport, Canvas& canvas)
+    : QWidget(&canvas), m_workspace(workspace), m_viewport(viewport), m_canvas(canvas)
+{
+    setAccessibleName(tr("Minimap"));
+    setAttribute(Qt::WA_NoMousePropagation);
+    setCursor(Qt::OpenHandCursor);
+    connect(&viewport, &Viewport::changed, this, &Minimap::place);
+    connect(&canvas, &Canvas::resized, this, &Minimap::place);
+    connect(&viewport, &Viewport::pictureGrown, this, &Minimap::invalidate);
+    connect(&workspace.cut, &Cut::marksChanged, this, &Minimap::invalidate);
+    hide();
+}
+
+void Minimap::setWanted(bool isWanted)
+{
+    m_isWanted = isWanted;
+    place();
+}
+
+void Minimap::invalidate()
+{
+    m_image = {};
+    update();
+}
+
+void Minimap::place()
+{
+    constexpr int margin = 10;
+    constexpr double thinnest = 64;
+    constexpr double area = 170 * 170;
+    const diagram::Picture* picture = m_viewport.picture();
+    const bool isShown = m_isWanted && picture != nullptr && !picture->chunks().empty() &&
+                         !m_viewport.area().contains(m_viewport.camera().toScreen(picture->bounds()));
+    if (isShown) {
+        const double aspect = picture->bounds().width() / picture->bounds().height();
+        const auto side = [&](double ideal, int room) { return qRound(std::max(thinnest, std::min({ideal, room * 0.55, 440.0}))); };
+        const QSize extent(side(std::sqrt(area * aspect), m_canvas.width()), side(std::sqrt(area / aspect), m_canvas.height()));
+        setGeometry({QPoint(m_canvas.width() - extent.width() - margin, m_canvas.height() - extent.height() - margin), extent});
+    }
+    setVisible(isShown);
+}
+
+QRectF Minimap::inner() const
+{
+    constexpr double padding = 7;
+    return QRectF(rect()).adjusted(padding, padding, -padding, -padding);
+}
+
+QRectF Minimap::toMap(const layout::Rect& rect) const
+{
+    const layout::Rect& bounds = m_viewport.picture()->bounds();
+    const QRectF map = inner();
+    const double across = map.width() / bounds.width();
+    const double down = map.height() / bounds.height();
+    return {map.left() + (rect.left - bounds.left) * across, map.top() + (rect.top - bounds.top) * down, rect.width() * across, rect.height() * down};
+}
+
+void Minimap::render()
+{
+    const diagram::Picture& picture = *m_viewport.picture();
+    const diagram::Marks& marks = m_workspace.cut.marks();
+    const double ratio = devicePixelRatioF();
+    m_renderedTheme = &theme();
+    m_image = QImage(size() * ratio, QImage::Format_ARGB32_Premultiplied);
+    m_image.setDevicePixelRatio(ratio);
+    m_image.fill(Qt::transparent);
+
+    QPainter painter(&m_image);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(theme().outline);
+    painter.setBrush(theme().panel);
+    painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 7, 7);
+
+    // Many more boxes than this would only paint over one another.
+    constexpr std::size_t mostBoxes = 12'000;
+    const std::size_t stride = 1 + picture.diagram().nodes.size() / mostBoxes;
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    painter.scale(1 / ratio, 1 / ratio);
+    for (const auto& chunk : picture.chunks()) {
+        for (std::size_t i = 0; i < chunk->patch.boxes.size(); i += stride) {
+            const auto& [id, box] = chunk->patch.boxes[i];
+            const diagram::Node& node = picture.diagram().nodes[id];
+            const QColor& colour = node.hasCard() ? theme().of(categoryOf(picture.diagram(), node)) : theme().edge;
+            const QRectF map = toMap(box);
+            painter.fillRect(QRect(qRound(map.left() * ratio), qRound(map.top() * ratio), std::max(1, qRound(map.width() * ratio)), std::max(1, qRound(map.height() * ratio))),
+                             marks.isRemoved(node) ? mix(theme().line, colour, 0.08) : mix(colour, theme().isDark ? theme().text : theme().panel, 0.18));
+        }
+    }
+    painter.resetTransform();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(theme().panel, 1));
+    std::unordered_set<diagram::NodeId> marked;
+    for (const auto& [value, role] : marks.roles()) {
+        constexpr std::size_t most = 100;
+        const diagram::NodeId node = picture.diagram().nodeOf(value);
+        if (marked.size() < most && picture.isPlaced(node) && marked.insert(node).second) {
+            painter.setBrush(theme().of(role));
+            painter.drawEllipse(toMap(picture.rectOf(node)).center(), 4, 4);
+        }
+    }
+}
+
+void Minimap::paintEvent(QPaintEvent* /*event*/)
+{
+    if (m_image.size() != size() * devicePixelRatioF() || m_renderedTheme != &theme()) {
+        render();
+    }
+    QPainter painter(this);
+    painter.drawImage(QPoint(), m_image);
+
+    constexpr double least = 6;
+    QRectF window = toMap(m_viewport.camera().toPicture(m_viewport.area()));
+    const QPointF growth(std::max(0.0, least - window.width()) / 2, std::max(0.0, least - window.height()) / 2);
+    window = QRectF(window.topLeft() - growth, window.bottomRight() + growth) & QRectF(rect()).adjusted(3, 3, -3, -3);
+    QColor wash = theme().accent;
+    wash.setAlpha(28);
+    painter.setPen(theme().accent);
+    painter.setBrush(wash);
+    painter.drawRect(window.toRect().adjusted(0, 0, -1, -1));
+}
+
+void Minimap::mousePressEvent(QMouseEvent* event)
+{
+    m_viewport.notePlace();
+    mouseMoveEvent(event);
+}
+
+void Minimap::mouseMoveEvent(QMouseEvent* event)
+{
+    if (!event->buttons().testFlag(Qt::LeftButton)) {
+        return;
+    }
+    const layout::Rect& bounds = m_viewport.picture()->bounds();
+    const layout::Rect visible = m_viewport.camera().toPicture(m_viewport.area());
+    const QPointF offset = event->position() - inner().topLeft();
+    // Along an axis that is all in view, the picture stays centred.
+    const auto along = [](double fraction, double low, double length, double shown) {
+        return low + length * (length <= shown ? 0.5 : std::clamp(fraction, 0.0, 1.0));
+    };
+    m_viewport.centreOn({along(offset.x() / inner().width(), bounds.left, bounds.width(), visible.width()),
+                         along(offset.y() / inner().height(), bounds.top, bounds.height(), visible.height())});
+}
+
+void Minimap::wheelEvent(QWheelEvent* event)
+{
+    m_viewport.panBy(event->angleDelta());
+}
+
+} // namespace shears::ui

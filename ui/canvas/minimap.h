@@ -1,0 +1,39 @@
+#pragma once
+
+#include "ui/canvas/canvas.h"
+
+namespace shears::ui {
+
+/// The whole block in a corner of the canvas, with the cut and the visible part. Dragging in it moves the view.
+class Minimap : public QWidget {
+    Q_OBJECT
+
+public:
+    Minimap(Workspace& workspace, Viewport& viewport, Canvas& canvas);
+
+    /// It also hides itself while the whole picture is in view.
+    void setWanted(bool isWanted);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+
+private:
+    void place();
+    void invalidate();
+    void render();
+    /// The two axes have their own scales, or a deep model would be a line.
+    QRectF toMap(const layout::Rect& rect) const;
+    QRectF inner() const;
+
+    Workspace& m_workspace;
+    Viewport& m_viewport;
+    Canvas& m_canvas;
+    bool m_isWanted = true;
+    QImage m_image;
+    const Theme* m_renderedTheme = nullptr;
+};
+
+} // namespace shears::ui

@@ -1,0 +1,342 @@
+#include "ui/canvas/picture_painter.h"
+
+#include "ui/base/qt_text.h"
+#include "ui/canvas/card_painter.h"
+#include "ui/theme/icons.h"
+
+#include <QPainter>
+#include <QPainterPath>
+
+#include <cmath>
+
+namespace shears::ui {
+namespace {
+
+using namespace diagram;
+
+/// Below this zoom an edge between two rows is under a pixel long.
+constexpr double leastZoomForEdges = 0.025;
+constexpr double leastZoomForFrames = 0.12;
+
+} // namespace
+
+PicturePainter::PicturePainter(QPainter& painter, const Picture& picture, const Marks& marks, const Theme& colours,
+                               const Camera& camera, const QRectF& area, CardCache* cache)
+    : m_painter(painter), m_picture(picture), m_diagram(picture.diagram()), m_marks(marks), m_colours(colours),
+      m_camera(camera), m_area(area), m_visible(camera.toPicture(area).grown(CardPainter::overhang)), m_cache(cache),
+      m_pixelRatio(painter.device()->devicePixelRatioF())
+{
+    // On whole pixels, cached cards and edges move together and stay sharp.
+    const double scale = camera.zoom * m_pixelRatio;
+    m_camera.origin = {std::round(camera.origin.x * scale) / scale, std::round(camera.origin.y * scale) / scale};
+}
+
+template <typename Visit>
+void PicturePainter::forEachVisibleBox(Visit visit) const
+{
+    for (const auto& chunk : m_picture.chunks()) {
+        chunk->boxes.forEach(m_visible, [&](std::uint32_t index) { visit(chunk->patch.boxes[index]); });
+    }
+}
+
+void PicturePainter::paint(const Emphasis& emphasis)
+{
+    m_painter.fillRect(m_area, m_diagram.block ? m_colours.canvas : m_colours.panel);
+    m_painter.setRenderHint(QPainter::Antialiasing);
+    paintFrames();
+    paintEdges(emphasis);
+    if (m_camera.zoom >= leastLegibleZoom || m_cache == nullptr) {
+        paintCards();
+    } else {
+        paintBoxes();
+        paintRoleMarks();
+    }
+    paintTabs();
+    paintStubs(emphasis.selection);
+    paintStubs(emphasis.hovered);
+    for (const NodeId node : emphasis.pathNodes) {
+        if (m_picture.isPlaced(node) && m_diagram.nodes[node].hasCard()) {
+            const layout::Rect& rect = m_picture.rectOf(node);
+            paintRing(m_diagram.nodes[node].card.moved({rect.left, rect.top}), m_colours.needed, 2);
+        }
+    }
+    paintRing(emphasis.hovered, mix(m_colours.accent, m_colours.canvas, 0.45), 1.5);
+    paintRing(emphasis.selection, m_colours.accent, 2);
+}
+
+void PicturePainter::paintFrames()
+{
+    if (m_camera.zoom < leastZoomForFrames) {
+        return;
+    }
+    for (const auto& [fold, frame] : m_picture.frames()) {
+        if (frame.intersects(m_visible)) {
+            const QColor& colour = m_colours.of(m_diagram.folds->all[fold].category);
+            const QRectF rect = m_camera.toScreen(frame) & m_area.adjusted(-20, -20, 20, 20);
+            m_painter.fillRect(rect.toRect(), QColor(colour.red(), colour.green(), colour.blue(), m_colours.isDark ? 26 : 13));
+        }
+    }
+}
+
+QRectF PicturePainter::tabOf(const Picture& picture, FoldId fold, const Camera& camera, const QRectF& area)
+{
+    constexpr double height = 20;
+    constexpr double gap = 3;
+    const Folds& folds = *picture.diagram().folds;
+    const QRectF frame = camera.toScreen(picture.frames().at(fold));
+    if (camera.zoom < leastLegibleZoom || !frame.intersects(area)) {
+        return {};
+    }
+    // Outer folds come first, with the tabs of those inside them stacked below.
+    double top = std::max(frame.top(), area.top() + 2 * gap);
+    double right = frame.right();
+    for (FoldId above = folds.all[fold].parent; above; above = folds.all[above].parent) {
+        if (picture.frames().contains(above)) {
+            const QRectF outer = tabOf(picture, above, camera, area);
+            top = std::max(top, outer.bottom() + gap);
+            right = std::abs(outer.left() - right) < 60 ? outer.left() - gap : right;
+            break;
+        }
+    }
+    const double width = canvasFonts().widths.row.of(titleOf(folds, fold)) + 2 * size::padding + size::sign;
+    return {std::round(std::min(right + gap, area.right() - width - gap)), std::round(std::min(top, frame.bottom() - height)), width, height};
+}
+
+void PicturePainter::paintTabs()
+{
+    for (const auto& [fold, frame] : m_picture.frames()) {
+        const QRectF tab = frame.intersects(m_visible) && m_cache != nullptr ? tabOf(m_picture, fold, m_camera, m_area) : QRectF();
+        if (tab.isEmpty()) {
+            continue;
+        }
+        const QColor& colour = m_colours.of(m_diagram.folds->all[fold].category);
+        m_painter.setPen(Qt::NoPen);
+        m_painter.setBrush(mix(m_colours.canvas, colour, m_colours.isDark ? 0.4 : 0.16));
+        m_painter.drawRoundedRect(tab, 5, 5);
+        m_painter.setPen(QPen(m_colours.text, 1.3));
+        m_painter.drawLine(QPointF(tab.left() + 8, tab.center().y()), QPointF(tab.left() + 15, tab.center().y()));
+        m_painter.setFont(canvasFonts().row);
+        m_painter.drawText(QPointF(tab.left() + size::padding + size::sign - 2, tab.center().y() + 4), qt(titleOf(*m_diagram.folds, fold)));
+    }
+}
+
+void PicturePainter::paintEdges(const Emphasis& emphasis)
+{
+    if (m_camera.zoom < leastZoomForEdges) {
+        return;
+    }
+    const NodeId selectedCard = emphasis.selection.value() ? NodeId() : m_diagram.nodeOf(emphasis.selection);
+    std::vector<const layout::Route*> removed;
+    std::vector<const layout::Route*> kept;
+    std::vector<const layout::Route*> onPath;
+    std::vector<const layout::Route*> lit;
+    for (const auto& chunk : m_picture.chunks()) {
+        chunk->routes.forEach(m_visible, [&](std::uint32_t index) {
+            const layout::Route& route = chunk->patch.routes[index];
+            const layout::Link& link = m_diagram.problem.links[route.link];
+            const ValueId value = m_diagram.block ? m_diagram.pillOf(route.link).value : ValueId();
+            if (emphasis.pathValues.contains(value) && emphasis.pathNodes.contains(link.to)) {
+                onPath.push_back(&route);
+            } else if (link.to == selectedCard || (value && (value == emphasis.selection.value() || value == emphasis.hovered.value()))) {
+                lit.push_back(&route);
+            } else {
+                (m_marks.isRemoved(m_diagram, route.link) ? removed : kept).push_back(&route);
+            }
+        });
+    }
+    const bool isFar = m_camera.zoom < leastLegibleZoom;
+    paintRoutes(removed, m_colours.faded(m_colours.edge), 1);
+    paintRoutes(kept, isFar ? mix(m_colours.edge, m_colours.canvas, 0.3) : m_colours.edge, 1);
+    paintRoutes(lit, m_colours.accent, 2);
+    paintRoutes(onPath, m_colours.needed, 2.4);
+}
+
+void PicturePainter::paintRoutes(const std::vector<const layout::Route*>& routes, const QColor& colour, double width)
+{
+    constexpr double arrowLength = 6.5;
+    constexpr double arrowHalfWidth = 3;
+    constexpr std::size_t mostSmooth = 1500;
+    // Qt draws a line of one device pixel many times faster than any wider one, so a wider one is made of several.
+    const double pixels = std::max(1.0, width * std::min(m_camera.zoom, 1.5) * m_pixelRatio);
+    const bool isThin = m_cache != nullptr && (width == 1 || routes.size() > 40);
+    const int strands = isThin ? qRound(pixels) : 1;
+    m_painter.setPen(isThin ? QPen(colour, 0) : QPen(colour, pixels / m_pixelRatio, Qt::SolidLine, Qt::FlatCap));
+    m_painter.setBrush(Qt::NoBrush);
+    m_painter.setRenderHint(QPainter::Antialiasing, m_cache == nullptr || routes.size() <= mostSmooth);
+
+    const QPointF toPixelCentre = isThin ? QPointF(0.5, 0.5) / m_pixelRatio : QPointF();
+    const auto snapped = [&](layout::Point point) {
+        const QPointF exact = m_camera.toScreen(point);
+        return m_cache == nullptr ? exact : QPointF((exact * m_pixelRatio).toPoint()) / m_pixelRatio + toPixelCentre;
+    };
+    const double arrow = m_camera.zoom >= leastLegibleZoom || m_cache == nullptr ? m_camera.zoom : 0;
+    QPainterPath path;
+    std::vector<std::array<QPointF, 3>> heads;
+    for (const layout::Route* route : routes) {
+        const std::vector<layout::Point>& points = route->points;
+        for (std::size_t i = 0; i + 3 < points.size(); i += 3) {
+            const auto [left, right] = std::minmax({points[i].x, points[i + 1].x, points[i + 2].x, points[i + 3].x});
+            const auto [top, bottom] = std::minmax({points[i].y, points[i + 1].y, points[i + 2].y, points[i + 3].y});
+            if (!m_visible.intersects({left, top, right, bottom})) {
+                continue;
+            }
+            path.moveTo(snapped(points[i]));
+            if (left == right || top == bottom) {
+                path.lineTo(snapped(points[i + 3]));
+            } else {
+                path.cubicTo(snapped(points[i + 1]), snapped(points[i + 2]), snapped(points[i + 3]));
+            }
+        }
+        if (arrow > 0 && m_visible.contains(points.back())) {
+            const bool isTopDown = m_diagram.problem.direction == layout::Direction::TopDown;
+            const QPointF along = isTopDown ? QPointF(0, arrow) : QPointF(arrow, 0);
+            const QPointF across = along.transposed() * arrowHalfWidth * (width > 1 ? 1.3 : 1);
+            const QPointF tip = snapped(points.back());
+            heads.push_back({tip, tip - along * arrowLength + across, tip - along * arrowLength - across});
+        }
+    }
+    for (int strand = 0; strand < strands; ++strand) {
+        const double offset = (strand - strands / 2) / m_pixelRatio; // NOLINT(bugprone-integer-division): whole pixels
+        m_painter.drawPath(path.translated(offset, 0));
+        if (offset != 0) {
+            m_painter.drawPath(path.translated(0, offset));
+        }
+    }
+    m_painter.setRenderHint(QPainter::Antialiasing);
+    m_painter.setPen(Qt::NoPen);
+    m_painter.setBrush(colour);
+    for (const auto& head : heads) {
+        m_painter.drawConvexPolygon(head.data(), 3);
+    }
+}
+
+void PicturePainter::paintStubs(const Item& item)
+{
+    constexpr std::size_t most = 40;
+    const NodeId node = item.value() ? m_diagram.nodeOf(item) : NodeId();
+    const std::optional<layout::Rect> source = node ? m_picture.rectOf(item) : std::nullopt;
+    if (!source) {
+        return;
+    }
+    // A long edge has no route, so it is shown as a bracket beside all that lies between its ends.
+    const QRectF limits = m_area.adjusted(-50, -50, 50, 50);
+    const auto clamped = [&](QPointF point) {
+        return QPointF(std::clamp(point.x(), limits.left(), limits.right()), std::clamp(point.y(), limits.top(), limits.bottom()));
+    };
+    const bool isTopDown = m_diagram.problem.direction == layout::Direction::TopDown;
+    m_painter.setPen(QPen(m_colours.accent, 1.5, Qt::DashLine));
+    std::size_t painted = 0;
+    for (const LinkId link : m_diagram.linksOut[node]) {
+        const NodeId reader = m_diagram.problem.links[link].to;
+        if (!m_diagram.problem.ranking.isStub[link] || m_diagram.pillOf(link).value != item.value() || !m_picture.isPlaced(reader)) {
+            continue;
+        }
+        const QRectF from = m_camera.toScreen(*source);
+        const QRectF to = m_camera.toScreen(m_picture.rectOf(reader));
+        const bool isLast = link == m_diagram.linksOut[node].back();
+        if ((!to.intersects(limits) && painted > 0 && !isLast) || ++painted > most) {
+            continue;
+        }
+        const double side = (isTopDown ? std::max(from.right(), to.right()) : std::max(from.bottom(), to.bottom())) + 12;
+        const QPointF start = isTopDown ? QPointF(from.right(), from.center().y()) : QPointF(from.center().x(), from.bottom());
+        const QPointF end = isTopDown ? QPointF(to.right(), to.center().y()) : QPointF(to.center().x(), to.bottom());
+        const auto aside = [&](QPointF point) { return isTopDown ? QPointF(side, point.y()) : QPointF(point.x(), side); };
+        const std::array bracket{clamped(start), clamped(aside(start)), clamped(aside(end)), clamped(end)};
+        m_painter.drawPolyline(bracket.data(), bracket.size());
+    }
+}
+
+void PicturePainter::paintCards()
+{
+    // An image of a very wide or very large node would cost more than painting what shows of it.
+    constexpr double mostPixels = 1'000'000;
+    const double scale = m_camera.zoom * m_pixelRatio;
+    if (m_cache != nullptr) {
+        m_cache->beginFrame(m_diagram, m_colours, scale);
+    }
+    forEachVisibleBox([&](const layout::PlacedBox& placed) {
+        const QRectF rect = m_camera.toScreen(placed.rect);
+        if (m_cache == nullptr || placed.rect.width() * placed.rect.height() * scale * scale > mostPixels) {
+            m_painter.save();
+            m_painter.translate(rect.topLeft());
+            m_painter.scale(m_camera.zoom, m_camera.zoom);
+            CardPainter(m_painter, m_diagram, m_marks, m_colours).paint(m_diagram.nodes[placed.box]);
+            m_painter.restore();
+            return;
+        }
+        const double margin = std::ceil(CardPainter::overhang * scale);
+        const QPointF corner = QPointF((rect.topLeft() * m_pixelRatio).toPoint()) - QPointF(margin, margin);
+        const QSizeF extent(qCeil(placed.rect.width() * scale + 2 * margin), qCeil(placed.rect.height() * scale + 2 * margin));
+        m_painter.setRenderHint(QPainter::Antialiasing, false);
+        m_painter.drawImage(QRectF(corner / m_pixelRatio, extent / m_pixelRatio), m_cache->imageOf(placed.box, m_marks));
+        m_painter.setRenderHint(QPainter::Antialiasing);
+    });
+}
+
+void PicturePainter::paintBoxes()
+{
+    constexpr double leastZoomForParts = 0.1;
+    constexpr int narrowest = 5;
+    m_painter.setRenderHint(QPainter::Antialiasing, false);
+    QRect last;
+    const auto onScreen = [&](const layout::Rect& rect) {
+        const QRectF exact = m_camera.toScreen(rect) & m_area.adjusted(-9, -9, 9, 9);
+        const int width = std::max(narrowest, qRound(exact.width()));
+        return QRect(qRound(exact.center().x() - width / 2.0), qRound(exact.top()), width, std::max(1, qRound(exact.height())));
+    };
+    forEachVisibleBox([&](const layout::PlacedBox& placed) {
+        const bool showsParts = m_camera.zoom >= leastZoomForParts;
+        // Far out, thousands of neighbours fall on the same pixels.
+        if (!showsParts && std::exchange(last, onScreen(placed.rect)) == last) {
+            return;
+        }
+        const Node& node = m_diagram.nodes[placed.box];
+        const auto fill = [&](const QRect& rect, const QColor& colour, bool isRemoved) {
+            m_painter.fillRect(rect, isRemoved ? m_colours.faded(colour) : colour);
+        };
+        const QColor& colour = node.hasCard() ? m_colours.of(categoryOf(m_diagram, node)) : m_colours.edge;
+        const layout::Point corner{placed.rect.left, placed.rect.top};
+        fill(showsParts && node.hasCard() ? onScreen(node.card.moved(corner)) : onScreen(placed.rect), colour, m_marks.isRemoved(node));
+        for (const Pill& pill : showsParts && node.hasCard() ? std::span(node.pills) : std::span<const Pill>()) {
+            fill(onScreen(pill.rect.moved(corner)), mix(m_colours.pill, m_colours.outline, 0.7), m_marks.isRemoved(node, pill));
+        }
+    });
+    m_painter.setRenderHint(QPainter::Antialiasing);
+}
+
+void PicturePainter::paintRoleMarks()
+{
+    constexpr std::size_t most = 64;
+    std::size_t painted = 0;
+    for (const auto& [value, role] : m_marks.roles()) {
+        const std::optional<layout::Rect> rect = m_picture.rectOf(value);
+        if (rect && rect->intersects(m_visible) && ++painted <= most) {
+            const QRectF pill = m_camera.toScreen(*rect);
+            paintRoleMark(m_painter, {pill.left() - 8, pill.center().y()}, role, m_colours);
+        }
+    }
+}
+
+void PicturePainter::paintRing(const Item& item, const QColor& colour, double width)
+{
+    const std::optional<layout::Rect> rect = m_picture.frames().contains(item.fold()) ? std::nullopt : m_picture.rectOf(item);
+    if (rect) {
+        paintRing(*rect, colour, width);
+    }
+}
+
+void PicturePainter::paintRing(const layout::Rect& rect, const QColor& colour, double width)
+{
+    if (!rect.intersects(m_visible)) {
+        return;
+    }
+    const bool isPill = rect.height() == size::pill;
+    const double margin = rect.height() == size::row ? 0 : 1 + width / 2;
+    const QRectF ring = m_camera.toScreen(rect).adjusted(-margin, -margin, margin, margin);
+    const double radius = isPill ? ring.height() / 2 : 6 * m_camera.zoom + margin;
+    m_painter.setPen(QPen(colour, width));
+    m_painter.setBrush(Qt::NoBrush);
+    m_painter.drawRoundedRect(ring, radius, radius);
+}
+
+} // namespace shears::ui

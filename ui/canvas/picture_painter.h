@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/diagram/picture.h"
+#include "ui/canvas/camera.h"
+#include "ui/canvas/card_cache.h"
+
+#include <unordered_set>
+
+class QPainter;
+class QPainterPath;
+
+namespace shears::ui {
+
+/// What stands out, over and above the cut.
+struct Emphasis {
+    Item selection;
+    Item hovered;
+    /// The answer to "Why?".
+    std::unordered_set<diagram::NodeId> pathNodes;
+    std::unordered_set<ValueId> pathValues;
+};
+
+/// Paints the visible part of a picture, in as much detail as its zoom can show. Screens and files share it.
+class PicturePainter {
+public:
+    /// Below this zoom, cards are plain boxes.
+    static constexpr double leastLegibleZoom = 0.42;
+
+    /// `area` is the part of the device to fill. Without `cache`, everything is drawn as shapes and text.
+    PicturePainter(QPainter& painter, const diagram::Picture& picture, const diagram::Marks& marks, const Theme& colours,
+                   const Camera& camera, const QRectF& area, CardCache* cache);
+
+    void paint(const Emphasis& emphasis);
+
+    /// Where the label of an open fold is, on the device. It follows the view along a long fold.
+    static QRectF tabOf(const diagram::Picture& picture, FoldId fold, const Camera& camera, const QRectF& area);
+
+private:
+    void paintFrames();
+    void paintTabs();
+    void paintEdges(const Emphasis& emphasis);
+    void paintRoutes(const std::vector<const layout::Route*>& routes, const QColor& colour, double width);
+    void paintStubs(const Item& item);
+    void paintCards();
+    void paintBoxes();
+    void paintRoleMarks();
+    void paintRing(const Item& item, const QColor& colour, double width);
+    void paintRing(const layout::Rect& rect, const QColor& colour, double width);
+
+    template <typename Visit>
+    void forEachVisibleBox(Visit visit) const;
+
+    QPainter& m_painter;
+    const diagram::Picture& m_picture;
+    const diagram::Diagram& m_diagram;
+    const diagram::Marks& m_marks;
+    const Theme& m_colours;
+    Camera m_camera;
+    QRectF m_area;
+    layout::Rect m_visible;
+    CardCache* m_cache;
+    double m_pixelRatio;
+};
+
+} // namespace shears::ui

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "ui/canvas/canvas.h"
+
+#include <QFrame>
+
+class QToolButton;
+
+namespace shears::ui {
+
+/// The small buttons that float beside whatever is selected.
+class SelectionBar : public QFrame {
+    Q_OBJECT
+
+public:
+    SelectionBar(Workspace& workspace, Viewport& viewport, Canvas& canvas);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void refill();
+    void follow();
+
+    Workspace& m_workspace;
+    Viewport& m_viewport;
+    Canvas& m_canvas;
+    /// The buttons are kept and relabelled, which is far quicker than making them anew for each click.
+    std::array<QToolButton*, 3> m_buttons{};
+    std::vector<Choice> m_choices;
+};
+
+} // namespace shears::ui

@@ -1,0 +1,80 @@
+#include "ui/canvas/trail.h"
+
+#include "core/diagram/labels.h"
+#include "ui/base/qt_text.h"
+
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QToolButton>
+
+namespace shears::ui {
+
+Trail::Trail(Workspace& workspace, const QList<QAction*>& leading, const QList<QAction*>& trailing, QWidget* parent)
+    : QFrame(parent), m_workspace(workspace), m_crumbs(new QHBoxLayout)
+{
+    setObjectName("trail");
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(6, 3, 6, 4);
+    row->setSpacing(1);
+    const auto addButtons = [&](const QList<QAction*>& actions) {
+        for (QAction* action : actions) {
+            auto* button = new QToolButton(this);
+            button->setDefaultAction(action);
+            button->setFocusPolicy(Qt::TabFocus);
+            // A fixed width keeps the buttons still while the zoom's digits change.
+            button->setMinimumWidth(action->icon().isNull() ? 62 : 0);
+            row->addWidget(button);
+        }
+    };
+    addButtons(leading);
+    row->addLayout(m_crumbs);
+    row->addStretch();
+    addButtons(trailing);
+    connect(&workspace.view, &View::framingChanged, this, &Trail::refill);
+    refill();
+}
+
+void Trail::addCrumb(const QString& text, const std::function<void()>& act)
+{
+    if (m_crumbs->count() > 0) {
+        auto* separator = new QLabel("›", this);
+        separator->setObjectName("dim");
+        m_crumbs->addWidget(separator);
+    }
+    auto* button = new QToolButton(this);
+    button->setText(asLabel(text));
+    button->setFocusPolicy(Qt::TabFocus);
+    connect(button, &QToolButton::clicked, this, act);
+    m_crumbs->addWidget(button);
+}
+
+void Trail::refill()
+{
+    const diagram::Framing& framing = m_workspace.view.framing();
+    const std::pair place(framing.block, framing.neighboursOf);
+    if (std::exchange(m_shown, place) == place) {
+        return;
+    }
+    while (const std::unique_ptr<QLayoutItem> old{m_crumbs->takeAt(0)}) {
+        old->widget()->hide();
+        old->widget()->deleteLater();
+    }
+    const Program& program = m_workspace.program();
+    View* view = &m_workspace.view;
+    std::vector<BlockId> blocks{framing.block};
+    while (const OpId owner = program.blocks[blocks.front()].owner) {
+        blocks.insert(blocks.begin(), program.ops[owner].block);
+    }
+    for (const BlockId block : blocks) {
+        const QString title = qt(diagram::titleOf(program, block));
+        addCrumb(block == topBlock ? title : tr("%1 (block %2)").arg(title).arg(block.get()), [view, block] {
+            block == view->framing().block ? view->showNeighbours({}) : view->showBlock(block);
+        });
+    }
+    if (const OpId centre = framing.neighboursOf) {
+        addCrumb(tr("neighbours of %1").arg(qt(describe(program, centre))), [view, centre] { view->select(centre); });
+    }
+}
+
+} // namespace shears::ui

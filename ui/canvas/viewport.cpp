@@ -1,0 +1,288 @@
+#include "ui/canvas/viewport.h"
+
+#include "ui/canvas/picture_painter.h"
+
+namespace shears::ui {
+namespace {
+
+constexpr double margin = 28;
+constexpr double mostZoom = 4;
+constexpr double leastComfortableZoom = 0.7;
+
+} // namespace
+
+Viewport::Viewport(Workspace& workspace) : m_workspace(workspace), m_source(workspace.solver)
+{
+    connect(&workspace.view, &View::framingChanged, this, &Viewport::layOut);
+    connect(&workspace.view, &View::revealRequested, this, &Viewport::reveal);
+    connect(&workspace.view, &View::aboutToJump, this, &Viewport::notePlace);
+    connect(&m_source, &PictureSource::grown, this, &Viewport::takePicture);
+    layOut({});
+}
+
+void Viewport::layOut(const Item& anchor)
+{
+    const diagram::Framing& framing = m_workspace.view.framing();
+    if (!m_picture || framing.block != m_shownFraming.block) {
+        m_awaited.reset();
+    } else if (framing.neighboursOf && framing.neighboursOf != m_shownFraming.neighboursOf) {
+        m_awaited = Anchor{framing.neighboursOf, {}, std::max(m_camera.zoom, leastComfortableZoom)};
+    } else if (!m_awaited || anchor) {
+        m_awaited = presentAnchor(anchor ? anchor : m_workspace.view.selection());
+        m_awaited->at = framing.direction == m_shownFraming.direction ? m_awaited->at : std::nullopt;
+    }
+    m_source.start([document = m_workspace.loaded.document, folds = m_workspace.loaded.folds, framing] {
+        return diagram::diagramOfOps(document, folds, framing);
+    });
+}
+
+Viewport::Anchor Viewport::presentAnchor(const Item& preferred) const
+{
+    if (!m_picture || m_picture->chunks().empty()) {
+        return {};
+    }
+    Item item = preferred;
+    std::optional<layout::Rect> rect = m_picture->rectOf(item);
+    if (!rect || !m_camera.toScreen(*rect).intersects(area())) {
+        item = m_picture->diagram().itemOf(m_picture->nearestNode(m_camera.toPicture(area().center())));
+        rect = m_picture->rectOf(item);
+    }
+    const QRectF onScreen = m_camera.toScreen(rect.value_or(m_picture->bounds()));
+    // The head of a long open fold may be far above; its card should still come into view.
+    return {item, QPointF(std::clamp(onScreen.center().x(), 0.0, m_size.width()), std::max(onScreen.top(), item.fold() ? margin : -margin)), m_camera.zoom};
+}
+
+Item Viewport::standInFor(const Item& item, const diagram::Diagram& next) const
+{
+    const Program& program = m_workspace.program();
+    const Folds& folds = m_workspace.folds();
+    if (next.nodeOf(item)) {
+        return item;
+    }
+    if (item.fold()) {
+        // It is open now, so its first op takes its place.
+        for (const OpId op : program.blocks[folds.all[item.fold()].block].ops) {
+            for (FoldId fold = folds.innermost[op]; fold && next.nodeOf(op) && isCounted(program.ops[op]); fold = folds.all[fold].parent) {
+                if (fold == item.fold()) {
+                    return op;
+                }
+            }
+        }
+        return {};
+    }
+    // It is removed, so the nearest op that is still there does.
+    Item nearest;
+    const auto isHidden = [&](OpId op) {
+        nearest = next.nodeOf(op) ? Item(op) : Item();
+        return !nearest;
+    };
+    const OpGraph& graph = m_workspace.document().graph();
+    const OpId host = hostOf(program, m_workspace.document().flow(), item);
+    if (host && isHidden(host) && graph.visitAllPrecedingOps(host, isHidden).value()) {
+        graph.visitAllPendingOps(host, isHidden).value();
+    }
+    return nearest;
+}
+
+void Viewport::reveal(const Item& item)
+{
+    const bool isLegible = m_camera.zoom >= PicturePainter::leastLegibleZoom;
+    const std::optional<layout::Rect> rect = isSettled() ? m_picture->rectOf(item) : std::nullopt;
+    if (rect && isLegible && area().adjusted(margin, margin, -margin, -margin).contains(m_camera.toScreen(*rect))) {
+        return;
+    }
+    m_awaited = Anchor{item, {}, isLegible ? m_camera.zoom : 1};
+    if (m_source.picture()) {
+        takePicture();
+    }
+}
+
+void Viewport::takePicture()
+{
+    const std::shared_ptr<diagram::Picture>& next = m_source.picture();
+    std::optional<layout::Rect> rect;
+    if (m_awaited) {
+        m_awaited->item = standInFor(m_awaited->item, next->diagram());
+        const bool isComing = m_awaited->item && !next->isPlaced(next->diagram().nodeOf(m_awaited->item));
+        if (isComing && m_picture) {
+            return;
+        }
+        rect = next->rectOf(m_awaited->item);
+        m_awaited = isComing || rect ? m_awaited : std::nullopt;
+    }
+    const bool isNew = m_picture != next;
+    if (isNew) {
+        emit pictureReplaced();
+        m_picture = next;
+        m_shownFraming = m_workspace.view.framing();
+    }
+    if (rect) {
+        const Anchor anchor = *std::exchange(m_awaited, std::nullopt);
+        Camera camera{.zoom = anchor.zoom};
+        camera.place(anchor.at ? layout::Point{rect->centre().x, rect->top} : rect->centre(), anchor.at.value_or(area().center()));
+        setCamera(camera);
+    } else if (isNew) {
+        showStart();
+    }
+    emit pictureGrown();
+    emit changed();
+}
+
+double Viewport::zoomFitting(const layout::Rect& rect) const
+{
+    return std::min({1.0, std::max(1.0, m_size.width() - 2 * margin) / rect.width(), std::max(1.0, m_size.height() - 2 * margin) / rect.height()});
+}
+
+void Viewport::showStart()
+{
+    const diagram::NodeId first = m_picture->firstNode();
+    if (!first) {
+        return;
+    }
+    const layout::Rect& bounds = m_picture->bounds();
+    const double fitting = m_picture->isComplete() ? zoomFitting(bounds) : 0;
+    Camera camera{.zoom = fitting >= leastComfortableZoom ? fitting : 1};
+    const layout::Rect& start = m_picture->rectOf(first);
+    const QRectF whole = camera.toScreen(bounds);
+    const bool fitsAcross = whole.width() <= m_size.width();
+    const bool fitsDown = whole.height() <= m_size.height();
+    if (m_shownFraming.direction == layout::Direction::TopDown) {
+        camera.place({(fitsAcross ? bounds : start).centre().x, fitsDown ? bounds.centre().y : start.top}, {area().center().x(), fitsDown ? area().center().y() : margin});
+    } else {
+        camera.place({fitsAcross ? bounds.centre().x : start.left, (fitsDown ? bounds : start).centre().y}, {fitsAcross ? area().center().x() : margin, area().center().y()});
+    }
+    setCamera(camera);
+    m_isAtStart = true;
+}
+
+void Viewport::setCamera(Camera camera)
+{
+    if (m_picture) {
+        // Some of the picture always stays in view.
+        const layout::Rect& bounds = m_picture->bounds();
+        const double kept = 3 * margin / camera.zoom;
+        const auto limited = [&](double origin, double low, double high, double length) {
+            return std::max(std::min(origin, high - kept), low + kept - length / camera.zoom);
+        };
+        camera.origin = {limited(camera.origin.x, bounds.left, bounds.right, m_size.width()),
+                         limited(camera.origin.y, bounds.top, bounds.bottom, m_size.height())};
+    }
+    m_isAtStart = false;
+    if (std::exchange(m_camera, camera) != camera) {
+        emit changed();
+    }
+}
+
+void Viewport::resize(QSizeF size)
+{
+    Camera camera = m_camera;
+    camera.origin.x -= (size.width() - m_size.width()) / 2 / camera.zoom;
+    m_size = size;
+    if (m_picture) {
+        m_isAtStart ? showStart() : setCamera(camera);
+    }
+}
+
+void Viewport::panBy(QPointF pixels)
+{
+    setCamera({m_camera.toPicture(-pixels), m_camera.zoom});
+}
+
+void Viewport::centreOn(layout::Point point)
+{
+    Camera camera = m_camera;
+    camera.place(point, area().center());
+    setCamera(camera);
+}
+
+void Viewport::zoomAt(QPointF at, double zoom)
+{
+    if (!m_picture || m_picture->chunks().empty()) {
+        return;
+    }
+    Camera camera{.zoom = std::clamp(zoom, std::min({0.25, m_camera.zoom, zoomFitting(m_picture->bounds())}), mostZoom)};
+    camera.place(m_camera.toPicture(at), at);
+    setCamera(camera);
+}
+
+void Viewport::zoomToFit()
+{
+    if (m_picture && !m_picture->chunks().empty()) {
+        notePlace();
+        Camera camera{.zoom = zoomFitting(m_picture->bounds())};
+        camera.place(m_picture->bounds().centre(), area().center());
+        setCamera(camera);
+    }
+}
+
+void Viewport::zoomToSelection()
+{
+    const Item& selection = m_workspace.view.selection();
+    if (const auto rect = m_picture ? m_picture->rectOf(selection) : std::nullopt) {
+        notePlace();
+        Camera camera{.zoom = zoomFitting(*rect)};
+        camera.place(rect->centre(), area().center());
+        setCamera(camera);
+    } else if (selection) {
+        m_workspace.view.reveal(selection);
+    }
+}
+
+void Viewport::keepInView(const Item& item)
+{
+    if (const auto rect = m_picture ? m_picture->rectOf(item) : std::nullopt) {
+        const QRectF shown = m_camera.toScreen(*rect);
+        const QRectF inner = area().adjusted(2 * margin, 3 * margin, -4 * margin, -3 * margin);
+        const auto shift = [](double from, double to, double low, double high) { return from < low ? low - from : std::min(0.0, high - to); };
+        panBy({shift(shown.left(), shown.right(), inner.left(), inner.right()), shift(shown.top(), shown.bottom(), inner.top(), inner.bottom())});
+    }
+}
+
+void Viewport::notePlace()
+{
+    constexpr std::size_t most = 100;
+    if (!m_picture) {
+        return;
+    }
+    Place here{m_shownFraming, presentAnchor({}), m_workspace.view.selection()};
+    here.framing.onlyKept.reset();
+    if (!m_behind.empty() && m_behind.back().framing == here.framing && m_behind.back().anchor.item == here.anchor.item &&
+        m_behind.back().anchor.zoom == here.anchor.zoom) {
+        m_behind.pop_back();
+    }
+    m_behind.push_back(std::move(here));
+    if (m_behind.size() > most) {
+        m_behind.erase(m_behind.begin());
+    }
+    m_ahead.clear();
+    emit changed();
+}
+
+void Viewport::travel(std::vector<Place>& from, std::vector<Place>& to)
+{
+    if (from.empty()) {
+        return;
+    }
+    const Place place = std::move(from.back());
+    from.pop_back();
+    to.push_back({m_shownFraming, presentAnchor({}), m_workspace.view.selection()});
+    m_workspace.view.restore(place.framing);
+    m_workspace.view.select(place.selection);
+    m_awaited = place.anchor;
+    if (m_source.picture()) {
+        takePicture();
+    }
+    emit changed();
+}
+
+void Viewport::goBack()
+{
+    travel(m_behind, m_ahead);
+}
+
+void Viewport::goForward()
+{
+    travel(m_ahead, m_behind);
+}
+
+} // namespace shears::ui

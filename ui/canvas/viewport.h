@@ -1,0 +1,86 @@
+#pragma once
+
+#include "ui/canvas/camera.h"
+#include "ui/canvas/picture_source.h"
+#include "ui/state/workspace.h"
+
+namespace shears::ui {
+
+/// Which picture is on screen, and where in it the user is. It keeps that place through new layouts and jumps.
+class Viewport : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Viewport(Workspace& workspace);
+
+    /// Null until the first part is laid out. While a new layout is on its way, it is still the old one.
+    const diagram::Picture* picture() const { return m_picture.get(); }
+    const Camera& camera() const { return m_camera; }
+    QRectF area() const { return {QPointF(), m_size}; }
+    /// Whether the picture on screen is of the view's present framing, and all laid out.
+    bool isSettled() const { return m_picture && m_picture == m_source.picture() && m_picture->isComplete(); }
+    Job& layoutJob() { return m_source.job(); }
+
+    void resize(QSizeF size);
+    void panBy(QPointF pixels);
+    void centreOn(layout::Point point);
+    void zoomAt(QPointF at, double zoom);
+    void zoomBy(double factor) { zoomAt(area().center(), m_camera.zoom * factor); }
+    void zoomToFit();
+    void zoomToSelection();
+    /// Scrolls no more than it takes.
+    void keepInView(const Item& item);
+
+    bool canGoBack() const { return !m_behind.empty(); }
+    bool canGoForward() const { return !m_ahead.empty(); }
+    void goBack();
+    void goForward();
+    /// Notes the present place for "Back".
+    void notePlace();
+
+signals:
+    void changed();
+    /// The picture on screen is about to be destroyed.
+    void pictureReplaced();
+    void pictureGrown();
+
+private:
+    /// An item, and where on screen the middle of its top should be. Without a position, it is centred.
+    struct Anchor {
+        Item item;
+        std::optional<QPointF> at;
+        double zoom = 1;
+    };
+
+    struct Place {
+        diagram::Framing framing;
+        Anchor anchor;
+        Item selection;
+    };
+
+    void layOut(const Item& anchor);
+    void reveal(const Item& item);
+    void takePicture();
+    Anchor presentAnchor(const Item& preferred) const;
+    /// None if the picture will never show the item, nor anything that stands in for it.
+    Item standInFor(const Item& item, const diagram::Diagram& next) const;
+    void showStart();
+    void travel(std::vector<Place>& from, std::vector<Place>& to);
+    double zoomFitting(const layout::Rect& rect) const;
+    void setCamera(Camera camera);
+
+    Workspace& m_workspace;
+    std::shared_ptr<diagram::Picture> m_picture;
+    diagram::Framing m_shownFraming;
+    Camera m_camera;
+    QSizeF m_size;
+    /// What the next picture waits for before it is shown.
+    std::optional<Anchor> m_awaited;
+    /// Until the user moves, a change of size frames the start anew.
+    bool m_isAtStart = true;
+    std::vector<Place> m_behind;
+    std::vector<Place> m_ahead;
+    PictureSource m_source;
+};
+
+} // namespace shears::ui

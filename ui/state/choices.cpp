@@ -1,0 +1,256 @@
+#include "ui/state/choices.h"
+
+#include "core/diagram/labels.h"
+#include "core/document/request_edits.h"
+#include "ui/base/qt_text.h"
+#include "ui/theme/icons.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QMenu>
+
+namespace shears::ui {
+namespace {
+
+/// A menu that also tells when no choice is under the pointer any more.
+class ChoiceMenu : public QMenu {
+public:
+    ChoiceMenu(Cut& cut, QWidget* parent) : QMenu(parent), m_cut(cut) {}
+
+protected:
+    void leaveEvent(QEvent* event) override
+    {
+        m_cut.glimpse({});
+        QMenu::leaveEvent(event);
+    }
+
+private:
+    Cut& m_cut;
+};
+
+} // namespace
+
+Choice Choices::changing(const QString& text, const QString& hint, std::function<Request(const Request&)> edit) const
+{
+    Cut* cut = &m_workspace.cut;
+    const auto outcome = [cut, edit = std::move(edit)] { return edit(cut->request()); };
+    return {.text = text, .hint = hint, .act = [=] { cut->change(outcome(), text); }, .outcome = outcome};
+}
+
+Choice Choices::pinning(const std::vector<ValueId>& values, Purpose purpose, const QString& text) const
+{
+    Workspace* workspace = &m_workspace;
+    const bool isFeed = purpose == Purpose::Feed;
+    const auto outcome = [=] {
+        const Request& now = workspace->cut.request();
+        const Request pinned = withPinned(workspace->document(), now, values, purpose);
+        return pinned == now ? withoutPinned(now, values, purpose) : pinned;
+    };
+    return {.text = text,
+            .hint = isFeed ? tr("Make this an input of the cut, and drop what only served to compute it (F)")
+                           : tr("Make this an output of the cut, and drop what the outputs do not need (T)"),
+            .icon = roleIcon(isFeed ? diagram::Role::Feed : diagram::Role::Target),
+            .act = [=] { workspace->cut.toggle(values, purpose); },
+            .outcome = outcome,
+            .isEnabled = !values.empty()};
+}
+
+Choice Choices::copying(const std::vector<Item>& items) const
+{
+    return {.text = items.size() > 1 ? tr("Copy names") : tr("Copy name"),
+            .act = [self = *this, items] { QGuiApplication::clipboard()->setText(self.textOf(items)); },
+            .key = "Ctrl+C",
+            .startsGroup = true};
+}
+
+void Choices::addValueChoices(ValueId value, std::vector<Choice>& choices) const
+{
+    Workspace* workspace = &m_workspace;
+    const Document* document = &workspace->document();
+    const Request& request = workspace->cut.request();
+    for (const Purpose purpose : {Purpose::Target, Purpose::Feed}) {
+        const bool isFeed = purpose == Purpose::Feed;
+        const bool pinned = isPinned(request, value, purpose);
+        const QString unpin = isFeed ? tr("Unpin feed") : tr("Unpin target");
+        Choice& choice = choices.emplace_back(pinning({value}, purpose, pinned ? unpin : (isFeed ? tr("Pin as feed") : tr("Pin as target"))));
+        choice.buttonText = pinned ? unpin : (isFeed ? tr("Feed") : tr("Target"));
+        choice.key = isFeed ? "F" : "T";
+    }
+    const BlockId home = document->program().values[value].block;
+    if (home != workspace->view.framing().block && document->program().values[value].origin != Origin::Weight) {
+        choices.push_back({.text = tr("Go to where it comes from"),
+                           .act = [=] { workspace->view.reveal(value); },
+                           .buttonText = tr("Go to source")});
+    }
+    if (!checkTarget(document->program(), value) || isPinned(request, value, Purpose::Target)) {
+        return;
+    }
+    constexpr std::size_t mostMoves = 4;
+    const std::vector<ValueId> below = targetsBelow(*document, request, value);
+    for (const ValueId target : std::span(below).first(std::min(below.size(), mostMoves))) {
+        const QString text = tr("Move %1 here").arg(qt(diagram::shortened(labelOf(document->program(), target), 28)));
+        choices.push_back(changing(text, tr("Cut here instead of further down"),
+                                   [=](const Request& now) { return withTargetMoved(*document, now, target, value); }));
+        choices.back().buttonText = below.size() == 1 ? text : QString();
+    }
+    choices.push_back(changing(tr("Add as extra output"), tr("Keep the outputs as they are, and add this one"),
+                               [=](const Request& now) { return withExtraOutput(*document, now, value); }));
+}
+
+void Choices::addOpChoices(OpId op, std::vector<Choice>& choices) const
+{
+    Workspace* workspace = &m_workspace;
+    const Document* document = &workspace->document();
+    const Op& chosen = document->program().ops[op];
+    struct Entry {
+        OpCut cut;
+        QString text;
+        QString hint;
+    };
+    const std::array<Entry, 4> entries{{
+        {OpCut::Before, tr("Cut before"), tr("Make what this op reads the outputs")},
+        {OpCut::After, tr("Cut after"), tr("Make this op's results the outputs")},
+        {OpCut::StartHere, tr("Start here"), tr("Make what this op reads the inputs")},
+        {OpCut::SplitHere, tr("Split here"), tr("Make everything that crosses the place after this op an output")},
+    }};
+    for (const auto& [cut, text, hint] : entries) {
+        Choice choice = changing(text, hint, [=, cut = cut](const Request& now) { return withCutAt(*document, now, cut, op); });
+        // Splitting looks at the whole block, which is too slow to find out here whether it would do anything.
+        choice.isEnabled = cut == OpCut::After || cut == OpCut::SplitHere || !valuesOf(*document, cut, op).empty();
+        if (chosen.block != topBlock && cut != OpCut::SplitHere) {
+            // Pinning explains why not, and offers what would do.
+            choice.act = [=, cut = cut] {
+                workspace->cut.toggle(valuesOf(*document, cut, op), cut == OpCut::StartHere ? Purpose::Feed : Purpose::Target);
+            };
+            choice.outcome = nullptr;
+        } else if (cut == OpCut::Before || cut == OpCut::After) {
+            choice.buttonText = text;
+        }
+        choice.isEnabled = choice.isEnabled && (chosen.block == topBlock || cut != OpCut::SplitHere);
+        choices.push_back(std::move(choice));
+    }
+
+    if (const std::vector<ValueId> alike = resultsOfType(*document, op); alike.size() > 1 && chosen.block == topBlock) {
+        const QString type = qt(diagram::shortened(chosen.type, 28));
+        choices.push_back(pinning(alike, Purpose::Feed, tr("Feed all %1 results of %2").arg(number(alike.size()), type)));
+        choices.back().startsGroup = true;
+        choices.push_back(pinning(alike, Purpose::Target, tr("Target all %1 results of %2").arg(number(alike.size()), type)));
+    }
+    const bool isCentre = workspace->view.framing().neighboursOf == op;
+    choices.push_back({.text = isCentre ? tr("Show the whole block") : tr("Show neighbours only"),
+                       .act = [=] { workspace->view.showNeighbours(isCentre ? OpId() : op); },
+                       .key = "N",
+                       .startsGroup = true});
+    for (const BlockId block : chosen.blocks) {
+        choices.push_back({.text = tr("Open block %1").arg(block.get()), .act = [=] { workspace->view.showBlock(block); }});
+    }
+}
+
+void Choices::addFoldChoices(FoldId fold, bool isItself, std::vector<Choice>& choices) const
+{
+    Workspace* workspace = &m_workspace;
+    const Folds& folds = workspace->folds();
+    const bool isClosed = workspace->view.isFolding() && workspace->view.framing().isClosed[fold];
+    if (isItself && isClosed) {
+        choices.push_back({.text = tr("Unfold"), .act = [=] { workspace->view.setClosed(fold, false); }, .buttonText = tr("Unfold"), .key = "Return"});
+        fold = folds.all[fold].parent;
+    }
+    while (fold && !diagram::isWorthACard(folds.all[fold])) {
+        fold = folds.all[fold].parent;
+    }
+    if (fold) {
+        choices.push_back({.text = tr("Fold %1").arg(qt(diagram::titleOf(folds, fold))), .act = [=] { workspace->view.setClosed(fold, true); }});
+    }
+}
+
+std::vector<Choice> Choices::of(const Item& item) const
+{
+    std::vector<Choice> choices;
+    if (item.value()) {
+        addValueChoices(item.value(), choices);
+    } else if (item.op()) {
+        addOpChoices(item.op(), choices);
+        addFoldChoices(m_workspace.folds().innermost[item.op()], false, choices);
+    } else if (item.fold()) {
+        addFoldChoices(item.fold(), true, choices);
+    }
+    if (item) {
+        choices.push_back(copying({item}));
+    }
+    return choices;
+}
+
+std::vector<Choice> Choices::of(const std::vector<Item>& items) const
+{
+    if (items.size() < 2) {
+        return of(items.empty() ? Item() : items.front());
+    }
+    const std::vector<ValueId> values = valuesIn(items);
+    std::vector<Choice> choices{pinning(values, Purpose::Target, tr("Pin all %1 as targets").arg(number(values.size()))),
+                                pinning(values, Purpose::Feed, tr("Pin all %1 as feeds").arg(number(values.size()))),
+                                copying(items)};
+    choices[0].key = "T";
+    choices[1].key = "F";
+    return choices;
+}
+
+std::vector<ValueId> Choices::valuesIn(const std::vector<Item>& items) const
+{
+    std::vector<ValueId> values;
+    for (const Item& item : items) {
+        if (item.value()) {
+            values.push_back(item.value());
+        } else if (item.op()) {
+            std::ranges::copy(valuesOf(m_workspace.document(), OpCut::After, item.op()), std::back_inserter(values));
+        }
+    }
+    return values;
+}
+
+void Choices::pin(const std::vector<Item>& items, Purpose purpose) const
+{
+    m_workspace.cut.toggle(valuesIn(items), purpose);
+}
+
+QString Choices::textOf(const std::vector<Item>& items) const
+{
+    QStringList lines;
+    for (const Item& item : items) {
+        if (item.value()) {
+            lines.append(shown(m_workspace.document().names().spell(item.value(), Purpose::Target)));
+        } else if (item.op()) {
+            lines.append(shown(m_workspace.program().ops[item.op()].type));
+        } else if (item.fold()) {
+            lines.append(qt(diagram::titleOf(m_workspace.folds(), item.fold())));
+        }
+    }
+    return lines.join('\n');
+}
+
+void Choices::popUp(const std::vector<Choice>& choices, QWidget* parent, QPoint globalPosition) const
+{
+    if (choices.empty()) {
+        return;
+    }
+    Cut* cut = &m_workspace.cut;
+    auto* menu = new ChoiceMenu(*cut, parent);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (const Choice& choice : choices) {
+        if (choice.startsGroup) {
+            menu->addSeparator();
+        }
+        QAction* action = menu->addAction(choice.icon, asLabel(choice.text));
+        action->setEnabled(choice.isEnabled);
+        action->setStatusTip(choice.hint);
+        action->setShortcut(QKeySequence(choice.key));
+        action->setShortcutVisibleInContextMenu(true);
+        QObject::connect(action, &QAction::triggered, cut, choice.act);
+        QObject::connect(action, &QAction::hovered, cut, [cut, outcome = choice.isEnabled ? choice.outcome : nullptr] {
+            cut->glimpse(outcome ? std::optional(outcome()) : std::nullopt);
+        });
+    }
+    QObject::connect(menu, &QMenu::aboutToHide, cut, [cut] { cut->glimpse({}); });
+    menu->popup(globalPosition);
+}
+
+} // namespace shears::ui

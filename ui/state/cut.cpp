@@ -1,0 +1,198 @@
+#include "ui/state/cut.h"
+
+#include "core/document/request_edits.h"
+#include "core/prune/boundaries.h"
+#include "ui/base/qt_text.h"
+
+namespace shears::ui {
+
+class Cut::Step : public QUndoCommand {
+public:
+    Step(Cut& cut, Request after, const QString& text)
+        : QUndoCommand(text), m_cut(cut), m_before(cut.m_request), m_after(std::move(after))
+    {
+    }
+
+    void undo() override { m_cut.setRequest(m_before); }
+    void redo() override { m_cut.setRequest(m_after); }
+
+private:
+    Cut& m_cut;
+    Request m_before;
+    Request m_after;
+};
+
+Cut::Cut(const Loaded& loaded) : m_document(loaded.document), m_folds(loaded.folds), m_saved(loaded.request)
+{
+    setRequest(loaded.request);
+}
+
+Result<Cut::Shown> Cut::shownFor(const Request& pinned, ValueId preview) const
+{
+    Shown shown{preview ? withPinned(*m_document, pinned, {&preview, 1}, Purpose::Target) : pinned};
+    if (!shown.request.cuts()) {
+        return shown;
+    }
+    auto plan = makePlan(m_document->program(), m_document->flow(), shown.request);
+    if (!plan) {
+        return fail(plan);
+    }
+    shown.plan = std::make_shared<const Plan>(std::move(*plan));
+    shown.marks = diagram::Marks(m_document->program(), *m_folds, shown.plan, pinned, preview);
+    return shown;
+}
+
+void Cut::show(Shown shown)
+{
+    m_shown = std::move(shown);
+    m_glimpse.reset();
+    m_refusal.reset();
+    m_explanation.reset();
+    m_completion.clear();
+    m_adviser.cancel();
+    if (!m_shown.request.feeds.empty() && m_shown.request.rules == Rules::Safe) {
+        m_adviser.start([this, plan = m_shown.plan](const Job::Context& context) {
+            std::vector<ValueId> feeds = feedsToComplete(m_document->program(), m_document->flow(), *plan);
+            if (!feeds.empty()) {
+                context.post([this, feeds] {
+                    m_completion = feeds;
+                    emit changed();
+                });
+            }
+        });
+    }
+    emit marksChanged();
+    emit changed();
+}
+
+void Cut::setRequest(const Request& request)
+{
+    m_request = request;
+    m_preview = {};
+    // Only requests that could be planned get into the history.
+    show(m_prepared ? *std::exchange(m_prepared, std::nullopt) : shownFor(request, {}).value());
+    emit requestChanged();
+}
+
+void Cut::change(const Request& request, const QString& text)
+{
+    if (request == m_request) {
+        stopLooking();
+        return;
+    }
+    auto shown = shownFor(request, {});
+    if (!shown) {
+        refuse({asSentence(shown.error())});
+        return;
+    }
+    m_prepared = std::move(*shown);
+    m_history.push(new Step(*this, request, text));
+}
+
+Cut::Refusal Cut::refusalOf(ValueId value, Purpose purpose, const Error& cause) const
+{
+    const Program& program = m_document->program();
+    Refusal refusal{asSentence(cause), purpose};
+    if (program.values[value].block != topBlock) {
+        refusal.instead = outerResultsOf(program, m_document->flow(), value);
+    } else if (program.typeOf(value).kind == TypeKind::List) {
+        refusal.instead = throughLists(program, m_document->flow(), {&value, 1});
+    }
+    return refusal;
+}
+
+void Cut::refuse(Refusal refusal)
+{
+    m_refusal = std::move(refusal);
+    emit changed();
+}
+
+void Cut::toggle(std::span<const ValueId> values, Purpose purpose)
+{
+    const bool isFeed = purpose == Purpose::Feed;
+    std::vector<ValueId> allowed;
+    std::optional<Refusal> refusal;
+    for (const ValueId value : values) {
+        const Status check = (isFeed ? checkFeed : checkTarget)(m_document->program(), value);
+        if (check) {
+            allowed.push_back(value);
+        } else if (!refusal) {
+            refusal = refusalOf(value, purpose, check.error());
+        }
+    }
+    if (!allowed.empty()) {
+        const QString what = allowed.size() == 1 ? shown(labelOf(m_document->program(), allowed.front()))
+                                                 : tr("%1 variables").arg(number(allowed.size()));
+        const Request pinned = withPinned(*m_document, m_request, allowed, purpose);
+        if (pinned == m_request) {
+            change(withoutPinned(m_request, allowed, purpose), tr("Unpin %1").arg(what));
+        } else {
+            change(pinned, (isFeed ? tr("Feed %1") : tr("Target %1")).arg(what));
+        }
+    }
+    if (refusal) {
+        refuse(*refusal);
+    }
+}
+
+void Cut::pinPreview()
+{
+    if (const ValueId value = m_preview) {
+        toggle({&value, 1}, Purpose::Target);
+    }
+}
+
+void Cut::look(ValueId value)
+{
+    const Program& program = m_document->program();
+    const bool isPreviewable = checkTarget(program, value) && !isPinned(m_request, value, Purpose::Target);
+    auto shown = shownFor(m_request, isPreviewable ? value : ValueId());
+    if (!shown) {
+        stopLooking();
+        refuse({asSentence(shown.error())});
+        return;
+    }
+    m_preview = isPreviewable ? value : ValueId();
+    show(std::move(*shown));
+    if (program.values[value].block != topBlock) {
+        m_glimpse.emplace(program, *m_folds, std::make_shared<const Plan>(needsOf(program, value)), Request(), ValueId());
+        emit marksChanged();
+    }
+}
+
+void Cut::glimpse(const std::optional<Request>& request)
+{
+    if (!request && !m_glimpse) {
+        return;
+    }
+    m_glimpse.reset();
+    if (request) {
+        shownFor(*request, {}).map([this](Shown&& shown) { m_glimpse = std::move(shown.marks); });
+    }
+    emit marksChanged();
+}
+
+void Cut::stopLooking()
+{
+    if (m_preview || m_glimpse || m_refusal || m_explanation) {
+        m_preview = {};
+        show(shownFor(m_request, {}).value());
+    }
+}
+
+void Cut::explain(ValueId value)
+{
+    if (!m_shown.plan || (m_explanation && m_explanation->value == value)) {
+        m_explanation.reset();
+    } else {
+        const Program& program = m_document->program();
+        m_explanation = {value, shears::explain(program, *m_shown.plan, value)};
+        if (program.values[value].origin == Origin::Input && m_explanation->reason.isNeeded) {
+            m_explanation->fix = retargetWithout(program, m_document->flow(), m_shown.request, *m_shown.plan, value);
+        }
+    }
+    emit marksChanged();
+    emit changed();
+}
+
+} // namespace shears::ui

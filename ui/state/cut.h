@@ -1,0 +1,104 @@
+#pragma once
+
+#include "core/diagram/marks.h"
+#include "core/prune/advice.h"
+#include "core/prune/why.h"
+#include "ui/base/job.h"
+#include "ui/state/loading.h"
+
+#include <QUndoStack>
+
+namespace shears::ui {
+
+/// The cut of one model: what is pinned, with its history, and what is only being looked at.
+class Cut : public QObject {
+    Q_OBJECT
+
+public:
+    /// Why something could not be pinned, with what could be instead.
+    struct Refusal {
+        QString text;
+        Purpose purpose = Purpose::Target;
+        std::vector<ValueId> instead;
+    };
+
+    /// The answer to "Why?".
+    struct Explanation {
+        ValueId value;
+        Reason reason;
+        std::optional<Retargeting> fix;
+    };
+
+    explicit Cut(const Loaded& loaded);
+
+    /// What is pinned.
+    const Request& request() const { return m_request; }
+    /// With the preview: what the panel shows and Save writes.
+    const Request& shownRequest() const { return m_shown.request; }
+    std::shared_ptr<const Plan> plan() const { return m_shown.plan; }
+    ValueId preview() const { return m_preview; }
+    /// What the canvas shows, which may be a choice under the pointer, or what an inner value needs.
+    const diagram::Marks& marks() const { return m_glimpse ? *m_glimpse : m_shown.marks; }
+
+    const std::optional<Refusal>& refusal() const { return m_refusal; }
+    const std::optional<Explanation>& explanation() const { return m_explanation; }
+    /// Arrives a moment after the plan.
+    const std::vector<ValueId>& completion() const { return m_completion; }
+
+    QUndoStack& history() { return m_history; }
+    bool isUnsaved() const { return m_request.cuts() && m_request != m_saved; }
+    void markSaved() { m_saved = m_request; }
+
+    /// One step that can be undone.
+    void change(const Request& request, const QString& text);
+    /// Pins the values, or unpins them if all are pinned already.
+    void toggle(std::span<const ValueId> values, Purpose purpose);
+    void pinPreview();
+
+    /// Previews a value of block 0 as a target. For an inner value, only lights what it needs.
+    void look(ValueId value);
+    /// Shows a request on the canvas while a choice is under the pointer; none ends that.
+    void glimpse(const std::optional<Request>& request);
+    /// Drops the preview and all else that is only being looked at.
+    void stopLooking();
+    void explain(ValueId value);
+
+signals:
+    /// The panel's content has changed.
+    void changed();
+    void marksChanged();
+    /// A request is pinned, undone or redone.
+    void requestChanged();
+
+private:
+    class Step;
+
+    struct Shown {
+        Request request;
+        std::shared_ptr<const Plan> plan;
+        diagram::Marks marks;
+    };
+
+    Result<Shown> shownFor(const Request& pinned, ValueId preview) const;
+    void show(Shown shown);
+    void setRequest(const Request& request);
+    void refuse(Refusal refusal);
+    Refusal refusalOf(ValueId value, Purpose purpose, const Error& cause) const;
+
+    std::shared_ptr<const Document> m_document;
+    std::shared_ptr<const Folds> m_folds;
+    Request m_request;
+    Request m_saved;
+    ValueId m_preview;
+    Shown m_shown;
+    /// Made by change(), for the step that it pushes.
+    std::optional<Shown> m_prepared;
+    std::optional<diagram::Marks> m_glimpse;
+    std::optional<Refusal> m_refusal;
+    std::optional<Explanation> m_explanation;
+    std::vector<ValueId> m_completion;
+    QUndoStack m_history;
+    Job m_adviser;
+};
+
+} // namespace shears::ui

@@ -1,0 +1,162 @@
+#include "ui/state/view.h"
+
+#include "ui/base/settings.h"
+
+namespace shears::ui {
+
+View::View(const Loaded& loaded, Cut& cut) : m_document(loaded.document), m_folds(loaded.folds), m_cut(cut)
+{
+    m_framing.direction = settings::leftToRight.get() ? layout::Direction::LeftToRight : layout::Direction::TopDown;
+    if (diagram::opensFolded(m_document->program()) && settings::foldLargeModels.get()) {
+        m_framing.isClosed = diagram::closedFolds(*m_folds);
+    }
+    connect(&cut, &Cut::requestChanged, this, [this] { setFraming(m_framing); });
+}
+
+void View::setFraming(diagram::Framing framing, const Item& anchor)
+{
+    framing.onlyKept = m_isRemoving ? m_cut.plan() : nullptr;
+    if (const auto& plan = framing.onlyKept) {
+        if (std::ranges::count(plan->blockMap, framing.block) == 0) {
+            framing.block = topBlock;
+        }
+        if (framing.neighboursOf && !plan->keeps(framing.neighboursOf)) {
+            framing.neighboursOf = {};
+        }
+    }
+    if (framing != m_framing) {
+        m_framing = std::move(framing);
+        emit framingChanged(anchor);
+    }
+    emit modesChanged();
+}
+
+void View::select(const Item& item)
+{
+    if (std::exchange(m_selection, item) != item) {
+        emit selectionChanged();
+    }
+}
+
+bool View::isRemoved(const Item& item) const
+{
+    const diagram::Marks& marks = m_cut.marks();
+    return (item.op() && marks.isRemoved(item.op())) || (item.value() && marks.isRemoved(item.value())) ||
+           (item.fold() && marks.keptIn(item.fold()) == 0U);
+}
+
+void View::openFoldsAround(OpId op, diagram::Framing& framing) const
+{
+    for (FoldId fold = op && !framing.isClosed.empty() ? m_folds->innermost[op] : FoldId(); fold; fold = m_folds->all[fold].parent) {
+        framing.isClosed[fold] = false;
+    }
+}
+
+void View::reveal(const Item& item)
+{
+    const Program& program = m_document->program();
+    emit aboutToJump();
+    diagram::Framing framing = m_framing;
+    const OpId host = hostOf(program, m_document->flow(), item);
+    if (item.fold()) {
+        framing.block = m_folds->all[item.fold()].block;
+        for (FoldId above = m_folds->all[item.fold()].parent; above && isFolding(); above = m_folds->all[above].parent) {
+            framing.isClosed[above] = false;
+        }
+    } else if (item.value() && program.values[item.value()].origin != Origin::Weight) {
+        framing.block = program.values[item.value()].block;
+    } else if (host) {
+        framing.block = program.ops[host].block;
+    }
+    openFoldsAround(host, framing);
+    framing.neighboursOf = {};
+    m_isRemoving = m_isRemoving && !isRemoved(item);
+    setFraming(std::move(framing));
+    select(item);
+    emit revealRequested(item);
+}
+
+void View::unfold(std::span<const OpId> ops)
+{
+    diagram::Framing framing = m_framing;
+    for (const OpId op : ops) {
+        openFoldsAround(op, framing);
+    }
+    setFraming(std::move(framing));
+}
+
+void View::showBlock(BlockId block)
+{
+    if (block == m_framing.block && !m_framing.neighboursOf) {
+        return;
+    }
+    emit aboutToJump();
+    diagram::Framing framing = m_framing;
+    framing.block = block;
+    framing.neighboursOf = {};
+    m_isRemoving = m_isRemoving && (!m_cut.plan() || std::ranges::count(m_cut.plan()->blockMap, block) > 0);
+
+    // On the way out, show the op that was entered.
+    const Program& program = m_document->program();
+    const OpId entered = program.enclosingOp(program.blocks[m_framing.block].owner, block);
+    openFoldsAround(entered, framing);
+    setFraming(std::move(framing));
+    if (entered) {
+        select(entered);
+        emit revealRequested(entered);
+    }
+}
+
+void View::showNeighbours(OpId op)
+{
+    emit aboutToJump();
+    diagram::Framing framing = m_framing;
+    const OpId centre = op ? op : m_framing.neighboursOf;
+    framing.neighboursOf = op;
+    framing.block = centre ? m_document->program().ops[centre].block : framing.block;
+    openFoldsAround(centre, framing);
+    setFraming(std::move(framing), centre);
+}
+
+void View::setRemoving(bool isRemoving)
+{
+    if (isRemoving) {
+        m_cut.pinPreview();
+    }
+    m_isRemoving = isRemoving;
+    setFraming(m_framing);
+}
+
+void View::setDirection(layout::Direction direction)
+{
+    settings::leftToRight.set(direction == layout::Direction::LeftToRight);
+    diagram::Framing framing = m_framing;
+    framing.direction = direction;
+    setFraming(std::move(framing));
+}
+
+void View::setFolding(bool isFolding)
+{
+    diagram::Framing framing = m_framing;
+    framing.isClosed = isFolding ? diagram::closedFolds(*m_folds) : Table<FoldId, bool>();
+    setFraming(std::move(framing));
+}
+
+void View::setClosed(FoldId fold, bool isClosed)
+{
+    diagram::Framing framing = m_framing;
+    if (framing.isClosed.empty()) {
+        framing.isClosed = Table<FoldId, bool>(m_folds->all.size(), false);
+    }
+    framing.isClosed[fold] = isClosed;
+    setFraming(std::move(framing), fold);
+}
+
+void View::restore(const diagram::Framing& earlier)
+{
+    diagram::Framing framing = earlier;
+    framing.direction = m_framing.direction;
+    setFraming(std::move(framing));
+}
+
+} // namespace shears::ui

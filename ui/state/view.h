@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/diagram/diagram.h"
+#include "ui/state/cut.h"
+
+namespace shears::ui {
+
+/// Which part of a model is shown and how, and what is selected in it.
+class View : public QObject {
+    Q_OBJECT
+
+public:
+    View(const Loaded& loaded, Cut& cut);
+
+    const diagram::Framing& framing() const { return m_framing; }
+    const Item& selection() const { return m_selection; }
+    /// In Remove, only what the cut keeps is drawn; otherwise the rest is faded.
+    bool isRemoving() const { return m_isRemoving; }
+    bool isFolding() const { return !m_framing.isClosed.empty(); }
+    bool canFold() const { return !m_folds->all.empty(); }
+
+    void select(const Item& item);
+    /// Selects the item and brings it on screen, whichever block, fold or mode hides it.
+    void reveal(const Item& item);
+    /// Opens the folds that hide any of these ops.
+    void unfold(std::span<const OpId> ops);
+
+    void showBlock(BlockId block);
+    /// None shows the whole block again.
+    void showNeighbours(OpId op);
+    void setRemoving(bool isRemoving);
+    void setDirection(layout::Direction direction);
+    void setFolding(bool isFolding);
+    void setClosed(FoldId fold, bool isClosed);
+    /// Goes back to an earlier framing, as far as the cut and the settings still allow.
+    void restore(const diagram::Framing& earlier);
+
+signals:
+    void selectionChanged();
+    /// What the toolbar shows may have changed, even if the picture has not.
+    void modesChanged();
+    /// `anchor` should stay where it is on screen; without one, whatever is in the middle.
+    void framingChanged(const shears::Item& anchor);
+    /// Sent before the view goes somewhere else, so that the way back can be noted.
+    void aboutToJump();
+    void revealRequested(const shears::Item& item);
+
+private:
+    void setFraming(diagram::Framing framing, const Item& anchor = {});
+    bool isRemoved(const Item& item) const;
+    void openFoldsAround(OpId op, diagram::Framing& framing) const;
+
+    std::shared_ptr<const Document> m_document;
+    std::shared_ptr<const Folds> m_folds;
+    Cut& m_cut;
+    diagram::Framing m_framing;
+    Item m_selection;
+    bool m_isRemoving = false;
+};
+
+} // namespace shears::ui

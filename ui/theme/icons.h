@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/diagram/marks.h"
+
+#include <QIcon>
+
+class QPainter;
+
+namespace shears::ui {
+
+struct Theme;
+
+/// A line icon from the resources, in the text colour of whichever theme is in use when it is painted.
+QIcon icon(const QString& name);
+/// The same, for use on the accent colour.
+QIcon iconOnAccent(const QString& name);
+
+/// The round mark of a feed, a target or a still-needed input, which tells them apart without their colours.
+void paintRoleMark(QPainter& painter, QPointF centre, diagram::Role role, const Theme& colours);
+QIcon roleIcon(diagram::Role role);
+
+} // namespace shears::ui

@@ -1,0 +1,214 @@
+#include "ui/theme/theme.h"
+
+#include <QApplication>
+#include <QFile>
+#include <QFontMetricsF>
+#include <QPalette>
+
+namespace shears::ui {
+namespace {
+
+/// In the order of the enumeration. All are dark enough for white text.
+constexpr std::array<QRgb, categoryCount> categoryColours{
+    0x35609f, // Layer
+    0xa8453a, // Activation
+    0x3b7a4b, // Pooling
+    0x2c7873, // Normalisation
+    0x4b5568, // Arithmetic
+    0x5d5a93, // Logic
+    0x826354, // Shape
+    0x87702f, // Tensor
+    0xa23b72, // Detection
+    0x2a6f8e, // Sequence
+    0x9a5a1c, // Quantisation
+    0x6d48a8, // Control
+    0x6f7782, // Constant
+    0x8c3a4f, // Loss
+    0x5f6b7f, // Gradient
+    0x5c6e35, // Optimizer
+    0x454a52, // Other
+};
+
+Theme withCategories(Theme theme)
+{
+    for (std::size_t i = 0; i < categoryCount; ++i) {
+        theme.categories[i] = QColor(categoryColours[i]);
+    }
+    return theme;
+}
+
+const Theme* current = nullptr;
+
+QPalette paletteOf(const Theme& colours)
+{
+    QPalette palette(colours.window);
+    palette.setColor(QPalette::Window, colours.window);
+    palette.setColor(QPalette::Base, colours.panel);
+    palette.setColor(QPalette::AlternateBase, colours.window);
+    palette.setColor(QPalette::Button, colours.card);
+    palette.setColor(QPalette::ToolTipBase, colours.card);
+    palette.setColor(QPalette::Highlight, colours.accent);
+    palette.setColor(QPalette::HighlightedText, colours.isDark ? colours.canvas : Qt::white);
+    palette.setColor(QPalette::Link, colours.accent);
+    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+        palette.setColor(role, colours.text);
+        palette.setColor(QPalette::Disabled, role, mix(colours.dimText, colours.window, 0.4));
+    }
+    palette.setColor(QPalette::PlaceholderText, colours.dimText);
+    return palette;
+}
+
+QString styleSheetOf(const Theme& colours)
+{
+    QFile file(":/shears/style.qss");
+    QString sheet = file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
+    const std::initializer_list<std::pair<const char*, QColor>> names{
+        {"@window", colours.window},
+        {"@panel", colours.panel},
+        {"@canvas", colours.canvas},
+        {"@card", colours.card},
+        {"@line", colours.line},
+        {"@outline", colours.outline},
+        {"@text", colours.text},
+        {"@dim", colours.dimText},
+        {"@accent", colours.accent},
+        {"@onAccent", colours.isDark ? colours.canvas : Qt::white},
+        {"@hover", mix(colours.window, colours.text, 0.08)},
+        {"@chosen", mix(colours.panel, colours.accent, 0.16)},
+        {"@error", colours.error},
+    };
+    for (const auto& [name, colour] : names) {
+        sheet.replace(name, colour.name());
+    }
+    return sheet;
+}
+
+QFont pixelFont(int size, QFont::Weight weight)
+{
+    QFont font = QApplication::font();
+    font.setPixelSize(size);
+    font.setWeight(weight);
+    // Unhinted and unkerned, a text is as wide as its characters together, at any zoom.
+    font.setHintingPreference(QFont::PreferNoHinting);
+    font.setKerning(false);
+    font.setStyleStrategy(QFont::StyleStrategy(QFont::PreferNoShaping | QFont::NoSubpixelAntialias));
+    return font;
+}
+
+diagram::FontWidths widthsOf(const QFont& font)
+{
+    const QFontMetricsF metrics(font);
+    diagram::FontWidths widths;
+    for (char c = ' '; c <= '~'; ++c) {
+        widths.ascii[static_cast<std::size_t>(c)] = static_cast<float>(metrics.horizontalAdvance(QChar(c)));
+    }
+    widths.narrow = static_cast<float>(metrics.horizontalAdvance(QChar(u'×')));
+    widths.wide = static_cast<float>(font.pixelSize());
+    return widths;
+}
+
+} // namespace
+
+const QColor& Theme::of(diagram::Role role) const
+{
+    switch (role) {
+    case diagram::Role::None:
+        return outline;
+    case diagram::Role::StillNeeded:
+        return needed;
+    case diagram::Role::Feed:
+        return feed;
+    default:
+        return target;
+    }
+}
+
+QColor Theme::faded(const QColor& colour) const
+{
+    return mix(colour, canvas, isDark ? 0.76 : 0.78);
+}
+
+QColor mix(const QColor& from, const QColor& to, double amount)
+{
+    const auto between = [amount](int a, int b) { return qRound(a + (b - a) * amount); };
+    return {between(from.red(), to.red()), between(from.green(), to.green()), between(from.blue(), to.blue())};
+}
+
+const Theme& lightTheme()
+{
+    static const Theme light = withCategories({.isDark = false,
+                                               .window = 0xf3f4f6,
+                                               .panel = 0xffffff,
+                                               .canvas = 0xfafbfc,
+                                               .card = 0xffffff,
+                                               .pill = 0xeff2f6,
+                                               .endPill = 0xdde3ec,
+                                               .line = 0xdfe2e7,
+                                               .outline = 0xc3c9d3,
+                                               .edge = 0x727b8a,
+                                               .text = 0x1d232d,
+                                               .dimText = 0x626b7a,
+                                               .accent = 0x2563eb,
+                                               .feed = 0x0b8570,
+                                               .target = 0xd9560b,
+                                               .needed = 0x8b3fd9,
+                                               .warning = 0x946200,
+                                               .error = 0xc22f2f});
+    return light;
+}
+
+const Theme& darkTheme()
+{
+    static const Theme dark = withCategories({.isDark = true,
+                                              .window = 0x22252b,
+                                              .panel = 0x1d2025,
+                                              .canvas = 0x16181c,
+                                              .card = 0x2a2e36,
+                                              .pill = 0x23272e,
+                                              .endPill = 0x363c47,
+                                              .line = 0x32363e,
+                                              .outline = 0x49505c,
+                                              .edge = 0x7d8694,
+                                              .text = 0xe4e7ec,
+                                              .dimText = 0x9ba3b0,
+                                              .accent = 0x6ea2ff,
+                                              .feed = 0x35c9a8,
+                                              .target = 0xff9147,
+                                              .needed = 0xc597ff,
+                                              .warning = 0xe6b950,
+                                              .error = 0xff7b7b});
+    return dark;
+}
+
+const Theme& theme()
+{
+    return current != nullptr ? *current : lightTheme();
+}
+
+void applyTheme(const QString& name)
+{
+    // Qt 6.4 cannot be asked for the desktop's scheme, but its first palette shows it.
+    static const bool isDesktopDark = QApplication::palette().color(QPalette::Window).lightness() < 128;
+    if (current == nullptr) {
+        QApplication::setStyle("Fusion");
+        QFont font = QApplication::font();
+        font.setFamilies({"Inter", font.family()});
+        font.setPixelSize(13);
+        QApplication::setFont(font);
+    }
+    current = name == "dark" || (name != "light" && isDesktopDark) ? &darkTheme() : &lightTheme();
+    QApplication::setPalette(paletteOf(*current));
+    qApp->setStyleSheet(styleSheetOf(*current));
+}
+
+const CanvasFonts& canvasFonts()
+{
+    static const CanvasFonts fonts = [] {
+        CanvasFonts made{pixelFont(12, QFont::DemiBold), pixelFont(11, QFont::Normal), pixelFont(11, QFont::Medium)};
+        made.widths = {widthsOf(made.title), widthsOf(made.row), widthsOf(made.pill)};
+        return made;
+    }();
+    return fonts;
+}
+
+} // namespace shears::ui

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/diagram/marks.h"
+#include "core/diagram/measure.h"
+
+#include <QColor>
+#include <QFont>
+
+namespace shears::ui {
+
+struct Theme {
+    bool isDark = false;
+    QColor window;
+    QColor panel;
+    QColor canvas;
+    QColor card;
+    QColor pill;
+    /// Of a model's inputs and outputs.
+    QColor endPill;
+    QColor line;
+    QColor outline;
+    QColor edge;
+    QColor text;
+    QColor dimText;
+    QColor accent;
+    QColor feed;
+    QColor target;
+    QColor needed;
+    QColor warning;
+    QColor error;
+    std::array<QColor, categoryCount> categories;
+
+    const QColor& of(Category category) const { return categories[static_cast<std::size_t>(category)]; }
+    const QColor& of(diagram::Role role) const;
+    /// As a removed thing looks. It stays opaque, so that edges which overlap do not add up.
+    QColor faded(const QColor& colour) const;
+};
+
+/// `amount` of the way from one colour to the other.
+QColor mix(const QColor& from, const QColor& to, double amount);
+
+const Theme& lightTheme();
+const Theme& darkTheme();
+/// The one in use.
+const Theme& theme();
+
+/// Styles the whole application. `name` is "light", "dark", or empty to follow the desktop.
+void applyTheme(const QString& name);
+
+/// Sizes are in pixels, so that a picture is the same on every screen and in every file.
+struct CanvasFonts {
+    QFont title;
+    QFont row;
+    QFont pill;
+    diagram::Fonts widths;
+};
+
+const CanvasFonts& canvasFonts();
+
+} // namespace shears::ui
