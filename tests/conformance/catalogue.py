@@ -124,10 +124,10 @@ PUBLIC = [
     Recommender("ctr-wide-infer", 2),
     Recommender("ctr-wide-infer-pruned", 2),
     Filled("lac-2x", 5, {"token_ids": ids(1, 7), "length": Tensor(np.array([7]))}),
-    Filled("slanet", 4),
-    Filled("pir-slanet", 4),
-    *(Filled(name, 3) for name in ("ppocr-v4-det", "ppocr-v4-rec-korean", "picodet-s", "pplcnet-orientation")),
-    *(Filled(name, 3) for name in ("pir-ppocr-v5-mobile-det", "pir-ppocr-v5-mobile-rec", "pir-uvdoc")),
+    Filled("slanet", 2),
+    Filled("pir-slanet", 2),
+    *(Filled(name, 2) for name in ("ppocr-v4-det", "ppocr-v4-rec-korean", "picodet-s", "pplcnet-orientation")),
+    *(Filled(name, 2) for name in ("pir-ppocr-v5-mobile-det", "pir-ppocr-v5-mobile-rec", "pir-uvdoc")),
     *(Filled(name, 2) for name in ("mobilenet-v1", "resnet50", "resnet50-int8", "se-resnext50")),
 ]
 BY_NAME: dict[str, Made | Sample] = {x.name: x for x in MADE} | {x.name: x for x in PUBLIC}

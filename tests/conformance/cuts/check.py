@@ -60,15 +60,19 @@ def inputs_of_cut(
     return inputs
 
 
-def check_outputs(
-    judge: Judge, path: Path, inputs: dict[str, Tensor], expected: list[Tensor], ordered: bool = True
-) -> None:
+def difference(outputs: list[Tensor] | Failure, expected: list[Tensor], ordered: bool = True) -> str | None:
+    if isinstance(outputs, Failure):
+        return outputs.message
+    got, want = (x if ordered else sorted(x, key=Tensor.bits) for x in (outputs, expected))
+    if len(got) != len(want):
+        return f"{len(got)} outputs, not {len(want)}"
+    pairs = enumerate(zip(got, want, strict=True))
+    return next((f"output {i} is {a}, not {b}" for i, (a, b) in pairs if a.bits() != b.bits()), None)
+
+
+def check_outputs(judge: Judge, path: Path, inputs: dict[str, Tensor], expected: list[Tensor]) -> None:
     for engine, outputs in judge.run(path, inputs).items():
-        assert not isinstance(outputs, Failure), f"Paddle's {engine} fails: {outputs}"
-        got, want = (x if ordered else sorted(x, key=Tensor.bits) for x in (outputs, expected))
-        assert len(got) == len(want), f"the {engine} gives {len(got)} outputs, not {len(want)}"
-        for i, (a, b) in enumerate(zip(got, want, strict=True)):
-            assert a.bits() == b.bits(), f"output {i} of the {engine} is {a}, not {b}"
+        assert not (found := difference(outputs, expected)), f"in Paddle's {engine}: {found}"
 
 
 def check_original(subject: Subject) -> None:
@@ -77,17 +81,23 @@ def check_original(subject: Subject) -> None:
 
 
 def check_cut(subject: Subject, request: Request, fed: dict[Value, Tensor], folder: Path) -> shears.Report:
-    expected = subject.reference.values([x.value for x in request.targets], fed)
+    wanted = [x.value for x in request.targets]
+    expected = subject.reference.values(wanted, fed)
     path = folder / (subject.original.name if subject.source == subject.original else "cut.pdmodel")
     arguments = [*request.arguments, "-o", str(folder if subject.source == subject.original else path)]
     folder.mkdir()
     try:
         report = shears.prune(subject.source, *arguments)
-        check_saved(subject, path, report)
+        check_saved(subject, path, report, request.target_ops)
         for pick, entry in zip(request.targets, report["outputs"], strict=False):
             assert pick.typed in (None, entry["source"]), f"the output {entry} was typed as {pick.typed}"
-        check_outputs(subject.judge, path, inputs_of_cut(subject, request, report, fed), expected, request.ordered)
-    except AssertionError as error:
+        for engine, outputs in subject.judge.run(path, inputs_of_cut(subject, request, report, fed)).items():
+            found = difference(outputs, expected, request.ordered)
+            if found and not isinstance(outputs, Failure):
+                # Only the predictor flushes subnormal numbers to zero, so the original in the same engine decides.
+                found = difference(outputs, subject.reference.values(wanted, fed, engine), request.ordered)
+            assert not found, f"in Paddle's {engine}: {found}"
+    except (AssertionError, UndefinedError) as error:
         raise AssertionError(f"{error}\n    {shlex.join(shears.command_line(subject.source, *arguments))}") from None
     TALLY.cut("pir" if subject.values.program.pir else "legacy", request.features)
     return report

@@ -74,6 +74,7 @@ class Drawer:
 
     def target_op(self, request: Request) -> bool:
         position = self.rng.choice(self.values.plain_ops())
+        request.target_ops.append(position)
         written = self.values.written_by[position]
         return self.by_op(
             request, "--target-op", position, [x for x in written if x in self.values.read] or written[:1]

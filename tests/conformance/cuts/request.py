@@ -16,6 +16,7 @@ class Request:
     arguments: list[str] = field(default_factory=list)
     feeds: list[Pick] = field(default_factory=list)
     targets: list[Pick] = field(default_factory=list)  # The model's outputs included, where they are meant.
+    target_ops: list[int] = field(default_factory=list)  # Positions in block 0.
     ordered: bool = True  # False where the command line promises no order.
     features: set[str] = field(default_factory=set)
 

@@ -1,5 +1,6 @@
 """Holds a saved cut against its original and against the report, by reading the files."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 from ..files.models import read_program
@@ -25,19 +26,21 @@ def identity(op: Op, pir: bool) -> object:
     return op.type, op.record["A"] if pir else [x for x in op.record.attrs if x.type not in RENUMBERED]
 
 
-def check_kept(original: Program, cut: Program, report: Report) -> None:
-    """The file holds the reported ops and, in block 0, at most one added `assign` for each output."""
+def check_kept(original: Program, cut: Program, report: Report) -> dict[Op, Op]:
+    """The file holds the reported ops, and at most one added `assign` for each output. Returns each op's copy."""
+    copies = {}
     assert len(report["block_map"]) == len(cut.blocks) == len(report["kept"]), "the blocks differ from the report"
     for block, old in zip(cut.blocks, report["block_map"], strict=True):
         waiting = [original.blocks[old].ops[i] for i in reversed(report["kept"][str(old)])]
         added = []
         for op in (op for op in block.ops if op.type not in END_OPS):
             if waiting and identity(op, cut.pir) == identity(waiting[-1], cut.pir):
-                waiting.pop()
+                copies[waiting.pop()] = op
             else:
                 added.append(op.type)
         assert not waiting, f"block {old} lacks a {waiting[-1].type} that is reported as kept, or has changed it"
         assert set(added) <= {"assign"} and len(added) <= (0 if old else len(report["outputs"])), f"added: {added}"
+    return copies
 
 
 def check_ends(cut: Program, report: Report) -> None:
@@ -47,11 +50,13 @@ def check_ends(cut: Program, report: Report) -> None:
     assert columns == list(range(len(columns))), f"the fetch columns are {columns}"
 
 
-def check_saved(subject: Subject, path: Path, report: Report) -> None:
+def check_saved(subject: Subject, path: Path, report: Report, target_ops: Collection[int] = ()) -> None:
     original, cut = subject.values.program, read_program(path)
     assert header(cut) == header(original), "the version or the op version map has changed"
-    assert not (dead := dead_parts(cut)), f"dead: {', '.join(dead[:8])}"
-    check_kept(original, cut, report)
+    copies = check_kept(original, cut, report)
+    assert set(target_ops) <= set(report["kept"]["0"]), "a target op is gone"
+    dead = dead_parts(cut, [copies[original.ops[position]] for position in target_ops])
+    assert not dead, f"dead: {', '.join(dead[:8])}"
     check_ends(cut, report)
     assert sorted(cut.weights.values()) == sorted(report["weights"]), "the weights differ from the report"
     for name, record in read_records(path, cut.weights.values()).items():

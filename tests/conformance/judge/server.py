@@ -1,6 +1,7 @@
 """Imports Paddle once, then forks for each job: a bad model can crash Paddle, and weights share one global scope."""
 
 import contextlib
+import gc
 import os
 import signal
 import sys
@@ -23,6 +24,7 @@ def start(job: Job) -> tuple[int, Connection]:
         return child, reader
     try:
         signal.alarm(TIMEOUT_SECONDS)
+        gc.disable()  # A collection would touch, and so copy, most of the parent's memory.
         for stream in (sys.stdout, sys.stderr):  # The predictor prints its passes whatever it is told.
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         writer.send(getattr(jobs, job[0])(*job[1:]))

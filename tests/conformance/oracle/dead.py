@@ -1,5 +1,7 @@
 """Finds what a program holds although its outputs do not depend on it."""
 
+from collections.abc import Collection
+
 from ..files.legacy import Scopes
 from ..files.program import Op, Program
 from ..files.schema import names_in, names_in_attributes
@@ -10,8 +12,8 @@ SCOPE_SLOTS = ("StepScopes", "Scope")
 class Liveness:
     """Walks backwards from the fetch ops. Either branch may run, and a loop may turn any number of times."""
 
-    def __init__(self, program: Program) -> None:
-        self.program = program
+    def __init__(self, program: Program, targets: Collection[Op]) -> None:
+        self.program, self.targets = program, targets
         self.ops: set[Op] = set()
         self.results: set[tuple[Op, int]] = set()  # Of PIR's `if` and `while`.
         self.block(0, set(), [])
@@ -23,7 +25,7 @@ class Liveness:
             if op.type == "yield":
                 self.ops.add(op)
                 live.update(op.reads[i] for i in yielded)
-            elif op.type == "fetch" or live.intersection(self.program.all_writes(op)):
+            elif op.type == "fetch" or op in self.targets or live.intersection(self.program.all_writes(op)):
                 self.ops.add(op)
                 if op.blocks:
                     live = self.loop(op, live) if op.type == "while" else self.branch(op, live)
@@ -53,8 +55,8 @@ class Liveness:
             state, head = state | carried, head | (entry - body.cells)
 
 
-def dead_ops(program: Program) -> list[str]:
-    live, found = Liveness(program), []
+def dead_ops(program: Program, targets: Collection[Op]) -> list[str]:
+    live, found = Liveness(program, targets), []
     owned = {0} | {index for op in live.ops for index in op.blocks}
     for index, block in enumerate(program.blocks):
         found += [] if index in owned else [f"block {index}"]
@@ -83,5 +85,6 @@ def dead_names(program: Program) -> list[str]:
     return found + [f"variable {cell}" for block in program.blocks for cell in sorted(block.cells - named)]
 
 
-def dead_parts(program: Program) -> list[str]:
-    return dead_ops(program) + ([] if program.pir else dead_names(program))
+def dead_parts(program: Program, targets: Collection[Op] = ()) -> list[str]:
+    """An op that is itself a target stays, even where a feed replaces what it writes."""
+    return dead_ops(program, targets) + ([] if program.pir else dead_names(program))

@@ -111,7 +111,7 @@ class Interpreter:
     weights: dict[str, Array]
     inputs: dict[str, Tensor]
 
-    def values(self, wanted: list[Value], fed: dict[Value, Tensor]) -> list[Tensor]:
+    def values(self, wanted: list[Value], fed: dict[Value, Tensor], engine: str | None = None) -> list[Tensor]:
         cells = {cell: self.weights[name] for cell, name in self.program.weights.items()}
         cells |= {self.program.ops[i].writes[0]: self.inputs[name].array for name, i in self.program.inputs().items()}
         run, seen = Run(self.program, cells), dict[Value, Tensor]()

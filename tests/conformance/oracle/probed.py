@@ -72,13 +72,15 @@ class ProbedOriginal:
     judge: Judge
     folder: Path
 
-    def values(self, wanted: list[Value], fed: dict[Value, Tensor]) -> list[Tensor]:
+    def values(self, wanted: list[Value], fed: dict[Value, Tensor], engine: str | None = None) -> list[Tensor]:
         probe = probe_pir if self.program.pir else probe_legacy
         path = write_program(self.folder, probe(self.program, wanted, list(fed)))
         if self.weights and not path.with_suffix(".pdiparams").exists():
             path.with_suffix(".pdiparams").symlink_to(self.weights)
         inputs = self.inputs | {put_name(i): tensor for i, tensor in enumerate(fed.values())}
-        outputs = self.judge.run(path, inputs, ("executor",))["executor"]
+        # The predictor is the quicker to load a legacy program, but it would merge a PIR program's copies.
+        engine = engine or ("executor" if self.program.pir else "predictor")
+        outputs = self.judge.run(path, inputs, (engine,))[engine]
         if isinstance(outputs, Failure):
             raise UndefinedError(outputs.message)
         return outputs

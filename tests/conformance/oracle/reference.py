@@ -11,5 +11,8 @@ class UndefinedError(Exception):
 
 
 class Reference(Protocol):
-    def values(self, wanted: list[Value], fed: dict[Value, Tensor]) -> list[Tensor]:
-        """What the original computes when each fed value is replaced right after it is written."""
+    def values(self, wanted: list[Value], fed: dict[Value, Tensor], engine: str | None = None) -> list[Tensor]:
+        """What the original computes when each fed value is replaced right after it is written.
+
+        Without an engine, the reference uses its quickest.
+        """
