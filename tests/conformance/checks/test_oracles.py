@@ -11,6 +11,15 @@ from ..files import legacy
 from ..files.schema import declare_tensor, make_op, pb, set_ends
 from ..oracle.dead import dead_parts
 from ..oracle.probed import ProbedOriginal
+from ..oracle.reference import UndefinedError
+
+
+def is_defined(subject, fed):
+    try:
+        subject.reference.values([], fed)
+    except UndefinedError:
+        return False
+    return True
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -20,7 +29,8 @@ def test_paddle_and_numpy_agree_on_single_writes_with_values_put_in(form, seed, 
     weights = subject.original.with_suffix(".pdiparams")
     paddle = ProbedOriginal(subject.values.program, weights, subject.inputs, subject.judge, tmp_path / "probed")
     drawer = Drawer(subject, rng)
-    (fed,) = fed_values(subject, [next(x for x in iter(drawer.request, None) if x.feeds)], rng)
+    candidates = fed_values(subject, [drawer.request() for _ in range(10)], rng)
+    fed = next(x for x in candidates if x and is_defined(subject, x))
 
     expected = subject.reference.values(drawer.pool, fed)
     assert [x.bits() for x in paddle.values(drawer.pool, fed)] == [x.bits() for x in expected]
