@@ -1,0 +1,16 @@
+add_library(shears_structure STATIC
+    copies.cpp
+    folds.cpp
+    hierarchy.cpp
+    op_roles.cpp
+    overview.cpp
+    periods.cpp
+    runs.cpp
+    scopes.cpp
+    sections.cpp
+    sequence.cpp
+    sequencer.cpp
+    step_order.cpp
+    titles.cpp
+)
+target_link_libraries(shears_structure PUBLIC shears_core)

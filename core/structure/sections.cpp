@@ -1,0 +1,250 @@
+#include "core/structure/sections.h"
+
+#include "core/structure/titles.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace shears::structure {
+namespace {
+
+/// A value that waits longer for its next reader passes a block by, and is no part of it.
+constexpr std::size_t longestWaitInBlock = 48;
+constexpr std::size_t smallestBlock = 6;
+constexpr std::size_t mostCardsInBlock = 64;
+constexpr std::size_t cardsPerPart = 16;
+constexpr std::size_t mostParts = 16;
+
+/// A closed piece or a single step.
+struct Card {
+    Span span;
+    bool isPiece = false;
+    bool fitsInSection = false;
+};
+
+std::vector<Card> cardsOf(const Sequence& sequence, Span span, const std::vector<Piece>& pieces)
+{
+    std::vector<Card> cards;
+    auto piece = pieces.begin();
+    for (Position position = span.begin; position < span.end; position = cards.back().span.end) {
+        const bool isPiece = piece != pieces.end() && piece->span.begin == position;
+        const Span covered = isPiece ? (piece++)->span : Span{position, position + 1};
+        cards.push_back({covered, isPiece, fitsInSection(sequence, covered)});
+    }
+    return cards;
+}
+
+Span spanOf(std::span<const Card> cards)
+{
+    return {cards.front().span.begin, cards.back().span.end};
+}
+
+/// Splits the cards before each for which `startsGroup` holds, and around those that must stay out.
+template <typename Test>
+std::vector<std::span<const Card>> split(std::span<const Card> cards, const Test& startsGroup)
+{
+    std::vector<std::span<const Card>> groups;
+    std::size_t begin = 0;
+    for (std::size_t end = 1; end <= cards.size(); ++end) {
+        if (end == cards.size() || !cards[end - 1].fitsInSection || !cards[end].fitsInSection ||
+            startsGroup(cards[end])) {
+            groups.push_back(cards.subspan(begin, end - begin));
+            begin = end;
+        }
+    }
+    return groups;
+}
+
+/// Puts `wrap(span, its pieces)` in place of the pieces in each of the spans, which are in order.
+template <typename Wrap>
+std::vector<Piece> wrapSpans(std::vector<Piece> pieces, const std::vector<Span>& spans, const Wrap& wrap)
+{
+    std::vector<Piece> result;
+    auto next = pieces.begin();
+    const auto moveUpTo = [&](Position end, std::vector<Piece>& destination) {
+        for (; next != pieces.end() && next->span.begin < end; ++next) {
+            destination.push_back(std::move(*next));
+        }
+    };
+    for (const Span span : spans) {
+        moveUpTo(span.begin, result);
+        std::vector<Piece> inner;
+        moveUpTo(span.end, inner);
+        result.push_back(wrap(span, std::move(inner)));
+    }
+    moveUpTo(nowhere, result);
+    return result;
+}
+
+Piece plainSection(const Sequence& sequence, Span span, std::vector<Piece> pieces, std::string title)
+{
+    return {
+        .span = span, .title = std::move(title), .category = mainCategory(sequence, span), .inner = std::move(pieces)};
+}
+
+/// Whether two spans have three quarters of their ops in common.
+bool areAlike(const Sequence& sequence, Span a, Span b)
+{
+    std::map<std::string_view, std::size_t> unmatched;
+    for (const Step& step : sequence.stepsIn(a)) {
+        ++unmatched[step.type];
+    }
+    std::size_t shared = 0;
+    for (const Step& step : sequence.stepsIn(b)) {
+        if (std::size_t& left = unmatched[step.type]; left > 0) {
+            --left;
+            ++shared;
+        }
+    }
+    return 8 * shared >= 3 * (a.size() + b.size());
+}
+
+/// A stage is a block that changes the size of its input, and the run of plainer blocks after it.
+std::vector<Piece> groupIntoStages(const Sequence& sequence, std::vector<Piece> pieces)
+{
+    std::vector<Span> stages;
+    for (std::size_t i = 1; i < pieces.size(); ++i) {
+        const Piece& lead = pieces[i - 1];
+        const Piece& run = pieces[i];
+        const Span both{lead.span.begin, run.span.end};
+        if (lead.copies == 1 && run.kind == Fold::Kind::Run && lead.span.end == run.span.begin &&
+            areAlike(sequence, lead.span, run.firstCopy()) && fitsInSection(sequence, both)) {
+            stages.push_back(both);
+        }
+    }
+    if (stages.size() < 2) {
+        return pieces;
+    }
+    std::size_t number = 0;
+    return wrapSpans(std::move(pieces), stages, [&](Span span, std::vector<Piece> inner) {
+        std::string title = fmt::format("stage {}: {}", ++number, inner.back().title);
+        return plainSection(sequence, span, std::move(inner), std::move(title));
+    });
+}
+
+/// Divides cards into a number of spans, each of which ends at the narrowest place near its fair share.
+std::vector<Span> divideEvenly(const Sequence& sequence, std::span<const Card> cards, std::size_t partCount)
+{
+    const Span whole = spanOf(cards);
+    const std::vector<int> crossings = sequence.crossings(whole);
+    const std::size_t reach = cards.size() / partCount * 2 / 5;
+    std::vector<Span> parts;
+    std::size_t first = 0;
+    for (std::size_t part = 1; part <= partCount; ++part) {
+        const std::size_t fair = cards.size() * part / partCount;
+        std::size_t end = fair;
+        const auto rankOf = [&](std::size_t card) {
+            const Position boundary = cards[card].span.begin;
+            return std::tuple(sequence.steps[boundary].isFinish, crossings[boundary - whole.begin],
+                              !isHeavy(sequence.steps[boundary]), std::max(card, fair) - std::min(card, fair));
+        };
+        for (std::size_t card = fair - reach; part < partCount && card <= fair + reach; ++card) {
+            end = rankOf(card) < rankOf(end) ? card : end;
+        }
+        if (end - first > 1 && spanOf(cards.subspan(first, end - first)).size() >= smallestFold) {
+            parts.push_back(spanOf(cards.subspan(first, end - first)));
+        }
+        first = end;
+    }
+    return parts;
+}
+
+} // namespace
+
+bool fitsInSection(const Sequence& sequence, Span span)
+{
+    return std::ranges::none_of(sequence.stepsIn(span),
+                                [](const Step& step) { return step.ownsBlocks || step.isPinned; });
+}
+
+std::vector<Piece> takePieces(std::vector<Piece>& pieces, Span span)
+{
+    const auto beginOf = [](const Piece& piece) { return piece.span.begin; };
+    const auto begin = std::ranges::lower_bound(pieces, span.begin, {}, beginOf);
+    const auto end = std::ranges::lower_bound(pieces, span.end, {}, beginOf);
+    std::vector<Piece> taken(std::make_move_iterator(begin), std::make_move_iterator(end));
+    pieces.erase(begin, end);
+    return taken;
+}
+
+std::vector<Piece> groupIntoParts(const Sequence& sequence, Span span, std::vector<Piece> pieces, std::size_t mostCards)
+{
+    const std::vector<Card> cards = cardsOf(sequence, span, pieces);
+    if (cards.size() <= mostCards) {
+        return pieces;
+    }
+    const std::size_t wanted = std::clamp<std::size_t>(std::sqrt(cards.size()), 2, std::min(mostParts, mostCards));
+    const std::size_t share = std::max(cards.size() / wanted, std::min(cardsPerPart, cards.size() / 3));
+    std::vector<Span> parts;
+    for (const std::span<const Card> group : split(cards, [](const Card&) { return false; })) {
+        const std::size_t partCount = std::max<std::size_t>((group.size() + share / 2) / share, 1);
+        std::ranges::copy(divideEvenly(sequence, group, partCount), std::back_inserter(parts));
+    }
+    std::size_t number = 0;
+    return wrapSpans(std::move(pieces), parts, [&](Span part, std::vector<Piece> inner) {
+        std::string title = fmt::format("part {}: {}", ++number, summarise(sequence, part, inner));
+        return plainSection(sequence, part, groupIntoParts(sequence, part, std::move(inner), mostCardsInFold),
+                            std::move(title));
+    });
+}
+
+std::vector<Piece> groupIntoBlocks(const Sequence& sequence, Span span, std::vector<Piece> pieces)
+{
+    const std::vector<Card> cards = cardsOf(sequence, span, pieces);
+    const std::vector<int> crossings = sequence.crossings(span, longestWaitInBlock);
+    const auto followsWaist = [&](const Card& card) {
+        return crossings[card.span.begin - span.begin] <= 1 && !sequence.steps[card.span.begin].isFinish;
+    };
+
+    // What branches between two waists is a block; plain steps between blocks go together.
+    std::vector<Span> sections;
+    Span plain{span.begin, span.begin};
+    const auto endPlain = [&](Position next) {
+        if (plain.size() >= smallestFold && plain.size() <= mostCardsInFold) {
+            sections.push_back(plain);
+        }
+        plain = {next, next};
+    };
+    for (const std::span<const Card> group : split(cards, followsWaist)) {
+        const Span covered = spanOf(group);
+        const auto joins = [&](const Card& card) { return !card.isPiece && sequence.isJoin(card.span.begin); };
+        const bool isBlock = covered.size() >= smallestBlock && std::ranges::any_of(group, joins);
+        if (isBlock && group.size() <= mostCardsInBlock && group.size() < cards.size()) {
+            endPlain(covered.end);
+            sections.push_back(covered);
+            continue;
+        }
+        for (const Card& card : group) {
+            if (isBlock || card.isPiece || !card.fitsInSection) {
+                endPlain(card.span.end);
+            }
+            plain.end = card.span.end;
+        }
+    }
+    endPlain(span.end);
+    pieces = wrapSpans(std::move(pieces), sections, [&](Span section, std::vector<Piece> inner) {
+        return plainSection(sequence, section, groupIntoParts(sequence, section, std::move(inner), mostCardsInFold),
+                            describe(sequence, section));
+    });
+    return groupIntoStages(sequence, std::move(pieces));
+}
+
+std::vector<Piece> groupIntoSections(const Sequence& sequence, Span span, std::vector<Piece> pieces,
+                                     std::size_t mostCards)
+{
+    if (cardCount(span, pieces) <= mostCards) {
+        return pieces;
+    }
+    return groupIntoParts(sequence, span, groupIntoBlocks(sequence, span, std::move(pieces)), mostCards);
+}
+
+Piece makeSection(const Sequence& sequence, Span span, std::vector<Piece> pieces, std::string title)
+{
+    return plainSection(sequence, span, groupIntoSections(sequence, span, std::move(pieces), mostCardsInFold),
+                        std::move(title));
+}
+
+} // namespace shears::structure

@@ -1,0 +1,164 @@
+#include "core/structure/step_order.h"
+
+#include "core/structure/hashing.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace shears::structure {
+namespace {
+
+/// Fewer equal branches into one step are more likely the ends of larger parts, such as the heads of a detector.
+constexpr std::size_t smallestFan = 8;
+
+/// Steps of which each is the only reader of the one before.
+struct Chain {
+    std::uint64_t hash = 0;
+    Position first = 0;
+    Position last = 0;
+    std::size_t length = 0;
+    /// The step that the chain is to end at, if it moves.
+    Position destination = nowhere;
+
+    bool isScattered() const { return last - first >= length; }
+};
+
+struct Readers {
+    Position first = nowhere;
+    bool areSeveral = false;
+};
+
+std::vector<Readers> findReaders(const Sequence& sequence)
+{
+    std::vector<Readers> readers(sequence.steps.size());
+    for (Position position = 0; position < sequence.steps.size(); ++position) {
+        for (const Operand& operand : sequence.operandsOf(position)) {
+            if (operand.writer != nowhere) {
+                Readers& known = readers[operand.writer];
+                known.first = std::min(known.first, position);
+                known.areSeveral = known.first != position;
+            }
+        }
+    }
+    return readers;
+}
+
+/// The step that only this one reads, unless there are several such.
+Position linkOf(const Sequence& sequence, const std::vector<Readers>& readers, Position position)
+{
+    Position link = nowhere;
+    for (const Operand& operand : sequence.operandsOf(position)) {
+        if (operand.writer == nowhere || readers[operand.writer].areSeveral) {
+            continue;
+        }
+        if (link != nowhere && link != operand.writer) {
+            return nowhere;
+        }
+        link = operand.writer;
+    }
+    return link;
+}
+
+/// A chain that is the only one of its kind was split by the source code, not by interleaving.
+void gatherTwins(std::vector<Chain>& chains)
+{
+    std::unordered_map<std::uint64_t, std::size_t> counts;
+    for (const Chain& chain : chains) {
+        ++counts[chain.hash];
+    }
+    for (Chain& chain : chains) {
+        if (chain.isScattered() && counts[chain.hash] > 1) {
+            chain.destination = chain.last;
+        }
+    }
+}
+
+/// Sorts the branches of a wide join by their kind.
+void gatherFans(const Sequence& sequence, std::vector<Chain>& chains, const std::vector<Readers>& readers)
+{
+    std::vector<Chain*> branches;
+    for (Chain& chain : chains) {
+        const Position reader = readers[chain.last].first;
+        if (reader != nowhere && sequence.steps[reader].operandCount >= smallestFan) {
+            branches.push_back(&chain);
+        }
+    }
+    const auto fanOf = [&](const Chain* chain) { return std::pair(readers[chain->last].first, chain->hash); };
+    std::ranges::sort(branches, {}, [&](const Chain* chain) { return std::pair(fanOf(chain), chain->last); });
+    for (auto begin = branches.begin(); begin != branches.end();) {
+        const auto end = std::ranges::upper_bound(begin, branches.end(), fanOf(*begin), {}, fanOf);
+        const std::span<Chain*> fan(begin, end);
+        if (fan.size() >= smallestFan) {
+            for (Chain* chain : fan) {
+                chain->destination = fan.back()->last;
+            }
+        }
+        begin = end;
+    }
+}
+
+void reorder(Sequence& sequence, const std::vector<Position>& order)
+{
+    std::vector<Position> newPositions(order.size());
+    std::vector<Step> steps;
+    steps.reserve(order.size());
+    for (const Position old : order) {
+        newPositions[old] = steps.size();
+        steps.push_back(sequence.steps[old]);
+    }
+    sequence.steps = std::move(steps);
+    for (Operand& operand : sequence.operands) {
+        if (operand.writer != nowhere) {
+            operand.writer = newPositions[operand.writer];
+        }
+    }
+}
+
+} // namespace
+
+void gatherBranches(Sequence& sequence)
+{
+    const std::size_t count = sequence.steps.size();
+    const std::vector<Readers> readers = findReaders(sequence);
+    std::vector<Chain> chains;
+    std::vector<std::size_t> chainOf(count);
+    for (Position position = 0; position < count; ++position) {
+        const Position link = linkOf(sequence, readers, position);
+        chainOf[position] = link == nowhere ? chains.size() : chainOf[link];
+        Chain& chain = link == nowhere ? chains.emplace_back(Chain{.first = position}) : chains[chainOf[link]];
+        chain.hash = extendHash(chain.hash, sequence.steps[position].label);
+        chain.last = position;
+        ++chain.length;
+    }
+    gatherTwins(chains);
+    gatherFans(sequence, chains, readers);
+
+    // Steps with one destination go there chain by chain.
+    std::vector<std::size_t> starts(count + 1, 0);
+    const auto destinationOf = [&](Position position) {
+        const Position destination = chains[chainOf[position]].destination;
+        return destination == nowhere ? position : destination;
+    };
+    for (Position position = 0; position < count; ++position) {
+        ++starts[destinationOf(position) + 1];
+    }
+    for (Position position = 0; position < count; ++position) {
+        starts[position + 1] += starts[position];
+    }
+    std::vector<Position> nextPlaces(chains.size());
+    std::vector<Position> order(count);
+    for (Position position = 0; position < count; ++position) {
+        const Chain& chain = chains[chainOf[position]];
+        Position& place = nextPlaces[chainOf[position]];
+        if (chain.destination == nowhere) {
+            place = starts[position];
+        } else if (position == chain.first) {
+            place = starts[chain.destination];
+            starts[chain.destination] += chain.length;
+        }
+        order[place++] = position;
+    }
+    reorder(sequence, order);
+}
+
+} // namespace shears::structure

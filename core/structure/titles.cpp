@@ -1,0 +1,207 @@
+#include "core/structure/titles.h"
+
+#include "core/structure/scopes.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+namespace shears::structure {
+namespace {
+
+/// More ops than this make a title too long for a card.
+constexpr std::size_t mostTypesListed = 4;
+
+/// What tells the well-known blocks apart.
+struct Traits {
+    std::size_t layers = 0;
+    std::size_t convolutions = 0;
+    std::size_t depthwise = 0;
+    std::size_t embeddings = 0;
+    std::size_t attentions = 0;
+    /// Sums of two computed values.
+    std::size_t shortcuts = 0;
+    /// Products with what was pooled from the other factor.
+    std::size_t gates = 0;
+    std::size_t otherJoins = 0;
+    std::size_t resizes = 0;
+    std::size_t activations = 0;
+};
+
+Traits traitsOf(const Sequence& sequence, Span span)
+{
+    Traits traits;
+    bool hasPooled = false;
+    bool hasScored = false;
+    for (Position position = span.begin; position < span.end; ++position) {
+        const Step& step = sequence.steps[position];
+        const std::string_view name = lookUp(step.type).pir;
+        const bool isLayer = step.category == Category::Layer;
+        traits.layers += isLayer && step.readsConstant;
+        traits.convolutions += isConvolution(step);
+        traits.depthwise += isDepthwise(step);
+        traits.embeddings += name == "embedding" || step.type == "lookup_table";
+        traits.resizes += name.ends_with("_interp");
+        traits.activations += step.category == Category::Activation && name != "softmax";
+        traits.attentions += name == "flash_attn" || name == "fused_attention" || name == "multihead_matmul";
+        hasPooled = hasPooled || name == "pool2d" || name == "mean" || step.type == "reduce_mean";
+        hasScored = hasScored || name == "softmax";
+        if (!sequence.isJoin(position)) {
+            continue;
+        }
+        if (isLayer && std::exchange(hasScored, false)) {
+            ++traits.attentions;
+        } else if (name == "add") {
+            ++traits.shortcuts;
+        } else if (name == "multiply" && std::exchange(hasPooled, false)) {
+            ++traits.gates;
+        } else if (name != "multiply") {
+            ++traits.otherJoins;
+        }
+    }
+    return traits;
+}
+
+std::string_view convolutionalName(const Traits& traits)
+{
+    // A gate brings two small layers of its own.
+    const std::size_t layers = traits.layers - std::min(traits.layers, 2 * traits.gates);
+    if (traits.resizes > 0) {
+        return traits.shortcuts + traits.otherJoins > 0 ? "feature fusion" : "";
+    }
+    if (traits.otherJoins > 0 || traits.gates > 1 || traits.shortcuts > 1 || layers > 5) {
+        return {};
+    }
+    if (traits.shortcuts == 1) {
+        if (traits.depthwise > 0) {
+            return layers >= 3 && traits.depthwise == 1 ? "inverted residual block" : "separable residual block";
+        }
+        return layers >= 3 && traits.convolutions >= 3 ? "residual bottleneck" : "residual block";
+    }
+    if (traits.depthwise == 1 && (layers == 2 || layers == 3)) {
+        if (layers == 2) {
+            return traits.gates == 1 ? "gated separable convolution" : "separable convolution";
+        }
+        return "inverted bottleneck";
+    }
+    if (traits.gates == 1 && layers <= 1) {
+        return layers == 0 ? "squeeze and excitation" : "gated convolution";
+    }
+    return {};
+}
+
+/// Empty if the steps are no well-known block.
+std::string_view familiarName(const Traits& traits)
+{
+    if (traits.embeddings > 0 && traits.embeddings == traits.layers) {
+        return "embeddings";
+    }
+    if (traits.attentions == 1 || traits.attentions == 2) {
+        return traits.shortcuts >= 2 && traits.activations > 0 ? "transformer layer" : "attention";
+    }
+    if (traits.convolutions > 0) {
+        return convolutionalName(traits);
+    }
+    if (traits.shortcuts == 1 && traits.otherJoins == 0 && traits.layers > 0 && traits.layers <= 3) {
+        return traits.layers >= 2 && traits.activations > 0 ? "feed-forward block" : "residual block";
+    }
+    return {};
+}
+
+/// How much an op of the category says about the steps around it.
+std::size_t weightOf(Category category)
+{
+    switch (category) {
+    case Category::Layer:
+    case Category::Detection:
+    case Category::Sequence:
+    case Category::Control:
+        return 16;
+    case Category::Gradient:
+    case Category::Optimizer:
+    case Category::Loss:
+        return 8;
+    case Category::Pooling:
+        return 4;
+    case Category::Shape:
+    case Category::Constant:
+    case Category::Quantisation:
+        return 1;
+    default:
+        return 2;
+    }
+}
+
+std::string listTypes(std::span<const Step> steps)
+{
+    std::vector<std::string_view> types;
+    for (const Step& step : steps) {
+        types.push_back(step.type);
+    }
+    return fmt::format("{}", fmt::join(types, " + "));
+}
+
+std::string listMainTypes(std::span<const Step> steps)
+{
+    constexpr std::size_t shown = 3;
+    std::map<std::string_view, std::size_t> weights;
+    for (const Step& step : steps) {
+        weights[step.type] += weightOf(step.category);
+    }
+    std::vector<std::string_view> types;
+    for (const auto& [type, weight] : weights) {
+        types.push_back(type);
+    }
+    std::ranges::stable_sort(types, std::greater(), [&](std::string_view type) { return weights[type]; });
+    const bool hasMore = types.size() > shown;
+    types.resize(std::min(types.size(), shown));
+    return fmt::format("{}{}", fmt::join(types, ", "), hasMore ? ", …" : "");
+}
+
+} // namespace
+
+std::string describe(const Sequence& sequence, Span span)
+{
+    const std::span<const Step> steps = sequence.stepsIn(span);
+    if (steps.size() <= mostTypesListed && !sequence.hasJoin(span)) {
+        return listTypes(steps);
+    }
+    const std::string_view name = familiarName(traitsOf(sequence, span));
+    if (!name.empty()) {
+        return std::string(name);
+    }
+    return steps.size() <= mostTypesListed ? listTypes(steps) : listMainTypes(steps);
+}
+
+std::string summarise(const Sequence& sequence, Span span, const std::vector<Piece>& pieces)
+{
+    struct Share {
+        std::size_t steps = 0;
+        std::size_t copies = 0;
+    };
+    std::map<std::string_view, Share> shares;
+    for (const Piece& piece : pieces) {
+        Share& share = shares[withoutNumber(piece.title)];
+        share.steps += piece.span.size();
+        share.copies += piece.copies;
+    }
+    for (const auto& [title, share] : shares) {
+        if (share.copies > 1 && 3 * share.steps >= 2 * span.size()) {
+            return fmt::format("{} stack", title);
+        }
+    }
+    return describe(sequence, span);
+}
+
+Category mainCategory(const Sequence& sequence, Span span)
+{
+    std::array<std::size_t, categoryCount> weights{};
+    for (const Step& step : sequence.stepsIn(span)) {
+        weights[static_cast<std::size_t>(step.category)] += weightOf(step.category);
+    }
+    return static_cast<Category>(std::ranges::max_element(weights) - weights.begin());
+}
+
+} // namespace shears::structure
