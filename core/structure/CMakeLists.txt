@@ -12,5 +12,6 @@ add_library(shears_structure STATIC
     sequencer.cpp
     step_order.cpp
     titles.cpp
+    waists.cpp
 )
 target_link_libraries(shears_structure PUBLIC shears_core)

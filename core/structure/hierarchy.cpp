@@ -12,6 +12,8 @@ namespace {
 
 /// A fold of no more steps shows them all when it is opened.
 constexpr std::size_t largestFlatFold = 12;
+/// A block of fewer steps is readable without sections.
+constexpr std::size_t smallestLargeBlock = 64;
 
 /// Works from the outside in. Each level halves the span or enters a scope, so it nests only a few dozen deep at most.
 class Divider {
@@ -89,10 +91,13 @@ private:
 std::vector<Piece> findPieces(const Sequence& sequence, bool isTopBlock)
 {
     std::vector<Piece> pieces = Divider(sequence).divide(sequence.whole());
+    if (sequence.steps.size() < smallestLargeBlock) {
+        return pieces;
+    }
     if (isTopBlock) {
         return arrangeOverview(sequence, std::move(pieces));
     }
-    return groupIntoSections(sequence, sequence.whole(), std::move(pieces), 2 * mostCardsInFold);
+    return groupIntoSections(sequence, sequence.whole(), std::move(pieces), mostCardsInFold);
 }
 
 } // namespace shears::structure

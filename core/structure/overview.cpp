@@ -7,10 +7,7 @@
 namespace shears::structure {
 namespace {
 
-/// A model of fewer steps is readable without sections.
-constexpr std::size_t smallestLargeModel = 64;
-constexpr std::size_t fewestCards = 7;
-constexpr std::size_t comfortableCards = 10;
+constexpr std::size_t fewestCards = 8;
 constexpr std::size_t mostCards = 20;
 constexpr std::size_t longestTail = 120;
 /// So many copies would drown the rest of the tail.
@@ -96,10 +93,15 @@ Position backboneEnd(const Sequence& sequence, const std::vector<Piece>& pieces,
             if (operand.writer == nowhere || position - operand.lastUse < longWait) {
                 continue;
             }
-            const Position end = cardAt(pieces, position).begin;
-            if (operand.writer >= end) {
+            // Upsampling belongs to the neck, though the tap that it meets is read only later.
+            const std::span<const Step> passed = sequence.stepsIn({operand.writer, position});
+            const Position reached = cardAt(pieces, position).begin;
+            if (operand.writer >= reached) {
                 continue;
             }
+            const Position firstResize = operand.writer + (std::ranges::find_if(passed, isResize) - passed.begin());
+            const Position end = std::max(cardAt(pieces, firstResize).begin, cardAt(pieces, operand.writer).end);
+
             const std::size_t taps = sequence.crossings(sequence.whole())[end];
             const bool isTrunk = layerCount({0, operand.writer}) > 0 && layerCount({operand.writer, end}) > 1;
             return isTrunk && taps <= mostTaps && 4 * end >= body.size() ? end : 0;
@@ -129,8 +131,10 @@ Position neckEnd(const Sequence& sequence, const std::vector<Piece>& pieces, Spa
 /// Returns whether the body is a backbone with a neck or heads, and was divided so.
 bool divideTapped(const Sequence& sequence, std::vector<Piece>& pieces, Span body)
 {
-    const auto isScope = [](const Piece& piece) { return piece.kind == Fold::Kind::Scope; };
-    if (std::ranges::any_of(pieces, isScope)) {
+    const auto isNamedModule = [&](const Piece& piece) {
+        return piece.kind == Fold::Kind::Scope && 4 * piece.span.size() >= body.size();
+    };
+    if (std::ranges::any_of(pieces, isNamedModule)) {
         return false;
     }
     const Span backbone{0, backboneEnd(sequence, pieces, body)};
@@ -146,14 +150,16 @@ bool divideTapped(const Sequence& sequence, std::vector<Piece>& pieces, Span bod
     const Span heads{neck.end, body.end};
 
     std::vector<Piece> divided;
-    for (const auto& [span, title] : {std::pair(backbone, "backbone"), std::pair(neck, "neck")}) {
-        std::vector<Piece> inner = takePieces(pieces, span);
+    const auto add = [&](Span span, std::vector<Piece> inner, const char* title) {
         if (span.size() >= smallestFold && cardCount(span, inner) > 1) {
             divided.push_back(makeSection(sequence, span, std::move(inner), title));
         } else {
             std::ranges::move(inner, std::back_inserter(divided));
         }
-    }
+    };
+    add(backbone, groupIntoSections(sequence, backbone, takePieces(pieces, backbone), mostCardsInFold), "backbone");
+    // A neck has no waists to speak of, so it has no blocks.
+    add(neck, groupIntoParts(sequence, neck, takePieces(pieces, neck), mostCardsInFold), "neck");
     for (Piece& piece : groupIntoSections(sequence, heads, std::move(pieces), mostCards - 2)) {
         if (piece.kind == Fold::Kind::Parallel && piece.span.end == body.end) {
             piece.title = "head";
@@ -181,9 +187,7 @@ void nameStem(const Sequence& sequence, std::vector<Piece>& pieces)
 
 std::vector<Piece> arrangeOverview(const Sequence& sequence, std::vector<Piece> pieces)
 {
-    if (sequence.steps.size() < smallestLargeModel) {
-        return pieces;
-    }
+
     Span tail = tailOf(sequence);
     openTail(pieces, tail);
     openScopes(pieces, sequence.whole());
@@ -194,7 +198,9 @@ std::vector<Piece> arrangeOverview(const Sequence& sequence, std::vector<Piece> 
     std::vector<Piece> inTail = takePieces(pieces, tail);
 
     if (divideTapped(sequence, pieces, body)) {
-        nameStem(sequence, pieces.front().inner);
+        if (!pieces.empty()) {
+            nameStem(sequence, pieces.front().inner);
+        }
     } else if (cardCount(body, pieces) > comfortableCards) {
         pieces = groupIntoParts(sequence, body, groupIntoBlocks(sequence, body, std::move(pieces)), mostCards);
         nameStem(sequence, pieces);

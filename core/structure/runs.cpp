@@ -1,10 +1,11 @@
 #include "core/structure/runs.h"
 
 #include "core/structure/periods.h"
+#include "core/structure/waists.h"
 
 #include <algorithm>
 #include <numeric>
-#include <optional>
+
 #include <queue>
 
 namespace shears::structure {
@@ -72,26 +73,22 @@ private:
     /// Where the first copy of a stretch most naturally begins.
     Position firstBoundary(const Periodic& stretch) const
     {
-        const auto [span, period] = stretch;
+        const Span span = stretch.span;
+        const std::size_t period = stretch.period;
         const Position middle = span.begin + std::max(period, (span.size() - period) / 2);
         const std::vector<int> crossings = crossingsByPhase({middle, middle + period});
-        // A depthwise convolution belongs with the convolution after it.
-        bool followsDepthwise = false;
-        std::optional<std::tuple<bool, int, bool, bool, std::size_t, Position>> best;
-        for (Position position = middle - period; position < middle + period; ++position) {
-            const Step& step = m_sequence.steps[position];
-            if (position >= middle) {
-                const Position begin = span.begin + (position - span.begin) % period;
-                const std::size_t lostCopies = span.size() / period - (span.end - begin) / period;
-                const std::tuple rank(tears(position), crossings[position - middle], step.isFinish, followsDepthwise,
-                                      lostCopies, begin);
-                best = std::min(best.value_or(rank), rank);
-            }
-            if (step.category == Category::Layer) {
-                followsDepthwise = isDepthwise(step);
-            }
+        const std::vector<bool> separates = withinSeparable(m_sequence, {middle - period, middle + period});
+        const auto beginOf = [&](std::size_t phase) { return span.begin + (middle + phase - span.begin) % period; };
+        const auto rankOf = [&](std::size_t phase) {
+            const std::size_t lostCopies = span.size() / period - (span.end - beginOf(phase)) / period;
+            return std::tuple(tears(middle + phase), crossings[phase], m_sequence.steps[middle + phase].isFinish,
+                              separates[period + phase], lostCopies, beginOf(phase));
+        };
+        std::size_t best = 0;
+        for (std::size_t phase = 1; phase < period; ++phase) {
+            best = rankOf(phase) < rankOf(best) ? phase : best;
         }
-        return std::get<5>(*best);
+        return beginOf(best);
     }
 
     /// Returns how many of the stretch's steps are in true copies.
@@ -119,18 +116,28 @@ private:
         return std::ranges::count(std::span(crossings).subspan(1, crossings.size() - 2), 0) == 0;
     }
 
-    /// The boundaries of a plain stack at which a shortcut leaves it: what follows them belongs to a residual block.
+    /// The boundaries at which a shortcut leaves a run: what follows them is the inside of a residual block.
     std::vector<bool> shortcutStarts(const Copies& copies) const
     {
         std::vector<bool> starts(copies.count + 1, false);
-        if (!copies.areChained || m_sequence.hasJoin(copies.copy(0))) {
+        if (!copies.areChained) {
             return starts;
         }
         const Span span = copies.span();
+        const bool isPlain = !m_sequence.hasJoin(copies.copy(0));
         for (Position position = span.end; position < std::min(span.end + longestShortcut, m_span.end); ++position) {
+            if (m_sequence.steps[position].category == Category::Gradient) {
+                break;
+            }
+            const bool closesLastCopy = position == span.end && m_sequence.isJoin(position);
             for (const Operand& operand : m_sequence.operandsOf(position)) {
-                if (span.contains(operand.writer) && position - operand.writer <= longestShortcut) {
-                    starts[(operand.writer - span.begin) / copies.period + 1] = true;
+                if (!span.contains(operand.writer)) {
+                    continue;
+                }
+                const std::size_t next = (operand.writer - span.begin) / copies.period + 1;
+                if (isPlain ? position - operand.writer <= longestShortcut
+                            : closesLastCopy && next + 1 == copies.count) {
+                    starts[next] = true;
                 }
             }
         }

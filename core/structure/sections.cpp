@@ -1,6 +1,7 @@
 #include "core/structure/sections.h"
 
 #include "core/structure/titles.h"
+#include "core/structure/waists.h"
 
 #include <fmt/format.h>
 
@@ -11,10 +12,10 @@
 namespace shears::structure {
 namespace {
 
-/// A value that waits longer for its next reader passes a block by, and is no part of it.
-constexpr std::size_t longestWaitInBlock = 48;
 constexpr std::size_t smallestBlock = 6;
-constexpr std::size_t mostCardsInBlock = 64;
+constexpr std::size_t longestBlock = 96;
+/// Up to so many steps are easier to read as they are than as two or three blocks.
+constexpr std::size_t longestUndivided = 40;
 constexpr std::size_t cardsPerPart = 16;
 constexpr std::size_t mostParts = 16;
 
@@ -79,10 +80,14 @@ std::vector<Piece> wrapSpans(std::vector<Piece> pieces, const std::vector<Span>&
     return result;
 }
 
-Piece plainSection(const Sequence& sequence, Span span, std::vector<Piece> pieces, std::string title)
+/// Whether the cards between two waists are a unit of the network, and more than a layer with its finishing steps.
+bool isBlock(const Sequence& sequence, std::span<const Card> cards)
 {
-    return {
-        .span = span, .title = std::move(title), .category = mainCategory(sequence, span), .inner = std::move(pieces)};
+    const Span span = spanOf(cards);
+    const auto transforms = [](const Step& step) { return isHeavy(step) && !isEmbedding(step); };
+    const auto finishes = [&](const Card& card) { return !card.isPiece && sequence.steps[card.span.begin].isFinish; };
+    return span.size() >= smallestBlock && std::ranges::any_of(sequence.stepsIn(span), transforms) &&
+           !std::ranges::all_of(cards.subspan(1), finishes);
 }
 
 /// Whether two spans have three quarters of their ops in common.
@@ -105,12 +110,15 @@ bool areAlike(const Sequence& sequence, Span a, Span b)
 /// A stage is a block that changes the size of its input, and the run of plainer blocks after it.
 std::vector<Piece> groupIntoStages(const Sequence& sequence, std::vector<Piece> pieces)
 {
+    const auto isRunOfBlocks = [&](const Piece& piece) {
+        return piece.kind == Fold::Kind::Run && sequence.hasJoin(piece.firstCopy());
+    };
     std::vector<Span> stages;
     for (std::size_t i = 1; i < pieces.size(); ++i) {
         const Piece& lead = pieces[i - 1];
         const Piece& run = pieces[i];
         const Span both{lead.span.begin, run.span.end};
-        if (lead.copies == 1 && run.kind == Fold::Kind::Run && lead.span.end == run.span.begin &&
+        if (lead.copies == 1 && isRunOfBlocks(run) && lead.span.end == run.span.begin &&
             areAlike(sequence, lead.span, run.firstCopy()) && fitsInSection(sequence, both)) {
             stages.push_back(both);
         }
@@ -118,10 +126,15 @@ std::vector<Piece> groupIntoStages(const Sequence& sequence, std::vector<Piece> 
     if (stages.size() < 2) {
         return pieces;
     }
-    std::size_t number = 0;
+    // Numbers mislead unless every stage has one. The first often has no leading block, but counts all the same.
+    const auto leavesGap = [](Span a, Span b) { return a.end != b.begin; };
+    const bool isNumbered =
+        stages.front().begin <= pieces[1].span.begin && std::ranges::adjacent_find(stages, leavesGap) == stages.end();
+    std::size_t number = isRunOfBlocks(pieces.front()) ? 1 : 0;
     return wrapSpans(std::move(pieces), stages, [&](Span span, std::vector<Piece> inner) {
-        std::string title = fmt::format("stage {}: {}", ++number, inner.back().title);
-        return plainSection(sequence, span, std::move(inner), std::move(title));
+        const std::string& block = inner.back().title;
+        std::string title = isNumbered ? fmt::format("stage {}: {}", ++number, block) : fmt::format("stage: {}", block);
+        return makeSection(sequence, span, std::move(inner), std::move(title));
     });
 }
 
@@ -186,20 +199,18 @@ std::vector<Piece> groupIntoParts(const Sequence& sequence, Span span, std::vect
     std::size_t number = 0;
     return wrapSpans(std::move(pieces), parts, [&](Span part, std::vector<Piece> inner) {
         std::string title = fmt::format("part {}: {}", ++number, summarise(sequence, part, inner));
-        return plainSection(sequence, part, groupIntoParts(sequence, part, std::move(inner), mostCardsInFold),
-                            std::move(title));
+        return makeSection(sequence, part, groupIntoParts(sequence, part, std::move(inner), mostCardsInFold),
+                           std::move(title));
     });
 }
 
 std::vector<Piece> groupIntoBlocks(const Sequence& sequence, Span span, std::vector<Piece> pieces)
 {
     const std::vector<Card> cards = cardsOf(sequence, span, pieces);
-    const std::vector<int> crossings = sequence.crossings(span, longestWaitInBlock);
-    const auto followsWaist = [&](const Card& card) {
-        return crossings[card.span.begin - span.begin] <= 1 && !sequence.steps[card.span.begin].isFinish;
-    };
+    const std::vector<bool> isWaist = findWaists(sequence, span);
+    const auto followsWaist = [&](const Card& card) { return isWaist[card.span.begin - span.begin]; };
 
-    // What branches between two waists is a block; plain steps between blocks go together.
+    // The plain steps between two blocks go together.
     std::vector<Span> sections;
     Span plain{span.begin, span.begin};
     const auto endPlain = [&](Position next) {
@@ -210,15 +221,17 @@ std::vector<Piece> groupIntoBlocks(const Sequence& sequence, Span span, std::vec
     };
     for (const std::span<const Card> group : split(cards, followsWaist)) {
         const Span covered = spanOf(group);
-        const auto joins = [&](const Card& card) { return !card.isPiece && sequence.isJoin(card.span.begin); };
-        const bool isBlock = covered.size() >= smallestBlock && std::ranges::any_of(group, joins);
-        if (isBlock && group.size() <= mostCardsInBlock && group.size() < cards.size()) {
+        const bool formsBlock = isBlock(sequence, group);
+        if (formsBlock && covered.size() <= longestBlock && group.size() < cards.size()) {
+            const bool takesPlain =
+                plain.size() < smallestFold && std::ranges::none_of(sequence.stepsIn(plain), isHeavy);
+            const Span block{takesPlain ? plain.begin : covered.begin, covered.end};
             endPlain(covered.end);
-            sections.push_back(covered);
+            sections.push_back(block);
             continue;
         }
         for (const Card& card : group) {
-            if (isBlock || card.isPiece || !card.fitsInSection) {
+            if (formsBlock || card.isPiece || !card.fitsInSection) {
                 endPlain(card.span.end);
             }
             plain.end = card.span.end;
@@ -226,8 +239,8 @@ std::vector<Piece> groupIntoBlocks(const Sequence& sequence, Span span, std::vec
     }
     endPlain(span.end);
     pieces = wrapSpans(std::move(pieces), sections, [&](Span section, std::vector<Piece> inner) {
-        return plainSection(sequence, section, groupIntoParts(sequence, section, std::move(inner), mostCardsInFold),
-                            describe(sequence, section));
+        return makeSection(sequence, section, groupIntoParts(sequence, section, std::move(inner), mostCardsInFold),
+                           describe(sequence, section));
     });
     return groupIntoStages(sequence, std::move(pieces));
 }
@@ -235,7 +248,9 @@ std::vector<Piece> groupIntoBlocks(const Sequence& sequence, Span span, std::vec
 std::vector<Piece> groupIntoSections(const Sequence& sequence, Span span, std::vector<Piece> pieces,
                                      std::size_t mostCards)
 {
-    if (cardCount(span, pieces) <= mostCards) {
+    const std::size_t cards = cardCount(span, pieces);
+    const bool hasManyLooseSteps = span.size() > longestUndivided && cards - pieces.size() > comfortableCards;
+    if (cards <= mostCards && !hasManyLooseSteps) {
         return pieces;
     }
     return groupIntoParts(sequence, span, groupIntoBlocks(sequence, span, std::move(pieces)), mostCards);
@@ -243,8 +258,12 @@ std::vector<Piece> groupIntoSections(const Sequence& sequence, Span span, std::v
 
 Piece makeSection(const Sequence& sequence, Span span, std::vector<Piece> pieces, std::string title)
 {
-    return plainSection(sequence, span, groupIntoSections(sequence, span, std::move(pieces), mostCardsInFold),
-                        std::move(title));
+    return {
+        .span = span,
+        .title = std::move(title),
+        .category = mainCategory(sequence, span),
+        .inner = std::move(pieces),
+    };
 }
 
 } // namespace shears::structure

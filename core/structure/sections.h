@@ -7,6 +7,9 @@ namespace shears::structure {
 /// The most cards that opening a section or a scope should show.
 inline constexpr std::size_t mostCardsInFold = 30;
 
+/// So few cards need no grouping.
+inline constexpr std::size_t comfortableCards = 10;
+
 /// Whether a section may hold the span: loops and branches stay in sight.
 bool fitsInSection(const Sequence& sequence, Span span);
 
@@ -20,11 +23,10 @@ std::vector<Piece> groupIntoBlocks(const Sequence& sequence, Span span, std::vec
 std::vector<Piece> groupIntoParts(const Sequence& sequence, Span span, std::vector<Piece> pieces,
                                   std::size_t mostCards);
 
-/// If there are more than `mostCards` cards, groups them into blocks, and what is still too much into parts.
+/// Groups a long or crowded span into blocks, and what is still more than `mostCards` cards into parts.
 std::vector<Piece> groupIntoSections(const Sequence& sequence, Span span, std::vector<Piece> pieces,
                                      std::size_t mostCards);
 
-/// A section over a span that holds these pieces, divided further if it is crowded.
 Piece makeSection(const Sequence& sequence, Span span, std::vector<Piece> pieces, std::string title);
 
 } // namespace shears::structure

@@ -55,6 +55,16 @@ bool isConvolution(const Step& step)
     return step.category == Category::Layer && step.type.find("conv") != std::string_view::npos;
 }
 
+bool isEmbedding(const Step& step)
+{
+    return step.category == Category::Layer && (step.type == "embedding" || step.type.starts_with("lookup_table"));
+}
+
+bool isResize(const Step& step)
+{
+    return step.type.find("_interp") != std::string_view::npos;
+}
+
 bool isDepthwise(const Step& step)
 {
     return step.category == Category::Layer && step.type.starts_with("depthwise");

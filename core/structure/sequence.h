@@ -70,6 +70,8 @@ struct Sequence {
 /// Whether the step does the kind of work that a network is made of, as opposed to preparing or decoding.
 bool isHeavy(const Step& step);
 bool isConvolution(const Step& step);
+bool isEmbedding(const Step& step);
+bool isResize(const Step& step);
 bool isDepthwise(const Step& step);
 
 } // namespace shears::structure

@@ -25,7 +25,8 @@ struct Chain {
 
 struct Readers {
     Position first = nowhere;
-    bool areSeveral = false;
+    Position last = nowhere;
+    std::size_t count = 0;
 };
 
 std::vector<Readers> findReaders(const Sequence& sequence)
@@ -36,27 +37,47 @@ std::vector<Readers> findReaders(const Sequence& sequence)
             if (operand.writer != nowhere) {
                 Readers& known = readers[operand.writer];
                 known.first = std::min(known.first, position);
-                known.areSeveral = known.first != position;
+                known.count += std::exchange(known.last, position) != position;
             }
         }
     }
     return readers;
 }
 
-/// The step that only this one reads, unless there are several such.
-Position linkOf(const Sequence& sequence, const std::vector<Readers>& readers, Position position)
+/// The one step that a step reads, apart from what a whole fan shares. A true join has none.
+Position soleSource(const Sequence& sequence, const std::vector<Readers>& readers, Position position)
 {
-    Position link = nowhere;
+    Position source = nowhere;
     for (const Operand& operand : sequence.operandsOf(position)) {
-        if (operand.writer == nowhere || readers[operand.writer].areSeveral) {
+        if (operand.writer == nowhere || readers[operand.writer].count >= smallestFan) {
             continue;
         }
-        if (link != nowhere && link != operand.writer) {
+        if (source != nowhere && source != operand.writer) {
             return nowhere;
         }
-        link = operand.writer;
+        source = operand.writer;
     }
-    return link;
+    return source;
+}
+
+std::string_view outermostScope(const Step& step)
+{
+    return step.scope.substr(0, step.scope.find('/', 1));
+}
+
+/// The step whose chain this one continues, if any. A join ends a block, so it stays there and starts no chain.
+Position linkOf(const Sequence& sequence, const std::vector<Readers>& readers, const std::vector<bool>& isJoin,
+                Position position)
+{
+    const Position source = soleSource(sequence, readers, position);
+    if (source == nowhere || readers[source].count > 1 || isJoin[source]) {
+        return nowhere;
+    }
+    const Step& from = sequence.steps[source];
+    const Step& to = sequence.steps[position];
+    const bool leavesModule =
+        source + 1 != position && to.category == Category::Layer && outermostScope(from) != outermostScope(to);
+    return leavesModule ? nowhere : source;
 }
 
 /// A chain that is the only one of its kind was split by the source code, not by interleaving.
@@ -114,26 +135,10 @@ void reorder(Sequence& sequence, const std::vector<Position>& order)
     }
 }
 
-} // namespace
-
-void gatherBranches(Sequence& sequence)
+/// The old positions in their new order. Chains with one destination go there one after another.
+std::vector<Position> gatheredOrder(const std::vector<Chain>& chains, const std::vector<std::size_t>& chainOf)
 {
-    const std::size_t count = sequence.steps.size();
-    const std::vector<Readers> readers = findReaders(sequence);
-    std::vector<Chain> chains;
-    std::vector<std::size_t> chainOf(count);
-    for (Position position = 0; position < count; ++position) {
-        const Position link = linkOf(sequence, readers, position);
-        chainOf[position] = link == nowhere ? chains.size() : chainOf[link];
-        Chain& chain = link == nowhere ? chains.emplace_back(Chain{.first = position}) : chains[chainOf[link]];
-        chain.hash = extendHash(chain.hash, sequence.steps[position].label);
-        chain.last = position;
-        ++chain.length;
-    }
-    gatherTwins(chains);
-    gatherFans(sequence, chains, readers);
-
-    // Steps with one destination go there chain by chain.
+    const std::size_t count = chainOf.size();
     std::vector<std::size_t> starts(count + 1, 0);
     const auto destinationOf = [&](Position position) {
         const Position destination = chains[chainOf[position]].destination;
@@ -158,7 +163,30 @@ void gatherBranches(Sequence& sequence)
         }
         order[place++] = position;
     }
-    reorder(sequence, order);
+    return order;
+}
+
+} // namespace
+
+void gatherBranches(Sequence& sequence)
+{
+    const std::size_t count = sequence.steps.size();
+    const std::vector<Readers> readers = findReaders(sequence);
+    std::vector<Chain> chains;
+    std::vector<std::size_t> chainOf(count);
+    std::vector<bool> isJoin(count);
+    for (Position position = 0; position < count; ++position) {
+        const Position link = linkOf(sequence, readers, isJoin, position);
+        isJoin[position] = link == nowhere && sequence.isJoin(position);
+        chainOf[position] = link == nowhere ? chains.size() : chainOf[link];
+        Chain& chain = link == nowhere ? chains.emplace_back(Chain{.first = position}) : chains[chainOf[link]];
+        chain.hash = extendHash(chain.hash, sequence.steps[position].label);
+        chain.last = position;
+        ++chain.length;
+    }
+    gatherTwins(chains);
+    gatherFans(sequence, chains, readers);
+    reorder(sequence, gatheredOrder(chains, chainOf));
 }
 
 } // namespace shears::structure

@@ -1,6 +1,7 @@
 #include "core/structure/titles.h"
 
 #include "core/structure/scopes.h"
+#include "core/structure/waists.h"
 
 #include <fmt/format.h>
 
@@ -23,6 +24,8 @@ struct Traits {
     std::size_t attentions = 0;
     /// Sums of two computed values.
     std::size_t shortcuts = 0;
+    /// Those of them that have a layer on both paths.
+    std::size_t projections = 0;
     /// Products with what was pooled from the other factor.
     std::size_t gates = 0;
     std::size_t otherJoins = 0;
@@ -35,15 +38,21 @@ Traits traitsOf(const Sequence& sequence, Span span)
     Traits traits;
     bool hasPooled = false;
     bool hasScored = false;
+    std::vector<bool> followsLayer(span.size(), false);
+    const auto comesFromLayer = [&](const Operand& operand) {
+        return span.contains(operand.writer) && followsLayer[operand.writer - span.begin];
+    };
     for (Position position = span.begin; position < span.end; ++position) {
         const Step& step = sequence.steps[position];
         const std::string_view name = lookUp(step.type).pir;
         const bool isLayer = step.category == Category::Layer;
+        followsLayer[position - span.begin] =
+            isLayer || std::ranges::any_of(sequence.operandsOf(position), comesFromLayer);
         traits.layers += isLayer && step.readsConstant;
         traits.convolutions += isConvolution(step);
         traits.depthwise += isDepthwise(step);
-        traits.embeddings += name == "embedding" || step.type == "lookup_table";
-        traits.resizes += name.ends_with("_interp");
+        traits.embeddings += isEmbedding(step);
+        traits.resizes += isResize(step);
         traits.activations += step.category == Category::Activation && name != "softmax";
         traits.attentions += name == "flash_attn" || name == "fused_attention" || name == "multihead_matmul";
         hasPooled = hasPooled || name == "pool2d" || name == "mean" || step.type == "reduce_mean";
@@ -55,6 +64,7 @@ Traits traitsOf(const Sequence& sequence, Span span)
             ++traits.attentions;
         } else if (name == "add") {
             ++traits.shortcuts;
+            traits.projections += std::ranges::all_of(sequence.operandsOf(position), comesFromLayer);
         } else if (name == "multiply" && std::exchange(hasPooled, false)) {
             ++traits.gates;
         } else if (name != "multiply") {
@@ -69,16 +79,21 @@ std::string_view convolutionalName(const Traits& traits)
     // A gate brings two small layers of its own.
     const std::size_t layers = traits.layers - std::min(traits.layers, 2 * traits.gates);
     if (traits.resizes > 0) {
-        return traits.shortcuts + traits.otherJoins > 0 ? "feature fusion" : "";
+        return traits.shortcuts + traits.otherJoins > 0 && layers <= 12 ? "feature fusion" : "";
+    }
+    if (traits.shortcuts > 1 && 2 * traits.projections > traits.shortcuts && traits.otherJoins == 0 &&
+        traits.activations <= 2 + 2 * traits.gates) {
+        return "multi-branch convolution";
     }
     if (traits.otherJoins > 0 || traits.gates > 1 || traits.shortcuts > 1 || layers > 5) {
         return {};
     }
     if (traits.shortcuts == 1) {
+        const bool isDeep = layers >= 3 + traits.projections;
         if (traits.depthwise > 0) {
-            return layers >= 3 && traits.depthwise == 1 ? "inverted residual block" : "separable residual block";
+            return isDeep && traits.depthwise == 1 ? "inverted residual block" : "separable residual block";
         }
-        return layers >= 3 && traits.convolutions >= 3 ? "residual bottleneck" : "residual block";
+        return isDeep ? "residual bottleneck" : "residual block";
     }
     if (traits.depthwise == 1 && (layers == 2 || layers == 3)) {
         if (layers == 2) {
@@ -98,7 +113,7 @@ std::string_view familiarName(const Traits& traits)
     if (traits.embeddings > 0 && traits.embeddings == traits.layers) {
         return "embeddings";
     }
-    if (traits.attentions == 1 || traits.attentions == 2) {
+    if ((traits.attentions == 1 || traits.attentions == 2) && traits.layers <= 8 * traits.attentions) {
         return traits.shortcuts >= 2 && traits.activations > 0 ? "transformer layer" : "attention";
     }
     if (traits.convolutions > 0) {
@@ -160,19 +175,44 @@ std::string listMainTypes(std::span<const Step> steps)
     return fmt::format("{}{}", fmt::join(types, ", "), hasMore ? ", …" : "");
 }
 
+/// For a span of several well-known blocks: "residual block stack", or the names of both if there are two.
+std::string nameBlocks(const Sequence& sequence, Span span)
+{
+    const std::vector<bool> isWaist = findWaists(sequence, span);
+    std::vector<std::string_view> names;
+    std::map<std::string_view, std::size_t> shares;
+    Position begin = span.begin;
+    for (Position end = begin + 1; end <= span.end; ++end) {
+        if (end == span.end || isWaist[end - span.begin]) {
+            const Span block{std::exchange(begin, end), end};
+            names.push_back(familiarName(traitsOf(sequence, block)));
+            shares[names.back()] += block.size();
+        }
+    }
+    if (names.size() == 2 && shares.size() == 2 && !shares.contains({})) {
+        return fmt::format("{}", fmt::join(names, " + "));
+    }
+    for (const auto& [name, share] : shares) {
+        if (!name.empty() && 2 * share > span.size()) {
+            return std::ranges::count(names, name) > 1 ? fmt::format("{} stack", name) : std::string(name);
+        }
+    }
+    return {};
+}
+
 } // namespace
 
 std::string describe(const Sequence& sequence, Span span)
 {
     const std::span<const Step> steps = sequence.stepsIn(span);
-    if (steps.size() <= mostTypesListed && !sequence.hasJoin(span)) {
+    if (steps.size() <= mostTypesListed) {
         return listTypes(steps);
     }
-    const std::string_view name = familiarName(traitsOf(sequence, span));
-    if (!name.empty()) {
-        return std::string(name);
+    std::string name(familiarName(traitsOf(sequence, span)));
+    if (name.empty()) {
+        name = nameBlocks(sequence, span);
     }
-    return steps.size() <= mostTypesListed ? listTypes(steps) : listMainTypes(steps);
+    return name.empty() ? listMainTypes(steps) : name;
 }
 
 std::string summarise(const Sequence& sequence, Span span, const std::vector<Piece>& pieces)
@@ -188,8 +228,10 @@ std::string summarise(const Sequence& sequence, Span span, const std::vector<Pie
         share.copies += piece.copies;
     }
     for (const auto& [title, share] : shares) {
-        if (share.copies > 1 && 3 * share.steps >= 2 * span.size()) {
-            return fmt::format("{} stack", title);
+        const bool isName = title.find_first_of("+,") == std::string_view::npos;
+        const bool isMost = share.copies > 1 && 3 * share.steps >= 2 * span.size();
+        if (isName && isMost && familiarName(traitsOf(sequence, span)).empty()) {
+            return title.ends_with(" stack") ? std::string(title) : fmt::format("{} stack", title);
         }
     }
     return describe(sequence, span);
