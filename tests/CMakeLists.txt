@@ -15,3 +15,4 @@ endfunction()
 
 add_subdirectory(layout)
 add_subdirectory(support)
+add_subdirectory(structure)
