@@ -3,11 +3,15 @@ target_include_directories(shears_base INTERFACE ${PROJECT_SOURCE_DIR})
 target_link_libraries(shears_base INTERFACE fmt::fmt tl::expected Threads::Threads)
 
 add_subdirectory(layout)
+add_subdirectory(structure)
 
 add_library(shears_core STATIC
     base/text.cpp
     document/document.cpp
+    document/item.cpp
+    document/request_edits.cpp
     document/request_text.cpp
+    document/search.cpp
     formats/file_kind.cpp
     formats/legacy/attributes.cpp
     formats/legacy/reader.cpp
@@ -55,3 +59,4 @@ target_link_libraries(shears_core
     PUBLIC shears_base shears_layout
     PRIVATE shears_proto simdjson::simdjson nlohmann_json::nlohmann_json PkgConfig::RE2
 )
+add_subdirectory(diagram)

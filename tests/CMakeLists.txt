@@ -15,5 +15,9 @@ endfunction()
 
 add_subdirectory(layout)
 add_subdirectory(support)
+<<<<<<< HEAD
 add_subdirectory(core)
 add_subdirectory(cli)
+=======
+add_subdirectory(structure)
+>>>>>>> folds

@@ -84,14 +84,15 @@ Item Viewport::standInFor(const Item& item, const diagram::Diagram& next) const
     return nearest;
 }
 
-void Viewport::reveal(const Item& item)
+void Viewport::reveal(const std::vector<Item>& items)
 {
+    const Item& item = items.back();
     const bool isLegible = m_camera.zoom >= PicturePainter::leastLegibleZoom;
     const std::optional<layout::Rect> rect = isSettled() ? m_picture->rectOf(item) : std::nullopt;
-    if (rect && isLegible && area().adjusted(margin, margin, -margin, -margin).contains(m_camera.toScreen(*rect))) {
+    if (rect && isLegible && items.size() == 1 && area().adjusted(margin, margin, -margin, -margin).contains(m_camera.toScreen(*rect))) {
         return;
     }
-    m_awaited = Anchor{item, {}, isLegible ? m_camera.zoom : 1};
+    m_awaited = Anchor{item, {}, isLegible ? m_camera.zoom : 1, {items.begin(), items.end() - 1}};
     if (m_source.picture()) {
         takePicture();
     }
@@ -117,15 +118,29 @@ void Viewport::takePicture()
         m_shownFraming = m_workspace.view.framing();
     }
     if (rect) {
-        const Anchor anchor = *std::exchange(m_awaited, std::nullopt);
-        Camera camera{.zoom = anchor.zoom};
-        camera.place(anchor.at ? layout::Point{rect->centre().x, rect->top} : rect->centre(), anchor.at.value_or(area().center()));
-        setCamera(camera);
+        setCamera(cameraFor(*std::exchange(m_awaited, std::nullopt), *rect));
     } else if (isNew) {
         showStart();
     }
     emit pictureGrown();
     emit changed();
+}
+
+Camera Viewport::cameraFor(const Anchor& anchor, const layout::Rect& rect) const
+{
+    Camera camera{.zoom = anchor.zoom};
+    if (anchor.at) {
+        camera.place({rect.centre().x, rect.top}, *anchor.at);
+        return camera;
+    }
+    layout::Rect all = rect;
+    for (const Item& item : anchor.company) {
+        all = all.united(m_picture->rectOf(item).value_or(rect).grown(margin));
+    }
+    const bool fits = !anchor.company.empty() && zoomFitting(all) >= PicturePainter::leastLegibleZoom;
+    camera.zoom = fits ? zoomFitting(all) : camera.zoom;
+    camera.place((fits ? all : rect).centre(), area().center());
+    return camera;
 }
 
 double Viewport::zoomFitting(const layout::Rect& rect) const

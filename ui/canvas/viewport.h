@@ -50,6 +50,8 @@ private:
         Item item;
         std::optional<QPointF> at;
         double zoom = 1;
+        /// What else to bring into view, if it fits at a legible zoom.
+        std::vector<Item> company;
     };
 
     struct Place {
@@ -59,11 +61,12 @@ private:
     };
 
     void layOut(const Item& anchor);
-    void reveal(const Item& item);
+    void reveal(const std::vector<Item>& items);
     void takePicture();
     Anchor presentAnchor(const Item& preferred) const;
     /// None if the picture will never show the item, nor anything that stands in for it.
     Item standInFor(const Item& item, const diagram::Diagram& next) const;
+    Camera cameraFor(const Anchor& anchor, const layout::Rect& rect) const;
     void showStart();
     void travel(std::vector<Place>& from, std::vector<Place>& to);
     double zoomFitting(const layout::Rect& rect) const;

@@ -22,7 +22,7 @@ private:
     Request m_after;
 };
 
-Cut::Cut(const Loaded& loaded) : m_document(loaded.document), m_folds(loaded.folds), m_saved(loaded.request)
+Cut::Cut(const Loaded& loaded) : m_document(loaded.document), m_folds(loaded.folds)
 {
     setRequest(loaded.request);
 }

@@ -73,16 +73,23 @@ void View::reveal(const Item& item)
     m_isRemoving = m_isRemoving && !isRemoved(item);
     setFraming(std::move(framing));
     select(item);
-    emit revealRequested(item);
+    emit revealRequested({item});
 }
 
-void View::unfold(std::span<const OpId> ops)
+void View::showPath(ValueId start, std::span<const OpId> ops)
 {
+    emit aboutToJump();
     diagram::Framing framing = m_framing;
+    framing.block = m_document->program().values[start].block;
+    framing.neighboursOf = {};
+    std::vector<Item> items{start};
     for (const OpId op : ops) {
         openFoldsAround(op, framing);
+        items.emplace_back(op);
     }
     setFraming(std::move(framing));
+    select({});
+    emit revealRequested(items);
 }
 
 void View::showBlock(BlockId block)
@@ -103,7 +110,7 @@ void View::showBlock(BlockId block)
     setFraming(std::move(framing));
     if (entered) {
         select(entered);
-        emit revealRequested(entered);
+        emit revealRequested({entered});
     }
 }
 

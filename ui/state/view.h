@@ -22,8 +22,8 @@ public:
     void select(const Item& item);
     /// Selects the item and brings it on screen, whichever block, fold or mode hides it.
     void reveal(const Item& item);
-    /// Opens the folds that hide any of these ops.
-    void unfold(std::span<const OpId> ops);
+    /// Brings a value and some ops that follow it on screen together, if they fit, and else the last of them.
+    void showPath(ValueId start, std::span<const OpId> ops);
 
     void showBlock(BlockId block);
     /// None shows the whole block again.
@@ -43,7 +43,8 @@ signals:
     void framingChanged(const shears::Item& anchor);
     /// Sent before the view goes somewhere else, so that the way back can be noted.
     void aboutToJump();
-    void revealRequested(const shears::Item& item);
+    /// The last item must be shown; the others too, if they fit.
+    void revealRequested(const std::vector<shears::Item>& items);
 
 private:
     void setFraming(diagram::Framing framing, const Item& anchor = {});

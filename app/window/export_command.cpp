@@ -1,0 +1,60 @@
+#include "app/window/export_command.h"
+
+#include "core/base/text.h"
+#include "core/platform/system.h"
+#include "ui/base/timing.h"
+#include "ui/canvas/picture_export.h"
+
+#include <CLI/App.hpp>
+
+namespace shears::app {
+
+CLI::Option* addExportOptions(CLI::App& program, ExportOptions& options)
+{
+    const std::string group = "A picture instead of a window";
+    CLI::Option* file = program.add_option("--export", options.file, "Write a .svg, .png, .pdf or .dot file, and exit");
+    file->type_name("FILE")->group(group);
+    const auto flag = [&](const char* name, bool& value, const char* help) { return program.add_flag(name, value, help)->needs(file)->group(group); };
+    program.add_option("--block", options.block, "The block to draw (0 by default)")->type_name("B")->needs(file)->group(group);
+    flag("--block-graph", options.ofBlockGraph, "Draw the graph of blocks");
+    CLI::Option* unfolded = flag("--no-fold", options.isUnfolded, "Draw every op, also of a large model");
+    flag("--fold", options.isFolded, "Fold repeated parts, also of a small model")->excludes(unfolded);
+    flag("--left-to-right", options.isLeftToRight, "Instead of top-down");
+    flag("--only-kept", options.onlyKept, "Leave out what the cut removes, instead of fading it");
+    flag("--dark", options.isDark, "In the dark theme");
+    flag("--force", options.force, "Replace the file if it exists");
+    return file;
+}
+
+Status exportCommand(const ui::Loaded& loaded, const ExportOptions& options, const layout::BandSolver& solver)
+{
+    const Document& document = *loaded.document;
+    const Program& program = document.program();
+    const Path file = toPath(options.file);
+    SHEARS_TRY(ui::checkPictureFormat(file));
+    // Nothing is lost with an empty file, such as a script's temporary one.
+    if (isTaken(file) && !options.force && stampOf(file).map(&FileStamp::size) != 0U) {
+        return fail("{} exists already; choose another file, or replace it with --force.", quotePath(file));
+    }
+    diagram::Framing framing{.block = BlockId(options.block)};
+    if (!program.blocks.contains(framing.block)) {
+        return tl::unexpected(document.inFile({fmt::format("there is no block {}: the program has {}", options.block, counted(program.blocks.size(), "block"))}));
+    }
+    framing.direction = options.isLeftToRight ? layout::Direction::LeftToRight : layout::Direction::TopDown;
+    if (options.isFolded || (diagram::opensFolded(program) && !options.isUnfolded)) {
+        framing.isClosed = diagram::closedFolds(*loaded.folds);
+    }
+    diagram::Marks marks;
+    if (loaded.request.cuts()) {
+        // Loading has shown that the request can be planned.
+        const auto plan = std::make_shared<const Plan>(document.plan(loaded.request).value());
+        marks = diagram::Marks(program, *loaded.folds, plan, loaded.request, {});
+        framing.onlyKept = options.onlyKept ? plan : nullptr;
+    }
+    const auto picture = ui::completePicture(options.ofBlockGraph ? diagram::diagramOfBlocks(loaded.document, framing.onlyKept.get())
+                                                                  : diagram::diagramOfOps(loaded.document, loaded.folds, framing), solver);
+    ui::logTiming("layout-done", millisecondsSinceStart());
+    return ui::exportPicture(*picture, marks, options.isDark ? ui::darkTheme() : ui::lightTheme(), std::nullopt, file);
+}
+
+} // namespace shears::app

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "app/options/model_options.h"
+#include "core/layout/band.h"
+#include "ui/state/loading.h"
+
+namespace shears::app {
+
+struct ExportOptions {
+    std::string file;
+    std::uint32_t block = 0;
+    bool ofBlockGraph = false;
+    bool isUnfolded = false;
+    bool isFolded = false;
+    bool isLeftToRight = false;
+    bool onlyKept = false;
+    bool isDark = false;
+    bool force = false;
+};
+
+/// Returns the option for --export.
+CLI::Option* addExportOptions(CLI::App& program, ExportOptions& options);
+
+Status exportCommand(const ui::Loaded& loaded, const ExportOptions& options, const layout::BandSolver& solver);
+
+} // namespace shears::app

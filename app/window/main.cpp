@@ -1,0 +1,93 @@
+#include "app/window/export_command.h"
+#include "ui/base/settings.h"
+#include "ui/theme/theme.h"
+#include "ui/window/main_window.h"
+#include "ui/workers/graphviz_pool.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <QApplication>
+
+namespace {
+
+using namespace shears;
+using namespace shears::app;
+
+constexpr const char* programName = "shears";
+
+constexpr const char* examples = R"(Examples:
+  shears detector/
+  shears detector/ --before multiclass_nms3
+  shears inference.json --export graph.svg --no-fold
+  shears inference.pdmodel --export loop.png --block 1)";
+
+bool hasDisplay()
+{
+#if defined(Q_OS_UNIX) && !defined(Q_OS_MACOS)
+    return !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") ||
+           !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
+#else
+    return true;
+#endif
+}
+
+int showWindow(const ModelOptions& options, const std::shared_future<Result<ui::Loaded>>& loading, const layout::BandSolver& solver)
+{
+    auto* window = new ui::MainWindow(solver);
+    window->setAttribute(Qt::WA_DeleteOnClose);
+    if (loading.valid()) {
+        QObject::connect(window, &ui::MainWindow::openFailed, window,
+                         [](const QString& message) { reportError(programName, {message.toStdString()}); }, Qt::SingleShotConnection);
+        window->open(toPath(options.model), loading);
+    }
+    window->show();
+    return QApplication::exec();
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    CLI::App program("See a PaddlePaddle model, and cut it.", programName);
+    program.set_version_flag("--version", fmt::format("{} {}", programName, SHEARS_VERSION));
+    program.footer(examples);
+    ModelOptions options;
+    ExportOptions picture;
+    CLI::Option* model = addModelOptions(program, options);
+    addRequestOptions(program, options.request);
+    addExportOptions(program, picture)->needs(model);
+    if (const auto exitCode = parseArguments(program, argc, argv)) {
+        return *exitCode;
+    }
+    const bool exports = program.count("--export") > 0;
+    if (options.model.empty() && (exports || !options.request.flags.empty())) {
+        return reportError(programName, {"Name the model to open; see 'shears --help'."});
+    }
+    if (exports) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    } else if (!hasDisplay()) {
+        return reportError(programName, {"There is no display for a window; use --export, or shears-cli."});
+    }
+
+    // The model is read while Qt starts.
+    std::shared_future<Result<ui::Loaded>> loading;
+    if (!options.model.empty()) {
+        loading = std::async(std::launch::async, ui::load, ui::Source{toPath(options.model), toPath(options.weights), options.request});
+    }
+    // Our own arguments are not for Qt to read: a variable could be called "-style".
+    int qtArgc = 1;
+    const QApplication application(qtArgc, argv);
+    QApplication::setOrganizationName("Shears");
+    QApplication::setApplicationName("Shears");
+    QApplication::setApplicationVersion(SHEARS_VERSION);
+    ui::GraphvizPool pool;
+    pool.warmUp();
+    ui::applyTheme(exports ? "light" : ui::settings::theme.get());
+    if (!exports) {
+        return showWindow(options, std::exchange(loading, {}), pool.solver());
+    }
+    const Status written = loading.get().and_then([&](const ui::Loaded& loaded) { return exportCommand(loaded, picture, pool.solver()); });
+    return written ? exitDone : reportError(programName, written.error());
+}

@@ -1,0 +1,55 @@
+add_subdirectory(workers)
+
+add_library(shears_ui STATIC
+    base/job.cpp
+    base/timing.cpp
+    canvas/canvas.cpp
+    canvas/card_cache.cpp
+    canvas/card_painter.cpp
+    canvas/minimap.cpp
+    canvas/picture_export.cpp
+    canvas/picture_painter.cpp
+    canvas/picture_source.cpp
+    canvas/selection_bar.cpp
+    canvas/trail.cpp
+    canvas/viewport.cpp
+    dialogs/export_dialog.cpp
+    dialogs/feed_type_dialog.cpp
+    dialogs/save_dialog.cpp
+    panels/block_graph.cpp
+    panels/cut_panel.cpp
+    panels/inspector.cpp
+    panels/item_lines.cpp
+    panels/item_list.cpp
+    panels/line_list.cpp
+    panels/line_painter.cpp
+    panels/lists_panel.cpp
+    state/choices.cpp
+    state/cut.cpp
+    state/loading.cpp
+    state/view.cpp
+    theme/icons.cpp
+    theme/theme.cpp
+    window/busy_indicator.cpp
+    window/commands.cpp
+    window/docks.cpp
+    window/help.cpp
+    window/main_window.cpp
+    window/model_page.cpp
+    window/search_box.cpp
+    window/welcome_page.cpp
+)
+set_target_properties(shears_ui PROPERTIES AUTOMOC ON)
+target_link_libraries(shears_ui PUBLIC shears_diagram shears_workers Qt6::Widgets PRIVATE Qt6::Svg)
+target_compile_definitions(shears_ui PUBLIC QT_NO_FOREACH)
+# Parsing these takes most of the time of each file here.
+target_precompile_headers(shears_ui PRIVATE
+    <QAbstractItemView> <QBoxLayout> <QCoreApplication> <QMouseEvent> <QPainter> <QUndoStack> <QWidget>
+    <algorithm> <filesystem> <fstream> <map> <thread> <unordered_map> <unordered_set> <fmt/core.h> <tl/expected.hpp>
+)
+
+set(resources ${PROJECT_SOURCE_DIR}/resources)
+file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)
+qt_add_resources(shears_ui shears PREFIX /shears BASE ${resources}
+    FILES ${icons} ${resources}/style.qss ${resources}/example/model.pdmodel ${resources}/example/model.pdiparams
+)

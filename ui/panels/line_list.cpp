@@ -1,0 +1,272 @@
+#include "ui/panels/line_list.h"
+
+#include "ui/base/qt_text.h"
+#include "ui/panels/line_painter.h"
+#include "ui/theme/theme.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QMenu>
+#include <QMouseEvent>
+#include <QPainter>
+#include <QScrollBar>
+
+namespace shears::ui {
+
+class LineList::Model : public QAbstractListModel {
+public:
+    using QAbstractListModel::QAbstractListModel;
+
+    const Lines& lines() const { return m_lines; }
+
+    void setLines(Lines lines)
+    {
+        beginResetModel();
+        m_lines = std::move(lines);
+        endResetModel();
+    }
+
+    int rowCount(const QModelIndex& parent) const override { return parent.isValid() ? 0 : static_cast<int>(m_lines.size()); }
+
+    QVariant data(const QModelIndex& index, int role) const override
+    {
+        if (!index.isValid()) {
+            return {};
+        }
+        const Line& line = m_lines[static_cast<std::size_t>(index.row())];
+        if (role == Qt::DisplayRole) {
+            return QStringList{line.lead, line.text, line.detail}.join(' ').trimmed();
+        }
+        // These two kinds may be cut short.
+        const bool needsTooltip = role == Qt::ToolTipRole && (line.kind == Line::Kind::Entry || line.kind == Line::Kind::Property);
+        return needsTooltip ? asTooltip((line.text + '\n' + line.detail.left(2000)).trimmed()) : QVariant();
+    }
+
+private:
+    Lines m_lines;
+};
+
+class LineList::Delegate : public QAbstractItemDelegate {
+public:
+    explicit Delegate(LineList& list) : QAbstractItemDelegate(&list), m_list(list) {}
+
+    QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& index) const override
+    {
+        const int width = m_list.viewport()->width();
+        return {width, lineHeight(m_list.lines()[static_cast<std::size_t>(index.row())], m_list.font(), width)};
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        const bool isHovered = m_list.m_hovered.line == index.row();
+        const LineState state{isHovered, m_list.m_isUsingKeys && option.state.testFlag(QStyle::State_HasFocus),
+                              isHovered ? m_list.m_hovered.button : -1};
+        paintLine(*painter, m_list.lines()[static_cast<std::size_t>(index.row())], m_list.font(), option.rect, state);
+    }
+
+private:
+    LineList& m_list;
+};
+
+LineList::LineList(QWidget* parent) : QListView(parent), m_model(new Model(this))
+{
+    setModel(m_model);
+    setItemDelegate(new Delegate(*this));
+    setSelectionMode(NoSelection);
+    setResizeMode(Adjust);
+    setVerticalScrollMode(ScrollPerPixel);
+    verticalScrollBar()->setSingleStep(20);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setMouseTracking(true);
+    // A click leaves the keys with the canvas.
+    setFocusPolicy(Qt::TabFocus);
+}
+
+const Lines& LineList::lines() const
+{
+    return m_model->lines();
+}
+
+void LineList::setLines(Lines lines)
+{
+    const int scrolled = verticalScrollBar()->value();
+    const int current = currentIndex().row();
+    m_hovered = m_pressed = {};
+    m_dropLine = -1;
+    m_model->setLines(std::move(lines));
+    if (m_isUsingKeys && hasFocus()) {
+        setCurrentIndex(m_model->index(std::min(current, m_model->rowCount({}) - 1)));
+    }
+    if (scrolled > 0) {
+        executeDelayedItemsLayout();
+        verticalScrollBar()->setValue(scrolled);
+    }
+}
+
+QRect LineList::rectOf(int line, int button) const
+{
+    const QRect rect = visualRect(m_model->index(line));
+    return button < 0 ? rect : buttonRects(lines().at(static_cast<std::size_t>(line)), font(), rect).at(static_cast<std::size_t>(button));
+}
+
+int LineList::contentHeight() const
+{
+    int height = 0;
+    for (const Line& line : lines()) {
+        height += lineHeight(line, font(), viewport()->width());
+    }
+    return height;
+}
+
+LineList::Spot LineList::spotAt(QPoint position) const
+{
+    Spot spot{indexAt(position).row()};
+    const std::size_t buttons = spot.line < 0 ? 0 : lines()[static_cast<std::size_t>(spot.line)].buttons.size();
+    for (int button = 0; button < static_cast<int>(buttons); ++button) {
+        spot.button = rectOf(spot.line, button).contains(position) ? button : spot.button;
+    }
+    return spot;
+}
+
+const LineButton* LineList::buttonAt(Spot spot) const
+{
+    if (spot.line < 0) {
+        return nullptr;
+    }
+    const Line& line = lines()[static_cast<std::size_t>(spot.line)];
+    const LineButton& button = spot.button < 0 ? line.click : line.buttons[static_cast<std::size_t>(spot.button)];
+    return button.act ? &button : nullptr;
+}
+
+void LineList::hover(Spot spot)
+{
+    const LineButton* left = buttonAt(m_hovered);
+    if (std::exchange(m_hovered, spot) == spot) {
+        return;
+    }
+    const LineButton* button = buttonAt(spot);
+    viewport()->setCursor(button != nullptr ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    viewport()->update();
+    if (button != nullptr && button->outcome) {
+        emit outcomeHovered(button->outcome());
+    } else if (left != nullptr && left->outcome) {
+        emit outcomeHovered({});
+    }
+}
+
+void LineList::activate(Spot spot)
+{
+    if (const LineButton* button = buttonAt(spot)) {
+        // A copy, because acting replaces the lines.
+        std::function<void()>(button->act)();
+    }
+}
+
+int LineList::dropLineAt(QPoint position) const
+{
+    const int group = lines()[static_cast<std::size_t>(m_pressed.line)].dragGroup;
+    int nearest = m_pressed.line;
+    const auto distance = [&](int line) { return std::abs(rectOf(line).center().y() - position.y()); };
+    for (int line = 0; line < static_cast<int>(lines().size()); ++line) {
+        if (lines()[static_cast<std::size_t>(line)].dragGroup == group && distance(line) < distance(nearest)) {
+            nearest = line;
+        }
+    }
+    return nearest;
+}
+
+void LineList::paintEvent(QPaintEvent* event)
+{
+    QListView::paintEvent(event);
+    if (m_dropLine >= 0 && m_dropLine != m_pressed.line) {
+        const QRect rect = rectOf(m_dropLine);
+        QPainter(viewport()).fillRect(rect.left() + 8, m_dropLine < m_pressed.line ? rect.top() - 1 : rect.bottom(), rect.width() - 16, 2, theme().accent);
+    }
+}
+
+void LineList::mousePressEvent(QMouseEvent* event)
+{
+    m_isUsingKeys = false;
+    m_pressed = event->button() == Qt::LeftButton ? spotAt(event->pos()) : Spot();
+}
+
+void LineList::mouseDoubleClickEvent(QMouseEvent* /*event*/)
+{
+    // The first click has changed the lines, so the second would hit something else.
+    m_pressed = {};
+}
+
+void LineList::mouseMoveEvent(QMouseEvent* event)
+{
+    if (m_pressed.line >= 0 && m_pressed.button < 0 && lines()[static_cast<std::size_t>(m_pressed.line)].dragGroup > 0) {
+        m_dropLine = dropLineAt(event->pos());
+        viewport()->update();
+    } else {
+        hover(spotAt(event->pos()));
+    }
+}
+
+void LineList::mouseReleaseEvent(QMouseEvent* event)
+{
+    const Spot pressed = std::exchange(m_pressed, {});
+    const int drop = std::exchange(m_dropLine, -1);
+    if (drop >= 0 && drop != pressed.line) {
+        const Line& from = lines()[static_cast<std::size_t>(pressed.line)];
+        emit dragged(from.dragGroup, from.dragIndex, lines()[static_cast<std::size_t>(drop)].dragIndex);
+    } else if (pressed == spotAt(event->pos())) {
+        activate(pressed);
+    }
+}
+
+void LineList::leaveEvent(QEvent* /*event*/)
+{
+    hover({});
+}
+
+void LineList::copyLine(int line) const
+{
+    const Line& copied = lines()[static_cast<std::size_t>(line)];
+    QGuiApplication::clipboard()->setText(copied.kind == Line::Kind::Property ? copied.detail : copied.text);
+}
+
+void LineList::keyPressEvent(QKeyEvent* event)
+{
+    m_isUsingKeys = true;
+    viewport()->update();
+    const int current = currentIndex().row();
+    const Line* line = current < 0 ? nullptr : &lines()[static_cast<std::size_t>(current)];
+    const int key = event->key();
+    if (line != nullptr && event->matches(QKeySequence::Copy)) {
+        copyLine(current);
+    } else if (line != nullptr && (key == Qt::Key_Return || key == Qt::Key_Enter)) {
+        activate({current, line->click.act || line->buttons.empty() ? -1 : 0});
+    } else if (line != nullptr && key == Qt::Key_Space) {
+        activate({current, static_cast<int>(line->buttons.size()) - 1});
+    } else if (line != nullptr && line->dragGroup > 0 && event->modifiers() == Qt::ControlModifier && (key == Qt::Key_Up || key == Qt::Key_Down)) {
+        const int other = current + (key == Qt::Key_Up ? -1 : 1);
+        if (other < m_model->rowCount({}) && lines()[static_cast<std::size_t>(other)].dragGroup == line->dragGroup) {
+            setCurrentIndex(m_model->index(other));
+            emit dragged(line->dragGroup, line->dragIndex, lines()[static_cast<std::size_t>(other)].dragIndex);
+        }
+    } else {
+        QListView::keyPressEvent(event);
+    }
+}
+
+void LineList::contextMenuEvent(QContextMenuEvent* event)
+{
+    const int line = event->reason() == QContextMenuEvent::Mouse ? indexAt(event->pos()).row() : currentIndex().row();
+    if (line < 0) {
+        return;
+    }
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (const LineButton& button : lines()[static_cast<std::size_t>(line)].buttons) {
+        menu->addAction(asLabel(button.text), this, button.act);
+    }
+    menu->addAction(tr("Copy"), this, [this, line] { copyLine(line); });
+    connect(m_model, &QAbstractItemModel::modelAboutToBeReset, menu, &QWidget::close);
+    menu->popup(event->globalPos());
+}
+
+} // namespace shears::ui

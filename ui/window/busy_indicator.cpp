@@ -1,0 +1,56 @@
+#include "ui/window/busy_indicator.h"
+
+#include "ui/theme/icons.h"
+
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QProgressBar>
+#include <QToolButton>
+
+namespace shears::ui {
+
+BusyIndicator::BusyIndicator(QWidget* parent) : QWidget(parent), m_label(new QLabel(this))
+{
+    auto* bar = new QProgressBar(this);
+    bar->setRange(0, 0);
+    bar->setFixedWidth(110);
+    auto* cancel = new QToolButton(this);
+    cancel->setIcon(icon("close"));
+    cancel->setText(tr("Cancel"));
+    cancel->setToolTip(tr("Cancel"));
+    cancel->setFixedSize(22, 18);
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins({});
+    row->addWidget(m_label);
+    row->addWidget(bar);
+    row->addWidget(cancel);
+
+    m_patience.setSingleShot(true);
+    m_patience.setInterval(300);
+    connect(&m_patience, &QTimer::timeout, this, [this] { setVisible(m_job && m_job->isRunning()); });
+    connect(cancel, &QToolButton::clicked, this, [this] {
+        if (m_job) {
+            m_job->cancel();
+        }
+    });
+    hide();
+}
+
+void BusyIndicator::watch(Job& job, const QString& text)
+{
+    connect(&job, &Job::runningChanged, this, [this, &job, text] { follow(job, text); });
+    follow(job, text);
+}
+
+void BusyIndicator::follow(Job& job, const QString& text)
+{
+    if (job.isRunning()) {
+        m_job = &job;
+        m_label->setText(text);
+        m_patience.start();
+    } else if (m_job == &job) {
+        hide();
+    }
+}
+
+} // namespace shears::ui

@@ -1,0 +1,179 @@
+#include "ui/window/model_page.h"
+
+#include "core/platform/system.h"
+#include "ui/base/qt_text.h"
+#include "ui/base/timing.h"
+#include "ui/canvas/minimap.h"
+#include "ui/canvas/selection_bar.h"
+#include "ui/canvas/trail.h"
+#include "ui/dialogs/export_dialog.h"
+#include "ui/dialogs/save_dialog.h"
+#include "ui/panels/block_graph.h"
+#include "ui/panels/cut_panel.h"
+#include "ui/panels/inspector.h"
+#include "ui/panels/lists_panel.h"
+#include "ui/window/search_box.h"
+
+#include <QAction>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QVBoxLayout>
+
+namespace shears::ui {
+
+ModelPage::ModelPage(Loaded loaded, const layout::BandSolver& solver, const Commands& commands, QWidget* parent)
+    : QWidget(parent), m_commands(commands), m_workspace(std::move(loaded), solver), m_viewport(m_workspace),
+      m_destination(defaultDestination(m_workspace.loaded)), m_zoomLevel(new QAction(this)),
+      m_canvas(new Canvas(m_workspace, m_viewport, this)), m_blockGraph(new BlockGraph(m_workspace)),
+      m_listsPanel(new ListsPanel(m_workspace)), m_cutPanel(new CutPanel(m_workspace)), m_inspector(new Inspector(m_workspace))
+{
+    auto* minimap = new Minimap(m_workspace, m_viewport, *m_canvas);
+    minimap->setWanted(commands.minimap->isChecked());
+    connect(commands.minimap, &QAction::toggled, minimap, &Minimap::setWanted);
+    new SelectionBar(m_workspace, m_viewport, *m_canvas);
+
+    m_zoomLevel->setToolTip(commands.actualSize->toolTip());
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(new Trail(m_workspace, {commands.back, commands.forward},
+                                {commands.zoomOut, m_zoomLevel, commands.zoomIn, commands.zoomToFit}, this));
+    column->addWidget(m_canvas, 1);
+    setFocusProxy(m_canvas);
+
+    commands.setHasModel(true);
+    connectEditing();
+    connectViewing();
+    connectSearch();
+    updateCommands();
+}
+
+ModelPage::~ModelPage()
+{
+    // The widgets refer to the members, which would otherwise be destroyed before them.
+    delete m_blockGraph;
+    delete m_listsPanel;
+    delete m_cutPanel;
+    delete m_inspector;
+    qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+    m_workspace.cut.history().disconnect(this);
+}
+
+QString ModelPage::summary() const
+{
+    const Model& model = m_workspace.document().model();
+    const QString weights = model.weights.found() ? tr("%1 of weights").arg(qt(byteSize(model.weights.payloadSize()))) : tr("no weights");
+    return tr("%1  ·  %2 in %3  ·  %4").arg(qt(formatText(model)), qt(counted(countedOps(model.program), "op")),
+                                            qt(counted(model.program.blocks.size(), "block")), weights);
+}
+
+void ModelPage::connectEditing()
+{
+    Cut* cut = &m_workspace.cut;
+    connect(m_commands.undo, &QAction::triggered, &cut->history(), &QUndoStack::undo);
+    connect(m_commands.redo, &QAction::triggered, &cut->history(), &QUndoStack::redo);
+    connect(m_commands.clearCut, &QAction::triggered, cut, [cut] { cut->change({}, tr("Clear the cut")); });
+    connect(m_commands.dropPreview, &QAction::triggered, this, [this] {
+        m_workspace.cut.stopLooking();
+        m_workspace.view.select({});
+    });
+    connect(m_commands.save, &QAction::triggered, this, &ModelPage::save);
+    connect(m_commands.copyCommand, &QAction::triggered, this, &ModelPage::copyCommand);
+    connect(m_commands.exportPicture, &QAction::triggered, this, [this] {
+        auto* dialog = new ExportDialog(m_workspace, m_viewport, this);
+        connect(dialog, &ExportDialog::exported, this, [this](const QString& file) { m_cutPanel->tell(tr("Exported %1").arg(file), Line::Tone::Good); });
+        dialog->open();
+    });
+    connect(cut, &Cut::changed, this, &ModelPage::updateCommands);
+    connect(&cut->history(), &QUndoStack::indexChanged, this, &ModelPage::updateCommands);
+}
+
+void ModelPage::connectViewing()
+{
+    constexpr double zoomStep = 1.25;
+    View* view = &m_workspace.view;
+    Viewport* viewport = &m_viewport;
+    connect(m_commands.highlight, &QAction::triggered, view, [view] { view->setRemoving(false); });
+    connect(m_commands.remove, &QAction::triggered, view, [view] { view->setRemoving(true); });
+    connect(m_commands.fold, &QAction::triggered, view, &View::setFolding);
+    connect(m_commands.leftToRight, &QAction::triggered, view, [view](bool isOn) {
+        view->setDirection(isOn ? layout::Direction::LeftToRight : layout::Direction::TopDown);
+    });
+    connect(m_commands.zoomIn, &QAction::triggered, viewport, [viewport] { viewport->zoomBy(zoomStep); });
+    connect(m_commands.zoomOut, &QAction::triggered, viewport, [viewport] { viewport->zoomBy(1 / zoomStep); });
+    for (QAction* action : {m_commands.actualSize, m_zoomLevel}) {
+        connect(action, &QAction::triggered, viewport, [viewport] { viewport->zoomAt(viewport->area().center(), 1); });
+    }
+    connect(m_commands.zoomToFit, &QAction::triggered, viewport, &Viewport::zoomToFit);
+    connect(m_commands.zoomToSelection, &QAction::triggered, viewport, &Viewport::zoomToSelection);
+    connect(m_commands.back, &QAction::triggered, viewport, &Viewport::goBack);
+    connect(m_commands.forward, &QAction::triggered, viewport, &Viewport::goForward);
+    connect(view, &View::modesChanged, this, &ModelPage::updateCommands);
+    connect(viewport, &Viewport::changed, this, &ModelPage::updateCommands);
+    connect(&viewport->layoutJob(), &Job::failed, this, [this](const QString& message) { m_cutPanel->tell(message, Line::Tone::Error); });
+    connect(viewport, &Viewport::pictureGrown, this, [viewport, isLogged = false]() mutable {
+        if (viewport->isSettled() && !std::exchange(isLogged, true)) {
+            logTiming("layout-done", millisecondsSinceStart());
+        }
+    });
+}
+
+void ModelPage::connectSearch()
+{
+    SearchBox* search = m_commands.search;
+    search->clear();
+    connect(m_commands.find, &QAction::triggered, this, [search] {
+        search->setFocus();
+        search->selectAll();
+    });
+    connect(m_commands.findNext, &QAction::triggered, this, [this] { m_listsPanel->step(1); });
+    connect(m_commands.findPrevious, &QAction::triggered, this, [this] { m_listsPanel->step(-1); });
+    connect(search, &SearchBox::textChanged, m_listsPanel, &ListsPanel::search);
+    connect(search, &SearchBox::stepRequested, m_listsPanel, &ListsPanel::step);
+    connect(search, &SearchBox::listRequested, m_listsPanel, &ListsPanel::enterList);
+    connect(search, &SearchBox::left, m_canvas, qOverload<>(&QWidget::setFocus));
+    connect(m_listsPanel, &ListsPanel::countChanged, search, &SearchBox::setCount);
+}
+
+void ModelPage::updateCommands()
+{
+    const QUndoStack& history = m_workspace.cut.history();
+    const View& view = m_workspace.view;
+    m_commands.undo->setEnabled(history.canUndo());
+    m_commands.undo->setText(history.canUndo() ? tr("&Undo: %1").arg(asLabel(history.undoText())) : tr("&Undo"));
+    m_commands.redo->setEnabled(history.canRedo());
+    m_commands.redo->setText(history.canRedo() ? tr("&Redo: %1").arg(asLabel(history.redoText())) : tr("&Redo"));
+    m_commands.clearCut->setEnabled(m_workspace.cut.request().cuts());
+    m_commands.copyCommand->setEnabled(m_workspace.cut.plan() && !m_workspace.loaded.isExample());
+    (view.isRemoving() ? m_commands.remove : m_commands.highlight)->setChecked(true);
+    m_commands.fold->setEnabled(view.canFold());
+    m_commands.fold->setChecked(view.isFolding());
+    m_commands.leftToRight->setChecked(view.framing().direction == layout::Direction::LeftToRight);
+    m_commands.back->setEnabled(m_viewport.canGoBack());
+    m_commands.forward->setEnabled(m_viewport.canGoForward());
+    const double percent = 100 * m_viewport.camera().zoom;
+    m_zoomLevel->setText(percent < 1 ? "<1%" : QString::number(qRound(percent)) + '%');
+}
+
+void ModelPage::save()
+{
+    if (!m_workspace.cut.plan()) {
+        m_cutPanel->tell(tr("Nothing is cut, so there is nothing to save."), Line::Tone::Warning);
+        return;
+    }
+    auto* dialog = new SaveDialog(m_workspace, m_destination, this);
+    connect(dialog, &SaveDialog::saved, this, [this](const Path& destination, const Path& program) {
+        m_destination = destination;
+        m_cutPanel->tell(tr("Saved %1").arg(shown(toUtf8(program))), Line::Tone::Good);
+    });
+    dialog->open();
+}
+
+void ModelPage::copyCommand()
+{
+    const Shell shell = usesWindowsShell() ? Shell::PowerShell : Shell::Posix;
+    QGuiApplication::clipboard()->setText(qt(pruneCommand(m_workspace.document(), m_workspace.cut.shownRequest(), m_destination, shell)));
+    m_cutPanel->tell(tr("Copied the shears-cli command that makes this cut."), Line::Tone::Good);
+}
+
+} // namespace shears::ui
