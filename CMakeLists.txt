@@ -36,8 +36,8 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg)
 
 add_subdirectory(proto)
 add_subdirectory(core)
+add_subdirectory(ui)
 add_subdirectory(app)
-add_subdirectory(ui/workers)
 
 if(BUILD_TESTING)
     enable_testing()

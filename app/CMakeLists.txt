@@ -9,3 +9,8 @@ target_link_libraries(shears-cli PRIVATE shears_options nlohmann_json::nlohmann_
 install(TARGETS shears-cli)
 
 add_subdirectory(layout_worker)
+
+add_executable(shears WIN32 window/export_command.cpp window/main.cpp)
+target_link_libraries(shears PRIVATE shears_options shears_ui)
+add_dependencies(shears shears-layout)
+install(TARGETS shears)

@@ -1,0 +1,47 @@
+#include "ui/dialogs/feed_type_dialog.h"
+
+#include "ui/base/qt_text.h"
+
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QPushButton>
+
+namespace shears::ui {
+
+FeedTypeDialog::FeedTypeDialog(Workspace& workspace, ValueId feed, QWidget* parent) : QDialog(parent)
+{
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle(tr("Type of %1").arg(shown(labelOf(workspace.program(), feed))));
+    const Pick& pick = *std::ranges::find(workspace.cut.request().feeds, feed, &Pick::value);
+
+    auto* dtype = new QComboBox(this);
+    for (const DType known : plainDTypes()) {
+        dtype->addItem(qt(nameOf(known)));
+    }
+    dtype->setCurrentText(qt(nameOf(pick.dtype)));
+    auto* shape = new QLineEdit(qt(shapeArgument(pick.shape.value_or(Shape{Dimension{}}))), this);
+    shape->setToolTip(tr("Sizes with commas between, and -1 for one that may vary: -1,3,224,224"));
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel, this);
+
+    auto* form = new QFormLayout(this);
+    form->addRow(tr("&Element type"), dtype);
+    form->addRow(tr("&Shape"), shape);
+    form->addRow(buttons);
+
+    connect(shape, &QLineEdit::textChanged, this, [buttons](const QString& text) {
+        buttons->button(QDialogButtonBox::Ok)->setEnabled(parseShape(text.toStdString()).has_value());
+    });
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(buttons, &QDialogButtonBox::accepted, this, [=, this, cut = &workspace.cut] {
+        Request request = cut->request();
+        Pick& typed = *std::ranges::find(request.feeds, feed, &Pick::value);
+        typed.dtype = dtypeNamed(dtype->currentText().toStdString());
+        typed.shape = parseShape(shape->text().toStdString());
+        accept();
+        cut->change(request, tr("Set the type of a feed"));
+    });
+}
+
+} // namespace shears::ui

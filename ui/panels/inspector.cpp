@@ -1,0 +1,202 @@
+#include "ui/panels/inspector.h"
+
+#include "core/diagram/labels.h"
+#include "ui/base/qt_text.h"
+#include "ui/panels/item_lines.h"
+
+namespace shears::ui {
+
+Inspector::Inspector(Workspace& workspace, QWidget* parent) : LineList(parent), m_workspace(workspace)
+{
+    setAccessibleName(tr("Inspector"));
+    connect(&workspace.view, &View::selectionChanged, this, [this] {
+        for (auto& section : m_isExpanded) {
+            section.second = false;
+        }
+        scrollToTop();
+        refill();
+    });
+    connect(&workspace.cut, &Cut::changed, this, &Inspector::refill);
+    refill();
+}
+
+void Inspector::refill()
+{
+    const Item& selection = m_workspace.view.selection();
+    Lines lines;
+    if (selection.op()) {
+        addOp(lines, selection.op());
+    } else if (selection.value()) {
+        addValue(lines, selection.value());
+    } else if (selection.fold()) {
+        addFold(lines, selection.fold());
+    } else {
+        addModel(lines);
+    }
+    setLines(std::move(lines));
+}
+
+void Inspector::addSection(Lines& lines, const QString& title, std::size_t count, const std::function<Line(std::size_t)>& make)
+{
+    if (count > 0) {
+        lines.push_back(heading(title, count > 3 ? number(count) : QString()));
+        addCollapsed(lines, count, m_isExpanded[title], make, [this] { refill(); });
+    }
+}
+
+template <typename Id>
+void Inspector::addItems(Lines& lines, const QString& title, std::span<const Id> items)
+{
+    addSection(lines, title, items.size(), [&](std::size_t i) { return lineOf(m_workspace, items[i]); });
+}
+
+void Inspector::addModel(Lines& lines)
+{
+    const Model& opened = m_workspace.document().model();
+    const Program& program = opened.program;
+    lines.push_back({.kind = Line::Kind::Title, .text = shown(toUtf8(opened.programFile.filename()))});
+    lines.push_back(keyValue(tr("Format"), qt(formatText(opened))));
+    QString weights = tr("none found");
+    if (opened.weights.found()) {
+        const bool isCombined = opened.weights.layout == Weights::Layout::Combined;
+        weights = isCombined ? shown(toUtf8(opened.weights.location.filename())) : tr("a file for each");
+    }
+    lines.push_back(keyValue(tr("Weights"), weights));
+    for (const auto& [title, ends] : {std::pair(tr("Inputs"), &program.inputs), std::pair(tr("Outputs"), &program.outputs)}) {
+        addSection(lines, title, ends->size(), [this, ends = ends](std::size_t i) {
+            const Endpoint& end = (*ends)[i];
+            Line line = lineOf(m_workspace, end.value);
+            line.text = end.name.empty() ? line.text : shown(end.name);
+            line.role = diagram::Role::None;
+            return line;
+        });
+    }
+}
+
+QString Inspector::fateText(OpId op) const
+{
+    switch (m_workspace.cut.plan()->fates[op]) {
+    case Fate::Unneeded:
+        return tr("Removed: no target needs it");
+    case Fate::Replaced:
+        return tr("Removed: its result is fed");
+    case Fate::Training:
+        return tr("Removed: it runs only in training");
+    case Fate::Target:
+        return tr("Kept: it is a target");
+    case Fate::Needed:
+        return tr("Kept: a target needs it");
+    case Fate::Owner:
+        return tr("Kept: it runs a kept op");
+    case Fate::Structure:
+        break;
+    }
+    return tr("Kept: its block needs it");
+}
+
+void Inspector::addOp(Lines& lines, OpId id)
+{
+    const Program& program = m_workspace.program();
+    const Op& op = program.ops[id];
+    lines.push_back({.kind = Line::Kind::Title, .text = shown(op.type)});
+    lines.push_back(keyValue(tr("Place"), qt(placeOf(program, id)) + (op.domain.empty() ? "" : " · " + shown(op.domain))));
+    if (op.scope.size() > 1) {
+        lines.push_back(keyValue(tr("Scope"), shown(op.scope)));
+    }
+    if (m_workspace.cut.plan()) {
+        lines.push_back(keyValue(tr("In the cut"), fateText(id)));
+    }
+    for (const BlockId block : op.blocks) {
+        lines.push_back(action(tr("Open block %1").arg(block.get()), [this, block] { m_workspace.view.showBlock(block); }));
+    }
+
+    const auto portLine = [this](ValueId value, std::string_view slot) {
+        Line line = value ? lineOf(m_workspace, value) : Line{.text = tr("none"), .tone = Line::Tone::Dim};
+        line.lead = shown(slot);
+        return line;
+    };
+    const OpEntry& entry = m_workspace.document().flow().entry(id);
+    addSection(lines, tr("Inputs"), op.inputs.size(), [&](std::size_t i) {
+        return portLine(op.inputs[i].value, op.inputs[i].slot.empty() ? operandName(entry, i) : op.inputs[i].slot);
+    });
+    addSection(lines, tr("Outputs"), op.outputs.size(), [&](std::size_t i) { return portLine(op.outputs[i].value, op.outputs[i].slot); });
+    addAttributes(lines, id);
+
+    const OpGraph& graph = m_workspace.document().graph();
+    const std::span<const OpId> before = graph.precedingOps(id).value();
+    std::vector<OpId> preceding;
+    std::ranges::copy_if(before, std::back_inserter(preceding), [&](OpId other) { return program.ops[other].kind != OpKind::Parameter; });
+    addItems<OpId>(lines, tr("Comes from"), preceding);
+    addItems(lines, tr("Goes to"), graph.pendingOps(id).value());
+}
+
+void Inspector::addAttributes(Lines& lines, OpId op)
+{
+    std::vector<Attribute> attributes = m_workspace.program().attributes(op);
+    if (const Attribute* stack = findAttribute(attributes, "op_callstack")) {
+        if (const std::string site = callSite(*stack); !site.empty()) {
+            lines.insert(lines.begin() + 2, keyValue(tr("Made at"), shown(site)));
+        }
+        attributes.erase(attributes.begin() + (stack - attributes.data()));
+    }
+    // Paddle's bookkeeping goes after what the op does.
+    std::ranges::stable_sort(attributes, {}, [](const Attribute& attribute) {
+        return std::pair(attribute.name.starts_with("op_") || attribute.name == "struct_name", std::string_view(attribute.name));
+    });
+    if (!attributes.empty()) {
+        lines.push_back(heading(tr("Attributes")));
+    }
+    for (const Attribute& attribute : attributes) {
+        constexpr std::size_t longest = 4000;
+        lines.push_back(keyValue(shown(attribute.name), shown(valueText(attribute).substr(0, longest))));
+    }
+}
+
+void Inspector::addValue(Lines& lines, ValueId id)
+{
+    const Program& program = m_workspace.program();
+    const Document& document = m_workspace.document();
+    const Value& value = program.values[id];
+    const Variable& variable = program.variableOf(id);
+    lines.push_back({.kind = Line::Kind::Title, .text = shown(labelOf(variable))});
+    lines.push_back(keyValue(tr("Type"), shown(fullText(variable.type))));
+    if (variable.number != 0 && !variable.name.empty()) {
+        lines.push_back(keyValue(tr("Id"), '%' + QString::number(variable.number)));
+    }
+    if (value.origin == Origin::Weight) {
+        lines.push_back(keyValue(tr("Weight"), qt(byteSize(document.weightSize(value.variable)))));
+    } else if (value.origin != Origin::Result) {
+        const QString turn = value.origin == Origin::Argument ? tr("as a turn of the loop begins") : tr("not written yet");
+        lines.push_back(keyValue(tr("Value"), value.origin == Origin::Input ? tr("an input of the model") : turn));
+    }
+    if (const auto plan = m_workspace.cut.plan()) {
+        const QString needed = plan->isFed[id] ? tr("Fed") : tr("Needed");
+        lines.push_back(keyValue(tr("In the cut"), plan->isNeeded[id] ? needed : tr("Not needed")));
+    }
+    if (value.origin == Origin::Result) {
+        addItems(lines, tr("Comes from"), std::span(&value.writer, 1));
+    }
+    addItems(lines, tr("Goes to"), document.flow().readers(id));
+    std::vector<ValueId> others;
+    std::ranges::copy_if(document.names().valuesOf(value.variable), std::back_inserter(others),
+                         [&](ValueId other) { return other != id && program.values[other].writer; });
+    addItems<ValueId>(lines, tr("Other writes of this name"), others);
+}
+
+void Inspector::addFold(Lines& lines, FoldId id)
+{
+    const Folds& folds = m_workspace.folds();
+    const Fold& fold = folds.all[id];
+    lines.push_back({.kind = Line::Kind::Title, .text = qt(diagram::titleOf(folds, id))});
+    lines.push_back(keyValue(m_workspace.cut.plan() ? tr("Keeps") : tr("Holds"), qt(diagram::keptText(m_workspace.cut.marks().keptIn(id), fold.opCount))));
+    if (fold.kind == Fold::Kind::Run && !folds.all[fold.children.front()].handedOn.empty()) {
+        addSection(lines, tr("After each copy"), fold.children.size(), [&](std::size_t i) {
+            const std::vector<ValueId>& handedOn = folds.all[fold.children[i]].handedOn;
+            Line line = handedOn.empty() ? Line() : lineOf(m_workspace, handedOn.front());
+            line.lead = number(i + 1);
+            return line;
+        });
+    }
+}
+
+} // namespace shears::ui

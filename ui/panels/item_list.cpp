@@ -1,0 +1,152 @@
+#include "ui/panels/item_list.h"
+
+#include "ui/base/qt_text.h"
+#include "ui/panels/item_lines.h"
+#include "ui/panels/line_painter.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QHeaderView>
+#include <QKeyEvent>
+
+namespace shears::ui {
+
+class ItemList::Model : public QAbstractListModel {
+public:
+    Model(Workspace& workspace, QObject* parent) : QAbstractListModel(parent), m_workspace(workspace) {}
+
+    const std::vector<Item>& items() const { return m_items; }
+    Line lineAt(const QModelIndex& index) const { return lineOf(m_workspace, m_items[static_cast<std::size_t>(index.row())]); }
+
+    void setItems(std::vector<Item> items)
+    {
+        beginResetModel();
+        m_items = std::move(items);
+        endResetModel();
+    }
+
+    int rowCount(const QModelIndex& parent) const override { return parent.isValid() ? 0 : static_cast<int>(m_items.size()); }
+
+    QVariant data(const QModelIndex& index, int role) const override
+    {
+        if (!index.isValid() || (role != Qt::DisplayRole && role != Qt::ToolTipRole)) {
+            return {};
+        }
+        const Line line = lineAt(index);
+        return role == Qt::DisplayRole ? line.text : asTooltip(line.text + '\n' + line.detail);
+    }
+
+private:
+    Workspace& m_workspace;
+    std::vector<Item> m_items;
+};
+
+class ItemList::Delegate : public QAbstractItemDelegate {
+public:
+    explicit Delegate(ItemList& list) : QAbstractItemDelegate(&list), m_list(list) {}
+
+    QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override { return {}; }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        Line line = m_list.m_model->lineAt(index);
+        // Every input is needed until something is cut, which is not worth a mark in a list.
+        line.role = line.role == diagram::Role::StillNeeded ? diagram::Role::None : line.role;
+        paintLine(*painter, line, m_list.font(), option.rect,
+                  {option.state.testFlag(QStyle::State_MouseOver), option.state.testFlag(QStyle::State_Selected)});
+    }
+
+private:
+    ItemList& m_list;
+};
+
+ItemList::ItemList(Workspace& workspace, QWidget* parent)
+    : QTableView(parent), m_workspace(workspace), m_choices(workspace), m_model(new Model(workspace, this))
+{
+    setModel(m_model);
+    setItemDelegate(new Delegate(*this));
+    setSelectionMode(ExtendedSelection);
+    setShowGrid(false);
+    setTabKeyNavigation(false);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    viewport()->setAttribute(Qt::WA_Hover);
+    horizontalHeader()->hide();
+    horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+    verticalHeader()->hide();
+    verticalHeader()->setMinimumSectionSize(24);
+    verticalHeader()->setDefaultSectionSize(24);
+    connect(&workspace.cut, &Cut::changed, viewport(), qOverload<>(&QWidget::update));
+}
+
+const std::vector<Item>& ItemList::items() const
+{
+    return m_model->items();
+}
+
+void ItemList::setItems(std::vector<Item> items)
+{
+    m_model->setItems(std::move(items));
+    scrollToTop();
+    emit selectedItemsChanged();
+}
+
+std::vector<Item> ItemList::selectedItems() const
+{
+    QItemSelection ranges = selectionModel()->selection();
+    std::sort(ranges.begin(), ranges.end(), [](const auto& a, const auto& b) { return a.top() < b.top(); });
+    std::vector<Item> selected;
+    for (const QItemSelectionRange& range : ranges) {
+        selected.insert(selected.end(), items().begin() + range.top(), items().begin() + range.bottom() + 1);
+    }
+    return selected;
+}
+
+void ItemList::goTo(int row)
+{
+    selectionModel()->setCurrentIndex(m_model->index(row), QItemSelectionModel::ClearAndSelect);
+    revealCurrent();
+}
+
+void ItemList::revealCurrent()
+{
+    if (const std::vector<Item> selected = selectedItems(); selected.size() == 1) {
+        m_workspace.view.reveal(selected.front());
+    }
+}
+
+void ItemList::selectionChanged(const QItemSelection& selected, const QItemSelection& deselected)
+{
+    QTableView::selectionChanged(selected, deselected);
+    emit selectedItemsChanged();
+}
+
+void ItemList::keyPressEvent(QKeyEvent* event)
+{
+    const int key = event->modifiers() == Qt::NoModifier ? event->key() : 0;
+    if (key == Qt::Key_T || key == Qt::Key_F) {
+        m_choices.pin(selectedItems(), key == Qt::Key_F ? Purpose::Feed : Purpose::Target);
+    } else if (event->matches(QKeySequence::Copy)) {
+        QGuiApplication::clipboard()->setText(m_choices.textOf(selectedItems()));
+    } else {
+        const QModelIndex before = currentIndex();
+        QTableView::keyPressEvent(event);
+        if (currentIndex() != before || key == Qt::Key_Return) {
+            revealCurrent();
+        }
+    }
+}
+
+void ItemList::mouseReleaseEvent(QMouseEvent* event)
+{
+    QTableView::mouseReleaseEvent(event);
+    if (event->button() == Qt::LeftButton) {
+        revealCurrent();
+    }
+}
+
+void ItemList::contextMenuEvent(QContextMenuEvent* event)
+{
+    m_choices.popUp(m_choices.of(selectedItems()), this, event->globalPos());
+}
+
+} // namespace shears::ui

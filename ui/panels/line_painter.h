@@ -1,0 +1,24 @@
+#pragma once
+
+#include "ui/panels/line.h"
+
+#include <QFont>
+#include <QRect>
+
+class QPainter;
+
+namespace shears::ui {
+
+struct LineState {
+    bool isHovered = false;
+    bool isSelected = false;
+    /// The button under the pointer, or -1.
+    int hoveredButton = -1;
+};
+
+int lineHeight(const Line& line, const QFont& font, int width);
+/// In the order of the line's buttons.
+std::vector<QRect> buttonRects(const Line& line, const QFont& font, const QRect& rect);
+void paintLine(QPainter& painter, const Line& line, const QFont& font, const QRect& rect, const LineState& state);
+
+} // namespace shears::ui

@@ -1,0 +1,65 @@
+#include "ui/window/help.h"
+
+#include "ui/panels/line_list.h"
+
+#include <QCoreApplication>
+#include <QDialog>
+#include <QMessageBox>
+#include <QVBoxLayout>
+
+namespace shears::ui {
+namespace {
+
+struct Help {
+    Q_DECLARE_TR_FUNCTIONS(Help)
+
+public:
+    static Lines mouseAndKeys()
+    {
+        return {heading(tr("Cutting")),
+                keyValue(tr("Click a variable, or Space"), tr("Preview a cut there")),
+                keyValue(tr("Esc, or click the background"), tr("Drop the preview")),
+                keyValue(tr("T, F"), tr("Pin the selection as a target or a feed, or unpin it")),
+                keyValue(tr("Right-click"), tr("Cut before, cut after, start here, split here, and more")),
+                keyValue(tr("Ctrl+A in a list"), tr("Select all, for T or F")),
+                keyValue(tr("Drag in the Cut panel"), tr("Reorder feeds or targets (also Ctrl+Up, Ctrl+Down)")),
+                heading(tr("Moving")),
+                keyValue(tr("Drag, wheel"), tr("Pan")),
+                keyValue(tr("Ctrl+wheel, pinch"), tr("Zoom at the pointer")),
+                keyValue(tr("Arrow keys"), tr("Walk the graph")),
+                keyValue(tr("Home, End"), tr("Go to the inputs or the outputs")),
+                keyValue(tr("Double-click, Return"), tr("Open a loop, a branch or a folded card")),
+                keyValue(tr("N"), tr("Show only an op's neighbours")),
+                keyValue(tr("Alt+Left, Alt+Right"), tr("Back and forward"))};
+    }
+
+    static QString title() { return tr("Mouse and keys"); }
+    static QString aboutTitle() { return tr("About Shears"); }
+
+    static QString about()
+    {
+        return tr("Shears %1\n\nSee and cut PaddlePaddle models. It needs no Python and never uses the network.")
+            .arg(QCoreApplication::applicationVersion());
+    }
+};
+
+} // namespace
+
+void showMouseAndKeys(QWidget* parent)
+{
+    auto* dialog = new QDialog(parent);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(Help::title());
+    auto* list = new LineList(dialog);
+    list->setLines(Help::mouseAndKeys());
+    (new QVBoxLayout(dialog))->addWidget(list);
+    dialog->resize(640, 410);
+    dialog->show();
+}
+
+void showAbout(QWidget* parent)
+{
+    QMessageBox::about(parent, Help::aboutTitle(), Help::about());
+}
+
+} // namespace shears::ui

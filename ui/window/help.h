@@ -1,0 +1,10 @@
+#pragma once
+
+class QWidget;
+
+namespace shears::ui {
+
+void showMouseAndKeys(QWidget* parent);
+void showAbout(QWidget* parent);
+
+} // namespace shears::ui

@@ -1,0 +1,255 @@
+#include "ui/window/main_window.h"
+
+#include "core/document/request_edits.h"
+#include "core/formats/locate.h"
+#include "ui/base/qt_text.h"
+#include "ui/base/settings.h"
+#include "ui/panels/cut_panel.h"
+#include "ui/theme/icons.h"
+#include "ui/window/busy_indicator.h"
+#include "ui/window/help.h"
+#include "ui/window/model_page.h"
+#include "ui/window/welcome_page.h"
+
+#include <QCloseEvent>
+#include <QFileDialog>
+#include <QLabel>
+#include <QMenu>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QScreen>
+#include <QStackedWidget>
+#include <QStatusBar>
+
+namespace shears::ui {
+
+MainWindow::MainWindow(layout::BandSolver solver)
+    : m_solver(std::move(solver)), m_commands(*this), m_docks(*this, *m_commands.panels), m_pages(new QStackedWidget(this)),
+      m_summary(new QLabel(this)), m_busy(new BusyIndicator(this))
+{
+    setWindowTitle("Shears");
+    setWindowIcon(icon("shears"));
+    setAcceptDrops(true);
+    setContextMenuPolicy(Qt::NoContextMenu);
+    setCentralWidget(m_pages);
+    statusBar()->setSizeGripEnabled(false);
+    statusBar()->addWidget(m_summary);
+    statusBar()->addPermanentWidget(m_busy);
+    if (!restoreGeometry(settings::windowGeometry.get())) {
+        resize(QSize(1500, 940).boundedTo(screen()->availableSize()));
+    }
+
+    connect(m_commands.open, &QAction::triggered, this, [this] { browse(false); });
+    connect(m_commands.openFolder, &QAction::triggered, this, [this] { browse(true); });
+    connect(m_commands.openExample, &QAction::triggered, this, [this] { open({}); });
+    connect(m_commands.recent, &QMenu::aboutToShow, this, &MainWindow::fillRecentMenu);
+    connect(m_commands.reload, &QAction::triggered, this, &MainWindow::reload);
+    connect(m_commands.close, &QAction::triggered, this, &QWidget::close);
+    connect(m_commands.help, &QAction::triggered, this, [this] { showMouseAndKeys(this); });
+    connect(m_commands.about, &QAction::triggered, this, [this] { showAbout(this); });
+    connect(&m_loading, &Job::failed, this, [this](const QString& message) { showFailure(message, {}); });
+    m_busy->watch(m_loading, tr("Opening"));
+
+    // The welcome page is made only if it will be seen, which a model named at the start spares.
+    const auto welcomeIfIdle = [this] {
+        if (m_page == nullptr && !m_loading.isRunning()) {
+            m_summary->clear();
+            m_pages->setCurrentWidget(&welcome());
+        }
+    };
+    connect(&m_loading, &Job::runningChanged, this, welcomeIfIdle);
+    QMetaObject::invokeMethod(this, welcomeIfIdle, Qt::QueuedConnection);
+}
+
+MainWindow::~MainWindow()
+{
+    delete m_page;
+}
+
+WelcomePage& MainWindow::welcome()
+{
+    if (m_welcome == nullptr) {
+        m_welcome = new WelcomePage(m_commands, this);
+        m_pages->addWidget(m_welcome);
+        connect(m_welcome, &WelcomePage::picked, this, [this](const Path& path) { open({path}); });
+    }
+    return *m_welcome;
+}
+
+void MainWindow::browse(bool forFolder)
+{
+    const std::vector<Path> recent = recentModels();
+    const QString start = recent.empty() ? QString() : pathText(recent.front().parent_path().parent_path());
+    const QString filter = tr("Paddle models (*.pdmodel *.json *.pdiparams __model__ model *.pbtxt *.prototxt);;All files (*)");
+    const QString picked = forFolder ? QFileDialog::getExistingDirectory(this, tr("Open a model's folder"), start)
+                                     : QFileDialog::getOpenFileName(this, tr("Open a model"), start, filter);
+    if (!picked.isEmpty()) {
+        open({pathOf(picked)});
+    }
+}
+
+void MainWindow::fillRecentMenu()
+{
+    m_commands.recent->clear();
+    for (const Path& path : recentModels()) {
+        m_commands.recent->addAction(asLabel(shown(toUtf8(path))), this, [this, path] { open({path}); });
+    }
+    if (m_commands.recent->isEmpty()) {
+        m_commands.recent->addAction(tr("None yet"))->setEnabled(false);
+    }
+}
+
+void MainWindow::open(const Source& source)
+{
+    if (m_page == nullptr && !m_loading.isRunning()) {
+        startLoading(source.model, [source] { return load(source); });
+        return;
+    }
+    auto* window = new MainWindow(m_solver);
+    window->setAttribute(Qt::WA_DeleteOnClose);
+    window->move(pos() + QPoint(36, 36));
+    window->open(source);
+    window->show();
+}
+
+void MainWindow::open(const Path& path, const std::shared_future<Result<Loaded>>& loading)
+{
+    if (loading.wait_for(std::chrono::seconds(0)) == std::future_status::ready && loading.get()) {
+        showModel(*loading.get());
+    } else {
+        startLoading(path, [loading] { return loading.get(); });
+    }
+}
+
+void MainWindow::startLoading(const Path& path, std::function<Result<Loaded>()> loadModel)
+{
+    m_summary->setText(tr("Opening %1").arg(shown(toUtf8(path))));
+    m_summary->setTextFormat(Qt::PlainText);
+    m_loading.start([this, path, loadModel = std::move(loadModel)](const Job::Context& context) {
+        const Result<Loaded> loaded = loadModel();
+        const std::vector<Path> programs = !loaded && isFolder(path) ? programsIn(path) : std::vector<Path>();
+        context.post([this, loaded, programs] {
+            loaded ? showModel(*loaded) : showFailure(qt(loaded.error().message), programs.size() > 1 ? programs : std::vector<Path>());
+        });
+    });
+}
+
+void MainWindow::reload()
+{
+    const Loaded& old = m_page->workspace().loaded;
+    const Source source{old.isExample() ? Path() : old.document->model().programFile, old.source.weights};
+    startLoading(source.model, [source, document = old.document, request = m_page->workspace().cut.request()] {
+        return load(source).map([&](Loaded&& loaded) {
+            std::vector<std::string> lost;
+            loaded.request = carriedOver(*document, request, *loaded.document, lost);
+            if (const auto plan = loaded.document->plan(loaded.request); !plan) {
+                loaded.request = {};
+                loaded.warnings.push_back(plan.error().message);
+            } else if (!lost.empty()) {
+                loaded.warnings.push_back(tr("The file no longer has %1.").arg(qt(listed(lost))).toStdString());
+            }
+            return std::move(loaded);
+        });
+    });
+}
+
+void MainWindow::showModel(Loaded loaded)
+{
+    const Path file = absolutePath(loaded.document->model().programFile);
+    if (loaded.isExample()) {
+        setWindowTitle(tr("Example – Shears"));
+    } else {
+        setWindowTitle(tr("%1 – Shears").arg(QDir::toNativeSeparators(shown(toUtf8(file.parent_path().filename() / file.filename())))));
+        settings::addRecentFile(pathText(file));
+    }
+    const bool wasUnsaved = m_page != nullptr && m_page->workspace().cut.isUnsaved();
+    delete m_page;
+    m_page = new ModelPage(std::move(loaded), m_solver, m_commands, this);
+    if (!wasUnsaved) {
+        m_page->workspace().cut.markSaved();
+    }
+    m_pages->setCurrentIndex(m_pages->addWidget(m_page));
+    delete std::exchange(m_welcome, nullptr);
+    m_docks.fill(*m_page);
+    m_summary->setText(m_page->summary());
+    m_busy->watch(m_page->viewport().layoutJob(), tr("Laying out"));
+    m_page->setFocus();
+}
+
+void MainWindow::showFailure(const QString& message, const std::vector<Path>& choices)
+{
+    if (m_page != nullptr) {
+        m_summary->setText(m_page->summary());
+        m_page->cutPanel()->tell(message, Line::Tone::Error);
+    } else {
+        welcome().showError(message, choices);
+    }
+    emit openFailed(message);
+}
+
+void MainWindow::askAboutUnsavedCut(QCloseEvent* event)
+{
+    event->ignore();
+    auto* question = new QMessageBox(QMessageBox::NoIcon, "Shears", tr("This cut is not saved."),
+                                     QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    question->setDefaultButton(QMessageBox::Save);
+    connect(question, &QDialog::finished, this, [this](int answer) {
+        m_mayDiscard = answer == QMessageBox::Discard;
+        if (m_mayDiscard) {
+            close();
+        } else if (answer == QMessageBox::Save) {
+            m_page->save();
+        }
+    });
+    question->open();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    if (m_page != nullptr && m_page->workspace().cut.isUnsaved() && !m_mayDiscard) {
+        askAboutUnsavedCut(event);
+        return;
+    }
+    settings::windowGeometry.set(saveGeometry());
+    m_docks.remember();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    const QList<QUrl> urls = event->mimeData()->urls();
+    event->setAccepted(!urls.isEmpty() && urls.front().isLocalFile());
+    if (m_welcome != nullptr) {
+        m_welcome->setArmed(event->isAccepted());
+    }
+}
+
+void MainWindow::dragLeaveEvent(QDragLeaveEvent* /*event*/)
+{
+    if (m_welcome != nullptr) {
+        m_welcome->setArmed(false);
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    dragLeaveEvent(nullptr);
+    // A program that is dropped with its weights and settings is one model.
+    std::vector<Path> models;
+    const QList<QUrl> urls = event->mimeData()->urls();
+    for (const QUrl& url : urls) {
+        const Path path = pathOf(url.toLocalFile());
+        if (isFolder(path) || (isFile(path) && isProgram(kindOfFile(path).value_or(FileKind::Unknown)))) {
+            models.push_back(path);
+        }
+    }
+    if (models.empty()) {
+        models.push_back(pathOf(urls.front().toLocalFile()));
+    }
+    for (const Path& model : models) {
+        open({model});
+    }
+    event->acceptProposedAction();
+}
+
+} // namespace shears::ui

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/layout/band.h"
+#include "ui/base/job.h"
+#include "ui/state/loading.h"
+#include "ui/window/commands.h"
+#include "ui/window/docks.h"
+
+#include <QMainWindow>
+
+#include <future>
+
+class QLabel;
+class QStackedWidget;
+
+namespace shears::ui {
+
+class BusyIndicator;
+class WelcomePage;
+
+/// Opens models, and holds the page of one. What happens to a model is up to that page.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    explicit MainWindow(layout::BandSolver solver);
+    ~MainWindow() override;
+
+    /// If this window has a model already, the new one gets a window of its own.
+    void open(const Source& source);
+    /// For a model that is being loaded already.
+    void open(const Path& path, const std::shared_future<Result<Loaded>>& loading);
+
+    /// Null until a model is open.
+    ModelPage* page() const { return m_page; }
+    const Commands& commands() const { return m_commands; }
+
+signals:
+    void openFailed(const QString& message);
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dragLeaveEvent(QDragLeaveEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void browse(bool forFolder);
+    void fillRecentMenu();
+    void startLoading(const Path& path, std::function<Result<Loaded>()> loadModel);
+    void reload();
+    void showModel(Loaded loaded);
+    void showFailure(const QString& message, const std::vector<Path>& choices);
+    WelcomePage& welcome();
+    void askAboutUnsavedCut(QCloseEvent* event);
+
+    layout::BandSolver m_solver;
+    Commands m_commands;
+    Docks m_docks;
+    QStackedWidget* m_pages;
+    QLabel* m_summary;
+    BusyIndicator* m_busy;
+    WelcomePage* m_welcome = nullptr;
+    ModelPage* m_page = nullptr;
+    bool m_mayDiscard = false;
+    Job m_loading;
+};
+
+} // namespace shears::ui

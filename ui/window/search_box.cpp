@@ -1,0 +1,79 @@
+#include "ui/window/search_box.h"
+
+#include "ui/base/qt_text.h"
+#include "ui/theme/icons.h"
+
+#include <QHBoxLayout>
+#include <QKeyEvent>
+#include <QLabel>
+#include <QToolButton>
+
+namespace shears::ui {
+
+SearchBox::SearchBox(QWidget* parent) : QLineEdit(parent), m_tools(new QWidget(this)), m_count(new QLabel(m_tools))
+{
+    setAccessibleName(tr("Search"));
+    setPlaceholderText(tr("Search ops, variables and attributes"));
+    setToolTip(asTooltip(tr("Words or regular expressions, which must all match. To narrow one:\n"
+                            "type:conv2d   name:tmp_0   scope:Head\ndtype:int64   shape:?x96x*   attr:strides   axis=1")));
+    addAction(icon("search"), LeadingPosition);
+    setMinimumWidth(220);
+    setMaximumWidth(400);
+
+    m_count->setObjectName("dim");
+    m_tools->setCursor(Qt::ArrowCursor);
+    auto* tools = new QHBoxLayout(m_tools);
+    tools->setContentsMargins({});
+    tools->setSpacing(3);
+    tools->addWidget(m_count);
+    const auto addButton = [&](const char* name, const QString& text, const std::function<void()>& act) {
+        auto* button = new QToolButton(m_tools);
+        button->setIcon(icon(name));
+        button->setText(text);
+        button->setToolTip(text);
+        button->setFocusPolicy(Qt::NoFocus);
+        connect(button, &QToolButton::clicked, this, act);
+        tools->addWidget(button);
+    };
+    addButton("up", tr("Previous match (Shift+Return)"), [this] { emit stepRequested(-1); });
+    addButton("down", tr("Next match (Return)"), [this] { emit stepRequested(1); });
+    addButton("close", tr("Clear (Esc)"), [this] { clear(); });
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(0, 0, 6, 0);
+    row->addStretch();
+    row->addWidget(m_tools);
+    m_tools->hide();
+}
+
+void SearchBox::setCount(const QString& text)
+{
+    m_count->setText(text);
+    m_tools->setVisible(!text.isEmpty());
+    setTextMargins(0, 0, text.isEmpty() ? 0 : m_tools->sizeHint().width(), 0);
+}
+
+bool SearchBox::event(QEvent* event)
+{
+    // Esc is the window's too, but here it means leaving the search.
+    if (event->type() == QEvent::ShortcutOverride && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Escape) {
+        event->accept();
+        return true;
+    }
+    return QLineEdit::event(event);
+}
+
+void SearchBox::keyPressEvent(QKeyEvent* event)
+{
+    if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
+        emit stepRequested(event->modifiers().testFlag(Qt::ShiftModifier) ? -1 : 1);
+    } else if (event->key() == Qt::Key_Down) {
+        emit listRequested();
+    } else if (event->key() == Qt::Key_Escape) {
+        clear();
+        emit left();
+    } else {
+        QLineEdit::keyPressEvent(event);
+    }
+}
+
+} // namespace shears::ui

@@ -1,0 +1,111 @@
+#include "ui/window/welcome_page.h"
+
+#include "ui/base/qt_text.h"
+#include "ui/base/settings.h"
+#include "ui/panels/line_list.h"
+#include "ui/theme/icons.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QDir>
+#include <QLabel>
+#include <QPushButton>
+#include <QStyle>
+
+namespace shears::ui {
+
+std::vector<Path> recentModels()
+{
+    std::vector<Path> paths;
+    for (const QString& file : settings::recentFiles.get()) {
+        paths.push_back(pathOf(file));
+    }
+    return paths;
+}
+
+WelcomePage::WelcomePage(const Commands& commands, QWidget* parent)
+    : QWidget(parent), m_dropArea(new QWidget(this)), m_error(new QLabel(this)), m_files(new LineList(this))
+{
+    constexpr int width = 620;
+    setObjectName("welcome");
+    setAttribute(Qt::WA_StyledBackground);
+    m_dropArea->setObjectName("dropArea");
+    auto* inside = new QVBoxLayout(m_dropArea);
+    inside->setContentsMargins(32, 40, 32, 40);
+    inside->setSpacing(10);
+    const auto addLabel = [&](const QString& text, const char* style) {
+        auto* label = new QLabel(text, m_dropArea);
+        label->setObjectName(style);
+        label->setAlignment(Qt::AlignCenter);
+        inside->addWidget(label);
+        return label;
+    };
+    addLabel({}, "")->setPixmap(icon("shears").pixmap(56));
+    addLabel(tr("Drop a PaddlePaddle model here"), "headline");
+    addLabel(tr("Its folder, its .pdmodel, .json or __model__ file, or its weights"), "dim");
+
+    auto* buttons = new QHBoxLayout;
+    buttons->addStretch();
+    for (QAction* action : {commands.open, commands.openFolder, commands.openExample}) {
+        auto* button = new QPushButton(action->text().remove('&'), m_dropArea);
+        button->setDefault(action == commands.open);
+        connect(button, &QPushButton::clicked, action, &QAction::trigger);
+        buttons->addWidget(button);
+    }
+    buttons->addStretch();
+    inside->addSpacing(12);
+    inside->addLayout(buttons);
+
+    m_error->setObjectName("error");
+    m_error->setTextFormat(Qt::PlainText);
+    m_error->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_error->setWordWrap(true);
+    m_error->setContentsMargins(12, 8, 12, 0);
+    m_error->hide();
+    m_files->setObjectName("welcome");
+    m_files->setAccessibleName(tr("Recent models"));
+
+    auto* column = new QVBoxLayout;
+    column->addStretch(3);
+    for (QWidget* part : std::initializer_list<QWidget*>{m_dropArea, m_error, m_files}) {
+        part->setFixedWidth(width);
+        column->addWidget(part);
+    }
+    column->addStretch(4);
+    auto* row = new QHBoxLayout(this);
+    row->addStretch();
+    row->addLayout(column);
+    row->addStretch();
+    list(tr("Recent"), recentModels());
+}
+
+void WelcomePage::list(const QString& title, const std::vector<Path>& paths)
+{
+    Lines lines{heading(title)};
+    for (const Path& path : paths) {
+        // Most programs are called "inference" or "model", so the folder says more.
+        const Path folder = path.parent_path();
+        lines.push_back({.text = QDir::toNativeSeparators(shown(toUtf8(folder.filename() / path.filename()))),
+                         .detail = QDir::toNativeSeparators(shown(toUtf8(folder.parent_path()))),
+                         .click = {.act = [this, path] { emit picked(path); }}});
+    }
+    m_files->setLines(std::move(lines));
+    m_files->setFixedHeight(std::min(m_files->contentHeight() + 4, 250));
+    m_files->setVisible(!paths.empty());
+}
+
+void WelcomePage::showError(const QString& message, const std::vector<Path>& choices)
+{
+    m_error->setText(message);
+    m_error->setVisible(!message.isEmpty());
+    choices.empty() ? list(tr("Recent"), recentModels()) : list(tr("Open one of them"), choices);
+}
+
+void WelcomePage::setArmed(bool isArmed)
+{
+    m_dropArea->setProperty("armed", isArmed);
+    style()->unpolish(m_dropArea);
+    style()->polish(m_dropArea);
+}
+
+} // namespace shears::ui
