@@ -21,7 +21,7 @@ bool allOperands(const Sequence& sequence, Span model, Span other, const Test& t
 
 bool isShifted(const Operand& model, const Operand& other, std::size_t shift)
 {
-    return other.writer == model.writer + shift && other.output == model.output;
+    return other.writer == model.writer + shift && other.result == model.result;
 }
 
 /// The first copy has none before it, so any values may stand in for what the second takes from the first. But it

@@ -4,6 +4,8 @@
 #include "core/structure/sequencer.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace shears {
 namespace {
@@ -72,22 +74,22 @@ private:
 
     void noteHandedOn(const Sequence& sequence, FoldId run, Span first)
     {
-        std::vector<std::pair<Position, std::uint32_t>> outputs;
+        std::map<Position, std::set<std::uint32_t>> handedResults;
         for (Position position = first.end; position < first.end + first.size(); ++position) {
             for (const Operand& operand : sequence.operandsOf(position)) {
                 if (first.contains(operand.writer)) {
-                    outputs.emplace_back(operand.writer, operand.output);
+                    handedResults[operand.writer].insert(operand.result);
                 }
             }
         }
-        std::ranges::sort(outputs);
-        outputs.erase(std::unique(outputs.begin(), outputs.end()), outputs.end());
         std::size_t shift = 0;
         for (const FoldId copy : m_folds.all[run].children) {
-            for (const auto& [writer, number] : outputs) {
-                const std::vector<Output>& written = m_program.ops[sequence.steps[writer + shift].op].outputs;
-                if (number < written.size() && written[number].value) {
-                    m_folds.all[copy].handedOn.push_back(written[number].value);
+            for (const auto& [writer, numbers] : handedResults) {
+                const std::vector<ValueId> results = resultsOf(m_program, sequence.steps[writer + shift].op);
+                for (const std::uint32_t number : numbers) {
+                    if (number < results.size()) {
+                        m_folds.all[copy].handedOn.push_back(results[number]);
+                    }
                 }
             }
             shift += first.size();
@@ -120,7 +122,7 @@ private:
         const std::vector<OpId>& ops = m_program.blocks[block].ops;
         for (auto op = ops.rbegin(); op != ops.rend(); ++op) {
             const Role role = m_roles.role[*op];
-            const bool isFeed = role == Role::Source && m_program.ops[*op].kind == OpKind::Feed;
+            const bool isFeed = role == Role::Source && m_roles.digests[*op].kind == OpKind::Feed;
             if (m_roles.readers[*op].empty() || !(isFeed || role == Role::Constant || role == Role::List)) {
                 continue;
             }
@@ -137,14 +139,13 @@ private:
 
     void countOps()
     {
+        for (const OpId op : m_program.ops.ids()) {
+            // Of the ops that a fold can hold, only feeds do not count.
+            addToCount(op, m_roles.role[op] == Role::Source ? 0 : 1);
+        }
+        const auto counts = [this](OpId op) { return isCounted(m_program.ops[op]); };
         for (const Block& block : m_program.blocks) {
-            std::size_t count = 0;
-            for (const OpId op : block.ops) {
-                if (isCounted(m_program.ops[op])) {
-                    addToCount(op, 1);
-                    ++count;
-                }
-            }
+            const std::size_t count = block.owner ? std::ranges::count_if(block.ops, counts) : 0;
             for (OpId owner = block.owner; owner; owner = m_program.blocks[m_program.ops[owner].block].owner) {
                 addToCount(owner, count);
             }

@@ -5,36 +5,49 @@
 namespace shears::structure {
 namespace {
 
-Grouped<OpId, OpId> findReaders(const Program& program, const DataFlow& flow)
+void digest(const Program& program, const DataFlow& flow, OpRoles& roles)
+{
+    roles.digests.reserve(program.ops.size());
+    for (const Op& op : program.ops) {
+        roles.digests.add(
+            {.block = op.block, .position = op.position, .kind = op.kind, .isConstant = op.blocks.empty()});
+    }
+    roles.writers.reserve(program.values.size());
+    roles.resultNumbers.reserve(program.values.size());
+    for (const ValueId value : program.values.ids()) {
+        const OpId writer = program.values[value].writer;
+        roles.writers.add(writer);
+        roles.resultNumbers.add(writer ? roles.digests[writer].resultCount++ : 0);
+        if (writer && !flow.isConstant(value)) {
+            roles.digests[writer].isConstant = false;
+        }
+    }
+}
+
+Grouped<OpId, OpId> findReaders(const DataFlow& flow, const OpRoles& roles)
 {
     Grouped<OpId, OpId>::Pairs pairs;
-    pairs.reserve(2 * program.ops.size());
-    for (const OpId op : program.ops.ids()) {
+    pairs.reserve(2 * roles.digests.size());
+    for (const OpId op : roles.digests.ids()) {
         for (const ValueId value : flow.reads(op)) {
-            if (const OpId writer = localWriter(program, op, value)) {
+            if (const OpId writer = roles.localWriter(op, value)) {
                 pairs.emplace_back(writer, op);
             }
         }
     }
-    return {program.ops.size(), pairs};
+    return {roles.digests.size(), pairs};
 }
 
-bool makesConstant(const Op& op, const DataFlow& flow)
+Role roleOf(const DataFlow& flow, const OpRoles& roles, OpId id)
 {
-    const auto isConstant = [&](const Output& output) { return !output.value || flow.isConstant(output.value); };
-    return op.blocks.empty() && std::ranges::all_of(op.outputs, isConstant);
-}
-
-Role roleOf(const Program& program, const DataFlow& flow, const OpRoles& roles, OpId id)
-{
-    const Op& op = program.ops[id];
+    const OpDigest& op = roles.digests[id];
     const std::span<const OpId> readers = roles.readers[id];
     const auto isEnd = [&](OpId reader) {
-        return program.ops[reader].kind == OpKind::Fetch || program.ops[reader].kind == OpKind::Yield;
+        return roles.digests[reader].kind == OpKind::Fetch || roles.digests[reader].kind == OpKind::Yield;
     };
-    const auto isWrittenHere = [&](ValueId value) { return static_cast<bool>(localWriter(program, id, value)); };
+    const auto isWrittenHere = [&](ValueId value) { return static_cast<bool>(roles.localWriter(id, value)); };
     const auto isReadyAtOnce = [&](ValueId value) {
-        const OpId writer = localWriter(program, id, value);
+        const OpId writer = roles.localWriter(id, value);
         return !writer || roles.role[writer] == Role::Constant || roles.role[writer] == Role::Source;
     };
 
@@ -44,8 +57,7 @@ Role roleOf(const Program& program, const DataFlow& flow, const OpRoles& roles, 
     if (isEnd(id)) {
         return readers.empty() ? Role::Sink : Role::Pinned;
     }
-    if (makesConstant(op, flow) && !std::ranges::all_of(readers, isEnd) &&
-        std::ranges::all_of(flow.reads(id), isReadyAtOnce)) {
+    if (op.isConstant && !std::ranges::all_of(readers, isEnd) && std::ranges::all_of(flow.reads(id), isReadyAtOnce)) {
         return Role::Constant;
     }
     const auto packs = [&](OpId candidate) { return flow.entry(candidate).behaviour == Behaviour::Packs; };
@@ -63,24 +75,17 @@ OpId soleHost(const OpRoles& roles, OpId op)
 
 } // namespace
 
-OpId localWriter(const Program& program, OpId reader, ValueId value)
-{
-    const OpId writer = program.values[value].writer;
-    const Op& op = program.ops[reader];
-    return writer && program.ops[writer].block == op.block && program.ops[writer].position < op.position ? writer
-                                                                                                         : OpId();
-}
-
 OpRoles findRoles(const Program& program, const DataFlow& flow)
 {
     OpRoles roles{
         .role = Table<OpId, Role>(program.ops.size(), Role::Step),
         .host = Table<OpId, OpId>(program.ops.size()),
-        .readers = findReaders(program, flow),
     };
+    digest(program, flow, roles);
+    roles.readers = findReaders(flow, roles);
     for (const Block& block : program.blocks) {
         for (const OpId op : block.ops) {
-            roles.role[op] = roleOf(program, flow, roles, op);
+            roles.role[op] = roleOf(flow, roles, op);
         }
         for (auto op = block.ops.rbegin(); op != block.ops.rend(); ++op) {
             if (roles.role[*op] == Role::Constant || roles.role[*op] == Role::List) {

@@ -20,7 +20,20 @@ enum class Role : std::uint8_t {
     Sink,
 };
 
+/// What the passes over a whole program need of an op, which is itself too large to stay in the cache.
+struct OpDigest {
+    BlockId block;
+    std::uint32_t position = 0;
+    std::uint32_t resultCount = 0;
+    OpKind kind = OpKind::Compute;
+    bool isConstant = false;
+};
+
 struct OpRoles {
+    Table<OpId, OpDigest> digests;
+    Table<ValueId, OpId> writers;
+    /// Which of its writer's results each value is.
+    Table<ValueId, std::uint32_t> resultNumbers;
     Table<OpId, Role> role;
     /// For a list or a constant, the step that alone needs it, if there is one.
     Table<OpId, OpId> host;
@@ -28,11 +41,17 @@ struct OpRoles {
     Grouped<OpId, OpId> readers;
 
     bool isStep(OpId op) const { return role[op] == Role::Step || role[op] == Role::Pinned; }
+
+    /// None unless an earlier op of the reader's own block wrote the value.
+    OpId localWriter(OpId reader, ValueId value) const
+    {
+        const OpId writer = writers[value];
+        const OpDigest& read = digests[reader];
+        return writer && digests[writer].block == read.block && digests[writer].position < read.position ? writer
+                                                                                                         : OpId();
+    }
 };
 
 OpRoles findRoles(const Program& program, const DataFlow& flow);
-
-/// None unless an earlier op of the reader's own block wrote the value.
-OpId localWriter(const Program& program, OpId reader, ValueId value);
 
 } // namespace shears::structure

@@ -15,12 +15,15 @@ public:
         constexpr std::uint64_t base = 0xd6e8feb86659fd93;
         m_prefixes.reserve(steps.size() + 1);
         m_powers.reserve(steps.size() + 1);
+        m_labels.reserve(steps.size());
         for (const Step& step : steps) {
+            m_labels.push_back(step.label);
             m_prefixes.push_back(m_prefixes.back() * base + extendHash(0, step.label));
             m_powers.push_back(m_powers.back() * base);
         }
     }
 
+    bool areEqual(std::size_t a, std::size_t b) const { return m_labels[a] == m_labels[b]; }
     bool areEqual(std::size_t a, std::size_t b, std::size_t length) const { return of(a, length) == of(b, length); }
 
 private:
@@ -29,6 +32,7 @@ private:
         return m_prefixes[begin + length] - m_prefixes[begin] * m_powers[length];
     }
 
+    std::vector<std::uint32_t> m_labels;
     std::vector<std::uint64_t> m_prefixes{0};
     std::vector<std::uint64_t> m_powers{1};
 };
@@ -62,7 +66,12 @@ std::vector<Periodic> findPeriodic(const Sequence& sequence, Span span)
         // The first period of any such stretch holds a multiple of the period, so only those need a look.
         for (std::size_t left = 0; left + period < count; left += period) {
             const std::size_t right = left + period;
-            if (!hashes.areEqual(left, right, 1)) {
+            // Such a stretch also covers half a period on one side of that multiple, which rules out most at once.
+            const std::size_t half = period / 2;
+            const auto matchesFrom = [&](std::size_t begin) {
+                return begin + period + half <= count && hashes.areEqual(begin, begin + period, half);
+            };
+            if (!hashes.areEqual(left, right) || !(matchesFrom(left) || (left >= half && matchesFrom(left - half)))) {
                 continue;
             }
             const std::size_t ahead =

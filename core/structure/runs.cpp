@@ -91,13 +91,24 @@ private:
         return beginOf(best);
     }
 
+    /// What feeds one of several branches may look like another of them, and would end their set too early.
+    Copies longestFrom(Span rest, std::size_t period) const
+    {
+        const Copies copies = confirmCopies(m_sequence, rest, period);
+        if (copies.areChained || copies.count < 2) {
+            return copies;
+        }
+        const Copies later = confirmCopies(m_sequence, {rest.begin + period, rest.end}, period);
+        return !later.areChained && later.count >= copies.count ? later : copies;
+    }
+
     /// Returns how many of the stretch's steps are in true copies.
     std::size_t confirm(const Periodic& stretch)
     {
         std::size_t confirmed = 0;
         Span rest{firstBoundary(stretch), stretch.span.end};
         while (rest.size() >= 2 * stretch.period) {
-            const Copies copies = confirmCopies(m_sequence, rest, stretch.period);
+            const Copies copies = longestFrom(rest, stretch.period);
             if (copies.count > 1 && isOnePiece(copies)) {
                 confirmed += copies.count > 2 || rest.size() < 3 * stretch.period ? copies.span().size() : 0;
                 proposeUntorn(copies);

@@ -1,6 +1,9 @@
 #include "core/structure/scopes.h"
 
+#include "core/structure/prefetch.h"
+
 #include <algorithm>
+#include <cstring>
 
 namespace shears::structure {
 namespace {
@@ -15,9 +18,24 @@ std::string_view trimmed(std::string_view path)
                                            : path.substr(begin, path.find_last_not_of('/') + 1 - begin);
 }
 
+/// Neighbours share most of their long paths, so this compares a word at a time.
+std::size_t commonLength(std::string_view a, std::string_view b)
+{
+    constexpr std::size_t word = 8;
+    const std::size_t limit = std::min(a.size(), b.size());
+    std::size_t length = 0;
+    while (length + word <= limit && std::memcmp(a.data() + length, b.data() + length, word) == 0) {
+        length += word;
+    }
+    while (length < limit && a[length] == b[length]) {
+        ++length;
+    }
+    return length;
+}
+
 std::string_view commonPath(std::string_view a, std::string_view b)
 {
-    const std::size_t length = std::ranges::mismatch(a, b).in1 - a.begin();
+    const std::size_t length = commonLength(a, b);
     const auto endsName = [&](std::string_view path) { return length == path.size() || path[length] == '/'; };
     if (endsName(a) && endsName(b)) {
         return a.substr(0, length);
@@ -28,7 +46,11 @@ std::string_view commonPath(std::string_view a, std::string_view b)
 
 std::size_t depthOfPath(std::string_view path)
 {
-    return path.empty() ? 0 : std::min<std::size_t>(std::ranges::count(path, '/') + 1, deepestScope);
+    std::size_t depth = path.empty() ? 0 : 1;
+    for (std::size_t slash = path.find('/'); slash != std::string_view::npos; slash = path.find('/', slash + 1)) {
+        ++depth;
+    }
+    return std::min(depth, deepestScope);
 }
 
 /// The framework's own lists of layers say nothing about what they hold.
@@ -42,10 +64,17 @@ bool isContainer(std::string_view name)
 
 Scopes::Scopes(const Sequence& sequence) : m_paths(sequence.steps.size()), m_sharedDepths(sequence.steps.size() + 1, 0)
 {
+
+    std::vector<Position> pinned;
     // Ops that a pass has added have no scope, and must not split the one that they stand in.
     Position lastScoped = nowhere;
     for (Position position = 0; position < m_paths.size(); ++position) {
+
+        prefetch(sequence.steps[std::min(position + prefetchDistance, m_paths.size() - 1)].scope.data());
         m_paths[position] = trimmed(sequence.steps[position].scope);
+        if (sequence.steps[position].isPinned) {
+            pinned.push_back(position);
+        }
         if (m_paths[position].empty()) {
             continue;
         }
@@ -57,11 +86,9 @@ Scopes::Scopes(const Sequence& sequence) : m_paths(sequence.steps.size()), m_sha
         }
         lastScoped = position;
     }
-    for (Position position = 0; position < m_paths.size(); ++position) {
-        if (sequence.steps[position].isPinned) {
-            m_sharedDepths[position] = 0;
-            m_sharedDepths[position + 1] = 0;
-        }
+    for (const Position position : pinned) {
+        m_sharedDepths[position] = 0;
+        m_sharedDepths[position + 1] = 0;
     }
 }
 

@@ -19,8 +19,8 @@ struct Span {
 /// A read of something other than a weight or a constant.
 struct Operand {
     ValueId value;
-    /// Which of its writer's outputs it is.
-    std::uint32_t output = 0;
+    /// Which of its writer's results it is.
+    std::uint32_t result = 0;
     /// Nowhere for what comes from outside the block, or from a feed.
     Position writer = nowhere;
     /// The last step before this one that wrote or read the value.

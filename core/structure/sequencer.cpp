@@ -1,6 +1,7 @@
 #include "core/structure/sequencer.h"
 
 #include "core/structure/hashing.h"
+#include "core/structure/prefetch.h"
 #include "core/structure/step_order.h"
 
 #include <algorithm>
@@ -41,7 +42,7 @@ Sequencer::Sequencer(const Program& program, const DataFlow& flow, const OpRoles
       m_flow(flow),
       m_roles(roles),
       m_positions(program.ops.size(), nowhere),
-      m_outputNumbers(program.values.size(), 0),
+
       m_listedBy(program.values.size()),
       m_lastUses(program.values.size(), nowhere)
 {
@@ -61,9 +62,18 @@ Sequence Sequencer::sequenceOf(BlockId block)
     Sequence sequence;
     sequence.steps.reserve(stepCount);
     sequence.operands.reserve(2 * stepCount);
-    for (const OpId op : ops) {
-        if (m_roles.isStep(op)) {
-            addStep(sequence, op);
+    for (std::size_t i = 0; i < ops.size(); ++i) {
+        if (i + 2 * prefetchDistance < ops.size()) {
+            const Op& later = m_program.ops[ops[i + 2 * prefetchDistance]];
+            prefetch(&later.type);
+            prefetch(&later.inputs);
+            prefetch(&later.blocks);
+            const Op& soon = m_program.ops[ops[i + prefetchDistance]];
+            prefetch(soon.type.data());
+            prefetch(soon.inputs.data());
+        }
+        if (m_roles.isStep(ops[i])) {
+            addStep(sequence, ops[i]);
         }
     }
     gatherBranches(sequence);
@@ -85,14 +95,8 @@ void Sequencer::addStep(Sequence& sequence, OpId id)
         .ownsBlocks = !op.blocks.empty(),
         .isPinned = m_roles.role[id] == Role::Pinned,
     });
-    for (std::uint32_t number = 0; number < op.outputs.size(); ++number) {
-        const ValueId value = op.outputs[number].value;
-        if (value && m_program.values[value].writer == id) {
-            m_outputNumbers[value] = number;
-        }
-    }
 
-    m_signature.assign(1, static_cast<std::uint32_t>(op.outputs.size()));
+    m_signature.assign(1, m_roles.digests[id].resultCount);
     signType(id);
     addOperands(sequence, id);
     for (const OpId guest : m_guests[id]) {
@@ -131,7 +135,7 @@ void Sequencer::addOperands(Sequence& sequence, OpId op)
 
 void Sequencer::addOperand(Sequence& sequence, OpId reader, ValueId value)
 {
-    const OpId writer = localWriter(m_program, reader, value);
+    const OpId writer = m_roles.localWriter(reader, value);
     if (writer && m_roles.role[writer] == Role::List) {
         return;
     }
@@ -142,7 +146,7 @@ void Sequencer::addOperand(Sequence& sequence, OpId reader, ValueId value)
         return;
     }
     m_signature.push_back(LiveOperand);
-    sequence.operands.push_back({.value = value, .output = m_outputNumbers[value], .writer = position});
+    sequence.operands.push_back({.value = value, .result = m_roles.resultNumbers[value], .writer = position});
 }
 
 void Sequencer::signBlocksOf(OpId owner)
@@ -155,7 +159,7 @@ void Sequencer::signBlocksOf(OpId owner)
         for (const OpId id : m_program.blocks[block].ops) {
             signType(id);
             for (const ValueId value : m_flow.reads(id)) {
-                const OpId writer = localWriter(m_program, id, value);
+                const OpId writer = m_roles.localWriter(id, value);
                 m_signature.push_back(writer ? m_program.ops[writer].position : LiveOperand);
             }
             const std::vector<BlockId>& inner = m_program.ops[id].blocks;

@@ -33,7 +33,7 @@ private:
     const OpRoles& m_roles;
     Grouped<OpId, OpId> m_guests;
     Table<OpId, Position> m_positions;
-    Table<ValueId, std::uint32_t> m_outputNumbers;
+
     Table<ValueId, OpId> m_listedBy;
     Table<ValueId, Position> m_lastUses;
     std::unordered_map<std::string_view, std::uint32_t> m_typeNumbers;

@@ -121,16 +121,20 @@ void gatherFans(const Sequence& sequence, std::vector<Chain>& chains, const std:
 void reorder(Sequence& sequence, const std::vector<Position>& order)
 {
     std::vector<Position> newPositions(order.size());
-    std::vector<Step> steps;
-    steps.reserve(order.size());
-    for (const Position old : order) {
-        newPositions[old] = steps.size();
-        steps.push_back(sequence.steps[old]);
+    for (Position position = 0; position < order.size(); ++position) {
+        newPositions[order[position]] = position;
     }
-    sequence.steps = std::move(steps);
     for (Operand& operand : sequence.operands) {
         if (operand.writer != nowhere) {
             operand.writer = newPositions[operand.writer];
+        }
+    }
+    // Most steps stay where they are, so swapping costs less than a copy.
+    for (Position position = 0; position < order.size(); ++position) {
+        while (newPositions[position] != position) {
+            const Position target = newPositions[position];
+            std::swap(sequence.steps[position], sequence.steps[target]);
+            std::swap(newPositions[position], newPositions[target]);
         }
     }
 }
@@ -139,7 +143,7 @@ void reorder(Sequence& sequence, const std::vector<Position>& order)
 std::vector<Position> gatheredOrder(const std::vector<Chain>& chains, const std::vector<std::size_t>& chainOf)
 {
     const std::size_t count = chainOf.size();
-    std::vector<std::size_t> starts(count + 1, 0);
+    std::vector<std::uint32_t> starts(count + 1, 0);
     const auto destinationOf = [&](Position position) {
         const Position destination = chains[chainOf[position]].destination;
         return destination == nowhere ? position : destination;
@@ -173,6 +177,7 @@ void gatherBranches(Sequence& sequence)
     const std::size_t count = sequence.steps.size();
     const std::vector<Readers> readers = findReaders(sequence);
     std::vector<Chain> chains;
+    chains.reserve(count);
     std::vector<std::size_t> chainOf(count);
     std::vector<bool> isJoin(count);
     for (Position position = 0; position < count; ++position) {
