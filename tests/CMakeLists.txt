@@ -15,9 +15,6 @@ endfunction()
 
 add_subdirectory(layout)
 add_subdirectory(support)
-<<<<<<< HEAD
 add_subdirectory(core)
 add_subdirectory(cli)
-=======
 add_subdirectory(structure)
->>>>>>> folds

@@ -14,8 +14,13 @@ CLI::Option* addExportOptions(CLI::App& program, ExportOptions& options)
     const std::string group = "A picture instead of a window";
     CLI::Option* file = program.add_option("--export", options.file, "Write a .svg, .png, .pdf or .dot file, and exit");
     file->type_name("FILE")->group(group);
-    const auto flag = [&](const char* name, bool& value, const char* help) { return program.add_flag(name, value, help)->needs(file)->group(group); };
-    program.add_option("--block", options.block, "The block to draw (0 by default)")->type_name("B")->needs(file)->group(group);
+    const auto flag = [&](const char* name, bool& value, const char* help) {
+        return program.add_flag(name, value, help)->needs(file)->group(group);
+    };
+    program.add_option("--block", options.block, "The block to draw (0 by default)")
+        ->type_name("B")
+        ->needs(file)
+        ->group(group);
     flag("--block-graph", options.ofBlockGraph, "Draw the graph of blocks");
     CLI::Option* unfolded = flag("--no-fold", options.isUnfolded, "Draw every op, also of a large model");
     flag("--fold", options.isFolded, "Fold repeated parts, also of a small model")->excludes(unfolded);
@@ -38,7 +43,8 @@ Status exportCommand(const ui::Loaded& loaded, const ExportOptions& options, con
     }
     diagram::Framing framing{.block = BlockId(options.block)};
     if (!program.blocks.contains(framing.block)) {
-        return tl::unexpected(document.inFile({fmt::format("there is no block {}: the program has {}", options.block, counted(program.blocks.size(), "block"))}));
+        return tl::unexpected(document.inFile({fmt::format("there is no block {}: the program has {}", options.block,
+                                                           counted(program.blocks.size(), "block"))}));
     }
     framing.direction = options.isLeftToRight ? layout::Direction::LeftToRight : layout::Direction::TopDown;
     if (options.isFolded || (diagram::opensFolded(program) && !options.isUnfolded)) {
@@ -51,8 +57,10 @@ Status exportCommand(const ui::Loaded& loaded, const ExportOptions& options, con
         marks = diagram::Marks(program, *loaded.folds, plan, loaded.request, {});
         framing.onlyKept = options.onlyKept ? plan : nullptr;
     }
-    const auto picture = ui::completePicture(options.ofBlockGraph ? diagram::diagramOfBlocks(loaded.document, framing.onlyKept.get())
-                                                                  : diagram::diagramOfOps(loaded.document, loaded.folds, framing), solver);
+    const auto picture =
+        ui::completePicture(options.ofBlockGraph ? diagram::diagramOfBlocks(loaded.document, framing.onlyKept.get())
+                                                 : diagram::diagramOfOps(loaded.document, loaded.folds, framing),
+                            solver);
     ui::logTiming("layout-done", millisecondsSinceStart());
     return ui::exportPicture(*picture, marks, options.isDark ? ui::darkTheme() : ui::lightTheme(), std::nullopt, file);
 }

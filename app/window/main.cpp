@@ -33,13 +33,16 @@ bool hasDisplay()
 #endif
 }
 
-int showWindow(const ModelOptions& options, const std::shared_future<Result<ui::Loaded>>& loading, const layout::BandSolver& solver)
+int showWindow(const ModelOptions& options, const std::shared_future<Result<ui::Loaded>>& loading,
+               const layout::BandSolver& solver)
 {
     auto* window = new ui::MainWindow(solver);
     window->setAttribute(Qt::WA_DeleteOnClose);
     if (loading.valid()) {
-        QObject::connect(window, &ui::MainWindow::openFailed, window,
-                         [](const QString& message) { reportError(programName, {message.toStdString()}); }, Qt::SingleShotConnection);
+        QObject::connect(
+            window, &ui::MainWindow::openFailed, window,
+            [](const QString& message) { reportError(programName, {message.toStdString()}); },
+            Qt::SingleShotConnection);
         window->open(toPath(options.model), loading);
     }
     window->show();
@@ -74,7 +77,8 @@ int main(int argc, char** argv)
     // The model is read while Qt starts.
     std::shared_future<Result<ui::Loaded>> loading;
     if (!options.model.empty()) {
-        loading = std::async(std::launch::async, ui::load, ui::Source{toPath(options.model), toPath(options.weights), options.request});
+        loading = std::async(std::launch::async, ui::load,
+                             ui::Source{toPath(options.model), toPath(options.weights), options.request});
     }
     // Our own arguments are not for Qt to read: a variable could be called "-style".
     int qtArgc = 1;
@@ -88,6 +92,7 @@ int main(int argc, char** argv)
     if (!exports) {
         return showWindow(options, std::exchange(loading, {}), pool.solver());
     }
-    const Status written = loading.get().and_then([&](const ui::Loaded& loaded) { return exportCommand(loaded, picture, pool.solver()); });
+    const Status written =
+        loading.get().and_then([&](const ui::Loaded& loaded) { return exportCommand(loaded, picture, pool.solver()); });
     return written ? exitDone : reportError(programName, written.error());
 }

@@ -114,7 +114,8 @@ struct Framing {
 };
 
 /// These leave the sizes to measure().
-Diagram diagramOfOps(std::shared_ptr<const Document> document, std::shared_ptr<const Folds> folds, const Framing& framing);
+Diagram diagramOfOps(std::shared_ptr<const Document> document, std::shared_ptr<const Folds> folds,
+                     const Framing& framing);
 Diagram diagramOfBlocks(std::shared_ptr<const Document> document, const Plan* onlyKept);
 
 /// Whether a model is large enough to open folded.

@@ -20,8 +20,10 @@ std::string constantText(const Program& program, ValueId value)
     }
     // A fill holds a double whatever its type, so a float's would show rounding noise.
     if (const auto* number = literal->isList ? nullptr : std::get_if<double>(&literal->items.front())) {
-        const bool isOne = estimatedBytes(program.typeOf(value), 2) <= static_cast<double>(elementSize(program.typeOf(value).dtype));
-        return isOne ? fmt::format("{:g}", *number) : fmt::format("{} of {:g}", briefText(program.typeOf(value)), *number);
+        const bool isOne =
+            estimatedBytes(program.typeOf(value), 2) <= static_cast<double>(elementSize(program.typeOf(value).dtype));
+        return isOne ? fmt::format("{:g}", *number)
+                     : fmt::format("{} of {:g}", briefText(program.typeOf(value)), *number);
     }
     return valueText(*literal, 6);
 }
@@ -35,7 +37,8 @@ std::size_t countedIn(const Program& program, BlockId block)
 Label countLabel(const Diagram& diagram, const Node& node, const Marks& marks)
 {
     if (node.kind == Node::Kind::Block) {
-        return {fmt::format("block {}", node.block.get()), keptText(marks.keptIn(node.block), countedIn(diagram.program(), node.block))};
+        return {fmt::format("block {}", node.block.get()),
+                keptText(marks.keptIn(node.block), countedIn(diagram.program(), node.block))};
     }
     const Fold& fold = diagram.folds->all[node.fold];
     if (fold.kind != Fold::Kind::Run && fold.kind != Fold::Kind::Parallel) {
@@ -135,7 +138,8 @@ Label labelOf(const Diagram& diagram, const Node& node, const Row& row, const Ma
     case Row::Kind::Stub:
         return {"↑ " + shortened(shears::labelOf(program, row.values.front()), longestName), ""};
     case Row::Kind::Block:
-        return {fmt::format("Open block {}", row.block.get()), keptText(marks.keptIn(row.block), countedIn(program, row.block))};
+        return {fmt::format("Open block {}", row.block.get()),
+                keptText(marks.keptIn(row.block), countedIn(program, row.block))};
     case Row::Kind::Count:
         return countLabel(diagram, node, marks);
     case Row::Kind::More:
@@ -157,7 +161,8 @@ Label labelOf(const Diagram& diagram, const Node& node, const Pill& pill)
 
 std::string keptText(std::optional<std::size_t> kept, std::size_t total)
 {
-    return !kept || kept == total ? counted(total, "op") : fmt::format("{} of {}", withThousands(*kept), counted(total, "op"));
+    return !kept || kept == total ? counted(total, "op")
+                                  : fmt::format("{} of {}", withThousands(*kept), counted(total, "op"));
 }
 
 } // namespace shears::diagram

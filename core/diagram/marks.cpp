@@ -4,8 +4,11 @@
 
 namespace shears::diagram {
 
-Marks::Marks(const Program& program, const Folds& folds, std::shared_ptr<const Plan> plan, const Request& request, ValueId preview)
-    : m_plan(std::move(plan)), m_keptInFolds(folds.all.size(), 0), m_foldRoles(folds.all.size(), Role::None),
+Marks::Marks(const Program& program, const Folds& folds, std::shared_ptr<const Plan> plan, const Request& request,
+             ValueId preview)
+    : m_plan(std::move(plan)),
+      m_keptInFolds(folds.all.size(), 0),
+      m_foldRoles(folds.all.size(), Role::None),
       m_keptInBlocks(program.blocks.size(), 0)
 {
     for (const CutEnd& input : m_plan->inputs) {
@@ -70,7 +73,8 @@ bool Marks::isRemoved(const Node& node, const Pill& pill) const
 bool Marks::isRemoved(const Diagram& diagram, LinkId id) const
 {
     const layout::Link& link = diagram.problem.links[id];
-    return m_plan && (isRemoved(diagram.nodes[link.to]) || (diagram.block && isRemoved(diagram.nodes[link.from], diagram.pillOf(id))));
+    return m_plan && (isRemoved(diagram.nodes[link.to]) ||
+                      (diagram.block && isRemoved(diagram.nodes[link.from], diagram.pillOf(id))));
 }
 
 Role Marks::roleOf(ValueId value) const

@@ -12,7 +12,8 @@ class Marks {
 public:
     Marks() = default;
     /// `request` says what is pinned; `preview` is a target of the plan that is not.
-    Marks(const Program& program, const Folds& folds, std::shared_ptr<const Plan> plan, const Request& request, ValueId preview);
+    Marks(const Program& program, const Folds& folds, std::shared_ptr<const Plan> plan, const Request& request,
+          ValueId preview);
 
     bool isRemoved(OpId op) const { return m_plan && !m_plan->keeps(op); }
     bool isRemoved(ValueId value) const { return m_plan && !m_plan->isNeeded[value]; }

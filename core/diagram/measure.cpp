@@ -45,7 +45,8 @@ void measureCard(const Diagram& diagram, Node& node, const Fonts& fonts)
     constexpr double narrowestOp = 64;
     constexpr double narrowestFold = 180;
     const bool isFold = node.kind == Node::Kind::Fold;
-    double width = std::max(fonts.title.of(titleOf(diagram, node)) + (isFold ? size::sign : 0), isFold ? narrowestFold : narrowestOp);
+    double width = std::max(fonts.title.of(titleOf(diagram, node)) + (isFold ? size::sign : 0),
+                            isFold ? narrowestFold : narrowestOp);
     for (const Row& row : node.rows) {
         width = std::max(width, rowWidth(diagram, node, row, fonts));
     }
@@ -132,7 +133,8 @@ void measure(Diagram& diagram, const Fonts& fonts)
             const double extras = (node.hasCard() ? 0 : size::sign) + stubMarkWidth(pill, fonts);
             pill.rect = {0, 0, evenUp(text + extras + 2 * size::padding), size::pill};
         }
-        problem.boxes.add(problem.direction == layout::Direction::TopDown ? arrangeTopDown(node) : arrangeLeftToRight(node));
+        problem.boxes.add(problem.direction == layout::Direction::TopDown ? arrangeTopDown(node)
+                                                                          : arrangeLeftToRight(node));
     }
 
     Grouped<NodeId, LinkId>::Pairs in;
@@ -153,7 +155,8 @@ Rect rowRect(const Node& node, std::size_t row)
 
 Rect stubMarkRect(const Pill& pill, const Fonts& fonts)
 {
-    return {pill.rect.right - stubMarkWidth(pill, fonts) - size::padding / 2, pill.rect.top, pill.rect.right, pill.rect.bottom};
+    return {pill.rect.right - stubMarkWidth(pill, fonts) - size::padding / 2, pill.rect.top, pill.rect.right,
+            pill.rect.bottom};
 }
 
 } // namespace shears::diagram

@@ -25,7 +25,8 @@ void joinAlikeWeights(const Program& program, std::vector<Row>& rows)
         return;
     }
     const auto isAlike = [&](const Row& row) {
-        return !isWeight(row) || program.typeOf(row.values.front()).shape == program.typeOf(first->values.front()).shape;
+        return !isWeight(row) ||
+               program.typeOf(row.values.front()).shape == program.typeOf(first->values.front()).shape;
     };
     if (count <= mostNamed && !std::ranges::all_of(rows, isAlike)) {
         return;
@@ -58,8 +59,12 @@ void shorten(std::vector<Row>& rows)
 class Builder {
 public:
     Builder(Diagram& diagram, const Framing& framing)
-        : m_diagram(diagram), m_program(diagram.program()), m_flow(diagram.document->flow()), m_framing(framing),
-          m_plan(framing.onlyKept.get()), m_exits(m_program.values.size())
+        : m_diagram(diagram),
+          m_program(diagram.program()),
+          m_flow(diagram.document->flow()),
+          m_framing(framing),
+          m_plan(framing.onlyKept.get()),
+          m_exits(m_program.values.size())
     {
         diagram.opNodes = Table<OpId, NodeId>(m_program.ops.size());
         diagram.valueNodes = Table<ValueId, NodeId>(m_program.values.size());
@@ -116,7 +121,8 @@ private:
 
     FoldId closedFoldOf(OpId op) const
     {
-        const FoldId innermost = m_outermostClosed.empty() || m_framing.neighboursOf ? FoldId() : m_diagram.folds->innermost[op];
+        const FoldId innermost =
+            m_outermostClosed.empty() || m_framing.neighboursOf ? FoldId() : m_diagram.folds->innermost[op];
         return innermost ? m_outermostClosed[innermost] : FoldId();
     }
 
@@ -130,7 +136,8 @@ private:
             return false;
         }
         const ValueId result = op.outputs.front().value;
-        return m_program.variableOf(result).name.empty() && !m_flow.readers(result).empty() && id != m_framing.neighboursOf;
+        return m_program.variableOf(result).name.empty() && !m_flow.readers(result).empty() &&
+               id != m_framing.neighboursOf;
     }
 
     /// The ops to draw, alone or as a closed fold, with every unit after those that it reads from.
@@ -204,7 +211,8 @@ private:
     {
         const OpId writer = m_program.values[value].writer;
         const bool standsForOp = writer && m_program.ops[writer].kind == OpKind::Feed && kind == Node::Kind::Input;
-        const NodeId node = addNode({.kind = kind, .name = std::move(name)}, standsForOp ? m_diagram.folds->innermost[writer] : FoldId());
+        const NodeId node = addNode({.kind = kind, .name = std::move(name)},
+                                    standsForOp ? m_diagram.folds->innermost[writer] : FoldId());
         if (standsForOp) {
             m_diagram.opNodes[writer] = node;
         }
@@ -249,7 +257,8 @@ private:
             const NodeId writer = m_diagram.opNodes[value.writer];
             return writer ? addPill(writer, id) : Exit();
         }
-        if (value.origin == Origin::Input && value.writer && closedFoldOf(value.writer) && m_diagram.opNodes[value.writer]) {
+        if (value.origin == Origin::Input && value.writer && closedFoldOf(value.writer) &&
+            m_diagram.opNodes[value.writer]) {
             return addPill(m_diagram.opNodes[value.writer], id);
         }
         return addSource(value.origin == Origin::Input ? Node::Kind::Input : Node::Kind::Stored, id);
@@ -269,7 +278,8 @@ private:
             m_stack.pop_back();
             const Value& read = m_program.values[next];
             const bool isFed = m_plan != nullptr && m_plan->isFed[next];
-            if ((m_plan != nullptr && !m_plan->isNeeded[next]) || (within && !isFed && read.writer && closedFoldOf(read.writer) == within)) {
+            if ((m_plan != nullptr && !m_plan->isNeeded[next]) ||
+                (within && !isFed && read.writer && closedFoldOf(read.writer) == within)) {
                 continue;
             }
             if (!isFed && read.origin == Origin::Weight) {
@@ -364,7 +374,8 @@ private:
         reads.exits.erase(std::ranges::unique(reads.exits, {}, key).begin(), reads.exits.end());
 
         const Fold& folded = m_diagram.folds->all[fold];
-        const NodeId node = addNode({.kind = Node::Kind::Fold, .fold = fold, .rows = {{.kind = Row::Kind::Count}}}, folded.parent);
+        const NodeId node =
+            addNode({.kind = Node::Kind::Fold, .fold = fold, .rows = {{.kind = Row::Kind::Count}}}, folded.parent);
         if (folded.kind == Fold::Kind::Run) {
             m_diagram.nodes[node].rows.push_back({.kind = Row::Kind::Strip});
         }
@@ -386,7 +397,8 @@ private:
         if (!exit.node) {
             return;
         }
-        const NodeId node = addNode({.kind = Node::Kind::Output, .name = std::string(name), .pills = {{.value = value}}});
+        const NodeId node =
+            addNode({.kind = Node::Kind::Output, .name = std::string(name), .pills = {{.value = value}}});
         m_diagram.problem.links.add({exit.node, node, exit.pill});
         if (fetch) {
             m_diagram.opNodes[fetch] = node;
@@ -445,7 +457,8 @@ private:
         constexpr std::uint32_t farthest = 64;
         layout::Problem& problem = m_diagram.problem;
         const auto isFromOutside = [this](NodeId node) {
-            return m_diagram.nodes[node].kind == Node::Kind::Capture || m_diagram.nodes[node].kind == Node::Kind::Argument;
+            return m_diagram.nodes[node].kind == Node::Kind::Capture ||
+                   m_diagram.nodes[node].kind == Node::Kind::Argument;
         };
         for (const LinkId id : problem.links.ids()) {
             const layout::Link& link = problem.links[id];
@@ -466,9 +479,9 @@ private:
         for (const LinkId id : problem.links.ids()) {
             const layout::Link& link = problem.links[id];
             // Only a card has room for the far end of a stub.
-            problem.ranking.isStub[id] = problem.ranking.isStub[id] &&
-                                         (m_diagram.nodes[link.to].hasCard() ||
-                                          problem.ranking.ranks[link.from] >= problem.ranking.ranks[link.to]);
+            problem.ranking.isStub[id] =
+                problem.ranking.isStub[id] && (m_diagram.nodes[link.to].hasCard() ||
+                                               problem.ranking.ranks[link.from] >= problem.ranking.ranks[link.to]);
             if (problem.ranking.isStub[id]) {
                 Pill& pill = m_diagram.nodes[link.from].pills[link.exit];
                 std::vector<Row>& rows = m_diagram.nodes[link.to].rows;
@@ -499,7 +512,8 @@ private:
 
 } // namespace
 
-Diagram diagramOfOps(std::shared_ptr<const Document> document, std::shared_ptr<const Folds> folds, const Framing& framing)
+Diagram diagramOfOps(std::shared_ptr<const Document> document, std::shared_ptr<const Folds> folds,
+                     const Framing& framing)
 {
     Diagram diagram{.document = std::move(document), .folds = std::move(folds), .block = framing.block};
     Builder(diagram, framing).build();

@@ -73,7 +73,8 @@ void Picture::add(std::shared_ptr<const Chunk> chunk)
         Rect around = rect;
         for (FoldId fold = m_diagram->holders[node]; fold; fold = m_diagram->folds->all[fold].parent) {
             if (isWorthACard(m_diagram->folds->all[fold])) {
-                around = {around.left - frameMargin, rect.top - frameMargin, around.right + frameMargin, rect.bottom + frameMargin};
+                around = {around.left - frameMargin, rect.top - frameMargin, around.right + frameMargin,
+                          rect.bottom + frameMargin};
                 Rect& frame = m_frames.try_emplace(fold, around).first->second;
                 frame = frame.united(around);
             }
@@ -140,7 +141,8 @@ Hit Picture::hitInNode(NodeId id, Point local) const
         const Pill& pill = node.pills[i];
         if (pill.rect.grown(size::dock / 2).contains(local)) {
             const bool isOnMark = pill.stubCount > 0 && stubMarkRect(pill, m_fonts).contains(local);
-            return {isOnMark ? Hit::Part::StubMark : Hit::Part::Pill, id, i, pill.bundle.empty() ? Item(pill.value) : Item(node.fold)};
+            return {isOnMark ? Hit::Part::StubMark : Hit::Part::Pill, id, i,
+                    pill.bundle.empty() ? Item(pill.value) : Item(node.fold)};
         }
     }
     if (!node.hasCard() || !node.card.contains(local)) {

@@ -8,8 +8,12 @@ namespace {
 class Stepper {
 public:
     Stepper(const Picture& picture, NodeId node, const Item& item)
-        : m_picture(picture), m_diagram(picture.diagram()), m_id(node), m_node(m_diagram.nodes[node]),
-          m_pill(static_cast<std::size_t>(std::ranges::find(m_node.pills, item.value(), &Pill::value) - m_node.pills.begin()))
+        : m_picture(picture),
+          m_diagram(picture.diagram()),
+          m_id(node),
+          m_node(m_diagram.nodes[node]),
+          m_pill(static_cast<std::size_t>(std::ranges::find(m_node.pills, item.value(), &Pill::value) -
+                                          m_node.pills.begin()))
     {
     }
 
@@ -49,7 +53,8 @@ public:
             return {};
         }
         const std::vector<Pill>& pills = m_diagram.nodes[nearest].pills;
-        return isOnPill() && !pills.empty() ? itemOfPill(nearest, side > 0 ? pills.front() : pills.back()) : m_diagram.itemOf(nearest);
+        return isOnPill() && !pills.empty() ? itemOfPill(nearest, side > 0 ? pills.front() : pills.back())
+                                            : m_diagram.itemOf(nearest);
     }
 
 private:
@@ -79,7 +84,8 @@ private:
             if ((ofThisPill && link.exit != m_pill) || !m_picture.isPlaced(link.*end)) {
                 continue;
             }
-            const std::pair distance(std::abs(static_cast<double>(ranks[link.*end]) - ranks[m_id]), std::abs(offsetOf(link.*end)));
+            const std::pair distance(std::abs(static_cast<double>(ranks[link.*end]) - ranks[m_id]),
+                                     std::abs(offsetOf(link.*end)));
             if (!best || distance < least) {
                 best = id;
                 least = distance;

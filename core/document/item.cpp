@@ -42,12 +42,17 @@ bool isOfInterest(const Program& program, const DataFlow& flow, ValueId value)
         return isUsed(program, flow, value) || program.values[value].origin == Origin::Input;
     }
     const std::vector<Output>& outputs = program.ops[writer].outputs;
-    const auto isResult = [&](const Output& output) { return output.value && program.values[output.value].writer == writer; };
-    const auto isUsedResult = [&](const Output& output) { return isResult(output) && isUsed(program, flow, output.value); };
+    const auto isResult = [&](const Output& output) {
+        return output.value && program.values[output.value].writer == writer;
+    };
+    const auto isUsedResult = [&](const Output& output) {
+        return isResult(output) && isUsed(program, flow, output.value);
+    };
     if (std::ranges::any_of(outputs, isUsedResult)) {
         return false;
     }
-    auto shown = std::ranges::find_if(outputs, [&](const Output& output) { return isResult(output) && isMainResult(output); });
+    auto shown =
+        std::ranges::find_if(outputs, [&](const Output& output) { return isResult(output) && isMainResult(output); });
     shown = shown != outputs.end() ? shown : std::ranges::find_if(outputs, isResult);
     return shown->value == value;
 }

@@ -65,7 +65,8 @@ Term parseTerm(const std::string& word)
     const std::size_t equals = text.find('=');
     if (equals != std::string::npos && (field == Field::Any || field == Field::Attribute)) {
         const std::string value = text.substr(equals + 1);
-        return {Field::Attribute, Pattern(text.substr(0, equals)), Pattern(value.starts_with('[') ? RE2::QuoteMeta(value) : value)};
+        return {Field::Attribute, Pattern(text.substr(0, equals)),
+                Pattern(value.starts_with('[') ? RE2::QuoteMeta(value) : value)};
     }
     return {field, Pattern(text)};
 }
@@ -111,7 +112,8 @@ private:
         case Field::Attribute:
             return hasAttribute(term, id);
         default:
-            return std::ranges::any_of(op.outputs, [&](const Output& output) { return output.value && matches(term, output.value); });
+            return std::ranges::any_of(
+                op.outputs, [&](const Output& output) { return output.value && matches(term, output.value); });
         }
     }
 
@@ -119,7 +121,8 @@ private:
     {
         const Variable& variable = m_program.variableOf(value);
         const auto isInName = [&] {
-            return term.pattern.isIn(variable.name) || (variable.number != 0 && term.pattern.isIn(fmt::format("%{}", variable.number)));
+            return term.pattern.isIn(variable.name) ||
+                   (variable.number != 0 && term.pattern.isIn(fmt::format("%{}", variable.number)));
         };
         switch (term.field) {
         case Field::Any:
@@ -163,7 +166,8 @@ Item findExact(const Document& document, std::string_view query)
         return document.names().findOp(query).value_or(OpId());
     }
     const auto isNamed = [query](const Variable& variable) { return variable.name == query; };
-    if (RE2::FullMatch(text, write) || std::any_of(document.program().variables.begin(), document.program().variables.end(), isNamed)) {
+    if (RE2::FullMatch(text, write) ||
+        std::any_of(document.program().variables.begin(), document.program().variables.end(), isNamed)) {
         std::vector<std::string> ignored;
         return document.names().findValue(query, Purpose::Target, ignored).value_or(ValueId());
     }
@@ -197,10 +201,11 @@ Found search(const Document& document, std::string_view query, const std::stop_t
     for (const ValueId id : program.values.ids()) {
         const Value& value = program.values[id];
         const TypeKind kind = program.typeOf(id).kind;
-        const bool isListed = value.origin == Origin::Weight ||
-                              (value.origin != Origin::Unset && kind != TypeKind::List && kind != TypeKind::Opaque &&
-                               isOfInterest(program, document.flow(), id));
-        if (value.origin != Origin::Input && !stop.stop_requested() && (id == found.exact.value() || (isListed && matcher.matches(id)))) {
+        const bool isListed =
+            value.origin == Origin::Weight || (value.origin != Origin::Unset && kind != TypeKind::List &&
+                                               kind != TypeKind::Opaque && isOfInterest(program, document.flow(), id));
+        if (value.origin != Origin::Input && !stop.stop_requested() &&
+            (id == found.exact.value() || (isListed && matcher.matches(id)))) {
             (value.origin == Origin::Weight ? found.weights : found.variables).emplace_back(id);
         }
     }

@@ -12,10 +12,10 @@ namespace {
 /// Hands out names that nothing else has: `name`, else `name_1`, `name_2`.
 class NamePool {
 public:
-    using Index = IdMap<std::string_view, VariableId>;
+    using NameIndex = IdMap<std::string_view, VariableId>;
 
     /// The names in `inUse`, if it is given, are taken from the start.
-    explicit NamePool(const Index* inUse = nullptr) : m_inUse(inUse) {}
+    explicit NamePool(const NameIndex* inUse = nullptr) : m_inUse(inUse) {}
 
     void reserve(std::string_view name) { m_taken.emplace(name); }
 
@@ -30,7 +30,7 @@ public:
     }
 
 private:
-    const Index* m_inUse;
+    const NameIndex* m_inUse;
     std::unordered_set<std::string> m_taken;
     std::unordered_map<std::string, std::size_t> m_lastSuffix;
 };

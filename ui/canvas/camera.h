@@ -13,7 +13,10 @@ struct Camera {
     double zoom = 1;
 
     QPointF toScreen(layout::Point point) const { return {(point.x - origin.x) * zoom, (point.y - origin.y) * zoom}; }
-    QRectF toScreen(const layout::Rect& rect) const { return {toScreen(layout::Point{rect.left, rect.top}), toScreen(layout::Point{rect.right, rect.bottom})}; }
+    QRectF toScreen(const layout::Rect& rect) const
+    {
+        return {toScreen(layout::Point{rect.left, rect.top}), toScreen(layout::Point{rect.right, rect.bottom})};
+    }
     layout::Point toPicture(QPointF point) const { return {origin.x + point.x() / zoom, origin.y + point.y() / zoom}; }
 
     layout::Rect toPicture(const QRectF& rect) const

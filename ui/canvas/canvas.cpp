@@ -68,7 +68,8 @@ void Canvas::paintEvent(QPaintEvent* /*event*/)
             painter.setPen(theme().dimText);
             painter.drawText(rect(), Qt::AlignCenter, picture == nullptr ? QString() : tr("This block has no ops."));
         } else {
-            PicturePainter(painter, *picture, m_workspace.cut.marks(), theme(), m_viewport.camera(), rect(), &m_cache).paint(m_emphasis);
+            PicturePainter(painter, *picture, m_workspace.cut.marks(), theme(), m_viewport.camera(), rect(), &m_cache)
+                .paint(m_emphasis);
         }
     }
     if (m_cache.isRough() && m_viewport.camera().zoom >= PicturePainter::leastLegibleZoom) {
@@ -112,7 +113,9 @@ Hit Canvas::hitAt(QPointF position) const
     }
     // So far out, only whole nodes can be told apart.
     const diagram::NodeId node = m_viewport.picture()->nearestNode(camera.toPicture(position));
-    const bool isNear = node && camera.toScreen(m_viewport.picture()->rectOf(node)).adjusted(-slack, -slack, slack, slack).contains(position);
+    const bool isNear =
+        node &&
+        camera.toScreen(m_viewport.picture()->rectOf(node)).adjusted(-slack, -slack, slack, slack).contains(position);
     return isNear ? Hit{Hit::Part::Card, node, 0, m_viewport.picture()->diagram().itemOf(node)} : Hit();
 }
 
@@ -234,8 +237,8 @@ void Canvas::clickValue(const Hit& hit)
     const Origin origin = m_workspace.program().values[value].origin;
     const bool isCapture = m_viewport.picture()->diagram().nodes[hit.node].kind == diagram::Node::Kind::Capture;
     const bool isOnPill = hit.part == Hit::Part::Pill || hit.part == Hit::Part::Strip;
-    if (isOnPill && !isCapture && (origin == Origin::Result || origin == Origin::Argument) && !m_workspace.view.isRemoving() &&
-        settings::previewOnClick.get()) {
+    if (isOnPill && !isCapture && (origin == Origin::Result || origin == Origin::Argument) &&
+        !m_workspace.view.isRemoving() && settings::previewOnClick.get()) {
         m_clickedAt = started;
         m_workspace.cut.look(value);
     }
@@ -266,7 +269,8 @@ void Canvas::offerFarReaders(const Hit& hit, QPointF position)
         if (drawn.problem.ranking.isStub[id] && link.exit == hit.index && jumps.size() < most) {
             const diagram::Node& reader = drawn.nodes[link.to];
             const QString name = qt(reader.op ? describe(drawn.program(), reader.op) : diagram::titleOf(drawn, reader));
-            jumps.push_back({.text = tr("Go to %1").arg(name), .act = [this, item = drawn.itemOf(link.to)] { m_workspace.view.reveal(item); }});
+            jumps.push_back({.text = tr("Go to %1").arg(name),
+                             .act = [this, item = drawn.itemOf(link.to)] { m_workspace.view.reveal(item); }});
         }
     }
     m_workspace.view.select(hit.item);
@@ -282,7 +286,8 @@ void Canvas::wheelEvent(QWheelEvent* event)
     constexpr double notch = 120;
     constexpr double zoomPerNotch = 1.2;
     if (event->modifiers().testFlag(Qt::ControlModifier)) {
-        m_viewport.zoomAt(event->position(), m_viewport.camera().zoom * std::pow(zoomPerNotch, event->angleDelta().y() / notch));
+        m_viewport.zoomAt(event->position(),
+                          m_viewport.camera().zoom * std::pow(zoomPerNotch, event->angleDelta().y() / notch));
         return;
     }
     const QPointF delta = event->pixelDelta().isNull() ? event->angleDelta() : event->pixelDelta();
@@ -303,9 +308,10 @@ void Canvas::step(int key)
     const bool isAlong = isVertical == (picture->diagram().problem.direction == layout::Direction::TopDown);
     const Step direction = isAlong ? (isForward ? Step::On : Step::Back) : (isForward ? Step::After : Step::Before);
     const Item& selection = m_workspace.view.selection();
-    const Item next = picture->isPlaced(picture->diagram().nodeOf(selection))
-                          ? diagram::stepFrom(*picture, selection, direction)
-                          : picture->diagram().itemOf(picture->nearestNode(m_viewport.camera().toPicture(QRectF(rect()).center())));
+    const Item next =
+        picture->isPlaced(picture->diagram().nodeOf(selection))
+            ? diagram::stepFrom(*picture, selection, direction)
+            : picture->diagram().itemOf(picture->nearestNode(m_viewport.camera().toPicture(QRectF(rect()).center())));
     if (next) {
         m_workspace.view.select(next);
         m_viewport.keepInView(next);
@@ -333,10 +339,13 @@ void Canvas::keyPressEvent(QKeyEvent* event)
     } else if (key == Qt::Key_PageUp || key == Qt::Key_PageDown) {
         const double page = key == Qt::Key_PageUp ? 0.85 : -0.85;
         m_viewport.panBy(isTopDown ? QPointF(0, page * height()) : QPointF(page * width(), 0));
-    } else if ((key == Qt::Key_Home || key == Qt::Key_End) && m_viewport.picture() != nullptr && !m_viewport.picture()->chunks().empty()) {
+    } else if ((key == Qt::Key_Home || key == Qt::Key_End) && m_viewport.picture() != nullptr &&
+               !m_viewport.picture()->chunks().empty()) {
         const diagram::Picture& picture = *m_viewport.picture();
         m_viewport.notePlace();
-        m_viewport.centreOn(picture.rectOf(key == Qt::Key_Home ? picture.firstNode() : picture.chunks().back()->patch.boxes.back().box).centre());
+        m_viewport.centreOn(
+            picture.rectOf(key == Qt::Key_Home ? picture.firstNode() : picture.chunks().back()->patch.boxes.back().box)
+                .centre());
     } else {
         QWidget::keyPressEvent(event);
     }
@@ -363,7 +372,8 @@ QString Canvas::tooltipOf(const Hit& hit) const
     if (!hit.item.value()) {
         return hit.item.fold() ? tr("Double-click to unfold") : QString();
     }
-    const QString text = shown(labelOf(program, hit.item.value())) + '\n' + shown(fullText(program.typeOf(hit.item.value())));
+    const QString text =
+        shown(labelOf(program, hit.item.value())) + '\n' + shown(fullText(program.typeOf(hit.item.value())));
     return hit.part == Hit::Part::Strip ? tr("After copy %1: %2").arg(hit.index + 1).arg(text) : text;
 }
 
@@ -371,7 +381,8 @@ bool Canvas::event(QEvent* event)
 {
     if (event->type() == QEvent::ToolTip) {
         const auto* help = static_cast<QHelpEvent*>(event);
-        QToolTip::showText(help->globalPos(), asTooltip(tooltipOf(hitAt(help->pos()))), this, QRect(help->pos() - QPoint(8, 8), QSize(16, 16)));
+        QToolTip::showText(help->globalPos(), asTooltip(tooltipOf(hitAt(help->pos()))), this,
+                           QRect(help->pos() - QPoint(8, 8), QSize(16, 16)));
         return true;
     }
     if (event->type() == QEvent::NativeGesture) {

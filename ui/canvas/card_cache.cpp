@@ -46,7 +46,8 @@ const QImage& CardCache::imageOf(diagram::NodeId id, const diagram::Marks& marks
     const layout::Box& box = m_diagram->problem.boxes[id];
     const double margin = std::ceil(CardPainter::overhang * m_scale);
     m_bytes -= entry.image.sizeInBytes();
-    entry.image = QImage(qCeil(box.width * m_scale + 2 * margin), qCeil(box.height * m_scale + 2 * margin), QImage::Format_ARGB32_Premultiplied);
+    entry.image = QImage(qCeil(box.width * m_scale + 2 * margin), qCeil(box.height * m_scale + 2 * margin),
+                         QImage::Format_ARGB32_Premultiplied);
     entry.image.fill(Qt::transparent);
     entry.scale = m_scale;
     entry.appearance = std::move(appearance);

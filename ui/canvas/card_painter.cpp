@@ -40,7 +40,9 @@ Role roleOf(const Marks& marks, const Node& node, const Pill& pill)
 Role hiddenRole(const Marks& marks, const Node& node)
 {
     const Role role = marks.roleOf(node.fold);
-    return std::ranges::any_of(node.pills, [&](const Pill& pill) { return roleOf(marks, node, pill) == role; }) ? Role::None : role;
+    return std::ranges::any_of(node.pills, [&](const Pill& pill) { return roleOf(marks, node, pill) == role; })
+               ? Role::None
+               : role;
 }
 
 /// A run's bar: for each segment, whether the cut keeps any of it.
@@ -101,7 +103,8 @@ void CardPainter::paintCard(const Node& node)
         for (const double offset : {6.0, 3.0}) {
             m_painter.setPen(QPen(tone(m_colours.outline), 1));
             m_painter.setBrush(tone(m_colours.card));
-            m_painter.drawRoundedRect(card.adjusted(offset + 0.5, offset + 0.5, offset - 0.5, -offset - 0.5), corner, corner);
+            m_painter.drawRoundedRect(card.adjusted(offset + 0.5, offset + 0.5, offset - 0.5, -offset - 0.5), corner,
+                                      corner);
         }
     }
     m_painter.setPen(QPen(tone(m_colours.outline), 1));
@@ -124,7 +127,8 @@ void CardPainter::paintCard(const Node& node)
     }
 
     const QColor titleColour = m_isFaded ? ink(m_colours.text) : QColor(Qt::white);
-    paintText(qt(titleOf(m_diagram, node)), card.left() + size::padding, header.center().y(), m_fonts.title, titleColour);
+    paintText(qt(titleOf(m_diagram, node)), card.left() + size::padding, header.center().y(), m_fonts.title,
+              titleColour);
     if (isFold) {
         const QPointF plus(card.right() - size::padding - 3, header.center().y());
         m_painter.setPen(QPen(titleColour, 1.5, Qt::SolidLine, Qt::RoundCap));
@@ -163,11 +167,14 @@ void CardPainter::paintStrip(const Node& node, const QRectF& rect)
     const std::vector<bool> isKept = keptSegments(m_diagram, m_marks, node);
     const double pitch = rect.width() / static_cast<double>(isKept.size());
     const double gap = std::min(3.0, pitch / 3);
-    const QColor colour = mix(m_colours.of(categoryOf(m_diagram, node)), m_colours.isDark ? m_colours.text : m_colours.card, 0.25);
+    const QColor colour =
+        mix(m_colours.of(categoryOf(m_diagram, node)), m_colours.isDark ? m_colours.text : m_colours.card, 0.25);
     m_painter.setPen(Qt::NoPen);
     for (std::size_t i = 0; i < isKept.size(); ++i) {
         m_painter.setBrush(isKept[i] ? colour : m_colours.faded(colour));
-        m_painter.drawRoundedRect(QRectF(rect.left() + pitch * static_cast<double>(i) + gap / 2, rect.top() + 3, pitch - gap, rect.height() - 7), 1.5, 1.5);
+        m_painter.drawRoundedRect(QRectF(rect.left() + pitch * static_cast<double>(i) + gap / 2, rect.top() + 3,
+                                         pitch - gap, rect.height() - 7),
+                                  1.5, 1.5);
     }
 }
 
@@ -187,7 +194,8 @@ void CardPainter::paintPill(const Node& node, const Pill& pill)
         const double x = rect.center().x();
         const double from = std::clamp(x, node.card.left + corner, node.card.right - corner);
         const double rail = rect.top() - size::dock / 2;
-        const std::array stem{QPointF(from, node.card.bottom), QPointF(from, rail), QPointF(x, rail), QPointF(x, rect.top())};
+        const std::array stem{QPointF(from, node.card.bottom), QPointF(from, rail), QPointF(x, rail),
+                              QPointF(x, rect.top())};
         m_painter.setPen(QPen(tone(m_colours.edge), 1));
         m_painter.drawPolyline(stem.data(), stem.size());
     }
@@ -206,7 +214,8 @@ void CardPainter::paintPill(const Node& node, const Pill& pill)
         inner.setRight(mark.left() - size::padding / 2);
     }
     const Label label = labelOf(m_diagram, node, pill);
-    paintLabel(label, inner, m_fonts.pill, m_fonts.widths.pill.of(label.text), ink(m_colours.text), ink(m_colours.dimText));
+    paintLabel(label, inner, m_fonts.pill, m_fonts.widths.pill.of(label.text), ink(m_colours.text),
+               ink(m_colours.dimText));
     if (role != Role::None) {
         paintRoleMark(m_painter, {rect.left() - 3, rect.center().y()}, role, m_colours);
     }
@@ -243,7 +252,8 @@ void CardPainter::paintSign(Node::Kind kind, QPointF centre)
     } else {
         path.addRect(-3, -3, 6, 6);
     }
-    m_painter.strokePath(path.translated(centre), QPen(ink(m_colours.dimText), 1.2, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+    m_painter.strokePath(path.translated(centre),
+                         QPen(ink(m_colours.dimText), 1.2, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
 }
 
 void CardPainter::paintLabel(const Label& label, const QRectF& rect, const QFont& font, double textWidth,

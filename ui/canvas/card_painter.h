@@ -18,7 +18,8 @@ public:
     void paint(const diagram::Node& node);
 
     /// Equal for two nodes exactly if they would be painted alike.
-    static std::string appearance(const diagram::Diagram& diagram, const diagram::Marks& marks, const diagram::Node& node);
+    static std::string appearance(const diagram::Diagram& diagram, const diagram::Marks& marks,
+                                  const diagram::Node& node);
 
 private:
     void paintCard(const diagram::Node& node);

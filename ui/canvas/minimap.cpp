@@ -43,9 +43,13 @@ void Minimap::place()
                          !m_viewport.area().contains(m_viewport.camera().toScreen(picture->bounds()));
     if (isShown) {
         const double aspect = picture->bounds().width() / picture->bounds().height();
-        const auto side = [&](double ideal, int room) { return qRound(std::max(thinnest, std::min({ideal, room * 0.55, 440.0}))); };
-        const QSize extent(side(std::sqrt(area * aspect), m_canvas.width()), side(std::sqrt(area / aspect), m_canvas.height()));
-        setGeometry({QPoint(m_canvas.width() - extent.width() - margin, m_canvas.height() - extent.height() - margin), extent});
+        const auto side = [&](double ideal, int room) {
+            return qRound(std::max(thinnest, std::min({ideal, room * 0.55, 440.0})));
+        };
+        const QSize extent(side(std::sqrt(area * aspect), m_canvas.width()),
+                           side(std::sqrt(area / aspect), m_canvas.height()));
+        setGeometry(
+            {QPoint(m_canvas.width() - extent.width() - margin, m_canvas.height() - extent.height() - margin), extent});
     }
     setVisible(isShown);
 }
@@ -62,7 +66,8 @@ QRectF Minimap::toMap(const layout::Rect& rect) const
     const QRectF map = inner();
     const double across = map.width() / bounds.width();
     const double down = map.height() / bounds.height();
-    return {map.left() + (rect.left - bounds.left) * across, map.top() + (rect.top - bounds.top) * down, rect.width() * across, rect.height() * down};
+    return {map.left() + (rect.left - bounds.left) * across, map.top() + (rect.top - bounds.top) * down,
+            rect.width() * across, rect.height() * down};
 }
 
 void Minimap::render()
@@ -92,8 +97,10 @@ void Minimap::render()
             const diagram::Node& node = picture.diagram().nodes[id];
             const QColor& colour = node.hasCard() ? theme().of(categoryOf(picture.diagram(), node)) : theme().edge;
             const QRectF map = toMap(box);
-            painter.fillRect(QRect(qRound(map.left() * ratio), qRound(map.top() * ratio), std::max(1, qRound(map.width() * ratio)), std::max(1, qRound(map.height() * ratio))),
-                             marks.isRemoved(node) ? mix(theme().line, colour, 0.08) : mix(colour, theme().isDark ? theme().text : theme().panel, 0.18));
+            painter.fillRect(QRect(qRound(map.left() * ratio), qRound(map.top() * ratio),
+                                   std::max(1, qRound(map.width() * ratio)), std::max(1, qRound(map.height() * ratio))),
+                             marks.isRemoved(node) ? mix(theme().line, colour, 0.08)
+                                                   : mix(colour, theme().isDark ? theme().text : theme().panel, 0.18));
         }
     }
     painter.resetTransform();

@@ -23,7 +23,8 @@ std::string formatOf(const Path& file)
 
 class Exporter {
 public:
-    Exporter(const diagram::Picture& picture, const diagram::Marks& marks, const Theme& colours, const layout::Rect& region)
+    Exporter(const diagram::Picture& picture, const diagram::Marks& marks, const Theme& colours,
+             const layout::Rect& region)
         : m_picture(picture), m_marks(marks), m_colours(colours), m_region(region)
     {
         m_buffer.open(QIODevice::WriteOnly);
@@ -50,8 +51,10 @@ private:
 
     Status tooLarge(std::string_view format) const
     {
-        return fail("at {} × {} pixels the picture is too large for {}; export it as SVG, or folded, or only a part of it",
-                    withThousands(static_cast<std::uint64_t>(m_region.width())), withThousands(static_cast<std::uint64_t>(m_region.height())), format);
+        return fail(
+            "at {} × {} pixels the picture is too large for {}; export it as SVG, or folded, or only a part of it",
+            withThousands(static_cast<std::uint64_t>(m_region.width())),
+            withThousands(static_cast<std::uint64_t>(m_region.height())), format);
     }
 
     Status png()
@@ -59,7 +62,8 @@ private:
         // Qt paints no further, and most viewers open nothing larger.
         constexpr double longest = 32'000;
         constexpr double mostPixels = 120e6;
-        const double fitting = std::min(longest / longestSide(), std::sqrt(mostPixels / m_region.width() / m_region.height()));
+        const double fitting =
+            std::min(longest / longestSide(), std::sqrt(mostPixels / m_region.width() / m_region.height()));
         const double scale = fitting >= 4 ? 2 : std::min(1.0, fitting);
         if (scale < PicturePainter::leastLegibleZoom) {
             return tooLarge("PNG");
@@ -102,7 +106,8 @@ private:
             chunk->boxes.forEach(m_region, [&nodes](std::uint32_t /*index*/) { ++nodes; });
         }
         if (nodes > mostNodes) {
-            return fail("{} cards are too many for SVG; export the picture as DOT, or folded, or only a part of it", withThousands(nodes));
+            return fail("{} cards are too many for SVG; export the picture as DOT, or folded, or only a part of it",
+                        withThousands(nodes));
         }
         QSvgGenerator generator;
         generator.setOutputDevice(&m_buffer);
@@ -120,10 +125,13 @@ private:
 
     Status dot()
     {
-        const diagram::DotColours names{[this](Category category) { return m_colours.of(category).name().toStdString(); },
-                                        [this](diagram::Role role) { return m_colours.of(role).name().toStdString(); },
-                                        lightTheme().line.name().toStdString()};
-        const auto isInRegion = [this](diagram::NodeId node) { return m_picture.isPlaced(node) && m_picture.rectOf(node).intersects(m_region); };
+        const diagram::DotColours names{
+            [this](Category category) { return m_colours.of(category).name().toStdString(); },
+            [this](diagram::Role role) { return m_colours.of(role).name().toStdString(); },
+            lightTheme().line.name().toStdString()};
+        const auto isInRegion = [this](diagram::NodeId node) {
+            return m_picture.isPlaced(node) && m_picture.rectOf(node).intersects(m_region);
+        };
         m_buffer.write(QByteArray::fromStdString(diagram::toDot(m_picture.diagram(), m_marks, names, isInRegion)));
         return {};
     }
@@ -146,11 +154,14 @@ Status checkPictureFormat(const Path& file)
     return {};
 }
 
-std::shared_ptr<diagram::Picture> completePicture(diagram::Diagram drawn, const layout::BandSolver& solver, const std::stop_token& stop)
+std::shared_ptr<diagram::Picture> completePicture(diagram::Diagram drawn, const layout::BandSolver& solver,
+                                                  const std::stop_token& stop)
 {
     diagram::measure(drawn, canvasFonts().widths);
-    auto picture = std::make_shared<diagram::Picture>(std::make_shared<const diagram::Diagram>(std::move(drawn)), canvasFonts().widths);
-    diagram::layOutInChunks(picture->diagram(), solver, stop, [&](std::shared_ptr<const diagram::Chunk> chunk) { picture->add(std::move(chunk)); });
+    auto picture = std::make_shared<diagram::Picture>(std::make_shared<const diagram::Diagram>(std::move(drawn)),
+                                                      canvasFonts().widths);
+    diagram::layOutInChunks(picture->diagram(), solver, stop,
+                            [&](std::shared_ptr<const diagram::Chunk> chunk) { picture->add(std::move(chunk)); });
     return picture;
 }
 
@@ -159,7 +170,8 @@ Status exportPicture(const diagram::Picture& picture, const diagram::Marks& mark
 {
     constexpr double margin = 24;
     SHEARS_TRY(checkPictureFormat(file));
-    const auto bytes = Exporter(picture, marks, colours, region.value_or(picture.bounds().grown(margin))).bytes(formatOf(file));
+    const auto bytes =
+        Exporter(picture, marks, colours, region.value_or(picture.bounds().grown(margin))).bytes(formatOf(file));
     if (!bytes) {
         return fail("Cannot export to {}: {}.", quotePath(file), bytes.error().message);
     }

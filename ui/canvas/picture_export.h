@@ -9,7 +9,8 @@ namespace shears::ui {
 Status checkPictureFormat(const Path& file);
 
 /// Lays a whole diagram out, and waits for that.
-std::shared_ptr<diagram::Picture> completePicture(diagram::Diagram drawn, const layout::BandSolver& solver, const std::stop_token& stop = {});
+std::shared_ptr<diagram::Picture> completePicture(diagram::Diagram drawn, const layout::BandSolver& solver,
+                                                  const std::stop_token& stop = {});
 
 /// Writes SVG, PNG, PDF or DOT, by the file's extension, replacing the file only once the picture is whole.
 /// Without `region` it writes all of the picture. It may run on any thread.

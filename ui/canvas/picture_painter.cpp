@@ -22,8 +22,15 @@ constexpr double leastZoomForFrames = 0.12;
 
 PicturePainter::PicturePainter(QPainter& painter, const Picture& picture, const Marks& marks, const Theme& colours,
                                const Camera& camera, const QRectF& area, CardCache* cache)
-    : m_painter(painter), m_picture(picture), m_diagram(picture.diagram()), m_marks(marks), m_colours(colours),
-      m_camera(camera), m_area(area), m_visible(camera.toPicture(area).grown(CardPainter::overhang)), m_cache(cache),
+    : m_painter(painter),
+      m_picture(picture),
+      m_diagram(picture.diagram()),
+      m_marks(marks),
+      m_colours(colours),
+      m_camera(camera),
+      m_area(area),
+      m_visible(camera.toPicture(area).grown(CardPainter::overhang)),
+      m_cache(cache),
       m_pixelRatio(painter.device()->devicePixelRatioF())
 {
     // On whole pixels, cached cards and edges move together and stay sharp.
@@ -73,7 +80,8 @@ void PicturePainter::paintFrames()
         if (frame.intersects(m_visible)) {
             const QColor& colour = m_colours.of(m_diagram.folds->all[fold].category);
             const QRectF rect = m_camera.toScreen(frame) & m_area.adjusted(-20, -20, 20, 20);
-            m_painter.fillRect(rect.toRect(), QColor(colour.red(), colour.green(), colour.blue(), m_colours.isDark ? 26 : 13));
+            m_painter.fillRect(rect.toRect(),
+                               QColor(colour.red(), colour.green(), colour.blue(), m_colours.isDark ? 26 : 13));
         }
     }
 }
@@ -99,13 +107,15 @@ QRectF PicturePainter::tabOf(const Picture& picture, FoldId fold, const Camera& 
         }
     }
     const double width = canvasFonts().widths.row.of(titleOf(folds, fold)) + 2 * size::padding + size::sign;
-    return {std::round(std::min(right + gap, area.right() - width - gap)), std::round(std::min(top, frame.bottom() - height)), width, height};
+    return {std::round(std::min(right + gap, area.right() - width - gap)),
+            std::round(std::min(top, frame.bottom() - height)), width, height};
 }
 
 void PicturePainter::paintTabs()
 {
     for (const auto& [fold, frame] : m_picture.frames()) {
-        const QRectF tab = frame.intersects(m_visible) && m_cache != nullptr ? tabOf(m_picture, fold, m_camera, m_area) : QRectF();
+        const QRectF tab =
+            frame.intersects(m_visible) && m_cache != nullptr ? tabOf(m_picture, fold, m_camera, m_area) : QRectF();
         if (tab.isEmpty()) {
             continue;
         }
@@ -116,7 +126,8 @@ void PicturePainter::paintTabs()
         m_painter.setPen(QPen(m_colours.text, 1.3));
         m_painter.drawLine(QPointF(tab.left() + 8, tab.center().y()), QPointF(tab.left() + 15, tab.center().y()));
         m_painter.setFont(canvasFonts().row);
-        m_painter.drawText(QPointF(tab.left() + size::padding + size::sign - 2, tab.center().y() + 4), qt(titleOf(*m_diagram.folds, fold)));
+        m_painter.drawText(QPointF(tab.left() + size::padding + size::sign - 2, tab.center().y() + 4),
+                           qt(titleOf(*m_diagram.folds, fold)));
     }
 }
 
@@ -137,7 +148,8 @@ void PicturePainter::paintEdges(const Emphasis& emphasis)
             const ValueId value = m_diagram.block ? m_diagram.pillOf(route.link).value : ValueId();
             if (emphasis.pathValues.contains(value) && emphasis.pathNodes.contains(link.to)) {
                 onPath.push_back(&route);
-            } else if (link.to == selectedCard || (value && (value == emphasis.selection.value() || value == emphasis.hovered.value()))) {
+            } else if (link.to == selectedCard ||
+                       (value && (value == emphasis.selection.value() || value == emphasis.hovered.value()))) {
                 lit.push_back(&route);
             } else {
                 (m_marks.isRemoved(m_diagram, route.link) ? removed : kept).push_back(&route);
@@ -221,14 +233,16 @@ void PicturePainter::paintStubs(const Item& item)
     // A long edge has no route, so it is shown as a bracket beside all that lies between its ends.
     const QRectF limits = m_area.adjusted(-50, -50, 50, 50);
     const auto clamped = [&](QPointF point) {
-        return QPointF(std::clamp(point.x(), limits.left(), limits.right()), std::clamp(point.y(), limits.top(), limits.bottom()));
+        return QPointF(std::clamp(point.x(), limits.left(), limits.right()),
+                       std::clamp(point.y(), limits.top(), limits.bottom()));
     };
     const bool isTopDown = m_diagram.problem.direction == layout::Direction::TopDown;
     m_painter.setPen(QPen(m_colours.accent, 1.5, Qt::DashLine));
     std::size_t painted = 0;
     for (const LinkId link : m_diagram.linksOut[node]) {
         const NodeId reader = m_diagram.problem.links[link].to;
-        if (!m_diagram.problem.ranking.isStub[link] || m_diagram.pillOf(link).value != item.value() || !m_picture.isPlaced(reader)) {
+        if (!m_diagram.problem.ranking.isStub[link] || m_diagram.pillOf(link).value != item.value() ||
+            !m_picture.isPlaced(reader)) {
             continue;
         }
         const QRectF from = m_camera.toScreen(*source);
@@ -237,10 +251,14 @@ void PicturePainter::paintStubs(const Item& item)
         if ((!to.intersects(limits) && painted > 0 && !isLast) || ++painted > most) {
             continue;
         }
-        const double side = (isTopDown ? std::max(from.right(), to.right()) : std::max(from.bottom(), to.bottom())) + 12;
-        const QPointF start = isTopDown ? QPointF(from.right(), from.center().y()) : QPointF(from.center().x(), from.bottom());
+        const double side =
+            (isTopDown ? std::max(from.right(), to.right()) : std::max(from.bottom(), to.bottom())) + 12;
+        const QPointF start =
+            isTopDown ? QPointF(from.right(), from.center().y()) : QPointF(from.center().x(), from.bottom());
         const QPointF end = isTopDown ? QPointF(to.right(), to.center().y()) : QPointF(to.center().x(), to.bottom());
-        const auto aside = [&](QPointF point) { return isTopDown ? QPointF(side, point.y()) : QPointF(point.x(), side); };
+        const auto aside = [&](QPointF point) {
+            return isTopDown ? QPointF(side, point.y()) : QPointF(point.x(), side);
+        };
         const std::array bracket{clamped(start), clamped(aside(start)), clamped(aside(end)), clamped(end)};
         m_painter.drawPolyline(bracket.data(), bracket.size());
     }
@@ -266,9 +284,11 @@ void PicturePainter::paintCards()
         }
         const double margin = std::ceil(CardPainter::overhang * scale);
         const QPointF corner = QPointF((rect.topLeft() * m_pixelRatio).toPoint()) - QPointF(margin, margin);
-        const QSizeF extent(qCeil(placed.rect.width() * scale + 2 * margin), qCeil(placed.rect.height() * scale + 2 * margin));
+        const QSizeF extent(qCeil(placed.rect.width() * scale + 2 * margin),
+                            qCeil(placed.rect.height() * scale + 2 * margin));
         m_painter.setRenderHint(QPainter::Antialiasing, false);
-        m_painter.drawImage(QRectF(corner / m_pixelRatio, extent / m_pixelRatio), m_cache->imageOf(placed.box, m_marks));
+        m_painter.drawImage(QRectF(corner / m_pixelRatio, extent / m_pixelRatio),
+                            m_cache->imageOf(placed.box, m_marks));
         m_painter.setRenderHint(QPainter::Antialiasing);
     });
 }
@@ -282,7 +302,8 @@ void PicturePainter::paintBoxes()
     const auto onScreen = [&](const layout::Rect& rect) {
         const QRectF exact = m_camera.toScreen(rect) & m_area.adjusted(-9, -9, 9, 9);
         const int width = std::max(narrowest, qRound(exact.width()));
-        return QRect(qRound(exact.center().x() - width / 2.0), qRound(exact.top()), width, std::max(1, qRound(exact.height())));
+        return QRect(qRound(exact.center().x() - width / 2.0), qRound(exact.top()), width,
+                     std::max(1, qRound(exact.height())));
     };
     forEachVisibleBox([&](const layout::PlacedBox& placed) {
         const bool showsParts = m_camera.zoom >= leastZoomForParts;
@@ -296,9 +317,11 @@ void PicturePainter::paintBoxes()
         };
         const QColor& colour = node.hasCard() ? m_colours.of(categoryOf(m_diagram, node)) : m_colours.edge;
         const layout::Point corner{placed.rect.left, placed.rect.top};
-        fill(showsParts && node.hasCard() ? onScreen(node.card.moved(corner)) : onScreen(placed.rect), colour, m_marks.isRemoved(node));
-        for (const Pill& pill : showsParts && node.hasCard() ? std::span(node.pills) : std::span<const Pill>()) {
-            fill(onScreen(pill.rect.moved(corner)), mix(m_colours.pill, m_colours.outline, 0.7), m_marks.isRemoved(node, pill));
+        fill(showsParts && node.hasCard() ? onScreen(node.card.moved(corner)) : onScreen(placed.rect), colour,
+             m_marks.isRemoved(node));
+        for (const Pill& pill : showsParts&& node.hasCard() ? std::span(node.pills) : std::span<const Pill>()) {
+            fill(onScreen(pill.rect.moved(corner)), mix(m_colours.pill, m_colours.outline, 0.7),
+                 m_marks.isRemoved(node, pill));
         }
     });
     m_painter.setRenderHint(QPainter::Antialiasing);
@@ -319,7 +342,8 @@ void PicturePainter::paintRoleMarks()
 
 void PicturePainter::paintRing(const Item& item, const QColor& colour, double width)
 {
-    const std::optional<layout::Rect> rect = m_picture.frames().contains(item.fold()) ? std::nullopt : m_picture.rectOf(item);
+    const std::optional<layout::Rect> rect =
+        m_picture.frames().contains(item.fold()) ? std::nullopt : m_picture.rectOf(item);
     if (rect) {
         paintRing(*rect, colour, width);
     }

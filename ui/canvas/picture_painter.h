@@ -27,8 +27,8 @@ public:
     static constexpr double leastLegibleZoom = 0.42;
 
     /// `area` is the part of the device to fill. Without `cache`, everything is drawn as shapes and text.
-    PicturePainter(QPainter& painter, const diagram::Picture& picture, const diagram::Marks& marks, const Theme& colours,
-                   const Camera& camera, const QRectF& area, CardCache* cache);
+    PicturePainter(QPainter& painter, const diagram::Picture& picture, const diagram::Marks& marks,
+                   const Theme& colours, const Camera& camera, const QRectF& area, CardCache* cache);
 
     void paint(const Emphasis& emphasis);
 

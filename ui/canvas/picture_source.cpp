@@ -18,12 +18,13 @@ void PictureSource::start(std::function<diagram::Diagram()> build)
                 emit grown();
             }
         });
-        diagram::layOutInChunks(*built, m_solver, context.stop(), [&](const std::shared_ptr<const diagram::Chunk>& chunk) {
-            context.post([this, chunk] {
-                m_picture->add(chunk);
-                emit grown();
-            });
-        });
+        diagram::layOutInChunks(*built, m_solver, context.stop(),
+                                [&](const std::shared_ptr<const diagram::Chunk>& chunk) {
+                                    context.post([this, chunk] {
+                                        m_picture->add(chunk);
+                                        emit grown();
+                                    });
+                                });
     });
 }
 

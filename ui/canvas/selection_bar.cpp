@@ -36,7 +36,8 @@ SelectionBar::SelectionBar(Workspace& workspace, Viewport& viewport, Canvas& can
     more->setToolTip(tr("More"));
     connect(more, &QToolButton::clicked, this, [this, more] {
         const Choices choices(m_workspace);
-        choices.popUp(choices.of(m_workspace.view.selection()), &m_canvas, more->mapToGlobal(more->rect().bottomLeft()));
+        choices.popUp(choices.of(m_workspace.view.selection()), &m_canvas,
+                      more->mapToGlobal(more->rect().bottomLeft()));
     });
 
     connect(&workspace.view, &View::selectionChanged, this, &SelectionBar::refill);
@@ -54,7 +55,8 @@ void SelectionBar::refill()
         if (i < m_choices.size()) {
             m_buttons[i]->setText(asLabel(m_choices[i].buttonText));
             m_buttons[i]->setIcon(m_choices[i].icon);
-            m_buttons[i]->setToolButtonStyle(m_choices[i].icon.isNull() ? Qt::ToolButtonTextOnly : Qt::ToolButtonTextBesideIcon);
+            m_buttons[i]->setToolButtonStyle(m_choices[i].icon.isNull() ? Qt::ToolButtonTextOnly
+                                                                        : Qt::ToolButtonTextBesideIcon);
             m_buttons[i]->setToolTip(asTooltip(m_choices[i].hint));
         }
     }
@@ -68,7 +70,8 @@ void SelectionBar::follow()
     constexpr double gap = 9;
     const Item& selection = m_workspace.view.selection();
     const std::optional<QRectF> rect = m_canvas.screenRectOf(selection);
-    const bool isShown = rect && rect->intersects(m_canvas.rect()) && !m_viewport.picture()->frames().contains(selection.fold()) &&
+    const bool isShown = rect && rect->intersects(m_canvas.rect()) &&
+                         !m_viewport.picture()->frames().contains(selection.fold()) &&
                          m_viewport.camera().zoom >= PicturePainter::leastLegibleZoom;
     setVisible(isShown);
     if (!isShown) {

@@ -68,9 +68,8 @@ void Trail::refill()
     }
     for (const BlockId block : blocks) {
         const QString title = qt(diagram::titleOf(program, block));
-        addCrumb(block == topBlock ? title : tr("%1 (block %2)").arg(title).arg(block.get()), [view, block] {
-            block == view->framing().block ? view->showNeighbours({}) : view->showBlock(block);
-        });
+        addCrumb(block == topBlock ? title : tr("%1 (block %2)").arg(title).arg(block.get()),
+                 [view, block] { block == view->framing().block ? view->showNeighbours({}) : view->showBlock(block); });
     }
     if (const OpId centre = framing.neighboursOf) {
         addCrumb(tr("neighbours of %1").arg(qt(describe(program, centre))), [view, centre] { view->select(centre); });

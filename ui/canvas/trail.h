@@ -13,7 +13,8 @@ class Trail : public QFrame {
     Q_OBJECT
 
 public:
-    Trail(Workspace& workspace, const QList<QAction*>& leading, const QList<QAction*>& trailing, QWidget* parent = nullptr);
+    Trail(Workspace& workspace, const QList<QAction*>& leading, const QList<QAction*>& trailing,
+          QWidget* parent = nullptr);
 
 private:
     void refill();

@@ -49,7 +49,10 @@ Viewport::Anchor Viewport::presentAnchor(const Item& preferred) const
     }
     const QRectF onScreen = m_camera.toScreen(rect.value_or(m_picture->bounds()));
     // The head of a long open fold may be far above; its card should still come into view.
-    return {item, QPointF(std::clamp(onScreen.center().x(), 0.0, m_size.width()), std::max(onScreen.top(), item.fold() ? margin : -margin)), m_camera.zoom};
+    return {item,
+            QPointF(std::clamp(onScreen.center().x(), 0.0, m_size.width()),
+                    std::max(onScreen.top(), item.fold() ? margin : -margin)),
+            m_camera.zoom};
 }
 
 Item Viewport::standInFor(const Item& item, const diagram::Diagram& next) const
@@ -62,7 +65,8 @@ Item Viewport::standInFor(const Item& item, const diagram::Diagram& next) const
     if (item.fold()) {
         // It is open now, so its first op takes its place.
         for (const OpId op : program.blocks[folds.all[item.fold()].block].ops) {
-            for (FoldId fold = folds.innermost[op]; fold && next.nodeOf(op) && isCounted(program.ops[op]); fold = folds.all[fold].parent) {
+            for (FoldId fold = folds.innermost[op]; fold && next.nodeOf(op) && isCounted(program.ops[op]);
+                 fold = folds.all[fold].parent) {
                 if (fold == item.fold()) {
                     return op;
                 }
@@ -89,7 +93,8 @@ void Viewport::reveal(const std::vector<Item>& items)
     const Item& item = items.back();
     const bool isLegible = m_camera.zoom >= PicturePainter::leastLegibleZoom;
     const std::optional<layout::Rect> rect = isSettled() ? m_picture->rectOf(item) : std::nullopt;
-    if (rect && isLegible && items.size() == 1 && area().adjusted(margin, margin, -margin, -margin).contains(m_camera.toScreen(*rect))) {
+    if (rect && isLegible && items.size() == 1 &&
+        area().adjusted(margin, margin, -margin, -margin).contains(m_camera.toScreen(*rect))) {
         return;
     }
     m_awaited = Anchor{item, {}, isLegible ? m_camera.zoom : 1, {items.begin(), items.end() - 1}};
@@ -145,7 +150,8 @@ Camera Viewport::cameraFor(const Anchor& anchor, const layout::Rect& rect) const
 
 double Viewport::zoomFitting(const layout::Rect& rect) const
 {
-    return std::min({1.0, std::max(1.0, m_size.width() - 2 * margin) / rect.width(), std::max(1.0, m_size.height() - 2 * margin) / rect.height()});
+    return std::min({1.0, std::max(1.0, m_size.width() - 2 * margin) / rect.width(),
+                     std::max(1.0, m_size.height() - 2 * margin) / rect.height()});
 }
 
 void Viewport::showStart()
@@ -162,9 +168,11 @@ void Viewport::showStart()
     const bool fitsAcross = whole.width() <= m_size.width();
     const bool fitsDown = whole.height() <= m_size.height();
     if (m_shownFraming.direction == layout::Direction::TopDown) {
-        camera.place({(fitsAcross ? bounds : start).centre().x, fitsDown ? bounds.centre().y : start.top}, {area().center().x(), fitsDown ? area().center().y() : margin});
+        camera.place({(fitsAcross ? bounds : start).centre().x, fitsDown ? bounds.centre().y : start.top},
+                     {area().center().x(), fitsDown ? area().center().y() : margin});
     } else {
-        camera.place({fitsAcross ? bounds.centre().x : start.left, (fitsDown ? bounds : start).centre().y}, {fitsAcross ? area().center().x() : margin, area().center().y()});
+        camera.place({fitsAcross ? bounds.centre().x : start.left, (fitsDown ? bounds : start).centre().y},
+                     {fitsAcross ? area().center().x() : margin, area().center().y()});
     }
     setCamera(camera);
     m_isAtStart = true;
@@ -215,7 +223,8 @@ void Viewport::zoomAt(QPointF at, double zoom)
     if (!m_picture || m_picture->chunks().empty()) {
         return;
     }
-    Camera camera{.zoom = std::clamp(zoom, std::min({0.25, m_camera.zoom, zoomFitting(m_picture->bounds())}), mostZoom)};
+    Camera camera{.zoom =
+                      std::clamp(zoom, std::min({0.25, m_camera.zoom, zoomFitting(m_picture->bounds())}), mostZoom)};
     camera.place(m_camera.toPicture(at), at);
     setCamera(camera);
 }
@@ -248,8 +257,11 @@ void Viewport::keepInView(const Item& item)
     if (const auto rect = m_picture ? m_picture->rectOf(item) : std::nullopt) {
         const QRectF shown = m_camera.toScreen(*rect);
         const QRectF inner = area().adjusted(2 * margin, 3 * margin, -4 * margin, -3 * margin);
-        const auto shift = [](double from, double to, double low, double high) { return from < low ? low - from : std::min(0.0, high - to); };
-        panBy({shift(shown.left(), shown.right(), inner.left(), inner.right()), shift(shown.top(), shown.bottom(), inner.top(), inner.bottom())});
+        const auto shift = [](double from, double to, double low, double high) {
+            return from < low ? low - from : std::min(0.0, high - to);
+        };
+        panBy({shift(shown.left(), shown.right(), inner.left(), inner.right()),
+               shift(shown.top(), shown.bottom(), inner.top(), inner.bottom())});
     }
 }
 
@@ -261,8 +273,8 @@ void Viewport::notePlace()
     }
     Place here{m_shownFraming, presentAnchor({}), m_workspace.view.selection()};
     here.framing.onlyKept.reset();
-    if (!m_behind.empty() && m_behind.back().framing == here.framing && m_behind.back().anchor.item == here.anchor.item &&
-        m_behind.back().anchor.zoom == here.anchor.zoom) {
+    if (!m_behind.empty() && m_behind.back().framing == here.framing &&
+        m_behind.back().anchor.item == here.anchor.item && m_behind.back().anchor.zoom == here.anchor.zoom) {
         m_behind.pop_back();
     }
     m_behind.push_back(std::move(here));

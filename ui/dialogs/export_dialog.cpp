@@ -16,10 +16,17 @@
 namespace shears::ui {
 
 ExportDialog::ExportDialog(Workspace& workspace, const Viewport& viewport, QWidget* parent)
-    : QDialog(parent), m_workspace(workspace), m_viewport(viewport), m_subject(new QComboBox(this)),
-      m_format(new QComboBox(this)), m_file(new QLineEdit(this)), m_withCut(new QCheckBox(tr("With the &cut's colours"), this)),
-      m_replace(new QCheckBox(tr("&Replace the file there"), this)), m_error(new QLabel(this)),
-      m_progress(new QProgressBar(this)), m_export(new QPushButton(tr("Export"), this))
+    : QDialog(parent),
+      m_workspace(workspace),
+      m_viewport(viewport),
+      m_subject(new QComboBox(this)),
+      m_format(new QComboBox(this)),
+      m_file(new QLineEdit(this)),
+      m_withCut(new QCheckBox(tr("With the &cut's colours"), this)),
+      m_replace(new QCheckBox(tr("&Replace the file there"), this)),
+      m_error(new QLabel(this)),
+      m_progress(new QProgressBar(this)),
+      m_export(new QPushButton(tr("Export"), this))
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Export picture"));
@@ -77,8 +84,9 @@ ExportDialog::ExportDialog(Workspace& workspace, const Viewport& viewport, QWidg
 
 void ExportDialog::browse()
 {
-    const QString file = QFileDialog::getSaveFileName(this, windowTitle(), m_file->text(), tr("Pictures (*.svg *.png *.pdf *.dot)"),
-                                                      nullptr, QFileDialog::DontConfirmOverwrite);
+    const QString file =
+        QFileDialog::getSaveFileName(this, windowTitle(), m_file->text(), tr("Pictures (*.svg *.png *.pdf *.dot)"),
+                                     nullptr, QFileDialog::DontConfirmOverwrite);
     if (!file.isEmpty()) {
         m_file->setText(QDir::toNativeSeparators(file));
     }
@@ -99,14 +107,17 @@ void ExportDialog::start()
     m_export->setEnabled(false);
     m_progress->show();
     const auto subject = static_cast<Subject>(m_subject->currentIndex());
-    const auto region = subject == VisiblePart ? std::optional(m_viewport.camera().toPicture(m_viewport.area())) : std::nullopt;
+    const auto region =
+        subject == VisiblePart ? std::optional(m_viewport.camera().toPicture(m_viewport.area())) : std::nullopt;
     const diagram::Marks marks = m_withCut->isChecked() ? m_workspace.cut.marks() : diagram::Marks();
     // The layout is repeatable, so a picture of our own has everything where the canvas has it.
-    m_job.start([=, this, framing = m_workspace.view.framing(), colours = &theme(), file = m_file->text()](const Job::Context& context) {
+    m_job.start([=, this, framing = m_workspace.view.framing(), colours = &theme(),
+                 file = m_file->text()](const Job::Context& context) {
         const Loaded& loaded = m_workspace.loaded;
-        const auto picture = completePicture(subject == Blocks ? diagram::diagramOfBlocks(loaded.document, framing.onlyKept.get())
-                                                               : diagram::diagramOfOps(loaded.document, loaded.folds, framing),
-                                             m_workspace.solver, context.stop());
+        const auto picture =
+            completePicture(subject == Blocks ? diagram::diagramOfBlocks(loaded.document, framing.onlyKept.get())
+                                              : diagram::diagramOfOps(loaded.document, loaded.folds, framing),
+                            m_workspace.solver, context.stop());
         if (context.stop().stop_requested()) {
             return;
         }

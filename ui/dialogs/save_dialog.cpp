@@ -25,9 +25,15 @@ Path defaultDestination(const Loaded& loaded)
 }
 
 SaveDialog::SaveDialog(Workspace& workspace, const Path& destination, QWidget* parent)
-    : QDialog(parent), m_workspace(workspace), m_plan(workspace.cut.plan()), m_summary(new LineList(this)),
-      m_destination(new QLineEdit(QDir::toNativeSeparators(pathText(destination)), this)), m_status(new QLabel(this)),
-      m_replace(new QCheckBox(this)), m_progress(new QProgressBar(this)), m_save(new QPushButton(tr("Save"), this))
+    : QDialog(parent),
+      m_workspace(workspace),
+      m_plan(workspace.cut.plan()),
+      m_summary(new LineList(this)),
+      m_destination(new QLineEdit(QDir::toNativeSeparators(pathText(destination)), this)),
+      m_status(new QLabel(this)),
+      m_replace(new QCheckBox(this)),
+      m_progress(new QProgressBar(this)),
+      m_save(new QPushButton(tr("Save"), this))
 {
     constexpr int width = 540;
     setAttribute(Qt::WA_DeleteOnClose);
@@ -91,7 +97,10 @@ void SaveDialog::fillSummary()
         const auto make = [&](std::size_t i) {
             using diagram::Role;
             const CutEnd& end = ends[i];
-            Line line{.text = shown(end.name), .detail = shown(fullText(end.type)), .role = Role::Target, .lead = number(i + 1)};
+            Line line{.text = shown(end.name),
+                      .detail = shown(fullText(end.type)),
+                      .role = Role::Target,
+                      .lead = number(i + 1)};
             if (areInputs) {
                 line.role = end.isFeed ? Role::Feed : Role::StillNeeded;
             } else if (end.value == m_workspace.cut.preview()) {
@@ -123,7 +132,8 @@ Path SaveDialog::destination() const
 
 void SaveDialog::browse()
 {
-    const QString folder = QFileDialog::getExistingDirectory(this, tr("Save the cut in"), pathText(destination().parent_path()));
+    const QString folder =
+        QFileDialog::getExistingDirectory(this, tr("Save the cut in"), pathText(destination().parent_path()));
     if (!folder.isEmpty()) {
         m_destination->setText(QDir::toNativeSeparators(folder));
     }
@@ -161,7 +171,8 @@ void SaveDialog::checkDestination()
         names.push_back(printable(toUtf8(sideFile.second)));
     }
     const bool isSource = isSameFile(files->folder / files->program, m_workspace.document().model().programFile);
-    showStatus(isSource ? tr("This would replace the model that is open.") : tr("Writes %1.").arg(qt(listed(names))), isSource);
+    showStatus(isSource ? tr("This would replace the model that is open.") : tr("Writes %1.").arg(qt(listed(names))),
+               isSource);
     m_replace->setText(tr("&Replace %1 there").arg(qt(counted(files->existing.size(), "file"))));
 }
 
@@ -174,7 +185,8 @@ void SaveDialog::save()
     m_job.start([this, path = destination(), replace = m_replace->isChecked()](const Job::Context& context) {
         int shownPercent = 0;
         const auto report = [&](std::uint64_t done, std::uint64_t total) {
-            if (const auto percent = static_cast<int>(100 * done / total); std::exchange(shownPercent, percent) != percent) {
+            if (const auto percent = static_cast<int>(100 * done / total);
+                std::exchange(shownPercent, percent) != percent) {
                 context.post([this, percent] { m_progress->setValue(percent); });
             }
             return !context.stop().stop_requested();

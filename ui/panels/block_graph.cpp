@@ -44,7 +44,8 @@ int BlockGraph::heightFor(const Program& program)
     int levels = 1;
     for (const Block& block : program.blocks) {
         int depth = 1;
-        for (OpId owner = block.owner; owner && depth < mostLevels; owner = program.blocks[program.ops[owner].block].owner) {
+        for (OpId owner = block.owner; owner && depth < mostLevels;
+             owner = program.blocks[program.ops[owner].block].owner) {
             ++depth;
         }
         levels = std::max(levels, depth);
@@ -55,7 +56,9 @@ int BlockGraph::heightFor(const Program& program)
 void BlockGraph::layOut()
 {
     m_laidOutFor = m_workspace.view.framing().onlyKept;
-    m_source.start([document = m_workspace.loaded.document, plan = m_laidOutFor] { return diagram::diagramOfBlocks(document, plan.get()); });
+    m_source.start([document = m_workspace.loaded.document, plan = m_laidOutFor] {
+        return diagram::diagramOfBlocks(document, plan.get());
+    });
 }
 
 void BlockGraph::fit()
@@ -69,7 +72,8 @@ void BlockGraph::fit()
         verticalScrollBar()->setRange(0, static_cast<int>(bounds.height() * m_zoom - room.height()));
         horizontalScrollBar()->setPageStep(width());
         verticalScrollBar()->setPageStep(height());
-        horizontalScrollBar()->setValue(qRound((m_picture->rectOf(diagram::NodeId(0)).centre().x - bounds.left) * m_zoom - room.width() / 2));
+        horizontalScrollBar()->setValue(
+            qRound((m_picture->rectOf(diagram::NodeId(0)).centre().x - bounds.left) * m_zoom - room.width() / 2));
     }
     viewport()->update();
 }
@@ -77,7 +81,8 @@ void BlockGraph::fit()
 Camera BlockGraph::camera() const
 {
     const layout::Rect& bounds = m_picture->bounds();
-    const double left = std::max(margin, (viewport()->width() - bounds.width() * m_zoom) / 2) - horizontalScrollBar()->value();
+    const double left =
+        std::max(margin, (viewport()->width() - bounds.width() * m_zoom) / 2) - horizontalScrollBar()->value();
     Camera camera{.zoom = m_zoom};
     camera.place({bounds.left, bounds.top}, {left, margin - verticalScrollBar()->value()});
     return camera;
@@ -105,11 +110,13 @@ void BlockGraph::paintEvent(QPaintEvent* /*event*/)
         return;
     }
     QPainter painter(viewport());
-    PicturePainter(painter, *m_picture, m_workspace.cut.marks(), theme(), camera(), viewport()->rect(), &m_cache).paint({});
+    PicturePainter(painter, *m_picture, m_workspace.cut.marks(), theme(), camera(), viewport()->rect(), &m_cache)
+        .paint({});
     if (m_picture->diagram().nodes.size() > 1) {
         painter.setPen(QPen(theme().accent, 2));
         painter.setBrush(Qt::NoBrush);
-        painter.drawRoundedRect(QRectF(screenRectOf(m_workspace.view.framing().block).toRect()).adjusted(-2, -2, 2, 2), 7, 7);
+        painter.drawRoundedRect(QRectF(screenRectOf(m_workspace.view.framing().block).toRect()).adjusted(-2, -2, 2, 2),
+                                7, 7);
     }
 }
 

@@ -18,16 +18,23 @@ constexpr int targetGroup = 2;
 void addKeptLines(Lines& lines, const Document& document, const Plan& plan, std::size_t opCount)
 {
     const std::size_t kept = countKeptOps(document.program(), plan);
-    lines.push_back({.kind = Line::Kind::Title, .text = CutPanel::tr("Keeps %1 of %2").arg(number(kept), qt(counted(opCount, "op")))});
-    lines.push_back({.kind = Line::Kind::Meter, .fraction = static_cast<double>(kept) / static_cast<double>(std::max<std::size_t>(opCount, 1))});
+    lines.push_back({.kind = Line::Kind::Title,
+                     .text = CutPanel::tr("Keeps %1 of %2").arg(number(kept), qt(counted(opCount, "op")))});
+    lines.push_back({.kind = Line::Kind::Meter,
+                     .fraction = static_cast<double>(kept) / static_cast<double>(std::max<std::size_t>(opCount, 1))});
     if (document.totalWeightSize() > 0) {
-        lines.push_back(note(CutPanel::tr("%1 of %2 of weights").arg(qt(byteSize(document.weightSize(plan))), qt(byteSize(document.totalWeightSize())))));
+        lines.push_back(
+            note(CutPanel::tr("%1 of %2 of weights")
+                     .arg(qt(byteSize(document.weightSize(plan))), qt(byteSize(document.totalWeightSize())))));
     }
 }
 
 CutPanel::CutPanel(Workspace& workspace, QWidget* parent)
-    : LineList(parent), m_workspace(workspace), m_fileWarnings(workspace.document().warnings()),
-      m_opCount(countedOps(workspace.program())), m_isTraining(isTrainingProgram(workspace.program()))
+    : LineList(parent),
+      m_workspace(workspace),
+      m_fileWarnings(workspace.document().warnings()),
+      m_opCount(countedOps(workspace.program())),
+      m_isTraining(isTrainingProgram(workspace.program()))
 {
     setAccessibleName(tr("Cut"));
     Cut& cut = workspace.cut;
@@ -39,7 +46,8 @@ CutPanel::CutPanel(Workspace& workspace, QWidget* parent)
     connect(&cut, &Cut::changed, this, &CutPanel::refill);
     connect(this, &LineList::outcomeHovered, &cut, &Cut::glimpse);
     connect(this, &LineList::dragged, &cut, [&cut](int group, std::size_t from, std::size_t to) {
-        cut.change(withReordered(cut.request(), group == feedGroup ? Purpose::Feed : Purpose::Target, from, to), tr("Reorder"));
+        cut.change(withReordered(cut.request(), group == feedGroup ? Purpose::Feed : Purpose::Target, from, to),
+                   tr("Reorder"));
     });
     refill();
 }
@@ -68,7 +76,8 @@ void CutPanel::refill()
 
 Line CutPanel::changing(const QString& text, const QString& step, const Request& request)
 {
-    return action(text, [this, step, request] { m_workspace.cut.change(request, step); }, [request] { return request; });
+    return action(
+        text, [this, step, request] { m_workspace.cut.change(request, step); }, [request] { return request; });
 }
 
 QString CutPanel::namesOf(std::span<const ValueId> values) const
@@ -96,14 +105,17 @@ void CutPanel::addSummary(Lines& lines)
     request.forInference = !request.forInference;
     if (!request.forInference) {
         const auto undo = [&cut, request] { cut.change(request, tr("Keep the training ops")); };
-        lines.push_back({.text = tr("Without training ops"), .buttons = {{tr("Keep the training ops"), undo, "close"}}});
+        lines.push_back(
+            {.text = tr("Without training ops"), .buttons = {{tr("Keep the training ops"), undo, "close"}}});
     } else if (m_isTraining) {
-        lines.push_back(changing(tr("This is a training program. Drop its backward and optimizer ops"), tr("Cut for inference"), request));
+        lines.push_back(changing(tr("This is a training program. Drop its backward and optimizer ops"),
+                                 tr("Cut for inference"), request));
     }
     if (request.rules == Rules::Paddle) {
         request = cut.request();
         request.rules = Rules::Safe;
-        lines.push_back(changing(tr("Paddle's own rules are in use. Use the safe ones"), tr("Use the safe rules"), request));
+        lines.push_back(
+            changing(tr("Paddle's own rules are in use. Use the safe ones"), tr("Use the safe rules"), request));
     }
 }
 
@@ -118,7 +130,8 @@ void CutPanel::addRefusal(Lines& lines)
     for (const ValueId& value : std::span(refusal->instead).first(std::min(mostOffered, refusal->instead.size()))) {
         const bool isFeed = refusal->purpose == Purpose::Feed;
         const QString text = (isFeed ? tr("Feed %1 instead") : tr("Target %1 instead")).arg(namesOf({&value, 1}));
-        lines.push_back(changing(text, text, withPinned(m_workspace.document(), m_workspace.cut.request(), {&value, 1}, refusal->purpose)));
+        lines.push_back(changing(
+            text, text, withPinned(m_workspace.document(), m_workspace.cut.request(), {&value, 1}, refusal->purpose)));
     }
 }
 
@@ -181,7 +194,9 @@ void CutPanel::addTargets(Lines& lines)
     if (request.targets.size() > 1 || !request.targetOps.empty()) {
         lines.back().buttons = {{tr("Clear"), [&cut] {
                                      const Request& now = cut.request();
-                                     cut.change({.feeds = now.feeds, .forInference = now.forInference, .rules = now.rules}, tr("Clear the targets"));
+                                     cut.change(
+                                         {.feeds = now.feeds, .forInference = now.forInference, .rules = now.rules},
+                                         tr("Clear the targets"));
                                  }}};
     }
     std::vector<Pick> own;
@@ -247,7 +262,8 @@ void CutPanel::addStillNeeded(Lines& lines)
     addExplanation(lines);
     if (!cut.completion().empty()) {
         const Request completed = withPinned(m_workspace.document(), cut.request(), cut.completion(), Purpose::Feed);
-        lines.push_back(changing(tr("Complete the cut: also feed %1").arg(namesOf(cut.completion())), tr("Complete the cut"), completed));
+        lines.push_back(changing(tr("Complete the cut: also feed %1").arg(namesOf(cut.completion())),
+                                 tr("Complete the cut"), completed));
     }
 }
 
@@ -264,9 +280,12 @@ void CutPanel::addExplanation(Lines& lines)
         types.push_back(printable(m_workspace.program().ops[op].type));
     }
     if (reason.path.empty()) {
-        lines.push_back(note(reason.values.empty() ? tr("A kept op reads %1.").arg(name) : tr("%1 is a target itself.").arg(name)));
+        lines.push_back(
+            note(reason.values.empty() ? tr("A kept op reads %1.").arg(name) : tr("%1 is a target itself.").arg(name)));
     } else {
-        lines.push_back(note(tr("%1 reaches %2 through %3.").arg(name, namesOf({&reason.values.back(), 1}), qt(listed(types, 6))), Line::Tone::Plain));
+        lines.push_back(
+            note(tr("%1 reaches %2 through %3.").arg(name, namesOf({&reason.values.back(), 1}), qt(listed(types, 6))),
+                 Line::Tone::Plain));
     }
     if (const auto& fix = explanation->fix) {
         lines.push_back(changing(tr("Target %1 instead: drops %2").arg(namesOf(fix->added), namesOf(fix->dropped)),
@@ -282,7 +301,8 @@ void CutPanel::askWhy(ValueId input)
     if (const auto& explanation = m_workspace.cut.explanation()) {
         const std::span<const OpId> path = explanation->reason.path;
         m_workspace.view.showPath(input, path.size() <= mostUnfolded ? path : path.last(1));
-        scrollTo(model()->index(static_cast<int>(std::ranges::find(lines(), Line::Kind::Action, &Line::kind) - lines().begin()), 0));
+        scrollTo(model()->index(
+            static_cast<int>(std::ranges::find(lines(), Line::Kind::Action, &Line::kind) - lines().begin()), 0));
     }
 }
 

@@ -36,7 +36,8 @@ void Inspector::refill()
     setLines(std::move(lines));
 }
 
-void Inspector::addSection(Lines& lines, const QString& title, std::size_t count, const std::function<Line(std::size_t)>& make)
+void Inspector::addSection(Lines& lines, const QString& title, std::size_t count,
+                           const std::function<Line(std::size_t)>& make)
 {
     if (count > 0) {
         lines.push_back(heading(title, count > 3 ? number(count) : QString()));
@@ -62,7 +63,8 @@ void Inspector::addModel(Lines& lines)
         weights = isCombined ? shown(toUtf8(opened.weights.location.filename())) : tr("a file for each");
     }
     lines.push_back(keyValue(tr("Weights"), weights));
-    for (const auto& [title, ends] : {std::pair(tr("Inputs"), &program.inputs), std::pair(tr("Outputs"), &program.outputs)}) {
+    for (const auto& [title, ends] :
+         {std::pair(tr("Inputs"), &program.inputs), std::pair(tr("Outputs"), &program.outputs)}) {
         addSection(lines, title, ends->size(), [this, ends = ends](std::size_t i) {
             const Endpoint& end = (*ends)[i];
             Line line = lineOf(m_workspace, end.value);
@@ -99,7 +101,8 @@ void Inspector::addOp(Lines& lines, OpId id)
     const Program& program = m_workspace.program();
     const Op& op = program.ops[id];
     lines.push_back({.kind = Line::Kind::Title, .text = shown(op.type)});
-    lines.push_back(keyValue(tr("Place"), qt(placeOf(program, id)) + (op.domain.empty() ? "" : " · " + shown(op.domain))));
+    lines.push_back(
+        keyValue(tr("Place"), qt(placeOf(program, id)) + (op.domain.empty() ? "" : " · " + shown(op.domain))));
     if (op.scope.size() > 1) {
         lines.push_back(keyValue(tr("Scope"), shown(op.scope)));
     }
@@ -107,7 +110,8 @@ void Inspector::addOp(Lines& lines, OpId id)
         lines.push_back(keyValue(tr("In the cut"), fateText(id)));
     }
     for (const BlockId block : op.blocks) {
-        lines.push_back(action(tr("Open block %1").arg(block.get()), [this, block] { m_workspace.view.showBlock(block); }));
+        lines.push_back(
+            action(tr("Open block %1").arg(block.get()), [this, block] { m_workspace.view.showBlock(block); }));
     }
 
     const auto portLine = [this](ValueId value, std::string_view slot) {
@@ -119,13 +123,15 @@ void Inspector::addOp(Lines& lines, OpId id)
     addSection(lines, tr("Inputs"), op.inputs.size(), [&](std::size_t i) {
         return portLine(op.inputs[i].value, op.inputs[i].slot.empty() ? operandName(entry, i) : op.inputs[i].slot);
     });
-    addSection(lines, tr("Outputs"), op.outputs.size(), [&](std::size_t i) { return portLine(op.outputs[i].value, op.outputs[i].slot); });
+    addSection(lines, tr("Outputs"), op.outputs.size(),
+               [&](std::size_t i) { return portLine(op.outputs[i].value, op.outputs[i].slot); });
     addAttributes(lines, id);
 
     const OpGraph& graph = m_workspace.document().graph();
     const std::span<const OpId> before = graph.precedingOps(id).value();
     std::vector<OpId> preceding;
-    std::ranges::copy_if(before, std::back_inserter(preceding), [&](OpId other) { return program.ops[other].kind != OpKind::Parameter; });
+    std::ranges::copy_if(before, std::back_inserter(preceding),
+                         [&](OpId other) { return program.ops[other].kind != OpKind::Parameter; });
     addItems<OpId>(lines, tr("Comes from"), preceding);
     addItems(lines, tr("Goes to"), graph.pendingOps(id).value());
 }
@@ -141,7 +147,8 @@ void Inspector::addAttributes(Lines& lines, OpId op)
     }
     // Paddle's bookkeeping goes after what the op does.
     std::ranges::stable_sort(attributes, {}, [](const Attribute& attribute) {
-        return std::pair(attribute.name.starts_with("op_") || attribute.name == "struct_name", std::string_view(attribute.name));
+        return std::pair(attribute.name.starts_with("op_") || attribute.name == "struct_name",
+                         std::string_view(attribute.name));
     });
     if (!attributes.empty()) {
         lines.push_back(heading(tr("Attributes")));
@@ -166,7 +173,8 @@ void Inspector::addValue(Lines& lines, ValueId id)
     if (value.origin == Origin::Weight) {
         lines.push_back(keyValue(tr("Weight"), qt(byteSize(document.weightSize(value.variable)))));
     } else if (value.origin != Origin::Result) {
-        const QString turn = value.origin == Origin::Argument ? tr("as a turn of the loop begins") : tr("not written yet");
+        const QString turn =
+            value.origin == Origin::Argument ? tr("as a turn of the loop begins") : tr("not written yet");
         lines.push_back(keyValue(tr("Value"), value.origin == Origin::Input ? tr("an input of the model") : turn));
     }
     if (const auto plan = m_workspace.cut.plan()) {
@@ -188,7 +196,8 @@ void Inspector::addFold(Lines& lines, FoldId id)
     const Folds& folds = m_workspace.folds();
     const Fold& fold = folds.all[id];
     lines.push_back({.kind = Line::Kind::Title, .text = qt(diagram::titleOf(folds, id))});
-    lines.push_back(keyValue(m_workspace.cut.plan() ? tr("Keeps") : tr("Holds"), qt(diagram::keptText(m_workspace.cut.marks().keptIn(id), fold.opCount))));
+    lines.push_back(keyValue(m_workspace.cut.plan() ? tr("Keeps") : tr("Holds"),
+                             qt(diagram::keptText(m_workspace.cut.marks().keptIn(id), fold.opCount))));
     if (fold.kind == Fold::Kind::Run && !folds.all[fold.children.front()].handedOn.empty()) {
         addSection(lines, tr("After each copy"), fold.children.size(), [&](std::size_t i) {
             const std::vector<ValueId>& handedOn = folds.all[fold.children[i]].handedOn;

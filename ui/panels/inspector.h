@@ -19,7 +19,8 @@ private:
     void addAttributes(Lines& lines, OpId op);
     void addValue(Lines& lines, ValueId id);
     void addFold(Lines& lines, FoldId id);
-    void addSection(Lines& lines, const QString& title, std::size_t count, const std::function<Line(std::size_t)>& make);
+    void addSection(Lines& lines, const QString& title, std::size_t count,
+                    const std::function<Line(std::size_t)>& make);
     template <typename Id>
     void addItems(Lines& lines, const QString& title, std::span<const Id> items);
     QString fateText(OpId op) const;

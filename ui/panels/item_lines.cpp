@@ -20,7 +20,8 @@ Line lineOf(Workspace& workspace, const Item& item)
     }
     const ValueId value = item.value();
     // Where a name is written several times, the place tells its values apart.
-    line.text = shown(workspace.document().names().spell(value, program.values[value].origin == Origin::Input ? Purpose::Feed : Purpose::Target));
+    line.text = shown(workspace.document().names().spell(
+        value, program.values[value].origin == Origin::Input ? Purpose::Feed : Purpose::Target));
     line.detail = shown(briefText(program.typeOf(value)));
     line.role = marks.roleOf(value);
     line.tone = marks.isRemoved(value) ? Line::Tone::Dim : Line::Tone::Plain;
@@ -42,8 +43,10 @@ void addCollapsed(Lines& lines, std::size_t count, bool& isExpanded, const std::
             refill();
         };
         const QString more = QCoreApplication::translate("Lines", "and %1 more").arg(number(count - shownCollapsed));
-        const QString button = isExpanded ? QCoreApplication::translate("Lines", "Show fewer") : QCoreApplication::translate("Lines", "Show all");
-        lines.push_back({.text = isExpanded ? QString() : more, .tone = Line::Tone::Dim, .buttons = {{button, toggle}}});
+        const QString button = isExpanded ? QCoreApplication::translate("Lines", "Show fewer")
+                                          : QCoreApplication::translate("Lines", "Show all");
+        lines.push_back(
+            {.text = isExpanded ? QString() : more, .tone = Line::Tone::Dim, .buttons = {{button, toggle}}});
     }
 }
 

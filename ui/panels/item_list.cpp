@@ -16,7 +16,10 @@ public:
     Model(Workspace& workspace, QObject* parent) : QAbstractListModel(parent), m_workspace(workspace) {}
 
     const std::vector<Item>& items() const { return m_items; }
-    Line lineAt(const QModelIndex& index) const { return lineOf(m_workspace, m_items[static_cast<std::size_t>(index.row())]); }
+    Line lineAt(const QModelIndex& index) const
+    {
+        return lineOf(m_workspace, m_items[static_cast<std::size_t>(index.row())]);
+    }
 
     void setItems(std::vector<Item> items)
     {
@@ -25,7 +28,10 @@ public:
         endResetModel();
     }
 
-    int rowCount(const QModelIndex& parent) const override { return parent.isValid() ? 0 : static_cast<int>(m_items.size()); }
+    int rowCount(const QModelIndex& parent) const override
+    {
+        return parent.isValid() ? 0 : static_cast<int>(m_items.size());
+    }
 
     QVariant data(const QModelIndex& index, int role) const override
     {

@@ -26,7 +26,10 @@ public:
         endResetModel();
     }
 
-    int rowCount(const QModelIndex& parent) const override { return parent.isValid() ? 0 : static_cast<int>(m_lines.size()); }
+    int rowCount(const QModelIndex& parent) const override
+    {
+        return parent.isValid() ? 0 : static_cast<int>(m_lines.size());
+    }
 
     QVariant data(const QModelIndex& index, int role) const override
     {
@@ -38,7 +41,8 @@ public:
             return QStringList{line.lead, line.text, line.detail}.join(' ').trimmed();
         }
         // These two kinds may be cut short.
-        const bool needsTooltip = role == Qt::ToolTipRole && (line.kind == Line::Kind::Entry || line.kind == Line::Kind::Property);
+        const bool needsTooltip =
+            role == Qt::ToolTipRole && (line.kind == Line::Kind::Entry || line.kind == Line::Kind::Property);
         return needsTooltip ? asTooltip((line.text + '\n' + line.detail.left(2000)).trimmed()) : QVariant();
     }
 
@@ -106,7 +110,9 @@ void LineList::setLines(Lines lines)
 QRect LineList::rectOf(int line, int button) const
 {
     const QRect rect = visualRect(m_model->index(line));
-    return button < 0 ? rect : buttonRects(lines().at(static_cast<std::size_t>(line)), font(), rect).at(static_cast<std::size_t>(button));
+    return button < 0 ? rect
+                      : buttonRects(lines().at(static_cast<std::size_t>(line)), font(), rect)
+                            .at(static_cast<std::size_t>(button));
 }
 
 int LineList::contentHeight() const
@@ -180,7 +186,9 @@ void LineList::paintEvent(QPaintEvent* event)
     QListView::paintEvent(event);
     if (m_dropLine >= 0 && m_dropLine != m_pressed.line) {
         const QRect rect = rectOf(m_dropLine);
-        QPainter(viewport()).fillRect(rect.left() + 8, m_dropLine < m_pressed.line ? rect.top() - 1 : rect.bottom(), rect.width() - 16, 2, theme().accent);
+        QPainter(viewport())
+            .fillRect(rect.left() + 8, m_dropLine < m_pressed.line ? rect.top() - 1 : rect.bottom(), rect.width() - 16,
+                      2, theme().accent);
     }
 }
 
@@ -198,7 +206,8 @@ void LineList::mouseDoubleClickEvent(QMouseEvent* /*event*/)
 
 void LineList::mouseMoveEvent(QMouseEvent* event)
 {
-    if (m_pressed.line >= 0 && m_pressed.button < 0 && lines()[static_cast<std::size_t>(m_pressed.line)].dragGroup > 0) {
+    if (m_pressed.line >= 0 && m_pressed.button < 0 &&
+        lines()[static_cast<std::size_t>(m_pressed.line)].dragGroup > 0) {
         m_dropLine = dropLineAt(event->pos());
         viewport()->update();
     } else {
@@ -242,7 +251,8 @@ void LineList::keyPressEvent(QKeyEvent* event)
         activate({current, line->click.act || line->buttons.empty() ? -1 : 0});
     } else if (line != nullptr && key == Qt::Key_Space) {
         activate({current, static_cast<int>(line->buttons.size()) - 1});
-    } else if (line != nullptr && line->dragGroup > 0 && event->modifiers() == Qt::ControlModifier && (key == Qt::Key_Up || key == Qt::Key_Down)) {
+    } else if (line != nullptr && line->dragGroup > 0 && event->modifiers() == Qt::ControlModifier &&
+               (key == Qt::Key_Up || key == Qt::Key_Down)) {
         const int other = current + (key == Qt::Key_Up ? -1 : 1);
         if (other < m_model->rowCount({}) && lines()[static_cast<std::size_t>(other)].dragGroup == line->dragGroup) {
             setCurrentIndex(m_model->index(other));

@@ -25,7 +25,8 @@ QColor colourOf(Line::Tone tone)
 {
     const Theme& colours = theme();
     // In the order of the enumeration.
-    return std::array{colours.text, colours.dimText, colours.warning, colours.error, colours.feed}[static_cast<std::size_t>(tone)];
+    return std::array{colours.text, colours.dimText, colours.warning, colours.error,
+                      colours.feed}[static_cast<std::size_t>(tone)];
 }
 
 /// Wraps anywhere if it must, since names have no spaces. Paints only if given a painter. Returns the height.
@@ -50,7 +51,8 @@ int wrap(QPainter* painter, const QString& text, const QFont& font, QPoint corne
 }
 
 /// Paints at most `most` pixels of text at the left or right of `free`, and takes that much from it.
-void take(QPainter& painter, QRect& free, Qt::AlignmentFlag side, const QString& text, const QFont& font, const QColor& colour, int most)
+void take(QPainter& painter, QRect& free, Qt::AlignmentFlag side, const QString& text, const QFont& font,
+          const QColor& colour, int most)
 {
     constexpr int gap = 7;
     if (text.isEmpty() || most < 16) {
@@ -112,7 +114,8 @@ void paintEntry(QPainter& painter, const Line& line, const QFont& font, QRect fr
     if (QFontMetrics(small).horizontalAdvance(line.detail) <= spare) {
         take(painter, free, Qt::AlignRight, line.detail, small, colours.dimText, spare);
     }
-    take(painter, free, Qt::AlignLeft, line.text, main, isDim ? mix(colours.dimText, colours.panel, 0.15) : colourOf(line.tone), free.width());
+    take(painter, free, Qt::AlignLeft, line.text, main,
+         isDim ? mix(colours.dimText, colours.panel, 0.15) : colourOf(line.tone), free.width());
 }
 
 void paintBackground(QPainter& painter, const Line& line, const QRect& rect, const LineState& state)
@@ -121,7 +124,9 @@ void paintBackground(QPainter& painter, const Line& line, const QRect& rect, con
     const QRectF box = QRectF(rect).adjusted(5.5, 0.5, -5.5, -0.5);
     const bool isLit = state.isSelected || (state.isHovered && line.click.act);
     painter.setPen(line.role == diagram::Role::Preview ? QPen(colours.target, 1, Qt::DashLine) : QPen(Qt::NoPen));
-    painter.setBrush(isLit ? QBrush(state.isSelected ? mix(colours.panel, colours.accent, 0.16) : mix(colours.panel, colours.text, 0.05)) : Qt::NoBrush);
+    painter.setBrush(isLit ? QBrush(state.isSelected ? mix(colours.panel, colours.accent, 0.16)
+                                                     : mix(colours.panel, colours.text, 0.05))
+                           : Qt::NoBrush);
     if (line.kind == Line::Kind::Action) {
         painter.setBrush(mix(colours.panel, colours.accent, isLit ? 0.2 : 0.11));
         painter.drawRoundedRect(rect.adjusted(margin, 3, -margin, -3), 6, 6);
@@ -161,7 +166,9 @@ std::vector<QRect> buttonRects(const Line& line, const QFont& font, const QRect&
     int right = rect.right() - margin + 4;
     for (std::size_t i = rects.size(); i-- > 0;) {
         const LineButton& button = line.buttons[i];
-        const int width = button.icon.isEmpty() ? QFontMetrics(variant(font, 12, QFont::Medium)).horizontalAdvance(button.text) + 14 : height;
+        const int width = button.icon.isEmpty()
+                              ? QFontMetrics(variant(font, 12, QFont::Medium)).horizontalAdvance(button.text) + 14
+                              : height;
         rects[i] = {right - width, rect.bottom() - height - 2, width, height};
         right -= width + 3;
     }
@@ -193,7 +200,8 @@ void paintLine(QPainter& painter, const Line& line, const QFont& font, const QRe
         const int valueWidth = qRound(free.width() * (1 - keyShare));
         wrap(&painter, line.detail, variant(font, 12), {free.right() - valueWidth + 1, free.top() + 3}, valueWidth, 6);
         free.setHeight(21);
-        take(painter, free, Qt::AlignLeft, line.text, variant(font, 12), colours.dimText, free.width() - valueWidth - 6);
+        take(painter, free, Qt::AlignLeft, line.text, variant(font, 12), colours.dimText,
+             free.width() - valueWidth - 6);
         break;
     }
     case Line::Kind::Note:
@@ -201,11 +209,13 @@ void paintLine(QPainter& painter, const Line& line, const QFont& font, const QRe
         break;
     case Line::Kind::Action:
         painter.setPen(colours.accent);
-        wrap(&painter, line.text, variant(font, 12, QFont::Medium), free.topLeft() + QPoint(actionPadding, 9), free.width() - 2 * actionPadding);
+        wrap(&painter, line.text, variant(font, 12, QFont::Medium), free.topLeft() + QPoint(actionPadding, 9),
+             free.width() - 2 * actionPadding);
         break;
     case Line::Kind::Meter:
         painter.setPen(Qt::NoPen);
-        for (const auto& [fraction, colour] : {std::pair(1.0, colours.line), std::pair(line.fraction, colours.accent)}) {
+        for (const auto& [fraction, colour] :
+             {std::pair(1.0, colours.line), std::pair(line.fraction, colours.accent)}) {
             painter.setBrush(colour);
             painter.drawRoundedRect(QRectF(free.left(), free.top() + 4, free.width() * fraction, 4), 2, 2);
         }

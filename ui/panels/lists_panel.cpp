@@ -11,8 +11,13 @@
 namespace shears::ui {
 
 ListsPanel::ListsPanel(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_tabs(new QTabBar(this)), m_list(new ItemList(workspace, this)),
-      m_nothing(new QLabel(this)), m_footer(new QWidget(this)), m_feedButton(new QToolButton(m_footer)),
+    : QWidget(parent),
+      m_workspace(workspace),
+      m_tabs(new QTabBar(this)),
+      m_list(new ItemList(workspace, this)),
+      m_nothing(new QLabel(this)),
+      m_footer(new QWidget(this)),
+      m_feedButton(new QToolButton(m_footer)),
       m_targetButton(new QToolButton(m_footer))
 {
     setObjectName("panel");
@@ -33,7 +38,8 @@ ListsPanel::ListsPanel(Workspace& workspace, QWidget* parent)
     auto* buttons = new QHBoxLayout(m_footer);
     buttons->setContentsMargins(6, 4, 6, 4);
     buttons->setSpacing(2);
-    for (const auto& [button, purpose] : {std::pair(m_targetButton, Purpose::Target), std::pair(m_feedButton, Purpose::Feed)}) {
+    for (const auto& [button, purpose] :
+         {std::pair(m_targetButton, Purpose::Target), std::pair(m_feedButton, Purpose::Feed)}) {
         button->setIcon(roleIcon(purpose == Purpose::Feed ? diagram::Role::Feed : diagram::Role::Target));
         button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
         button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -70,13 +76,16 @@ void ListsPanel::takeResults(Found found)
     m_found = std::move(found);
     m_job.cancel();
     // The tab with the exact match wins. Otherwise stay, unless this one is empty, or the query is the type of an op.
-    const auto isQueriedType = [this](const Item& op) { return shown(m_workspace.program().ops[op.op()].type) == m_query; };
+    const auto isQueriedType = [this](const Item& op) {
+        return shown(m_workspace.program().ops[op.op()].type) == m_query;
+    };
     int tab = !m_query.isEmpty() && std::ranges::any_of(m_found.ops, isQueriedType) ? 1 : m_tabs->currentIndex();
     for (int i = 0; i < m_tabs->count(); ++i) {
         const std::vector<Item>& items = *lists()[static_cast<std::size_t>(i)];
         const QString title = m_tabs->tabData(i).toString();
         m_tabs->setTabText(i, m_query.isEmpty() || items.empty() ? title : title + ' ' + number(items.size()));
-        if ((lists()[static_cast<std::size_t>(tab)]->empty() && !items.empty()) || std::ranges::count(items, m_found.exact) > 0) {
+        if ((lists()[static_cast<std::size_t>(tab)]->empty() && !items.empty()) ||
+            std::ranges::count(items, m_found.exact) > 0) {
             tab = i;
         }
     }
@@ -103,7 +112,8 @@ void ListsPanel::updateFooter()
     m_targetButton->setText(selected > 1 ? tr("Target %1").arg(number(selected)) : tr("Target all"));
     m_feedButton->setText(selected > 1 ? tr("Feed %1").arg(number(selected)) : tr("Feed all"));
 
-    const QString total = selected == 1 ? tr("%1 of %2").arg(m_list->currentIndex().row() + 1).arg(number(count)) : tr("%1 found").arg(number(count));
+    const QString total = selected == 1 ? tr("%1 of %2").arg(m_list->currentIndex().row() + 1).arg(number(count))
+                                        : tr("%1 found").arg(number(count));
     emit countChanged(m_query.isEmpty() ? QString() : total);
 }
 

@@ -31,7 +31,10 @@ signals:
 
 private:
     void takeResults(Found found);
-    std::array<const std::vector<Item>*, 3> lists() const { return {&m_found.variables, &m_found.ops, &m_found.weights}; }
+    std::array<const std::vector<Item>*, 3> lists() const
+    {
+        return {&m_found.variables, &m_found.ops, &m_found.weights};
+    }
     void showTab();
     void updateFooter();
     void pin(Purpose purpose);

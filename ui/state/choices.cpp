@@ -72,7 +72,8 @@ void Choices::addValueChoices(ValueId value, std::vector<Choice>& choices) const
         const bool isFeed = purpose == Purpose::Feed;
         const bool pinned = isPinned(request, value, purpose);
         const QString unpin = isFeed ? tr("Unpin feed") : tr("Unpin target");
-        Choice& choice = choices.emplace_back(pinning({value}, purpose, pinned ? unpin : (isFeed ? tr("Pin as feed") : tr("Pin as target"))));
+        Choice& choice = choices.emplace_back(
+            pinning({value}, purpose, pinned ? unpin : (isFeed ? tr("Pin as feed") : tr("Pin as target"))));
         choice.buttonText = pinned ? unpin : (isFeed ? tr("Feed") : tr("Target"));
         choice.key = isFeed ? "F" : "T";
     }
@@ -114,13 +115,15 @@ void Choices::addOpChoices(OpId op, std::vector<Choice>& choices) const
         {OpCut::SplitHere, tr("Split here"), tr("Make everything that crosses the place after this op an output")},
     }};
     for (const auto& [cut, text, hint] : entries) {
-        Choice choice = changing(text, hint, [=, cut = cut](const Request& now) { return withCutAt(*document, now, cut, op); });
+        Choice choice =
+            changing(text, hint, [=, cut = cut](const Request& now) { return withCutAt(*document, now, cut, op); });
         // Splitting looks at the whole block, which is too slow to find out here whether it would do anything.
         choice.isEnabled = cut == OpCut::After || cut == OpCut::SplitHere || !valuesOf(*document, cut, op).empty();
         if (chosen.block != topBlock && cut != OpCut::SplitHere) {
             // Pinning explains why not, and offers what would do.
             choice.act = [=, cut = cut] {
-                workspace->cut.toggle(valuesOf(*document, cut, op), cut == OpCut::StartHere ? Purpose::Feed : Purpose::Target);
+                workspace->cut.toggle(valuesOf(*document, cut, op),
+                                      cut == OpCut::StartHere ? Purpose::Feed : Purpose::Target);
             };
             choice.outcome = nullptr;
         } else if (cut == OpCut::Before || cut == OpCut::After) {
@@ -132,9 +135,11 @@ void Choices::addOpChoices(OpId op, std::vector<Choice>& choices) const
 
     if (const std::vector<ValueId> alike = resultsOfType(*document, op); alike.size() > 1 && chosen.block == topBlock) {
         const QString type = qt(diagram::shortened(chosen.type, 28));
-        choices.push_back(pinning(alike, Purpose::Feed, tr("Feed all %1 results of %2").arg(number(alike.size()), type)));
+        choices.push_back(
+            pinning(alike, Purpose::Feed, tr("Feed all %1 results of %2").arg(number(alike.size()), type)));
         choices.back().startsGroup = true;
-        choices.push_back(pinning(alike, Purpose::Target, tr("Target all %1 results of %2").arg(number(alike.size()), type)));
+        choices.push_back(
+            pinning(alike, Purpose::Target, tr("Target all %1 results of %2").arg(number(alike.size()), type)));
     }
     const bool isCentre = workspace->view.framing().neighboursOf == op;
     choices.push_back({.text = isCentre ? tr("Show the whole block") : tr("Show neighbours only"),
@@ -142,7 +147,8 @@ void Choices::addOpChoices(OpId op, std::vector<Choice>& choices) const
                        .key = "N",
                        .startsGroup = true});
     for (const BlockId block : chosen.blocks) {
-        choices.push_back({.text = tr("Open block %1").arg(block.get()), .act = [=] { workspace->view.showBlock(block); }});
+        choices.push_back(
+            {.text = tr("Open block %1").arg(block.get()), .act = [=] { workspace->view.showBlock(block); }});
     }
 }
 
@@ -152,14 +158,18 @@ void Choices::addFoldChoices(FoldId fold, bool isItself, std::vector<Choice>& ch
     const Folds& folds = workspace->folds();
     const bool isClosed = workspace->view.isFolding() && workspace->view.framing().isClosed[fold];
     if (isItself && isClosed) {
-        choices.push_back({.text = tr("Unfold"), .act = [=] { workspace->view.setClosed(fold, false); }, .buttonText = tr("Unfold"), .key = "Return"});
+        choices.push_back({.text = tr("Unfold"),
+                           .act = [=] { workspace->view.setClosed(fold, false); },
+                           .buttonText = tr("Unfold"),
+                           .key = "Return"});
         fold = folds.all[fold].parent;
     }
     while (fold && !diagram::isWorthACard(folds.all[fold])) {
         fold = folds.all[fold].parent;
     }
     if (fold) {
-        choices.push_back({.text = tr("Fold %1").arg(qt(diagram::titleOf(folds, fold))), .act = [=] { workspace->view.setClosed(fold, true); }});
+        choices.push_back({.text = tr("Fold %1").arg(qt(diagram::titleOf(folds, fold))),
+                           .act = [=] { workspace->view.setClosed(fold, true); }});
     }
 }
 
@@ -186,9 +196,9 @@ std::vector<Choice> Choices::of(const std::vector<Item>& items) const
         return of(items.empty() ? Item() : items.front());
     }
     const std::vector<ValueId> values = valuesIn(items);
-    std::vector<Choice> choices{pinning(values, Purpose::Target, tr("Pin all %1 as targets").arg(number(values.size()))),
-                                pinning(values, Purpose::Feed, tr("Pin all %1 as feeds").arg(number(values.size()))),
-                                copying(items)};
+    std::vector<Choice> choices{
+        pinning(values, Purpose::Target, tr("Pin all %1 as targets").arg(number(values.size()))),
+        pinning(values, Purpose::Feed, tr("Pin all %1 as feeds").arg(number(values.size()))), copying(items)};
     choices[0].key = "T";
     choices[1].key = "F";
     return choices;

@@ -155,7 +155,8 @@ void Cut::look(ValueId value)
     m_preview = isPreviewable ? value : ValueId();
     show(std::move(*shown));
     if (program.values[value].block != topBlock) {
-        m_glimpse.emplace(program, *m_folds, std::make_shared<const Plan>(needsOf(program, value)), Request(), ValueId());
+        m_glimpse.emplace(program, *m_folds, std::make_shared<const Plan>(needsOf(program, value)), Request(),
+                          ValueId());
         emit marksChanged();
     }
 }

@@ -16,7 +16,8 @@ Result<std::shared_ptr<const Document>> openExample()
 {
     return readModel(resource(":/shears/example/model.pdmodel"), "example.pdmodel").map([](Model&& model) {
         auto weights = std::make_shared<const std::string>(resource(":/shears/example/model.pdiparams"));
-        model.weights = indexCombinedWeights(model.program, {.file = "example.pdiparams", .memory = std::move(weights)});
+        model.weights =
+            indexCombinedWeights(model.program, {.file = "example.pdiparams", .memory = std::move(weights)});
         return std::make_shared<const Document>(std::move(model));
     });
 }

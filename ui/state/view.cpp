@@ -47,7 +47,8 @@ bool View::isRemoved(const Item& item) const
 
 void View::openFoldsAround(OpId op, diagram::Framing& framing) const
 {
-    for (FoldId fold = op && !framing.isClosed.empty() ? m_folds->innermost[op] : FoldId(); fold; fold = m_folds->all[fold].parent) {
+    for (FoldId fold = op && !framing.isClosed.empty() ? m_folds->innermost[op] : FoldId(); fold;
+         fold = m_folds->all[fold].parent) {
         framing.isClosed[fold] = false;
     }
 }
@@ -60,7 +61,8 @@ void View::reveal(const Item& item)
     const OpId host = hostOf(program, m_document->flow(), item);
     if (item.fold()) {
         framing.block = m_folds->all[item.fold()].block;
-        for (FoldId above = m_folds->all[item.fold()].parent; above && isFolding(); above = m_folds->all[above].parent) {
+        for (FoldId above = m_folds->all[item.fold()].parent; above && isFolding();
+             above = m_folds->all[above].parent) {
             framing.isClosed[above] = false;
         }
     } else if (item.value() && program.values[item.value()].origin != Origin::Weight) {

@@ -49,9 +49,9 @@ Commands::Commands(QMainWindow& window)
     help = add(menu, tr("&Mouse and keys"), {QKeySequence::HelpContents});
     about = add(menu, tr("&About Shears"));
     addToolBar(window);
-    m_needModel = {reload, save, exportPicture, undo, redo, clearCut, dropPreview, copyCommand, find, findNext, findPrevious,
-                   highlight, remove, fold, leftToRight, zoomIn, zoomOut, zoomToFit, zoomToSelection, actualSize, back, forward,
-                   panels->menuAction()};
+    m_needModel = {reload,  save,      exportPicture,   undo,       redo,   clearCut, dropPreview,         copyCommand,
+                   find,    findNext,  findPrevious,    highlight,  remove, fold,     leftToRight,         zoomIn,
+                   zoomOut, zoomToFit, zoomToSelection, actualSize, back,   forward,  panels->menuAction()};
     setHasModel(false);
 }
 
@@ -126,7 +126,8 @@ void Commands::addViewMenu(QMainWindow& window)
 
     QMenu* themes = menu->addMenu(tr("Th&eme"));
     auto* group = new QActionGroup(themes);
-    for (const auto& [text, name] : {std::pair(tr("As the &desktop"), ""), std::pair(tr("&Light"), "light"), std::pair(tr("Dar&k"), "dark")}) {
+    for (const auto& [text, name] :
+         {std::pair(tr("As the &desktop"), ""), std::pair(tr("&Light"), "light"), std::pair(tr("Dar&k"), "dark")}) {
         QAction* action = group->addAction(themes->addAction(text));
         action->setCheckable(true);
         action->setChecked(settings::theme.get() == name);

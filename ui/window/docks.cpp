@@ -38,7 +38,8 @@ void Docks::arrange()
 {
     for (QDockWidget* dock : {m_blocks, m_lists, m_cut, m_inspector}) {
         dock->setFloating(false);
-        m_window.addDockWidget(dock == m_blocks || dock == m_lists ? Qt::LeftDockWidgetArea : Qt::RightDockWidgetArea, dock);
+        m_window.addDockWidget(dock == m_blocks || dock == m_lists ? Qt::LeftDockWidgetArea : Qt::RightDockWidgetArea,
+                               dock);
         dock->show();
     }
     m_window.resizeDocks({m_lists, m_cut}, {260, 316}, Qt::Horizontal);
@@ -57,7 +58,8 @@ void Docks::fill(ModelPage& page)
     arrange();
     m_window.restoreState(settings::windowDocks.get());
     // How much room the blocks need depends on the model, so that is not remembered.
-    const int blocks = BlockGraph::heightFor(page.workspace().program()) + m_blocks->titleBarWidget()->sizeHint().height();
+    const int blocks =
+        BlockGraph::heightFor(page.workspace().program()) + m_blocks->titleBarWidget()->sizeHint().height();
     m_window.resizeDocks({m_blocks, m_lists}, {blocks, m_window.centralWidget()->height() - blocks}, Qt::Vertical);
 }
 

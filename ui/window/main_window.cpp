@@ -24,8 +24,12 @@
 namespace shears::ui {
 
 MainWindow::MainWindow(layout::BandSolver solver)
-    : m_solver(std::move(solver)), m_commands(*this), m_docks(*this, *m_commands.panels), m_pages(new QStackedWidget(this)),
-      m_summary(new QLabel(this)), m_busy(new BusyIndicator(this))
+    : m_solver(std::move(solver)),
+      m_commands(*this),
+      m_docks(*this, *m_commands.panels),
+      m_pages(new QStackedWidget(this)),
+      m_summary(new QLabel(this)),
+      m_busy(new BusyIndicator(this))
 {
     setWindowTitle("Shears");
     setWindowIcon(icon("shears"));
@@ -80,7 +84,8 @@ void MainWindow::browse(bool forFolder)
 {
     const std::vector<Path> recent = recentModels();
     const QString start = recent.empty() ? QString() : pathText(recent.front().parent_path().parent_path());
-    const QString filter = tr("Paddle models (*.pdmodel *.json *.pdiparams __model__ model *.pbtxt *.prototxt);;All files (*)");
+    const QString filter =
+        tr("Paddle models (*.pdmodel *.json *.pdiparams __model__ model *.pbtxt *.prototxt);;All files (*)");
     const QString picked = forFolder ? QFileDialog::getExistingDirectory(this, tr("Open a model's folder"), start)
                                      : QFileDialog::getOpenFileName(this, tr("Open a model"), start, filter);
     if (!picked.isEmpty()) {
@@ -129,7 +134,8 @@ void MainWindow::startLoading(const Path& path, std::function<Result<Loaded>()> 
         const Result<Loaded> loaded = loadModel();
         const std::vector<Path> programs = !loaded && isFolder(path) ? programsIn(path) : std::vector<Path>();
         context.post([this, loaded, programs] {
-            loaded ? showModel(*loaded) : showFailure(qt(loaded.error().message), programs.size() > 1 ? programs : std::vector<Path>());
+            loaded ? showModel(*loaded)
+                   : showFailure(qt(loaded.error().message), programs.size() > 1 ? programs : std::vector<Path>());
         });
     });
 }
@@ -159,7 +165,9 @@ void MainWindow::showModel(Loaded loaded)
     if (loaded.isExample()) {
         setWindowTitle(tr("Example – Shears"));
     } else {
-        setWindowTitle(tr("%1 – Shears").arg(QDir::toNativeSeparators(shown(toUtf8(file.parent_path().filename() / file.filename())))));
+        setWindowTitle(
+            tr("%1 – Shears")
+                .arg(QDir::toNativeSeparators(shown(toUtf8(file.parent_path().filename() / file.filename())))));
         settings::addRecentFile(pathText(file));
     }
     const bool wasUnsaved = m_page != nullptr && m_page->workspace().cut.isUnsaved();

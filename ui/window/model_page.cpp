@@ -22,10 +22,17 @@
 namespace shears::ui {
 
 ModelPage::ModelPage(Loaded loaded, const layout::BandSolver& solver, const Commands& commands, QWidget* parent)
-    : QWidget(parent), m_commands(commands), m_workspace(std::move(loaded), solver), m_viewport(m_workspace),
-      m_destination(defaultDestination(m_workspace.loaded)), m_zoomLevel(new QAction(this)),
-      m_canvas(new Canvas(m_workspace, m_viewport, this)), m_blockGraph(new BlockGraph(m_workspace)),
-      m_listsPanel(new ListsPanel(m_workspace)), m_cutPanel(new CutPanel(m_workspace)), m_inspector(new Inspector(m_workspace))
+    : QWidget(parent),
+      m_commands(commands),
+      m_workspace(std::move(loaded), solver),
+      m_viewport(m_workspace),
+      m_destination(defaultDestination(m_workspace.loaded)),
+      m_zoomLevel(new QAction(this)),
+      m_canvas(new Canvas(m_workspace, m_viewport, this)),
+      m_blockGraph(new BlockGraph(m_workspace)),
+      m_listsPanel(new ListsPanel(m_workspace)),
+      m_cutPanel(new CutPanel(m_workspace)),
+      m_inspector(new Inspector(m_workspace))
 {
     auto* minimap = new Minimap(m_workspace, m_viewport, *m_canvas);
     minimap->setWanted(commands.minimap->isChecked());
@@ -62,9 +69,11 @@ ModelPage::~ModelPage()
 QString ModelPage::summary() const
 {
     const Model& model = m_workspace.document().model();
-    const QString weights = model.weights.found() ? tr("%1 of weights").arg(qt(byteSize(model.weights.payloadSize()))) : tr("no weights");
-    return tr("%1  ·  %2 in %3  ·  %4").arg(qt(formatText(model)), qt(counted(countedOps(model.program), "op")),
-                                            qt(counted(model.program.blocks.size(), "block")), weights);
+    const QString weights =
+        model.weights.found() ? tr("%1 of weights").arg(qt(byteSize(model.weights.payloadSize()))) : tr("no weights");
+    return tr("%1  ·  %2 in %3  ·  %4")
+        .arg(qt(formatText(model)), qt(counted(countedOps(model.program), "op")),
+             qt(counted(model.program.blocks.size(), "block")), weights);
 }
 
 void ModelPage::connectEditing()
@@ -81,7 +90,8 @@ void ModelPage::connectEditing()
     connect(m_commands.copyCommand, &QAction::triggered, this, &ModelPage::copyCommand);
     connect(m_commands.exportPicture, &QAction::triggered, this, [this] {
         auto* dialog = new ExportDialog(m_workspace, m_viewport, this);
-        connect(dialog, &ExportDialog::exported, this, [this](const QString& file) { m_cutPanel->tell(tr("Exported %1").arg(file), Line::Tone::Good); });
+        connect(dialog, &ExportDialog::exported, this,
+                [this](const QString& file) { m_cutPanel->tell(tr("Exported %1").arg(file), Line::Tone::Good); });
         dialog->open();
     });
     connect(cut, &Cut::changed, this, &ModelPage::updateCommands);
@@ -110,7 +120,8 @@ void ModelPage::connectViewing()
     connect(m_commands.forward, &QAction::triggered, viewport, &Viewport::goForward);
     connect(view, &View::modesChanged, this, &ModelPage::updateCommands);
     connect(viewport, &Viewport::changed, this, &ModelPage::updateCommands);
-    connect(&viewport->layoutJob(), &Job::failed, this, [this](const QString& message) { m_cutPanel->tell(message, Line::Tone::Error); });
+    connect(&viewport->layoutJob(), &Job::failed, this,
+            [this](const QString& message) { m_cutPanel->tell(message, Line::Tone::Error); });
     connect(viewport, &Viewport::pictureGrown, this, [viewport, isLogged = false]() mutable {
         if (viewport->isSettled() && !std::exchange(isLogged, true)) {
             logTiming("layout-done", millisecondsSinceStart());
@@ -172,7 +183,8 @@ void ModelPage::save()
 void ModelPage::copyCommand()
 {
     const Shell shell = usesWindowsShell() ? Shell::PowerShell : Shell::Posix;
-    QGuiApplication::clipboard()->setText(qt(pruneCommand(m_workspace.document(), m_workspace.cut.shownRequest(), m_destination, shell)));
+    QGuiApplication::clipboard()->setText(
+        qt(pruneCommand(m_workspace.document(), m_workspace.cut.shownRequest(), m_destination, shell)));
     m_cutPanel->tell(tr("Copied the shears-cli command that makes this cut."), Line::Tone::Good);
 }
 

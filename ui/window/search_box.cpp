@@ -14,8 +14,9 @@ SearchBox::SearchBox(QWidget* parent) : QLineEdit(parent), m_tools(new QWidget(t
 {
     setAccessibleName(tr("Search"));
     setPlaceholderText(tr("Search ops, variables and attributes"));
-    setToolTip(asTooltip(tr("Words or regular expressions, which must all match. To narrow one:\n"
-                            "type:conv2d   name:tmp_0   scope:Head\ndtype:int64   shape:?x96x*   attr:strides   axis=1")));
+    setToolTip(
+        asTooltip(tr("Words or regular expressions, which must all match. To narrow one:\n"
+                     "type:conv2d   name:tmp_0   scope:Head\ndtype:int64   shape:?x96x*   attr:strides   axis=1")));
     addAction(icon("search"), LeadingPosition);
     setMinimumWidth(220);
     setMaximumWidth(400);
