@@ -106,7 +106,8 @@ private:
         const OpGraph& graph = m_diagram.document->graph();
         m_neighbours.insert(centre);
         for (const auto next : {&OpGraph::precedingOps, &OpGraph::pendingOps}) {
-            for (const OpId op : (graph.*next)(centre).value()) {
+            const std::span<const OpId> neighbours = (graph.*next)(centre).value();
+            for (const OpId op : neighbours) {
                 m_neighbours.insert(op);
                 const std::span<const OpId> beyond = isRow(op) ? (graph.*next)(op).value() : std::span<const OpId>();
                 m_neighbours.insert(beyond.begin(), beyond.end());
@@ -161,7 +162,8 @@ private:
             }
             unitOf[op] = unit;
             members.emplace_back(unit, op);
-            for (const OpId before : m_diagram.document->graph().precedingOps(op).value()) {
+            const std::span<const OpId> preceding = m_diagram.document->graph().precedingOps(op).value();
+            for (const OpId before : preceding) {
                 if (unitOf[before] && unitOf[before] != unit) {
                     edges.emplace_back(unitOf[before], unit);
                     ++waitingFor[unit];

@@ -14,7 +14,7 @@ from .control_flow import counter
 from .draws import images
 from .export import save_graph
 from .vision import multiclass_nms
-from .weights import seeded
+from .weights import seeded, set_weight
 
 SIDE = 64
 CELLS = (SIDE // 4) ** 2
@@ -35,6 +35,8 @@ def make_example(rng: Rng, folder: Path) -> Draw:
         boxes=nn.Conv2D(WIDTH, 4, 1, bias_attr=False),
     )
     net.norm.eval()
+    set_weight(net.norm._mean, np.zeros(WIDTH))
+    set_weight(net.norm._variance, np.ones(WIDTH))
     image, scale_factor = static.data("image", [1, 3, SIDE, SIDE]), static.data("scale_factor", [1, 1])
 
     stem = F.relu(net.norm(net.stem(image)))

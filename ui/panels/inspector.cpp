@@ -53,7 +53,7 @@ void Inspector::addItems(Lines& lines, const QString& title, std::span<const Id>
 
 void Inspector::addModel(Lines& lines)
 {
-    const Model& opened = m_workspace.document().model();
+    const shears::Model& opened = m_workspace.document().model();
     const Program& program = opened.program;
     lines.push_back({.kind = Line::Kind::Title, .text = shown(toUtf8(opened.programFile.filename()))});
     lines.push_back(keyValue(tr("Format"), qt(formatText(opened))));

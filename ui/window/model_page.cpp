@@ -66,6 +66,26 @@ ModelPage::~ModelPage()
     m_workspace.cut.history().disconnect(this);
 }
 
+BlockGraph* ModelPage::blockGraph()
+{
+    return m_blockGraph;
+}
+
+ListsPanel* ModelPage::listsPanel()
+{
+    return m_listsPanel;
+}
+
+CutPanel* ModelPage::cutPanel()
+{
+    return m_cutPanel;
+}
+
+Inspector* ModelPage::inspector()
+{
+    return m_inspector;
+}
+
 QString ModelPage::summary() const
 {
     const Model& model = m_workspace.document().model();

@@ -24,10 +24,10 @@ public:
     Viewport& viewport() { return m_viewport; }
     Canvas& canvas() { return *m_canvas; }
     // These go into the window's docks, but end with the page.
-    BlockGraph* blockGraph() { return m_blockGraph; }
-    ListsPanel* listsPanel() { return m_listsPanel; }
-    CutPanel* cutPanel() { return m_cutPanel; }
-    Inspector* inspector() { return m_inspector; }
+    BlockGraph* blockGraph();
+    ListsPanel* listsPanel();
+    CutPanel* cutPanel();
+    Inspector* inspector();
 
     /// "legacy 2.3.0 · 360 ops in 1 block · 4.6 MB of weights".
     QString summary() const;
