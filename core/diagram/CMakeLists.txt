@@ -6,6 +6,7 @@ add_library(shears_diagram STATIC
     measure.cpp
     op_diagram.cpp
     picture.cpp
+    rows.cpp
     stepping.cpp
 )
 target_link_libraries(shears_diagram PUBLIC shears_core shears_layout shears_structure)

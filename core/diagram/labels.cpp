@@ -34,18 +34,13 @@ std::size_t countedIn(const Program& program, BlockId block)
     return static_cast<std::size_t>(std::ranges::count_if(ops, [&](OpId op) { return isCounted(program.ops[op]); }));
 }
 
-Label countLabel(const Diagram& diagram, const Node& node, const Marks& marks)
+Label countLabel(const Diagram& diagram, const Node& node, const Row& row, const Marks& marks)
 {
     if (node.kind == Node::Kind::Block) {
         return {fmt::format("block {}", node.block.get()),
                 keptText(marks.keptIn(node.block), countedIn(diagram.program(), node.block))};
     }
-    const Fold& fold = diagram.folds->all[node.fold];
-    if (fold.kind != Fold::Kind::Run && fold.kind != Fold::Kind::Parallel) {
-        return {"", keptText(marks.keptIn(node.fold), fold.opCount)};
-    }
-    const std::size_t each = diagram.folds->all[fold.children.back()].opCount;
-    return {fmt::format("{} each", counted(each, "op")), keptText(marks.keptIn(node.fold), fold.opCount)};
+    return {row.label, keptText(marks.keptIn(node.fold), diagram.folds->all[node.fold].opCount)};
 }
 
 } // namespace
@@ -141,7 +136,7 @@ Label labelOf(const Diagram& diagram, const Node& node, const Row& row, const Ma
         return {fmt::format("Open block {}", row.block.get()),
                 keptText(marks.keptIn(row.block), countedIn(program, row.block))};
     case Row::Kind::Count:
-        return countLabel(diagram, node, marks);
+        return countLabel(diagram, node, row, marks);
     case Row::Kind::More:
     case Row::Kind::Strip:
         break;

@@ -39,6 +39,14 @@ Marks::Marks(const Program& program, const Folds& folds, std::shared_ptr<const P
             }
         }
     }
+    // A fold also holds the blocks of its loops and branches.
+    for (const BlockId block : program.blocks.ids()) {
+        for (OpId owner = program.blocks[block].owner; owner; owner = program.blocks[program.ops[owner].block].owner) {
+            if (const FoldId fold = folds.innermost[owner]) {
+                m_keptInFolds[fold] += m_keptInBlocks[block];
+            }
+        }
+    }
     for (std::size_t index = folds.all.size(); index-- > 0;) {
         if (const FoldId parent = folds.all[FoldId(index)].parent) {
             m_keptInFolds[parent] += m_keptInFolds[FoldId(index)];

@@ -1,6 +1,6 @@
 #include "core/diagram/diagram.h"
 
-#include "core/base/text.h"
+#include "core/diagram/rows.h"
 #include "core/layout/ranking.h"
 
 #include <algorithm>
@@ -10,51 +10,7 @@
 namespace shears::diagram {
 namespace {
 
-constexpr std::size_t mostRows = 6;
 constexpr std::size_t mostFoldPills = 4;
-
-/// Several weights of one shape, such as a normalisation's four, read better as one row.
-void joinAlikeWeights(const Program& program, std::vector<Row>& rows)
-{
-    constexpr std::size_t fewest = 3;
-    constexpr std::size_t mostNamed = 4;
-    const auto isWeight = [](const Row& row) { return row.kind == Row::Kind::Weight; };
-    const auto first = std::ranges::find_if(rows, isWeight);
-    const auto count = static_cast<std::size_t>(std::ranges::count_if(rows, isWeight));
-    if (count < fewest) {
-        return;
-    }
-    const auto isAlike = [&](const Row& row) {
-        return !isWeight(row) ||
-               program.typeOf(row.values.front()).shape == program.typeOf(first->values.front()).shape;
-    };
-    if (count <= mostNamed && !std::ranges::all_of(rows, isAlike)) {
-        return;
-    }
-    for (const Row& row : std::span(first + 1, rows.end())) {
-        if (isWeight(row)) {
-            first->values.push_back(row.values.front());
-            first->label += row.label.empty() ? "" : ", " + row.label;
-        }
-    }
-    if (count > mostNamed || first->label.empty()) {
-        first->label = counted(count, "weight");
-    }
-    rows.erase(std::remove_if(first + 1, rows.end(), isWeight), rows.end());
-}
-
-void shorten(std::vector<Row>& rows)
-{
-    if (rows.size() <= mostRows) {
-        return;
-    }
-    Row more{.kind = Row::Kind::More, .label = fmt::format("and {} more", withThousands(rows.size() - mostRows + 1))};
-    for (const Row& row : std::span(rows).subspan(mostRows - 1)) {
-        more.values.insert(more.values.end(), row.values.begin(), row.values.end());
-    }
-    rows.resize(mostRows - 1);
-    rows.push_back(std::move(more));
-}
 
 class Builder {
 public:
@@ -375,12 +331,8 @@ private:
         std::ranges::sort(reads.exits, {}, key);
         reads.exits.erase(std::ranges::unique(reads.exits, {}, key).begin(), reads.exits.end());
 
-        const Fold& folded = m_diagram.folds->all[fold];
-        const NodeId node =
-            addNode({.kind = Node::Kind::Fold, .fold = fold, .rows = {{.kind = Row::Kind::Count}}}, folded.parent);
-        if (folded.kind == Fold::Kind::Run) {
-            m_diagram.nodes[node].rows.push_back({.kind = Row::Kind::Strip});
-        }
+        const NodeId node = addNode({.kind = Node::Kind::Fold, .fold = fold, .rows = foldRows(m_diagram, fold, ops)},
+                                    m_diagram.folds->all[fold].parent);
         m_diagram.foldNodes[fold] = node;
         connect(reads, node);
         for (const OpId op : ops) {

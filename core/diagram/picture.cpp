@@ -193,6 +193,25 @@ NodeId Picture::nearestNode(Point point) const
     return nearest;
 }
 
+double Picture::areaCovered(const Rect& area) const
+{
+    double covered = 0;
+    const auto add = [&](const Rect& part) {
+        covered += std::max(0.0, std::min(part.right, area.right) - std::max(part.left, area.left)) *
+                   std::max(0.0, std::min(part.bottom, area.bottom) - std::max(part.top, area.top));
+    };
+    for (const auto& chunk : m_chunks) {
+        chunk->boxes.forEach(area, [&](std::uint32_t index) {
+            const auto& [id, rect] = chunk->patch.boxes[index];
+            add(m_diagram->nodes[id].card.moved({rect.left, rect.top}));
+            for (const Pill& pill : m_diagram->nodes[id].pills) {
+                add(pill.rect.moved({rect.left, rect.top}));
+            }
+        });
+    }
+    return covered;
+}
+
 NodeId Picture::firstNode() const
 {
     if (m_chunks.empty()) {
@@ -200,9 +219,9 @@ NodeId Picture::firstNode() const
     }
     const auto order = [this](const layout::PlacedBox& placed) {
         // A constant's side chain may start higher than the inputs do.
-        const bool isInput = m_diagram->nodes[placed.box].kind == Node::Kind::Input;
-        constexpr std::uint32_t headStart = 3;
-        return std::pair(m_diagram->problem.ranking.ranks[placed.box] + (isInput ? 0 : headStart), placed.box);
+        const Node& node = m_diagram->nodes[placed.box];
+        const std::uint32_t handicap = node.kind == Node::Kind::Input ? 0 : (node.hasCard() ? 3 : 6);
+        return std::pair(m_diagram->problem.ranking.ranks[placed.box] + handicap, placed.box);
     };
     return std::ranges::min(m_chunks.front()->patch.boxes, {}, order).box;
 }

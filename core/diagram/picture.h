@@ -53,7 +53,9 @@ public:
     /// Edges are hit within `slack` of their line.
     Hit hitAt(Point point, double slack) const;
     NodeId nearestNode(Point point) const;
-    /// Where to start reading: the first input, or else the first node, of the first row.
+    /// How much of `area` cards and pills take up.
+    double areaCovered(const Rect& area) const;
+    /// Where to start reading: an input near the top, or else the first card.
     NodeId firstNode() const;
 
 private:

@@ -1,4 +1,5 @@
 add_library(shears_structure STATIC
+    contents.cpp
     copies.cpp
     folds.cpp
     hierarchy.cpp

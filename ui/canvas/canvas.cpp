@@ -88,10 +88,7 @@ void Canvas::logFrame(double started)
         QTimer::singleShot(0, this, [clicked] { logTiming("preview", millisecondsSinceStart() - *clicked); });
     }
     if (!std::exchange(m_hasPaintedPicture, true)) {
-        QTimer::singleShot(0, this, [this] {
-            logTiming("first-picture", millisecondsSinceStart());
-            emit firstPainted();
-        });
+        QTimer::singleShot(0, this, [] { logTiming("first-picture", millisecondsSinceStart()); });
     }
 }
 

@@ -20,7 +20,6 @@ public:
 
 signals:
     void resized();
-    void firstPainted();
 
 protected:
     bool event(QEvent* event) override;

@@ -43,11 +43,12 @@ void Minimap::place()
                          !m_viewport.area().contains(m_viewport.camera().toScreen(picture->bounds()));
     if (isShown) {
         const double aspect = picture->bounds().width() / picture->bounds().height();
-        const auto side = [&](double ideal, int room) {
-            return qRound(std::max(thinnest, std::min({ideal, room * 0.55, 440.0})));
+        const auto side = [&](double ideal, double room) {
+            return qRound(std::max(thinnest, std::min({ideal, room, 440.0})));
         };
-        const QSize extent(side(std::sqrt(area * aspect), m_canvas.width()),
-                           side(std::sqrt(area / aspect), m_canvas.height()));
+        // The middle of the bottom edge stays free, since that is where a model ends.
+        const QSize extent(side(std::sqrt(area * aspect), m_canvas.width() * 0.33),
+                           side(std::sqrt(area / aspect), m_canvas.height() * 0.55));
         setGeometry(
             {QPoint(m_canvas.width() - extent.width() - margin, m_canvas.height() - extent.height() - margin), extent});
     }

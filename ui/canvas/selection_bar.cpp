@@ -65,9 +65,24 @@ void SelectionBar::refill()
     follow();
 }
 
-void SelectionBar::follow()
+QPointF SelectionBar::placeBeside(const QRectF& item) const
 {
     constexpr double gap = 9;
+    const Camera& camera = m_viewport.camera();
+    const double level = item.top() + (std::min(item.height(), diagram::size::header * camera.zoom) - height()) / 2;
+    const double centred = std::max(0.0, std::min(item.center().x() - width() / 2.0, 1.0 * m_canvas.width() - width()));
+    // The left is further off, to clear the mark of a feed or a target.
+    const std::array corners{QPointF(item.right() + gap, level), QPointF(item.left() - 2 * gap - width(), level),
+                             QPointF(centred, item.bottom() + gap / 2)};
+    return std::ranges::min(corners, {}, [&](QPointF corner) {
+        const QRectF bar(corner, size());
+        const bool isClipped = bar.left() < 0 || bar.right() > m_canvas.width();
+        return std::pair(isClipped, m_viewport.picture()->areaCovered(camera.toPicture(bar)));
+    });
+}
+
+void SelectionBar::follow()
+{
     const Item& selection = m_workspace.view.selection();
     const std::optional<QRectF> rect = m_canvas.screenRectOf(selection);
     const bool isShown = rect && rect->intersects(m_canvas.rect()) &&
@@ -77,15 +92,7 @@ void SelectionBar::follow()
     if (!isShown) {
         return;
     }
-    const double middle = rect->top() + std::min(rect->height(), diagram::size::header * m_viewport.camera().zoom) / 2;
-    QPointF corner(rect->right() + gap, middle - height() / 2.0);
-    if (corner.x() + width() > m_canvas.width()) {
-        corner.setX(rect->left() - 2 * gap - width());
-    }
-    if (corner.x() < 0) {
-        corner = {std::clamp(rect->left(), 0.0, std::max(0.0, 1.0 * m_canvas.width() - width())), rect->bottom() + gap};
-    }
-    move(corner.toPoint());
+    move(placeBeside(*rect).toPoint());
     raise();
 }
 

@@ -21,6 +21,8 @@ protected:
 private:
     void refill();
     void follow();
+    /// The corner at which the bar hides the least of the picture.
+    QPointF placeBeside(const QRectF& item) const;
 
     Workspace& m_workspace;
     Viewport& m_viewport;

@@ -23,13 +23,15 @@ Viewport::Viewport(Workspace& workspace) : m_workspace(workspace), m_source(work
 void Viewport::layOut(const Item& anchor)
 {
     const diagram::Framing& framing = m_workspace.view.framing();
-    if (!m_picture || framing.block != m_shownFraming.block) {
+    const bool staysAtStart = m_isAtStart && !anchor && !m_workspace.view.selection();
+    if (!m_picture || framing.block != m_shownFraming.block || staysAtStart) {
         m_awaited.reset();
     } else if (framing.neighboursOf && framing.neighboursOf != m_shownFraming.neighboursOf) {
         m_awaited = Anchor{framing.neighboursOf, {}, std::max(m_camera.zoom, leastComfortableZoom)};
     } else if (!m_awaited || anchor) {
         m_awaited = presentAnchor(anchor ? anchor : m_workspace.view.selection());
         m_awaited->at = framing.direction == m_shownFraming.direction ? m_awaited->at : std::nullopt;
+        m_awaited->isExact = static_cast<bool>(anchor.fold());
     }
     m_source.start([document = m_workspace.loaded.document, folds = m_workspace.loaded.folds, framing] {
         return diagram::diagramOfOps(document, folds, framing);
@@ -136,7 +138,7 @@ Camera Viewport::cameraFor(const Anchor& anchor, const layout::Rect& rect) const
     Camera camera{.zoom = anchor.zoom};
     if (anchor.at) {
         camera.place({rect.centre().x, rect.top}, *anchor.at);
-        return camera;
+        return anchor.isExact ? camera : filled(camera);
     }
     layout::Rect all = rect;
     for (const Item& item : anchor.company) {
@@ -145,6 +147,22 @@ Camera Viewport::cameraFor(const Anchor& anchor, const layout::Rect& rect) const
     const bool fits = !anchor.company.empty() && zoomFitting(all) >= PicturePainter::leastLegibleZoom;
     camera.zoom = fits ? zoomFitting(all) : camera.zoom;
     camera.place((fits ? all : rect).centre(), area().center());
+    return filled(camera);
+}
+
+Camera Viewport::filled(Camera camera) const
+{
+    const bool isTopDown = m_shownFraming.direction == layout::Direction::TopDown;
+    const auto along = [&](double origin, double low, double high, double pixels, bool isGrowing) {
+        const double length = pixels / camera.zoom;
+        const double first = low - margin / camera.zoom;
+        const double last = isGrowing ? std::max(origin, first) : high + margin / camera.zoom - length;
+        return first <= last ? std::clamp(origin, first, last) : (low + high - length) / 2;
+    };
+    const layout::Rect& bounds = m_picture->bounds();
+    const bool isGrowing = !m_picture->isComplete();
+    camera.origin = {along(camera.origin.x, bounds.left, bounds.right, m_size.width(), isGrowing && !isTopDown),
+                     along(camera.origin.y, bounds.top, bounds.bottom, m_size.height(), isGrowing && isTopDown)};
     return camera;
 }
 
@@ -164,17 +182,14 @@ void Viewport::showStart()
     const double fitting = m_picture->isComplete() ? zoomFitting(bounds) : 0;
     Camera camera{.zoom = fitting >= leastComfortableZoom ? fitting : 1};
     const layout::Rect& start = m_picture->rectOf(first);
-    const QRectF whole = camera.toScreen(bounds);
-    const bool fitsAcross = whole.width() <= m_size.width();
-    const bool fitsDown = whole.height() <= m_size.height();
+    // A few rows before the first node are shown too, but not so many that it would be off the screen.
+    const double lead = std::min(m_size.width(), m_size.height()) / 2 / camera.zoom;
     if (m_shownFraming.direction == layout::Direction::TopDown) {
-        camera.place({(fitsAcross ? bounds : start).centre().x, fitsDown ? bounds.centre().y : start.top},
-                     {area().center().x(), fitsDown ? area().center().y() : margin});
+        camera.place({start.centre().x, std::max(bounds.top, start.top - lead)}, {area().center().x(), margin});
     } else {
-        camera.place({fitsAcross ? bounds.centre().x : start.left, (fitsDown ? bounds : start).centre().y},
-                     {fitsAcross ? area().center().x() : margin, area().center().y()});
+        camera.place({std::max(bounds.left, start.left - lead), start.centre().y}, {margin, area().center().y()});
     }
-    setCamera(camera);
+    setCamera(filled(camera));
     m_isAtStart = true;
 }
 
@@ -296,6 +311,7 @@ void Viewport::travel(std::vector<Place>& from, std::vector<Place>& to)
     m_workspace.view.restore(place.framing);
     m_workspace.view.select(place.selection);
     m_awaited = place.anchor;
+    m_awaited->isExact = true;
     if (m_source.picture()) {
         takePicture();
     }

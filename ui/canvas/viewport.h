@@ -52,6 +52,8 @@ private:
         double zoom = 1;
         /// What else to bring into view, if it fits at a legible zoom.
         std::vector<Item> company;
+        /// Otherwise it may shift, to leave less of the screen empty.
+        bool isExact = false;
     };
 
     struct Place {
@@ -67,6 +69,8 @@ private:
     /// None if the picture will never show the item, nor anything that stands in for it.
     Item standInFor(const Item& item, const diagram::Diagram& next) const;
     Camera cameraFor(const Anchor& anchor, const layout::Rect& rect) const;
+    /// Moved so that it looks past the picture's edge only along an axis on which all of the picture fits.
+    Camera filled(Camera camera) const;
     void showStart();
     void travel(std::vector<Place>& from, std::vector<Place>& to);
     double zoomFitting(const layout::Rect& rect) const;

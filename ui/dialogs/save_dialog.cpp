@@ -83,14 +83,14 @@ SaveDialog::SaveDialog(Workspace& workspace, const Path& destination, QWidget* p
     fillSummary();
     checkDestination();
     m_summary->viewport()->resize(width - 40, 1);
-    resize(width, std::min(m_summary->contentHeight(), 420) + 180);
+    resize(width, std::min(m_summary->contentHeight(), 420) + 164);
     m_destination->setFocus();
 }
 
 void SaveDialog::fillSummary()
 {
     const Document& document = m_workspace.document();
-    Lines lines{{.kind = Line::Kind::Note}};
+    Lines lines;
     addKeptLines(lines, document, *m_plan, countedOps(document.program()));
     const auto addEnds = [&](const std::vector<CutEnd>& ends, bool areInputs, bool& showsAll) {
         lines.push_back(heading(areInputs ? tr("Inputs") : tr("Outputs"), ends.empty() ? tr("none") : QString()));

@@ -1,6 +1,7 @@
 #include "ui/panels/inspector.h"
 
 #include "core/diagram/labels.h"
+#include "core/structure/contents.h"
 #include "ui/base/qt_text.h"
 #include "ui/panels/item_lines.h"
 
@@ -206,6 +207,15 @@ void Inspector::addFold(Lines& lines, FoldId id)
             return line;
         });
     }
+    const Program& program = m_workspace.program();
+    addItems<ValueId>(lines, tr("Results"), resultsOf(program, m_workspace.document().flow(), folds, id));
+    const std::vector<TypeCount> types = countTypes(program, opsIn(program, folds, id));
+    addSection(lines, tr("Op types"), types.size(), [&](std::size_t i) {
+        Line line = lineOf(m_workspace, types[i].op);
+        line.detail = number(types[i].count);
+        line.tone = Line::Tone::Plain;
+        return line;
+    });
 }
 
 } // namespace shears::ui

@@ -58,6 +58,8 @@ public:
         Line line = m_list.m_model->lineAt(index);
         // Every input is needed until something is cut, which is not worth a mark in a list.
         line.role = line.role == diagram::Role::StillNeeded ? diagram::Role::None : line.role;
+        // The view has filled a selected row to its corners.
+        painter->fillRect(option.rect, option.palette.base());
         paintLine(*painter, line, m_list.font(), option.rect,
                   {option.state.testFlag(QStyle::State_MouseOver), option.state.testFlag(QStyle::State_Selected)});
     }

@@ -57,6 +57,7 @@ ListsPanel::ListsPanel(Workspace& workspace, QWidget* parent)
     column->addWidget(m_nothing, 1);
     column->addWidget(m_footer);
     connect(m_tabs, &QTabBar::currentChanged, this, &ListsPanel::showTab);
+    connect(m_tabs, &QTabBar::tabBarClicked, this, [this] { m_hasUserChosenTab = true; });
     connect(m_list, &ItemList::selectedItemsChanged, this, &ListsPanel::updateFooter);
     search({});
 }
@@ -75,11 +76,9 @@ void ListsPanel::takeResults(Found found)
 {
     m_found = std::move(found);
     m_job.cancel();
-    // The tab with the exact match wins. Otherwise stay, unless this one is empty, or the query is the type of an op.
-    const auto isQueriedType = [this](const Item& op) {
-        return shown(m_workspace.program().ops[op.op()].type) == m_query;
-    };
-    int tab = !m_query.isEmpty() && std::ranges::any_of(m_found.ops, isQueriedType) ? 1 : m_tabs->currentIndex();
+    // The tab with the exact match wins. Ops come next, since variables are often named after them.
+    constexpr int opsTab = 1;
+    int tab = m_query.isEmpty() || m_found.ops.empty() || m_hasUserChosenTab ? m_tabs->currentIndex() : opsTab;
     for (int i = 0; i < m_tabs->count(); ++i) {
         const std::vector<Item>& items = *lists()[static_cast<std::size_t>(i)];
         const QString title = m_tabs->tabData(i).toString();

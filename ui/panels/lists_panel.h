@@ -47,6 +47,7 @@ private:
     QToolButton* m_feedButton;
     QToolButton* m_targetButton;
     QString m_query;
+    bool m_hasUserChosenTab = false;
     Found m_found;
     std::function<void()> m_whenFound;
     Job m_job;

@@ -2,6 +2,7 @@
 
 #include "core/diagram/labels.h"
 #include "core/document/request_edits.h"
+#include "core/structure/contents.h"
 #include "ui/base/qt_text.h"
 #include "ui/theme/icons.h"
 
@@ -162,6 +163,12 @@ void Choices::addFoldChoices(FoldId fold, bool isItself, std::vector<Choice>& ch
                            .act = [=] { workspace->view.setClosed(fold, false); },
                            .buttonText = tr("Unfold"),
                            .key = "Return"});
+        const std::vector<ValueId> results = valuesIn({fold});
+        const QString what = results.size() == 1 ? tr("its result") : tr("its %1 results").arg(number(results.size()));
+        choices.push_back(pinning(results, Purpose::Target, tr("Target %1").arg(what)));
+        choices.back().key = "T";
+        choices.push_back(pinning(results, Purpose::Feed, tr("Feed %1").arg(what)));
+        choices.back().key = "F";
         fold = folds.all[fold].parent;
     }
     while (fold && !diagram::isWorthACard(folds.all[fold])) {
@@ -212,6 +219,10 @@ std::vector<ValueId> Choices::valuesIn(const std::vector<Item>& items) const
             values.push_back(item.value());
         } else if (item.op()) {
             std::ranges::copy(valuesOf(m_workspace.document(), OpCut::After, item.op()), std::back_inserter(values));
+        } else if (item.fold()) {
+            std::ranges::copy(
+                resultsOf(m_workspace.program(), m_workspace.document().flow(), m_workspace.folds(), item.fold()),
+                std::back_inserter(values));
         }
     }
     return values;

@@ -34,7 +34,7 @@ public:
     /// For several items of a list at once.
     std::vector<Choice> of(const std::vector<Item>& items) const;
 
-    /// What T or F does: pins the values, or the ops' results.
+    /// What T or F does: pins the values, or the results of the ops and folds.
     void pin(const std::vector<Item>& items, Purpose purpose) const;
     /// What Ctrl+C copies.
     QString textOf(const std::vector<Item>& items) const;

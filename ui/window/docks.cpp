@@ -60,7 +60,10 @@ void Docks::fill(ModelPage& page)
     // How much room the blocks need depends on the model, so that is not remembered.
     const int blocks =
         BlockGraph::heightFor(page.workspace().program()) + m_blocks->titleBarWidget()->sizeHint().height();
-    m_window.resizeDocks({m_blocks, m_lists}, {blocks, m_window.centralWidget()->height() - blocks}, Qt::Vertical);
+    // Before the window is shown its parts have no sizes yet, so what its bars take is estimated.
+    constexpr int bars = 96;
+    m_window.resizeDocks({m_blocks, m_lists}, {blocks, std::max(blocks, m_window.height() - bars - blocks)},
+                         Qt::Vertical);
 }
 
 void Docks::remember() const
