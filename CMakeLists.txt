@@ -24,6 +24,9 @@ endif()
 # The build tree mirrors the installed one, so that the window finds its layout worker in the same way in both.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+# Told that this is C++20, Qt 6.4's moc reads the standard library's concepts and fails on them.
+set(CMAKE_AUTOMOC_COMPILER_PREDEFINES OFF)
+
 find_package(fmt REQUIRED)
 find_package(tl-expected REQUIRED)
 find_package(nlohmann_json REQUIRED)

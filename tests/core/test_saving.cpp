@@ -15,7 +15,7 @@ constexpr const char* layers = R"(
 std::string recordOf(const Model& model, const std::string& name)
 {
     const WeightRecord& record = model.weights.records.at(name);
-    return must(readFile(model.weights.sources[record.source].file)).substr(record.offset, record.size);
+    return bytesOf(model.weights.sources[record.source].file).substr(record.offset, record.size);
 }
 
 /// A model in the folder `source` of a scratch folder.
@@ -51,8 +51,8 @@ private slots:
         QFETCH(Form, form);
         const OnDisk disk(form);
         QVERIFY(disk.save("", "new/deep/"));
-        QVERIFY(must(readFile(disk / "new/deep" / disk.model.programName())) == disk.model.programBytes());
-        QVERIFY(must(readFile(disk / "new/deep/model.pdiparams")) == disk.model.weightBytes());
+        QVERIFY(bytesOf(disk / "new/deep" / disk.model.programName()) == disk.model.programBytes());
+        QVERIFY(bytesOf(disk / "new/deep/model.pdiparams") == disk.model.weightBytes());
     }
 
     void keptWeightsAreWrittenInByteOrder_data() { addBothForms(); }
@@ -62,7 +62,7 @@ private slots:
         const OnDisk disk(form);
         QVERIFY(disk.save("--feed $a", form == Form::Pir ? "cut/tail.json" : "cut/tail.pdmodel"));
         const auto source = disk.open();
-        QVERIFY(must(readFile(disk / "cut/tail.pdiparams")) ==
+        QVERIFY(bytesOf(disk / "cut/tail.pdiparams") ==
                 recordOf(source->model(), "Z") + recordOf(source->model(), "w10"));
         COMPARE_TEXT(joined(disk.open("cut")->warnings()), "");
     }
@@ -85,7 +85,7 @@ private slots:
         const std::string kept = recordOf(disk.open()->model(), "w2");
         QVERIFY(disk.save("--target a", "source", {.replace = true}));
         COMPARE_TEXT(filesIn(disk / "source"), "model.pdiparams model.pdmodel");
-        QVERIFY(must(readFile(disk / "source/model.pdiparams")) == kept);
+        QVERIFY(bytesOf(disk / "source/model.pdiparams") == kept);
     }
 
     void staleWeightsAreRemoved()
@@ -114,7 +114,7 @@ private slots:
         writeFile(disk / "source/readme.txt", "not a side file");
         QVERIFY(disk.save("--target a", "cut/head.pdmodel"));
         COMPARE_TEXT(filesIn(disk / "cut"), "head.pdiparams head.pdiparams.info head.pdmodel inference.yml");
-        COMPARE_TEXT(must(readFile(disk / "cut/inference.yml")), "mode: paddle\r\n");
+        COMPARE_TEXT(bytesOf(disk / "cut/inference.yml"), "mode: paddle\r\n");
         QVERIFY(disk.save("--feed a", "cut/tail.pdmodel"));
 
         const auto document = disk.open();
@@ -133,7 +133,7 @@ private slots:
         QVERIFY(disk.save("--feed a", "cut", {}, "old"));
         COMPARE_TEXT(filesIn(disk / "cut"), "Z __model__ w10");
         QVERIFY(disk.save("", "one/model.pdmodel", {}, "old"));
-        QVERIFY(must(readFile(disk / "one/model.pdiparams")) == disk.model.weightBytes());
+        QVERIFY(bytesOf(disk / "one/model.pdiparams") == disk.model.weightBytes());
     }
 
     void textStaysTextOnlyInAFolder()
@@ -142,9 +142,9 @@ private slots:
         const std::string text = legacy::binaryToText(disk.model.programBytes(), legacy::Spelling::Paddle3);
         writeFile(disk / "text/net.pbtxt", text);
         QVERIFY(disk.save("", "cut", {}, "text"));
-        COMPARE_TEXT(must(readFile(disk / "cut/net.pbtxt")), text);
+        COMPARE_TEXT(bytesOf(disk / "cut/net.pbtxt"), text);
         QVERIFY(disk.save("", "net.pdmodel", {}, "text"));
-        QVERIFY(must(readFile(disk / "net.pdmodel")) == disk.model.programBytes());
+        QVERIFY(bytesOf(disk / "net.pdmodel") == disk.model.programBytes());
     }
 
     void progressEndsAtItsTotal()
@@ -168,7 +168,7 @@ private slots:
         VERIFY_CONTAINS(errorOf(disk.save("--target a", "new/cut", cancelling)), "cancelled");
         VERIFY_CONTAINS(errorOf(disk.save("--target a", "source", cancelling)), "cancelled");
         COMPARE_TEXT(filesIn(disk.path()), before);
-        QVERIFY(must(readFile(disk / "source/model.pdiparams")) == disk.model.weightBytes());
+        QVERIFY(bytesOf(disk / "source/model.pdiparams") == disk.model.weightBytes());
     }
 
     void failureMidwayPutsTheOldFilesBack()
@@ -178,7 +178,7 @@ private slots:
         writeFile(disk / "cut/model.pdiparams/in-the-way", "");
         VERIFY_CONTAINS(errorOf(disk.save("", "cut", {.replace = true})), "a folder has that name");
         COMPARE_TEXT(filesIn(disk / "cut"), "model.pdiparams/ model.pdiparams/in-the-way model.pdmodel");
-        COMPARE_TEXT(must(readFile(disk / "cut/model.pdmodel")), "old");
+        COMPARE_TEXT(bytesOf(disk / "cut/model.pdmodel"), "old");
     }
 
     void changedSourceIsNoticed()

@@ -125,4 +125,9 @@ void writeFile(const Path& file, std::string_view bytes)
     }
 }
 
+std::string bytesOf(const Path& file)
+{
+    return must(readFile(file));
+}
+
 } // namespace shears::test

@@ -48,6 +48,8 @@ Result<Request> requestOf(const Document& document, std::string_view flags);
 /// Makes the folders above the file too.
 void writeFile(const Path& file, std::string_view bytes);
 
+std::string bytesOf(const Path& file);
+
 /// The value of a result that has to be one.
 template <typename T>
 T must(Result<T> result)

@@ -31,6 +31,7 @@ public:
     /// For a model that is being loaded already.
     void open(const Path& path, const std::shared_future<Result<Loaded>>& loading);
 
+    bool isOpening() const { return m_loading.isRunning(); }
     /// Null until a model is open.
     ModelPage* page() const { return m_page; }
     const Commands& commands() const { return m_commands; }

@@ -1,0 +1,15 @@
+add_library(shears_test_driver STATIC driver.cpp)
+target_link_libraries(shears_test_driver PUBLIC shears_ui shears_test_support)
+target_compile_options(shears_test_driver PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+set_target_properties(shears_test_driver PROPERTIES AUTOMOC OFF)
+add_dependencies(shears_test_driver shears-layout)
+
+shears_test(test_cutting shears_test_driver)
+shears_test(test_files shears_test_driver)
+shears_test(test_finding shears_test_driver)
+shears_test(test_real_models shears_test_driver)
+shears_test(test_random_use shears_test_driver)
+
+shears_test(test_export shears_test_support Qt6::Gui)
+target_compile_definitions(test_export PRIVATE SHEARS_WINDOW="$<TARGET_FILE:shears>")
+add_dependencies(test_export shears)

@@ -1,0 +1,121 @@
+#include "tests/support/checks.h"
+#include "tests/ui/models.h"
+
+#include <QImage>
+#include <QProcess>
+#include <QRegularExpression>
+#include <QXmlStreamReader>
+
+using namespace shears;
+using namespace shears::test;
+
+class TestExport : public QObject {
+    Q_OBJECT
+
+    /// Returns the exit code, and keeps stderr.
+    int run(const QString& arguments)
+    {
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
+            environment.remove(name);
+        }
+        QProcess process;
+        process.setProcessEnvironment(environment);
+        process.setWorkingDirectory(QString::fromStdString(toUtf8(m_scratch->path())));
+        process.start(SHEARS_WINDOW, QProcess::splitCommand(arguments));
+        const bool ended = process.waitForFinished(-1) && process.exitStatus() == QProcess::NormalExit;
+        m_error = process.readAllStandardError().toStdString();
+        return ended ? process.exitCode() : -1;
+    }
+
+    /// The content of each text element; nothing if the file is not well-formed.
+    QStringList textsOf(std::string_view svg) const
+    {
+        QStringList texts;
+        QXmlStreamReader reader(QByteArray::fromStdString(bytesOf(*m_scratch / svg)));
+        while (!reader.atEnd()) {
+            if (reader.readNext() == QXmlStreamReader::StartElement && reader.name() == u"text") {
+                texts.append(reader.readElementText());
+            }
+        }
+        return reader.hasError() ? QStringList() : texts;
+    }
+
+    void write(std::string_view sketch) { TestModel(Form::Legacy, sketch).writeTo(*m_scratch / "m"); }
+
+    std::optional<Scratch> m_scratch;
+    std::string m_error;
+
+private slots:
+    void init() { m_scratch.emplace(); }
+
+    void writesEachFormatWithoutADisplay()
+    {
+        write(detector);
+        for (const QString file : {"图 1.SVG", "a.png", "a.pdf", "a.dot"}) {
+            QCOMPARE(run("m --export \"" + file + '"'), 0);
+            COMPARE_TEXT(m_error, "");
+        }
+        QVERIFY(textsOf("图 1.SVG").contains("conv2d") && textsOf("图 1.SVG").contains("scaled"));
+        QVERIFY(QImage::fromData(QByteArray::fromStdString(bytesOf(*m_scratch / "a.png"))).height() > 500);
+        QVERIFY(bytesOf(*m_scratch / "a.pdf").starts_with("%PDF"));
+        VERIFY_CONTAINS(bytesOf(*m_scratch / "a.dot"), "label=\"nms\"");
+    }
+
+    void drawsABlockACutOrAFold()
+    {
+        write(looping);
+        QCOMPARE(run("m --block 1 --export loop.svg"), 0);
+        QVERIFY(textsOf("loop.svg").contains("sigmoid") && !textsOf("loop.svg").contains("tanh"));
+        QCOMPARE(run("m --target seed --only-kept --export cut.svg"), 0);
+        QVERIFY(textsOf("cut.svg").contains("exp") && !textsOf("cut.svg").contains("tanh"));
+
+        write(layers(100));
+        QCOMPARE(run("m --export folded.svg"), 0);
+        QCOMPARE(textsOf("folded.svg").filter(QRegularExpression("^100 × ")).size(), 1);
+        QCOMPARE(run("m --no-fold --export whole.svg"), 0);
+        QCOMPARE(textsOf("whole.svg").count("softmax"), 100);
+    }
+
+    void namesStayText()
+    {
+        std::string program = TestModel(Form::Legacy, "input x; AAAAAAAAAAAA = f(x); output AAAAAAAAAAAA").programBytes();
+        const std::string hostile = "</text>&\"]\\N";
+        for (std::size_t at = 0; (at = program.find("AAAAAAAAAAAA")) != std::string::npos;) {
+            program.replace(at, hostile.size(), hostile);
+        }
+        writeFile(*m_scratch / "m.pdmodel", program);
+        QCOMPARE(run("m.pdmodel --export a.svg"), 0);
+        QVERIFY(textsOf("a.svg").contains(QString::fromStdString(hostile)));
+        QCOMPARE(run("m.pdmodel --export a.dot"), 0);
+        VERIFY_CONTAINS(bytesOf(*m_scratch / "a.dot"), "</text>&amp;\\\"]\\\\N");
+    }
+
+    void refusesWithASentence_data()
+    {
+        QTest::addColumn<QString>("arguments");
+        QTest::addColumn<QString>("cause");
+        QTest::newRow("format") << "m --export a.gif" << "name a .svg";
+        QTest::newRow("block") << "m --block 3 --export a.png" << "there is no block 3";
+        QTest::newRow("model") << "missing --export a.png" << "missing";
+        QTest::newRow("name") << "m --target h1000x --export a.png" << "h1000x";
+        QTest::newRow("size") << "m --no-fold --export a.png" << "too large for PNG; export it as SVG";
+        QTest::newRow("taken") << "m --export old.png" << "--force";
+        QTest::newRow("display") << "m" << "no display";
+    }
+    void refusesWithASentence()
+    {
+        QFETCH(QString, arguments);
+        QFETCH(QString, cause);
+        write(layers(300));
+        writeFile(*m_scratch / "old.png", "mine");
+        QCOMPARE(run(arguments), 2);
+        VERIFY_CONTAINS(m_error, cause.toStdString());
+        QCOMPARE(std::ranges::count(m_error, '\n'), 1);
+        QCOMPARE(must(listFolder(m_scratch->path())).size(), 2U);
+        COMPARE_TEXT(bytesOf(*m_scratch / "old.png"), "mine");
+    }
+};
+
+QTEST_GUILESS_MAIN(TestExport)
+#include "test_export.moc"

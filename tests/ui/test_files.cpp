@@ -1,0 +1,213 @@
+#include "tests/support/checks.h"
+#include "tests/ui/driver.h"
+#include "tests/ui/models.h"
+#include "ui/base/qt_text.h"
+#include "ui/base/settings.h"
+#include "ui/theme/theme.h"
+
+#include <QApplication>
+#include <QCheckBox>
+#include <QLabel>
+#include <QMenu>
+#include <QMimeData>
+
+using namespace shears;
+using namespace shears::test;
+
+namespace {
+
+void drop(QWidget& window, const std::vector<Path>& paths)
+{
+    QList<QUrl> urls;
+    for (const Path& path : paths) {
+        urls.append(QUrl::fromLocalFile(ui::pathText(path)));
+    }
+    QMimeData data;
+    data.setUrls(urls);
+    QDragEnterEvent enter({99, 99}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(&window, &enter);
+    QDropEvent release(QPointF(99, 99), Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(&window, &release);
+}
+
+std::string labelsOf(const QWidget& window)
+{
+    QString text;
+    for (const QLabel* label : window.findChildren<QLabel*>()) {
+        text += label->isVisible() ? label->text() + '\n' : QString();
+    }
+    return text.toStdString();
+}
+
+ui::MainWindow* otherWindow(const ui::MainWindow& first)
+{
+    for (QWidget* widget : QApplication::topLevelWidgets()) {
+        if (auto* window = qobject_cast<ui::MainWindow*>(widget); window != nullptr && window != &first) {
+            return window;
+        }
+    }
+    return nullptr;
+}
+
+} // namespace
+
+class TestFiles : public QObject {
+    Q_OBJECT
+
+private slots:
+    void theExampleOpensCutsAndSaves()
+    {
+        const Scratch scratch;
+        Driver user;
+        user.settle();
+        user.clickButton("Open the example");
+        QVERIFY(user.workspace().program().blocks.size() >= 3);
+        QVERIFY(user.workspace().document().warnings().empty());
+        user.click(user.op("multiclass_nms3"));
+        user.clickButton("Cut before");
+        user.saveTo(scratch / "cut");
+        const auto saved = must(Document::open(scratch / "cut"));
+        QVERIFY(saved->warnings().empty());
+        QCOMPARE(saved->totalWeightSize(), user.workspace().document().totalWeightSize());
+    }
+
+    void aProgramDroppedWithItsWeightsIsOneModel()
+    {
+        const Scratch scratch;
+        const Path program = TestModel(Form::Pir, detector).writeTo(scratch / "我的 模型");
+        Driver user;
+        drop(user.window(), {program.parent_path() / "model.pdiparams", program});
+        user.settle();
+        VERIFY_CONTAINS(user.window().windowTitle().toStdString(), "我的 模型");
+        VERIFY_CONTAINS(labelsOf(user.window()), "7 ops in 1 block");
+        QCOMPARE(ui::settings::recentFiles.get(), QStringList{ui::pathText(program)});
+        QVERIFY(otherWindow(user.window()) == nullptr);
+    }
+
+    void aSecondModelGetsASecondWindow()
+    {
+        const Scratch scratch;
+        Driver user(TestModel(Form::Legacy, detector).writeTo(scratch / "first"));
+        drop(user.window(), {TestModel(Form::Legacy, looping).writeTo(scratch / "second")});
+        const std::unique_ptr<ui::MainWindow> second(otherWindow(user.window()));
+        QTRY_VERIFY(second->page() != nullptr);
+        QCOMPARE(second->page()->workspace().program().blocks.size(), 2U);
+        QCOMPARE(user.workspace().program().blocks.size(), 1U);
+    }
+
+    void aBadFileGetsASentenceAndNoBox()
+    {
+        const Scratch scratch;
+        writeFile(scratch / "<b>empty.pdmodel", "");
+        Driver user;
+        drop(user.window(), {scratch / "<b>empty.pdmodel"});
+        user.settle();
+        VERIFY_CONTAINS(labelsOf(user.window()), "<b>empty.pdmodel' is empty");
+        QCOMPARE(user.window().findChild<QLabel*>("error")->textFormat(), Qt::PlainText);
+        QVERIFY(QApplication::activeModalWidget() == nullptr);
+    }
+
+    void aFolderOfSeveralProgramsOffersThem()
+    {
+        const Scratch scratch;
+        TestModel(Form::Legacy, detector).writeTo(scratch.path());
+        writeFile(scratch / "other.pdmodel", TestModel(Form::Legacy, looping).programBytes());
+        Driver user(scratch.path());
+        user.clickLine(*user.window().findChild<ui::LineList*>(), "other.pdmodel");
+        QCOMPARE(user.workspace().program().blocks.size(), 2U);
+    }
+
+    void savesWhatIsShown_data() { addBothForms(); }
+    void savesWhatIsShown()
+    {
+        QFETCH(Form, form);
+        const Scratch scratch;
+        const TestModel model(form, detector);
+        Driver user(model.writeTo(scratch / "model"));
+        user.press(Qt::Key_S, Qt::ControlModifier);
+        VERIFY_CONTAINS(textOf(user.cutPanel()), "nothing to save");
+
+        user.click(model.value("boxes"));
+        user.press(Qt::Key_S, Qt::ControlModifier);
+        VERIFY_CONTAINS(textOf(*QApplication::activeModalWidget()->findChild<ui::LineList*>()), "previewed");
+        user.clickButton("Save");
+        QTRY_VERIFY(QApplication::activeModalWidget() == nullptr);
+
+        must(model.document()->save(must(model.plan("--target $boxes")), scratch / "expected", {}));
+        for (const Path& name : {model.programName(), Path("model.pdiparams")}) {
+            QVERIFY(bytesOf(scratch / "model-cut" / name) == bytesOf(scratch / "expected" / name));
+        }
+    }
+
+    void replacesOnlyWhenAsked()
+    {
+        const Scratch scratch;
+        const Path old = TestModel(Form::Legacy, looping).writeTo(scratch / "model-cut");
+        const std::string before = bytesOf(old);
+        Driver user(TestModel(Form::Legacy, detector).writeTo(scratch / "model"));
+        user.click(user.value("boxes"));
+        user.clickButton("Save cut");
+        user.clickButton("Save");
+        user.press(Qt::Key_Return);
+        QVERIFY(!user.button("Save").isEnabled());
+        QVERIFY(bytesOf(old) == before);
+
+        user.click(*QApplication::activeModalWidget()->findChild<QCheckBox*>(), {8, 10});
+        user.clickButton("Save");
+        QTRY_VERIFY(QApplication::activeModalWidget() == nullptr);
+        QCOMPARE(countedOps(must(Document::open(old))->program()), 4U);
+    }
+
+    void closingAsksAboutAPinnedCutOnly()
+    {
+        const Scratch scratch;
+        Driver user(TestModel(Form::Legacy, detector).writeTo(scratch / "model"));
+        user.click(user.value("boxes"));
+        user.press(Qt::Key_T);
+        QVERIFY(!user.window().close());
+        user.clickButton("Cancel");
+        user.saveTo(scratch / "cut");
+        user.click(user.value("b"));
+        QVERIFY(user.window().close());
+    }
+
+    void reloadingCarriesTheCutOver()
+    {
+        const Scratch scratch;
+        Driver user(TestModel(Form::Legacy, detector).writeTo(scratch.path()));
+        user.click(user.op("nms"));
+        user.clickButton("Cut before");
+        TestModel(Form::Legacy, "input x; weight w; a = mul(x, Y=w); scores = relu(a); y = exp(scores); output y")
+            .writeTo(scratch.path());
+        user.press(Qt::Key_F5);
+        VERIFY_CONTAINS(textOf(user.cutPanel()), "Keeps 2 of 3 ops");
+        VERIFY_CONTAINS(textOf(user.cutPanel()), "no longer has 'scaled'");
+    }
+
+    void exportsWhatIsInView()
+    {
+        const Scratch scratch;
+        Driver user(TestModel(Form::Legacy, layers(20)).writeTo(scratch / "model"));
+        user.press(Qt::Key_E, Qt::ControlModifier);
+        user.press(Qt::Key_Down);
+        user.clickButton("Export");
+        QTRY_VERIFY(QApplication::activeModalWidget() == nullptr);
+        const std::string picture = bytesOf(scratch / "model.svg");
+        QVERIFY(picture.find(">p1<") != std::string::npos && picture.find(">p20<") == std::string::npos);
+    }
+
+    void theThemeIsAppliedAndRemembered()
+    {
+        const Scratch scratch;
+        Driver user(TestModel(Form::Legacy, detector).writeTo(scratch.path()));
+        user.press(Qt::Key_V, Qt::AltModifier);
+        user.choose("Th&eme");
+        QTRY_VERIFY(qobject_cast<QMenu*>(QApplication::activePopupWidget())->title() == "Th&eme");
+        user.choose("Dar&k");
+        QCOMPARE(user.page().canvas().grab().toImage().pixelColor(3, 3), ui::darkTheme().canvas);
+        QCOMPARE(ui::settings::theme.get(), "dark");
+    }
+};
+
+QTEST_MAIN(TestFiles)
+#include "test_files.moc"
