@@ -262,6 +262,15 @@ void Driver::saveTo(const Path& destination)
     waitUntil([] { return QApplication::activeModalWidget() == nullptr; }, "the end of saving");
 }
 
+layout::Quality qualityOf(const diagram::Picture& picture)
+{
+    layout::Patch whole;
+    for (const auto& chunk : picture.chunks()) {
+        layout::append(whole, chunk->patch);
+    }
+    return layout::measureQuality(picture.diagram().problem, whole);
+}
+
 std::string textOf(const ui::LineList& list)
 {
     QString text;

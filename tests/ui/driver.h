@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/layout/quality.h"
 #include "ui/panels/cut_panel.h"
 #include "ui/window/main_window.h"
 #include "ui/window/model_page.h"
@@ -66,6 +67,8 @@ private:
 
     ui::MainWindow m_window;
 };
+
+layout::Quality qualityOf(const diagram::Picture& picture);
 
 /// Each line of a panel as "lead text detail".
 std::string textOf(const ui::LineList& list);

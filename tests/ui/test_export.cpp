@@ -79,7 +79,8 @@ private slots:
 
     void namesStayText()
     {
-        std::string program = TestModel(Form::Legacy, "input x; AAAAAAAAAAAA = f(x); output AAAAAAAAAAAA").programBytes();
+        std::string program =
+            TestModel(Form::Legacy, "input x; AAAAAAAAAAAA = f(x); output AAAAAAAAAAAA").programBytes();
         const std::string hostile = "</text>&\"]\\N";
         for (std::size_t at = 0; (at = program.find("AAAAAAAAAAAA")) != std::string::npos;) {
             program.replace(at, hostile.size(), hostile);

@@ -55,7 +55,8 @@ private:
         }
         const layout::Rect rect = oneOf(oneOf(picture->chunks())->patch.boxes).rect;
         m_driver.viewport().centreOn(rect.centre());
-        const layout::Point spot{rect.left + rect.width() * below(100) / 100, rect.top + rect.height() * below(100) / 100};
+        const layout::Point spot{rect.left + rect.width() * below(100) / 100,
+                                 rect.top + rect.height() * below(100) / 100};
         return m_driver.viewport().camera().toScreen(spot).toPoint();
     }
 
@@ -96,8 +97,9 @@ private:
 
     void pressKey()
     {
-        static constexpr std::array keys{Qt::Key_Up, Qt::Key_Down,   Qt::Key_Left,  Qt::Key_Right, Qt::Key_T,  Qt::Key_F,
-                                         Qt::Key_N,  Qt::Key_Return, Qt::Key_Space, Qt::Key_Home,  Qt::Key_End};
+        static constexpr std::array keys{Qt::Key_Up,    Qt::Key_Down, Qt::Key_Left, Qt::Key_Right,
+                                         Qt::Key_T,     Qt::Key_F,    Qt::Key_N,    Qt::Key_Return,
+                                         Qt::Key_Space, Qt::Key_Home, Qt::Key_End};
         QTest::keyClick(&m_driver.page().canvas(), oneOf(keys));
     }
 

@@ -1,4 +1,3 @@
-#include "core/layout/quality.h"
 #include "tests/support/checks.h"
 #include "tests/ui/driver.h"
 #include "ui/canvas/picture_export.h"
@@ -15,15 +14,6 @@ std::string inputsOf(const Plan& plan)
         names += (names.empty() ? "" : " ") + input.name;
     }
     return names;
-}
-
-layout::Quality qualityOf(const diagram::Picture& picture)
-{
-    layout::Patch whole;
-    for (const auto& chunk : picture.chunks()) {
-        layout::append(whole, chunk->patch);
-    }
-    return layout::measureQuality(picture.diagram().problem, whole);
 }
 
 } // namespace

@@ -3,7 +3,7 @@
 Run it from the top of the checkout. Needs paddlepaddle 3.3.1 and numpy. Writes DEST/<name>-legacy and DEST/<name>-pir,
 each with the program, its weights and inputs.npz, and lists them in
 DEST/MANIFEST.tsv. Both forms of a model hold the same weights and inputs. Every
-model but encoder-100k is loaded back and run before it is listed.
+model but the largest is loaded back and run before it is listed.
 """
 
 from __future__ import annotations

@@ -13,6 +13,7 @@ from .common import FORMATS, Draw, Rng
 from .control_flow import make_branch, make_loop, make_nested_loop
 from .encoder import make_deep_encoder, make_encoder
 from .example import make_example
+from .heavy import make_heavy
 from .inplace import make_inplace
 from .tangle import make_tangle
 from .train import make_train
@@ -35,6 +36,7 @@ MODELS = {
     "encoder-10k": Model(partial(make_deep_encoder, 10_000), "scale: repeated layers"),
     "encoder-100k": Model(partial(make_deep_encoder, 100_000), "scale: repeated layers", run=False),
     "tangle-5k": Model(make_tangle, "scale: random graph, no repetition, short and long skips"),
+    "heavy": Model(make_heavy, "scale: 2 GB of weights", formats=("legacy",), run=False),
     "detector": Model(make_detector, "backbone, FPN, shared head, boxes divided by scale_factor, multiclass_nms3"),
     "branch": Model(
         make_branch,

@@ -157,8 +157,7 @@ void Choices::addFoldChoices(FoldId fold, bool isItself, std::vector<Choice>& ch
 {
     Workspace* workspace = &m_workspace;
     const Folds& folds = workspace->folds();
-    const bool isClosed = workspace->view.isFolding() && workspace->view.framing().isClosed[fold];
-    if (isItself && isClosed) {
+    if (isItself && workspace->view.isFolding() && workspace->view.framing().isClosed[fold]) {
         choices.push_back({.text = tr("Unfold"),
                            .act = [=] { workspace->view.setClosed(fold, false); },
                            .buttonText = tr("Unfold"),

@@ -1,0 +1,150 @@
+// Works a real window and prints how long it took to answer, as JSON.
+// Usage: bench_window MODEL           clicks, pans and zooms on the unfolded model
+//        bench_window MODEL FOLDER    saves it there, after one attempt that is cancelled
+
+#include "tests/ui/driver.h"
+#include "ui/base/qt_text.h"
+#include "ui/base/settings.h"
+
+#include <QApplication>
+#include <QElapsedTimer>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QProgressBar>
+#include <QTest>
+
+using namespace shears;
+using test::Driver;
+
+namespace {
+
+/// From the event until the whole window is painted and handed to the display.
+double millisecondsFor(const std::function<void()>& sendEvent)
+{
+    QElapsedTimer timer;
+    timer.start();
+    sendEvent();
+    QCoreApplication::processEvents();
+    return static_cast<double>(timer.nsecsElapsed()) / 1e6;
+}
+
+/// Spread evenly from the inputs to the outputs.
+std::vector<ValueId> somePills(const diagram::Diagram& drawn, std::size_t most)
+{
+    std::vector<ValueId> all;
+    for (const diagram::Node& node : drawn.nodes) {
+        if (node.op && !node.pills.empty() && checkTarget(drawn.program(), node.pills.front().value)) {
+            all.push_back(node.pills.front().value);
+        }
+    }
+    std::vector<ValueId> some(std::min(most, all.size()));
+    for (std::size_t i = 0; i < some.size(); ++i) {
+        some[i] = all[(i + 1) * all.size() / some.size() - 1];
+    }
+    return some;
+}
+
+QJsonArray timePreviews(Driver& user)
+{
+    QJsonArray times;
+    for (const ValueId value : somePills(user.drawn(), 40)) {
+        user.view().select({});
+        const QPoint spot = user.page().canvas().mapTo(&user.window(), user.pointAt(value));
+        QTest::mouseMove(user.window().windowHandle(), spot);
+        user.settle();
+        times.append(
+            millisecondsFor([&] { QTest::mouseClick(user.window().windowHandle(), Qt::LeftButton, {}, spot); }));
+        if (user.cut().preview() != value) {
+            qFatal("A click did not preview its variable.");
+        }
+    }
+    return times;
+}
+
+/// At each zoom from the nearest to the furthest: a few wheel steps out, then a drag. A preview stays on throughout.
+QJsonArray timeFrames(Driver& user)
+{
+    constexpr int dragSteps = 20;
+    constexpr int pixelsPerStep = 40;
+    ui::Canvas& canvas = user.page().canvas();
+    QWindow* window = user.window().windowHandle();
+    user.click(somePills(user.drawn(), 2).front());
+    user.viewport().zoomBy(4);
+    user.settle();
+
+    QJsonArray frames;
+    const auto note = [&](const std::function<void()>& sendEvent) {
+        const ui::Camera before = user.viewport().camera();
+        const double time = millisecondsFor(sendEvent);
+        if (user.viewport().camera() != before) {
+            frames.append(QJsonArray{user.viewport().camera().zoom, time});
+        }
+    };
+    for (double zoom = 0; std::exchange(zoom, user.viewport().camera().zoom) != zoom;) {
+        const layout::Rect middle = *user.viewport().picture()->rectOf(user.cut().preview());
+        user.viewport().centreOn(middle.centre());
+        QPoint pointer = canvas.mapTo(&user.window(), QPoint(10, canvas.height() - 10));
+        QTest::mousePress(window, Qt::MiddleButton, {}, pointer);
+        for (int step = 0; step < dragSteps; ++step) {
+            pointer += QPoint(3, -pixelsPerStep);
+            note([&] { QTest::mouseMove(window, pointer); });
+        }
+        QTest::mouseRelease(window, Qt::MiddleButton, {}, pointer);
+        for (int step = 0; step < 3; ++step) {
+            note([&] { user.wheel(canvas.rect().center(), -1, Qt::ControlModifier); });
+        }
+    }
+    return frames;
+}
+
+QJsonObject interact(Driver& user, const Path& model)
+{
+    ui::settings::foldLargeModels.set(false);
+    const double opening = millisecondsFor([&] {
+        user.window().open({model});
+        user.settle();
+    });
+    const QJsonArray previews = timePreviews(user);
+    return {{"layout", opening}, {"previews", previews}, {"frames", timeFrames(user)}};
+}
+
+QJsonObject save(Driver& user, const Path& model, const Path& folder)
+{
+    user.window().open({model});
+    user.settle();
+    user.click(user.workspace().program().outputs.front().value);
+    int steps = 0;
+    const auto start = [&] {
+        user.clickButton("Save cut");
+        user.type(ui::pathText(folder));
+        QObject::connect(QApplication::activeModalWidget()->findChild<QProgressBar*>(), &QProgressBar::valueChanged,
+                         [&steps] { ++steps; });
+        user.clickButton("Save");
+    };
+    start();
+    Driver::waitUntil([&steps] { return steps >= 10; }, "progress");
+    const double cancelling = millisecondsFor([&] {
+        user.clickButton("Cancel");
+        Driver::waitUntil([&] { return !isTaken(folder); }, "a destination without files");
+    });
+    steps = 0;
+    const double saving = millisecondsFor([&] {
+        start();
+        Driver::waitUntil([] { return QApplication::activeModalWidget() == nullptr; }, "the end of saving");
+    });
+    return {{"cancelling", cancelling}, {"saving", saving}, {"steps", steps}};
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    const QApplication application(argc, argv);
+    const QStringList arguments = QApplication::arguments();
+    Driver user;
+    const Path model = ui::pathOf(arguments.value(1));
+    const QJsonObject result =
+        arguments.size() > 2 ? save(user, model, ui::pathOf(arguments[2])) : interact(user, model);
+    std::puts(QJsonDocument(result).toJson(QJsonDocument::Compact).data());
+}
