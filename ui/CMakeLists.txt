@@ -10,6 +10,7 @@ add_library(shears_ui STATIC
     canvas/picture_export.cpp
     canvas/picture_painter.cpp
     canvas/picture_source.cpp
+    canvas/route_painter.cpp
     canvas/selection_bar.cpp
     canvas/trail.cpp
     canvas/viewport.cpp

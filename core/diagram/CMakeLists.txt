@@ -1,6 +1,8 @@
 add_library(shears_diagram STATIC
     block_diagram.cpp
+    diagram.cpp
     dot_export.cpp
+    finishing.cpp
     labels.cpp
     marks.cpp
     measure.cpp

@@ -39,7 +39,7 @@ struct Row {
 
 struct Pill {
     ValueId value;
-    /// All that it stands for, where a fold has too many results to show each.
+    /// All that it stands for, where a fold's results or a model's inputs are too many to show each.
     std::vector<ValueId> bundle;
     /// How many of its edges are too long to draw.
     std::uint32_t stubCount = 0;

@@ -28,6 +28,14 @@ std::string constantText(const Program& program, ValueId value)
     return valueText(*literal, 6);
 }
 
+/// A list of op types loses its last ones, rather than its middle.
+std::string shortTitle(std::string_view title)
+{
+    constexpr std::size_t longest = 40;
+    const std::size_t separator = title.size() > longest ? title.find_last_of(",+", longest - 3) : title.npos;
+    return separator == title.npos ? shortened(title, longest) : printable(title.substr(0, separator + 1)) + " …";
+}
+
 std::size_t countedIn(const Program& program, BlockId block)
 {
     const std::vector<OpId>& ops = program.blocks[block].ops;
@@ -66,7 +74,7 @@ std::string shortened(std::string_view bytes, std::size_t most)
 std::string titleOf(const Folds& folds, FoldId id)
 {
     const Fold& fold = folds.all[id];
-    const std::string title = shortened(fold.title, 40);
+    const std::string title = shortTitle(fold.title);
     if (fold.kind == Fold::Kind::Run || fold.kind == Fold::Kind::Parallel) {
         return fmt::format("{} × {}", withThousands(fold.children.size()), title);
     }
@@ -131,7 +139,9 @@ Label labelOf(const Diagram& diagram, const Node& node, const Row& row, const Ma
         return {shortened(row.label.empty() ? "constant" : row.label, longestName),
                 shortened(constantText(program, row.values.front()), longestDetail)};
     case Row::Kind::Stub:
-        return {"↑ " + shortened(shears::labelOf(program, row.values.front()), longestName), ""};
+        return {"↑ " + (row.label.empty() ? shortened(shears::labelOf(program, row.values.front()), longestName)
+                                          : row.label),
+                ""};
     case Row::Kind::Block:
         return {fmt::format("Open block {}", row.block.get()),
                 keptText(marks.keptIn(row.block), countedIn(program, row.block))};
@@ -148,7 +158,7 @@ Label labelOf(const Diagram& diagram, const Node& node, const Pill& pill)
 {
     const Program& program = diagram.program();
     if (!pill.bundle.empty()) {
-        return {counted(pill.bundle.size(), "variable"), ""};
+        return {counted(pill.bundle.size(), node.hasCard() ? "variable" : "input"), ""};
     }
     return {shortened(node.name.empty() ? shears::labelOf(program, pill.value) : node.name, longestName),
             shortened(briefText(program.typeOf(pill.value)), longestDetail)};

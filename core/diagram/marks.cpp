@@ -66,16 +66,19 @@ bool Marks::isRemoved(const Node& node) const
     case Node::Kind::Output:
         return m_plan && std::ranges::count(m_plan->outputs, node.pills.front().value, &CutEnd::value) == 0;
     default:
-        return isRemoved(node.pills.front().value);
+        return isRemoved(node.pills.front());
     }
 }
 
 bool Marks::isRemoved(const Node& node, const Pill& pill) const
 {
-    if (!pill.bundle.empty()) {
-        return std::ranges::all_of(pill.bundle, [this](ValueId value) { return isRemoved(value); });
-    }
-    return node.hasCard() ? isRemoved(pill.value) : isRemoved(node);
+    return node.hasCard() ? isRemoved(pill) : isRemoved(node);
+}
+
+bool Marks::isRemoved(const Pill& pill) const
+{
+    return isRemoved(pill.value) &&
+           std::ranges::all_of(pill.bundle, [this](ValueId value) { return isRemoved(value); });
 }
 
 bool Marks::isRemoved(const Diagram& diagram, LinkId id) const

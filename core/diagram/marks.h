@@ -31,6 +31,8 @@ public:
     std::optional<std::size_t> keptIn(BlockId block) const;
 
 private:
+    bool isRemoved(const Pill& pill) const;
+
     std::shared_ptr<const Plan> m_plan;
     std::unordered_map<ValueId, Role> m_roles;
     Table<FoldId, std::size_t> m_keptInFolds;

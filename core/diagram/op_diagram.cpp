@@ -1,16 +1,15 @@
 #include "core/diagram/diagram.h"
 
+#include "core/diagram/finishing.h"
 #include "core/diagram/rows.h"
-#include "core/layout/ranking.h"
 
 #include <algorithm>
 #include <queue>
+#include <set>
 #include <unordered_set>
 
 namespace shears::diagram {
 namespace {
-
-constexpr std::size_t mostFoldPills = 4;
 
 class Builder {
 public:
@@ -46,8 +45,6 @@ public:
             }
         }
         addOutputs();
-        bundleFoldPills();
-        rank();
     }
 
 private:
@@ -165,11 +162,11 @@ private:
         return m_exits[value] = {node, static_cast<std::uint32_t>(pills.size() - 1)};
     }
 
-    Exit addSource(Node::Kind kind, ValueId value, std::string name = {})
+    Exit addSource(Node::Kind kind, ValueId value, std::string_view name = {})
     {
         const OpId writer = m_program.values[value].writer;
         const bool standsForOp = writer && m_program.ops[writer].kind == OpKind::Feed && kind == Node::Kind::Input;
-        const NodeId node = addNode({.kind = kind, .name = std::move(name)},
+        const NodeId node = addNode({.kind = kind, .name = std::string(name)},
                                     standsForOp ? m_diagram.folds->innermost[writer] : FoldId());
         if (standsForOp) {
             m_diagram.opNodes[writer] = node;
@@ -177,23 +174,62 @@ private:
         return addPill(node, value);
     }
 
+    /// The inputs that no closed fold hides.
+    std::vector<Endpoint> shownInputs() const
+    {
+        std::vector<Endpoint> inputs;
+        if (m_plan == nullptr) {
+            std::ranges::copy_if(m_program.inputs, std::back_inserter(inputs),
+                                 [this](const Endpoint& input) { return !input.op || !closedFoldOf(input.op); });
+            return inputs;
+        }
+        for (const CutEnd& input : m_plan->inputs) {
+            const OpId writer = m_program.values[input.value].writer;
+            if (!writer || !m_plan->keeps(writer) || input.isFeed || !closedFoldOf(writer)) {
+                inputs.push_back({.name = input.name, .value = input.value});
+            }
+        }
+        return inputs;
+    }
+
+    /// Each as a closed fold, or else as an op.
+    using Cards = std::set<std::pair<FoldId, OpId>>;
+
+    Cards cardsReading(ValueId value) const
+    {
+        Cards cards;
+        for (const OpId reader : m_flow.readers(value)) {
+            if (const FoldId fold = closedFoldOf(reader); isShown(reader)) {
+                cards.emplace(fold, fold ? OpId() : reader);
+            }
+        }
+        return cards;
+    }
+
+    /// While folding, many inputs that go to the same cards share one pill.
     void addInputs()
     {
+        constexpr std::size_t fewestBundled = 12;
         if (m_framing.block != topBlock || m_framing.neighboursOf) {
             return;
         }
-        if (m_plan != nullptr) {
-            for (const CutEnd& input : m_plan->inputs) {
-                const OpId writer = m_program.values[input.value].writer;
-                if (!writer || !m_plan->keeps(writer) || input.isFeed || !closedFoldOf(writer)) {
-                    addSource(Node::Kind::Input, input.value, input.name);
-                }
-            }
-            return;
+        const std::vector<Endpoint> inputs = shownInputs();
+        std::map<Cards, std::vector<ValueId>> alike;
+        for (const Endpoint& input : m_framing.isClosed.empty() ? std::span<const Endpoint>() : inputs) {
+            alike[cardsReading(input.value)].push_back(input.value);
         }
-        for (const Endpoint& input : m_program.inputs) {
-            if (!input.op || !closedFoldOf(input.op)) {
-                addSource(Node::Kind::Input, input.value);
+        for (const Endpoint& input : inputs) {
+            if (m_exits[input.value].node) {
+                continue;
+            }
+            const Exit exit = addSource(Node::Kind::Input, input.value, m_plan != nullptr ? input.name : "");
+            const auto group = alike.empty() ? alike.end() : alike.find(cardsReading(input.value));
+            if (group != alike.end() && group->second.size() >= fewestBundled) {
+                m_diagram.nodes[exit.node].pills.front().bundle = group->second;
+                for (const ValueId value : group->second) {
+                    m_exits[value] = exit;
+                    m_diagram.valueNodes[value] = exit.node;
+                }
             }
         }
     }
@@ -380,77 +416,6 @@ private:
         }
     }
 
-    void bundleFoldPills()
-    {
-        bool hasBundles = false;
-        for (Node& node : m_diagram.nodes) {
-            if (node.kind == Node::Kind::Fold && node.pills.size() > mostFoldPills) {
-                std::ranges::transform(node.pills, std::back_inserter(node.pills.front().bundle), &Pill::value);
-                node.pills.resize(1);
-                hasBundles = true;
-            }
-        }
-        if (!hasBundles) {
-            return;
-        }
-        Table<LinkId, layout::Link> links;
-        Table<NodeId, NodeId> lastReader(m_diagram.nodes.size());
-        for (const layout::Link& link : m_diagram.problem.links) {
-            if (m_diagram.nodes[link.from].pills.front().bundle.empty()) {
-                links.add(link);
-            } else if (std::exchange(lastReader[link.from], link.to) != link.to) {
-                links.add({link.from, link.to, 0});
-            }
-        }
-        m_diagram.problem.links = std::move(links);
-    }
-
-    /// What a block takes from outside stands at its top, if its readers are near enough.
-    void raiseCaptures()
-    {
-        constexpr std::uint32_t farthest = 64;
-        layout::Problem& problem = m_diagram.problem;
-        const auto isFromOutside = [this](NodeId node) {
-            return m_diagram.nodes[node].kind == Node::Kind::Capture ||
-                   m_diagram.nodes[node].kind == Node::Kind::Argument;
-        };
-        for (const LinkId id : problem.links.ids()) {
-            const layout::Link& link = problem.links[id];
-            if (isFromOutside(link.from)) {
-                const std::uint32_t length = problem.ranking.ranks[link.to];
-                problem.ranking.ranks[link.from] = 0;
-                problem.ranking.isStub[id] = problem.ranking.isStub[id] || length > farthest;
-            }
-        }
-    }
-
-    void rank()
-    {
-        layout::Problem& problem = m_diagram.problem;
-        problem.direction = m_framing.direction;
-        problem.ranking = layout::rankBoxes(m_diagram.nodes.size(), problem.links);
-        raiseCaptures();
-        for (const LinkId id : problem.links.ids()) {
-            const layout::Link& link = problem.links[id];
-            // Only a card has room for the far end of a stub.
-            problem.ranking.isStub[id] =
-                problem.ranking.isStub[id] && (m_diagram.nodes[link.to].hasCard() ||
-                                               problem.ranking.ranks[link.from] >= problem.ranking.ranks[link.to]);
-            if (problem.ranking.isStub[id]) {
-                Pill& pill = m_diagram.nodes[link.from].pills[link.exit];
-                std::vector<Row>& rows = m_diagram.nodes[link.to].rows;
-                ++pill.stubCount;
-                rows.push_back({.kind = Row::Kind::Stub, .values = {pill.value}});
-            }
-        }
-        for (Node& node : m_diagram.nodes) {
-            shorten(node.rows);
-            for (const BlockId block : node.op ? m_program.ops[node.op].blocks : std::vector<BlockId>()) {
-                node.rows.push_back({.kind = Row::Kind::Block, .block = block});
-            }
-        }
-    }
-
     Diagram& m_diagram;
     const Program& m_program;
     const DataFlow& m_flow;
@@ -471,51 +436,10 @@ Diagram diagramOfOps(std::shared_ptr<const Document> document, std::shared_ptr<c
 {
     Diagram diagram{.document = std::move(document), .folds = std::move(folds), .block = framing.block};
     Builder(diagram, framing).build();
+    diagram.problem.direction = framing.direction;
+    bundlePills(diagram);
+    rankNodes(diagram);
     return diagram;
-}
-
-NodeId Diagram::nodeOf(const Item& item) const
-{
-    if (const OpId op = item.op(); opNodes.contains(op)) {
-        return opNodes[op];
-    }
-    if (const ValueId value = item.value(); valueNodes.contains(value)) {
-        return valueNodes[value];
-    }
-    return foldNodes.contains(item.fold()) ? foldNodes[item.fold()] : NodeId();
-}
-
-Item Diagram::itemOf(NodeId id) const
-{
-    const Node& node = nodes[id];
-    if (node.kind == Node::Kind::Op) {
-        return node.op;
-    }
-    if (node.kind == Node::Kind::Fold) {
-        return node.fold;
-    }
-    return node.kind == Node::Kind::Block ? Item() : Item(node.pills.front().value);
-}
-
-bool opensFolded(const Program& program)
-{
-    constexpr std::size_t mostUnfolded = 500;
-    return countedOps(program) > mostUnfolded;
-}
-
-bool isWorthACard(const Fold& fold)
-{
-    constexpr std::size_t fewestHidden = 4;
-    return fold.kind != Fold::Kind::Copy || fold.opCount >= fewestHidden;
-}
-
-Table<FoldId, bool> closedFolds(const Folds& folds)
-{
-    Table<FoldId, bool> isClosed;
-    for (const Fold& fold : folds.all) {
-        isClosed.add(isWorthACard(fold));
-    }
-    return isClosed;
 }
 
 } // namespace shears::diagram

@@ -127,7 +127,9 @@ Hit Picture::hitAt(Point point, double slack) const
             if (distance <= nearest) {
                 const layout::Link& link = m_diagram->problem.links[route.link];
                 nearest = distance;
-                hit = {Hit::Part::Edge, link.from, link.exit, m_diagram->pillOf(route.link).value};
+                const Pill& pill = m_diagram->pillOf(route.link);
+                hit = {Hit::Part::Edge, link.from, link.exit,
+                       pill.bundle.empty() ? Item(pill.value) : Item(m_diagram->nodes[link.from].fold)};
             }
         });
     }

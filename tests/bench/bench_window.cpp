@@ -29,6 +29,29 @@ double millisecondsFor(const std::function<void()>& sendEvent)
     return static_cast<double>(timer.nsecsElapsed()) / 1e6;
 }
 
+/// Times events that must get the canvas painted.
+class Stopwatch : public QObject {
+public:
+    explicit Stopwatch(ui::Canvas& canvas) { canvas.installEventFilter(this); }
+
+    std::optional<double> timeToPaint(const std::function<void()>& sendEvent)
+    {
+        m_wasPainted = false;
+        const double time = millisecondsFor(sendEvent);
+        return m_wasPainted ? std::optional(time) : std::nullopt;
+    }
+
+protected:
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override
+    {
+        m_wasPainted = m_wasPainted || event->type() == QEvent::Paint;
+        return false;
+    }
+
+private:
+    bool m_wasPainted = false;
+};
+
 /// Spread evenly from the inputs to the outputs.
 std::vector<ValueId> somePills(const diagram::Diagram& drawn, std::size_t most)
 {
@@ -47,6 +70,7 @@ std::vector<ValueId> somePills(const diagram::Diagram& drawn, std::size_t most)
 
 QJsonArray timePreviews(Driver& user)
 {
+    Stopwatch stopwatch(user.page().canvas());
     QJsonArray times;
     for (const ValueId value : somePills(user.drawn(), 40)) {
         user.view().select({});
@@ -54,7 +78,8 @@ QJsonArray timePreviews(Driver& user)
         QTest::mouseMove(user.window().windowHandle(), spot);
         user.settle();
         times.append(
-            millisecondsFor([&] { QTest::mouseClick(user.window().windowHandle(), Qt::LeftButton, {}, spot); }));
+            stopwatch.timeToPaint([&] { QTest::mouseClick(user.window().windowHandle(), Qt::LeftButton, {}, spot); })
+                .value());
         if (user.cut().preview() != value) {
             qFatal("A click did not preview its variable.");
         }
@@ -73,12 +98,13 @@ QJsonArray timeFrames(Driver& user)
     user.viewport().zoomBy(4);
     user.settle();
 
+    Stopwatch stopwatch(canvas);
     QJsonArray frames;
     const auto note = [&](const std::function<void()>& sendEvent) {
         const ui::Camera before = user.viewport().camera();
-        const double time = millisecondsFor(sendEvent);
+        const std::optional<double> time = stopwatch.timeToPaint(sendEvent);
         if (user.viewport().camera() != before) {
-            frames.append(QJsonArray{user.viewport().camera().zoom, time});
+            frames.append(QJsonArray{user.viewport().camera().zoom, time.value()});
         }
     };
     for (double zoom = 0; std::exchange(zoom, user.viewport().camera().zoom) != zoom;) {

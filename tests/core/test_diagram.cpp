@@ -90,6 +90,24 @@ private slots:
         COMPARE_TEXT(textOf(drawn(model, {.onlyKept = plan})), "<a> exp(b) <b>");
     }
 
+    void manyInputsOfOneCardShareAPillWhileFolding()
+    {
+        std::string inputs;
+        for (int i = 0; i < 20; ++i) {
+            inputs += fmt::format("{}x{}", i == 0 ? "" : ", ", i);
+        }
+        std::string declared = inputs;
+        std::erase(declared, ',');
+        const TestModel model(Form::Legacy,
+                              fmt::format("input k {}; y = concat({}); z = mul(y, Y=k); output z", declared, inputs));
+        QCOMPARE(drawn(model).nodes.size(), 24U);
+        const auto folds = std::make_shared<Folds>(Folds{.innermost = Table<OpId, FoldId>(24)});
+        folds->all.add({});
+        const Diagram folded = diagramOfOps(model.document(), folds, {.isClosed = closedFolds(*folds)});
+        COMPARE_TEXT(textOf(folded), "<k> <20 inputs> concat(y) mul(z) <z>");
+        QCOMPARE(folded.problem.links.size(), 4U);
+    }
+
     void aFoldCountsTheKeptOpsOfItsLoops()
     {
         std::string sketch = "input h0 c\n";

@@ -2,10 +2,10 @@
 
 #include "ui/base/qt_text.h"
 #include "ui/canvas/card_painter.h"
+#include "ui/canvas/route_painter.h"
 #include "ui/theme/icons.h"
 
 #include <QPainter>
-#include <QPainterPath>
 
 #include <cmath>
 
@@ -165,61 +165,15 @@ void PicturePainter::paintEdges(const Emphasis& emphasis)
 
 void PicturePainter::paintRoutes(const std::vector<const layout::Route*>& routes, const QColor& colour, double width)
 {
-    constexpr double arrowLength = 6.5;
-    constexpr double arrowHalfWidth = 3;
-    constexpr std::size_t mostSmooth = 1500;
-    // Qt draws a line of one device pixel many times faster than any wider one, so a wider one is made of several.
-    const double pixels = std::max(1.0, width * std::min(m_camera.zoom, 1.5) * m_pixelRatio);
-    const bool isThin = m_cache != nullptr && (width == 1 || routes.size() > 40);
-    const int strands = isThin ? qRound(pixels) : 1;
-    m_painter.setPen(isThin ? QPen(colour, 0) : QPen(colour, pixels / m_pixelRatio, Qt::SolidLine, Qt::FlatCap));
-    m_painter.setBrush(Qt::NoBrush);
-    m_painter.setRenderHint(QPainter::Antialiasing, m_cache == nullptr || routes.size() <= mostSmooth);
-
-    const QPointF toPixelCentre = isThin ? QPointF(0.5, 0.5) / m_pixelRatio : QPointF();
-    const auto snapped = [&](layout::Point point) {
-        const QPointF exact = m_camera.toScreen(point);
-        return m_cache == nullptr ? exact : QPointF((exact * m_pixelRatio).toPoint()) / m_pixelRatio + toPixelCentre;
-    };
-    const double arrow = m_camera.zoom >= leastLegibleZoom || m_cache == nullptr ? m_camera.zoom : 0;
-    QPainterPath path;
-    std::vector<std::array<QPointF, 3>> heads;
+    RoutePainter painter(m_painter, m_camera, m_area, m_cache != nullptr);
+    const bool hasArrows = m_camera.zoom >= leastLegibleZoom || m_cache == nullptr;
     for (const layout::Route* route : routes) {
-        const std::vector<layout::Point>& points = route->points;
-        for (std::size_t i = 0; i + 3 < points.size(); i += 3) {
-            const auto [left, right] = std::minmax({points[i].x, points[i + 1].x, points[i + 2].x, points[i + 3].x});
-            const auto [top, bottom] = std::minmax({points[i].y, points[i + 1].y, points[i + 2].y, points[i + 3].y});
-            if (!m_visible.intersects({left, top, right, bottom})) {
-                continue;
-            }
-            path.moveTo(snapped(points[i]));
-            if (left == right || top == bottom) {
-                path.lineTo(snapped(points[i + 3]));
-            } else {
-                path.cubicTo(snapped(points[i + 1]), snapped(points[i + 2]), snapped(points[i + 3]));
-            }
-        }
-        if (arrow > 0 && m_visible.contains(points.back())) {
-            const bool isTopDown = m_diagram.problem.direction == layout::Direction::TopDown;
-            const QPointF along = isTopDown ? QPointF(0, arrow) : QPointF(arrow, 0);
-            const QPointF across = along.transposed() * arrowHalfWidth * (width > 1 ? 1.3 : 1);
-            const QPointF tip = snapped(points.back());
-            heads.push_back({tip, tip - along * arrowLength + across, tip - along * arrowLength - across});
+        painter.add(*route);
+        if (hasArrows) {
+            painter.addArrow(route->points.back(), m_diagram.problem.direction);
         }
     }
-    for (int strand = 0; strand < strands; ++strand) {
-        const double offset = (strand - strands / 2) / m_pixelRatio; // NOLINT(bugprone-integer-division): whole pixels
-        m_painter.drawPath(path.translated(offset, 0));
-        if (offset != 0) {
-            m_painter.drawPath(path.translated(0, offset));
-        }
-    }
-    m_painter.setRenderHint(QPainter::Antialiasing);
-    m_painter.setPen(Qt::NoPen);
-    m_painter.setBrush(colour);
-    for (const auto& head : heads) {
-        m_painter.drawConvexPolygon(head.data(), 3);
-    }
+    painter.paint(colour, width);
 }
 
 void PicturePainter::paintStubs(const Item& item)

@@ -7,7 +7,6 @@
 #include <unordered_set>
 
 class QPainter;
-class QPainterPath;
 
 namespace shears::ui {
 

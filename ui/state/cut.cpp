@@ -70,7 +70,8 @@ void Cut::setRequest(const Request& request)
     m_request = request;
     m_preview = {};
     // Only requests that could be planned get into the history.
-    show(m_prepared ? *std::exchange(m_prepared, std::nullopt) : shownFor(request, {}).value());
+    m_pinned = m_prepared ? *std::exchange(m_prepared, std::nullopt) : shownFor(request, {}).value();
+    show(m_pinned);
     emit requestChanged();
 }
 
@@ -146,7 +147,7 @@ void Cut::look(ValueId value)
 {
     const Program& program = m_document->program();
     const bool isPreviewable = checkTarget(program, value) && !isPinned(m_request, value, Purpose::Target);
-    auto shown = shownFor(m_request, isPreviewable ? value : ValueId());
+    auto shown = isPreviewable ? shownFor(m_request, value) : m_pinned;
     if (!shown) {
         stopLooking();
         refuse({asSentence(shown.error())});
@@ -177,7 +178,7 @@ void Cut::stopLooking()
 {
     if (m_preview || m_glimpse || m_refusal || m_explanation) {
         m_preview = {};
-        show(shownFor(m_request, {}).value());
+        show(m_pinned);
     }
 }
 

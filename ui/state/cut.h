@@ -90,6 +90,8 @@ private:
     Request m_request;
     Request m_saved;
     ValueId m_preview;
+    Shown m_pinned;
+    /// The same as what is pinned, unless there is a preview.
     Shown m_shown;
     /// Made by change(), for the step that it pushes.
     std::optional<Shown> m_prepared;

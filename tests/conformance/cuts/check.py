@@ -3,6 +3,7 @@
 import shlex
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from .subject import Subject
 def altered(tensor: Tensor, rng: Random, integers_too: bool) -> Tensor:
     """A value that differs from the original's, so that a feed which is ignored shows."""
     array, noise = tensor.array, np.random.default_rng(rng.getrandbits(32))
+    changed: Any
     if array.dtype.kind == "f":  # Signs stay, since a variance must be positive.
         changed = np.where(array == 0, 0.125, array) * noise.uniform(0.5, 0.9, array.shape)
     elif array.dtype.kind == "b":
