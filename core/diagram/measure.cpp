@@ -84,19 +84,24 @@ layout::Box arrangeTopDown(Node& node)
     return box;
 }
 
-/// The pills are stacked under the card, and edges leave from their right ends.
+/// The pills are stacked to the right of the card, and edges leave from their right ends.
 layout::Box arrangeLeftToRight(Node& node)
 {
-    layout::Box box{.width = node.card.width(), .height = node.card.height()};
+    constexpr double between = 4;
+    const double left = node.hasCard() && !node.pills.empty() ? node.card.width() + size::dock : 0;
+    const double pillsHeight = static_cast<double>(node.pills.size()) * (size::pill + between) - between;
+    layout::Box box{.width = node.card.width(), .height = evenUp(std::max(node.card.height(), pillsHeight))};
     for (const Pill& pill : node.pills) {
-        box.width = std::max(box.width, pill.rect.width());
+        box.width = std::max(box.width, left + pill.rect.width());
     }
-    node.card.right = node.hasCard() ? box.width : 0;
+    node.card = node.card.moved({0, std::floor((box.height - node.card.height()) / 2)});
+    box.entrySpan = node.card.height();
+
+    double top = (box.height - pillsHeight) / 2;
     for (Pill& pill : node.pills) {
-        const double top = box.height > 0 ? box.height + size::dock : 0;
-        pill.rect = {0, top, box.width, top + size::pill};
+        pill.rect = {left, top, box.width, top + size::pill};
+        top = pill.rect.bottom + between;
         box.exits.push_back(pill.rect.centre().y);
-        box.height = pill.rect.bottom;
     }
     if (box.exits.empty()) {
         box.exits.push_back(box.height / 2);

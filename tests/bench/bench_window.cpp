@@ -5,6 +5,7 @@
 #include "tests/ui/driver.h"
 #include "ui/base/qt_text.h"
 #include "ui/base/settings.h"
+#include "ui/panels/lists_panel.h"
 
 #include <QApplication>
 #include <QElapsedTimer>
@@ -13,6 +14,7 @@
 #include <QJsonObject>
 #include <QProgressBar>
 #include <QTest>
+#include <QTimer>
 
 using namespace shears;
 using test::Driver;
@@ -124,6 +126,49 @@ QJsonArray timeFrames(Driver& user)
     return frames;
 }
 
+/// The longest time for which the window answers nothing, during an action and the work that it starts.
+double longestStall(Driver& user, const std::function<void()>& act)
+{
+    QElapsedTimer sinceBeat;
+    qint64 longest = 0;
+    QTimer heart;
+    QObject::connect(&heart, &QTimer::timeout, [&] { longest = std::max(longest, sinceBeat.restart()); });
+    sinceBeat.start();
+    heart.start(1);
+    act();
+    user.settle();
+    QTest::qWait(30);
+    return static_cast<double>(longest);
+}
+
+QJsonObject timeStalls(Driver& user)
+{
+    const ui::Commands& commands = user.window().commands();
+    const ValueId middle = somePills(user.drawn(), 2).front();
+    const OpId op = user.workspace().program().values[middle].writer;
+    QJsonObject stalls;
+    const auto note = [&](const char* name, const std::function<void()>& act) {
+        stalls[name] = longestStall(user, act);
+    };
+    note("reveal", [&] { user.view().reveal(op); });
+    note("op menu", [&] { user.rightClick(op); });
+    note("split", [&] { user.choose("Split here"); });
+    note("why", [&] { user.cut().explain(user.cut().plan()->inputs.front().value); });
+    note("remove", [&] { commands.remove->trigger(); });
+    note("highlight", [&] { commands.highlight->trigger(); });
+    note("search", [&] { user.search("."); });
+    note("select all", [&] {
+        user.press(Qt::Key_Down);
+        user.press(Qt::Key_A, Qt::ControlModifier);
+    });
+    note("target all", [&] { user.press(Qt::Key_T); });
+    note("click", [&] { user.click(middle); });
+    note("undo", [&] { commands.undo->trigger(); });
+    note("feed all", [&] { QTest::keyClick(&user.page().listsPanel()->list(), Qt::Key_F); });
+    note("fold", [&] { commands.fold->trigger(); });
+    return stalls;
+}
+
 QJsonObject interact(Driver& user, const Path& model)
 {
     ui::settings::foldLargeModels.set(false);
@@ -132,7 +177,8 @@ QJsonObject interact(Driver& user, const Path& model)
         user.settle();
     });
     const QJsonArray previews = timePreviews(user);
-    return {{"layout", opening}, {"previews", previews}, {"frames", timeFrames(user)}};
+    const QJsonArray frames = timeFrames(user);
+    return {{"layout", opening}, {"previews", previews}, {"frames", frames}, {"stalls", timeStalls(user)}};
 }
 
 QJsonObject save(Driver& user, const Path& model, const Path& folder)

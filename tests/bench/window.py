@@ -30,7 +30,14 @@ def first_picture() -> Rows:
 
 
 def interaction() -> Rows:
-    yield "Model, unfolded", "All laid out", "Click: median, worst", "Frame: median, 95%", "95% at the worst zoom"
+    yield (
+        "Model, unfolded",
+        "All laid out",
+        "Click: median, worst",
+        "Frame: median, 95%",
+        "95% at the worst zoom",
+        "Stall",
+    )
     real = [model for model in samples() if model.name in REAL_ONES]
     for model in [*real, *all_made("tangle-5k", "encoder-10k", "encoder-100k")]:
         done = run(BUILD / "tests/bench_window", model.program)
@@ -40,12 +47,14 @@ def interaction() -> Rows:
         for zoom, time in result["frames"]:
             by_zoom.setdefault(zoom, []).append(time)
         worst, zoom = max((percentile_95(times), zoom) for zoom, times in by_zoom.items() if len(times) >= 10)
+        stall, action = max((time, action) for action, time in result["stalls"].items())
         yield (
             model.name,
             cell(Run(result["layout"], done.megabytes)),
             f"{statistics.median(clicks):.0f}, {max(clicks):.0f} ms",
             f"{statistics.median(frames):.1f}, {percentile_95(frames):.1f} ms",
             f"{worst:.1f} ms at {100 * zoom:.3g}%",
+            f"{stall:,.0f} ms, {action}",
         )
 
 

@@ -61,6 +61,8 @@ private slots:
         QVERIFY(user.viewport().camera().zoom > 1.3);
         QVERIFY((user.pointAt(user.value("r1")) - pointer).manhattanLength() <= 2);
 
+        user.press(Qt::Key_End);
+        QVERIFY(isInView(user.value("y")));
         user.clickButton("Zoom to fit");
         QVERIFY(isInView(user.value("x")) && isInView(user.value("y")));
         user.press(Qt::Key_0, Qt::ControlModifier);
@@ -234,6 +236,7 @@ private slots:
         user.clickButton("Left to right");
         const diagram::Picture& picture = *user.viewport().picture();
         QVERIFY(picture.rectOf(user.op("conv2d"))->right < picture.rectOf(user.op("relu"))->left);
+        QCOMPARE(picture.rectOf(user.value("a"))->centre().y, picture.rectOf(user.value("b"))->centre().y);
     }
 
     void searchingAndCuttingDoNotWaitForTheLayout()

@@ -336,13 +336,8 @@ void Canvas::keyPressEvent(QKeyEvent* event)
     } else if (key == Qt::Key_PageUp || key == Qt::Key_PageDown) {
         const double page = key == Qt::Key_PageUp ? 0.85 : -0.85;
         m_viewport.panBy(isTopDown ? QPointF(0, page * height()) : QPointF(page * width(), 0));
-    } else if ((key == Qt::Key_Home || key == Qt::Key_End) && m_viewport.picture() != nullptr &&
-               !m_viewport.picture()->chunks().empty()) {
-        const diagram::Picture& picture = *m_viewport.picture();
-        m_viewport.notePlace();
-        m_viewport.centreOn(
-            picture.rectOf(key == Qt::Key_Home ? picture.firstNode() : picture.chunks().back()->patch.boxes.back().box)
-                .centre());
+    } else if (key == Qt::Key_Home || key == Qt::Key_End) {
+        m_viewport.goToEnd(key == Qt::Key_End);
     } else {
         QWidget::keyPressEvent(event);
     }

@@ -100,11 +100,13 @@ void CardPainter::paintCard(const Node& node)
     const bool isFold = node.kind == Node::Kind::Fold;
     if (isFold) {
         // The sheets behind it say that there is more inside.
+        const bool isTopDown = m_diagram.problem.direction == layout::Direction::TopDown;
         for (const double offset : {6.0, 3.0}) {
+            const QRectF sheet = isTopDown ? card.adjusted(offset, offset, offset, -offset)
+                                           : card.adjusted(offset, offset, -offset, offset);
             m_painter.setPen(QPen(tone(m_colours.outline), 1));
             m_painter.setBrush(tone(m_colours.card));
-            m_painter.drawRoundedRect(card.adjusted(offset + 0.5, offset + 0.5, offset - 0.5, -offset - 0.5), corner,
-                                      corner);
+            m_painter.drawRoundedRect(sheet.adjusted(0.5, 0.5, -0.5, -0.5), corner, corner);
         }
     }
     m_painter.setPen(QPen(tone(m_colours.outline), 1));
@@ -178,6 +180,22 @@ void CardPainter::paintStrip(const Node& node, const QRectF& rect)
     }
 }
 
+void CardPainter::paintStem(QRectF card, QRectF pill)
+{
+    const bool isTopDown = m_diagram.problem.direction == layout::Direction::TopDown;
+    const auto turned = [isTopDown](QPointF point) { return isTopDown ? point : point.transposed(); };
+    card = {turned(card.topLeft()), turned(card.bottomRight())};
+    pill = {turned(pill.topLeft()), turned(pill.bottomRight())};
+    // A pill that stands out beside its card hangs from a rail. Half a pixel puts the stem in line with the edges.
+    const double to = pill.center().x() + 0.5;
+    const double from = std::clamp(to, card.left() + corner, card.right() - corner);
+    const double rail = pill.top() - size::dock / 2;
+    const std::array stem{turned({from, card.bottom()}), turned({from, rail}), turned({to, rail}),
+                          turned({to, pill.top()})};
+    m_painter.setPen(QPen(tone(m_colours.edge), 1));
+    m_painter.drawPolyline(stem.data(), stem.size());
+}
+
 void CardPainter::paintPill(const Node& node, const Pill& pill)
 {
     const QRectF rect = toQt(pill.rect);
@@ -189,15 +207,8 @@ void CardPainter::paintPill(const Node& node, const Pill& pill)
         outline = QPen(m_colours.of(role), 1.6, role == Role::Preview ? Qt::DashLine : Qt::SolidLine);
         fill = mix(m_colours.card, m_colours.of(role), 0.13);
     }
-    if (node.hasCard() && m_diagram.problem.direction == layout::Direction::TopDown) {
-        // A pill that stands out beside its card hangs from a rail.
-        const double x = rect.center().x();
-        const double from = std::clamp(x, node.card.left + corner, node.card.right - corner);
-        const double rail = rect.top() - size::dock / 2;
-        const std::array stem{QPointF(from, node.card.bottom), QPointF(from, rail), QPointF(x, rail),
-                              QPointF(x, rect.top())};
-        m_painter.setPen(QPen(tone(m_colours.edge), 1));
-        m_painter.drawPolyline(stem.data(), stem.size());
+    if (node.hasCard()) {
+        paintStem(toQt(node.card), rect);
     }
     m_painter.setPen(outline);
     m_painter.setBrush(fill);

@@ -25,6 +25,7 @@ private:
     void paintCard(const diagram::Node& node);
     void paintRow(const diagram::Node& node, std::size_t index);
     void paintStrip(const diagram::Node& node, const QRectF& rect);
+    void paintStem(QRectF card, QRectF pill);
     void paintPill(const diagram::Node& node, const diagram::Pill& pill);
     void paintSign(diagram::Node::Kind kind, QPointF centre);
     /// The text to the left and the detail to the right, which gives way if there is no room.

@@ -244,6 +244,24 @@ void Viewport::zoomAt(QPointF at, double zoom)
     setCamera(camera);
 }
 
+void Viewport::zoomBy(double factor)
+{
+    if (m_picture && !m_picture->chunks().empty()) {
+        zoomAt(area().center(), m_camera.zoom * factor);
+        setCamera(filled(m_camera));
+    }
+}
+
+void Viewport::goToEnd(bool isLast)
+{
+    if (m_picture && !m_picture->chunks().empty()) {
+        notePlace();
+        const diagram::NodeId node =
+            isLast ? m_picture->chunks().back()->patch.boxes.back().box : m_picture->firstNode();
+        setCamera(cameraFor({.zoom = m_camera.zoom}, m_picture->rectOf(node)));
+    }
+}
+
 void Viewport::zoomToFit()
 {
     if (m_picture && !m_picture->chunks().empty()) {

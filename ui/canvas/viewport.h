@@ -25,7 +25,9 @@ public:
     void panBy(QPointF pixels);
     void centreOn(layout::Point point);
     void zoomAt(QPointF at, double zoom);
-    void zoomBy(double factor) { zoomAt(area().center(), m_camera.zoom * factor); }
+    void zoomBy(double factor);
+    /// To where the model begins, or to where it ends.
+    void goToEnd(bool isLast);
     void zoomToFit();
     void zoomToSelection();
     /// Scrolls no more than it takes.

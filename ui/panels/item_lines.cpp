@@ -33,8 +33,11 @@ void addCollapsed(Lines& lines, std::size_t count, bool& isExpanded, const std::
 {
     constexpr std::size_t mostCollapsed = 7;
     constexpr std::size_t shownCollapsed = 4;
+    // These lists are made anew for every click. The search's lists have no such limit.
+    constexpr std::size_t mostExpanded = 2000;
     const bool isLong = count > mostCollapsed;
-    for (std::size_t i = 0; i < (isLong && !isExpanded ? shownCollapsed : count); ++i) {
+    const std::size_t shownCount = isLong && !isExpanded ? shownCollapsed : std::min(count, mostExpanded);
+    for (std::size_t i = 0; i < shownCount; ++i) {
         lines.push_back(make(i));
     }
     if (isLong) {
@@ -42,11 +45,11 @@ void addCollapsed(Lines& lines, std::size_t count, bool& isExpanded, const std::
             isExpanded = !isExpanded;
             refill();
         };
-        const QString more = QCoreApplication::translate("Lines", "and %1 more").arg(number(count - shownCollapsed));
+        const QString more = QCoreApplication::translate("Lines", "and %1 more").arg(number(count - shownCount));
         const QString button = isExpanded ? QCoreApplication::translate("Lines", "Show fewer")
-                                          : QCoreApplication::translate("Lines", "Show all");
+                                          : QCoreApplication::translate("Lines", "Show more");
         lines.push_back(
-            {.text = isExpanded ? QString() : more, .tone = Line::Tone::Dim, .buttons = {{button, toggle}}});
+            {.text = shownCount == count ? QString() : more, .tone = Line::Tone::Dim, .buttons = {{button, toggle}}});
     }
 }
 

@@ -194,6 +194,8 @@ void applyTheme(const QString& name)
         QFont font = QApplication::font();
         font.setFamilies({"Inter", font.family()});
         font.setPixelSize(13);
+        // Shaping would show the name conv_3x3 as conv_3×3.
+        font.setStyleStrategy(QFont::PreferNoShaping);
         QApplication::setFont(font);
     }
     current = name == "dark" || (name != "light" && isDesktopDark) ? &darkTheme() : &lightTheme();
