@@ -13,7 +13,7 @@ namespace shears::ui {
 SearchBox::SearchBox(QWidget* parent) : QLineEdit(parent), m_tools(new QWidget(this)), m_count(new QLabel(m_tools))
 {
     setAccessibleName(tr("Search"));
-    setPlaceholderText(tr("Search ops, variables and attributes"));
+    setPlaceholderText(tr("Search ops and variables"));
     setToolTip(
         asTooltip(tr("Words or regular expressions, which must all match. To narrow one:\n"
                      "type:conv2d   name:tmp_0   scope:Head\ndtype:int64   shape:?x96x*   attr:strides   axis=1")));
