@@ -33,6 +33,17 @@ bool hasDisplay()
 #endif
 }
 
+/// As it starts, Qt complains if there is no runtime folder, as under `sudo` or in a container. Shears needs none.
+void hideRuntimeFolderWarning()
+{
+    static const QtMessageHandler print =
+        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& context, const QString& message) {
+            if (!message.startsWith("QStandardPaths:")) {
+                print(type, context, message);
+            }
+        });
+}
+
 int showWindow(const ModelOptions& options, const std::shared_future<Result<ui::Loaded>>& loading,
                const layout::BandSolver& solver)
 {
@@ -80,6 +91,7 @@ int main(int argc, char** argv)
         loading = std::async(std::launch::async, ui::load,
                              ui::Source{toPath(options.model), toPath(options.weights), options.request});
     }
+    hideRuntimeFolderWarning();
     // Our own arguments are not for Qt to read: a variable could be called "-style".
     int qtArgc = 1;
     const QApplication application(qtArgc, argv);
