@@ -2,6 +2,9 @@ add_library(shears_base INTERFACE)
 target_include_directories(shears_base INTERFACE ${PROJECT_SOURCE_DIR})
 target_link_libraries(shears_base INTERFACE fmt::fmt tl::expected Threads::Threads)
 
+add_library(shears_system STATIC platform/system.cpp)
+target_link_libraries(shears_system PUBLIC shears_base)
+
 add_subdirectory(layout)
 add_subdirectory(structure)
 
@@ -35,7 +38,6 @@ add_library(shears_core STATIC
     ops/entries.cpp
     platform/files.cpp
     platform/replacement.cpp
-    platform/system.cpp
     program/attribute.cpp
     program/names.cpp
     program/program.cpp
@@ -56,7 +58,7 @@ add_library(shears_core STATIC
     prune/why.cpp
 )
 target_link_libraries(shears_core
-    PUBLIC shears_base shears_layout
+    PUBLIC shears_base shears_layout shears_system
     PRIVATE shears_proto simdjson::simdjson nlohmann_json::nlohmann_json PkgConfig::RE2
 )
 add_subdirectory(diagram)

@@ -2,6 +2,7 @@
 
 #include "app/layout_worker/dot_solver.h"
 #include "core/layout/band_codec.h"
+#include "core/platform/system.h"
 
 #include <cstdio>
 #include <cstdlib>
@@ -37,6 +38,7 @@ int main()
     _setmode(_fileno(stdin), _O_BINARY);
     _setmode(_fileno(stdout), _O_BINARY);
 #endif
+    shears::closeInheritedFiles();
     DotSolver solver;
     for (std::uint32_t count = 0; readWords(&count, 1);) {
         if (count > longestMessage) {

@@ -44,6 +44,9 @@ bool errorStreamIsTerminal()
     return _isatty(_fileno(stderr)) != 0;
 }
 
+// Handles are inherited only if they are made to be.
+void closeInheritedFiles() {}
+
 bool usesWindowsShell()
 {
     return true;
@@ -65,6 +68,15 @@ bool flushToDisk(const std::filesystem::path& file)
 bool errorStreamIsTerminal()
 {
     return isatty(STDERR_FILENO) != 0;
+}
+
+void closeInheritedFiles()
+{
+    // A new file gets the lowest free number, so those of a starting program are far below this.
+    constexpr int mostFiles = 1024;
+    for (int handle = STDERR_FILENO + 1; handle < mostFiles; ++handle) {
+        close(handle);
+    }
 }
 
 bool usesWindowsShell()

@@ -14,6 +14,10 @@ double millisecondsSinceStart();
 
 bool errorStreamIsTerminal();
 
+/// For a child process, which may have been started while a library had a pipe open and waits for its end to close:
+/// D-Bus does so as Qt starts, and the window would never appear. Keeps the three standard streams.
+void closeInheritedFiles();
+
 /// Whether copied commands should be quoted for PowerShell rather than for a POSIX shell.
 bool usesWindowsShell();
 

@@ -8,7 +8,9 @@
 #include <thread>
 
 #ifdef Q_OS_UNIX
+#include <poll.h>
 #include <sys/wait.h>
+#include <unistd.h>
 #endif
 
 using namespace shears;
@@ -50,6 +52,22 @@ private slots:
     {
 #ifdef Q_OS_UNIX
         QVERIFY2(waitpid(-1, nullptr, WNOHANG) == -1, "A worker outlived its pool.");
+#endif
+    }
+
+    void aWorkerDoesNotHoldOtherPipesOpen()
+    {
+#ifdef Q_OS_UNIX
+        std::array<int, 2> ends{};
+        QCOMPARE(pipe(ends.data()), 0);
+        GraphvizPool pool;
+        QVERIFY(pool.solver()(twisted(4), {}));
+        close(ends[1]);
+        pollfd reader{.fd = ends[0], .events = POLLIN};
+        QCOMPARE(poll(&reader, 1, 0), 1);
+        close(ends[0]);
+#else
+        QSKIP("only POSIX systems hand pipes down unasked");
 #endif
     }
 

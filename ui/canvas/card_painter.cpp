@@ -253,7 +253,8 @@ void CardPainter::paintSign(Node::Kind kind, QPointF centre)
         arrow(kind == Node::Kind::Input ? 4.2 : 1.8);
         bar(kind == Node::Kind::Input ? -4.2 : 4.2);
     } else if (kind == Node::Kind::Capture) {
-        path.addPolygon({{{-3, -3}, {3, 3}}});
+        path.moveTo(-3, -3);
+        path.lineTo(3, 3);
         path.addPolygon({{{3, -1.5}, {3, 3}, {-1.5, 3}}});
     } else if (kind == Node::Kind::Argument) {
         const QRectF circle(-3.6, -3.6, 7.2, 7.2);

@@ -3,6 +3,8 @@
 #include "core/diagram/labels.h"
 #include "ui/theme/theme.h"
 
+#include <QRectF>
+
 class QPainter;
 
 namespace shears::ui {
