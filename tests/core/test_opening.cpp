@@ -131,8 +131,7 @@ private slots:
         const TestModel model(Form::Legacy, looping);
         for (const auto spelling : {legacy::Spelling::Paddle2, legacy::Spelling::Paddle3}) {
             const std::string text = legacy::binaryToText(model.programBytes(), spelling);
-            VERIFY_CONTAINS(std::string_view(text),
-                            spelling == legacy::Spelling::Paddle2 ? "lod_tensor {" : "dense_tensor {");
+            VERIFY_CONTAINS(text.c_str(), spelling == legacy::Spelling::Paddle2 ? "lod_tensor {" : "dense_tensor {");
             for (const std::string& saved : {text, "\xef\xbb\xbf# A note\r\n" + replaced(text, "\n", "\r\n"),
                                              replaced(text, ": ", ":"), replaced(text, "\n", " ")}) {
                 QVERIFY(must(readModel(saved, "text")).program.source == model.programBytes());
