@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Shears VERSION 0.1.0 DESCRIPTION "See and cut PaddlePaddle models" LANGUAGES CXX)
+project(Shears VERSION 0.1.0 DESCRIPTION "See, cut and run PaddlePaddle models" LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -35,6 +35,8 @@ find_package(Protobuf REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
+pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg)
 
 add_subdirectory(proto)

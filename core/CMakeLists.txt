@@ -10,6 +10,7 @@ add_subdirectory(structure)
 
 add_library(shears_core STATIC
     base/text.cpp
+    document/best_shapes.cpp
     document/document.cpp
     document/item.cpp
     document/request_edits.cpp
@@ -30,14 +31,24 @@ add_library(shears_core STATIC
     formats/pir/types.cpp
     formats/pir/writer.cpp
     formats/save.cpp
+    formats/weight_loader.cpp
     formats/weights_reader.cpp
     graph/data_flow.cpp
     graph/min_cut.cpp
     graph/op_graph.cpp
+    ops/binding.cpp
+    ops/call.cpp
     ops/catalogue.cpp
     ops/entries.cpp
+    ops/geometry.cpp
+    ops/rules/elements.cpp
+    ops/rules/heads.cpp
+    ops/rules/indexing.cpp
+    ops/rules/layers.cpp
+    ops/rules/reshaping.cpp
     platform/files.cpp
     platform/replacement.cpp
+    platform/temporary_folder.cpp
     program/attribute.cpp
     program/names.cpp
     program/program.cpp
@@ -56,9 +67,20 @@ add_library(shears_core STATIC
     prune/step_trimming.cpp
     prune/variable_map.cpp
     prune/why.cpp
+    shapes/hints.cpp
+    shapes/shapes.cpp
+    tensor/buffer_pool.cpp
+    tensor/convert.cpp
+    tensor/dims.cpp
+    tensor/inspection.cpp
+    tensor/numpy_files.cpp
+    tensor/rearrange.cpp
+    tensor/statistics.cpp
+    tensor/tensor.cpp
 )
 target_link_libraries(shears_core
     PUBLIC shears_base shears_layout shears_system
-    PRIVATE shears_proto simdjson::simdjson nlohmann_json::nlohmann_json PkgConfig::RE2
+    PRIVATE shears_proto simdjson::simdjson nlohmann_json::nlohmann_json Eigen3::Eigen PkgConfig::RE2 PkgConfig::ZIP
 )
 add_subdirectory(diagram)
+add_subdirectory(run)

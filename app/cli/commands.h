@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/options/model_options.h"
+#include "core/tensor/tensor.h"
 
 // Each command returns what to print, so that nothing is printed if it fails.
 
@@ -11,10 +12,24 @@ struct CommandOptions : ModelOptions {
     std::string destination;
     bool force = false;
     std::string variable;
+    std::string inputs;
+    bool checks = false;
+    int threads = 0;
+    int repeats = 1;
 };
 
-Result<std::string> info(const Document& document, const CommandOptions& options);
-Result<std::string> prune(const Document& document, const CommandOptions& options);
-Result<std::string> why(const Document& document, const CommandOptions& options);
+struct Answer {
+    std::string text;
+    int exitCode = exitDone;
+};
+
+Result<Answer> info(const Document& document, const CommandOptions& options);
+Result<Answer> prune(const Document& document, const CommandOptions& options);
+Result<Answer> why(const Document& document, const CommandOptions& options);
+Result<Answer> runModel(const Document& document, const CommandOptions& options);
+
+/// From `--inputs`, or else seeded.
+Result<std::vector<Tensor>> inputsFor(const Document& document, std::span<const CutEnd> inputs,
+                                      const CommandOptions& options);
 
 } // namespace shears::app

@@ -54,10 +54,10 @@ std::string asJson(const Document& document)
 
 } // namespace
 
-Result<std::string> info(const Document& document, const CommandOptions& options)
+Result<Answer> info(const Document& document, const CommandOptions& options)
 {
     if (options.json) {
-        return asJson(document);
+        return Answer{asJson(document)};
     }
     const Program& program = document.program();
     const Weights& weights = document.model().weights;
@@ -88,7 +88,7 @@ Result<std::string> info(const Document& document, const CommandOptions& options
                                                         byteSize(weights.payloadSize()), place)
                                           : "none");
     report.addWarnings(document.warnings());
-    return report.text();
+    return Answer{report.text()};
 }
 
 } // namespace shears::app

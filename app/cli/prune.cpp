@@ -1,58 +1,17 @@
 #include "app/cli/commands.h"
+#include "app/cli/progress_line.h"
 #include "app/cli/report.h"
 #include "core/base/text.h"
-#include "core/platform/system.h"
+#include "core/document/best_shapes.h"
 #include "core/prune/advice.h"
+#include "core/run/check.h"
 
 #include <algorithm>
-#include <csignal>
+#include <cmath>
 #include <set>
 
 namespace shears::app {
 namespace {
-
-volatile std::sig_atomic_t isInterrupted = 0;
-
-/// Turns the signals that would end the process in the middle of a save into failures, after which it tidies up.
-void catchInterruptions()
-{
-    for (const int signal : {SIGINT, SIGTERM}) {
-        std::signal(signal, [](int) { isInterrupted = 1; });
-    }
-#ifdef SIGXFSZ
-    std::signal(SIGXFSZ, SIG_IGN);
-#endif
-}
-
-/// Shows how far a long save is, on a terminal only.
-class ProgressLine {
-public:
-    ProgressLine() = default;
-    ProgressLine(const ProgressLine&) = delete;
-    ProgressLine& operator=(const ProgressLine&) = delete;
-
-    ~ProgressLine()
-    {
-        if (m_percent >= 0) {
-            std::fputs("\r            \r", stderr);
-        }
-    }
-
-    void show(std::uint64_t done, std::uint64_t total)
-    {
-        constexpr double patience = 300;
-        const auto percent = static_cast<int>(100 * done / total);
-        if (m_isTerminal && percent != m_percent && millisecondsSinceStart() - m_started > patience) {
-            fmt::print(stderr, "\rSaving {:3}%", percent);
-            m_percent = percent;
-        }
-    }
-
-private:
-    bool m_isTerminal = errorStreamIsTerminal();
-    double m_started = millisecondsSinceStart();
-    int m_percent = -1;
-};
 
 /// The window shows these in sections of their own.
 std::vector<std::string> inputWarnings(const Document& document, const Request& request, const Plan& plan)
@@ -98,7 +57,7 @@ Json endsJson(const std::vector<CutEnd>& ends)
     return list;
 }
 
-std::string asJson(const Program& program, const Plan& plan, const std::vector<std::string>& warnings)
+Json asJson(const Program& program, const Plan& plan, const std::vector<std::string>& warnings)
 {
     Json kept = Json::object();
     Json blockMap = Json::array();
@@ -132,7 +91,7 @@ std::string asJson(const Program& program, const Plan& plan, const std::vector<s
     for (const auto& [block, names] : plan.variables) {
         result["variables"][std::to_string(block.get())] = names;
     }
-    return dump(result);
+    return result;
 }
 
 std::vector<Report::Row> endRows(const Program& program, const std::vector<CutEnd>& ends, bool markOriginals)
@@ -149,17 +108,44 @@ std::vector<Report::Row> endRows(const Program& program, const std::vector<CutEn
     return rows;
 }
 
+struct Checked {
+    bool passed = false;
+    /// Null if nothing was compared, or if the difference is not a number.
+    Json largestDifference;
+    std::string message;
+};
+
+/// A bad inputs file is an error, but a model that cannot run is an answer.
+Result<Checked> check(const Document& document, const Plan& plan, const CommandOptions& options)
+{
+    const auto unchecked = [](const Error& cause) { return Checked{.message = "Could not check. " + cause.message}; };
+    const auto proof = run::CutCheck::create(document, plan);
+    if (!proof) {
+        return unchecked(proof.error());
+    }
+    const auto inputs = inputsFor(document, proof->inputs(), options);
+    SHEARS_TRY(inputs);
+    ProgressLine line("Checking");
+    const auto verdict = proof->run(*inputs, line.progress());
+    if (!verdict) {
+        return ProgressLine::isInterrupted() ? Result<Checked>(fail(verdict)) : unchecked(verdict.error());
+    }
+    return Checked{verdict->passed, std::isinf(verdict->largestDifference) ? Json() : Json(verdict->largestDifference),
+                   verdict->sentence()};
+}
+
 } // namespace
 
-Result<std::string> prune(const Document& document, const CommandOptions& options)
+Result<Answer> prune(const Document& document, const CommandOptions& options)
 {
     const Program& program = document.program();
     std::vector<std::string> warnings = document.warnings();
     const auto request = resolveRequest(document, options.request, warnings);
-    const auto plan = request.and_then([&](const Request& resolved) { return document.plan(resolved); });
+    auto plan = request.and_then([&](const Request& resolved) { return document.plan(resolved); });
     if (!plan) {
         return fail(plan);
     }
+    plan = withBestShapes(document, *request, std::move(*plan));
     // Paddle's rules answer whatever the types are; only saving needs them.
     if (const Status typed = checkInputTypes(*plan); !typed && plan->rules == Rules::Safe) {
         return tl::unexpected(document.inFile(typed.error()));
@@ -168,14 +154,13 @@ Result<std::string> prune(const Document& document, const CommandOptions& option
     std::ranges::copy(inputWarnings(document, *request, *plan), std::back_inserter(warnings));
 
     std::string saved = "nothing; add -o DEST to save this cut";
-    if (!options.destination.empty()) {
-        ProgressLine line;
-        const auto show = [&line](std::uint64_t done, std::uint64_t total) {
-            line.show(done, total);
-            return isInterrupted == 0;
-        };
-        catchInterruptions();
-        const auto destination = document.save(*plan, toPath(options.destination), {options.force, show});
+    const auto checked = options.checks ? check(document, *plan, options) : Checked{true};
+    SHEARS_TRY(checked);
+    if (!checked->passed) {
+        saved = "nothing, because the check did not pass";
+    } else if (!options.destination.empty()) {
+        ProgressLine line("Saving");
+        const auto destination = document.save(*plan, toPath(options.destination), {options.force, line.progress()});
         if (!destination) {
             return fail(destination);
         }
@@ -185,8 +170,15 @@ Result<std::string> prune(const Document& document, const CommandOptions& option
             saved += " and " + toUtf8(destination->combinedWeights);
         }
     }
+    const int exitCode = checked->passed ? exitDone : exitNo;
     if (options.json) {
-        return asJson(program, *plan, warnings);
+        Json result = asJson(program, *plan, warnings);
+        if (options.checks) {
+            result["check"] = {{"passed", checked->passed},
+                               {"largest_difference", checked->largestDifference},
+                               {"message", checked->message}};
+        }
+        return Answer{dump(result), exitCode};
     }
     Report report;
     report.add("Keeps", fmt::format("{} of {}, and {} of {} of weights", withThousands(countKeptOps(program, *plan)),
@@ -194,9 +186,12 @@ Result<std::string> prune(const Document& document, const CommandOptions& option
                                     byteSize(document.totalWeightSize())));
     report.add("Inputs", endRows(program, plan->inputs, request->cuts()));
     report.add("Outputs", endRows(program, plan->outputs, false));
+    if (options.checks) {
+        report.add("Check", checked->message);
+    }
     report.add("Saved", saved);
     report.addWarnings(warnings);
-    return report.text();
+    return Answer{report.text(), exitCode};
 }
 
 } // namespace shears::app

@@ -35,7 +35,7 @@ std::vector<Report::Row> pathRows(const Program& program, const Reason& reason)
 
 } // namespace
 
-Result<std::string> why(const Document& document, const CommandOptions& options)
+Result<Answer> why(const Document& document, const CommandOptions& options)
 {
     const Program& program = document.program();
     std::vector<std::string> warnings;
@@ -54,7 +54,7 @@ Result<std::string> why(const Document& document, const CommandOptions& options)
         for (const OpId op : reason.path) {
             path.push_back(placeOf(program, op));
         }
-        return dump({{"needed", reason.isNeeded}, {"path", path}, {"warnings", warnings}});
+        return Answer{dump({{"needed", reason.isNeeded}, {"path", path}, {"warnings", warnings}})};
     }
 
     Report report;
@@ -77,7 +77,7 @@ Result<std::string> why(const Document& document, const CommandOptions& options)
         }
     }
     report.addWarnings(warnings);
-    return report.text();
+    return Answer{report.text()};
 }
 
 } // namespace shears::app

@@ -14,6 +14,7 @@ class Option;
 namespace shears::app {
 
 inline constexpr int exitDone = 0;
+inline constexpr int exitNo = 1;
 inline constexpr int exitError = 2;
 
 struct ModelOptions {

@@ -64,7 +64,7 @@ int showWindow(const ModelOptions& options, const std::shared_future<Result<ui::
 
 int main(int argc, char** argv)
 {
-    CLI::App program("See a PaddlePaddle model, and cut it.", programName);
+    CLI::App program("See a PaddlePaddle model, cut it and run it.", programName);
     program.set_version_flag("--version", fmt::format("{} {}", programName, SHEARS_VERSION));
     program.footer(examples);
     ModelOptions options;

@@ -111,6 +111,17 @@ std::string byteSize(std::uint64_t bytes)
     return fmt::format("{:.{}f} {}", size, size < 99.95 ? 1 : 0, units[unit]);
 }
 
+std::string durationText(double seconds)
+{
+    if (seconds < 0.000'999'5) {
+        return fmt::format("{:.0f} µs", seconds * 1e6);
+    }
+    if (seconds < 0.9995) {
+        return fmt::format("{:.3g} ms", seconds * 1e3);
+    }
+    return fmt::format("{:.2f} s", seconds);
+}
+
 std::string lowerCase(std::string_view text)
 {
     std::string lower(text);

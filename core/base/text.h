@@ -24,6 +24,9 @@ std::string withThousands(std::uint64_t number);
 /// "512 B", "4.6 MB", in powers of 1000.
 std::string byteSize(std::uint64_t bytes);
 
+/// "12 µs", "3.4 ms", "1.25 s".
+std::string durationText(double seconds);
+
 /// Only ASCII letters change.
 std::string lowerCase(std::string_view text);
 

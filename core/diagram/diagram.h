@@ -3,6 +3,7 @@
 #include "core/document/document.h"
 #include "core/document/item.h"
 #include "core/layout/problem.h"
+#include "core/tensor/tensor.h"
 
 // What is drawn for a block, before it has a place. Nodes are the layout's boxes, and pills are their exits.
 
@@ -12,6 +13,19 @@ using NodeId = layout::BoxId;
 using layout::LinkId;
 using layout::Point;
 using layout::Rect;
+
+enum class Overlay : std::uint8_t { None, Time, Size };
+
+/// What a run has shown.
+struct Findings {
+    /// For the real shapes. Null before a run.
+    std::shared_ptr<const Table<ValueId, Datum>> data;
+    Overlay overlay = Overlay::None;
+    /// Each op's seconds or bytes.
+    std::shared_ptr<const Table<OpId, double>> amounts;
+
+    bool operator==(const Findings&) const = default;
+};
 
 /// A line of a card.
 struct Row {
@@ -28,6 +42,8 @@ struct Row {
         Count,
         /// A run's copies as a bar, on which the variables between them can be clicked.
         Strip,
+        /// The time or the size that an overlay colours the card by.
+        Amount,
     };
 
     Kind kind = Kind::Weight;
@@ -73,6 +89,8 @@ struct Node {
     std::vector<Pill> pills;
     /// From the node's corner.
     Rect card;
+    /// Under an overlay, from 0 to 1 for the card that takes the most.
+    std::optional<float> heat;
 
     bool hasCard() const { return kind <= Kind::Block; }
 };
@@ -92,6 +110,7 @@ struct Diagram {
     Table<NodeId, FoldId> holders;
     Grouped<NodeId, LinkId> linksIn;
     Grouped<NodeId, LinkId> linksOut;
+    Findings findings;
 
     const Program& program() const { return document->program(); }
     const Pill& pillOf(LinkId link) const { return nodes[problem.links[link].from].pills[problem.links[link].exit]; }
@@ -109,6 +128,7 @@ struct Framing {
     OpId neighboursOf;
     /// Which folds are drawn as one card. Empty for none.
     Table<FoldId, bool> isClosed;
+    Findings findings;
 
     bool operator==(const Framing&) const = default;
 };

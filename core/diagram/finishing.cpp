@@ -5,6 +5,7 @@
 #include "core/layout/ranking.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace shears::diagram {
 namespace {
@@ -73,6 +74,31 @@ void rankNodes(Diagram& diagram)
         shorten(node.rows);
         for (const BlockId block : node.op ? diagram.program().ops[node.op].blocks : std::span<const BlockId>()) {
             node.rows.push_back({.kind = Row::Kind::Block, .block = block});
+        }
+    }
+}
+
+void addOverlay(Diagram& diagram)
+{
+    const Findings& findings = diagram.findings;
+    if (findings.overlay == Overlay::None || diagram.nodes.empty()) {
+        return;
+    }
+    const bool isTime = findings.overlay == Overlay::Time;
+    Table<NodeId, double> amounts(diagram.nodes.size(), 0);
+    for (const OpId op : diagram.program().blocks[diagram.block].ops) {
+        if (const NodeId node = diagram.opNodes[op]) {
+            const double own = (*findings.amounts)[op];
+            amounts[node] = isTime ? amounts[node] + own : std::max(amounts[node], own);
+        }
+    }
+    const double most = std::ranges::max(amounts);
+    for (const NodeId id : diagram.nodes.ids()) {
+        if (Node& node = diagram.nodes[id]; node.hasCard()) {
+            // By the root, since a few ops usually take most.
+            node.heat = most > 0 ? static_cast<float>(std::sqrt(amounts[id] / most)) : 0;
+            node.rows.push_back({Row::Kind::Amount, isTime ? durationText(amounts[id])
+                                                           : byteSize(static_cast<std::uint64_t>(amounts[id]))});
         }
     }
 }

@@ -12,4 +12,8 @@ void bundlePills(Diagram& diagram);
 /// Gives the nodes their rows in the layout. Links that turn out too long become marks on pills and rows of cards.
 void rankNodes(Diagram& diagram);
 
+/// Gives each card its heat, and a row with the amount. A fold has the time of all its ops, and the size of its
+/// largest.
+void addOverlay(Diagram& diagram);
+
 } // namespace shears::diagram

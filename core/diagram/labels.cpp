@@ -147,6 +147,8 @@ Label labelOf(const Diagram& diagram, const Node& node, const Row& row, const Ma
                 keptText(marks.keptIn(row.block), countedIn(program, row.block))};
     case Row::Kind::Count:
         return countLabel(diagram, node, row, marks);
+    case Row::Kind::Amount:
+        return {diagram.findings.overlay == Overlay::Time ? "time" : "size", row.label};
     case Row::Kind::More:
     case Row::Kind::Strip:
         break;
@@ -160,8 +162,11 @@ Label labelOf(const Diagram& diagram, const Node& node, const Pill& pill)
     if (!pill.bundle.empty()) {
         return {counted(pill.bundle.size(), node.hasCard() ? "variable" : "input"), ""};
     }
+    const Datum* computed = diagram.findings.data ? &(*diagram.findings.data)[pill.value] : nullptr;
+    const bool hasRealShape = computed != nullptr && computed->kind == Datum::Kind::Tensor;
     return {shortened(node.name.empty() ? shears::labelOf(program, pill.value) : node.name, longestName),
-            shortened(briefText(program.typeOf(pill.value)), longestDetail)};
+            shortened(hasRealShape ? dimsText(computed->tensor.dims) : briefText(program.typeOf(pill.value)),
+                      longestDetail)};
 }
 
 std::string keptText(std::optional<std::size_t> kept, std::size_t total)

@@ -434,11 +434,15 @@ private:
 Diagram diagramOfOps(std::shared_ptr<const Document> document, std::shared_ptr<const Folds> folds,
                      const Framing& framing)
 {
-    Diagram diagram{.document = std::move(document), .folds = std::move(folds), .block = framing.block};
+    Diagram diagram{.document = std::move(document),
+                    .folds = std::move(folds),
+                    .block = framing.block,
+                    .findings = framing.findings};
     Builder(diagram, framing).build();
     diagram.problem.direction = framing.direction;
     bundlePills(diagram);
     rankNodes(diagram);
+    addOverlay(diagram);
     return diagram;
 }
 

@@ -18,7 +18,7 @@ class RecordScanner {
 public:
     enum class Fault { None, CutShort, Malformed };
 
-    explicit RecordScanner(WeightReader& reader) : m_reader(reader) {}
+    explicit RecordScanner(WeightReader& reader, std::uint64_t offset = 0) : m_reader(reader), m_offset(offset) {}
 
     Fault fault() const { return m_fault; }
     std::uint64_t remaining() const { return m_reader.size() - m_offset; }
@@ -108,7 +108,7 @@ private:
     }
 
     WeightReader& m_reader;
-    std::uint64_t m_offset = 0;
+    std::uint64_t m_offset;
     Fault m_fault = Fault::None;
     proto::VarType::TensorDesc m_tensor;
 };
@@ -264,6 +264,13 @@ bool WeightReader::read(std::uint64_t offset, char* into, std::size_t count)
         return m_file.read(offset, into, count);
     }
     return offset <= m_memory->size() && m_memory->copy(into, count, static_cast<std::size_t>(offset)) == count;
+}
+
+Type storedType(WeightReader& reader, const WeightRecord& record)
+{
+    Type stored;
+    RecordScanner(reader, record.offset).scan(TypeKind::Tensor, stored);
+    return stored;
 }
 
 std::string denseRecordHeader(const Type& type)

@@ -29,6 +29,9 @@ private:
     std::shared_ptr<const std::string> m_memory;
 };
 
+/// What the header of a dense tensor's record states.
+Type storedType(WeightReader& reader, const WeightRecord& record);
+
 /// The header of a dense tensor's record, which its payload follows.
 std::string denseRecordHeader(const Type& type);
 

@@ -51,7 +51,7 @@ DataFlow::DataFlow(const Program& program)
     m_entries.reserve(program.ops.size());
     for (const OpId id : program.ops.ids()) {
         const Op& op = program.ops[id];
-        m_entries.add(&lookUp(op.type));
+        m_entries.add(&entryOf(op));
         for (const Input& input : op.inputs) {
             // Where values go by name, what an owner lists for its blocks is only a claim.
             const bool isClaim =

@@ -1,6 +1,7 @@
 #include "core/ops/catalogue.h"
 
 #include "core/ops/entries.h"
+#include "core/program/program.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -8,36 +9,44 @@
 namespace shears {
 namespace {
 
-const OpEntry* find(std::string_view type)
+using EntryMap = std::unordered_map<std::string_view, const OpEntry*>;
+
+EntryMap entriesBy(std::string_view OpEntry::* spelling)
 {
-    static const auto byType = [] {
-        std::unordered_map<std::string_view, const OpEntry*> entries;
-        for (const OpEntry& entry : allOpEntries()) {
-            entries.emplace(entry.legacy, &entry);
-            entries.emplace(entry.pir, &entry);
-        }
-        entries.erase("");
-        return entries;
-    }();
-    const auto found = byType.find(type);
-    return found == byType.end() ? nullptr : found->second;
+    EntryMap entries;
+    for (const OpEntry& entry : allOpEntries()) {
+        entries.emplace(entry.*spelling, &entry);
+    }
+    entries.erase("");
+    return entries;
 }
 
-} // namespace
-
-const OpEntry& lookUp(std::string_view type)
+const OpEntry* find(const EntryMap& entries, std::string_view type)
 {
-    static const OpEntry unknown;
-    static const OpEntry gradient{.category = Category::Gradient};
-    static const OpEntry sequence{.category = Category::Sequence};
-    static const OpEntry quantisation{.category = Category::Quantisation};
+    const auto found = entries.find(type);
+    return found == entries.end() ? nullptr : found->second;
+}
 
-    if (type.ends_with('_')) {
-        type.remove_suffix(1);
-    }
-    if (const OpEntry* entry = find(type)) {
-        return *entry;
-    }
+const OpEntry* findLegacy(std::string_view type)
+{
+    static const EntryMap entries = entriesBy(&OpEntry::legacy);
+    return find(entries, type);
+}
+
+const OpEntry* findPir(std::string_view type)
+{
+    static const EntryMap entries = entriesBy(&OpEntry::pir);
+    return find(entries, type.substr(0, type.size() - (type.ends_with('_') ? 1 : 0)));
+}
+
+const OpEntry& guessFrom(std::string_view type)
+{
+    static const OpEntry unknown{.operands = ""};
+    static const OpEntry gradient{.category = Category::Gradient, .operands = ""};
+    static const OpEntry sequence{.category = Category::Sequence, .operands = ""};
+    static const OpEntry quantisation{.category = Category::Quantisation, .operands = ""};
+
+    type.remove_suffix(type.ends_with('_') ? 1 : 0);
     if (type.ends_with("_grad") || type.ends_with("_grad2")) {
         return gradient;
     }
@@ -45,6 +54,41 @@ const OpEntry& lookUp(std::string_view type)
         return sequence;
     }
     return type.find("quantize") != std::string_view::npos ? quantisation : unknown;
+}
+
+} // namespace
+
+const OpEntry& lookUp(std::string_view type)
+{
+    const OpEntry* entry = findPir(type);
+    entry = entry != nullptr ? entry : findLegacy(type.substr(0, type.size() - (type.ends_with('_') ? 1 : 0)));
+    return entry != nullptr ? *entry : guessFrom(type);
+}
+
+const OpEntry& entryOf(const Op& op)
+{
+    const OpEntry* entry = nullptr;
+    if (op.domain.empty()) {
+        entry = findLegacy(op.type);
+    } else if (op.domain == "builtin" && (op.type == "split" || op.type == "slice")) {
+        entry = findPir(op.type == "split" ? "builtin.split" : "builtin.slice");
+    } else if (op.domain != "custom_op") {
+        entry = findPir(op.type);
+    }
+    return entry != nullptr ? *entry : guessFrom(op.type);
+}
+
+std::vector<std::string_view> partsOf(std::string_view text, char separator)
+{
+    std::vector<std::string_view> parts;
+    for (std::size_t start = 0; start < text.size();) {
+        const std::size_t end = std::min(text.find(separator, start), text.size());
+        if (end > start) {
+            parts.push_back(text.substr(start, end - start));
+        }
+        start = end + 1;
+    }
+    return parts;
 }
 
 std::vector<Alias> aliasesOf(std::string_view type)
@@ -60,11 +104,11 @@ std::vector<Alias> aliasesOf(std::string_view type)
 
 std::string_view operandName(const OpEntry& entry, std::size_t position)
 {
-    std::string_view rest = entry.operands;
+    std::string_view rest = entry.operands.substr(0, entry.operands.find(';'));
     for (std::size_t i = 0; i < position && !rest.empty(); ++i) {
         rest.remove_prefix(std::min(rest.find(' '), rest.size() - 1) + 1);
     }
-    return rest.substr(0, rest.find(' '));
+    return rest.substr(0, rest.find_first_of(" :."));
 }
 
 } // namespace shears

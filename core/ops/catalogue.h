@@ -6,6 +6,9 @@
 
 namespace shears {
 
+class Call;
+struct Op;
+
 enum class Category : std::uint8_t {
     Layer,
     Activation,
@@ -55,15 +58,26 @@ struct Alias {
     std::uint8_t operand = 0;
 };
 
+/// Checks an op's operands, and gives the outlines of its results. Throws a Refusal.
+using ShapeRule = void (*)(Call& call);
+
 /// All that Shears knows of one op.
 struct OpEntry {
     /// Empty where a format has no such op.
     std::string_view legacy;
     std::string_view pir;
     Category category = Category::Other;
+    ShapeRule shapeRule = nullptr;
+    /// Its operands in PIR's order, since the file names none; then, after `;`, attributes that legacy spells
+    /// otherwise.
+    ///
+    /// `shape:ShapeTensor|Shape` is the first of those slots that is filled, or else the first such attribute, or else
+    /// the attribute `shape`. A bare `x` has the slot `X`. `x...` takes all further operands, and `^Out` is what that
+    /// output held before.
+    std::string_view operands = "x";
+    /// The legacy slots of its results, in PIR's order. `Out...` spreads one list over all results.
+    std::string_view results = "Out";
     Behaviour behaviour = Behaviour::Plain;
-    /// The names of its PIR operands, with spaces between, since the file gives none.
-    std::string_view operands;
     /// For its in-place PIR form, if that does not simply change its first operand.
     std::vector<Alias> aliases;
     /// The slots in which a legacy op lists what its blocks read and write.
@@ -71,8 +85,13 @@ struct OpEntry {
     std::string_view resultSlot;
 };
 
-/// Takes the type in either spelling. An unknown op gets an entry that promises nothing.
+/// Takes the type in either spelling, PIR's first. An unknown op gets an entry that promises nothing.
 const OpEntry& lookUp(std::string_view type);
+/// By the spelling of the op's own format: `sum` and `matmul` are not the same ops in both.
+const OpEntry& entryOf(const Op& op);
+
+/// The parts of a text between separators, without the empty ones.
+std::vector<std::string_view> partsOf(std::string_view text, char separator);
 
 /// Which operands a PIR op changes in place.
 std::vector<Alias> aliasesOf(std::string_view type);

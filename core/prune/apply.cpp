@@ -271,8 +271,29 @@ private:
         return value && isOverwritten;
     }
 
+    /// The plan may know a target's shape better than the file did. A variable with other writes keeps its own.
+    void declareOutputShapes()
+    {
+        Table<VariableId, int> writes;
+        for (const CutEnd& output : m_plan.outputs) {
+            if (m_plan.isFed[output.value] || output.type == m_original.typeOf(output.value)) {
+                continue;
+            }
+            if (writes.empty()) {
+                writes = Table<VariableId, int>(m_original.variables.size(), 0);
+                for (const ValueId value : m_original.values.ids()) {
+                    writes[m_original.storageOf(value)] += m_original.values[value].origin == Origin::Unset ? 0 : 1;
+                }
+            }
+            if (writes[m_original.storageOf(output.value)] == 1) {
+                m_pruned.variables[variableOf(output)].type = output.type;
+            }
+        }
+    }
+
     void addOutputs()
     {
+        declareOutputShapes();
         std::vector<VariableId> fetched;
         std::unordered_map<ValueId, VariableId> lastFetched;
         for (const CutEnd& output : m_plan.outputs) {

@@ -1,3 +1,4 @@
+#include "core/tensor/numpy_files.h"
 #include "tests/support/checks.h"
 
 #include <QJsonArray>
@@ -109,6 +110,37 @@ private slots:
         VERIFY_CONTAINS(run("why legacy size --before nms").out, "target 'boxes' instead");
     }
 
+    void runSavesOutputsUnderTheirSources()
+    {
+        TestModel(Form::Pir, "input x; a = relu(x); b = mystery(a); output b").writeTo(*m_scratch / "small");
+        QVERIFY(writeNpz(*m_scratch / "in.npz", {{"x", Tensor::of<float>({2, 3}, {-1, 2, -3, 4, 5, 6})}}, false));
+        const QString arguments = "run small --target %2 --inputs in.npz -o out.npz --repeat 3 --threads 1 --json";
+        const Outcome outcome = run(arguments);
+        COMPARE_TEXT(outcome.member("outputs"),
+                     "[{'dtype':'float32','lod_level':0,'name':'value_2','shape':[2,3],'source':'%2'}]");
+        QVERIFY(std::stod(outcome.member("seconds")) > 0);
+        QVERIFY(must(readArrays(*m_scratch / "out.npz")).at("%2").numbers() == (std::vector<double>{0, 2, 0, 4, 5, 6}));
+        VERIFY_CONTAINS(run(arguments).error, "add --force");
+        QCOMPARE(run(arguments + " --force").exitCode, 0);
+        VERIFY_CONTAINS(run("run small --inputs in.npz").error, "mystery (0:2) cannot run");
+        VERIFY_CONTAINS(run("run small --feed %2 --inputs in.npz").error,
+                        "lacks the input '%2', which must be float32 2×3");
+    }
+
+    void onlyACutThatPassesItsCheckIsSaved()
+    {
+        TestModel(Form::Legacy, "input x; a = relu(x); b = mystery(a); output b").writeTo(*m_scratch / "small");
+        const Outcome unchecked = run("prune small --check -o cut --json");
+        QCOMPARE(unchecked.exitCode, 1);
+        VERIFY_CONTAINS(unchecked.member("check"), "'largest_difference':null,'message':'Could not check.");
+        QVERIFY(!isTaken(*m_scratch / "cut"));
+        const Outcome passed = run("prune small --target a --check -o cut --json");
+        QCOMPARE(passed.exitCode, 0);
+        VERIFY_CONTAINS(passed.member("check"), "'largest_difference':0,");
+        VERIFY_CONTAINS(passed.member("check"), "'passed':true");
+        QVERIFY(isFile(*m_scratch / "cut/model.pdmodel"));
+    }
+
     void errorsAreOneLineAndWriteNothing_data()
     {
         QTest::addColumn<QString>("says");
@@ -142,7 +174,7 @@ private slots:
     void helpShowsExamplesWhoseFlagsExist()
     {
         VERIFY_CONTAINS(run("--version").out, "shears-cli ");
-        for (const char* command : {"", "info", "prune", "why"}) {
+        for (const char* command : {"", "info", "prune", "why", "run"}) {
             const Outcome help = run(QString(command) + " --help");
             QCOMPARE(help.exitCode, 0);
             const QStringList examples =

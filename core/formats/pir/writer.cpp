@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace shears::pir {
 namespace {
@@ -60,6 +61,12 @@ public:
         for (const auto* ends : {&program.inputs, &program.outputs}) {
             for (std::size_t column = 0; column < ends->size(); ++column) {
                 m_ends.emplace((*ends)[column].op, End{(*ends)[column].name, column});
+            }
+        }
+        for (const Endpoint& output : program.outputs) {
+            const Variable& fetched = program.variableOf(output.value);
+            if (!fetched.source.empty() && decodeType(fetched.source) != fetched.type) {
+                m_retyped.insert(program.values[output.value].writer);
             }
         }
     }
@@ -193,7 +200,8 @@ private:
         const std::vector<std::int64_t> oldResultIds = listedIds(parsed, "O");
         const bool hasItsOperands = listedIds(parsed, "I") == operands;
         const std::vector<Attribute> changes = changesOf(id);
-        if (hasItsOperands && oldResultIds == resultIds && changes.empty() && op.blocks.empty()) {
+        const bool hasItsResults = oldResultIds == resultIds && !m_retyped.contains(id);
+        if (hasItsOperands && hasItsResults && changes.empty() && op.blocks.empty()) {
             return record;
         }
 
@@ -202,7 +210,7 @@ private:
             members.set("I",
                         operands.empty() ? "[]" : fmt::format(R"([{{"%":{}}}])", fmt::join(operands, R"(},{"%":)")));
         }
-        if (oldResultIds != resultIds) {
+        if (!hasItsResults) {
             members.set("O", definitions(results, "%"));
         }
         if (oldResultIds.size() > resultIds.size() && !members.get("OA").empty()) {
@@ -246,6 +254,8 @@ private:
     }
 
     const Program& m_program;
+    /// The ops with a result whose type is not their record's. Only an output's can be.
+    std::unordered_set<OpId> m_retyped;
     Table<BlockId, std::string> m_blockTexts;
     std::unordered_map<OpId, End> m_ends;
     simdjson::dom::parser m_parser;

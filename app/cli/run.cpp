@@ -1,0 +1,124 @@
+#include "app/cli/commands.h"
+#include "app/cli/progress_line.h"
+#include "app/cli/report.h"
+#include "core/base/text.h"
+#include "core/platform/system.h"
+#include "core/run/executor.h"
+#include "core/run/inputs.h"
+#include "core/tensor/statistics.h"
+
+namespace shears::app {
+namespace {
+
+struct Outcome {
+    std::vector<Datum> outputs;
+    double seconds = 0;
+};
+
+/// The outputs are those of the first run, since a program may keep a state.
+Result<Outcome> runRepeatedly(run::Executor& executor, std::span<const Tensor> inputs, const CommandOptions& options)
+{
+    ProgressLine line("Running");
+    const run::RunOptions settings{.threads = options.threads, .progress = line.progress()};
+    Outcome outcome;
+    std::vector<double> times;
+    for (int i = 0; i < options.repeats; ++i) {
+        const double started = millisecondsSinceStart();
+        auto outputs = executor.runWhole(inputs, settings);
+        times.push_back(millisecondsSinceStart() - started);
+        SHEARS_TRY(outputs);
+        if (i == 0) {
+            outcome.outputs = std::move(*outputs);
+        }
+    }
+    std::ranges::sort(times);
+    outcome.seconds = (times[times.size() / 2] + times[(times.size() - 1) / 2]) / 2000;
+    return outcome;
+}
+
+NamedTensors arraysOf(const Plan& plan, const std::vector<Datum>& outputs)
+{
+    NamedTensors arrays;
+    for (std::size_t i = 0; i < outputs.size(); ++i) {
+        const std::string& source = plan.outputs[i].source;
+        for (std::size_t item = 0; const Tensor& tensor : outputs[i].tensors()) {
+            const std::string name =
+                outputs[i].kind == Datum::Kind::List ? fmt::format("{}.item{}", source, item++) : source;
+            if (tensor.hasData()) {
+                arrays.emplace(name, tensor);
+            }
+        }
+    }
+    return arrays;
+}
+
+Type typeOf(const CutEnd& end, const Datum& datum)
+{
+    const Tensor& tensor = datum.tensor;
+    return datum.kind == Datum::Kind::List ? end.type
+                                           : Type{.dtype = tensor.dtype,
+                                                  .lodLevel = static_cast<int>(tensor.lod.size()),
+                                                  .shape = shapeOf(tensor.dims)};
+}
+
+std::string rangeText(const Datum& datum)
+{
+    const auto found = unlessRefused([&] { return statisticsOf(datum.tensor); });
+    if (datum.kind == Datum::Kind::List || !found) {
+        return datum.kind == Datum::Kind::List ? counted(datum.items.size(), "tensor") : "";
+    }
+    std::string text =
+        found->finite > 0 ? fmt::format("from {:.4g} to {:.4g}", found->least, found->most) : "no number";
+    text += found->nans > 0 ? fmt::format(", {} NaN", found->nans) : "";
+    return text + (found->infinities > 0 ? fmt::format(", {} infinite", found->infinities) : "");
+}
+
+} // namespace
+
+Result<std::vector<Tensor>> inputsFor(const Document& document, std::span<const CutEnd> inputs,
+                                      const CommandOptions& options)
+{
+    return options.inputs.empty() ? run::supplyInputs(document, inputs)
+                                  : run::inputsFromFile(inputs, toPath(options.inputs));
+}
+
+Result<Answer> runModel(const Document& document, const CommandOptions& options)
+{
+    std::vector<std::string> warnings;
+    const auto request = resolveRequest(document, options.request, warnings);
+    const auto plan = request.and_then([&](const Request& resolved) { return document.plan(resolved); });
+    SHEARS_TRY(plan);
+    const bool saves = !options.destination.empty();
+    SHEARS_TRY(saves ? checkWritable(toPath(options.destination), options.force) : Status());
+    const auto inputs = inputsFor(document, plan->inputs, options);
+    SHEARS_TRY(inputs);
+    auto executor = run::Executor::create(document, *plan);
+    SHEARS_TRY(executor);
+    const auto outcome = runRepeatedly(*executor, *inputs, options);
+    SHEARS_TRY(outcome);
+    SHEARS_TRY(saves ? writeNpz(toPath(options.destination), arraysOf(*plan, outcome->outputs), options.force)
+                     : Status());
+
+    Json outputs = Json::array();
+    std::vector<Report::Row> rows;
+    for (std::size_t i = 0; const CutEnd& end : plan->outputs) {
+        const Datum& datum = outcome->outputs[i++];
+        outputs.push_back(tensorJson(end.name, typeOf(end, datum)));
+        outputs.back()["source"] = end.source;
+        rows.push_back({end.source, fullText(typeOf(end, datum)), options.json ? "" : rangeText(datum)});
+    }
+    if (options.json) {
+        return Answer{dump({{"outputs", outputs}, {"seconds", outcome->seconds}, {"warnings", warnings}})};
+    }
+    Report report;
+    report.add("Inputs", options.inputs.empty() ? "made up; add --inputs IN.npz to give your own" : options.inputs);
+    report.add("Outputs", rows);
+    report.add("Time", fmt::format("{}{}", durationText(outcome->seconds),
+                                   options.repeats > 1 ? fmt::format(", the median of {} runs", options.repeats)
+                                                       : " for a first run; add --repeat 20 to time warm ones"));
+    report.add("Saved", saves ? options.destination : "nothing; add -o OUT.npz to save the outputs");
+    report.addWarnings(warnings);
+    return Answer{report.text()};
+}
+
+} // namespace shears::app

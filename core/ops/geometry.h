@@ -1,0 +1,68 @@
+#pragma once
+
+#include "core/ops/call.h"
+
+// What an op's attributes mean for its operands' sizes. A shape rule and its kernel both need it.
+
+namespace shears {
+
+/// Refuses another rank.
+const Dims& dimsOfRank(const Call& call, std::string_view operand, std::size_t rank);
+
+/// The sizes of the operand `x` as N, C, H, W, whatever its `data_format`.
+Dims imageDims(const Call& call);
+
+/// How a kernel moves along one axis of an image.
+struct Sweep {
+    std::int64_t input = 0;
+    std::int64_t output = 0;
+    std::int64_t kernel = 1;
+    std::int64_t stride = 1;
+    std::int64_t dilation = 1;
+    std::int64_t before = 0;
+    std::int64_t after = 0;
+
+    std::int64_t reach() const { return dilation * (kernel - 1) + 1; }
+};
+
+/// Down, then across.
+using Window = std::array<Sweep, 2>;
+
+Window convolutionWindow(const Call& call);
+/// `after` is what is really cut off the end, given the output's size.
+Window transposedWindow(const Call& call);
+/// Adaptive pooling has only the sizes, and a `kernel` of 0.
+Window poolingWindow(const Call& call);
+
+/// The new size of an axis of an image, and the factor that gave it, or 0.
+struct Resizing {
+    std::int64_t output = 0;
+    double scale = 0;
+};
+
+std::array<Resizing, 2> resizingOf(const Call& call);
+
+/// For each axis of `x`, the positions that a slice takes.
+struct Slicing {
+    Dims starts;
+    Dims steps;
+    Dims counts;
+    /// `counts` without the axes that the op drops.
+    Dims result;
+};
+
+Slicing slicingOf(const Call& call);
+
+/// The sizes of `x` and `y`, with ones added so that they line up as the legacy `axis` says.
+std::pair<Dims, Dims> alignedDims(const Call& call);
+
+/// For each axis of `x`, whether the op reduces it.
+std::vector<bool> reducedAxes(const Call& call);
+
+/// Before and after each axis of `x`.
+Dims imagePaddings(const Call& call);
+
+/// The width and height of each prior box of a cell, in order.
+std::vector<std::array<float, 2>> priorSizes(const Call& call);
+
+} // namespace shears

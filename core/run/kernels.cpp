@@ -1,0 +1,42 @@
+#include "core/run/kernels.h"
+
+#include "core/ops/entries.h"
+
+#include <stdexcept>
+
+namespace shears::run {
+
+const Kernels& Kernels::all()
+{
+    static const Kernels kernels = [] {
+        Kernels made;
+        for (const auto add : {addActivations, addArithmetic, addBoxes, addConvolutions, addIndexing, addMaking,
+                               addMoving, addNormalisations, addProducts, addQuantisation, addRecurrences,
+                               addReductions, addSampling, addSequences, addSuppression}) {
+            add(made);
+        }
+        return made;
+    }();
+    return kernels;
+}
+
+const Kernel* Kernels::find(const OpEntry& entry) const
+{
+    const auto found = m_kernels.find(&entry);
+    return found == m_kernels.end() ? nullptr : &found->second;
+}
+
+void Kernels::add(std::string_view types, void (*compute)(Work&), Order order)
+{
+    const std::vector<OpEntry>& entries = allOpEntries();
+    for (const std::string_view type : partsOf(types, ' ')) {
+        auto entry = std::ranges::find(entries, type, &OpEntry::legacy);
+        entry = entry != entries.end() ? entry : std::ranges::find(entries, type, &OpEntry::pir);
+        if (entry == entries.end() || entry->shapeRule == nullptr) {
+            throw std::logic_error(fmt::format("the catalogue has no shape rule for {}", type));
+        }
+        m_kernels[&*entry] = {compute, order};
+    }
+}
+
+} // namespace shears::run

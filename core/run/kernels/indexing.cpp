@@ -1,0 +1,136 @@
+#include "core/run/kernels.h"
+#include "core/tensor/convert.h"
+#include "core/tensor/rearrange.h"
+
+namespace shears::run {
+namespace {
+
+Dims indicesOf(const Work& work)
+{
+    require(!isFloating(work.in("index").dtype), "its indices are {}", work.in("index"));
+    return work.in("index").integers();
+}
+
+/// A negative index counts from the end.
+std::int64_t positionIn(std::int64_t index, std::int64_t size)
+{
+    require(index >= -size && index < size, "the index {} is outside an axis of size {}", index, size);
+    return index < 0 ? index + size : index;
+}
+
+void giveElements(Work& work, const Dims& positions, const Dims& dims)
+{
+    work.give(taken(work.in().reshaped({work.in().count()}), 0, positions).reshaped(dims));
+}
+
+void gather(Work& work)
+{
+    const Tensor& x = work.in();
+    const std::size_t axis = axisIn(work.integer("axis", 0), x.rank());
+    Dims positions = indicesOf(work);
+    for (std::int64_t& position : positions) {
+        position = positionIn(position, x.dims[axis]);
+    }
+    work.give(taken(x, axis, positions).reshaped(work.outline().dims));
+}
+
+void gatherNd(Work& work)
+{
+    const Tensor& x = work.in();
+    const Tensor& index = work.in("index");
+    const auto depth = static_cast<std::size_t>(index.dims.back());
+    const Dims indices = indicesOf(work);
+    Dims rows(static_cast<std::size_t>(product(index.dims, 0, index.rank() - 1)), 0);
+    for (std::size_t i = 0; i < indices.size(); ++i) {
+        rows[i / depth] = rows[i / depth] * x.dims[i % depth] + positionIn(indices[i], x.dims[i % depth]);
+    }
+    const Tensor matrix = x.reshaped({product(x.dims, 0, depth), product(x.dims, depth, x.rank())});
+    work.give(taken(matrix, 0, rows).reshaped(work.outline().dims));
+}
+
+void takeAlongAxis(Work& work)
+{
+    const Tensor& x = work.in();
+    const Dims& dims = work.outline().dims;
+    const std::size_t along = axisIn(work.integer("axis", 1), x.rank());
+    const Dims strides = stridesOf(x.dims);
+    Dims positions = indicesOf(work);
+    for (std::int64_t i = 0; std::int64_t& position : positions) {
+        const std::int64_t index = std::exchange(position, 0);
+        std::int64_t rest = i++;
+        for (std::size_t axis = dims.size(); axis-- > 0; rest /= dims[axis]) {
+            position += positionIn(axis == along ? index : rest % dims[axis], x.dims[axis]) * strides[axis];
+        }
+    }
+    giveElements(work, positions, dims);
+}
+
+Dims truePositions(const Tensor& tensor)
+{
+    const Tensor truths = converted(tensor, DType::Bool);
+    const bool* isTrue = truths.data<bool>();
+    Dims positions;
+    for (std::int64_t i = 0, count = truths.count(); i < count; ++i) {
+        if (isTrue[i]) {
+            positions.push_back(i);
+        }
+    }
+    return positions;
+}
+
+void selectMasked(Work& work)
+{
+    const Dims positions = truePositions(broadcastTo(work.in("mask"), work.in().dims));
+    giveElements(work, positions, {std::ssize(positions)});
+}
+
+void nonzero(Work& work)
+{
+    const Dims& dims = work.in().dims;
+    const Dims positions = truePositions(work.in());
+    const Dims strides = stridesOf(dims);
+    Dims coordinates;
+    for (const std::int64_t position : positions) {
+        for (std::size_t axis = 0; axis < dims.size(); ++axis) {
+            coordinates.push_back(position / strides[axis] % dims[axis]);
+        }
+    }
+    work.give(Tensor::of({std::ssize(positions), std::ssize(dims)}, coordinates));
+}
+
+void scatter(Work& work)
+{
+    const Tensor out = copied(work.in());
+    const Tensor& updates = work.in("updates");
+    Dims rows = indicesOf(work);
+    const std::int64_t width = product(out.dims, 1, out.rank());
+    require(updates.count() == std::ssize(rows) * width, "its updates {} do not fit {}", updates, out);
+    const bool overwrites = work.flag("overwrite", true);
+    withNumberType(out.dtype, [&]<typename T>(T) {
+        for (std::int64_t& row : rows) {
+            row = positionIn(row, out.dims.front());
+            std::fill_n(out.data<T>() + row * width, width, T());
+        }
+        const T* update = updates.data<T>();
+        for (const std::int64_t row : rows) {
+            for (T& element : std::span(out.data<T>() + row * width, static_cast<std::size_t>(width))) {
+                element = overwrites ? *update++ : element + *update++;
+            }
+        }
+    });
+    work.give(out);
+}
+
+} // namespace
+
+void addIndexing(Kernels& kernels)
+{
+    kernels.add("gather index_select", gather);
+    kernels.add("gather_nd", gatherNd);
+    kernels.add("take_along_axis index_sample", takeAlongAxis);
+    kernels.add("masked_select", selectMasked);
+    kernels.add("where_index", nonzero);
+    kernels.add("scatter", scatter);
+}
+
+} // namespace shears::run

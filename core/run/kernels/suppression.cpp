@@ -1,0 +1,219 @@
+#include "core/ops/geometry.h"
+#include "core/run/kernels.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace shears::run {
+namespace {
+
+struct Detection {
+    std::int64_t label;
+    float score;
+    const float* box;
+};
+
+using Detections = std::vector<Detection>;
+
+/// `pixel` is 1 where a box includes its far edges, and else 0.
+float overlapOf(const float* a, const float* b, float pixel)
+{
+    if (b[0] > a[2] || b[2] < a[0] || b[1] > a[3] || b[3] < a[1]) {
+        return 0;
+    }
+    const auto area = [pixel](const float* box) {
+        return box[2] < box[0] || box[3] < box[1] ? 0 : (box[2] - box[0] + pixel) * (box[3] - box[1] + pixel);
+    };
+    const float shared =
+        (std::min(a[2], b[2]) - std::max(a[0], b[0]) + pixel) * (std::min(a[3], b[3]) - std::max(a[1], b[1]) + pixel);
+    return shared / (area(a) + area(b) - shared);
+}
+
+/// A negative `most` keeps all.
+void keepBest(Detections& detections, std::int64_t most)
+{
+    std::ranges::stable_sort(detections, std::greater(), &Detection::score);
+    if (most >= 0 && most < std::ssize(detections)) {
+        detections.resize(static_cast<std::size_t>(most));
+    }
+}
+
+Detections suppress(const Detections& candidates, float threshold, float decay, float pixel)
+{
+    Detections kept;
+    for (const Detection& candidate : candidates) {
+        const auto isApart = [&](const Detection& other) {
+            return overlapOf(candidate.box, other.box, pixel) <= threshold;
+        };
+        if (std::ranges::all_of(kept, isApart)) {
+            kept.push_back(candidate);
+            threshold *= decay < 1 && threshold > 0.5F ? decay : 1;
+        }
+    }
+    return kept;
+}
+
+/// Lowers each score by how much better boxes overlap it, rather than dropping the box.
+Detections decayScores(const Work& work, const Detections& candidates, float pixel)
+{
+    const bool isGaussian = work.flag("use_gaussian");
+    const float sigma = work.real("gaussian_sigma", 2);
+    const float threshold = work.real("post_threshold", 0);
+    std::vector<float> worstOverlaps;
+    Detections kept;
+    for (Detection candidate : candidates) {
+        float decay = 1;
+        float worst = 0;
+        for (std::size_t i = 0; i < worstOverlaps.size(); ++i) {
+            const float overlap = overlapOf(candidate.box, candidates[i].box, pixel);
+            const float own = worstOverlaps[i];
+            decay = std::min(decay, isGaussian ? std::exp((own * own - overlap * overlap) * sigma)
+                                               : (1 - overlap) / (1 - own));
+            worst = std::max(worst, overlap);
+        }
+        worstOverlaps.push_back(worst);
+        candidate.score *= decay;
+        if (candidate.score > threshold) {
+            kept.push_back(candidate);
+        }
+    }
+    return kept;
+}
+
+/// The boxes and scores of a batch: boxes that all classes share, or else one for each class.
+class Proposals {
+public:
+    explicit Proposals(const Work& work)
+        : m_boxes(work.in("boxes").data<float>()),
+          m_scores(work.in("scores").data<float>()),
+          m_dims(work.in("scores").dims),
+          m_threshold(work.real("score_threshold"))
+    {
+        if (!isPerClass()) {
+            for (std::int64_t image = 0; image <= m_dims[0]; ++image) {
+                m_starts.push_back(image * m_dims[2]);
+            }
+        } else if (work.has("counts")) {
+            const Dims counts = work.integers("counts");
+            m_starts.push_back(0);
+            std::partial_sum(counts.begin(), counts.end(), std::back_inserter(m_starts));
+            checkLod({.dims = m_dims, .lod = {m_starts}});
+        } else {
+            m_starts = work.in("boxes").lod.empty() ? Dims{0, m_dims[0]} : work.in("boxes").lod.back();
+        }
+    }
+
+    bool isPerClass() const { return m_dims.size() == 2; }
+    std::size_t images() const { return m_starts.size() - 1; }
+    std::int64_t classes() const { return m_dims[1]; }
+    std::int32_t indexOf(const Detection& detection) const
+    {
+        return static_cast<std::int32_t>((detection.box - m_boxes) / 4);
+    }
+
+    Detections candidates(std::size_t image, std::int64_t label) const
+    {
+        Detections found;
+        for (std::int64_t row = m_starts[image]; row < m_starts[image + 1]; ++row) {
+            const std::int64_t box = isPerClass() ? row * classes() + label : row;
+            const float score =
+                m_scores[isPerClass() ? box : m_starts[image] * (classes() - 1) + label * m_dims[2] + row];
+            if (score > m_threshold) {
+                found.push_back({label, score, m_boxes + 4 * box});
+            }
+        }
+        return found;
+    }
+
+private:
+    const float* m_boxes;
+    const float* m_scores;
+    Dims m_dims;
+    float m_threshold;
+    Dims m_starts;
+};
+
+Detections detect(const Work& work, const Proposals& proposals, std::size_t image, bool isMatrix)
+{
+    const float pixel = work.flag("normalized", true) ? 0 : 1;
+    Detections all;
+    for (std::int64_t label = 0; label < proposals.classes(); ++label) {
+        if (label == work.integer("background_label", 0)) {
+            continue;
+        }
+        Detections found = proposals.candidates(image, label);
+        keepBest(found, work.integer("nms_top_k"));
+        found = isMatrix ? decayScores(work, found, pixel)
+                         : suppress(found, work.real("nms_threshold", 0.3), work.real("nms_eta", 1), pixel);
+        all.insert(all.end(), found.begin(), found.end());
+    }
+    keepBest(all, work.integer("keep_top_k"));
+    if (proposals.isPerClass()) {
+        std::ranges::sort(all, {}, &Detection::box);
+    }
+    if (!isMatrix) {
+        std::ranges::stable_sort(all, {}, &Detection::label);
+    }
+    return all;
+}
+
+void giveDetections(Work& work, bool isMatrix)
+{
+    const Proposals proposals(work);
+    std::vector<float> rows;
+    std::vector<std::int32_t> indices;
+    std::vector<std::int32_t> counts;
+    Dims offsets{0};
+    for (std::size_t image = 0; image < proposals.images(); ++image) {
+        const Detections found = detect(work, proposals, image, isMatrix);
+        for (const Detection& detection : found) {
+            rows.insert(rows.end(), {static_cast<float>(detection.label), detection.score});
+            rows.insert(rows.end(), detection.box, detection.box + 4);
+            indices.push_back(proposals.indexOf(detection));
+        }
+        counts.push_back(static_cast<std::int32_t>(found.size()));
+        offsets.push_back(std::ssize(indices));
+    }
+    Tensor out = Tensor::of({std::ssize(indices), 6}, rows);
+    out.lod = isMatrix ? Lod() : Lod{offsets};
+    work.give(out);
+    work.give(Tensor::of({std::ssize(indices), 1}, indices), 1);
+    work.give(Tensor::of({std::ssize(counts)}, counts), 2);
+}
+
+void suppressWithoutIndex(Work& work)
+{
+    giveDetections(work, false);
+    if (work.outline().count() == 0) {
+        Tensor nothing = Tensor::of<float>({1, 1}, {-1});
+        nothing.lod = {{0, 1}};
+        work.give(nothing);
+    }
+}
+
+void suppressInOrder(Work& work)
+{
+    const Dims& dims = dimsOfRank(work, "x", 2);
+    const float* boxes = floatsOf(work, "x", 4 * dims[0]);
+    Detections candidates;
+    for (std::int64_t i = 0; i < dims[0]; ++i) {
+        candidates.push_back({i, 0, boxes + 4 * i});
+    }
+    Dims kept;
+    for (const Detection& detection : suppress(candidates, work.real("threshold", 1), 1, 0)) {
+        kept.push_back(detection.label);
+    }
+    work.give(Tensor::of({std::ssize(kept)}, kept));
+}
+
+} // namespace
+
+void addSuppression(Kernels& kernels)
+{
+    kernels.add("multiclass_nms3 multiclass_nms2", [](Work& work) { giveDetections(work, false); });
+    kernels.add("multiclass_nms", suppressWithoutIndex);
+    kernels.add("matrix_nms", [](Work& work) { giveDetections(work, true); });
+    kernels.add("nms", suppressInOrder);
+}
+
+} // namespace shears::run

@@ -1,0 +1,46 @@
+#include "core/tensor/buffer_pool.h"
+
+#include <new>
+
+namespace shears {
+
+std::shared_ptr<std::byte> allocateBuffer(std::size_t bytes)
+{
+    // Aligning by hand is several times quicker than the aligned allocator, which counts for small tensors.
+    constexpr std::size_t alignment = 64;
+    std::size_t room = bytes + alignment;
+    const auto block = std::make_shared_for_overwrite<std::byte[]>(room);
+    void* start = block.get();
+    return {block, static_cast<std::byte*>(std::align(alignment, bytes, start, room))};
+}
+
+std::shared_ptr<std::byte> BufferPool::take(std::size_t bytes)
+{
+    constexpr std::size_t smallestPooled = 32 << 10;
+    if (bytes < smallestPooled) {
+        return allocateBuffer(bytes);
+    }
+    std::shared_ptr<std::byte> buffer;
+    {
+        const std::lock_guard lock(m_mutex);
+        const auto fit = m_idle.lower_bound(bytes);
+        if (fit != m_idle.end() && fit->first <= 4 * bytes) {
+            bytes = fit->first;
+            buffer = std::move(m_idle.extract(fit).mapped());
+        } else if (fit != m_idle.begin()) {
+            // Otherwise a tensor that grows with each turn of a loop would leave a buffer of every size behind.
+            m_idle.erase(std::prev(fit));
+        }
+    }
+    buffer = buffer ? buffer : allocateBuffer(bytes);
+    const auto giveBack = [weak = weak_from_this(), bytes, buffer](std::byte*) {
+        if (const auto pool = weak.lock()) {
+            const std::lock_guard lock(pool->m_mutex);
+            // In front of its equals, since the buffer used last is the likeliest to be in the cache.
+            pool->m_idle.emplace_hint(pool->m_idle.lower_bound(bytes), bytes, buffer);
+        }
+    };
+    return {buffer.get(), giveBack};
+}
+
+} // namespace shears

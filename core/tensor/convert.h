@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/tensor/tensor.h"
+
+namespace shears {
+
+/// Element by element, as Paddle's `cast` does. A tensor that has the type already is shared.
+Tensor converted(const Tensor& tensor, DType dtype);
+
+/// Part of the elements as doubles, in the order of the memory.
+void readNumbers(const Tensor& tensor, std::int64_t first, std::span<double> into);
+
+} // namespace shears

@@ -1,0 +1,88 @@
+#include "core/tensor/tensor.h"
+
+#include "core/base/text.h"
+#include "core/tensor/buffer_pool.h"
+#include "core/tensor/convert.h"
+
+#include <cmath>
+#include <cstring>
+
+namespace shears {
+
+bool isFloating(DType dtype)
+{
+    return dtype >= DType::Float8E4M3 && dtype <= DType::Float64;
+}
+
+Tensor Tensor::allocate(DType dtype, Dims dims, BufferPool* pool)
+{
+    Tensor tensor{dtype, std::move(dims)};
+    require(isKnown(tensor.dims) && elementSize(dtype) > 0, "there can be no tensor of {}", tensor);
+    const std::size_t bytes = tensor.byteCount();
+    if (bytes > largestTensorBytes) {
+        refuse("a tensor of {} would take {}, and the limit is {}", tensor, byteSize(bytes),
+               byteSize(largestTensorBytes));
+    }
+    tensor.memory = pool != nullptr ? pool->take(bytes) : allocateBuffer(bytes);
+    return tensor;
+}
+
+Tensor Tensor::zeros(DType dtype, Dims dims)
+{
+    Tensor tensor = allocate(dtype, std::move(dims));
+    std::memset(tensor.memory.get(), 0, tensor.byteCount());
+    return tensor;
+}
+
+Tensor Tensor::reshaped(Dims newDims) const
+{
+    Tensor tensor{.dtype = dtype, .dims = std::move(newDims), .memory = memory};
+    require(tensor.count() == count(), "{} cannot become {}", *this, tensor);
+    return tensor;
+}
+
+std::vector<double> Tensor::numbers() const
+{
+    if (hasData()) {
+        const Tensor wide = converted(*this, DType::Float64);
+        return {wide.data<double>(), wide.data<double>() + count()};
+    }
+    constexpr std::int64_t mostHints = 64;
+    require(isKnown(dims) && count() <= mostHints, "the elements of {} are not known", *this);
+    return std::ssize(hints) == count() ? hints : std::vector(static_cast<std::size_t>(count()), std::nan(""));
+}
+
+Dims Tensor::integers() const
+{
+    if (hasData()) {
+        const Tensor wide = converted(*this, DType::Int64);
+        Dims elements(wide.data<std::int64_t>(), wide.data<std::int64_t>() + count());
+        std::ranges::replace(elements, unknownInteger, unknownInteger + 1);
+        return elements;
+    }
+    constexpr double largest = 4e18;
+    Dims elements;
+    for (const double hint : numbers()) {
+        elements.push_back(std::isnan(hint) ? unknownInteger
+                                            : static_cast<std::int64_t>(std::clamp(hint, -largest, largest)));
+    }
+    return elements;
+}
+
+std::string Tensor::description() const
+{
+    return fullText({.dtype = dtype, .shape = shapeOf(dims)});
+}
+
+void checkLod(const Tensor& tensor)
+{
+    for (std::size_t level = 0; level < tensor.lod.size(); ++level) {
+        const Dims& offsets = tensor.lod[level];
+        const std::int64_t rows = tensor.dims.empty() ? 0 : tensor.dims.front();
+        const std::int64_t end = level + 1 < tensor.lod.size() ? std::ssize(tensor.lod[level + 1]) - 1 : rows;
+        require(offsets.size() > 1 && offsets.front() == 0 && offsets.back() == end && std::ranges::is_sorted(offsets),
+                "the LoD offsets of level {} must ascend from 0 to {}", level, end);
+    }
+}
+
+} // namespace shears

@@ -1,0 +1,203 @@
+#include "core/run/check.h"
+#include "core/run/executor.h"
+#include "core/run/inputs.h"
+#include "core/run/recording.h"
+#include "tests/support/checks.h"
+
+#include <fmt/ranges.h>
+
+using namespace shears;
+using namespace shears::test;
+
+namespace {
+
+constexpr const char* doubling = R"(
+    input x n:int64[1]
+    i:int64[1] = full() shape=[1] value=0.0 dtype=3
+    h = assign(x)
+    c:bool[1] = less_than(i, Y=n)
+    while c {
+        h = add(h, Y=h)
+        i = increment(i)
+        c = less_than(i, Y=n)
+    }
+    output h)";
+
+Tensor sixFloats()
+{
+    return Tensor::of<float>({2, 3}, {-1, 0, 1, 2, 3, 4});
+}
+
+Tensor count(std::int64_t value)
+{
+    return Tensor::of({1}, Dims{value});
+}
+
+std::string textOf(const Datum& datum)
+{
+    return datum.failure ? *datum.failure : fmt::format("{}", fmt::join(datum.tensor.numbers(), " "));
+}
+
+run::Executor executorOf(const TestModel& model, std::string_view flags = "")
+{
+    return must(run::Executor::create(*model.document(), must(model.plan(flags))));
+}
+
+/// Each output, or why there is none, with bars between.
+std::string outputsOf(const TestModel& model, std::string_view flags, const std::vector<Tensor>& inputs)
+{
+    std::vector<std::string> texts;
+    std::ranges::transform(must(executorOf(model, flags).run(inputs)), std::back_inserter(texts), textOf);
+    return fmt::format("{}", fmt::join(texts, " | "));
+}
+
+Result<run::Verdict> check(const TestModel& model, const Plan& plan)
+{
+    const auto proof = must(run::CutCheck::create(*model.document(), plan));
+    return proof.run(must(run::supplyInputs(*model.document(), proof.inputs())));
+}
+
+} // namespace
+
+class TestExecutor : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase_data() { addBothForms(); }
+
+    void runsALoopAgainAndAgain()
+    {
+        QFETCH_GLOBAL(Form, form);
+        const TestModel model(form, doubling);
+        run::Executor executor = executorOf(model);
+        const Tensor x = sixFloats();
+        COMPARE_TEXT(textOf(must(executor.run(std::array{x, count(3)})).front()), "-8 0 8 16 24 32");
+        COMPARE_TEXT(textOf(must(executor.run(std::array{x, count(0)})).front()), "-1 0 1 2 3 4");
+        COMPARE_TEXT(textOf(must(executor.run(std::array{x, count(1)})).front()), "-2 0 2 4 6 8");
+    }
+
+    void takesOneArmOfABranch()
+    {
+        QFETCH_GLOBAL(Form, form);
+        const TestModel model(form,
+                              "input x c:bool[1]; var h; if c {; h = relu(x); } else {; h = square(x); }; output h");
+        COMPARE_TEXT(outputsOf(model, "", {sixFloats(), Tensor::of<bool>({1}, {true})}), "0 0 1 2 3 4");
+        COMPARE_TEXT(outputsOf(model, "", {sixFloats(), Tensor::of<bool>({1}, {false})}), "1 0 1 4 9 16");
+    }
+
+    void aTargetSurvivesTheReuseOfItsMemory()
+    {
+        QFETCH_GLOBAL(Form, form);
+        const TestModel model(form, "input x; a = abs(x); b = square(a); c = add(b, Y=b); output c");
+        COMPARE_TEXT(outputsOf(model, "--target $a --target $c", {sixFloats()}), "1 0 1 2 3 4 | 2 0 2 8 18 32");
+        COMPARE_TEXT(outputsOf(model, "--feed $b", {sixFloats()}), "-2 0 2 4 6 8");
+    }
+
+    void anUnknownOpBlocksOnlyWhatDependsOnIt()
+    {
+        QFETCH_GLOBAL(Form, form);
+        const TestModel model(form, "input x; a = mystery(x); b = relu(a); c = relu(x); output b c");
+        COMPARE_TEXT(outputsOf(model, "", {sixFloats()}),
+                     "mystery (0:1) cannot run: Shears has no kernel for this type of op | 0 0 1 2 3 4");
+        VERIFY_CONTAINS(errorOf(executorOf(model).runWhole(std::array{sixFloats()})), "mystery (0:1) cannot run");
+        COMPARE_TEXT(outputsOf(model, "--feed $a --target $b", {sixFloats()}), "0 0 1 2 3 4");
+    }
+
+    void whatAKernelDoesNotHandleIsNamed()
+    {
+        QFETCH_GLOBAL(Form, form);
+        const auto refusal = [form](const std::string& line) {
+            return outputsOf(TestModel(form, "input x; " + line + "; output y"), "", {sixFloats()});
+        };
+        VERIFY_CONTAINS(refusal("y = swish(x) beta=2.0"), "its attribute 'beta' is '2");
+        VERIFY_CONTAINS(refusal("y = relu(x) fuse_activation=\"tanh\""), "its attribute 'fuse_activation' is set");
+        VERIFY_CONTAINS(refusal("y = dropout(x) is_test=false"), "it is in training mode");
+        VERIFY_CONTAINS(refusal("y = reshape(x) shape=[4]"), "float32 2×3 cannot be reshaped to 4");
+        VERIFY_CONTAINS(refusal("i:int64[1] = full() shape=[1] value=2.0 dtype=3; y = gather(x, Index=i)"),
+                        "the index 2 is outside");
+        VERIFY_CONTAINS(refusal("y = roi_align(x, ROIs=x) data_format=\"NHWC\""), "'data_format' is 'NHWC'");
+        if (form == Form::Legacy) {
+            VERIFY_CONTAINS(refusal("y = relu(x, Residual=x)"), "it has the input 'Residual'");
+        }
+    }
+
+    void hooksSeeEachOpAndTensorsAreFreedAfterTheirLastReader()
+    {
+        QFETCH_GLOBAL(Form, form);
+        const TestModel model(form, "input x; a = relu(x); b = abs(a); c = add(a, Y=b); d = square(c); output d");
+        const Program& program = model.document()->program();
+        const VariableId watched = program.values[model.value("a")].variable;
+        std::string trace;
+        run::RunOptions options;
+        options.before = [&](OpId op, const run::Scope& scope) {
+            trace += fmt::format("{}{}", scope.find(watched)->tensor.hasData() ? "a " : "",
+                                 program.ops[op].type.substr(0, 3));
+        };
+        options.after = [&](OpId, const run::Scope&) { trace += ", "; };
+        run::Executor executor = executorOf(model);
+        must(executor.run(std::array{sixFloats()}, options));
+        COMPARE_TEXT(trace, form == Form::Pir ? "rel, a abs, a add, squ, " : "rel, a abs, a ele, squ, ");
+        QVERIFY(executor.findTensor(model.var("a")) == nullptr);
+        COMPARE_TEXT(textOf(*executor.findTensor(model.var("d"))), "0 0 4 16 36 64");
+
+        options.withEndOps = true;
+        trace.clear();
+        must(executor.run(std::array{sixFloats()}, options));
+        QCOMPARE(std::ranges::count(trace, ','), 6);
+    }
+
+    void anEndlessLoopCanBeCancelled()
+    {
+        QFETCH_GLOBAL(Form, form);
+        const TestModel model(form, "input x c:bool[1]; h = relu(x); while c {; h = abs(h); }; output h");
+        int asked = 0;
+        const run::RunOptions options{.progress = [&](auto, auto) { return ++asked < 1000; }};
+        VERIFY_CONTAINS(errorOf(executorOf(model).run(std::array{sixFloats(), Tensor::of<bool>({1}, {true})}, options)),
+                        "cancelled");
+    }
+
+    void missingWeightsMatterOnlyWhereTheyAreRead()
+    {
+        QFETCH_GLOBAL(Form, form);
+        const TestModel model(form, "input x; weight w; a = relu(x); b = add(a, Y=w); output b", std::nullopt);
+        VERIFY_CONTAINS(errorOf(run::Executor::create(*model.document(), must(model.plan("")))),
+                        "its weight 'w' is needed");
+        COMPARE_TEXT(outputsOf(model, "--target $a", {sixFloats()}), "0 0 1 2 3 4");
+    }
+
+    void aRecordingFindsTheFirstNanAndKeepsToItsBudget()
+    {
+        QFETCH_GLOBAL(Form, form);
+        const TestModel model(form, "input x; a = abs(x); b = sqrt(x); c = add(a, Y=b); d = mystery(a); output c");
+        const Plan plan = must(run::planForEverything(*model.document(), false));
+        const auto recording = must(run::record(*model.document(), plan, std::array{sixFloats()},
+                                                {.budgetBytes = 48, .wanted = model.value("c")}));
+        QVERIFY(recording.firstNanOp == model.op("sqrt"));
+        QCOMPARE(recording.failures.size(), 1U);
+        QCOMPARE(recording.bytes[model.op("sqrt")], 24);
+        COMPARE_TEXT(textOf(recording.data[model.value("a")]), "1 0 1 2 3 4");
+        QVERIFY(!recording.data[model.value("b")].tensor.hasData());
+        COMPARE_TEXT(recording.data[model.value("b")].tensor.description(), "float32 2×3");
+        QVERIFY(recording.data[model.value("c")].tensor.hasData());
+    }
+
+    void aCheckPassesFailsOrSaysWhyItCannot()
+    {
+        QFETCH_GLOBAL(Form, form);
+        const TestModel model(form, "input x; weight w; a = add(x, Y=w); b = tanh(a); c = mystery(b); output b c");
+        COMPARE_TEXT(must(check(model, must(model.plan("--feed $a --target $b")))).sentence(),
+                     "The saved cut computes exactly the original's values.");
+        VERIFY_CONTAINS(errorOf(check(model, must(model.plan("--feed $a")))), "mystery");
+
+        // A plan with a fault: it drops an op whose result a later one changes in place.
+        const TestModel rewriting(form, "input x; a = abs(x); a = increment_(a); b = tanh(a); output b");
+        Plan faulty = must(rewriting.plan("--target $b"));
+        faulty.fates[rewriting.op("increment" + std::string(form == Form::Pir ? "_" : ""))] = Fate::Unneeded;
+        const auto verdict = check(rewriting, faulty);
+        QVERIFY(!verdict || !verdict->passed);
+        QVERIFY(form == Form::Pir || verdict->largestDifference > 0.1);
+    }
+};
+
+QTEST_GUILESS_MAIN(TestExecutor)
+#include "test_executor.moc"
