@@ -16,6 +16,7 @@ add_library(shears_ui STATIC
     canvas/viewport.cpp
     dialogs/export_dialog.cpp
     dialogs/feed_type_dialog.cpp
+    dialogs/input_dialog.cpp
     dialogs/save_dialog.cpp
     panels/block_graph.cpp
     panels/cut_panel.cpp
@@ -25,12 +26,20 @@ add_library(shears_ui STATIC
     panels/line_list.cpp
     panels/line_painter.cpp
     panels/lists_panel.cpp
+    state/appraisal.cpp
     state/choices.cpp
     state/cut.cpp
+    state/input_choice.cpp
     state/loading.cpp
+    state/trial.cpp
     state/view.cpp
     theme/icons.cpp
     theme/theme.cpp
+    values/element_table.cpp
+    values/histogram.cpp
+    values/plane_grid.cpp
+    values/run_panel.cpp
+    values/values_panel.cpp
     window/busy_indicator.cpp
     window/commands.cpp
     window/docks.cpp
@@ -41,7 +50,7 @@ add_library(shears_ui STATIC
     window/welcome_page.cpp
 )
 set_target_properties(shears_ui PROPERTIES AUTOMOC ON)
-target_link_libraries(shears_ui PUBLIC shears_diagram shears_workers Qt6::Widgets PRIVATE Qt6::Svg)
+target_link_libraries(shears_ui PUBLIC shears_diagram shears_run shears_workers Qt6::Widgets PRIVATE Qt6::Svg)
 target_compile_definitions(shears_ui PUBLIC QT_NO_FOREACH)
 # Parsing these takes most of the time of each file here.
 target_precompile_headers(shears_ui PRIVATE

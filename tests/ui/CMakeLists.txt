@@ -9,6 +9,7 @@ shears_test(test_files shears_test_driver)
 shears_test(test_finding shears_test_driver)
 shears_test(test_real_models shears_test_driver)
 shears_test(test_random_use shears_test_driver)
+shears_test(test_values shears_test_driver)
 
 shears_test(test_export shears_test_support Qt6::Gui)
 target_compile_definitions(test_export PRIVATE SHEARS_WINDOW="$<TARGET_FILE:shears>")

@@ -10,6 +10,7 @@
 
 #include <QApplication>
 #include <QMenu>
+#include <QMimeData>
 #include <QSettings>
 #include <QTemporaryDir>
 #include <QTest>
@@ -260,6 +261,20 @@ void Driver::saveTo(const Path& destination)
     type(ui::pathText(destination));
     clickButton("Save");
     waitUntil([] { return QApplication::activeModalWidget() == nullptr; }, "the end of saving");
+}
+
+void drop(QWidget& window, const std::vector<Path>& paths)
+{
+    QList<QUrl> urls;
+    for (const Path& path : paths) {
+        urls.append(QUrl::fromLocalFile(ui::pathText(path)));
+    }
+    QMimeData data;
+    data.setUrls(urls);
+    QDragEnterEvent enter({99, 99}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(&window, &enter);
+    QDropEvent release(QPointF(99, 99), Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(&window, &release);
 }
 
 layout::Quality qualityOf(const diagram::Picture& picture)

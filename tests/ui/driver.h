@@ -68,6 +68,8 @@ private:
     ui::MainWindow m_window;
 };
 
+void drop(QWidget& window, const std::vector<Path>& paths);
+
 layout::Quality qualityOf(const diagram::Picture& picture);
 
 /// Each line of a panel as "lead text detail".

@@ -9,26 +9,11 @@
 #include <QCheckBox>
 #include <QLabel>
 #include <QMenu>
-#include <QMimeData>
 
 using namespace shears;
 using namespace shears::test;
 
 namespace {
-
-void drop(QWidget& window, const std::vector<Path>& paths)
-{
-    QList<QUrl> urls;
-    for (const Path& path : paths) {
-        urls.append(QUrl::fromLocalFile(ui::pathText(path)));
-    }
-    QMimeData data;
-    data.setUrls(urls);
-    QDragEnterEvent enter({99, 99}, Qt::CopyAction, &data, Qt::LeftButton, {});
-    QApplication::sendEvent(&window, &enter);
-    QDropEvent release(QPointF(99, 99), Qt::CopyAction, &data, Qt::LeftButton, {});
-    QApplication::sendEvent(&window, &release);
-}
 
 std::string labelsOf(const QWidget& window)
 {

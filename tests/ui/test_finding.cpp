@@ -67,6 +67,9 @@ private slots:
         QVERIFY(isInView(user.value("x")) && isInView(user.value("y")));
         user.press(Qt::Key_0, Qt::ControlModifier);
         QCOMPARE(user.viewport().camera().zoom, 1.0);
+        const layout::Point middle = user.viewport().camera().toPicture(user.viewport().area().center());
+        const diagram::Picture& picture = *user.viewport().picture();
+        QVERIFY(std::abs(picture.rectOf(picture.nearestNode(middle)).centre().y - middle.y) < 1);
     }
 
     void arrowKeysWalkAndOnlySelect()

@@ -12,6 +12,17 @@ void Job::Context::post(std::function<void()> step) const
     QMetaObject::invokeMethod(&m_job, unlessStopped, Qt::QueuedConnection);
 }
 
+Progress Job::Context::progress(std::function<void(int)> show) const
+{
+    return [this, show = std::move(show), shownPercent = 0](std::uint64_t done, std::uint64_t total) mutable {
+        if (const auto percent = static_cast<int>(100 * done / total);
+            std::exchange(shownPercent, percent) != percent) {
+            post([show, percent] { show(percent); });
+        }
+        return !m_stop.stop_requested();
+    };
+}
+
 Job::~Job()
 {
     for (std::jthread& thread : m_threads) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/progress.h"
+
 #include <QObject>
 
 #include <functional>
@@ -21,6 +23,8 @@ public:
         const std::stop_token& stop() const { return m_stop; }
         /// Runs `step` on the window's thread, unless the work has been stopped by then.
         void post(std::function<void()> step) const;
+        /// Heeds a stop, and tells `show` on the window's thread each time that another percent is done.
+        Progress progress(std::function<void(int percent)> show) const;
 
     private:
         Job& m_job;

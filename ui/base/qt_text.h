@@ -24,6 +24,12 @@ inline QString number(std::size_t count)
     return qt(withThousands(count));
 }
 
+/// With four digits.
+inline QString brief(double number)
+{
+    return QString::number(number, 'g', 4);
+}
+
 inline QString pathText(const Path& path)
 {
     return qt(toUtf8(path));

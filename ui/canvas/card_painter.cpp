@@ -96,7 +96,7 @@ void CardPainter::paint(const Node& node)
 void CardPainter::paintCard(const Node& node)
 {
     const QRectF card = toQt(node.card);
-    const QColor colour = tone(m_colours.of(categoryOf(m_diagram, node)));
+    const QColor colour = tone(m_colours.of(m_diagram, node));
     const bool isFold = node.kind == Node::Kind::Fold;
     if (isFold) {
         // The sheets behind it say that there is more inside.
@@ -169,8 +169,7 @@ void CardPainter::paintStrip(const Node& node, const QRectF& rect)
     const std::vector<bool> isKept = keptSegments(m_diagram, m_marks, node);
     const double pitch = rect.width() / static_cast<double>(isKept.size());
     const double gap = std::min(3.0, pitch / 3);
-    const QColor colour =
-        mix(m_colours.of(categoryOf(m_diagram, node)), m_colours.isDark ? m_colours.text : m_colours.card, 0.25);
+    const QColor colour = mix(m_colours.of(m_diagram, node), m_colours.isDark ? m_colours.text : m_colours.card, 0.25);
     m_painter.setPen(Qt::NoPen);
     for (std::size_t i = 0; i < isKept.size(); ++i) {
         m_painter.setBrush(isKept[i] ? colour : m_colours.faded(colour));

@@ -96,7 +96,7 @@ void Minimap::render()
         for (std::size_t i = 0; i < chunk->patch.boxes.size(); i += stride) {
             const auto& [id, box] = chunk->patch.boxes[i];
             const diagram::Node& node = picture.diagram().nodes[id];
-            const QColor& colour = node.hasCard() ? theme().of(categoryOf(picture.diagram(), node)) : theme().edge;
+            const QColor colour = theme().of(picture.diagram(), node);
             const QRectF map = toMap(box);
             painter.fillRect(QRect(qRound(map.left() * ratio), qRound(map.top() * ratio),
                                    std::max(1, qRound(map.width() * ratio)), std::max(1, qRound(map.height() * ratio))),

@@ -269,7 +269,7 @@ void PicturePainter::paintBoxes()
         const auto fill = [&](const QRect& rect, const QColor& colour, bool isRemoved) {
             m_painter.fillRect(rect, isRemoved ? m_colours.faded(colour) : colour);
         };
-        const QColor& colour = node.hasCard() ? m_colours.of(categoryOf(m_diagram, node)) : m_colours.edge;
+        const QColor colour = m_colours.of(m_diagram, node);
         const layout::Point corner{placed.rect.left, placed.rect.top};
         fill(showsParts && node.hasCard() ? onScreen(node.card.moved(corner)) : onScreen(placed.rect), colour,
              m_marks.isRemoved(node));

@@ -272,6 +272,19 @@ void Viewport::zoomToFit()
     }
 }
 
+void Viewport::zoomToActualSize()
+{
+    // Far out, the middle of the view is rarely on anything.
+    if (m_picture && !m_picture->chunks().empty() && m_camera.zoom < PicturePainter::leastLegibleZoom) {
+        const layout::Rect& nearest = m_picture->rectOf(m_picture->nearestNode(m_camera.toPicture(area().center())));
+        Camera camera{.zoom = 1};
+        camera.place(m_picture->rectOf(m_workspace.view.selection()).value_or(nearest).centre(), area().center());
+        setCamera(camera);
+    } else {
+        zoomAt(area().center(), 1);
+    }
+}
+
 void Viewport::zoomToSelection()
 {
     const Item& selection = m_workspace.view.selection();

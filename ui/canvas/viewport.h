@@ -28,6 +28,7 @@ public:
     void zoomBy(double factor);
     /// To where the model begins, or to where it ends.
     void goToEnd(bool isLast);
+    void zoomToActualSize();
     void zoomToFit();
     void zoomToSelection();
     /// Scrolls no more than it takes.

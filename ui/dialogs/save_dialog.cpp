@@ -27,7 +27,7 @@ Path defaultDestination(const Loaded& loaded)
 SaveDialog::SaveDialog(Workspace& workspace, const Path& destination, QWidget* parent)
     : QDialog(parent),
       m_workspace(workspace),
-      m_plan(workspace.cut.plan()),
+      m_plan(workspace.appraisal.planToSave()),
       m_summary(new LineList(this)),
       m_destination(new QLineEdit(QDir::toNativeSeparators(pathText(destination)), this)),
       m_status(new QLabel(this)),
@@ -183,14 +183,7 @@ void SaveDialog::save()
     m_progress->setValue(0);
     m_progress->show();
     m_job.start([this, path = destination(), replace = m_replace->isChecked()](const Job::Context& context) {
-        int shownPercent = 0;
-        const auto report = [&](std::uint64_t done, std::uint64_t total) {
-            if (const auto percent = static_cast<int>(100 * done / total);
-                std::exchange(shownPercent, percent) != percent) {
-                context.post([this, percent] { m_progress->setValue(percent); });
-            }
-            return !context.stop().stop_requested();
-        };
+        const Progress report = context.progress([this](int percent) { m_progress->setValue(percent); });
         const auto written = m_workspace.document().save(*m_plan, path, {replace, report});
         context.post([this, path, written] {
             m_progress->hide();

@@ -63,7 +63,7 @@ void BlockGraph::layOut()
 
 void BlockGraph::fit()
 {
-    constexpr double leastZoom = 0.66;
+    constexpr double leastZoom = 0.55;
     if (m_picture) {
         const layout::Rect& bounds = m_picture->bounds();
         const QSizeF room = QSizeF(size()) - QSizeF(2 * margin, 2 * margin);

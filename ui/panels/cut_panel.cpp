@@ -44,6 +44,7 @@ CutPanel::CutPanel(Workspace& workspace, QWidget* parent)
         }
     });
     connect(&cut, &Cut::changed, this, &CutPanel::refill);
+    connect(&workspace.appraisal, &Appraisal::changed, this, &CutPanel::refill);
     connect(this, &LineList::outcomeHovered, &cut, &Cut::glimpse);
     connect(this, &LineList::dragged, &cut, [&cut](int group, std::size_t from, std::size_t to) {
         cut.change(withReordered(cut.request(), group == feedGroup ? Purpose::Feed : Purpose::Target, from, to),
@@ -67,6 +68,7 @@ void CutPanel::refill()
     addFeeds(lines);
     addTargets(lines);
     addStillNeeded(lines);
+    addCheck(lines);
     addWarnings(lines);
     setLines(std::move(lines));
     if (m_workspace.cut.refusal()) {
@@ -94,6 +96,9 @@ void CutPanel::addSummary(Lines& lines)
     Cut& cut = m_workspace.cut;
     if (const auto plan = cut.plan()) {
         addKeptLines(lines, m_workspace.document(), *plan, m_opCount);
+        if (const auto work = m_workspace.appraisal.keptWork()) {
+            lines.push_back(note(tr("%1% of the multiply-adds").arg(100 * work->kept / work->total, 0, 'g', 3)));
+        }
     } else {
         lines.push_back({.kind = Line::Kind::Title, .text = tr("Nothing cut")});
         lines.push_back(note(tr("Click a variable to preview a cut there, or an op to cut before it.")));
@@ -303,6 +308,26 @@ void CutPanel::askWhy(ValueId input)
         m_workspace.view.showPath(input, path.size() <= mostUnfolded ? path : path.last(1));
         scrollTo(model()->index(
             static_cast<int>(std::ranges::find(lines(), Line::Kind::Action, &Line::kind) - lines().begin()), 0));
+    }
+}
+
+void CutPanel::addCheck(Lines& lines)
+{
+    Appraisal& appraisal = m_workspace.appraisal;
+    if (!m_workspace.cut.plan()) {
+        return;
+    }
+    Line& title = lines.emplace_back(heading(tr("Proof")));
+    if (appraisal.checking().isRunning()) {
+        title.buttons = {{tr("Cancel"), [&appraisal] { appraisal.checking().cancel(); }}};
+        lines.push_back(note(tr("Running the original and the saved cut…")));
+        return;
+    }
+    title.buttons = {{tr("Check cut"), [&appraisal] { appraisal.check(); }}};
+    if (const auto& outcome = appraisal.outcome()) {
+        // In the order of the enumeration.
+        constexpr std::array tones{Line::Tone::Good, Line::Tone::Error, Line::Tone::Warning};
+        lines.push_back(note(outcome->text, tones[static_cast<std::size_t>(outcome->kind)]));
     }
 }
 

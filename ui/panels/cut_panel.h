@@ -23,6 +23,7 @@ private:
     void addTargets(Lines& lines);
     void addStillNeeded(Lines& lines);
     void addExplanation(Lines& lines);
+    void addCheck(Lines& lines);
     void addWarnings(Lines& lines);
     Line pinnedLine(ValueId value, Purpose purpose, std::size_t index);
     Line changing(const QString& text, const QString& step, const Request& request);

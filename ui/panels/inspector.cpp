@@ -182,6 +182,7 @@ void Inspector::addValue(Lines& lines, ValueId id)
         const QString needed = plan->isFed[id] ? tr("Fed") : tr("Needed");
         lines.push_back(keyValue(tr("In the cut"), plan->isNeeded[id] ? needed : tr("Not needed")));
     }
+    lines.push_back(action(tr("Show its values"), [this, id] { m_workspace.trial.show(id); }));
     if (value.origin == Origin::Result) {
         addItems(lines, tr("Comes from"), std::span(&value.writer, 1));
     }

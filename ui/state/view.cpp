@@ -161,10 +161,18 @@ void View::setClosed(FoldId fold, bool isClosed)
     setFraming(std::move(framing), fold);
 }
 
+void View::setFindings(diagram::Findings findings)
+{
+    diagram::Framing framing = m_framing;
+    framing.findings = std::move(findings);
+    setFraming(std::move(framing));
+}
+
 void View::restore(const diagram::Framing& earlier)
 {
     diagram::Framing framing = earlier;
     framing.direction = m_framing.direction;
+    framing.findings = m_framing.findings;
     setFraming(std::move(framing));
 }
 

@@ -32,6 +32,7 @@ public:
     void setDirection(layout::Direction direction);
     void setFolding(bool isFolding);
     void setClosed(FoldId fold, bool isClosed);
+    void setFindings(diagram::Findings findings);
     /// Goes back to an earlier framing, as far as the cut and the settings still allow.
     void restore(const diagram::Framing& earlier);
 

@@ -1,5 +1,7 @@
 #include "ui/theme/theme.h"
 
+#include "core/diagram/labels.h"
+
 #include <QApplication>
 #include <QFile>
 #include <QFontMetricsF>
@@ -7,6 +9,13 @@
 
 namespace shears::ui {
 namespace {
+
+QColor along(std::initializer_list<QRgb> stops, double level)
+{
+    const double place = std::clamp(level, 0.0, 1.0) * static_cast<double>(stops.size() - 1);
+    const std::size_t below = std::min(static_cast<std::size_t>(place), stops.size() - 2);
+    return mix(stops.begin()[below], stops.begin()[below + 1], place - static_cast<double>(below));
+}
 
 /// In the order of the enumeration. All are dark enough for white text.
 constexpr std::array<QRgb, categoryCount> categoryColours{
@@ -121,6 +130,20 @@ const QColor& Theme::of(diagram::Role role) const
     default:
         return target;
     }
+}
+
+QColor Theme::of(const diagram::Diagram& diagram, const diagram::Node& node) const
+{
+    if (!node.hasCard()) {
+        return edge;
+    }
+    // All dark enough for a white title.
+    return node.heat ? along({0x6b7a90, 0xb9770e, 0xd3202c}, *node.heat) : of(diagram::categoryOf(diagram, node));
+}
+
+QColor rampColour(double level)
+{
+    return along({0x1b1646, 0x2a5a9a, 0x1f9c92, 0x7ccf5c, 0xfbea4b}, level);
 }
 
 QColor Theme::faded(const QColor& colour) const

@@ -32,12 +32,17 @@ struct Theme {
 
     const QColor& of(Category category) const { return categories[static_cast<std::size_t>(category)]; }
     const QColor& of(diagram::Role role) const;
+    /// By its category, or by its heat under an overlay.
+    QColor of(const diagram::Diagram& diagram, const diagram::Node& node) const;
     /// As a removed thing looks. It stays opaque, so that edges which overlap do not add up.
     QColor faded(const QColor& colour) const;
 };
 
 /// `amount` of the way from one colour to the other.
 QColor mix(const QColor& from, const QColor& to, double amount);
+
+/// For numbers as pictures: from dark blue at 0 through green to yellow at 1, getting lighter all the way.
+QColor rampColour(double level);
 
 const Theme& lightTheme();
 const Theme& darkTheme();

@@ -45,6 +45,7 @@ Commands::Commands(QMainWindow& window)
     addFileMenu(window);
     addEditMenu(window);
     addViewMenu(window);
+    addRunMenu(window);
     QMenu* menu = window.menuBar()->addMenu(tr("&Help"));
     help = add(menu, tr("&Mouse and keys"), {QKeySequence::HelpContents});
     about = add(menu, tr("&About Shears"));
@@ -52,6 +53,7 @@ Commands::Commands(QMainWindow& window)
     m_needModel = {reload,  save,      exportPicture,   undo,       redo,   clearCut, dropPreview,         copyCommand,
                    find,    findNext,  findPrevious,    highlight,  remove, fold,     leftToRight,         zoomIn,
                    zoomOut, zoomToFit, zoomToSelection, actualSize, back,   forward,  panels->menuAction()};
+    m_needModel << run << chooseInputs << firstNan << overlays << checkCut;
     setHasModel(false);
 }
 
@@ -138,6 +140,24 @@ void Commands::addViewMenu(QMainWindow& window)
     }
 }
 
+void Commands::addRunMenu(QMainWindow& window)
+{
+    QMenu* menu = window.menuBar()->addMenu(tr("&Run"));
+    run = add(menu, tr("&Run"), {tr("Ctrl+R")}, "run");
+    run->setToolTip(tr("Run the model, to see the values of its variables (Ctrl+R)"));
+    chooseInputs = add(menu, tr("Run on a &picture or arrays…"), {tr("Ctrl+Shift+R")});
+    firstNan = add(menu, tr("Go to the first &NaN"));
+    menu->addSeparator();
+    auto* group = new QActionGroup(menu);
+    for (const QString& text :
+         {tr("Colour ops by &kind"), tr("Colour ops by &time"), tr("Colour ops by output &size")}) {
+        overlays.append(group->addAction(add(menu, text)));
+        overlays.back()->setCheckable(true);
+    }
+    menu->addSeparator();
+    checkCut = add(menu, tr("&Check cut"), {tr("Ctrl+K")});
+}
+
 void Commands::addToolBar(QMainWindow& window)
 {
     QToolBar* bar = window.addToolBar(tr("Toolbar"));
@@ -172,6 +192,8 @@ void Commands::addToolBar(QMainWindow& window)
     fold->setIconText(tr("Fold"));
     addWithText(fold);
     bar->addAction(leftToRight);
+    bar->addSeparator();
+    addWithText(run);
     bar->addSeparator();
 
     search = new SearchBox(bar);

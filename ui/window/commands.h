@@ -52,6 +52,13 @@ public:
     QAction* forward;
     QMenu* panels;
 
+    QAction* run;
+    QAction* chooseInputs;
+    QAction* firstNan;
+    /// In the order of `diagram::Overlay`.
+    QList<QAction*> overlays;
+    QAction* checkCut;
+
     QAction* help;
     QAction* about;
     SearchBox* search;
@@ -60,6 +67,7 @@ private:
     void addFileMenu(QMainWindow& window);
     void addEditMenu(QMainWindow& window);
     void addViewMenu(QMainWindow& window);
+    void addRunMenu(QMainWindow& window);
     void addToolBar(QMainWindow& window);
 
     QList<QAction*> m_needModel;

@@ -5,12 +5,16 @@
 #include "ui/panels/cut_panel.h"
 #include "ui/panels/inspector.h"
 #include "ui/panels/lists_panel.h"
+#include "ui/theme/icons.h"
+#include "ui/values/values_panel.h"
 #include "ui/window/model_page.h"
 
 #include <QDockWidget>
+#include <QHBoxLayout>
 #include <QLabel>
 #include <QMainWindow>
 #include <QMenu>
+#include <QToolButton>
 
 namespace shears::ui {
 
@@ -30,6 +34,16 @@ Docks::Docks(QMainWindow& window, QMenu& menu) : m_window(window)
     m_lists = make(tr("Contents"), "lists");
     m_cut = make(tr("Cut"), "cut");
     m_inspector = make(tr("Inspector"), "inspector");
+    m_values = make(tr("Values"), "values");
+    auto* close = new QToolButton(m_values->titleBarWidget());
+    close->setIcon(icon("close"));
+    close->setText(tr("Close"));
+    close->setToolTip(tr("Close"));
+    close->setFixedSize(26, 26);
+    QObject::connect(close, &QToolButton::clicked, m_values, &QWidget::close);
+    auto* titleRow = new QHBoxLayout(m_values->titleBarWidget());
+    titleRow->setContentsMargins(0, 0, 4, 0);
+    titleRow->addWidget(close, 0, Qt::AlignRight);
     menu.addSeparator();
     menu.addAction(tr("&Reset"), &window, [this] { arrange(); });
 }
@@ -42,8 +56,37 @@ void Docks::arrange()
                                dock);
         dock->show();
     }
+    m_values->setFloating(false);
+    m_window.addDockWidget(Qt::BottomDockWidgetArea, m_values);
+    m_window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     m_window.resizeDocks({m_lists, m_cut}, {260, 316}, Qt::Horizontal);
     m_window.resizeDocks({m_cut, m_inspector}, {500, 440}, Qt::Vertical);
+}
+
+/// The panel is made only when it is first shown, which spares the first picture its cost.
+void Docks::offerValues(ModelPage& page)
+{
+    const auto fillValues = [this, &page] {
+        if (m_values->isVisible() && m_values->widget() == nullptr) {
+            m_values->setWidget(page.valuesPanel());
+            m_window.resizeDocks({m_values}, {std::min(300, m_window.height() * 2 / 5)}, Qt::Vertical);
+        }
+    };
+    QObject::connect(m_values, &QDockWidget::visibilityChanged, &page, fillValues);
+    QObject::connect(&page.workspace().trial, &Trial::attentionWanted, &page, [this, fillValues] {
+        const int blocks = m_blocks->height();
+        const bool wasHidden = m_values->isHidden();
+        m_values->show();
+        m_values->raise();
+        fillValues();
+        if (wasHidden) {
+            // A list can do with less room, but the graph of blocks cannot.
+            m_window.layout()->activate();
+            m_window.resizeDocks({m_blocks, m_lists}, {blocks, m_blocks->height() + m_lists->height() - blocks},
+                                 Qt::Vertical);
+        }
+    });
+    fillValues();
 }
 
 void Docks::fill(ModelPage& page)
@@ -52,11 +95,14 @@ void Docks::fill(ModelPage& page)
     m_lists->setWidget(page.listsPanel());
     m_cut->setWidget(page.cutPanel());
     m_inspector->setWidget(page.inspector());
+    offerValues(page);
     if (std::exchange(m_isFilled, true)) {
         return;
     }
     arrange();
     m_window.restoreState(settings::windowDocks.get());
+    m_window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+    m_values->hide();
     // How much room the blocks need depends on the model, so that is not remembered.
     const int blocks =
         BlockGraph::heightFor(page.workspace().program()) + m_blocks->titleBarWidget()->sizeHint().height();

@@ -10,7 +10,7 @@ namespace shears::ui {
 
 class ModelPage;
 
-/// The four places around the canvas. Where the user puts them is remembered.
+/// The places around the canvas. Where the user puts them is remembered.
 class Docks {
     Q_DECLARE_TR_FUNCTIONS(Docks)
 
@@ -23,12 +23,14 @@ public:
 
 private:
     void arrange();
+    void offerValues(ModelPage& page);
 
     QMainWindow& m_window;
     QDockWidget* m_blocks;
     QDockWidget* m_lists;
     QDockWidget* m_cut;
     QDockWidget* m_inspector;
+    QDockWidget* m_values;
     bool m_isFilled = false;
 };
 

@@ -23,6 +23,9 @@ public:
                 keyValue(tr("Right-click"), tr("Cut before, cut after, start here, split here, and more")),
                 keyValue(tr("Ctrl+A in a list"), tr("Select all, for T or F")),
                 keyValue(tr("Drag in the Cut panel"), tr("Reorder feeds or targets (also Ctrl+Up, Ctrl+Down)")),
+                heading(tr("Running")),
+                keyValue(tr("Ctrl+R, or drop a picture or arrays"), tr("Run, then click a variable for its values")),
+                keyValue(tr("Ctrl+K"), tr("Check that the cut computes the original's values")),
                 heading(tr("Moving")),
                 keyValue(tr("Drag, wheel"), tr("Pan")),
                 keyValue(tr("Ctrl+wheel, pinch"), tr("Zoom at the pointer")),
@@ -38,7 +41,7 @@ public:
 
     static QString about()
     {
-        return tr("Shears %1\n\nSee and cut PaddlePaddle models. It needs no Python and never uses the network.")
+        return tr("Shears %1\n\nSee, cut and run PaddlePaddle models. It needs no Python and never uses the network.")
             .arg(QCoreApplication::applicationVersion());
     }
 };
@@ -53,7 +56,7 @@ void showMouseAndKeys(QWidget* parent)
     auto* list = new LineList(dialog);
     list->setLines(Help::mouseAndKeys());
     (new QVBoxLayout(dialog))->addWidget(list);
-    dialog->resize(640, 410);
+    dialog->resize(640, 490);
     dialog->show();
 }
 

@@ -181,6 +181,8 @@ void MainWindow::showModel(Loaded loaded)
     m_docks.fill(*m_page);
     m_summary->setText(m_page->summary());
     m_busy->watch(m_page->viewport().layoutJob(), tr("Laying out"));
+    m_busy->watch(m_page->workspace().trial.job(), tr("Running"));
+    m_busy->watch(m_page->workspace().appraisal.checking(), tr("Checking"));
     m_page->setFocus();
 }
 
@@ -244,14 +246,19 @@ void MainWindow::dropEvent(QDropEvent* event)
     dragLeaveEvent(nullptr);
     // A program that is dropped with its weights and settings is one model.
     std::vector<Path> models;
+    std::vector<Path> inputs;
     const QList<QUrl> urls = event->mimeData()->urls();
     for (const QUrl& url : urls) {
         const Path path = pathOf(url.toLocalFile());
-        if (isFolder(path) || (isFile(path) && isProgram(kindOfFile(path).value_or(FileKind::Unknown)))) {
+        if (m_page != nullptr && !isFolder(path) && isInputFile(path)) {
+            inputs.push_back(path);
+        } else if (isFolder(path) || (isFile(path) && isProgram(kindOfFile(path).value_or(FileKind::Unknown)))) {
             models.push_back(path);
         }
     }
-    if (models.empty()) {
+    if (models.empty() && !inputs.empty()) {
+        m_page->workspace().trial.takeFiles(inputs);
+    } else if (models.empty()) {
         models.push_back(pathOf(urls.front().toLocalFile()));
     }
     for (const Path& model : models) {

@@ -12,10 +12,13 @@
 #include "ui/panels/cut_panel.h"
 #include "ui/panels/inspector.h"
 #include "ui/panels/lists_panel.h"
+#include "ui/values/run_panel.h"
+#include "ui/values/values_panel.h"
 #include "ui/window/search_box.h"
 
 #include <QAction>
 #include <QClipboard>
+#include <QFileDialog>
 #include <QGuiApplication>
 #include <QVBoxLayout>
 
@@ -52,6 +55,7 @@ ModelPage::ModelPage(Loaded loaded, const layout::BandSolver& solver, const Comm
     connectEditing();
     connectViewing();
     connectSearch();
+    connectRunning();
     updateCommands();
 }
 
@@ -62,6 +66,7 @@ ModelPage::~ModelPage()
     delete m_listsPanel;
     delete m_cutPanel;
     delete m_inspector;
+    delete m_valuesPanel;
     qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
     m_workspace.cut.history().disconnect(this);
 }
@@ -84,6 +89,14 @@ CutPanel* ModelPage::cutPanel()
 Inspector* ModelPage::inspector()
 {
     return m_inspector;
+}
+
+ValuesPanel* ModelPage::valuesPanel()
+{
+    if (m_valuesPanel == nullptr) {
+        m_valuesPanel = new ValuesPanel(m_workspace);
+    }
+    return m_valuesPanel;
 }
 
 QString ModelPage::summary() const
@@ -132,7 +145,7 @@ void ModelPage::connectViewing()
     connect(m_commands.zoomIn, &QAction::triggered, viewport, [viewport] { viewport->zoomBy(zoomStep); });
     connect(m_commands.zoomOut, &QAction::triggered, viewport, [viewport] { viewport->zoomBy(1 / zoomStep); });
     for (QAction* action : {m_commands.actualSize, m_zoomLevel}) {
-        connect(action, &QAction::triggered, viewport, [viewport] { viewport->zoomAt(viewport->area().center(), 1); });
+        connect(action, &QAction::triggered, viewport, &Viewport::zoomToActualSize);
     }
     connect(m_commands.zoomToFit, &QAction::triggered, viewport, &Viewport::zoomToFit);
     connect(m_commands.zoomToSelection, &QAction::triggered, viewport, &Viewport::zoomToSelection);
@@ -166,6 +179,27 @@ void ModelPage::connectSearch()
     connect(m_listsPanel, &ListsPanel::countChanged, search, &SearchBox::setCount);
 }
 
+void ModelPage::connectRunning()
+{
+    Trial* trial = &m_workspace.trial;
+    connect(m_commands.run, &QAction::triggered, trial, [trial] { trial->run(); });
+    connect(m_commands.chooseInputs, &QAction::triggered, this, [this, trial] {
+        const QStringList picked = QFileDialog::getOpenFileNames(this, tr("Choose inputs"), {}, inputFileFilter());
+        std::vector<Path> files;
+        std::ranges::transform(picked, std::back_inserter(files), pathOf);
+        if (!files.empty()) {
+            trial->takeFiles(files);
+        }
+    });
+    connect(m_commands.firstNan, &QAction::triggered, this, [this] { revealFirstNan(m_workspace); });
+    for (int overlay = 0; QAction * action : m_commands.overlays) {
+        connect(action, &QAction::triggered, trial,
+                [trial, own = overlay++] { trial->setOverlay(static_cast<diagram::Overlay>(own)); });
+    }
+    connect(m_commands.checkCut, &QAction::triggered, &m_workspace.appraisal, &Appraisal::check);
+    connect(trial, &Trial::changed, this, &ModelPage::updateCommands);
+}
+
 void ModelPage::updateCommands()
 {
     const QUndoStack& history = m_workspace.cut.history();
@@ -182,6 +216,10 @@ void ModelPage::updateCommands()
     m_commands.leftToRight->setChecked(view.framing().direction == layout::Direction::LeftToRight);
     m_commands.back->setEnabled(m_viewport.canGoBack());
     m_commands.forward->setEnabled(m_viewport.canGoForward());
+    const Trial& trial = m_workspace.trial;
+    m_commands.firstNan->setEnabled(trial.recording() && trial.recording()->firstNan);
+    m_commands.overlays[static_cast<int>(trial.overlay())]->setChecked(true);
+    m_commands.checkCut->setEnabled(m_workspace.cut.plan() != nullptr);
     const double percent = 100 * m_viewport.camera().zoom;
     m_zoomLevel->setText(percent < 1 ? "<1%" : QString::number(qRound(percent)) + '%');
 }

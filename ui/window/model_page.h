@@ -11,6 +11,7 @@ class BlockGraph;
 class CutPanel;
 class Inspector;
 class ListsPanel;
+class ValuesPanel;
 
 /// The middle of the window while a model is open. It makes the panels too, and gives the commands their meaning.
 class ModelPage : public QWidget {
@@ -28,6 +29,8 @@ public:
     ListsPanel* listsPanel();
     CutPanel* cutPanel();
     Inspector* inspector();
+    /// Made when it is first asked for.
+    ValuesPanel* valuesPanel();
 
     /// "legacy 2.3.0 · 360 ops in 1 block · 4.6 MB of weights".
     QString summary() const;
@@ -37,6 +40,7 @@ private:
     void connectEditing();
     void connectViewing();
     void connectSearch();
+    void connectRunning();
     void updateCommands();
     void copyCommand();
 
@@ -50,6 +54,7 @@ private:
     QPointer<ListsPanel> m_listsPanel;
     QPointer<CutPanel> m_cutPanel;
     QPointer<Inspector> m_inspector;
+    QPointer<ValuesPanel> m_valuesPanel;
 };
 
 } // namespace shears::ui

@@ -1,0 +1,134 @@
+#include "ui/state/trial.h"
+
+#include "ui/base/qt_text.h"
+
+namespace shears::ui {
+
+Trial::Trial(const Loaded& loaded, const Cut& cut, View& view) : m_document(loaded.document), m_cut(cut), m_view(view)
+{
+    const Program& program = m_document->program();
+    for (const Endpoint& input : program.inputs) {
+        const std::string name = labelOf(program, input.value);
+        m_inputs.push_back({input.value, name, name, program.typeOf(input.value)});
+    }
+    connect(&m_job, &Job::runningChanged, this, &Trial::changed);
+    connect(&m_job, &Job::failed, this, &Trial::fail);
+}
+
+InputChoice Trial::choiceOf(ValueId input) const
+{
+    const auto choice = m_choices.find(input);
+    return choice == m_choices.end() ? InputChoice() : choice->second;
+}
+
+void Trial::choose(const InputChoices& choices)
+{
+    for (const auto& [input, choice] : choices) {
+        m_choices[input] = choice;
+    }
+    // Values of other inputs must not pass for those of these.
+    setRecording(nullptr);
+    emit inputsChanged();
+    run();
+}
+
+void Trial::takeFiles(const std::vector<Path>& files)
+{
+    emit attentionWanted();
+    m_job.start([this, files](const Job::Context& context) {
+        InputChoices all;
+        for (const Path& file : files) {
+            std::vector<CutEnd> open;
+            std::ranges::copy_if(m_inputs, std::back_inserter(open),
+                                 [&](const CutEnd& input) { return !all.contains(input.value); });
+            auto choices = choicesFromFile(*m_document, open.empty() ? m_inputs : open, file);
+            if (!choices) {
+                context.post([this, message = qt(choices.error().message)] { fail(message); });
+                return;
+            }
+            all.merge(*choices);
+        }
+        context.post([this, all] { choose(all); });
+    });
+}
+
+Result<std::vector<Tensor>> Trial::tensorsFor(const Document& document, std::span<const CutEnd> inputs,
+                                              const InputChoices& choices)
+{
+    std::map<ValueId, run::Supply> supplies;
+    for (const CutEnd& input : inputs) {
+        if (const auto choice = choices.find(input.value); choice != choices.end()) {
+            const auto supply = choice->second.supplyFor(input);
+            SHEARS_TRY(supply);
+            supplies.emplace(input.value, *supply);
+        }
+    }
+    return run::supplyInputs(document, inputs, supplies);
+}
+
+void Trial::run(ValueId wanted)
+{
+    m_error.clear();
+    m_progress = 0;
+    m_job.start([this, wanted, choices = m_choices,
+                 forInference = m_cut.request().forInference](const Job::Context& context) {
+        const auto report = [this](int percent) {
+            m_progress = percent / 100.0;
+            emit changed();
+        };
+        const auto recording = run::planForEverything(*m_document, forInference).and_then([&](const Plan& plan) {
+            return tensorsFor(*m_document, plan.inputs, choices).and_then([&](const std::vector<Tensor>& inputs) {
+                return run::record(*m_document, plan, inputs, {.wanted = wanted, .progress = context.progress(report)})
+                    .map([](run::Recording&& made) { return std::make_shared<const run::Recording>(std::move(made)); });
+            });
+        });
+        context.post([this, recording] { recording ? setRecording(*recording) : fail(qt(recording.error().message)); });
+    });
+    emit attentionWanted();
+    emit changed();
+}
+
+void Trial::show(ValueId value)
+{
+    if (!m_recording && !m_job.isRunning() && m_document->program().values[value].origin != Origin::Weight) {
+        run(value);
+    }
+    emit attentionWanted();
+}
+
+void Trial::fail(const QString& message)
+{
+    m_error = message;
+    emit changed();
+}
+
+void Trial::setRecording(std::shared_ptr<const run::Recording> recording)
+{
+    m_recording = std::move(recording);
+    showFindings();
+    emit recordingChanged();
+    emit changed();
+}
+
+void Trial::setOverlay(diagram::Overlay overlay)
+{
+    m_overlay = overlay;
+    if (!m_recording && !m_job.isRunning() && overlay != diagram::Overlay::None) {
+        run();
+    }
+    showFindings();
+    emit changed();
+}
+
+void Trial::showFindings()
+{
+    if (!m_recording) {
+        m_view.setFindings({});
+        return;
+    }
+    const Table<OpId, double>& amounts =
+        m_overlay == diagram::Overlay::Time ? m_recording->seconds : m_recording->bytes;
+    m_view.setFindings({{m_recording, &m_recording->data}, m_overlay, {m_recording, &amounts}});
+}
+
+} // namespace shears::ui

@@ -1,0 +1,130 @@
+#include "ui/values/run_panel.h"
+
+#include "ui/base/qt_text.h"
+#include "ui/dialogs/input_dialog.h"
+#include "ui/panels/item_lines.h"
+
+namespace shears::ui {
+namespace {
+
+QString stepsText(const InputChoice& choice)
+{
+    const run::Preprocessing& steps = choice.steps;
+    const QString text =
+        RunPanel::tr("%1, resized, as %2, divided by %3, minus %4, divided by %5.")
+            .arg(shown(toUtf8(choice.file.filename())), steps.isBgr ? "BGR" : "RGB", QString::number(1 / steps.scale),
+                 qt(run::channelsText(steps.mean)), qt(run::channelsText(steps.deviation)));
+    return steps.source.empty() ? text : RunPanel::tr("%1 From %2.").arg(text, shown(toUtf8(steps.source.filename())));
+}
+
+} // namespace
+
+void revealFirstNan(Workspace& workspace)
+{
+    if (const auto& recording = workspace.trial.recording(); recording && recording->firstNan) {
+        workspace.view.reveal(recording->firstNanOp);
+    }
+}
+
+RunPanel::RunPanel(Workspace& workspace, QWidget* parent) : LineList(parent), m_workspace(workspace)
+{
+    setAccessibleName(tr("Run"));
+    connect(&workspace.trial, &Trial::changed, this, &RunPanel::refill);
+    refill();
+}
+
+void RunPanel::refill()
+{
+    Lines lines;
+    addStatus(lines);
+    addInputs(lines);
+    setLines(std::move(lines));
+}
+
+void RunPanel::addStatus(Lines& lines)
+{
+    Trial& trial = m_workspace.trial;
+    if (trial.job().isRunning()) {
+        lines.push_back({.text = tr("Running"), .buttons = {{tr("Cancel"), [&trial] { trial.job().cancel(); }}}});
+        lines.push_back({.kind = Line::Kind::Meter, .fraction = trial.progress()});
+        return;
+    }
+    const auto& recording = trial.recording();
+    lines.push_back(
+        {.text = recording ? tr("Ran in %1").arg(qt(durationText(recording->totalSeconds))) : tr("Not run yet"),
+         .buttons = {{tr("Run"), [&trial] { trial.run(); }}}});
+    if (!trial.error().isEmpty()) {
+        lines.push_back(note(trial.error(), Line::Tone::Error));
+    }
+    if (recording) {
+        addFindings(lines, *recording);
+    }
+}
+
+void RunPanel::addFindings(Lines& lines, const run::Recording& recording)
+{
+    constexpr std::size_t mostFailures = 3;
+    if (recording.firstNan) {
+        lines.push_back(action(tr("First NaN: %1").arg(shown(describe(m_workspace.program(), recording.firstNanOp))),
+                               [this] { revealFirstNan(m_workspace); }));
+    }
+    for (const auto& [op, cause] :
+         std::span(recording.failures).first(std::min(mostFailures, recording.failures.size()))) {
+        lines.push_back(note(asSentence({cause}), Line::Tone::Warning));
+        lines.back().click.act = [this, op = op] { m_workspace.view.reveal(op); };
+    }
+    if (recording.failures.size() > mostFailures) {
+        lines.push_back(note(tr("%1 more cannot run.").arg(number(recording.failures.size() - mostFailures))));
+    }
+    Line colours{.text = tr("Colour by"), .tone = Line::Tone::Dim};
+    using enum diagram::Overlay;
+    for (const auto& [text, overlay] :
+         {std::pair(tr("Kind"), None), std::pair(tr("Time"), Time), std::pair(tr("Size"), Size)}) {
+        if (overlay == m_workspace.trial.overlay()) {
+            colours.text = tr("Coloured by %1").arg(text.toLower());
+        } else {
+            colours.buttons.push_back({text, [this, overlay = overlay] { m_workspace.trial.setOverlay(overlay); }});
+        }
+    }
+    lines.push_back(colours);
+}
+
+void RunPanel::addInputs(Lines& lines)
+{
+    const Trial& trial = m_workspace.trial;
+    const std::vector<CutEnd>& inputs = trial.inputs();
+    if (inputs.empty()) {
+        return;
+    }
+    lines.push_back(heading(tr("Inputs"), inputs.size() > 3 ? number(inputs.size()) : QString()));
+    const auto make = [&](std::size_t i) {
+        const CutEnd& input = inputs[i];
+        const auto edit = [this, input] { (new InputDialog(m_workspace, input, this))->open(); };
+        return Line{.text = shown(input.name),
+                    .detail = qt(dimsText(trial.choiceOf(input.value).dimsFor(input.type))),
+                    .click = {.act = [this, value = input.value] { m_workspace.view.reveal(value); }},
+                    .buttons = {{tr("Edit"), edit}}};
+    };
+    addCollapsed(lines, inputs.size(), m_showsAllInputs, make, [this] { refill(); });
+
+    QStringList sources;
+    std::size_t given = 0;
+    for (const auto& [input, choice] : trial.choices()) {
+        given += choice.kind == InputChoice::Kind::MadeUp ? 0 : 1;
+        if (choice.kind == InputChoice::Kind::Picture) {
+            sources.append(stepsText(choice));
+        } else if (choice.kind == InputChoice::Kind::Array) {
+            sources.append(tr("From %1.").arg(shown(toUtf8(choice.file.filename()))));
+        }
+    }
+    sources.removeDuplicates();
+    if (given < inputs.size()) {
+        sources.append(given == 0 ? tr("Made-up data. Drop a picture, an .npy or an .npz on the window to use that.")
+                                  : tr("The other inputs are made up."));
+    }
+    for (const QString& source : sources) {
+        lines.push_back(note(source));
+    }
+}
+
+} // namespace shears::ui
