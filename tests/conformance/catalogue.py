@@ -1,7 +1,5 @@
 """The runnable models: made ones, and public samples with their own or with filled weights."""
 
-import math
-import shutil
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,8 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from .cuts.subject import Subject, saved_subject
-from .files.models import read_program
-from .files.weights import record_of, write_combined
 from .judge.client import NEW_LEGACY, OLD_LEGACY, PIR
 from .makers import WORKSHOP, fill_weights, make_model
 from .places import SAMPLES
@@ -26,7 +22,8 @@ def program_in(folder: Path) -> Path:
 
 def stored_inputs(folder: Path) -> dict[str, Tensor]:
     with np.load(folder / "inputs.npz", allow_pickle=False) as arrays:
-        return {name: Tensor(arrays[name]) for name in arrays}
+        lods = {name.removesuffix(".lod0"): [arrays[name].tolist()] for name in arrays if name.endswith(".lod0")}
+        return {name: Tensor(arrays[name], lods.get(name, [])) for name in arrays if not name.endswith(".lod0")}
 
 
 def noise(*shape: int) -> Tensor:
@@ -82,23 +79,7 @@ class Filled(Sample):
 
     def prepare(self, scratch: Path) -> tuple[Path, dict[str, Tensor]]:
         folder = self.order().result()
-        return program_in(folder), self.inputs or stored_inputs(folder)
-
-
-class Recommender(Sample):
-    """A public model whose inputs are all sequences, which tools/fill_weights cannot calibrate."""
-
-    def prepare(self, scratch: Path) -> tuple[Path, dict[str, Tensor]]:
-        path = Path(shutil.copyfile(program_in(SAMPLES / self.name), scratch / "model.pdmodel"))
-        program, rng = read_program(path), np.random.default_rng(0)
-        shapes = {x.name: list(x.type.lod_tensor.tensor.dims) for x in program.record.blocks[0].vars}
-        weights = {x: rng.standard_normal(shapes[x], np.float32) / math.sqrt(shapes[x][-1]) for x in program.weights}
-        write_combined(path.with_suffix(".pdiparams"), {name: record_of(x) for name, x in weights.items()})
-        widths = {name: shapes[name][-1] for name in program.inputs()}  # An id, or the row that it looks up.
-        rows = {
-            x: rng.integers(1000, size=(7, 1)) if n == 1 else rng.random((7, n), np.float32) for x, n in widths.items()
-        }
-        return path, {name: Tensor(array, SEQUENCES) for name, array in rows.items()}
+        return program_in(folder), stored_inputs(folder)
 
 
 SMALL = {"branch": 10, "loop": 12, "nested-loop": 10, "two-tower": 6, "encoder": 6, "detector": 6, "encoder-1k": 2}
@@ -121,13 +102,18 @@ PUBLIC = [
     Sample("blazeface", 6, FACE_INPUTS),
     Sample("humanseg-v2-lite", 4, {"x": noise(1, 3, 144, 256)}),
     Sample("pir-ifelse", 8, {"0": Tensor(np.array(1)), "1": Tensor(np.array(7))}),
-    Recommender("ctr-wide-infer", 2),
-    Recommender("ctr-wide-infer-pruned", 2),
-    Filled("lac-2x", 5, {"token_ids": ids(1, 7), "length": Tensor(np.array([7]))}),
+    Filled("ctr-wide-infer", 2),
+    Filled("ctr-wide-infer-pruned", 2),
+    Filled("lac-2x", 5),
     Filled("slanet", 2),
     Filled("pir-slanet", 2),
     *(Filled(name, 2) for name in ("ppocr-v4-det", "ppocr-v4-rec-korean", "picodet-s", "pplcnet-orientation")),
     *(Filled(name, 2) for name in ("pir-ppocr-v5-mobile-det", "pir-ppocr-v5-mobile-rec", "pir-uvdoc")),
     *(Filled(name, 2) for name in ("mobilenet-v1", "resnet50", "resnet50-int8", "se-resnext50")),
+]
+# These are run in Shears, but not cut at random.
+RUN_ONLY = [Made("example", "legacy", 0), Filled("ctr-prediction-text", 0)]
+LARGE = [
+    Made(x, form, 0) for x in ("resnet50", "mobilenet-v3", "tangle-5k", "encoder-10k") for form in ("legacy", "pir")
 ]
 BY_NAME: dict[str, Made | Sample] = {x.name: x for x in MADE} | {x.name: x for x in PUBLIC}

@@ -12,7 +12,6 @@ from pathlib import Path
 from .places import CACHE, CHECKOUT, python_of
 
 MAKER_VERSION = "3.3.1"
-SATURATED = "does not depend on the inputs"
 
 
 def cache_folder(tool: str, name: str, sources: Iterable[Path] = ()) -> Path:
@@ -54,8 +53,7 @@ def make_model(name: str) -> Path:
 def fill_weights(sample: Path) -> Path:
     def make(folder: Path) -> None:
         done = run_tool("fill_weights", sample, folder, pir=any(sample.glob("*.json")))
-        # A quantised model's outputs saturate, but its inner values still tell cuts apart.
-        assert done.returncode == 0 or ("int8" in sample.name and SATURATED in done.stderr), done.stderr
+        assert done.returncode == 0, done.stderr
 
     return cached(cache_folder("fill_weights", sample.name, sample.iterdir()), make)
 

@@ -4,15 +4,13 @@ Needs paddlepaddle 3.3.1 and numpy. Copies the program in MODEL_DIR, unchanged, 
 DEST/model.pdmodel or DEST/model.json and writes model.pdiparams and inputs.npz
 beside it. Weights start from fan-in scaling. One calibration run then sets the
 batch-norm statistics and brings each convolution and matrix product to unit size.
-The result is loaded back and run. Meant for float image models: a quantised one is written
-and runs, but its outputs saturate, which is reported as a failure.
+The result is loaded back and run. A program in text form is written as a binary one.
 """
 
 from __future__ import annotations
 
 import argparse
 import os
-import shutil
 import sys
 import warnings
 from pathlib import Path
@@ -22,14 +20,14 @@ import paddle
 from paddle import static
 
 from .common import Arrays, dtype_of
-from .inputs import draw_inputs
-from .legacy import LegacyProgram
+from .inputs import Feed, draw_inputs, for_paddle
+from .legacy import LegacyProgram, binary_form
 from .pir import PirProgram
 from .records import write_weights
 from .weights import calibrate, initial_weights
 
 PIR_FLAG = "FLAGS_enable_pir_api"
-PROGRAM_PATTERNS = ("*.pdmodel", "__model__", "*.json")
+PROGRAM_PATTERNS = ("*.pdmodel", "__model__", "*.json", "*.prototxt", "*.pbtxt")
 
 
 def check(dest: Path, first: Arrays, second: Arrays) -> None:
@@ -38,7 +36,7 @@ def check(dest: Path, first: Arrays, second: Arrays) -> None:
     with static.scope_guard(static.Scope()):
         program, _, fetches = static.load_inference_model(str(dest / "model"), executor)
         runs = [
-            [np.array(x) for x in executor.run(program, inputs, fetches, return_numpy=False)]
+            [np.array(x) for x in executor.run(program, for_paddle(inputs), fetches, return_numpy=False)]
             for inputs in (first, second)
         ]
     for i, (a, b) in enumerate(zip(*runs, strict=True)):
@@ -71,12 +69,12 @@ def main() -> None:
     paddle.enable_static()
     rng = np.random.default_rng(args.seed)
     program = PirProgram(source) if pir else LegacyProgram(source)
-    feeds = {name: (list(x.shape), dtype_of(x)) for name, x in program.feeds.items()}
+    feeds = {name: Feed(list(x.shape), dtype_of(x), not pir and x.lod_level > 0) for name, x in program.feeds.items()}
     weights = initial_weights(program, rng)
-    calibrate(program, weights, draw_inputs(feeds, rng, batch=4))
+    calibrate(program, weights, for_paddle(draw_inputs(feeds, rng, batch=4)))
 
     args.dest.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(source, args.dest / ("model.json" if pir else "model.pdmodel"))
+    (args.dest / ("model.json" if pir else "model.pdmodel")).write_bytes(binary_form(source))
     write_weights(args.dest / "model.pdiparams", weights)
     inputs = draw_inputs(feeds, rng, batch=1)
     np.savez(args.dest / "inputs.npz", allow_pickle=False, **inputs)

@@ -6,17 +6,30 @@ from pathlib import Path
 from typing import Any
 
 import paddle
+from google.protobuf import text_format
 from paddle import static
+from paddle.base.proto import framework_pb2
 
 from .common import PRODUCTS, Op, Tensor
 from .probes import channel_statistics, magnitude
 
-LEGACY_SLOTS = ("Input", "X", "Filter", "Y", "Mean", "Variance", "Scale", "Bias")  # PIR's order.
+# In PIR's order.
+LEGACY_SLOTS = ("Input", "X", "Filter", "Y", "Mean", "Variance", "Scale", "Bias", "Ids", "W", "WeightList")
+PADDLE_3_NAMES = {"LOD_TENSOR": "DENSE_TENSOR", "lod_tensor {": "dense_tensor {", " lod_level:": " legacy_lod_level:"}
+
+
+def binary_form(path: Path) -> bytes:
+    if path.suffix not in (".prototxt", ".pbtxt"):
+        return path.read_bytes()
+    text = path.read_text(encoding="utf-8")
+    for old, new in PADDLE_3_NAMES.items():
+        text = text.replace(old, new)
+    return bytes(text_format.Parse(text, framework_pb2.ProgramDesc()).SerializeToString())
 
 
 class LegacyProgram:
     def __init__(self, path: Path) -> None:
-        self.program = static.Program.parse_from_string(path.read_bytes())
+        self.program = static.Program.parse_from_string(binary_form(path))
         self.block = self.program.global_block()
         variables = filter(static.io.is_persistable, self.program.list_vars())
         self.weights = {variable.name: variable for variable in variables}
@@ -32,9 +45,15 @@ class LegacyProgram:
         weights = {i: name for i, name in enumerate(names) if name in self.weights}
         return Op(op.type, weights, op.block.idx == 0, op)
 
+    def products(self) -> dict[Any, str]:
+        """The weight of each product, by the op that ends it: itself, or the one that dequantises its result."""
+        ends = {op.native.input("X")[0]: op.native for op in self.ops if op.kind == "fake_dequantize_max_abs"}
+        products = (op for op in self.ops if op.kind in PRODUCTS and 1 in op.weights)
+        return {ends.get(op.native.output_arg_names[0], op.native): op.weights[1] for op in products}
+
     def instrument(self) -> dict[str, Tensor]:
         """Returns what to fetch for each weight to calibrate."""
-        probes, order = {}, []
+        probes, order, products = {}, [], self.products()
         self.program._name_generator.prefix = "probe_"  # The program has its own `tmp_0`.
         with static.program_guard(self.program, static.Program()):
             for op in (op for op in self.ops if op.top_level and op.kind not in ("feed", "fetch")):
@@ -47,11 +66,11 @@ class LegacyProgram:
                         op.native._rename_output(op.weights[i], value.name)
                     order += [*self.block.ops[start:], op.native]
                     continue
-                if op.kind in PRODUCTS and 1 in op.weights:
-                    out = self.block.var(op.native.output_arg_names[0])
-                    if op.weights[1] not in probes:
-                        probes[op.weights[1]] = magnitude(out)
-                    paddle.assign(out / probes[op.weights[1]], out)
+                if op.native in products:
+                    out, weight = self.block.var(op.native.output_arg_names[0]), products[op.native]
+                    if weight not in probes:
+                        probes[weight] = magnitude(out)
+                    paddle.assign(out / probes[weight], out)
                 order += [op.native, *self.block.ops[start:]]
         count = len(self.block.ops)
         for native in order:

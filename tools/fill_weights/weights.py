@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 import numpy as np
 import paddle
@@ -23,6 +24,10 @@ def first_guess(name: str, shape: list[int], use: tuple[str, int], rng: Rng) -> 
         return np.asarray({1: 0.0, 2: 1.0, 3: 1.0, 4: 0.5}[position] + 0.1 * noise.clip(-3, 3))
     if kind in PRODUCTS and len(shape) > 1:
         return noise / math.sqrt(shape[0] if len(shape) == 2 else noise[0].size)
+    if kind == "rnn" and len(shape) > 1:
+        return noise / math.sqrt(shape[1])
+    if kind in ("embedding", "lookup_table", "lookup_table_v2"):
+        return noise
     if kind in SUMS or (kind == "layer_norm" and position == 2) or ".b_" in name:
         return 0.1 * noise
     if kind == "prelu":
@@ -40,7 +45,7 @@ def initial_weights(program: Program, rng: Rng) -> Arrays:
     return weights
 
 
-def calibrate(program: Program, weights: Arrays, inputs: Arrays) -> None:
+def calibrate(program: Program, weights: Arrays, inputs: dict[str, Any]) -> None:
     probes = program.instrument()
     if not probes:
         return

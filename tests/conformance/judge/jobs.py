@@ -1,5 +1,6 @@
 """What a judge can be asked. Each job has a process of its own."""
 
+import importlib
 import os
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 import paddle
 from paddle import static
 
+from ..ops.draw import Draw
 from ..tensor import Tensor
 from .client import DELETED_PASSES, Failure
 
@@ -66,6 +68,22 @@ def clone_for_test(path: Path, inputs: dict[str, Tensor], fetches: list[str]) ->
     paddle.distributed.io.load_persistables(loader, str(path.parent), program, f"{path.stem}.pdiparams")
     clone = program.clone(for_test=True)
     return clone.desc.serialize_to_string(), execute(clone, inputs, fetches)
+
+
+def build_case(case: str, count: int, folder: Path) -> tuple[Path, dict[str, Tensor], list[str], list[Tensor]]:
+    """Saves one model that holds all the draws. Returns it with its inputs, and each output's draw and value."""
+    module, function = case.split(".")
+    build, draw = getattr(importlib.import_module(f"conformance.ops.{module}"), function), Draw(case)
+    outputs, draws = [], []
+    for index in range(count):
+        draw.notes.clear()
+        for position, output in enumerate(build(draw)):
+            outputs.append(paddle.assign(output))  # Some results are an input, or the same as another.
+            draws.append(f"result {position} of draw {index}, {draw.notes},")
+    saver = static.Executor(paddle.CPUPlace())
+    static.save_inference_model(str(folder / "model"), draw.feeds, outputs, saver, clip_extra=False)
+    path = folder / ("model.json" if draw.is_pir else "model.pdmodel")
+    return path, draw.inputs, draws, executor(path, draw.inputs)
 
 
 def prune_with_input(data: bytes, requests: list[tuple[list[str], list[str | tuple[int, int]]]]) -> list[Any]:
