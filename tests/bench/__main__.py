@@ -2,7 +2,7 @@
 
 import argparse
 
-from . import command_line, window
+from . import command_line, executor, window
 
 PARTS = {
     "first-picture": window.first_picture,
@@ -11,6 +11,7 @@ PARTS = {
     "prune": command_line.prune,
     "scaling": command_line.scaling,
     "weights": window.heavy_weights,
+    "running": executor.running,
 }
 
 
