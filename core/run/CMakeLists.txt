@@ -13,11 +13,13 @@ add_library(shears_run STATIC
     kernels/boxes.cpp
     kernels/broadcasting.cpp
     kernels/convolutions.cpp
+    kernels/detections.cpp
     kernels/indexing.cpp
     kernels/making.cpp
     kernels/moving.cpp
     kernels/normalisations.cpp
     kernels/products.cpp
+    kernels/proposals.cpp
     kernels/quantisation.cpp
     kernels/recurrences.cpp
     kernels/reductions.cpp

@@ -11,7 +11,7 @@ const Kernels& Kernels::all()
     static const Kernels kernels = [] {
         Kernels made;
         for (const auto add : {addActivations, addArithmetic, addBoxes, addConvolutions, addIndexing, addMaking,
-                               addMoving, addNormalisations, addProducts, addQuantisation, addRecurrences,
+                               addMoving, addNormalisations, addProducts, addProposals, addQuantisation, addRecurrences,
                                addReductions, addSampling, addSequences, addSuppression}) {
             add(made);
         }

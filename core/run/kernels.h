@@ -38,6 +38,7 @@ void addMaking(Kernels& kernels);
 void addMoving(Kernels& kernels);
 void addNormalisations(Kernels& kernels);
 void addProducts(Kernels& kernels);
+void addProposals(Kernels& kernels);
 void addQuantisation(Kernels& kernels);
 void addRecurrences(Kernels& kernels);
 void addReductions(Kernels& kernels);

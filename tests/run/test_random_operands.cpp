@@ -19,7 +19,8 @@ constexpr std::string_view numberNames =
     "axis groups group deformable_groups num depth k out_h out_w align_mode upscale_factor begin_norm_axis start_axis "
     "stop_axis x_num_col_dims y_num_col_dims padding_idx diagonal class_num pooled_height pooled_width sampling_ratio "
     "nms_top_k keep_top_k score_threshold background_label hidden_size num_layers quant_axis max_range index value min "
-    "max alpha scale input_dim_idx output_dim_idx";
+    "max alpha scale input_dim_idx output_dim_idx num_rows min_level max_level refer_level refer_scale min_size "
+    "pre_nms_top_n post_nms_top_n nms_thresh";
 constexpr std::string_view listNames =
     "strides paddings dilations kernel output_padding axes starts ends decrease_axis "
     "none_axes perm shape repeats sections shifts anchors min_sizes variances values";

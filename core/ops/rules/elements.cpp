@@ -156,4 +156,16 @@ void range(Call& call)
     call.give(call.dtype(call.in("start").dtype), {count});
 }
 
+void evenSteps(Call& call)
+{
+    call.give(call.dtype(DType::Float32), {call.integer("count")});
+}
+
+void identity(Call& call)
+{
+    const std::int64_t rows = call.integer("num_rows");
+    const std::int64_t columns = call.integer("num_columns", -1);
+    call.give(call.dtype(DType::Float32), {rows, columns == -1 ? rows : columns});
+}
+
 } // namespace shears::rule

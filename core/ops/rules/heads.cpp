@@ -16,6 +16,15 @@ void detections(Call& call)
     call.give(DType::Int32, {isPerClass ? unknownSize : batch}, 2);
 }
 
+void proposals(Call& call)
+{
+    const Dims& scores = dimsOfRank(call, "scores", 4);
+    agreed(dimsOfRank(call, "size", 2)[1], 2, "the numbers in its image size and in a size");
+    call.give(call.in("scores").dtype, {unknownSize, 4});
+    call.give(call.in("scores").dtype, {unknownSize, 1}, 1);
+    call.give(DType::Int32, {scores[0]}, 2);
+}
+
 void yoloBoxes(Call& call)
 {
     const Dims& x = dimsOfRank(call, "x", 4);

@@ -57,6 +57,13 @@ void pooling(Call& call)
     giveImage(call, imageDims(call)[1], window[0].output, window[1].output);
 }
 
+void poolingWithIndex(Call& call)
+{
+    call.oneOf("data_format", {"NCHW"});
+    pooling(call);
+    call.give(DType::Int32, call.outline().dims, 1);
+}
+
 void resize(Call& call)
 {
     const auto axes = resizingOf(call);

@@ -29,6 +29,8 @@ void topK(Call& call);
 void filled(Call& call);
 void literalList(Call& call);
 void range(Call& call);
+void evenSteps(Call& call);
+void identity(Call& call);
 
 // reshaping.cpp
 void reshape(Call& call);
@@ -66,6 +68,7 @@ void oneHot(Call& call);
 void convolution(Call& call);
 void transposedConvolution(Call& call);
 void pooling(Call& call);
+void poolingWithIndex(Call& call);
 void resize(Call& call);
 void gridSample(Call& call);
 void matrixProduct(Call& call);
@@ -77,6 +80,7 @@ void crossEntropy(Call& call);
 
 // heads.cpp
 void detections(Call& call);
+void proposals(Call& call);
 void yoloBoxes(Call& call);
 void priorBoxes(Call& call);
 void decodedBoxes(Call& call);

@@ -72,6 +72,17 @@ void addPiecewiseLinear(Kernels& kernels)
         const float offset = work.real("offset", 0.5);
         applyVectorised(work, [=](const Floats& x) { return (x * slope + offset).max(0.0F).min(1.0F); });
     });
+    add("hard_shrink", [](Work& work) {
+        applyToEach(work, [limit = work.real("threshold", 0.5)](float x) { return std::abs(x) <= limit ? 0 : x; });
+    });
+    add("softshrink", [](Work& work) {
+        const float limit = work.real("threshold", 0.5);
+        applyVectorised(work, [=](const Floats& x) { return x - x.max(-limit).min(limit); });
+    });
+    add("thresholded_relu", [](Work& work) {
+        const float limit = work.real("threshold", 1);
+        applyToEach(work, [=, otherwise = work.real("value", 0)](float x) { return x <= limit ? otherwise : x; });
+    });
     add("brelu", [](Work& work) {
         const float least = work.real("t_min", 0);
         const float most = work.real("t_max", 24);
@@ -85,6 +96,7 @@ void addSmooth(Kernels& kernels)
     add("gelu", gelu);
     add("sigmoid", [](Work& work) { applyVectorised(work, [](const Floats& x) { return 1 / (1 + (-x).exp()); }); });
     add("tanh", [](Work& work) { applyVectorised(work, [](const Floats& x) { return x.tanh(); }); });
+    add("tanh_shrink", [](Work& work) { applyVectorised(work, [](const Floats& x) { return x - x.tanh(); }); });
     add("softsign", [](Work& work) { applyVectorised(work, [](const Floats& x) { return x / (1 + x.abs()); }); });
     add("silu swish", [](Work& work) {
         work.expect("beta", 1);
@@ -121,6 +133,9 @@ void addFunctions(Kernels& kernels)
     const auto add = [&](std::string_view types, void (*compute)(Work&)) { kernels.add(types, compute, Order::Any); };
     add("exp", [](Work& work) { applyToEach(work, [](float x) { return std::exp(x); }); });
     add("log", [](Work& work) { applyToEach(work, [](float x) { return std::log(x); }); });
+    add("log1p", [](Work& work) { applyToEach(work, [](float x) { return std::log1p(x); }); });
+    add("log2", [](Work& work) { applyToEach(work, [](float x) { return std::log2(x); }); });
+    add("log10", [](Work& work) { applyToEach(work, [](float x) { return std::log10(x); }); });
     add("sqrt", [](Work& work) { applyToEach(work, [](float x) { return std::sqrt(x); }); });
     add("rsqrt", [](Work& work) { applyToEach(work, [](float x) { return 1 / std::sqrt(x); }); });
     add("reciprocal", [](Work& work) { applyToEach(work, [](float x) { return 1 / x; }); });

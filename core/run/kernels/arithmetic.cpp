@@ -244,6 +244,11 @@ void negateLogically(Work& work)
     std::transform(x.data<bool>(), x.data<bool>() + x.count(), work.output().data<bool>(), std::logical_not());
 }
 
+void testEach(Work& work, bool (*test)(double))
+{
+    std::ranges::transform(work.in().numbers(), work.output().data<bool>(), test);
+}
+
 void addUnary(Kernels& kernels)
 {
     kernels.add("scale", scale, Order::Any);
@@ -255,9 +260,9 @@ void addUnary(Kernels& kernels)
             ? negateLogically(work)
             : applyToNumbers(work, []<typename T>(T) { return [](T x) { return Subtract()(T(-1), x); }; });
     });
-    kernels.add("isnan_v2", [](Work& work) {
-        std::ranges::transform(work.in().numbers(), work.output().data<bool>(), [](double x) { return std::isnan(x); });
-    });
+    kernels.add("isnan_v2", [](Work& work) { testEach(work, [](double x) { return std::isnan(x); }); });
+    kernels.add("isinf_v2", [](Work& work) { testEach(work, [](double x) { return std::isinf(x); }); });
+    kernels.add("isfinite_v2", [](Work& work) { testEach(work, [](double x) { return std::isfinite(x); }); });
     kernels.add("increment", [](Work& work) {
         applyToNumbers(work, [&]<typename T>(T) {
             return [step = narrow<T>(work.number("value", 1))](T x) { return Add()(x, step); };

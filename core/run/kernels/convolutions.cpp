@@ -105,6 +105,30 @@ void pool(Work& work)
     }
 }
 
+void poolWithIndex(Work& work)
+{
+    const Window window = poolingWindow(work);
+    const std::int64_t area = window[0].input * window[1].input;
+    const float* planes = work.in().data<float>();
+    float* largest = work.output().data<float>();
+    std::int32_t* places = work.output(1).data<std::int32_t>();
+    for (std::int64_t cell = 0, count = work.outline().count(); cell < count; ++cell) {
+        const float* plane = planes + cell / (window[0].output * window[1].output) * area;
+        const Cover rows = coverOf(window[0], cell / window[1].output % window[0].output);
+        const Cover columns = coverOf(window[1], cell % window[1].output);
+        largest[cell] = -FLT_MAX;
+        places[cell] = -1;
+        for (std::int64_t row = rows.first; row < rows.last; ++row) {
+            for (std::int64_t column = columns.first; column < columns.last; ++column) {
+                if (const std::int64_t at = row * window[1].input + column; plane[at] > largest[cell]) {
+                    largest[cell] = plane[at];
+                    places[cell] = static_cast<std::int32_t>(at);
+                }
+            }
+        }
+    }
+}
+
 } // namespace
 
 void addConvolutions(Kernels& kernels)
@@ -112,6 +136,7 @@ void addConvolutions(Kernels& kernels)
     kernels.add("conv2d depthwise_conv2d", convolve, Order::Any);
     kernels.add("conv2d_transpose depthwise_conv2d_transpose", convolveTransposed, Order::Any);
     kernels.add("pool2d", pool, Order::Any);
+    kernels.add("max_pool2d_with_index", poolWithIndex);
 }
 
 } // namespace shears::run

@@ -34,17 +34,25 @@ void gather(Work& work)
     work.give(taken(x, axis, positions).reshaped(work.outline().dims));
 }
 
-void gatherNd(Work& work)
+/// `x` as a matrix with a row for each position of the axes that an index names, and the row of each index.
+std::pair<Tensor, Dims> rowsOfPoints(const Work& work)
 {
     const Tensor& x = work.in();
     const Tensor& index = work.in("index");
+    require(index.rank() > 0, "its index is a scalar");
     const auto depth = static_cast<std::size_t>(index.dims.back());
+    const Tensor matrix = x.reshaped({product(x.dims, 0, depth), product(x.dims, depth, x.rank())});
     const Dims indices = indicesOf(work);
     Dims rows(static_cast<std::size_t>(product(index.dims, 0, index.rank() - 1)), 0);
     for (std::size_t i = 0; i < indices.size(); ++i) {
         rows[i / depth] = rows[i / depth] * x.dims[i % depth] + positionIn(indices[i], x.dims[i % depth]);
     }
-    const Tensor matrix = x.reshaped({product(x.dims, 0, depth), product(x.dims, depth, x.rank())});
+    return {matrix, rows};
+}
+
+void gatherNd(Work& work)
+{
+    const auto [matrix, rows] = rowsOfPoints(work);
     work.give(taken(matrix, 0, rows).reshaped(work.outline().dims));
 }
 
@@ -98,27 +106,39 @@ void nonzero(Work& work)
     work.give(Tensor::of({std::ssize(positions), std::ssize(dims)}, coordinates));
 }
 
-void scatter(Work& work)
+enum class Update : std::uint8_t { Replaces, ReplacesWithSum, Adds };
+
+void updateRows(Work& work, const Tensor& matrix, Dims rows, Update kind)
 {
-    const Tensor out = copied(work.in());
+    const Tensor out = copied(matrix);
     const Tensor& updates = work.in("updates");
-    Dims rows = indicesOf(work);
     const std::int64_t width = product(out.dims, 1, out.rank());
-    require(updates.count() == std::ssize(rows) * width, "its updates {} do not fit {}", updates, out);
-    const bool overwrites = work.flag("overwrite", true);
+    require(updates.count() == std::ssize(rows) * width, "its updates {} do not fit {}", updates, work.in());
     withNumberType(out.dtype, [&]<typename T>(T) {
         for (std::int64_t& row : rows) {
             row = positionIn(row, out.dims.front());
-            std::fill_n(out.data<T>() + row * width, width, T());
+            std::fill_n(out.data<T>() + row * width, kind == Update::Adds ? 0 : width, T());
         }
         const T* update = updates.data<T>();
         for (const std::int64_t row : rows) {
             for (T& element : std::span(out.data<T>() + row * width, static_cast<std::size_t>(width))) {
-                element = overwrites ? *update++ : element + *update++;
+                element = kind == Update::Replaces ? *update++ : element + *update++;
             }
         }
     });
-    work.give(out);
+    work.give(out.reshaped(work.outline().dims));
+}
+
+void scatter(Work& work)
+{
+    updateRows(work, work.in(), indicesOf(work),
+               work.flag("overwrite", true) ? Update::Replaces : Update::ReplacesWithSum);
+}
+
+void addAtPoints(Work& work)
+{
+    const auto [matrix, rows] = rowsOfPoints(work);
+    updateRows(work, matrix, rows, Update::Adds);
 }
 
 } // namespace
@@ -131,6 +151,7 @@ void addIndexing(Kernels& kernels)
     kernels.add("masked_select", selectMasked);
     kernels.add("where_index", nonzero);
     kernels.add("scatter", scatter);
+    kernels.add("scatter_nd_add", addAtPoints);
 }
 
 } // namespace shears::run

@@ -2,6 +2,8 @@
 #include "core/tensor/convert.h"
 #include "core/tensor/rearrange.h"
 
+#include <cmath>
+
 namespace shears::run {
 namespace {
 
@@ -37,6 +39,29 @@ void range(Work& work)
             out.data<T>()[i] = i == 0 ? value : value += step;
         }
     });
+}
+
+void evenSteps(Work& work)
+{
+    const DType dtype = work.outline().dtype;
+    require(isFloating(dtype), "it makes {}, which versions of Paddle round differently", nameOf(dtype));
+    const Tensor out = Tensor::allocate(DType::Float64, work.outline().dims);
+    const double start = work.number("start");
+    const double stop = work.number("stop");
+    const auto last = static_cast<double>(std::max<std::int64_t>(out.count() - 1, 1));
+    for (std::int64_t i = 0, count = out.count(); i < count; ++i) {
+        out.data<double>()[i] = std::lerp(start, stop, static_cast<double>(i) / last);
+    }
+    work.give(converted(out, dtype));
+}
+
+void identity(Work& work)
+{
+    const Tensor out = Tensor::zeros(DType::Bool, work.outline().dims);
+    for (std::int64_t i = 0; i < std::min(out.dims[0], out.dims[1]); ++i) {
+        out.data<bool>()[i * out.dims[1] + i] = true;
+    }
+    work.give(converted(out, work.outline().dtype));
 }
 
 void oneHot(Work& work)
@@ -97,6 +122,8 @@ void addMaking(Kernels& kernels)
     kernels.add("full_int_array", [](Work& work) { giveListed(work, "value"); });
     kernels.add("assign_value", [](Work& work) { giveListed(work, "values"); });
     kernels.add("range", range);
+    kernels.add("linspace", evenSteps);
+    kernels.add("eye", identity);
     kernels.add("one_hot_v2", oneHot);
     kernels.add("meshgrid", meshgrid);
     kernels.add(

@@ -200,8 +200,8 @@ void addReductions(Kernels& kernels)
 {
     kernels.add("reduce_sum", [](Work& work) { reduce(work, sumOf); });
     kernels.add("reduce_mean mean", mean);
-    kernels.add("reduce_max", extreme<true>);
-    kernels.add("reduce_min", extreme<false>);
+    kernels.add("reduce_max reduce_amax", extreme<true>);
+    kernels.add("reduce_min reduce_amin", extreme<false>);
     kernels.add("reduce_prod", [](Work& work) {
         reduce(work, []<typename T>(std::span<const T> row) {
             return std::accumulate(row.begin(), row.end(), Total<T>(1), std::multiplies<Total<T>>());

@@ -1,5 +1,6 @@
 #include "core/run/dnn.h"
 #include "core/run/kernels.h"
+#include "core/run/kernels/detections.h"
 
 #include <cmath>
 
@@ -182,20 +183,12 @@ void sampleGrid(Work& work)
 /// Which image each region lies in.
 Dims imagesOfRegions(const Work& work)
 {
-    const Tensor& boxes = work.in("boxes");
-    Dims counts = work.has("counts") ? work.in("counts").integers() : Dims{boxes.dims[0]};
-    if (!work.has("counts") && !boxes.lod.empty()) {
-        counts.resize(boxes.lod.back().size() - 1);
-        std::transform(boxes.lod.back().begin() + 1, boxes.lod.back().end(), boxes.lod.back().begin(), counts.begin(),
-                       std::minus());
-    }
+    const Dims offsets = imageOffsets(work);
+    require(std::ssize(offsets) == work.in().dims[0] + 1, "it needs a count of boxes for each of its images");
     Dims images;
-    for (std::int64_t image = 0; const std::int64_t count : counts) {
-        require(count >= 0 && count <= boxes.dims[0] - std::ssize(images), "it has fewer boxes than it counts");
-        images.insert(images.end(), static_cast<std::size_t>(count), image++);
+    for (std::size_t image = 0; image + 1 < offsets.size(); ++image) {
+        images.resize(static_cast<std::size_t>(offsets[image + 1]), static_cast<std::int64_t>(image));
     }
-    require(std::ssize(images) == boxes.dims[0] && std::ssize(counts) == work.in().dims[0],
-            "its counts of boxes do not fit its boxes and its images");
     return images;
 }
 

@@ -1,57 +1,11 @@
 #include "core/ops/geometry.h"
 #include "core/run/kernels.h"
+#include "core/run/kernels/detections.h"
 
 #include <cmath>
-#include <numeric>
 
 namespace shears::run {
 namespace {
-
-struct Detection {
-    std::int64_t label;
-    float score;
-    const float* box;
-};
-
-using Detections = std::vector<Detection>;
-
-/// `pixel` is 1 where a box includes its far edges, and else 0.
-float overlapOf(const float* a, const float* b, float pixel)
-{
-    if (b[0] > a[2] || b[2] < a[0] || b[1] > a[3] || b[3] < a[1]) {
-        return 0;
-    }
-    const auto area = [pixel](const float* box) {
-        return box[2] < box[0] || box[3] < box[1] ? 0 : (box[2] - box[0] + pixel) * (box[3] - box[1] + pixel);
-    };
-    const float shared =
-        (std::min(a[2], b[2]) - std::max(a[0], b[0]) + pixel) * (std::min(a[3], b[3]) - std::max(a[1], b[1]) + pixel);
-    return shared / (area(a) + area(b) - shared);
-}
-
-/// A negative `most` keeps all.
-void keepBest(Detections& detections, std::int64_t most)
-{
-    std::ranges::stable_sort(detections, std::greater(), &Detection::score);
-    if (most >= 0 && most < std::ssize(detections)) {
-        detections.resize(static_cast<std::size_t>(most));
-    }
-}
-
-Detections suppress(const Detections& candidates, float threshold, float decay, float pixel)
-{
-    Detections kept;
-    for (const Detection& candidate : candidates) {
-        const auto isApart = [&](const Detection& other) {
-            return overlapOf(candidate.box, other.box, pixel) <= threshold;
-        };
-        if (std::ranges::all_of(kept, isApart)) {
-            kept.push_back(candidate);
-            threshold *= decay < 1 && threshold > 0.5F ? decay : 1;
-        }
-    }
-    return kept;
-}
 
 /// Lowers each score by how much better boxes overlap it, rather than dropping the box.
 Detections decayScores(const Work& work, const Detections& candidates, float pixel)
@@ -93,13 +47,8 @@ public:
             for (std::int64_t image = 0; image <= m_dims[0]; ++image) {
                 m_starts.push_back(image * m_dims[2]);
             }
-        } else if (work.has("counts")) {
-            const Dims counts = work.integers("counts");
-            m_starts.push_back(0);
-            std::partial_sum(counts.begin(), counts.end(), std::back_inserter(m_starts));
-            checkLod({.dims = m_dims, .lod = {m_starts}});
         } else {
-            m_starts = work.in("boxes").lod.empty() ? Dims{0, m_dims[0]} : work.in("boxes").lod.back();
+            m_starts = imageOffsets(work);
         }
     }
 

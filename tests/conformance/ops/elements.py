@@ -36,6 +36,10 @@ def activations(d: Draw) -> list[Value]:
         F.gelu(x / 4, d.flag()),
         F.hardsigmoid(x, d.pick(0.2, 1 / 6), d.pick(0.5, 0.3)),
         F.hardtanh(x, -1.5, d.pick(1.0, 4.0)),
+        F.hardshrink(x, d.pick(0.5, 2.0)),
+        F.softshrink(x, d.pick(0.5, 2.0)),
+        F.tanhshrink(x),
+        F.thresholded_relu(x, d.pick(1.0, 0.2)),
         F.softplus(x, d.pick(1, 2), d.pick(20, 3)),
     ]
 
@@ -45,10 +49,10 @@ def functions(d: Draw) -> list[Value]:
     names = ("exp", "erf", "sin", "cos", "atan", "floor", "ceil", "round", "sign", "square", "abs", "reciprocal")
     return [
         *(getattr(paddle, name)(x) for name in names),
-        *(getattr(paddle, name)(positive) for name in ("log", "sqrt", "rsqrt")),
+        *(getattr(paddle, name)(positive) for name in ("log", "log1p", "log2", "log10", "sqrt", "rsqrt")),
         paddle.round(paddle.floor(x) + 0.5),
         paddle.pow(positive, d.pick(2, 0.5, -1.5)),
-        paddle.isnan(paddle.log(x)),
+        *(test(paddle.log(paddle.round(x))) for test in (paddle.isnan, paddle.isinf, paddle.isfinite)),
     ]
 
 
@@ -120,7 +124,7 @@ def reductions(d: Draw) -> list[Value]:
     how = {"axis": d.pick(d.axes(x), d.axis(x), None), "keepdim": d.flag()}
     return [
         *(function(x, **how) for function in (paddle.sum, paddle.mean, paddle.prod)),
-        *(function(numbers, **how) for function in (paddle.max, paddle.min)),
+        *(function(numbers, **how) for function in (paddle.max, paddle.min, paddle.amax, paddle.amin)),
         *(function(truths, **how) for function in (paddle.all, paddle.any, paddle.sum)),
         paddle.sum(d.integers(shape, dtype="int32"), **how),
         paddle.linalg.norm(x, d.pick(1, 2, 3), d.axis(x), d.flag()),
@@ -160,6 +164,8 @@ def making(d: Draw) -> list[Value]:
         paddle.assign(d.numbers.integers(-5, 5, d.shape()).astype(dtype)),
         paddle.arange(d.integers([1], -4, 0), d.size(1, 9), d.size(1, 3)),
         paddle.arange(2.0, -1.0, -d.pick(0.4, 1.0), "float32"),
+        paddle.linspace(d.pick(-1.0, 0.0), d.pick(1.0, -7.0), d.size(1, 9)),
+        paddle.eye(d.size(), d.pick(None, 3)),
         F.one_hot(d.integers(d.shape(1, 2), 0, 4), d.size(5, 7)),
         *paddle.meshgrid(*(d.floats([d.size()]) for _ in range(d.size(2, 3)))),
         paddle.shape(x),

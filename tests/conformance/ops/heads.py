@@ -63,6 +63,28 @@ def nms(d: Draw) -> list[Value]:
     return [ops.nms(_boxes(d, d.size(1, 30)), d.pick(0.1, 0.5))]
 
 
+def proposals(d: Draw) -> list[Value]:
+    batch, anchors, cells = d.size(1, 2), d.size(1, 3), d.pair(2, 5)
+    scores, deltas = d.floats([batch, anchors, *cells], 0, 1), d.floats([batch, 4 * anchors, *cells], -1, 1)
+    priors, variances = _boxes(d, *cells, anchors), d.floats([*cells, anchors, 4], 0.5, 1)
+    how = {
+        "pre_nms_top_n": d.pick(6000, 9),
+        "post_nms_top_n": d.pick(1000, 4),
+        "nms_thresh": d.pick(0.3, 0.7),
+        "min_size": d.pick(0.1, 3.0, 99.0),
+        "pixel_offset": d.flag(),
+    }
+    sizes = d.floats([batch, 2], 12, 20)
+    return list(ops.generate_proposals(scores, deltas, sizes, priors, variances, return_rois_num=True, **how))
+
+
+def pyramid_levels(d: Draw) -> list[Value]:
+    counts = [d.size(3, 9) for _ in range(d.size(1, 2))]
+    boxes, given = _boxes(d, sum(counts), extent=200), d.given(np.array(counts, np.int32))
+    levels, order, counts_of_levels = ops.distribute_fpn_proposals(boxes, 2, d.size(3, 5), 4, 56, d.flag(), given)
+    return [*levels, order, *counts_of_levels]
+
+
 def yolo_box(d: Draw) -> list[Value]:
     batch, classes, aware = d.size(1, 2), d.size(), d.flag()
     x, sizes = d.floats([batch, 2 * (5 + classes + aware), *d.pair(2, 5)]), d.integers([batch, 2], 50, 99, "int32")

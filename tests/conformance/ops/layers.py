@@ -60,6 +60,12 @@ def pooling(d: Draw) -> list[Value]:
     ]
 
 
+def pooling_with_index(d: Draw) -> list[Value]:
+    x = _image(d, d.size())
+    windows = F.max_pool2d(x, d.pair(2, 4), d.pair(1, 3), d.pair(0, 1), return_mask=True)
+    return [*windows, *F.adaptive_max_pool2d(x, d.pair(1, 5), return_mask=True)]
+
+
 def legacy_pooling(d: Draw) -> list[Value]:
     how = {
         "pooling_type": d.pick("max", "avg"),

@@ -97,6 +97,7 @@ def gathering(d: Draw) -> list[Value]:
         paddle.gather(x, d.integers([], 0, shape[axis] - 1), axis),
         paddle.index_select(x, positions, axis),
         paddle.gather_nd(x, d.given(points)),
+        paddle.scatter_nd_add(d.floats(shape), d.given(points), d.floats([2, 3, *shape[depth:]])),
         paddle.take_along_axis(x, along, axis),
         paddle.index_sample(d.floats([3, 6]), d.integers([3, d.size()], 0, 5)),
         paddle.masked_select(x, d.truths(shape)),
