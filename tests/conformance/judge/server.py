@@ -14,7 +14,8 @@ import paddle
 from . import jobs
 from .client import Failure, Job
 
-TIMEOUT_SECONDS = 90
+# Paddle takes minutes to fetch every value of a large PIR program.
+TIMEOUT_SECONDS = 900 if os.environ.get("SHEARS_CONFORMANCE_LARGE") else 90
 
 
 def start(job: Job) -> tuple[int, Connection]:
