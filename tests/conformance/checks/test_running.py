@@ -16,6 +16,9 @@ PROGRAMS = int(os.environ.get("SHEARS_CONFORMANCE_PROGRAMS", "80"))
 # These turn a last bit into a whole step, or into another place in an image of noise. So they are given Paddle's
 # inputs, and the ops after them Paddle's results.
 TOUCHY_OPS = ("fake_quantize", "grid_sample")
+# Paddle does not finish fetching every value of a larger PIR program in a quarter of an hour.
+MOST_PIR_FETCHES = 4000
+SAMPLED_FETCHES = 200
 
 
 def inner_values(values):
@@ -40,6 +43,8 @@ def faults_of(subject, expected, wanted, fed=()):
 def check_every_tensor(subject):
     values = subject.values
     wanted = inner_values(values)
+    if values.program.pir and len(wanted) > MOST_PIR_FETCHES:
+        wanted = sorted({*wanted[:: len(wanted) // SAMPLED_FETCHES], *values.outputs})
     expected = dict(zip(wanted, subject.reference.values(wanted, {}), strict=True))
     touchy = [x for x in wanted if values.program.ops[x.position].type.startswith(TOUCHY_OPS)]
     faults = faults_of(subject, expected, [x for x in wanted if x not in touchy], touchy)

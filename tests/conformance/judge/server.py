@@ -14,8 +14,7 @@ import paddle
 from . import jobs
 from .client import Failure, Job
 
-# Paddle takes minutes to fetch every value of a large PIR program.
-TIMEOUT_SECONDS = 900 if os.environ.get("SHEARS_CONFORMANCE_LARGE") else 90
+TIMEOUT_SECONDS = 90
 
 
 def start(job: Job) -> tuple[int, Connection]:
