@@ -29,6 +29,13 @@ def included_by(file: Path) -> list[Path]:
     return [ROOT / name for name in names if (ROOT / name).is_file()]
 
 
+@functools.cache
+def openmp_flags() -> list[str]:
+    """Lends Clang GCC's omp.h, without an attribute that it cannot read. Its own would displace other versions'."""
+    folder = subprocess.check_output(["g++", "-print-file-name=include"], text=True).strip()
+    return ["-idirafter", folder, "-D__malloc__(deallocator)=__malloc__"]
+
+
 def fingerprint(file: Path, flags: list[str]) -> str:
     seen = {file, ROOT / ".clang-tidy"}
     waiting = [file]
@@ -46,7 +53,8 @@ def tidy(file: Path, flags: list[str], passed: Path) -> bool:
     stamp = passed / fingerprint(file, flags)
     if stamp.exists():
         return True
-    done = subprocess.run([TIDY, "--quiet", str(file), "--", *flags], capture_output=True, text=True, check=False)
+    command = [TIDY, "--quiet", str(file), "--", *flags, *(openmp_flags() if "-fopenmp" in flags else [])]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode != 0:
         print(done.stdout + done.stderr, flush=True)
         return False
