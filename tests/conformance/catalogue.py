@@ -113,7 +113,6 @@ PUBLIC = [
 ]
 # These are run in Shears, but not cut at random.
 RUN_ONLY = [Made("example", "legacy", 0), Filled("ctr-prediction-text", 0)]
-LARGE = [
-    Made(x, form, 0) for x in ("resnet50", "mobilenet-v3", "tangle-5k", "encoder-10k") for form in ("legacy", "pir")
-]
+LARGE = [Made(x, form, 0) for x in ("resnet50", "mobilenet-v3", "tangle-5k") for form in ("legacy", "pir")]
+LARGE.append(Made("encoder-10k", "legacy", 0))  # Paddle does not finish running its PIR form in minutes.
 BY_NAME: dict[str, Made | Sample] = {x.name: x for x in MADE} | {x.name: x for x in PUBLIC}
