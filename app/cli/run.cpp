@@ -63,9 +63,12 @@ Type typeOf(const CutEnd& end, const Datum& datum)
 
 std::string rangeText(const Datum& datum)
 {
+    if (datum.kind == Datum::Kind::List) {
+        return counted(datum.items.size(), "tensor");
+    }
     const auto found = unlessRefused([&] { return statisticsOf(datum.tensor); });
-    if (datum.kind == Datum::Kind::List || !found) {
-        return datum.kind == Datum::Kind::List ? counted(datum.items.size(), "tensor") : "";
+    if (!found) {
+        return "";
     }
     std::string text =
         found->finite > 0 ? fmt::format("from {:.4g} to {:.4g}", found->least, found->most) : "no number";

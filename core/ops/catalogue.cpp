@@ -33,10 +33,15 @@ const OpEntry* findLegacy(std::string_view type)
     return find(entries, type);
 }
 
+std::string_view withoutInPlaceMark(std::string_view type)
+{
+    return type.substr(0, type.size() - (type.ends_with('_') ? 1 : 0));
+}
+
 const OpEntry* findPir(std::string_view type)
 {
     static const EntryMap entries = entriesBy(&OpEntry::pir);
-    return find(entries, type.substr(0, type.size() - (type.ends_with('_') ? 1 : 0)));
+    return find(entries, withoutInPlaceMark(type));
 }
 
 const OpEntry& guessFrom(std::string_view type)
@@ -46,7 +51,7 @@ const OpEntry& guessFrom(std::string_view type)
     static const OpEntry sequence{.category = Category::Sequence, .operands = ""};
     static const OpEntry quantisation{.category = Category::Quantisation, .operands = ""};
 
-    type.remove_suffix(type.ends_with('_') ? 1 : 0);
+    type = withoutInPlaceMark(type);
     if (type.ends_with("_grad") || type.ends_with("_grad2")) {
         return gradient;
     }
@@ -61,7 +66,7 @@ const OpEntry& guessFrom(std::string_view type)
 const OpEntry& lookUp(std::string_view type)
 {
     const OpEntry* entry = findPir(type);
-    entry = entry != nullptr ? entry : findLegacy(type.substr(0, type.size() - (type.ends_with('_') ? 1 : 0)));
+    entry = entry != nullptr ? entry : findLegacy(withoutInPlaceMark(type));
     return entry != nullptr ? *entry : guessFrom(type);
 }
 

@@ -76,7 +76,7 @@ void RunPanel::addFindings(Lines& lines, const run::Recording& recording)
     if (recording.failures.size() > mostFailures) {
         lines.push_back(note(tr("%1 more cannot run.").arg(number(recording.failures.size() - mostFailures))));
     }
-    Line colours{.text = tr("Colour by"), .tone = Line::Tone::Dim};
+    Line colours{.tone = Line::Tone::Dim};
     using enum diagram::Overlay;
     for (const auto& [text, overlay] :
          {std::pair(tr("Kind"), None), std::pair(tr("Time"), Time), std::pair(tr("Size"), Size)}) {

@@ -43,8 +43,9 @@ void yoloBoxes(Call& call)
 void priorBoxes(Call& call)
 {
     const Dims& cells = dimsOfRank(call, "x", 4);
+    const Dims boxes{cells[2], cells[3], std::ssize(priorSizes(call)), 4};
     for (const std::size_t result : {0, 1}) {
-        call.give(call.in().dtype, {cells[2], cells[3], std::ssize(priorSizes(call)), 4}, result);
+        call.give(call.in().dtype, boxes, result);
     }
 }
 
