@@ -23,8 +23,9 @@ else()
     set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 endif()
 
-include(cmake/Units.cmake)
-include(cmake/Sanitizers.cmake)
+include(scripts/cmake/Folders.cmake)
+include(scripts/cmake/Units.cmake)
+include(scripts/cmake/Sanitizers.cmake)
 
 # The build tree mirrors the installed one, so that the window finds its layout worker in the same way in both.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -49,7 +50,6 @@ add_subdirectory(proto)
 add_subdirectory(core)
 add_subdirectory(ui)
 add_subdirectory(app)
-add_subdirectory(library)
 add_subdirectory(packaging)
 
 if(BUILD_TESTING)

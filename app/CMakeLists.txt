@@ -1,7 +1,10 @@
 find_package(CLI11 REQUIRED)
 
+# The programs may use all of core and ui.
+include_directories(${PROJECT_SOURCE_DIR})
+
 add_library(shears_options STATIC options/model_options.cpp)
-target_link_libraries(shears_options PUBLIC shears_core CLI11::CLI11)
+target_link_libraries(shears_options PUBLIC shears_export CLI11::CLI11)
 target_compile_definitions(shears_options PUBLIC SHEARS_VERSION="${PROJECT_VERSION}")
 
 add_library(shears_manual STATIC manual/completion.cpp manual/generate.cpp manual/manual_page.cpp)
@@ -23,7 +26,7 @@ add_executable(shears-cli
     cli/why.cpp
 )
 target_link_libraries(shears-cli
-    PRIVATE shears_manual shears_options shears_divergence shears_run shears_support nlohmann_json::nlohmann_json
+    PRIVATE shears_manual shears_options shears_backends shears_check shears_compare nlohmann_json::nlohmann_json
 )
 # CLI11 and nlohmann take longer to read than any command takes to compile.
 target_precompile_headers(shears-cli PRIVATE <CLI/App.hpp> <CLI/Config.hpp> <CLI/Formatter.hpp> <nlohmann/json.hpp>)

@@ -1,135 +1,45 @@
-add_library(shears_base INTERFACE)
-target_include_directories(shears_base INTERFACE ${PROJECT_SOURCE_DIR})
-target_link_libraries(shears_base INTERFACE fmt::fmt tl::expected Threads::Threads)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(dnnl 2.6 CONFIG REQUIRED)
+find_package(yaml-cpp REQUIRED)
 
-add_library(shears_system STATIC platform/system.cpp)
-target_link_libraries(shears_system PUBLIC shears_base)
+set(json nlohmann_json::nlohmann_json)
 
-add_subdirectory(layout)
-add_subdirectory(structure)
-
-add_library(shears_core STATIC
-    base/text.cpp
-    document/best_shapes.cpp
-    document/command_text.cpp
-    document/document.cpp
-    document/draft.cpp
-    document/item.cpp
-    document/product.cpp
-    document/recipe.cpp
-    document/request_edits.cpp
-    document/request_text.cpp
-    document/search.cpp
-    document/split.cpp
-    edit/apply_edits.cpp
-    edit/attribute_edits.cpp
-    edit/input_shapes.cpp
-    edit/renaming.cpp
-    edit/shape_folding.cpp
-    formats/census.cpp
-    formats/file_kind.cpp
-    formats/legacy/attributes.cpp
-    formats/legacy/constants.cpp
-    formats/legacy/draft.cpp
-    formats/legacy/reader.cpp
-    formats/legacy/registry.cpp
-    formats/legacy/text_form.cpp
-    formats/legacy/types.cpp
-    formats/legacy/writer.cpp
-    formats/locate.cpp
-    formats/model.cpp
-    formats/onnx/attributes.cpp
-    formats/onnx/constants.cpp
-    formats/onnx/copier.cpp
-    formats/onnx/elements.cpp
-    formats/onnx/graph_record.cpp
-    formats/onnx/inference.cpp
-    formats/onnx/layer_rules.cpp
-    formats/onnx/library_rules.cpp
-    formats/onnx/loading.cpp
-    formats/onnx/names.cpp
-    formats/onnx/node.cpp
-    formats/onnx/own_rules.cpp
-    formats/onnx/reader.cpp
-    formats/onnx/schema.cpp
-    formats/onnx/skeleton.cpp
-    formats/onnx/tensors.cpp
-    formats/onnx/types.cpp
-    formats/onnx/weights.cpp
-    formats/onnx/writer.cpp
-    formats/oddities.cpp
-    formats/op_facts.cpp
-    formats/op_records.cpp
-    formats/pir/attributes.cpp
-    formats/pir/constants.cpp
-    formats/pir/json_text.cpp
-    formats/pir/list_types.cpp
-    formats/pir/reader.cpp
-    formats/pir/types.cpp
-    formats/pir/writer.cpp
-    formats/save.cpp
-    formats/weight_loader.cpp
-    formats/weight_copier.cpp
-    formats/weights_reader.cpp
-    graph/convex_groups.cpp
-    graph/data_flow.cpp
-    graph/min_cut.cpp
-    graph/op_graph.cpp
-    ops/binding.cpp
-    ops/call.cpp
-    ops/catalogue.cpp
-    ops/entries.cpp
-    ops/geometry.cpp
-    ops/onnx_entries.cpp
-    ops/rules/elements.cpp
-    ops/rules/heads.cpp
-    ops/rules/indexing.cpp
-    ops/rules/layers.cpp
-    ops/rules/reshaping.cpp
-    ops/signature.cpp
-    platform/files.cpp
-    platform/links.cpp
-    platform/replacement.cpp
-    platform/temporary_folder.cpp
-    program/attribute.cpp
-    program/names.cpp
-    program/program.cpp
-    program/step_block.cpp
-    program/type.cpp
-    program/value_numbering.cpp
-    prune/advice.cpp
-    prune/apply.cpp
-    prune/boundaries.cpp
-    prune/front_part.cpp
-    prune/lone_block.cpp
-    prune/naming.cpp
-    prune/owner_slots.cpp
-    prune/paddle_walk.cpp
-    prune/plan.cpp
-    prune/plan_warnings.cpp
-    prune/safe_walk.cpp
-    prune/step_trimming.cpp
-    prune/variable_map.cpp
-    prune/why.cpp
-    shapes/following.cpp
-    shapes/hints.cpp
-    shapes/shapes.cpp
-    tensor/buffer_pool.cpp
-    tensor/convert.cpp
-    tensor/dims.cpp
-    tensor/inspection.cpp
-    tensor/memory_limit.cpp
-    tensor/numpy_files.cpp
-    tensor/rearrange.cpp
-    tensor/statistics.cpp
-    tensor/tensor.cpp
+shears_folder(shears_base base USES fmt::fmt tl::expected Threads::Threads)
+shears_folder(shears_platform platform USES shears_base)
+shears_folder(shears_program program USES shears_platform HIDES PkgConfig::RE2)
+shears_folder(shears_tensor tensor USES shears_program HIDES Eigen3::Eigen PkgConfig::RE2 PkgConfig::ZIP)
+shears_folder(shears_ops ops USES shears_tensor)
+shears_folder(shears_graph analysis/graph USES shears_ops)
+shears_folder(shears_shapes analysis/shapes USES shears_graph)
+shears_folder(shears_structure analysis/structure USES shears_graph)
+shears_folder(shears_matching analysis/matching USES shears_structure)
+shears_folder(shears_prune prune USES shears_shapes)
+shears_folder(shears_rewrite rewrite USES shears_prune HIDES ${json})
+shears_folder(shears_formats formats
+    USES shears_rewrite
+    HIDES shears_proto onnx simdjson::simdjson ${json} Eigen3::Eigen PkgConfig::RE2
 )
-target_link_libraries(shears_core
-    PUBLIC shears_base shears_layout shears_system
-    PRIVATE shears_proto onnx simdjson::simdjson nlohmann_json::nlohmann_json Eigen3::Eigen PkgConfig::RE2 PkgConfig::ZIP
-)
-add_subdirectory(convert)
-add_subdirectory(diagram)
-add_subdirectory(run)
-add_subdirectory(support)
-add_subdirectory(compare)
+shears_folder(shears_convert convert USES shears_formats)
+shears_folder(shears_document document USES shears_convert shears_matching HIDES ${json} PkgConfig::RE2)
+shears_folder(shears_engines engines USES shears_document HIDES DNNL::dnnl Eigen3::Eigen OpenMP::OpenMP_CXX yaml-cpp)
+shears_folder(shears_backends backends USES shears_engines)
+shears_folder(shears_layout picture/layout USES shears_base)
+shears_folder(shears_diagram picture/diagram USES shears_document shears_layout)
+# Exporting uses no engine, so that the installed library needs no oneDNN.
+shears_folder(shears_export jobs/export USES shears_document)
+shears_folder(shears_check jobs/check USES shears_export shears_engines)
+shears_folder(shears_compare jobs/compare USES shears_engines shears_diagram)
+add_subdirectory(api)
+
+# The tables become string literals, so that the command line needs no files beside it.
+file(GLOB tables CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/backends/*.txt)
+list(SORT tables COMPARE NATURAL)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${tables})
+set(literals "")
+foreach(table ${tables})
+    file(READ ${table} text)
+    string(APPEND literals "R\"table(${text})table\",\n")
+endforeach()
+file(CONFIGURE OUTPUT built_in_tables.inc CONTENT "@literals@" @ONLY)
+target_include_directories(shears_backends PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(shears_backends PRIVATE SHEARS_VERSION="${PROJECT_VERSION}")

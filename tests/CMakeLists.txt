@@ -2,6 +2,7 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 # Qt would name each test's own folder in a macro, and then no two folders could share a precompiled header.
 set_property(TARGET Qt6::Test PROPERTY INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
 
+include_directories(${PROJECT_SOURCE_DIR})
 set(CMAKE_AUTOMOC ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 

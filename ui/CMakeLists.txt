@@ -1,3 +1,5 @@
+include_directories(${PROJECT_SOURCE_DIR})
+
 add_subdirectory(workers)
 
 add_library(shears_ui STATIC
@@ -68,7 +70,7 @@ add_library(shears_ui STATIC
 )
 set_target_properties(shears_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(shears_ui
-    PUBLIC shears_diagram shears_divergence shears_run shears_support shears_workers Qt6::Widgets
+    PUBLIC shears_backends shears_check shears_compare shears_workers Qt6::Widgets
     PRIVATE Qt6::Svg
 )
 target_compile_definitions(shears_ui PUBLIC QT_NO_FOREACH)

@@ -2,9 +2,9 @@
 #include "app/cli/progress_line.h"
 #include "app/cli/report.h"
 #include "core/base/text.h"
-#include "core/compare/divergence.h"
-#include "core/compare/dump.h"
-#include "core/run/inputs.h"
+#include "core/engines/inputs.h"
+#include "core/jobs/compare/divergence.h"
+#include "core/jobs/compare/dump.h"
 
 #include <cmath>
 
@@ -59,7 +59,7 @@ Result<Inputs> completed(Inputs known, const Document& document, const std::stri
     SHEARS_TRY(plan);
     std::vector<CutEnd> missing = plan->inputs;
     std::erase_if(missing, [&](const CutEnd& input) { return known.contains(input.value); });
-    const auto tensors = run::inputsFromFile(missing, toPath(file));
+    const auto tensors = engines::inputsFromFile(missing, toPath(file));
     SHEARS_TRY(tensors);
     for (std::size_t i = 0; i < missing.size(); ++i) {
         known.emplace(missing[i].value, (*tensors)[i]);

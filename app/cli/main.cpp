@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/manual/generate.h"
+#include "core/backends/backend.h"
 #include "core/platform/system.h"
-#include "core/support/backend.h"
 
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
@@ -29,7 +29,7 @@ Each command has its own --help. Exit codes: 0 done, 1 the answer is no, 2 somet
 std::vector<std::string> backendNames()
 {
     std::set<std::string> names;
-    for (const support::Backend& backend : support::builtInBackends()) {
+    for (const backends::Backend& backend : backends::builtInBackends()) {
         names.insert({backend.name(), backend.argument});
     }
     return {names.begin(), names.end()};

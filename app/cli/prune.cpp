@@ -3,12 +3,12 @@
 #include "app/cli/report.h"
 #include "app/cli/saving.h"
 #include "app/cli/support.h"
+#include "core/backends/fit.h"
 #include "core/base/text.h"
 #include "core/document/best_shapes.h"
 #include "core/document/split.h"
+#include "core/jobs/check/check.h"
 #include "core/prune/advice.h"
-#include "core/run/check.h"
-#include "core/support/fit.h"
 
 #include <algorithm>
 #include <cmath>
@@ -120,7 +120,7 @@ Result<Checked> check(const Document& document, const Plan& plan, const CommandO
     if (const Status runnable = checkRunnable(document.model()); !runnable) {
         return unchecked(runnable.error());
     }
-    const auto proof = run::CutCheck::create(document, plan);
+    const auto proof = engines::CutCheck::create(document, plan);
     if (!proof) {
         return unchecked(proof.error());
     }
@@ -174,11 +174,11 @@ Result<std::optional<std::string>> fitDraft(Draft& draft, const CommandOptions& 
                                             std::vector<std::string>& warnings)
 {
     const Document& document = *draft.document;
-    const auto backend = support::findBackend(options.backend, document.savedFormat());
-    const auto fit = backend.and_then([&](const auto& found) { return support::fit(document, draft.request, found); });
+    const auto backend = backends::findBackend(options.backend, document.savedFormat());
+    const auto fit = backend.and_then([&](const auto& found) { return backends::fit(document, draft.request, found); });
     SHEARS_TRY(fit);
     if (!fit->request) {
-        return fit->text + adviceOn(support::assess(document, *backend).refusal);
+        return fit->text + adviceOn(backends::assess(document, *backend).refusal);
     }
     draft.request = *fit->request;
     if (!fit->text.empty()) {

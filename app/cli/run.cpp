@@ -3,10 +3,10 @@
 #include "app/cli/report.h"
 #include "core/base/text.h"
 #include "core/document/draft.h"
+#include "core/engines/inputs.h"
+#include "core/engines/native/executor.h"
 #include "core/platform/replacement.h"
 #include "core/platform/system.h"
-#include "core/run/executor.h"
-#include "core/run/inputs.h"
 #include "core/tensor/statistics.h"
 
 namespace shears::app {
@@ -24,10 +24,11 @@ struct Outcome {
 };
 
 /// The outputs are those of the first run, since a program may keep a state.
-Result<Outcome> runRepeatedly(run::Executor& executor, std::span<const Tensor> inputs, const CommandOptions& options)
+Result<Outcome> runRepeatedly(engines::Executor& executor, std::span<const Tensor> inputs,
+                              const CommandOptions& options)
 {
     ProgressLine line("Running");
-    const run::RunOptions settings{.threads = options.threads, .progress = line.progress()};
+    const engines::RunOptions settings{.threads = options.threads, .progress = line.progress()};
     Outcome outcome;
     std::vector<double> times;
     for (int i = 0; i < options.repeats; ++i) {
@@ -97,7 +98,7 @@ Result<Answer> runModel(const Document& opened, const CommandOptions& options)
     SHEARS_TRY(saves ? checkWritable(toPath(options.destination), options.force) : Status());
     const auto inputs = inputsFor(document, plan->inputs, options);
     SHEARS_TRY(inputs);
-    auto executor = run::Executor::create(document, *plan);
+    auto executor = engines::Executor::create(document, *plan);
     SHEARS_TRY(executor);
     const auto outcome = runRepeatedly(*executor, *inputs, options);
     SHEARS_TRY(outcome);
@@ -131,8 +132,8 @@ Result<Answer> runModel(const Document& opened, const CommandOptions& options)
 Result<std::vector<Tensor>> inputsFor(const Document& document, std::span<const CutEnd> inputs,
                                       const CommandOptions& options)
 {
-    return options.inputs.empty() ? run::supplyInputs(document, inputs)
-                                  : run::inputsFromFile(inputs, toPath(options.inputs));
+    return options.inputs.empty() ? engines::supplyInputs(document, inputs)
+                                  : engines::inputsFromFile(inputs, toPath(options.inputs));
 }
 
 void addRunCommand(Commands& commands)

@@ -3,7 +3,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/report.h"
 #include "core/document/draft.h"
-#include "core/document/product.h"
+#include "core/jobs/export/product.h"
 
 // The end of every command that writes a model.
 

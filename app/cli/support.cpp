@@ -2,15 +2,15 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/report.h"
+#include "core/backends/partitions.h"
+#include "core/backends/report.h"
 #include "core/base/text.h"
 #include "core/document/draft.h"
-#include "core/support/partitions.h"
-#include "core/support/report.h"
 
 namespace shears::app {
 namespace {
 
-using namespace support;
+using namespace backends;
 
 constexpr const char* supportExamples =
     R"(BACKEND is lite:arm, lite:x86, lite:opencl, paddle2onnx, openvino or shears, with an optional @VERSION, or a file

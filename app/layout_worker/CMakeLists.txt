@@ -2,7 +2,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(Graphviz REQUIRED IMPORTED_TARGET libgvc libcgraph)
 
 add_executable(shears-layout dot_solver.cpp main.cpp)
-target_link_libraries(shears-layout PRIVATE shears_layout shears_system PkgConfig::Graphviz)
+target_link_libraries(shears-layout PRIVATE shears_layout shears_platform PkgConfig::Graphviz)
 set_target_properties(shears-layout PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec
     INSTALL_RPATH_USE_LINK_PATH ON

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/layout/band.h"
+#include "core/picture/layout/band.h"
 
 #include <memory>
 

@@ -1,7 +1,7 @@
 // shears-layout answers bands on its standard input with their orders until the input ends. See band_codec.h.
 
 #include "app/layout_worker/dot_solver.h"
-#include "core/layout/band_codec.h"
+#include "core/picture/layout/band_codec.h"
 #include "core/platform/system.h"
 
 #include <cstdio>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/options/model_options.h"
-#include "core/layout/band.h"
+#include "core/picture/layout/band.h"
 #include "ui/state/loading.h"
 
 namespace shears::app {

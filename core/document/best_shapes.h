@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/analysis/shapes/shapes.h"
 #include "core/document/document.h"
-#include "core/shapes/shapes.h"
 
 namespace shears {
 

@@ -1,8 +1,8 @@
 #include "core/document/command_text.h"
 
 #include "core/base/text.h"
-#include "core/edit/attribute_edits.h"
 #include "core/formats/locate.h"
+#include "core/rewrite/attribute_edits.h"
 
 namespace shears {
 namespace {

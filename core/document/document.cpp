@@ -1,11 +1,10 @@
 #include "core/document/document.h"
 
+#include "core/analysis/shapes/following.h"
 #include "core/base/text.h"
-#include "core/document/product.h"
-#include "core/edit/apply_edits.h"
 #include "core/formats/weight_loader.h"
 #include "core/program/inferred.h"
-#include "core/shapes/following.h"
+#include "core/rewrite/apply_edits.h"
 
 #include <algorithm>
 #include <cmath>
@@ -161,16 +160,6 @@ std::uint64_t Document::weightSize(const Plan& plan) const
         total += plan.computes(constant) ? m_weightSizes[program().values[constant].variable] : 0;
     }
     return total;
-}
-
-Result<Destination> Document::save(const Plan& plan, const Path& path, const SaveOptions& options) const
-{
-    const auto product = produce(*this, &plan);
-    SHEARS_TRY(product);
-    if (!product->obstacles.empty()) {
-        return tl::unexpected(obstaclesError(*this, product->obstacles));
-    }
-    return saveModel(*product->model, *product->program, path, options);
 }
 
 std::vector<std::string> Document::editWarnings(const Plan* plan) const

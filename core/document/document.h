@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/edit/edits.h"
-#include "core/edit/input_shapes.h"
+#include "core/analysis/graph/op_graph.h"
 #include "core/formats/save.h"
-#include "core/graph/op_graph.h"
 #include "core/program/names.h"
 #include "core/prune/plan.h"
+#include "core/rewrite/edits.h"
+#include "core/rewrite/input_shapes.h"
 
 namespace shears {
 
@@ -50,8 +50,6 @@ public:
     bool holdsWeight(ValueId value) const;
     std::uint64_t totalWeightSize() const { return m_totalWeightSize; }
 
-    /// See produce() and deliver().
-    Result<Destination> save(const Plan& plan, const Path& path, const SaveOptions& options) const;
     /// What saving this plan, or the whole model, calls for beyond the plan's own warnings.
     std::vector<std::string> saveWarnings(const Plan* plan) const;
     /// What the edits call for, as far as the plan keeps their ops.

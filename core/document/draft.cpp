@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/document/recipe.h"
-#include "core/edit/attribute_edits.h"
+#include "core/rewrite/attribute_edits.h"
 
 #include <algorithm>
 

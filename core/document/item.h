@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/structure/folds.h"
+#include "core/analysis/structure/folds.h"
 
 namespace shears {
 

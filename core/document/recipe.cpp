@@ -1,10 +1,10 @@
 #include "core/document/recipe.h"
 
+#include "core/analysis/matching/anchors.h"
 #include "core/base/text.h"
-#include "core/compare/anchors.h"
 #include "core/document/draft.h"
-#include "core/edit/attribute_edits.h"
 #include "core/platform/replacement.h"
+#include "core/rewrite/attribute_edits.h"
 #include "core/tensor/refusal.h"
 
 #include <nlohmann/json.hpp>

@@ -1,25 +1,12 @@
 #pragma once
 
 #include "core/formats/file_kind.h"
-#include "core/program/program.h"
-#include "core/program/weights.h"
+#include "core/program/model.h"
 
 namespace shears {
 
 /// Protobuf cannot go past this, and real programs stay below a fiftieth of it.
 inline constexpr std::uint64_t largestProgram = 2'000'000'000;
-
-/// A program with the files that belong to it.
-struct Model {
-    Path programFile;
-    FileKind kind = FileKind::LegacyProgram;
-    /// For the text form: whether it spells fields as Paddle 3 does.
-    bool hasPaddle3Spelling = false;
-    Program program;
-    Weights weights;
-    /// Settings and the like, which go along with a saved model.
-    std::vector<Path> sideFiles;
-};
 
 /// `picked` is a program, one of its weights files or its folder. `weights` names a combined file or a folder of
 /// per-variable files, to use instead of those beside the program.

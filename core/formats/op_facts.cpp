@@ -2,7 +2,7 @@
 
 namespace shears {
 
-bool isTrainingOp(const Op& op, const OpEntry& entry)
+bool isTrainingOp(const Op& op, const OpDefinition& entry)
 {
     if (op.role) {
         return (*op.role & role::training) != 0;

@@ -8,7 +8,7 @@
 namespace shears {
 
 /// By the op's role, or by its type where the file states no role.
-bool isTrainingOp(const Op& op, const OpEntry& entry);
+bool isTrainingOp(const Op& op, const OpDefinition& entry);
 
 /// Whether an op that keeps running statistics leaves them alone.
 bool isInTestMode(std::span<const Attribute> attributes);

@@ -227,19 +227,6 @@ Weights indexWeightFiles(const Program& program, const Path& folder)
     return foundAny ? weights : Weights();
 }
 
-std::optional<Path> fileOfWeight(std::string_view name)
-{
-    // Converting bytes that are not UTF-8 to a path fails on Windows.
-    if (name.empty() || printable(name) != name || name.find('\\') != std::string_view::npos) {
-        return std::nullopt;
-    }
-    const Path file = toPath(name);
-    const bool staysInside = !file.has_root_path() && std::none_of(file.begin(), file.end(), [](const Path& part) {
-        return part.empty() || part == "." || part == "..";
-    });
-    return staysInside ? std::optional(file) : std::nullopt;
-}
-
 Result<WeightReader> WeightReader::open(const WeightSource& source)
 {
     WeightReader reader;

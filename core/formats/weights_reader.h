@@ -13,9 +13,6 @@ Weights indexCombinedWeights(const Program& program, WeightSource source);
 /// Finds no weights if none of the files is there.
 Weights indexWeightFiles(const Program& program, const Path& folder);
 
-/// The file that holds one weight, relative to the model's folder; none if the name would lead out of that folder.
-std::optional<Path> fileOfWeight(std::string_view name);
-
 /// Reads from a source, after a check that it has not changed since it was indexed.
 class WeightReader {
 public:

@@ -68,7 +68,7 @@ void checkSlotsAreKnown(const Op& op, const Signature& signature)
 
 } // namespace
 
-Binding::Binding(const Program& program, OpId id, const OpEntry& entry, bool forInference)
+Binding::Binding(const Program& program, OpId id, const OpDefinition& entry, bool forInference)
     : isLegacy(program.format->rewritesNames)
 {
     const Op& op = program.ops[id];

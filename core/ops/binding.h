@@ -9,7 +9,7 @@ namespace shears {
 struct Binding {
     Binding() = default;
     /// Throws a Refusal if the op uses a slot, or fuses in a step, that the entry does not know.
-    Binding(const Program& program, OpId op, const OpEntry& entry, bool forInference);
+    Binding(const Program& program, OpId op, const OpDefinition& entry, bool forInference);
 
     struct Source {
         VariableId variable;

@@ -9,27 +9,27 @@
 namespace shears {
 namespace {
 
-using EntryMap = std::unordered_map<std::string_view, const OpEntry*>;
+using EntryMap = std::unordered_map<std::string_view, const OpDefinition*>;
 
-EntryMap entriesBy(std::string_view OpEntry::* spelling)
+EntryMap entriesBy(std::string_view OpDefinition::* spelling)
 {
     EntryMap entries;
-    for (const OpEntry& entry : allOpEntries()) {
+    for (const OpDefinition& entry : allOpDefinitions()) {
         entries.emplace(entry.*spelling, &entry);
     }
     entries.erase("");
     return entries;
 }
 
-const OpEntry* find(const EntryMap& entries, std::string_view type)
+const OpDefinition* find(const EntryMap& entries, std::string_view type)
 {
     const auto found = entries.find(type);
     return found == entries.end() ? nullptr : found->second;
 }
 
-const OpEntry* findLegacy(std::string_view type)
+const OpDefinition* findLegacy(std::string_view type)
 {
-    static const EntryMap entries = entriesBy(&OpEntry::legacy);
+    static const EntryMap entries = entriesBy(&OpDefinition::legacy);
     return find(entries, type);
 }
 
@@ -38,18 +38,18 @@ std::string_view withoutInPlaceMark(std::string_view type)
     return type.substr(0, type.size() - (type.ends_with('_') ? 1 : 0));
 }
 
-const OpEntry* findPir(std::string_view type)
+const OpDefinition* findPir(std::string_view type)
 {
-    static const EntryMap entries = entriesBy(&OpEntry::pir);
+    static const EntryMap entries = entriesBy(&OpDefinition::pir);
     return find(entries, withoutInPlaceMark(type));
 }
 
-const OpEntry& guessFrom(std::string_view type)
+const OpDefinition& guessFrom(std::string_view type)
 {
-    static const OpEntry unknown{.operands = ""};
-    static const OpEntry gradient{.category = Category::Gradient, .operands = ""};
-    static const OpEntry sequence{.category = Category::Sequence, .operands = ""};
-    static const OpEntry quantisation{.category = Category::Quantisation, .operands = ""};
+    static const OpDefinition unknown{.operands = ""};
+    static const OpDefinition gradient{.category = Category::Gradient, .operands = ""};
+    static const OpDefinition sequence{.category = Category::Sequence, .operands = ""};
+    static const OpDefinition quantisation{.category = Category::Quantisation, .operands = ""};
 
     type = withoutInPlaceMark(type);
     if (type.ends_with("_grad") || type.ends_with("_grad2")) {
@@ -63,19 +63,19 @@ const OpEntry& guessFrom(std::string_view type)
 
 } // namespace
 
-const OpEntry& lookUp(std::string_view type)
+const OpDefinition& lookUp(std::string_view type)
 {
-    const OpEntry* entry = findPir(type);
+    const OpDefinition* entry = findPir(type);
     entry = entry != nullptr ? entry : findLegacy(withoutInPlaceMark(type));
     return entry != nullptr ? *entry : guessFrom(type);
 }
 
-const OpEntry& entryOf(const Op& op)
+const OpDefinition& definitionOf(const Op& op)
 {
-    if (op.entry != nullptr) {
-        return *op.entry;
+    if (op.definition != nullptr) {
+        return *op.definition;
     }
-    const OpEntry* entry = nullptr;
+    const OpDefinition* entry = nullptr;
     if (op.domain.empty()) {
         entry = findLegacy(op.type);
     } else if (op.domain == "builtin" && (op.type == "split" || op.type == "slice")) {
@@ -106,11 +106,11 @@ std::vector<Alias> aliasesOf(std::string_view type)
     if (!isInPlace) {
         return {};
     }
-    const OpEntry& entry = lookUp(type);
+    const OpDefinition& entry = lookUp(type);
     return entry.aliases.empty() ? std::vector<Alias>{{0, 0}} : entry.aliases;
 }
 
-std::string_view operandName(const OpEntry& entry, std::size_t position)
+std::string_view operandName(const OpDefinition& entry, std::size_t position)
 {
     std::string_view rest = entry.operands.substr(0, entry.operands.find(';'));
     for (std::size_t i = 0; i < position && !rest.empty(); ++i) {

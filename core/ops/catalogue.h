@@ -62,7 +62,7 @@ struct Alias {
 using ShapeRule = void (*)(Call& call);
 
 /// All that Shears knows of one op.
-struct OpEntry {
+struct OpDefinition {
     /// Empty where a format has no such op.
     std::string_view legacy;
     std::string_view pir;
@@ -88,9 +88,9 @@ struct OpEntry {
 };
 
 /// Takes the type in either spelling, PIR's first. An unknown op gets an entry that promises nothing.
-const OpEntry& lookUp(std::string_view type);
+const OpDefinition& lookUp(std::string_view type);
 /// By the spelling of the op's own format: `sum` and `matmul` are not the same ops in both.
-const OpEntry& entryOf(const Op& op);
+const OpDefinition& definitionOf(const Op& op);
 
 /// The parts of a text between separators, without the empty ones.
 std::vector<std::string_view> partsOf(std::string_view text, char separator);
@@ -99,6 +99,6 @@ std::vector<std::string_view> partsOf(std::string_view text, char separator);
 std::vector<Alias> aliasesOf(std::string_view type);
 
 /// Empty if the catalogue has no name for that position.
-std::string_view operandName(const OpEntry& entry, std::size_t position);
+std::string_view operandName(const OpDefinition& entry, std::size_t position);
 
 } // namespace shears

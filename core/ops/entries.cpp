@@ -20,13 +20,13 @@ constexpr std::string_view withXShape = "Out XShape";
 
 } // namespace
 
-const std::vector<OpEntry>& allOpEntries()
+const std::vector<OpDefinition>& allOpDefinitions()
 {
     using enum Category;
     using Behaviour::Branch, Behaviour::Copies, Behaviour::KeepsStatistics, Behaviour::Loop, Behaviour::Packs;
     using Behaviour::Plain, Behaviour::Random, Behaviour::RandomInTraining, Behaviour::SideEffect;
     using Behaviour::WritesPartly;
-    static const std::vector<OpEntry> entries{
+    static const std::vector<OpDefinition> entries{
         {"conv2d", "conv2d", Layer, rule::convolution, convolving, "Output"},
         {"depthwise_conv2d", "depthwise_conv2d", Layer, rule::convolution, convolving, "Output"},
         {"conv2d_transpose", "conv2d_transpose", Layer, rule::transposedConvolution, unconvolving, "Output"},

@@ -4,6 +4,6 @@
 
 namespace shears {
 
-const std::vector<OpEntry>& allOpEntries();
+const std::vector<OpDefinition>& allOpDefinitions();
 
 } // namespace shears

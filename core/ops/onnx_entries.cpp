@@ -148,7 +148,7 @@ constexpr Group otherOps[]{
     {"Gradient", Gradient, ""},
 };
 
-using Entries = std::unordered_map<std::string_view, OpEntry>;
+using Entries = std::unordered_map<std::string_view, OpDefinition>;
 
 Entries entriesOf(std::span<const Group> groups)
 {
@@ -164,11 +164,11 @@ Entries entriesOf(std::span<const Group> groups)
 
 } // namespace
 
-const OpEntry& onnxEntry(std::string_view domain, std::string_view type)
+const OpDefinition& onnxDefinition(std::string_view domain, std::string_view type)
 {
     static const Entries standard = entriesOf(standardOps);
     static const Entries others = entriesOf(otherOps);
-    static const OpEntry unknown{.operands = ""};
+    static const OpDefinition unknown{.operands = ""};
     const bool isStandard = domain == "ai.onnx";
     if (!isStandard && !domain.starts_with("ai.onnx.") && domain != "com.microsoft") {
         return unknown;

@@ -23,9 +23,9 @@ Port parsePort(std::string_view text, bool isOperand)
 
 } // namespace
 
-const Signature& signatureOf(const OpEntry& entry)
+const Signature& signatureOf(const OpDefinition& entry)
 {
-    thread_local std::unordered_map<const OpEntry*, Signature> parsed;
+    thread_local std::unordered_map<const OpDefinition*, Signature> parsed;
     const auto [known, isNew] = parsed.try_emplace(&entry);
     if (isNew) {
         const std::size_t end = std::min(entry.operands.find(';'), entry.operands.size());

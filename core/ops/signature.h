@@ -22,6 +22,6 @@ struct Signature {
     bool spreadsList = false;
 };
 
-const Signature& signatureOf(const OpEntry& entry);
+const Signature& signatureOf(const OpDefinition& entry);
 
 } // namespace shears

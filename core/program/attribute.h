@@ -11,6 +11,8 @@ namespace shears {
 
 using Scalar = std::variant<bool, std::int64_t, float, double, std::string>;
 
+enum class ItemType : std::uint8_t { Bool, Int32, Int64, Float32, Float64, Text };
+
 struct Attribute {
     enum class Kind : std::uint8_t {
         Plain,

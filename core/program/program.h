@@ -126,7 +126,7 @@ struct Handover {
     std::uint32_t states = 0;
 };
 
-struct OpEntry;
+struct OpDefinition;
 
 struct Op {
     /// Without its domain: "conv2d".
@@ -136,8 +136,8 @@ struct Op {
     std::string_view scope;
     /// Its own name, in formats that give ops one.
     std::string_view name;
-    /// Set by the reader of ops that are not Paddle's. Ask entryOf().
-    const OpEntry* entry = nullptr;
+    /// Set by the reader of ops that are not Paddle's. Ask definitionOf().
+    const OpDefinition* definition = nullptr;
     std::int64_t version = 0;
     /// As the file states it.
     std::optional<std::uint32_t> role;
@@ -193,6 +193,9 @@ struct Endpoint {
     ValueId value;
 };
 
+/// In a slot, this name stands for no variable.
+inline constexpr std::string_view noVariable = "@EMPTY@";
+
 struct Inferred;
 struct InferenceQuery;
 struct Program;
@@ -211,6 +214,8 @@ struct Format {
     bool isRunnable = true;
     /// For ops that have rules of their own, instead of the catalogue's. See inferred.h.
     Inferred (*infer)(const Program& program, const InferenceQuery& query) = nullptr;
+    std::optional<ItemType> (*itemTypeOf)(const Op& op, std::string_view attribute) = nullptr;
+    bool (*makeConstant)(Program&, const Op& old, Op& constant, const Type&, std::span<const double>) = nullptr;
 };
 
 /// A model's program, in any format. Its text points into `buffers`, which copies share.

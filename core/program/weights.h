@@ -58,4 +58,7 @@ struct Weights {
     }
 };
 
+/// The file that holds one weight, relative to the model's folder; none if the name would lead out of that folder.
+std::optional<Path> fileOfWeight(std::string_view name);
+
 } // namespace shears

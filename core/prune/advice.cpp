@@ -1,6 +1,6 @@
 #include "core/prune/advice.h"
 
-#include "core/graph/min_cut.h"
+#include "core/analysis/graph/min_cut.h"
 #include "core/program/names.h"
 #include "core/prune/boundaries.h"
 

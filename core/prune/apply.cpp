@@ -1,5 +1,6 @@
 #include "core/prune/apply.h"
 
+#include "core/analysis/shapes/following.h"
 #include "core/base/text.h"
 #include "core/program/names.h"
 #include "core/program/step_block.h"
@@ -7,7 +8,6 @@
 #include "core/prune/owner_slots.h"
 #include "core/prune/step_trimming.h"
 #include "core/prune/variable_map.h"
-#include "core/shapes/following.h"
 
 #include <algorithm>
 #include <unordered_set>

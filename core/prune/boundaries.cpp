@@ -9,7 +9,7 @@ namespace {
 std::vector<ValueId> elementsOf(const Program& program, const DataFlow& flow, ValueId list)
 {
     const OpId writer = program.values[list].writer;
-    if (writer && flow.entry(writer).behaviour == Behaviour::Packs) {
+    if (writer && flow.definition(writer).behaviour == Behaviour::Packs) {
         return {flow.reads(writer).begin(), flow.reads(writer).end()};
     }
     // The ops that take a list apart read nothing else, and belong to the same domain as the one that makes lists.

@@ -1,6 +1,6 @@
 #include "core/prune/front_part.h"
 
-#include "core/graph/min_cut.h"
+#include "core/analysis/graph/min_cut.h"
 #include "core/prune/boundaries.h"
 
 #include <algorithm>
@@ -47,7 +47,7 @@ std::vector<ValueId> valuesLeaving(const Program& program, const DataFlow& flow,
         if (!isFromFront(value) || flow.isConstant(value)) {
             continue;
         }
-        if (const OpId writer = program.values[value].writer; flow.entry(writer).behaviour == Behaviour::Packs) {
+        if (const OpId writer = program.values[value].writer; flow.definition(writer).behaviour == Behaviour::Packs) {
             std::ranges::copy(keptReads(flow, plan, writer), std::back_inserter(waiting));
         } else {
             leaving.push_back(value);
@@ -169,10 +169,10 @@ private:
         std::ranges::transform(boundary, std::back_inserter(problem.sources), nodeOf);
         for (std::size_t node = 0; node < values.size(); ++node) {
             const OpId writer = m_program.values[values[node]].writer;
-            const Category category = m_flow.entry(writer).category;
+            const Category category = m_flow.definition(writer).category;
             const bool onlyMoves =
                 category == Category::Shape || category == Category::Tensor || category == Category::Constant;
-            if (!onlyMoves || isRandom(m_program.ops[writer], m_flow.entry(writer)) ||
+            if (!onlyMoves || isRandom(m_program.ops[writer], m_flow.definition(writer)) ||
                 m_returned.contains(values[node])) {
                 problem.sinks.push_back(node);
                 continue;

@@ -121,7 +121,7 @@ private:
             }
             if (m_flow.isConstant(value)) {
                 m_constants.push_back(value);
-            } else if (writer && m_flow.entry(writer).behaviour == Behaviour::Packs) {
+            } else if (writer && m_flow.definition(writer).behaviour == Behaviour::Packs) {
                 m_outerOps.emplace(value, writer);
                 waiting.insert(waiting.end(), m_flow.reads(writer).rbegin(), m_flow.reads(writer).rend());
             } else {
@@ -242,7 +242,7 @@ private:
             const auto element = std::ranges::find_if(op.inputs, [&](const Input& input) {
                 return input.value && input.slot != "I" && m_original.typeOf(input.value).kind == TypeKind::Tensor;
             });
-            if (op.block == m_id && m_flow.entry(writer).pir == "array_write" && element != op.inputs.end()) {
+            if (op.block == m_id && m_flow.definition(writer).pir == "array_write" && element != op.inputs.end()) {
                 const std::string_view given = fetch(element->variable, "element");
                 m_warnings.push_back(say("The output {} is what {} writes into the array {}.", quote(given),
                                          describe(m_original, writer), quote(labelOf(m_original, value))));

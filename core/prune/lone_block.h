@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/analysis/graph/data_flow.h"
 #include "core/base/result.h"
-#include "core/graph/data_flow.h"
 
 namespace shears {
 

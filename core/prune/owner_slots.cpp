@@ -107,7 +107,7 @@ void rebuildOwnerSlots(Program& program)
         if (op.blocks.empty()) {
             continue;
         }
-        const OpEntry& entry = lookUp(op.type);
+        const OpDefinition& entry = lookUp(op.type);
         OuterUse& use = uses[id];
         if (op.control != Control::Whole) {
             // A loop fails on a listed tensor that has no value yet. What it writes is safe through its results.

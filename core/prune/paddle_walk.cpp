@@ -1,5 +1,4 @@
 #include "core/base/text.h"
-#include "core/formats/legacy/legacy.h"
 #include "core/program/names.h"
 #include "core/program/value_numbering.h"
 #include "core/prune/rules.h"
@@ -88,7 +87,7 @@ private:
 
     std::string_view nameOf(VariableId variable) const
     {
-        return variable ? m_program.variables[variable].name : legacy::noVariable;
+        return variable ? m_program.variables[variable].name : noVariable;
     }
 
     template <typename Function>

@@ -71,12 +71,12 @@ std::vector<std::string> safeWarnings(const Program& program, const DataFlow& fl
     std::vector<OpId> random;
     std::vector<OpId> whole;
     for (const OpId id : program.ops.ids()) {
-        const Behaviour behaviour = flow.entry(id).behaviour;
+        const Behaviour behaviour = flow.definition(id).behaviour;
         const bool mayDraw =
             behaviour == Behaviour::Random || (behaviour == Behaviour::RandomInTraining && !plan.forInference);
         if (behaviour == Behaviour::SideEffect && !plan.keeps(id)) {
             lostEffects.push_back(id);
-        } else if (mayDraw && plan.keeps(id) && isRandom(program.ops[id], flow.entry(id))) {
+        } else if (mayDraw && plan.keeps(id) && isRandom(program.ops[id], flow.definition(id))) {
             random.push_back(id);
         }
     }

@@ -59,7 +59,8 @@ std::vector<double> Tensor::numbers() const
     }
     constexpr std::int64_t mostHints = 64;
     require(isKnown(dims) && count() <= mostHints, "the elements of {} are not known", *this);
-    return std::ssize(hints) == count() ? hints : std::vector(static_cast<std::size_t>(count()), std::nan(""));
+    return std::ssize(knownValues) == count() ? knownValues
+                                              : std::vector(static_cast<std::size_t>(count()), std::nan(""));
 }
 
 Dims Tensor::integers() const

@@ -39,7 +39,7 @@ struct Tensor {
     bool isChannelsLast = false;
     std::shared_ptr<std::byte> memory;
     /// For a small outline, such as a shape that is computed: its elements, with NaN for those that are not known.
-    std::vector<double> hints;
+    std::vector<double> knownValues;
 
     /// The elements are left as they come.
     static Tensor allocate(DType dtype, Dims dims, BufferPool* pool = nullptr);

@@ -25,7 +25,7 @@ grep -q 'application/x-paddle-program:\*\.pdmodel' "$clean/usr/share/mime/globs2
 passed "man, zsh and the desktop's databases find their files"
 
 test -z "$(inside dpkg-query --show | grep -E '^lib(fmt|protobuf|onnx|simdjson|re2|zip)-dev')"
-cp -R "$project/examples/cut" "$clean$folder/示例"
+cp -R "$project/core/api/example" "$clean$folder/示例"
 inside cmake -S "$folder/示例" -B "$folder/构建" >>"$results/$trial.log"
 inside cmake --build "$folder/构建" >>"$results/$trial.log"
 inside "$folder/构建/cut" "$folder/检测" multiclass_nms3 "$folder/库" >/dev/null

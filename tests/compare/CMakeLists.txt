@@ -1,3 +1,3 @@
 shears_test(test_anchors shears_test_support)
-shears_test(test_comparing shears_test_support shears_divergence)
+shears_test(test_comparing shears_test_support shears_compare shears_check)
 shears_test(test_compare_panel shears_test_driver)

@@ -1,4 +1,4 @@
-#include "core/compare/anchors.h"
+#include "core/analysis/matching/anchors.h"
 #include "tests/compare/stacks.h"
 #include "tests/support/checks.h"
 

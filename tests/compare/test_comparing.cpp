@@ -1,6 +1,6 @@
-#include "core/compare/alignment.h"
-#include "core/compare/divergence.h"
-#include "core/compare/dump.h"
+#include "core/analysis/matching/alignment.h"
+#include "core/jobs/compare/divergence.h"
+#include "core/jobs/compare/dump.h"
 #include "tests/compare/stacks.h"
 #include "tests/support/checks.h"
 

@@ -72,7 +72,7 @@ class Sample:
 
 
 class Filled(Sample):
-    """A public model whose weights come from tools/fill_weights."""
+    """A public model whose weights come from scripts/tools/fill_weights."""
 
     def order(self) -> Future[Path]:
         return WORKSHOP.order(self.name, lambda: fill_weights(SAMPLES / self.name))

@@ -17,13 +17,13 @@ MAKER_VERSION = "3.3.1"
 def cache_folder(tool: str, name: str, sources: Iterable[Path] = ()) -> Path:
     """Named after the tool's code and its input, so that a change of either makes the model again."""
     digest = hashlib.sha256(MAKER_VERSION.encode())
-    for path in (*sorted((CHECKOUT / "tools" / tool).glob("*.py")), *sorted(sources)):
+    for path in (*sorted((CHECKOUT / "scripts/tools" / tool).glob("*.py")), *sorted(sources)):
         digest.update(path.read_bytes())
     return CACHE / "models" / f"{name}-{digest.hexdigest()[:16]}"
 
 
 def run_tool(tool: str, *arguments: str | Path, pir: bool = False) -> subprocess.CompletedProcess[str]:
-    command = [str(python_of(MAKER_VERSION)), "-m", f"tools.{tool}", *map(str, arguments)]
+    command = [str(python_of(MAKER_VERSION)), "-m", f"scripts.tools.{tool}", *map(str, arguments)]
     environment = os.environ | {"FLAGS_enable_pir_api": str(int(pir)), "OMP_NUM_THREADS": "1"}
     return subprocess.run(command, cwd=CHECKOUT, env=environment, capture_output=True, text=True, check=False)
 

@@ -1,1 +1,1 @@
-shears_test(test_to_legacy shears_test_support shears_run)
+shears_test(test_to_legacy shears_test_support shears_check)

@@ -1,9 +1,9 @@
-#include "core/convert/to_legacy.h"
+#include "core/convert/to_legacy/to_legacy.h"
+#include "core/engines/native/executor.h"
 #include "core/formats/legacy/registry.h"
 #include "core/ops/entries.h"
 #include "core/ops/signature.h"
 #include "core/prune/apply.h"
-#include "core/run/executor.h"
 #include "tests/support/checks.h"
 
 #include <fmt/ranges.h>
@@ -100,7 +100,7 @@ Tensor sixFloats()
 
 std::string outputsOf(const Document& document, const std::vector<Tensor>& inputs)
 {
-    run::Executor executor = must(run::Executor::create(document, must(document.plan({}))));
+    engines::Executor executor = must(engines::Executor::create(document, must(document.plan({}))));
     std::vector<std::string> texts;
     for (const Datum& output : must(executor.runWhole(inputs))) {
         texts.push_back(fmt::format("{} {}", output.tensor.dims, output.tensor.numbers()));
@@ -125,7 +125,7 @@ private slots:
         const std::set<std::string_view> apart{"shape64", "create_array",    "write_to_array",   "rms_norm",
                                                "while",   "sync_batch_norm", "conditional_block"};
         std::vector<std::string> faults;
-        for (const OpEntry& entry : allOpEntries()) {
+        for (const OpDefinition& entry : allOpDefinitions()) {
             if (entry.legacy.empty() || entry.pir.empty() || apart.contains(entry.legacy) ||
                 entry.category == Category::Optimizer || entry.category == Category::Other) {
                 continue;
@@ -216,7 +216,7 @@ private slots:
         const TestModel model(Form::Pir, "input x:float32[2x2] s:float32[2]; y:float32[2x2] = rms_norm(x, s) "
                                          "normalized_shape=[2] epsilon=3.0; output y");
         const Document document(converted(model).model);
-        run::Executor executor = must(run::Executor::create(document, must(document.plan({}))));
+        engines::Executor executor = must(engines::Executor::create(document, must(document.plan({}))));
         const std::vector inputs{Tensor::of<float>({2, 2}, {1, -1, 1, 5}), Tensor::of<float>({2}, {1, 8})};
         COMPARE_TEXT(fmt::format("{:.4}", fmt::join(must(executor.runWhole(inputs)).front().tensor.numbers(), " ")),
                      "0.5 -4 0.25 10");
@@ -369,7 +369,7 @@ private slots:
             return picked;
         };
         std::size_t convertedCount = 0;
-        for (const OpEntry& entry : allOpEntries()) {
+        for (const OpDefinition& entry : allOpDefinitions()) {
             for (int i = 0; i < 12 && !entry.pir.empty() && entry.category != Category::Control; ++i) {
                 const std::string sketch = fmt::format(
                     "input x n:int64[]; var omitted; k:int64[1] = full() shape=[1] value=-1.0; l:list = combine(n, k); "

@@ -1,6 +1,6 @@
-#include "core/diagram/labels.h"
+#include "core/analysis/structure/contents.h"
 #include "core/document/search.h"
-#include "core/structure/contents.h"
+#include "core/picture/diagram/labels.h"
 #include "tests/support/checks.h"
 
 using namespace shears;

@@ -1,4 +1,4 @@
-#include "core/graph/min_cut.h"
+#include "core/analysis/graph/min_cut.h"
 #include "core/prune/advice.h"
 #include "core/prune/boundaries.h"
 #include "core/prune/why.h"

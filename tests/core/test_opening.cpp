@@ -261,7 +261,7 @@ private slots:
         writeFile(scratch / "model.pdiparams", content.toStdString());
         const auto document = must(Document::open(scratch.path()));
         VERIFY_CONTAINS(joined(document->warnings()), says.toStdString());
-        VERIFY_CONTAINS(errorOf(document->save(must(document->plan({})), scratch / "cut", {})), says.toStdString());
+        VERIFY_CONTAINS(errorOf(saveCut(*document, must(document->plan({})), scratch / "cut", {})), says.toStdString());
         QVERIFY(!isTaken(scratch / "cut"));
     }
 

@@ -32,7 +32,7 @@ struct OnDisk : Scratch {
                              std::string_view source = "source") const
     {
         const auto document = open(source);
-        return document->save(must(document->plan(must(model.request(flags)))), *this / destination, options);
+        return saveCut(*document, must(document->plan(must(model.request(flags)))), *this / destination, options);
     }
 
     void rename(std::string_view from, std::string_view to) const { std::filesystem::rename(*this / from, *this / to); }
@@ -194,7 +194,8 @@ private slots:
         };
         // First while it is being copied, and then beforehand.
         for (const SaveOptions& options : {SaveOptions{.progress = rewrite}, SaveOptions()}) {
-            VERIFY_CONTAINS(errorOf(document->save(must(document->plan({})), disk / "cut", options)), "has changed");
+            VERIFY_CONTAINS(errorOf(saveCut(*document, must(document->plan({})), disk / "cut", options)),
+                            "has changed");
             QVERIFY(!isTaken(disk / "cut"));
         }
     }

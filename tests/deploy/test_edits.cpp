@@ -1,7 +1,7 @@
 #include "core/document/command_text.h"
 #include "core/document/draft.h"
-#include "core/document/product.h"
 #include "core/document/recipe.h"
+#include "core/jobs/export/product.h"
 #include "tests/support/checks.h"
 
 using namespace shears;

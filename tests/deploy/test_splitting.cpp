@@ -1,5 +1,5 @@
-#include "core/document/product.h"
 #include "core/document/split.h"
+#include "core/jobs/export/product.h"
 #include "tests/support/checks.h"
 
 using namespace shears;

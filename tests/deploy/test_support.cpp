@@ -1,13 +1,13 @@
-#include "core/graph/convex_groups.h"
-#include "core/support/fit.h"
-#include "core/support/partitions.h"
-#include "core/support/report.h"
+#include "core/analysis/graph/convex_groups.h"
+#include "core/backends/fit.h"
+#include "core/backends/partitions.h"
+#include "core/backends/report.h"
 #include "tests/support/checks.h"
 
 #include <random>
 
 using namespace shears;
-using namespace shears::support;
+using namespace shears::backends;
 using namespace shears::test;
 
 namespace {

@@ -1,6 +1,6 @@
-shears_test(test_nonsense shears_test_onnx shears_run)
-shears_test(test_past_faults shears_test_onnx shears_support shears_run)
-shears_test(test_limits shears_test_onnx shears_run PkgConfig::ZIP)
+shears_test(test_nonsense shears_test_onnx shears_check)
+shears_test(test_past_faults shears_test_onnx shears_backends shears_check)
+shears_test(test_limits shears_test_onnx shears_check PkgConfig::ZIP)
 
 if(NOT SHEARS_SANITIZE STREQUAL address)
     return()
@@ -9,7 +9,7 @@ set(CMAKE_AUTOMOC OFF)
 
 add_library(shears_fuzzing STATIC harness.cpp jobs.cpp json_mutation.cpp proto_mutation.cpp sketches.cpp)
 target_link_libraries(shears_fuzzing
-    PUBLIC shears_test_onnx shears_proto shears_diagram shears_divergence shears_support PkgConfig::ZIP)
+    PUBLIC shears_test_onnx shears_proto shears_diagram shears_compare shears_check shears_backends PkgConfig::ZIP)
 
 foreach(name arrays model onnx pir recipe table weights)
     add_executable(fuzz_${name} fuzz_${name}.cpp)

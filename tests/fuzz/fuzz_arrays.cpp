@@ -1,7 +1,7 @@
 // .npy and .npz. What is read has to come back the same when it is written and read again.
 
+#include "core/engines/inputs.h"
 #include "core/ops/catalogue.h"
-#include "core/run/inputs.h"
 #include "core/tensor/inspection.h"
 #include "core/tensor/numpy_files.h"
 #include "tests/fuzz/harness.h"
@@ -65,7 +65,7 @@ void tryInput(const std::string& input, Dice& /*dice*/)
         return;
     }
     for (const auto& [name, tensor] : *arrays) {
-        succeeds(run::fitted({.source = name, .type = {.lodLevel = 1}}, tensor));
+        succeeds(engines::fitted({.source = name, .type = {.lodLevel = 1}}, tensor));
         succeeds(unlessRefused([&] { Inspection(tensor).shadesOf(0, 8, 8); }));
         const Path copy = scratchPath("out.npz");
         if (const auto again = writeNpz(copy, {{"a", tensor}}, true).and_then([&] { return readArrays(copy); })) {

@@ -1,6 +1,6 @@
 // PIR's JSON. Opening skips what it does not need, so attributes, saving and converting parse it further.
 
-#include "core/convert/to_legacy.h"
+#include "core/convert/to_legacy/to_legacy.h"
 #include "tests/fuzz/jobs.h"
 #include "tests/fuzz/mutation.h"
 #include "tests/fuzz/sketches.h"

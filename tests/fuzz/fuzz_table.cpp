@@ -1,7 +1,7 @@
 // A user's table of the ops that a back end has, as far as the verdict on a model.
 
-#include "core/support/assessment.h"
-#include "core/support/report.h"
+#include "core/backends/assessment.h"
+#include "core/backends/report.h"
 #include "tests/fuzz/harness.h"
 #include "tests/support/test_model.h"
 
@@ -23,15 +23,15 @@ void tryInput(const std::string& input, Dice& dice)
     constexpr const char* sketch = "input x c:bool[1]; while c { ; x = relu(x); }; output x";
     static const std::array models{test::TestModel(test::Form::Legacy, sketch),
                                    test::TestModel(test::Form::Pir, sketch)};
-    const auto backend = support::backendFromFile(scratchFile("ops.txt", input));
+    const auto backend = backends::backendFromFile(scratchFile("ops.txt", input));
     if (!succeeds(backend)) {
         return;
     }
     expectSentence(backend->title());
     const Document& document = *dice.among(models).document();
-    const support::Assessment assessment = support::assess(document, *backend);
-    expectSentence(support::summaryOf(assessment));
-    support::reportOf(document, *backend, assessment);
+    const backends::Assessment assessment = backends::assess(document, *backend);
+    expectSentence(backends::summaryOf(assessment));
+    backends::reportOf(document, *backend, assessment);
 }
 
 } // namespace shears::fuzz

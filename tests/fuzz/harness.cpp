@@ -62,7 +62,7 @@ std::string Dice::word()
         partsOf("feed fetch data parameter yield while if conditional_block recurrent combine shadow_output NHWC SAME "
                 "VALID avg bool int64 float16 float64 is_test op_role sub_block @EMPTY@ x@GRAD ../x a\nb",
                 ' ');
-    const OpEntry& entry = among(allOpEntries());
+    const OpDefinition& entry = among(allOpDefinitions());
     return std::string(oneIn(2) ? among(words) : oneIn(2) ? entry.legacy : entry.pir);
 }
 

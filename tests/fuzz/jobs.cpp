@@ -1,32 +1,32 @@
 #include "tests/fuzz/jobs.h"
 
-#include "core/compare/comparison.h"
-#include "core/diagram/labels.h"
-#include "core/diagram/measure.h"
-#include "core/diagram/picture.h"
+#include "core/analysis/shapes/shapes.h"
+#include "core/backends/assessment.h"
+#include "core/backends/fit.h"
+#include "core/backends/partitions.h"
+#include "core/backends/report.h"
 #include "core/document/best_shapes.h"
 #include "core/document/command_text.h"
 #include "core/document/draft.h"
-#include "core/document/product.h"
 #include "core/document/recipe.h"
 #include "core/document/search.h"
 #include "core/document/split.h"
-#include "core/edit/attribute_edits.h"
-#include "core/edit/input_shapes.h"
+#include "core/engines/inputs.h"
+#include "core/engines/native/executor.h"
+#include "core/engines/recording.h"
 #include "core/formats/weight_loader.h"
 #include "core/formats/weights_reader.h"
+#include "core/jobs/check/check.h"
+#include "core/jobs/compare/comparison.h"
+#include "core/jobs/export/product.h"
+#include "core/picture/diagram/labels.h"
+#include "core/picture/diagram/measure.h"
+#include "core/picture/diagram/picture.h"
 #include "core/prune/advice.h"
 #include "core/prune/boundaries.h"
 #include "core/prune/why.h"
-#include "core/run/check.h"
-#include "core/run/executor.h"
-#include "core/run/inputs.h"
-#include "core/run/recording.h"
-#include "core/shapes/shapes.h"
-#include "core/support/assessment.h"
-#include "core/support/fit.h"
-#include "core/support/partitions.h"
-#include "core/support/report.h"
+#include "core/rewrite/attribute_edits.h"
+#include "core/rewrite/input_shapes.h"
 #include "core/tensor/inspection.h"
 
 namespace shears::fuzz {
@@ -105,15 +105,15 @@ void saveBlock(const Document& document, Dice& dice)
 void execute(const Document& document, Dice& dice)
 {
     const bool records = dice.oneIn(4);
-    const auto plan = records ? run::planForEverything(document, dice.oneIn(2))
+    const auto plan = records ? engines::planForEverything(document, dice.oneIn(2))
                               : document.plan(dice.oneIn(4) ? anyRequest(document, dice) : Request());
     if (!succeeds(checkRunnable(document.model())) || !succeeds(plan)) {
         return;
     }
-    const auto inputs = run::supplyInputs(document, plan->inputs);
+    const auto inputs = engines::supplyInputs(document, plan->inputs);
     if (succeeds(inputs) && records) {
-        succeeds(run::record(document, *plan, *inputs, {.progress = forAFewSteps()}));
-    } else if (auto executor = run::Executor::create(document, *plan); inputs && succeeds(executor)) {
+        succeeds(engines::record(document, *plan, *inputs, {.progress = forAFewSteps()}));
+    } else if (auto executor = engines::Executor::create(document, *plan); inputs && succeeds(executor)) {
         succeeds(executor->runWhole(*inputs, {.threads = 1, .progress = forAFewSteps()}));
     }
 }
@@ -124,8 +124,8 @@ void check(const Document& document, Dice& dice)
     if (!succeeds(plan) || !checkRunnable(document.model())) {
         return;
     }
-    if (const auto proof = run::CutCheck::create(document, *plan); succeeds(proof)) {
-        succeeds(run::supplyInputs(document, proof->inputs()).and_then([&](const std::vector<Tensor>& inputs) {
+    if (const auto proof = engines::CutCheck::create(document, *plan); succeeds(proof)) {
+        succeeds(engines::supplyInputs(document, proof->inputs()).and_then([&](const std::vector<Tensor>& inputs) {
             return proof->run(inputs, forAFewSteps());
         }));
     }
@@ -185,19 +185,19 @@ void convert(const Document& document, Dice& dice)
 
 void judge(const Document& document, Dice& dice)
 {
-    const support::Backend& backend = dice.among(support::builtInBackends());
-    const support::Assessment assessment = support::assess(document, backend);
-    support::reportOf(document, backend, assessment);
-    for (const support::Partition& partition : support::findPartitions(document, assessment, nullptr, 1)) {
-        support::requestFor(document, partition, {});
+    const backends::Backend& backend = dice.among(backends::builtInBackends());
+    const backends::Assessment assessment = backends::assess(document, backend);
+    backends::reportOf(document, backend, assessment);
+    for (const backends::Partition& partition : backends::findPartitions(document, assessment, nullptr, 1)) {
+        backends::requestFor(document, partition, {});
     }
-    succeeds(support::fit(document, {}, backend));
+    succeeds(backends::fit(document, {}, backend));
 }
 
 void compareWithCut(const Document& document, Dice& dice)
 {
     const auto saved = document.plan(anyRequest(document, dice)).and_then([&](const Plan& plan) {
-        return document.save(plan, scratchPath("other"), {.replace = true});
+        return saveCut(document, plan, scratchPath("other"), {.replace = true});
     });
     const auto other = saved ? Document::open(saved->folder / saved->program) : document.shared_from_this();
     if (succeeds(other)) {

@@ -1,10 +1,10 @@
 // Small files that ask for more than the limits allow.
 
 #include "core/document/recipe.h"
+#include "core/engines/inputs.h"
+#include "core/engines/native/executor.h"
 #include "core/formats/wire.h"
 #include "core/program/limits.h"
-#include "core/run/executor.h"
-#include "core/run/inputs.h"
 #include "core/tensor/memory_limit.h"
 #include "core/tensor/numpy_files.h"
 #include "tests/fuzz/programs.h"
@@ -46,8 +46,8 @@ std::string ones(std::size_t count)
 std::string failureOfRun(const TestModel& model)
 {
     const Plan plan = must(model.plan(""));
-    return errorOf(run::Executor::create(*model.document(), plan).and_then([&](run::Executor&& executor) {
-        return run::supplyInputs(*model.document(), plan.inputs).and_then([&](const std::vector<Tensor>& inputs) {
+    return errorOf(engines::Executor::create(*model.document(), plan).and_then([&](engines::Executor&& executor) {
+        return engines::supplyInputs(*model.document(), plan.inputs).and_then([&](const std::vector<Tensor>& inputs) {
             return executor.runWhole(inputs);
         });
     }));

@@ -1,8 +1,8 @@
 // A program that parses but makes no sense is refused with a sentence, or opens with a warning and does no harm.
 
-#include "core/run/executor.h"
-#include "core/run/inputs.h"
-#include "core/shapes/shapes.h"
+#include "core/analysis/shapes/shapes.h"
+#include "core/engines/inputs.h"
+#include "core/engines/native/executor.h"
 #include "tests/fuzz/programs.h"
 #include "tests/support/listing.h"
 
@@ -131,9 +131,9 @@ private slots:
         inferShapes(document->program(), document->flow());
         const Scratch scratch;
         std::ignore = document->plan({}).map([&](const Plan& plan) {
-            std::ignore = document->save(plan, scratch / "cut", {});
-            const auto inputs = run::supplyInputs(*document, plan.inputs);
-            if (auto executor = run::Executor::create(*document, plan); executor && inputs) {
+            std::ignore = saveCut(*document, plan, scratch / "cut", {});
+            const auto inputs = engines::supplyInputs(*document, plan.inputs);
+            if (auto executor = engines::Executor::create(*document, plan); executor && inputs) {
                 std::ignore = executor->run(*inputs);
             }
         });

@@ -1,10 +1,10 @@
 // One small program for each kind of fault that a fuzzer has found in models. Some show only under the sanitizers.
 
-#include "core/document/product.h"
-#include "core/run/executor.h"
-#include "core/run/inputs.h"
-#include "core/shapes/shapes.h"
-#include "core/support/assessment.h"
+#include "core/analysis/shapes/shapes.h"
+#include "core/backends/assessment.h"
+#include "core/engines/inputs.h"
+#include "core/engines/native/executor.h"
+#include "core/jobs/export/product.h"
 #include "tests/fuzz/programs.h"
 
 using namespace shears;
@@ -39,7 +39,7 @@ private slots:
         const auto document = opened(pirBytes(pirOp("1.fetch", 7, 1, pirName("y"))));
         const auto converted = must(document->withEdits({.toLegacy = true}));
         VERIFY_CONTAINS(errorOf(produce(*converted, nullptr)), "an end of the cut has no legacy form");
-        QVERIFY(!support::assess(*document, must(support::findBackend("lite:arm", "pir"))).isAccepted());
+        QVERIFY(!backends::assess(*document, must(backends::findBackend("lite:arm", "pir"))).isAccepted());
     }
 
     void anOpThatDependsOnMoreIsNoEnd_data()

@@ -5,7 +5,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 expect "$(cd "$prefix" && find . -name '*.h')" ./include/shears/shears.h
 
-cp -R "$project/examples/cut" "$work/example"
+cp -R "$project/core/api/example" "$work/example"
 "$cmake" -S "$work/example" -B "$work/build" -G "$generator" -DCMAKE_CXX_COMPILER="$compiler" \
     -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_CXX_STANDARD=17 -DCMAKE_CXX_FLAGS='-Wall -Wextra -Wpedantic -Werror'
 "$cmake" --build "$work/build"
@@ -20,4 +20,4 @@ said=$("$work/build/cut" "$folder/检测" no_such_op "$folder/无" 2>&1 || echo 
 [[ "$said" == *"$folder/检测/model.pdmodel"*no_such_op*"exit 2" ]]
 
 # The manual shows the example as it is.
-[[ "$(<"$project/docs/library.md")" == *"$(<"$project/examples/cut/cut.cpp")"* ]]
+[[ "$(<"$project/docs/library.md")" == *"$(<"$project/core/api/example/cut.cpp")"* ]]

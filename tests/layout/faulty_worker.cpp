@@ -2,7 +2,7 @@
 
 #include "tests/layout/faulty_worker.h"
 
-#include "core/layout/band_codec.h"
+#include "core/picture/layout/band_codec.h"
 
 #include <cstdio>
 #include <cstdlib>

@@ -1,7 +1,7 @@
 #include "tests/layout/quality.h"
 
-#include "core/layout/spatial_index.h"
-#include "core/layout/trunks.h"
+#include "core/picture/layout/spatial_index.h"
+#include "core/picture/layout/trunks.h"
 
 #include <cmath>
 #include <optional>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/layout/problem.h"
+#include "core/picture/layout/problem.h"
 
 namespace shears::layout {
 

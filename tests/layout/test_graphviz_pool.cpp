@@ -1,4 +1,4 @@
-#include "core/layout/plain_solver.h"
+#include "core/picture/layout/plain_solver.h"
 #include "tests/layout/faulty_worker.h"
 #include "ui/workers/graphviz_pool.h"
 

@@ -1,6 +1,6 @@
-#include "core/layout/layout.h"
-#include "core/layout/plain_solver.h"
-#include "core/layout/ranking.h"
+#include "core/picture/layout/layout.h"
+#include "core/picture/layout/plain_solver.h"
+#include "core/picture/layout/ranking.h"
 #include "tests/layout/quality.h"
 #include "ui/workers/graphviz_pool.h"
 

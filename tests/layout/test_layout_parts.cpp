@@ -1,8 +1,8 @@
-#include "core/layout/band_codec.h"
-#include "core/layout/line_solver.h"
-#include "core/layout/plain_solver.h"
-#include "core/layout/ranking.h"
-#include "core/layout/spatial_index.h"
+#include "core/picture/layout/band_codec.h"
+#include "core/picture/layout/line_solver.h"
+#include "core/picture/layout/plain_solver.h"
+#include "core/picture/layout/ranking.h"
+#include "core/picture/layout/spatial_index.h"
 #include "tests/layout/quality.h"
 
 #include <QTest>

@@ -138,13 +138,13 @@ private slots:
     void scriptsAndToolsExist()
     {
         QFETCH(QString, page);
-        for (const QString& script : capturesIn(textOf(page), R"((?<![\w/])(scripts/[\w-]+|\.ci/run))")) {
+        for (const QString& script : capturesIn(textOf(page), R"((?<![\w/])(scripts/[\w-]++(?!/)|\.ci/run))")) {
             QVERIFY2(QFileInfo(checkout.filePath(script)).isExecutable(), qPrintable(script));
         }
-        for (QString tool : capturesIn(textOf(page), R"(-m (tools\.\w+))")) {
+        for (QString tool : capturesIn(textOf(page), R"(-m (scripts\.tools\.\w+))")) {
             QVERIFY2(checkout.exists(tool.replace('.', '/') + "/__main__.py"), qPrintable(tool));
         }
-        for (const QString& path : capturesIn(textOf(page), R"(`((?:app|core|resources|tests|tools|ui)/[\w/.]+)`)")) {
+        for (const QString& path : capturesIn(textOf(page), R"(`((?:app|core|resources|scripts|tests|ui)/[\w/.]+)`)")) {
             QVERIFY2(checkout.exists(path), qPrintable(path));
         }
     }

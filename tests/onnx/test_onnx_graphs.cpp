@@ -1,5 +1,5 @@
+#include "core/analysis/shapes/shapes.h"
 #include "core/prune/why.h"
-#include "core/shapes/shapes.h"
 #include "tests/onnx/text_model.h"
 
 using namespace shears;

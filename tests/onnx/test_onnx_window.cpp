@@ -1,4 +1,4 @@
-#include "core/diagram/labels.h"
+#include "core/picture/diagram/labels.h"
 #include "tests/onnx/text_model.h"
 #include "tests/ui/driver.h"
 #include "ui/values/run_panel.h"

@@ -49,8 +49,9 @@ std::shared_ptr<const Document> documentOf(const onnx::ModelProto& model)
 Result<Destination> saveCut(const Document& document, std::string_view flags, const Path& destination)
 {
     return requestOf(document, flags).and_then([&](const Request& request) {
-        return document.plan(request).and_then(
-            [&](const Plan& plan) { return document.save(withBestShapes(document, request, plan), destination, {}); });
+        return document.plan(request).and_then([&](const Plan& plan) {
+            return saveCut(document, withBestShapes(document, request, plan), destination, {});
+        });
     });
 }
 

@@ -1,4 +1,4 @@
-shears_test(test_executor shears_test_support shears_run)
-shears_test(test_inputs shears_test_support shears_run)
-shears_test(test_random_operands shears_run)
-shears_test(test_shapes shears_test_support shears_run)
+shears_test(test_executor shears_test_support shears_check)
+shears_test(test_inputs shears_test_support shears_check)
+shears_test(test_random_operands shears_check)
+shears_test(test_shapes shears_test_support shears_check)

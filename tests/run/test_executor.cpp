@@ -1,7 +1,7 @@
-#include "core/run/check.h"
-#include "core/run/executor.h"
-#include "core/run/inputs.h"
-#include "core/run/recording.h"
+#include "core/engines/inputs.h"
+#include "core/engines/native/executor.h"
+#include "core/engines/recording.h"
+#include "core/jobs/check/check.h"
 #include "tests/support/checks.h"
 
 #include <fmt/ranges.h>
@@ -38,9 +38,9 @@ std::string textOf(const Datum& datum)
     return datum.failure ? *datum.failure : fmt::format("{}", fmt::join(datum.tensor.numbers(), " "));
 }
 
-run::Executor executorOf(const TestModel& model, std::string_view flags = "")
+engines::Executor executorOf(const TestModel& model, std::string_view flags = "")
 {
-    return must(run::Executor::create(*model.document(), must(model.plan(flags))));
+    return must(engines::Executor::create(*model.document(), must(model.plan(flags))));
 }
 
 /// Each output, or why there is none, with bars between.
@@ -51,10 +51,10 @@ std::string outputsOf(const TestModel& model, std::string_view flags, const std:
     return fmt::format("{}", fmt::join(texts, " | "));
 }
 
-Result<run::Verdict> check(const TestModel& model, const Plan& plan)
+Result<engines::Verdict> check(const TestModel& model, const Plan& plan)
 {
-    const auto proof = must(run::CutCheck::create(*model.document(), plan));
-    return proof.run(must(run::supplyInputs(*model.document(), proof.inputs())));
+    const auto proof = must(engines::CutCheck::create(*model.document(), plan));
+    return proof.run(must(engines::supplyInputs(*model.document(), proof.inputs())));
 }
 
 } // namespace
@@ -69,7 +69,7 @@ private slots:
     {
         QFETCH_GLOBAL(Form, form);
         const TestModel model(form, doubling);
-        run::Executor executor = executorOf(model);
+        engines::Executor executor = executorOf(model);
         const Tensor x = sixFloats();
         COMPARE_TEXT(textOf(must(executor.run(std::array{x, count(3)})).front()), "-8 0 8 16 24 32");
         COMPARE_TEXT(textOf(must(executor.run(std::array{x, count(0)})).front()), "-1 0 1 2 3 4");
@@ -128,13 +128,13 @@ private slots:
         const Program& program = model.document()->program();
         const VariableId watched = program.values[model.value("a")].variable;
         std::string trace;
-        run::RunOptions options;
-        options.before = [&](OpId op, const run::Scope& scope) {
+        engines::RunOptions options;
+        options.before = [&](OpId op, const engines::Scope& scope) {
             trace += fmt::format("{}{}", scope.find(watched)->tensor.hasData() ? "a " : "",
                                  program.ops[op].type.substr(0, 3));
         };
-        options.after = [&](OpId, const run::Scope&) { trace += ", "; };
-        run::Executor executor = executorOf(model);
+        options.after = [&](OpId, const engines::Scope&) { trace += ", "; };
+        engines::Executor executor = executorOf(model);
         must(executor.run(std::array{sixFloats()}, options));
         COMPARE_TEXT(trace, form == Form::Pir ? "rel, a abs, a add, squ, " : "rel, a abs, a ele, squ, ");
         QVERIFY(executor.findTensor(model.var("a")) == nullptr);
@@ -151,7 +151,7 @@ private slots:
         QFETCH_GLOBAL(Form, form);
         const TestModel model(form, "input x c:bool[1]; h = relu(x); while c {; h = abs(h); }; output h");
         int asked = 0;
-        const run::RunOptions options{.progress = [&](auto, auto) { return ++asked < 1000; }};
+        const engines::RunOptions options{.progress = [&](auto, auto) { return ++asked < 1000; }};
         VERIFY_CONTAINS(errorOf(executorOf(model).run(std::array{sixFloats(), Tensor::of<bool>({1}, {true})}, options)),
                         "cancelled");
     }
@@ -160,7 +160,7 @@ private slots:
     {
         QFETCH_GLOBAL(Form, form);
         const TestModel model(form, "input x; weight w; a = relu(x); b = add(a, Y=w); output b", std::nullopt);
-        VERIFY_CONTAINS(errorOf(run::Executor::create(*model.document(), must(model.plan("")))),
+        VERIFY_CONTAINS(errorOf(engines::Executor::create(*model.document(), must(model.plan("")))),
                         "its weight 'w' is needed");
         COMPARE_TEXT(outputsOf(model, "--target $a", {sixFloats()}), "0 0 1 2 3 4");
     }
@@ -169,9 +169,9 @@ private slots:
     {
         QFETCH_GLOBAL(Form, form);
         const TestModel model(form, "input x; a = abs(x); b = sqrt(x); c = add(a, Y=b); d = mystery(a); output c");
-        const Plan plan = must(run::planForEverything(*model.document(), false));
-        const auto recording = must(run::record(*model.document(), plan, std::array{sixFloats()},
-                                                {.budgetBytes = 48, .wanted = model.value("c")}));
+        const Plan plan = must(engines::planForEverything(*model.document(), false));
+        const auto recording = must(engines::record(*model.document(), plan, std::array{sixFloats()},
+                                                    {.budgetBytes = 48, .wanted = model.value("c")}));
         QVERIFY(recording.firstNanOp == model.op("sqrt"));
         QCOMPARE(recording.failures.size(), 1U);
         QCOMPARE(recording.bytes[model.op("sqrt")], 24);

@@ -1,5 +1,5 @@
-#include "core/run/inputs.h"
-#include "core/run/preprocessing.h"
+#include "core/engines/inputs.h"
+#include "core/engines/preprocessing.h"
 #include "core/tensor/inspection.h"
 #include "tests/support/checks.h"
 
@@ -26,9 +26,9 @@ std::string stepsIn(const std::string& yaml)
 {
     const Scratch scratch;
     writeFile(scratch / "infer_cfg.yml", yaml);
-    const run::Preprocessing steps = run::preprocessingOf({.sideFiles = {scratch / "infer_cfg.yml"}});
+    const engines::Preprocessing steps = engines::preprocessingOf({.sideFiles = {scratch / "infer_cfg.yml"}});
     return fmt::format("{}x{} {} /{:g} -{} /{}", steps.height, steps.width, steps.isBgr ? "BGR" : "RGB",
-                       1 / steps.scale, run::channelsText(steps.mean), run::channelsText(steps.deviation));
+                       1 / steps.scale, engines::channelsText(steps.mean), engines::channelsText(steps.deviation));
 }
 
 } // namespace
@@ -87,7 +87,7 @@ private slots:
         const auto read = [&](const std::string& name, Tensor tensor, const Lod& lod = {}) {
             tensor.lod = lod;
             return writeNpz(scratch / "in.npz", {{name, tensor}}, true).and_then([&] {
-                return run::inputsFromFile(inputs, scratch / "in.npz");
+                return engines::inputsFromFile(inputs, scratch / "in.npz");
             });
         };
         const Tensor good = Tensor::zeros(DType::Int64, {4, 1});
@@ -107,10 +107,11 @@ private slots:
             rows = embedding(Ids=ids, W=table); all = mystery(image, im_shape, rows); output all)");
         const Plan plan = must(model.plan(""));
         const auto inputs =
-            must(run::supplyInputs(*model.document(), plan.inputs, {{model.value("image"), {{1, 3, 64, 96}}}}));
+            must(engines::supplyInputs(*model.document(), plan.inputs, {{model.value("image"), {{1, 3, 64, 96}}}}));
         COMPARE_TEXT(textOf(inputs[1]), "float32 1×2: 64 96");
         QCOMPARE(statisticsOf(inputs[2]).most, 2);
-        COMPARE_TEXT(must(run::supplyInputs(*model.document(), plan.inputs))[0].description(), "float32 1×3×224×224");
+        COMPARE_TEXT(must(engines::supplyInputs(*model.document(), plan.inputs))[0].description(),
+                     "float32 1×3×224×224");
     }
 
     void picturesArePreparedAsTheYamlSays()
@@ -129,10 +130,10 @@ private slots:
         COMPARE_TEXT(stepsIn("a: &loop [*loop, *loop]"), "0x0 RGB /255 -0.5 /0.5");
 
         const Type type{.dtype = DType::Float32, .shape = parseShape("-1,3,48,-1")};
-        QCOMPARE(run::withSizeFor({}, type, 96, 640).width, 320);
-        const run::Preprocessing steps{1, 2, true, 1, {0, 0, 10}, {1, 2, 1}};
+        QCOMPARE(engines::withSizeFor({}, type, 96, 640).width, 320);
+        const engines::Preprocessing steps{1, 2, true, 1, {0, 0, 10}, {1, 2, 1}};
         COMPARE_TEXT(
-            textOf(must(run::tensorOfPicture(std::array<std::uint8_t, 6>{10, 20, 30, 40, 50, 60}, steps, type))),
+            textOf(must(engines::tensorOfPicture(std::array<std::uint8_t, 6>{10, 20, 30, 40, 50, 60}, steps, type))),
             "float32 1×3×1×2: 30 60 10 25 0 30");
     }
 

@@ -1,6 +1,6 @@
+#include "core/engines/native/kernels.h"
 #include "core/ops/binding.h"
 #include "core/ops/entries.h"
-#include "core/run/kernels.h"
 #include "core/tensor/convert.h"
 #include "core/tensor/rearrange.h"
 
@@ -81,7 +81,7 @@ private:
     std::mt19937 m_random;
 };
 
-bool computes(const OpEntry& entry, const run::Kernel& kernel, Draw& draw)
+bool computes(const OpDefinition& entry, const engines::Kernel& kernel, Draw& draw)
 {
     Binding binding;
     binding.isLegacy = draw.oneIn(2);
@@ -98,9 +98,9 @@ bool computes(const OpEntry& entry, const run::Kernel& kernel, Draw& draw)
     }
     const auto pool = std::make_shared<BufferPool>();
     std::any cache;
-    run::Work work(binding, std::move(arguments), *pool, cache);
+    engines::Work work(binding, std::move(arguments), *pool, cache);
     return unlessRefused([&] {
-               work.reorderOperands(kernel.order == run::Order::Any);
+               work.reorderOperands(kernel.order == engines::Order::Any);
                entry.shapeRule(work);
                // What the limit on a tensor's size allows would only be slow.
                require(work.outline().count() < 100'000, "too large");
@@ -122,8 +122,8 @@ private slots:
         Draw draw(static_cast<unsigned>(qEnvironmentVariableIntValue("SHEARS_SEED")));
         int kernels = 0;
         int reached = 0;
-        for (const OpEntry& entry : allOpEntries()) {
-            const run::Kernel* kernel = run::Kernels::all().find(entry);
+        for (const OpDefinition& entry : allOpDefinitions()) {
+            const engines::Kernel* kernel = engines::Kernels::all().find(entry);
             QCOMPARE(kernel != nullptr, entry.shapeRule != nullptr);
             int computed = 0;
             for (int i = 0; kernel != nullptr && i < tries; ++i) {

@@ -1,6 +1,6 @@
 #include "core/document/best_shapes.h"
-#include "core/run/inputs.h"
-#include "core/run/recording.h"
+#include "core/engines/inputs.h"
+#include "core/engines/recording.h"
 #include "tests/support/checks.h"
 
 using namespace shears;
@@ -47,7 +47,7 @@ private slots:
         COMPARE_TEXT(briefText(shapedPlan(model, "--feed x --shape x=2,8,3,5 --target $y").outputs[0].type), "2×8×15");
 
         const Scratch scratch;
-        must(model.document()->save(shapedPlan(model, "--feed $flat --target $y"), scratch / "cut", {}));
+        must(saveCut(*model.document(), shapedPlan(model, "--feed $flat --target $y"), scratch / "cut", {}));
         const auto saved = must(Document::open(scratch / "cut"));
         COMPARE_TEXT(briefText(saved->program().typeOf(saved->program().inputs[0].value)), "?×8×?");
         COMPARE_TEXT(briefText(saved->program().typeOf(saved->program().outputs[0].value)), "?×8×?");
@@ -85,9 +85,9 @@ private slots:
         SAMPLE_OR_SKIP(folder, name.toStdString());
         const auto document = must(Document::open(folder));
         const Program& program = document->program();
-        const Plan plan = must(run::planForEverything(*document, false));
-        const std::vector<Tensor> inputs = must(run::supplyInputs(*document, plan.inputs));
-        const run::Recording recording = must(run::record(*document, plan, inputs, {}));
+        const Plan plan = must(engines::planForEverything(*document, false));
+        const std::vector<Tensor> inputs = must(engines::supplyInputs(*document, plan.inputs));
+        const engines::Recording recording = must(engines::record(*document, plan, inputs, {}));
         std::unordered_map<ValueId, Dims> given;
         for (std::size_t i = 0; i < inputs.size(); ++i) {
             given[plan.inputs[i].value] = inputs[i].dims;

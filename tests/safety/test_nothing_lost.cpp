@@ -240,7 +240,9 @@ private slots:
         writeModel(layout, scratch / "old", 2);
         const Files old = filesOf(scratch / "old");
         const auto document = must(Document::open(scratch / "source"));
-        const auto save = [&] { return document->save(must(document->plan({})), scratch / "old", {.replace = true}); };
+        const auto save = [&] {
+            return saveCut(*document, must(document->plan({})), scratch / "old", {.replace = true});
+        };
         const Path weights = scratch / "source" / file.toStdString();
 
         // Of the same size, as after more training.
@@ -260,7 +262,7 @@ private slots:
         const Path program = model.writeTo(scratch / "source");
         const auto document = must(Document::open(program));
         fs::remove(program);
-        must(document->save(must(document->plan({})), scratch / "cut", {}));
+        must(saveCut(*document, must(document->plan({})), scratch / "cut", {}));
         QVERIFY(bytesOf(scratch / "cut/model.pdmodel") == model.programBytes());
     }
 };

@@ -86,7 +86,7 @@ private slots:
             std::vector<std::string> warnings;
             request.feeds.push_back({must(document->names().findValue(odd + "a", Purpose::Feed, warnings))});
             request.targets.push_back({must(document->names().findValue(odd + "b", Purpose::Target, warnings))});
-            must(document->save(must(document->plan(request)), scratch / "window", {}));
+            must(saveCut(*document, must(document->plan(request)), scratch / "window", {}));
 
             const std::string command = commandFor(*document, request, {"copied"}, Shell::Posix);
             const QString path = QFileInfo(SHEARS_CLI).path();
@@ -117,7 +117,7 @@ private slots:
         QCOMPARE(document->model().weights.found(), isPlain);
 
         const Scratch destination;
-        must(document->save(must(document->plan({})), destination / "a/b/cut", {}));
+        must(saveCut(*document, must(document->plan({})), destination / "a/b/cut", {}));
         const std::string files = filesIn(destination.path());
         QCOMPARE(std::ranges::count(files, 'Q'), isPlain ? 1 : 0);
         QVERIFY(!isPlain || bytesOf(destination / "a/b/cut" / toPath(odd + "w")) == weights);

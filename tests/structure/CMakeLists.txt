@@ -1,1 +1,1 @@
-shears_test(test_folds shears_structure shears_test_support)
+shears_test(test_folds shears_test_support)

@@ -1,4 +1,4 @@
-#include "core/structure/folds.h"
+#include "core/analysis/structure/folds.h"
 #include "tests/support/test_model.h"
 
 #include <QTest>

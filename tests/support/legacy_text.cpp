@@ -112,7 +112,7 @@ private:
         }
         std::string text = slotsText("inputs", op.operands, "X") + slotsText("outputs", op.results, "Out");
         const std::string_view type = std::string_view(op.type).substr(0, op.type.find_last_not_of('_') + 1);
-        const OpEntry& entry = lookUp(type);
+        const OpDefinition& entry = lookUp(type);
         text += fmt::format(R"( type: "{}")", entry.legacy.empty() ? type : entry.legacy);
         for (const auto& [name, value] : op.attributes) {
             text += attributeText(name, value);

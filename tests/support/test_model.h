@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/document/request_text.h"
+#include "core/jobs/export/product.h"
 
 #include <map>
 

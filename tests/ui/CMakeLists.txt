@@ -17,7 +17,7 @@ set_property(TEST test_language APPEND PROPERTY ENVIRONMENT LANGUAGE=zh_CN LC_AL
 
 find_program(PYTHON NAMES python3 python REQUIRED)
 find_program(LUPDATE lupdate HINTS ${QT6_INSTALL_PREFIX}/${QT6_INSTALL_BINS} REQUIRED)
-add_test(NAME translations COMMAND ${PYTHON} ${PROJECT_SOURCE_DIR}/tools/translations.py --check --lupdate ${LUPDATE})
+add_test(NAME translations COMMAND ${PYTHON} ${PROJECT_SOURCE_DIR}/scripts/tools/translations.py --check --lupdate ${LUPDATE})
 add_test(NAME test_translation_tool COMMAND ${PYTHON} -B -m unittest tests/ui/test_translation_tool.py
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
 )

@@ -118,7 +118,7 @@ private slots:
         user.clickButton("Save");
         QTRY_VERIFY(QApplication::activeModalWidget() == nullptr);
 
-        must(model.document()->save(must(model.plan("--target $boxes")), scratch / "expected", {}));
+        must(saveCut(*model.document(), must(model.plan("--target $boxes")), scratch / "expected", {}));
         for (const Path& name : {model.programName(), Path("model.pdiparams")}) {
             QVERIFY(bytesOf(scratch / "model-cut" / name) == bytesOf(scratch / "expected" / name));
         }

@@ -199,7 +199,7 @@ private slots:
         ui::Workspace& workspace = user.workspace();
         user.click(user.value("scores"));
         user.press(Qt::Key_T);
-        workspace.support.choose(support::builtInBackends().front());
+        workspace.support.choose(backends::builtInBackends().front());
         workspace.comparer.compareWithModel(TestModel(Form::Legacy, looping).writeTo(scratch / "other"));
         const auto compared = [&workspace] { return workspace.comparer.comparison() != nullptr; };
         Driver::waitUntil(compared, "the comparison");

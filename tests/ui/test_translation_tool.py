@@ -1,6 +1,6 @@
 import unittest
 
-from tools.translations import Message, core_literals, fault_of
+from scripts.tools.translations import Message, core_literals, fault_of
 
 
 class TestTranslationTool(unittest.TestCase):

@@ -1,4 +1,4 @@
-#include "core/diagram/labels.h"
+#include "core/picture/diagram/labels.h"
 #include "tests/support/checks.h"
 #include "tests/ui/driver.h"
 #include "ui/base/qt_text.h"

@@ -75,7 +75,7 @@ void tour(Driver& user, const std::function<void(QWidget&, const QString&)>& loo
     user.click(user.value("b"));
     user.press(Qt::Key_T);
     user.press(Qt::Key_R, Qt::ControlModifier);
-    workspace.support.choose(support::builtInBackends().front());
+    workspace.support.choose(backends::builtInBackends().front());
     workspace.comparer.compareWithModel(TestModel(Form::Legacy, sketchWith("tanh")).writeTo(scratch / "乙"));
     Driver::waitUntil([&] { return !workspace.comparer.job().isRunning() && workspace.trial.recording(); }, "the runs");
     user.search("o");

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/layout/geometry.h"
+#include "core/picture/layout/geometry.h"
 
 #include <QRectF>
 

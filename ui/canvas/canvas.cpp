@@ -1,7 +1,7 @@
 #include "ui/canvas/canvas.h"
 
-#include "core/diagram/labels.h"
-#include "core/diagram/stepping.h"
+#include "core/picture/diagram/labels.h"
+#include "core/picture/diagram/stepping.h"
 #include "core/platform/system.h"
 #include "ui/base/qt_text.h"
 #include "ui/base/settings.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/diagram/marks.h"
+#include "core/picture/diagram/marks.h"
 
 #include <QImage>
 

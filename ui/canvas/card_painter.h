@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/diagram/labels.h"
+#include "core/picture/diagram/labels.h"
 #include "ui/theme/theme.h"
 
 #include <QRectF>

@@ -1,6 +1,6 @@
 #include "ui/canvas/minimap.h"
 
-#include "core/diagram/labels.h"
+#include "core/picture/diagram/labels.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/theme.h"
 

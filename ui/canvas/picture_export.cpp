@@ -1,6 +1,6 @@
 #include "ui/canvas/picture_export.h"
 
-#include "core/diagram/dot_export.h"
+#include "core/picture/diagram/dot_export.h"
 #include "core/platform/replacement.h"
 #include "ui/base/qt_text.h"
 #include "ui/canvas/picture_painter.h"

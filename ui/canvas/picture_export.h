@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/diagram/picture.h"
+#include "core/picture/diagram/picture.h"
 #include "ui/theme/theme.h"
 
 namespace shears::ui {

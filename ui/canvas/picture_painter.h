@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/diagram/badges.h"
-#include "core/diagram/picture.h"
+#include "core/picture/diagram/badges.h"
+#include "core/picture/diagram/picture.h"
 #include "ui/canvas/camera.h"
 #include "ui/canvas/card_cache.h"
 

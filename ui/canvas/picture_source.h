@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/diagram/picture.h"
+#include "core/picture/diagram/picture.h"
 #include "ui/base/job.h"
 
 namespace shears::ui {

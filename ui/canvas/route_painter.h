@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/layout/problem.h"
+#include "core/picture/layout/problem.h"
 #include "ui/canvas/camera.h"
 
 class QColor;

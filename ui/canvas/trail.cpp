@@ -1,6 +1,6 @@
 #include "ui/canvas/trail.h"
 
-#include "core/diagram/labels.h"
+#include "core/picture/diagram/labels.h"
 #include "ui/base/qt_text.h"
 
 #include <QHBoxLayout>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/compare/divergence.h"
-#include "core/compare/marks.h"
+#include "core/jobs/compare/divergence.h"
+#include "core/jobs/compare/marks.h"
 #include "ui/state/trial.h"
 
 namespace shears::ui {

@@ -1,7 +1,7 @@
 #include "ui/compare/inputs.h"
 
+#include "core/analysis/shapes/shapes.h"
 #include "core/base/text.h"
-#include "core/shapes/shapes.h"
 #include "ui/state/trial.h"
 
 namespace shears::ui {
@@ -32,7 +32,7 @@ InputChoices suitingBoth(InputChoices choices, const Program& first, const Progr
 {
     for (const auto& [a, b] : comparison.values) {
         if (first.values[a].origin == Origin::Input && second.typeOf(b).shape && !choices.contains(a)) {
-            choices[a].dims = run::likelyDims(refined(first.typeOf(a), dimsOf(*second.typeOf(b).shape)));
+            choices[a].dims = engines::likelyDims(refined(first.typeOf(a), dimsOf(*second.typeOf(b).shape)));
         }
     }
     return choices;

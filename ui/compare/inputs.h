@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/compare/divergence.h"
-#include "core/compare/dump.h"
+#include "core/jobs/compare/divergence.h"
+#include "core/jobs/compare/dump.h"
 #include "ui/state/input_choice.h"
 
 // The core's comparisons of tensors, on the inputs that the user chose. These are slow, and may run on any thread.

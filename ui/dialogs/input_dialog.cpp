@@ -137,7 +137,7 @@ void InputDialog::showChoice()
 {
     const bool isMadeUp = m_choice.kind == InputChoice::Kind::MadeUp;
     const bool isPicture = m_choice.kind == InputChoice::Kind::Picture;
-    const run::Preprocessing& steps = m_choice.steps;
+    const engines::Preprocessing& steps = m_choice.steps;
     m_source->setText(isMadeUp ? tr("made-up data") : shown(toUtf8(m_choice.file.filename())));
     m_shape->setText(qt(shapeArgument(shapeOf(m_choice.dimsFor(m_input.type)))));
     m_shape->setEnabled(isMadeUp);
@@ -145,8 +145,8 @@ void InputDialog::showChoice()
     m_size->setText(QString("%1, %2").arg(steps.height).arg(steps.width));
     m_order->setCurrentIndex(steps.isBgr ? 1 : 0);
     m_divisor->setText(QString::number(1 / steps.scale));
-    m_mean->setText(qt(run::channelsText(steps.mean)));
-    m_deviation->setText(qt(run::channelsText(steps.deviation)));
+    m_mean->setText(qt(engines::channelsText(steps.mean)));
+    m_deviation->setText(qt(engines::channelsText(steps.deviation)));
     if (isPicture) {
         m_preview->setPixmap(
             QPixmap::fromImage(m_choice.picture.scaled(240, 120, Qt::KeepAspectRatio, Qt::SmoothTransformation)));
@@ -177,8 +177,8 @@ Result<InputChoice> InputDialog::edited() const
         const double divisor = m_divisor->text().toDouble();
         const auto mean = parseTriple(m_mean->text());
         const auto deviation = parseTriple(m_deviation->text());
-        if (size.size() != 2 || std::ranges::min(size) < 1 || std::ranges::max(size) > run::longestPictureSide) {
-            return wrong(tr("Give a height and a width, each from 1 to %1.").arg(number(run::longestPictureSide)));
+        if (size.size() != 2 || std::ranges::min(size) < 1 || std::ranges::max(size) > engines::longestPictureSide) {
+            return wrong(tr("Give a height and a width, each from 1 to %1.").arg(number(engines::longestPictureSide)));
         }
         if (!std::isnormal(divisor) || !mean || !deviation || std::ranges::count(*deviation, 0) > 0) {
             return wrong(tr("Give one number, or one for each channel, and no divisor of 0."));
@@ -186,7 +186,7 @@ Result<InputChoice> InputDialog::edited() const
         choice.steps = {size[0], size[1], m_order->currentIndex() == 1, 1 / divisor, *mean, *deviation};
     }
     const Tensor outline{m_input.type.dtype, choice.dimsFor(m_input.type)};
-    if (const auto fits = run::fitted(m_input, outline); !fits) {
+    if (const auto fits = engines::fitted(m_input, outline); !fits) {
         return wrong(tr("The shape must fit %1.").arg(qt(briefText(m_input.type))));
     }
     return choice;

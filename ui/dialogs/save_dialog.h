@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/document/command_text.h"
-#include "core/document/product.h"
 #include "core/document/split.h"
+#include "core/jobs/export/product.h"
 #include "ui/panels/line.h"
 #include "ui/state/workspace.h"
 

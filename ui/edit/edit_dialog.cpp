@@ -1,6 +1,6 @@
 #include "ui/edit/edit_dialog.h"
 
-#include "core/edit/attribute_edits.h"
+#include "core/rewrite/attribute_edits.h"
 #include "ui/base/language.h"
 #include "ui/base/qt_text.h"
 #include "ui/base/tab_order.h"

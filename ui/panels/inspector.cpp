@@ -1,8 +1,8 @@
 #include "ui/panels/inspector.h"
 
-#include "core/diagram/labels.h"
+#include "core/analysis/structure/contents.h"
 #include "core/formats/weight_loader.h"
-#include "core/structure/contents.h"
+#include "core/picture/diagram/labels.h"
 #include "ui/base/qt_text.h"
 #include "ui/panels/item_lines.h"
 
@@ -168,7 +168,7 @@ void Inspector::addOp(Lines& lines, OpId id)
         line.lead = shown(slot);
         return line;
     };
-    const OpEntry& entry = m_workspace.document().flow().entry(id);
+    const OpDefinition& entry = m_workspace.document().flow().definition(id);
     addSection(lines, tr("Inputs"), op.inputs.size(), [&](std::size_t i) {
         return portLine(op.inputs[i].value, op.inputs[i].slot.empty() ? operandName(entry, i) : op.inputs[i].slot);
     });

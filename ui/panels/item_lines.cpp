@@ -14,7 +14,7 @@ Line lineOf(Workspace& workspace, const Item& item)
     if (const OpId op = item.op()) {
         line.text = shown(program.ops[op].type);
         line.detail = qt(placeOf(program, op));
-        line.category = workspace.document().flow().entry(op).category;
+        line.category = workspace.document().flow().definition(op).category;
         line.tone = marks.isRemoved(op) ? Line::Tone::Dim : Line::Tone::Plain;
         return line;
     }

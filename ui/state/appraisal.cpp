@@ -1,6 +1,6 @@
 #include "ui/state/appraisal.h"
 
-#include "core/run/check.h"
+#include "core/jobs/check/check.h"
 #include "ui/base/qt_text.h"
 
 namespace shears::ui {
@@ -81,8 +81,8 @@ void Appraisal::check()
                       choices = m_trial.choices()](const Job::Context& context) {
         const auto shaped = planWithBestShapes(*document, request, context.stop());
         const auto verdict =
-            shaped.and_then([&](const Plan& plan) { return run::CutCheck::create(*document, plan); })
-                .and_then([&](const run::CutCheck& check) {
+            shaped.and_then([&](const Plan& plan) { return engines::CutCheck::create(*document, plan); })
+                .and_then([&](const engines::CutCheck& check) {
                     return Trial::tensorsFor(*document, check.inputs(), choices)
                         .and_then([&](const std::vector<Tensor>& inputs) {
                             return check.run(inputs, [&](auto, auto) { return !context.stop().stop_requested(); });

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/document/best_shapes.h"
-#include "core/document/product.h"
+#include "core/jobs/export/product.h"
 #include "ui/state/trial.h"
 
 namespace shears::ui {

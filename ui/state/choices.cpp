@@ -1,8 +1,8 @@
 #include "ui/state/choices.h"
 
-#include "core/diagram/labels.h"
+#include "core/analysis/structure/contents.h"
 #include "core/document/request_edits.h"
-#include "core/structure/contents.h"
+#include "core/picture/diagram/labels.h"
 #include "ui/base/qt_text.h"
 #include "ui/theme/icons.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/diagram/marks.h"
 #include "core/document/recipe.h"
+#include "core/picture/diagram/marks.h"
 #include "core/prune/advice.h"
 #include "core/prune/why.h"
 #include "ui/base/job.h"

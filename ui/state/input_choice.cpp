@@ -20,7 +20,7 @@ bool isArrayFile(const Path& file)
 
 Result<InputChoices> fromPicture(const Document& document, std::span<const CutEnd> inputs, const Path& file)
 {
-    const auto input = std::ranges::find_if(inputs, run::takesPictures, &CutEnd::type);
+    const auto input = std::ranges::find_if(inputs, engines::takesPictures, &CutEnd::type);
     if (input == inputs.end()) {
         return fail("No input of this model has the shape of a picture, so {} cannot be used.", quotePath(file));
     }
@@ -31,8 +31,8 @@ Result<InputChoices> fromPicture(const Document& document, std::span<const CutEn
     if (picture.isNull()) {
         return fail("Cannot read the picture {}: {}.", quotePath(file), reader.errorString().toLower().toStdString());
     }
-    const run::Preprocessing steps =
-        run::withSizeFor(run::preprocessingOf(document.model()), input->type, picture.height(), picture.width());
+    const engines::Preprocessing steps = engines::withSizeFor(engines::preprocessingOf(document.model()), input->type,
+                                                              picture.height(), picture.width());
     return InputChoices{
         {input->value, {.kind = InputChoice::Kind::Picture, .file = file, .picture = picture, .steps = steps}}};
 }
@@ -42,15 +42,15 @@ Result<InputChoices> fromPicture(const Document& document, std::span<const CutEn
 Dims InputChoice::dimsFor(const Type& type) const
 {
     if (kind == Kind::MadeUp) {
-        return dims.value_or(run::likelyDims(type));
+        return dims.value_or(engines::likelyDims(type));
     }
-    return kind == Kind::Array ? array.dims : run::pictureDims(steps, type);
+    return kind == Kind::Array ? array.dims : engines::pictureDims(steps, type);
 }
 
-Result<run::Supply> InputChoice::supplyFor(const CutEnd& input) const
+Result<engines::Supply> InputChoice::supplyFor(const CutEnd& input) const
 {
     if (kind != Kind::Picture) {
-        return run::Supply{dimsFor(input.type), seed, kind == Kind::Array ? array : Tensor()};
+        return engines::Supply{dimsFor(input.type), seed, kind == Kind::Array ? array : Tensor()};
     }
     const QImage resized = picture.convertToFormat(QImage::Format_RGB32)
                                .scaled(static_cast<int>(steps.width), static_cast<int>(steps.height),
@@ -60,11 +60,11 @@ Result<run::Supply> InputChoice::supplyFor(const CutEnd& input) const
     for (int row = 0; row < resized.height(); ++row) {
         rgb.insert(rgb.end(), resized.constScanLine(row), resized.constScanLine(row) + 3 * resized.width());
     }
-    const auto tensor = run::tensorOfPicture(rgb, steps, input.type);
+    const auto tensor = engines::tensorOfPicture(rgb, steps, input.type);
     if (!tensor) {
         return fail("Cannot use {}: {}.", quotePath(file), tensor.error().message);
     }
-    return run::Supply{tensor->dims, seed, *tensor};
+    return engines::Supply{tensor->dims, seed, *tensor};
 }
 
 bool isInputFile(const Path& file)
@@ -83,7 +83,7 @@ Result<InputChoices> choicesFromFile(const Document& document, std::span<const C
     if (!isArrayFile(file)) {
         return fromPicture(document, inputs, file);
     }
-    const auto arrays = run::someInputsFromFile(inputs, file);
+    const auto arrays = engines::someInputsFromFile(inputs, file);
     SHEARS_TRY(arrays);
     InputChoices choices;
     for (const auto& [value, array] : *arrays) {

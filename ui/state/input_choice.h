@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/run/inputs.h"
-#include "core/run/preprocessing.h"
+#include "core/engines/inputs.h"
+#include "core/engines/preprocessing.h"
 
 #include <QImage>
 
@@ -19,12 +19,12 @@ struct InputChoice {
     Tensor array;
     QImage picture;
     /// With the size settled.
-    run::Preprocessing steps;
+    engines::Preprocessing steps;
 
     /// The sizes that the input will have, but for a picture's batch and channels, which its type decides.
     Dims dimsFor(const Type& type) const;
     /// Slow for a large picture.
-    Result<run::Supply> supplyFor(const CutEnd& input) const;
+    Result<engines::Supply> supplyFor(const CutEnd& input) const;
 };
 
 using InputChoices = std::map<ValueId, InputChoice>;

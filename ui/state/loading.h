@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/analysis/structure/folds.h"
 #include "core/document/draft.h"
-#include "core/structure/folds.h"
 
 namespace shears::ui {
 

@@ -81,7 +81,7 @@ void Trial::takeFiles(const std::vector<Path>& files)
 Result<std::vector<Tensor>> Trial::tensorsFor(const Document& document, std::span<const CutEnd> inputs,
                                               const InputChoices& choices)
 {
-    std::map<ValueId, run::Supply> supplies;
+    std::map<ValueId, engines::Supply> supplies;
     for (const CutEnd& input : inputs) {
         if (const auto choice = choices.find(input.value); choice != choices.end()) {
             const auto supply = choice->second.supplyFor(input);
@@ -89,7 +89,7 @@ Result<std::vector<Tensor>> Trial::tensorsFor(const Document& document, std::spa
             supplies.emplace(input.value, *supply);
         }
     }
-    return run::supplyInputs(document, inputs, supplies);
+    return engines::supplyInputs(document, inputs, supplies);
 }
 
 void Trial::run(ValueId wanted)
@@ -107,10 +107,13 @@ void Trial::run(ValueId wanted)
             m_progress = percent / 100.0;
             emit changed();
         };
-        const auto recording = run::planForEverything(*document, forInference).and_then([&](const Plan& plan) {
+        const auto recording = engines::planForEverything(*document, forInference).and_then([&](const Plan& plan) {
             return tensorsFor(*document, plan.inputs, choices).and_then([&](const std::vector<Tensor>& inputs) {
-                return run::record(*document, plan, inputs, {.wanted = wanted, .progress = context.progress(report)})
-                    .map([](run::Recording&& made) { return std::make_shared<const run::Recording>(std::move(made)); });
+                return engines::record(*document, plan, inputs,
+                                       {.wanted = wanted, .progress = context.progress(report)})
+                    .map([](engines::Recording&& made) {
+                        return std::make_shared<const engines::Recording>(std::move(made));
+                    });
             });
         });
         context.post([this, recording] { recording ? setRecording(*recording) : fail(qt(recording.error().message)); });
@@ -133,7 +136,7 @@ void Trial::fail(const QString& message)
     emit changed();
 }
 
-void Trial::setRecording(std::shared_ptr<const run::Recording> recording)
+void Trial::setRecording(std::shared_ptr<const engines::Recording> recording)
 {
     m_recording = std::move(recording);
     showFindings();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/recording.h"
+#include "core/engines/recording.h"
 #include "ui/state/input_choice.h"
 #include "ui/state/view.h"
 
@@ -27,7 +27,7 @@ public:
     Job& job() { return m_job; }
     double progress() const { return m_progress; }
     /// Null until a run has ended.
-    const std::shared_ptr<const run::Recording>& recording() const { return m_recording; }
+    const std::shared_ptr<const engines::Recording>& recording() const { return m_recording; }
     /// Why the latest run or file came to nothing; else empty.
     const QString& error() const { return m_error; }
 
@@ -48,7 +48,7 @@ signals:
 private:
     void followEdits();
     void fail(const QString& message);
-    void setRecording(std::shared_ptr<const run::Recording> recording);
+    void setRecording(std::shared_ptr<const engines::Recording> recording);
     void showFindings();
 
     /// That the inputs and the recording are of.
@@ -57,7 +57,7 @@ private:
     View& m_view;
     std::vector<CutEnd> m_inputs;
     InputChoices m_choices;
-    std::shared_ptr<const run::Recording> m_recording;
+    std::shared_ptr<const engines::Recording> m_recording;
     diagram::Overlay m_overlay = diagram::Overlay::None;
     QString m_error;
     double m_progress = 0;

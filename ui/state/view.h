@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/diagram/badges.h"
+#include "core/picture/diagram/badges.h"
 #include "ui/state/cut.h"
 
 namespace shears::ui {

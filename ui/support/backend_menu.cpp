@@ -10,7 +10,7 @@ namespace shears::ui {
 void fillBackendMenu(QMenu& menu, SupportCheck& check, QWidget& dialogParent)
 {
     menu.clear();
-    const auto add = [&](const QString& text, const std::optional<support::Backend>& backend) {
+    const auto add = [&](const QString& text, const std::optional<backends::Backend>& backend) {
         QAction* action = menu.addAction(asLabel(text), &check, [&check, backend] { check.choose(backend); });
         action->setCheckable(true);
         action->setChecked(backend ? check.backend() && check.backend()->argument == backend->argument
@@ -18,14 +18,14 @@ void fillBackendMenu(QMenu& menu, SupportCheck& check, QWidget& dialogParent)
     };
     add(SupportCheck::tr("None"), std::nullopt);
     std::string family;
-    for (const support::Backend& backend : support::builtInBackends()) {
+    for (const backends::Backend& backend : backends::builtInBackends()) {
         if (std::exchange(family, backend.name().substr(0, backend.name().find(':'))) != family) {
             menu.addSeparator();
         }
         add(qt(backend.title()), backend);
     }
     menu.addSeparator();
-    if (check.backend() && check.backend()->kind == support::Backend::Kind::Users) {
+    if (check.backend() && check.backend()->kind == backends::Backend::Kind::Users) {
         add(qt(check.backend()->title()), check.backend());
     }
     menu.addAction(SupportCheck::tr("Your own list of op types…"), &check, [&check, &dialogParent] {

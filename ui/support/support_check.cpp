@@ -1,13 +1,13 @@
 #include "ui/support/support_check.h"
 
-#include "core/support/fit.h"
-#include "core/support/report.h"
+#include "core/backends/fit.h"
+#include "core/backends/report.h"
 #include "ui/base/qt_text.h"
 
 namespace shears::ui {
 namespace {
 
-using namespace support;
+using namespace backends;
 
 std::shared_ptr<const SupportCheck::Survey> surveyOf(const std::shared_ptr<const Document>& document,
                                                      const Backend& backend)

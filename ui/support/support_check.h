@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/support/partitions.h"
+#include "core/backends/partitions.h"
 #include "ui/state/view.h"
 
 namespace shears::ui {
@@ -14,16 +14,16 @@ public:
     struct Survey {
         /// The faults refer to it.
         std::shared_ptr<const Document> document;
-        support::Assessment assessment;
-        std::vector<support::Fault> faults;
+        backends::Assessment assessment;
+        std::vector<backends::Fault> faults;
         /// The largest first.
-        std::vector<support::Partition> partitions;
+        std::vector<backends::Partition> partitions;
     };
 
     SupportCheck(Cut& cut, View& view);
 
-    const std::optional<support::Backend>& backend() const { return m_backend; }
-    void choose(std::optional<support::Backend> backend);
+    const std::optional<backends::Backend>& backend() const { return m_backend; }
+    void choose(std::optional<backends::Backend> backend);
     /// If it cannot be read, error() says why.
     void loadTable(const Path& file);
     const QString& error() const { return m_error; }
@@ -33,7 +33,7 @@ public:
 
     /// These are null until a moment after a back end is chosen. After a change, the old ones stay for that moment.
     const std::shared_ptr<const Survey>& survey() const { return m_survey; }
-    const std::shared_ptr<const support::Assessment>& ofCut() const { return m_ofCut; }
+    const std::shared_ptr<const backends::Assessment>& ofCut() const { return m_ofCut; }
     /// Empty for an op that is supported.
     QString reasonAt(OpId op) const;
     QString report() const;
@@ -44,7 +44,7 @@ public:
     std::size_t leastOps() const { return m_leastOps; }
     void setLeastOps(std::size_t count);
     /// Those of at least that size.
-    std::span<const support::Partition> partitions() const;
+    std::span<const backends::Partition> partitions() const;
     bool isTinting() const { return m_isTinting; }
     void setTinting(bool isTinting);
 
@@ -63,12 +63,12 @@ private:
 
     Cut& m_cut;
     View& m_view;
-    std::optional<support::Backend> m_backend;
+    std::optional<backends::Backend> m_backend;
     QString m_error;
     std::shared_ptr<const Document> m_document;
     std::shared_ptr<const Plan> m_plan;
     std::shared_ptr<const Survey> m_survey;
-    std::shared_ptr<const support::Assessment> m_ofCut;
+    std::shared_ptr<const backends::Assessment> m_ofCut;
     std::size_t m_leastOps = 2;
     bool m_isTinting = false;
     Job m_judging;

@@ -1,6 +1,6 @@
 #include "ui/support/support_panel.h"
 
-#include "core/support/report.h"
+#include "core/backends/report.h"
 #include "ui/base/qt_text.h"
 #include "ui/panels/item_lines.h"
 #include "ui/support/backend_menu.h"
@@ -11,7 +11,7 @@
 
 namespace shears::ui {
 
-using namespace support;
+using namespace backends;
 
 SupportPanel::SupportPanel(Workspace& workspace, QWidget* parent)
     : LineList(parent), m_workspace(workspace), m_check(workspace.support)

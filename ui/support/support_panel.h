@@ -16,8 +16,8 @@ private:
     void refill();
     void addBackend(Lines& lines);
     void addVerdict(Lines& lines);
-    void addRemedy(Lines& lines, const support::FormatRefusal& refusal);
-    void addFaults(Lines& lines, support::Verdict verdict);
+    void addRemedy(Lines& lines, const backends::FormatRefusal& refusal);
+    void addFaults(Lines& lines, backends::Verdict verdict);
     void addPartitions(Lines& lines);
     /// To the instance after or before the selected one.
     void step(const std::vector<OpId>& ops, bool isForward);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/diagram/badges.h"
-#include "core/diagram/marks.h"
+#include "core/picture/diagram/badges.h"
+#include "core/picture/diagram/marks.h"
 
 #include <QIcon>
 

@@ -1,6 +1,6 @@
 #include "ui/theme/theme.h"
 
-#include "core/diagram/labels.h"
+#include "core/picture/diagram/labels.h"
 
 #include <QApplication>
 #include <QFile>

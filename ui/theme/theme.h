@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/diagram/badges.h"
-#include "core/diagram/marks.h"
-#include "core/diagram/measure.h"
+#include "core/picture/diagram/badges.h"
+#include "core/picture/diagram/marks.h"
+#include "core/picture/diagram/measure.h"
 
 #include <QColor>
 #include <QFont>

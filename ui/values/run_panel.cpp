@@ -9,11 +9,11 @@ namespace {
 
 QString stepsText(const InputChoice& choice)
 {
-    const run::Preprocessing& steps = choice.steps;
+    const engines::Preprocessing& steps = choice.steps;
     const QString text =
         RunPanel::tr("%1, resized, as %2, divided by %3, minus %4, divided by %5.")
             .arg(shown(toUtf8(choice.file.filename())), steps.isBgr ? "BGR" : "RGB", QString::number(1 / steps.scale),
-                 qt(run::channelsText(steps.mean)), qt(run::channelsText(steps.deviation)));
+                 qt(engines::channelsText(steps.mean)), qt(engines::channelsText(steps.deviation)));
     return steps.source.empty() ? text : RunPanel::tr("%1 From %2.").arg(text, shown(toUtf8(steps.source.filename())));
 }
 
@@ -65,7 +65,7 @@ void RunPanel::addStatus(Lines& lines)
     }
 }
 
-void RunPanel::addFindings(Lines& lines, const run::Recording& recording)
+void RunPanel::addFindings(Lines& lines, const engines::Recording& recording)
 {
     constexpr std::size_t mostFailures = 3;
     if (recording.firstNan) {

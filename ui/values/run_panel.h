@@ -15,7 +15,7 @@ public:
 private:
     void refill();
     void addStatus(Lines& lines);
-    void addFindings(Lines& lines, const run::Recording& recording);
+    void addFindings(Lines& lines, const engines::Recording& recording);
     void addInputs(Lines& lines);
 
     Workspace& m_workspace;

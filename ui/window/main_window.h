@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/layout/band.h"
+#include "core/picture/layout/band.h"
 #include "ui/base/job.h"
 #include "ui/state/loading.h"
 #include "ui/window/commands.h"

@@ -1,6 +1,6 @@
 #include "ui/workers/worker_process.h"
 
-#include "core/layout/band_codec.h"
+#include "core/picture/layout/band_codec.h"
 
 namespace shears::ui {
 namespace {

@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace shears::legacy {
 namespace {
 
@@ -54,8 +56,10 @@ void addValues(proto::OpDesc& record, DType dtype, std::span<const double> eleme
 
 } // namespace
 
-void makeConstant(Program& program, Op& op, const Type& type, std::span<const double> elements)
+bool makeConstant(Program& program, const Op& /*old*/, Op& op, const Type& type, std::span<const double> elements)
 {
+    const bool isUniform = std::ranges::adjacent_find(elements, std::not_equal_to()) == elements.end();
+    elements = isUniform ? elements.first(1) : elements;
     const bool fills = elements.size() == 1;
     op.type = fills ? "fill_constant" : "assign_value";
     op.outputs.front().slot = "Out";
@@ -77,6 +81,7 @@ void makeConstant(Program& program, Op& op, const Type& type, std::span<const do
     }
     // The writer fills in the slot.
     op.source = program.keep(record.SerializeAsString());
+    return true;
 }
 
 } // namespace shears::legacy

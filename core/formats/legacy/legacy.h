@@ -9,9 +9,6 @@ namespace shears::legacy {
 
 extern const Format format;
 
-/// In a slot, stands for no variable.
-inline constexpr std::string_view noVariable = "@EMPTY@";
-
 Result<Program> read(std::string bytes);
 
 /// Copies every record that the program still agrees with, and all that Shears does not know.

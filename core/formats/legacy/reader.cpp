@@ -1,6 +1,7 @@
 #include "core/base/text.h"
 #include "core/formats/census.h"
 #include "core/formats/legacy/attributes.h"
+#include "core/formats/legacy/constants.h"
 #include "core/formats/legacy/legacy.h"
 #include "core/formats/legacy/types.h"
 #include "core/formats/oddities.h"
@@ -17,7 +18,11 @@
 
 namespace shears::legacy {
 
-const Format format{.name = "legacy", .rewritesNames = true, .decodeAttributes = decodeAttributes};
+const Format format{.name = "legacy",
+                    .rewritesNames = true,
+                    .decodeAttributes = decodeAttributes,
+                    .itemTypeOf = itemTypeOf,
+                    .makeConstant = makeConstant};
 
 namespace {
 
@@ -381,7 +386,7 @@ private:
             op.outputs.clear();
             m_fetches.push_back({column, {m_program.variables[op.inputs.front().variable].name, id}});
         } else {
-            const OpEntry& entry = lookUp(op.type);
+            const OpDefinition& entry = lookUp(op.type);
             op.isTraining = isTrainingOp(op, entry) || (!op.role && writesGradient(op));
             markWrites(op, entry);
             markControl(op, entry);
@@ -396,7 +401,7 @@ private:
         });
     }
 
-    void markWrites(Op& op, const OpEntry& entry) const
+    void markWrites(Op& op, const OpDefinition& entry) const
     {
         if (op.control != Control::None) {
             return;
@@ -422,7 +427,7 @@ private:
         }
     }
 
-    static void markControl(Op& op, const OpEntry& entry)
+    static void markControl(Op& op, const OpDefinition& entry)
     {
         if (op.blocks.empty()) {
             return;

@@ -1,4 +1,4 @@
-// Made by tools/legacy_registry.py from PaddlePaddle 2.6.2. registry.cpp explains the rows.
+// Made by scripts/tools/legacy_registry.py from PaddlePaddle 2.6.2. registry.cpp explains the rows.
 "abs 0 | X | Out | ",
 "accuracy 0 | Out Indices Label | Accuracy Correct Total | ",
 "acos 0 | X | Out | ",

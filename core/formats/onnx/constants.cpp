@@ -32,7 +32,7 @@ bool makeConstant(Program& program, const Op& old, Op& constant, const Type& typ
     constant.type = "Constant";
     constant.domain = defaultDomain;
     constant.name = old.name;
-    constant.entry = &onnxEntry(defaultDomain, constant.type);
+    constant.definition = &onnxDefinition(defaultDomain, constant.type);
     constant.version = old.version;
     // The writer fills in the result.
     constant.source = program.keep(node.SerializeAsString());

@@ -222,8 +222,8 @@ private:
         if (!fits && m_isSure) {
             m_result.conflicts.emplace(id, fits.error().message);
         }
-        const Category category = entryOf(op).category;
-        if (category == Category::Layer || entryOf(op).kin == "rnn") {
+        const Category category = definitionOf(op).category;
+        if (category == Category::Layer || definitionOf(op).kin == "rnn") {
             m_result.multiplyAdds[id] = category == Category::Layer && fits ? multiplyAddsOf(node) : -1;
         }
         for (std::size_t i = 0; i < op.outputs.size(); ++i) {

@@ -22,7 +22,8 @@ const Format format{.name = "onnx",
                     .namesEveryValue = true,
                     .hasLooseEnds = true,
                     .isRunnable = false,
-                    .infer = infer};
+                    .infer = infer,
+                    .makeConstant = makeConstant};
 
 namespace {
 
@@ -152,14 +153,16 @@ private:
     bool isListedCapture(std::string_view name, BlockId block) const
     {
         const OpId owner = m_program.blocks[block].owner;
-        return owner && m_program.ops[owner].entry->behaviour == Behaviour::Branch &&
+        return owner && m_program.ops[owner].definition->behaviour == Behaviour::Branch &&
                std::ranges::any_of(m_scopes, [name](const Scope& scope) { return bool(scope.variables.find(name)); });
     }
 
     void addOutputs(const GraphRecord& graph, BlockId block)
     {
-        Op op{
-            .type = "outputs", .entry = &onnxEntry(defaultDomain, "outputs"), .kind = OpKind::Yield, .isImplied = true};
+        Op op{.type = "outputs",
+              .definition = &onnxDefinition(defaultDomain, "outputs"),
+              .kind = OpKind::Yield,
+              .isImplied = true};
         for (const GraphRecord::Named& output : graph.outputs) {
             require(!output.name.empty(), "an output of its block {} has no name", block.get());
             op.inputs.push_back({.variable = use(output.name)});
@@ -229,8 +232,8 @@ private:
         // Exporters name a node by the path of the layer that made it.
         op.scope = op.name.substr(0, op.name.rfind('/') + 1);
         op.version = m_opsets[op.domain];
-        op.entry = &onnxEntry(op.domain, variantOf(op));
-        if (op.entry->behaviour == Behaviour::RandomInTraining && op.inputs.size() < 3) {
+        op.definition = &onnxDefinition(op.domain, variantOf(op));
+        if (op.definition->behaviour == Behaviour::RandomInTraining && op.inputs.size() < 3) {
             op.isTest = true;
         }
         const OpId id = m_program.addOp(block, std::move(op));
@@ -276,17 +279,17 @@ private:
         Handover handover;
         std::int64_t states = 0;
         std::int64_t parameters = 0;
-        if (op.entry->behaviour == Behaviour::Loop && op.type == "Loop") {
+        if (op.definition->behaviour == Behaviour::Loop && op.type == "Loop") {
             handover = {.firstInput = 2, .firstParameter = 2, .firstYielded = 1};
             states = inputs - 2;
             parameters = inputs;
-        } else if (op.entry->behaviour == Behaviour::Loop) {
+        } else if (op.definition->behaviour == Behaviour::Loop) {
             // The first form of Scan takes the lengths of its sequences before all else.
             handover.firstInput = op.version < 9 ? 1 : 0;
             parameters = inputs - handover.firstInput;
             const std::int64_t scanned = integerOf(op, "num_scan_inputs").value_or(0);
             states = scanned > 0 ? parameters - scanned : -1;
-        } else if (op.entry->behaviour != Behaviour::Branch) {
+        } else if (op.definition->behaviour != Behaviour::Branch) {
             return std::nullopt;
         }
         const auto fits = [&](BlockId block) {
@@ -294,7 +297,7 @@ private:
                    std::ssize(m_program.blocks[block].parameters) == parameters;
         };
         handover.states = static_cast<std::uint32_t>(states);
-        const std::size_t blocks = op.entry->behaviour == Behaviour::Loop ? 1 : 2;
+        const std::size_t blocks = op.definition->behaviour == Behaviour::Loop ? 1 : 2;
         const bool isSound =
             states >= 0 && states <= results && op.blocks.size() == blocks && std::ranges::all_of(op.blocks, fits);
         return isSound ? std::optional(handover) : std::nullopt;
@@ -308,7 +311,7 @@ private:
             return;
         }
         op.handover = *handover;
-        op.control = op.entry->behaviour == Behaviour::Loop ? Control::Loop : Control::Branch;
+        op.control = op.definition->behaviour == Behaviour::Loop ? Control::Loop : Control::Branch;
         // Before opset 11, a Loop must have a state.
         const std::size_t first = op.type == "Loop" && op.version < 11 && handover->states > 0 ? 1 : 0;
         for (std::size_t i = first; i < op.outputs.size(); ++i) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/op_records.h"
+#include "core/program/op_records.h"
 
 namespace shears::pir {
 

@@ -8,7 +8,7 @@
 
 namespace shears::pir {
 
-void makeConstant(Program& program, Op& op, const Type& type, std::span<const double> elements)
+bool makeConstant(Program& program, const Op& /*old*/, Op& op, const Type& type, std::span<const double> elements)
 {
     std::vector<std::string> attributes;
     if (elements.size() == 1 || type.dtype == DType::Float32) {
@@ -30,6 +30,7 @@ void makeConstant(Program& program, Op& op, const Type& type, std::span<const do
     op.source =
         program.keep(fmt::format(R"({{"#":"1.{}","A":{},"I":[],"O":[],"OA":[{}]}})", op.type, jsonArray(attributes),
                                  encodeEntry("stop_gradient", "0.a_array", R"([{"#":"0.a_bool","D":true}])")));
+    return true;
 }
 
 } // namespace shears::pir

@@ -5,6 +5,6 @@
 namespace shears::pir {
 
 /// Gives an op that has just its one output the type and the record of a constant. One element fills the shape.
-void makeConstant(Program& program, Op& op, const Type& type, std::span<const double> elements);
+bool makeConstant(Program& program, const Op& /*old*/, Op& op, const Type& type, std::span<const double> elements);
 
 } // namespace shears::pir

@@ -3,6 +3,7 @@
 #include "core/formats/oddities.h"
 #include "core/formats/op_facts.h"
 #include "core/formats/pir/attributes.h"
+#include "core/formats/pir/constants.h"
 #include "core/formats/pir/json_text.h"
 #include "core/formats/pir/pir.h"
 #include "core/formats/pir/types.h"
@@ -20,7 +21,11 @@
 
 namespace shears::pir {
 
-const Format format{.name = "pir", .rewritesNames = false, .decodeAttributes = decodeAttributes};
+const Format format{.name = "pir",
+                    .rewritesNames = false,
+                    .decodeAttributes = decodeAttributes,
+                    .itemTypeOf = itemTypeOf,
+                    .makeConstant = makeConstant};
 
 namespace {
 
@@ -365,7 +370,7 @@ private:
         for (const OpId id : m_program.ops.ids()) {
             Op& op = m_program.ops[id];
             const Record& record = m_records[id];
-            const OpEntry& entry = lookUp(op.type);
+            const OpDefinition& entry = lookUp(op.type);
             op.kind = kindOf(op, record);
             op.isTraining = isTrainingOp(op, entry);
             op.inputs.reserve(record.operands.size());
@@ -423,7 +428,7 @@ private:
         return op.type == "yield" ? OpKind::Yield : OpKind::Compute;
     }
 
-    void linkResults(Op& op, const Record& record, const OpEntry& entry)
+    void linkResults(Op& op, const Record& record, const OpDefinition& entry)
     {
         std::vector<Alias> aliases = aliasesOf(op.type);
         const bool keepsStatistics = entry.behaviour == Behaviour::KeepsStatistics;

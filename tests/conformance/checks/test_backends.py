@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tools.backends.tools import LITE_X86, OLD_PADDLE2ONNX, OPENVINO, TOOLS, Tool
+from scripts.tools.backends.tools import LITE_X86, OLD_PADDLE2ONNX, OPENVINO, TOOLS, Tool
 
 from .. import converting, running, shears
 from ..catalogue import BY_NAME, PUBLIC, Sample, noise

@@ -9,7 +9,7 @@ from random import Random
 
 import pytest
 
-from tools.backends.tools import LITE_X86, OPENVINO
+from scripts.tools.backends.tools import LITE_X86, OPENVINO
 
 from .. import converting, running, shears
 from ..catalogue import BY_NAME, MADE, PUBLIC, Made, Sample, program_in, stored_inputs
@@ -135,7 +135,7 @@ def test_ops_without_a_legacy_form_are_listed(model, tmp_path):
 
 
 def test_the_registry_is_paddles(tmp_path):
-    command = [python_of("2.6.2"), "-m", "tools.legacy_registry", tmp_path / "registry.inc"]
+    command = [python_of("2.6.2"), "-m", "scripts.tools.legacy_registry", tmp_path / "registry.inc"]
     subprocess.run(command, cwd=CHECKOUT, capture_output=True, check=True)
     assert (tmp_path / "registry.inc").read_text() == (CHECKOUT / "core/formats/legacy/registry.inc").read_text()
 

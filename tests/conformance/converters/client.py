@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from tools.backends.driver import CONVERTED, LOADED, OUTPUTS
-from tools.backends.tools import Tool
+from scripts.tools.backends.driver import CONVERTED, LOADED, OUTPUTS
+from scripts.tools.backends.tools import Tool
 
 from ..tensor import Array, Tensor
 

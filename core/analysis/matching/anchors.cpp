@@ -1,0 +1,513 @@
+#include "core/analysis/matching/anchors.h"
+
+#include "core/analysis/matching/landmarks.h"
+#include "core/base/text.h"
+#include "core/program/names.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <map>
+
+namespace shears {
+namespace {
+
+using namespace compare;
+
+/// So many hashes agree if all ops on that side do.
+constexpr std::size_t wholeSide = landmarkLevels - 1;
+/// The numbers of hashes that `Anchor::among` has an entry for.
+constexpr std::array<std::size_t, 4> countedLevels{2, 3, 4, 5};
+/// The numbers of hashes above and below that `Anchor::spacing` has an entry for.
+constexpr auto spacedLevels = std::to_array<std::pair<std::size_t, std::size_t>>(
+    {{1, 1}, {2, 2}, {3, 3}, {4, 4}, {0, 2}, {2, 0}, {0, 4}, {4, 0}});
+/// That there are as many as before is no sign of anything if they are fewer.
+constexpr std::size_t leastSeries = 3;
+/// More than "a few ops" have come or gone before it, if it has moved further.
+constexpr double mostShift = 32;
+
+/// How many of an anchor's hashes a landmark shares.
+struct Likeness {
+    LandmarkId id;
+    std::uint32_t above = 0;
+    std::uint32_t below = 0;
+    /// The landmark's own.
+    std::uint32_t depth = 0;
+    std::uint32_t height = 0;
+
+    bool reaches(std::size_t level) const { return above >= level && below >= level; }
+    bool beats(const Likeness& other) const
+    {
+        return above >= other.above && below >= other.below && above + below > other.above + other.below;
+    }
+};
+
+/// How much deeper it lies than the anchor did, and how much higher. In doubles, since an anchor may hold any number.
+std::pair<double, double> shiftOf(const Likeness& likeness, const Anchor& anchor)
+{
+    return {likeness.depth - static_cast<double>(anchor.depth), likeness.height - static_cast<double>(anchor.height)};
+}
+
+/// Whether another is more like the anchor on one side, and about as far from that end of the model.
+bool contests(const Likeness& other, const Likeness& best, const Anchor& anchor)
+{
+    const auto [down, up] = shiftOf(other, anchor);
+    return (other.above > best.above && std::abs(down) <= mostShift) ||
+           (other.below > best.below && std::abs(up) <= mostShift);
+}
+
+std::uint32_t sharedLevels(const LandmarkHashes& a, const LandmarkHashes& b)
+{
+    return static_cast<std::uint32_t>(std::ranges::mismatch(a, b).in1 - a.begin());
+}
+
+std::string hashesText(const LandmarkHashes& hashes)
+{
+    return fmt::format("{:016x}", fmt::join(hashes, " "));
+}
+
+std::optional<LandmarkHashes> parseHashes(std::string_view text)
+{
+    constexpr int hexadecimal = 16;
+    const std::vector<std::string_view> words = partsOf(text, ' ');
+    LandmarkHashes hashes{};
+    if (words.size() != hashes.size()) {
+        return std::nullopt;
+    }
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        const char* end = words[i].data() + words[i].size();
+        if (const auto parsed = std::from_chars(words[i].data(), end, hashes[i], hexadecimal);
+            parsed.ec != std::errc() || parsed.ptr != end) {
+            return std::nullopt;
+        }
+    }
+    return hashes;
+}
+
+} // namespace
+
+class Anchors::Finder {
+public:
+    explicit Finder(const Program& program) : m_program(program), m_landmarks(program), m_all(m_landmarks.all)
+    {
+        for (const LandmarkId id : m_all.ids()) {
+            m_byType[m_all[id].type].push_back(
+                {id, m_all[id].depth, m_all[id].height, m_all[id].above, m_all[id].below});
+        }
+    }
+
+    Anchor of(ValueId value) const
+    {
+        const LandmarkId id = m_landmarks.ofValue[value];
+        Anchor anchor = of(id);
+        anchor.name = labelOf(m_program, value);
+        if (m_all[id].op) {
+            const auto results = namedResults(m_program, m_all[id].op);
+            anchor.result = std::ranges::find(results, value, [](const auto& result) { return result.first; })->second;
+        }
+        return anchor;
+    }
+
+    Anchor of(OpId op) const
+    {
+        Anchor anchor = of(m_landmarks.ofOp[op]);
+        anchor.name = placeOf(m_program, op);
+        return anchor;
+    }
+
+    Result<Found<ValueId>> findValue(const Anchor& anchor) const
+    {
+        const auto input = std::ranges::find(m_program.inputs, anchor.name, &Endpoint::name);
+        if (input != m_program.inputs.end() && m_all[m_landmarks.ofValue[input->value]].type == anchor.type) {
+            return Found<ValueId>{input->value};
+        }
+        const auto id = find(anchor);
+        SHEARS_TRY(id);
+        const ValueId value = valueOf(*id, anchor);
+        if (!value) {
+            return fail("{} is no result of {} any more", quote(anchor.name), textOf(*id, anchor));
+        }
+        return Found<ValueId>{value, labelOf(m_program, value) == anchor.name};
+    }
+
+    Result<Found<OpId>> findOp(const Anchor& anchor) const
+    {
+        const auto id = find(anchor);
+        SHEARS_TRY(id);
+        if (const OpId op = m_all[*id].op) {
+            return Found<OpId>{op, placeOf(m_program, op) == anchor.name};
+        }
+        return fail("{} is no op", quote(anchor.name));
+    }
+
+private:
+    /// A copy, since a search reads those of one type from end to end.
+    struct Entry {
+        LandmarkId id;
+        std::uint32_t depth = 0;
+        std::uint32_t height = 0;
+        LandmarkHashes above;
+        LandmarkHashes below;
+    };
+
+    std::string programText() const { return fmt::format("{:016x}", m_landmarks.programHash); }
+
+    ValueId valueOf(LandmarkId id, const Anchor& anchor) const
+    {
+        if (m_all[id].op) {
+            for (const auto& [value, text] : namedResults(m_program, m_all[id].op)) {
+                if (text == anchor.result) {
+                    return value;
+                }
+            }
+        }
+        return m_all[id].value;
+    }
+
+    std::string shapeOf(LandmarkId id) const
+    {
+        const std::vector<ValueId> results =
+            m_all[id].op ? resultsOf(m_program, m_all[id].op) : std::vector{m_all[id].value};
+        return results.empty() ? "" : shapeArgument(m_program.typeOf(results.front()).shape.value_or(Shape()));
+    }
+
+    std::string textOf(LandmarkId id, const Anchor& anchor) const
+    {
+        const ValueId value = valueOf(id, anchor);
+        std::string name = value ? quote(labelOf(m_program, value)) : "";
+        if (!m_all[id].op) {
+            return name;
+        }
+        const std::string op = describe(m_program, m_all[id].op);
+        return value ? say("{} of {}", name, op) : op;
+    }
+
+    /// Of the ops of a type, or else of the values.
+    std::vector<Likeness> likenesses(std::string_view type, const LandmarkHashes& above,
+                                     const LandmarkHashes& below) const
+    {
+        std::vector<Likeness> found;
+        if (const auto entries = m_byType.find(type); entries != m_byType.end()) {
+            found.reserve(entries->second.size());
+            for (const Entry& entry : entries->second) {
+                found.push_back({entry.id, sharedLevels(entry.above, above), sharedLevels(entry.below, below),
+                                 entry.depth, entry.height});
+            }
+        }
+        return found;
+    }
+
+    /// Those that share so many hashes on both sides, if they follow each other in the graph as they do in the file.
+    std::vector<LandmarkId> seriesOf(std::span<const Likeness> likenesses, std::size_t level) const
+    {
+        std::vector<LandmarkId> series;
+        std::uint32_t depth = 0;
+        for (const Likeness& likeness : likenesses) {
+            if (likeness.reaches(level)) {
+                if (std::exchange(depth, likeness.depth) >= likeness.depth && !series.empty()) {
+                    return {};
+                }
+                series.push_back(likeness.id);
+            }
+        }
+        return series;
+    }
+
+    /// Follows first readers to one that is computed from an input, and returns the last that it gets to.
+    LandmarkId findReader(LandmarkId id, std::string& route) const
+    {
+        constexpr std::size_t mostSteps = 8;
+        for (std::size_t i = 0; i < mostSteps && !m_all[id].hasPast && !m_landmarks.readers[id].empty(); ++i) {
+            const LandmarkEdge& edge = m_landmarks.readers[id].front();
+            route = route.empty() ? edge.text() : fmt::format("{} {}", edge.text(), route);
+            id = edge.to;
+        }
+        return id;
+    }
+
+    std::string spacingOf(LandmarkId id, std::span<const Likeness> all, const Anchor& anchor) const
+    {
+        std::array<double, spacedLevels.size()> nearest{};
+        nearest.fill(HUGE_VAL);
+        for (const Likeness& other : all) {
+            const auto [down, up] = shiftOf(other, anchor);
+            const double distance = std::abs(down) + std::abs(up);
+            for (std::size_t i = 0; i < nearest.size() && other.id != id; ++i) {
+                if (distance < nearest[i] && other.above >= spacedLevels[i].first &&
+                    other.below >= spacedLevels[i].second) {
+                    nearest[i] = distance;
+                }
+            }
+        }
+        std::string text;
+        for (const double distance : nearest) {
+            text += (text.empty() ? "" : " ") + (std::isinf(distance) ? "-" : fmt::format("{:.0f}", distance));
+        }
+        return text;
+    }
+
+    Anchor of(LandmarkId own) const
+    {
+        Anchor anchor{.type = std::string(m_all[own].type), .program = programText(), .index = own.get()};
+        const LandmarkId id = findReader(own, anchor.route);
+        const Landmark& landmark = m_all[id];
+        anchor.reader = id == own ? "" : landmark.type;
+        anchor.above = hashesText(landmark.above);
+        anchor.below = hashesText(landmark.below);
+        anchor.depth = landmark.depth;
+        anchor.height = landmark.height;
+
+        const std::vector<Likeness> others = likenesses(landmark.type, landmark.above, landmark.below);
+        anchor.unique.assign(landmarkLevels + 1, '0');
+        std::vector<LandmarkId> twins;
+        for (const Likeness& other : others) {
+            if (other.id != id) {
+                char& digit = anchor.unique[other.above];
+                digit = std::max(digit, static_cast<char>('1' + other.below));
+            }
+            if (other.id != id && other.reaches(wholeSide)) {
+                twins.push_back(other.id);
+            }
+        }
+        for (std::size_t level = landmarkLevels; level > 0; --level) {
+            anchor.unique[level - 1] = std::max(anchor.unique[level - 1], anchor.unique[level]);
+        }
+        if (!twins.empty() &&
+            std::ranges::none_of(twins, [&](LandmarkId twin) { return shapeOf(twin) == shapeOf(id); })) {
+            anchor.shape = shapeOf(id);
+        }
+        anchor.spacing = spacingOf(id, others, anchor);
+        for (const std::size_t level : countedLevels) {
+            const std::vector<LandmarkId> series = seriesOf(others, level);
+            anchor.among += anchor.among.empty() ? "" : " ";
+            anchor.among += series.empty() ? "-"
+                                           : fmt::format("{}/{}", std::ranges::find(series, id) - series.begin() + 1,
+                                                         series.size());
+        }
+        return anchor;
+    }
+
+    /// Whether it shares two steps at least, or all that it has. An input's past is shared by any other input.
+    bool hasEvidence(const Likeness& likeness) const
+    {
+        const auto steps = [](std::size_t levels, std::uint32_t length) {
+            return levels == 0 ? 0
+                               : std::min(length, levels > landmarkRadii.size() ? length : landmarkRadii[levels - 1]);
+        };
+        const std::uint32_t shared = steps(likeness.above, likeness.depth) + steps(likeness.below, likeness.height);
+        return shared >= 2 || (shared > 0 && likeness.reaches(wholeSide));
+    }
+
+    /// Those that are more like the anchor than any other was in its own model, without those that another beats.
+    std::vector<Likeness> outstanding(std::span<const Likeness> all, const Anchor& anchor) const
+    {
+
+        std::vector<Likeness> best;
+        for (const Likeness& likeness : all) {
+            const auto isBetter = [&](const Likeness& other) { return other.beats(likeness); };
+            if (static_cast<char>('0' + likeness.below) >= anchor.unique[likeness.above] && hasEvidence(likeness) &&
+                std::ranges::none_of(best, isBetter)) {
+                std::erase_if(best, [&](const Likeness& other) { return likeness.beats(other); });
+                best.push_back(likeness);
+            }
+        }
+        return best;
+    }
+
+    static bool isDoubtful(const Likeness& likeness, std::span<const Likeness> all, const Anchor& anchor)
+    {
+        const auto [down, up] = shiftOf(likeness, anchor);
+        if (likeness.above >= wholeSide) {
+            return false;
+        }
+        // Counting back from the end of a stack of equal layers is right only if the stack is as high as it was.
+        const bool isRepeated = anchor.unique[3] > '3';
+        if (likeness.below >= wholeSide) {
+            return isRepeated && std::abs(down) > mostShift;
+        }
+        return std::abs(down) + std::abs(up) > mostShift ||
+               std::ranges::any_of(all, [&](const Likeness& other) { return contests(other, likeness, anchor); });
+    }
+
+    /// In a stack of equal layers with changes both before and after it: the one that has moved less than halfway to
+    /// the next.
+    LandmarkId findByPlace(std::span<const Likeness> all, const Anchor& anchor) const
+    {
+        const std::vector<std::string_view> entries = partsOf(anchor.spacing, ' ');
+        std::array<std::uint32_t, spacedLevels.size()> spacings{};
+        for (std::size_t i = 0; i < std::min(entries.size(), spacings.size()); ++i) {
+            std::from_chars(entries[i].data(), entries[i].data() + entries[i].size(), spacings[i]);
+        }
+        std::vector<LandmarkId> found;
+        for (const Likeness& likeness : all) {
+            const auto [down, up] = shiftOf(likeness, anchor);
+            const double shift = std::abs(down) + std::abs(up);
+            // Growing on one side and shrinking on the other is just how the next layer looks.
+            for (std::size_t i = 0; i < spacings.size() && down * up >= 0 && shift <= mostShift; ++i) {
+                if (likeness.above >= spacedLevels[i].first && likeness.below >= spacedLevels[i].second &&
+                    2 * shift < spacings[i] && hasEvidence(likeness)) {
+                    found.push_back(likeness.id);
+                    break;
+                }
+            }
+        }
+        return found.size() == 1 ? found.front() : LandmarkId();
+    }
+
+    /// The same, by its number, if there are as many as before.
+    LandmarkId findByCounting(std::span<const Likeness> all, const Anchor& anchor) const
+    {
+        const std::vector<std::string_view> entries = partsOf(anchor.among, ' ');
+        LandmarkId found;
+        for (std::size_t i = 0; i < std::min(entries.size(), countedLevels.size()); ++i) {
+            const char* end = entries[i].data() + entries[i].size();
+            std::size_t number = 0;
+            std::size_t count = 0;
+            const char* slash = std::from_chars(entries[i].data(), end, number).ptr;
+            if (slash == end || std::from_chars(slash + 1, end, count).ec != std::errc() || number == 0 ||
+                number > count) {
+                continue;
+            }
+            const std::vector<LandmarkId> series = seriesOf(all, countedLevels[i]);
+            if (series.size() > count || (series.size() == count && found && found != series[number - 1])) {
+                return {};
+            }
+            found = series.size() == count && count >= leastSeries ? series[number - 1] : found;
+        }
+        return found && std::abs(m_all[found].depth - static_cast<double>(anchor.depth)) <= mostShift ? found
+                                                                                                      : LandmarkId();
+    }
+
+    /// None if the route leads nowhere, or to something else.
+    LandmarkId follow(LandmarkId id, const Anchor& anchor) const
+    {
+        for (const std::string_view step : partsOf(anchor.route, ' ')) {
+            const auto edges = m_landmarks.operands[id];
+            const auto edge = std::ranges::find(edges, step, &LandmarkEdge::text);
+            if (edge == edges.end()) {
+                return {};
+            }
+            id = edge->from;
+        }
+        return m_all[id].type == anchor.type ? id : LandmarkId();
+    }
+
+    /// The candidates for the op that the hashes describe. It is certain if there is one and `isCertain` stays set.
+    std::vector<Likeness> candidatesFor(const Anchor& anchor, std::vector<Likeness> all, bool& isCertain) const
+    {
+        std::vector<Likeness> best = outstanding(all, anchor);
+        if (best.size() == 1 && !anchor.shape.empty() && shapeOf(best.front().id) != anchor.shape) {
+            std::ranges::copy_if(all, std::back_inserter(best), [&](const Likeness& other) {
+                return other.reaches(wholeSide) && shapeOf(other.id) == anchor.shape;
+            });
+        }
+        if (best.size() > 1 || (best.size() == 1 && !isDoubtful(best.front(), all, anchor))) {
+            return best;
+        }
+        const LandmarkId placed = findByPlace(all, anchor);
+        const LandmarkId counted = findByCounting(all, anchor);
+        for (const LandmarkId id : {placed, counted}) {
+            if (id) {
+                best.push_back({id});
+            }
+        }
+        if (!best.empty()) {
+            isCertain = placed || counted;
+            return best;
+        }
+        isCertain = false;
+        std::erase_if(all, [this](const Likeness& likeness) { return !hasEvidence(likeness); });
+        const auto levelsOf = [](const Likeness& likeness) { return likeness.above + likeness.below; };
+        const std::uint32_t most = all.empty() ? 0 : levelsOf(std::ranges::max(all, {}, levelsOf));
+        std::erase_if(all, [&](const Likeness& likeness) { return levelsOf(likeness) < most; });
+        return all;
+    }
+
+    /// What has no wiring at all, such as a weight that nothing reads, has only its name.
+    LandmarkId findLoner(const Anchor& anchor) const
+    {
+        for (const Likeness& likeness : likenesses(anchor.type, {}, {})) {
+            const Landmark& landmark = m_all[likeness.id];
+            const ValueId value = landmark.depth + landmark.height == 0 ? valueOf(likeness.id, anchor) : ValueId();
+            if (value && m_program.variableOf(value).name == anchor.name) {
+                return likeness.id;
+            }
+        }
+        return {};
+    }
+
+    Result<LandmarkId> find(const Anchor& anchor) const
+    {
+        const LandmarkId same(static_cast<std::size_t>(anchor.index));
+        if (anchor.program == programText() && m_all.contains(same) && m_all[same].type == anchor.type) {
+            return same;
+        }
+        const auto above = parseHashes(anchor.above);
+        const auto below = parseHashes(anchor.below);
+        if (!above || !below || anchor.unique.size() != landmarkLevels + 1) {
+            return fail("the description of {} is damaged", quote(anchor.name));
+        }
+        if (const LandmarkId loner = anchor.depth == 0 && anchor.height == 0 ? findLoner(anchor) : LandmarkId()) {
+            return loner;
+        }
+        bool isCertain = true;
+        const std::string& type = anchor.reader.empty() ? anchor.type : anchor.reader;
+        const std::vector<Likeness> candidates = candidatesFor(anchor, likenesses(type, *above, *below), isCertain);
+        std::vector<LandmarkId> ends;
+        std::ranges::transform(candidates, std::back_inserter(ends),
+                               [&](const Likeness& candidate) { return follow(candidate.id, anchor); });
+        std::ranges::sort(ends);
+        ends.erase(std::ranges::unique(ends).begin(), ends.end());
+        if (isCertain && ends.size() == 1 && ends.front()) {
+            return ends.front();
+        }
+        std::erase(ends, LandmarkId());
+        return refusal(anchor, ends);
+    }
+
+    tl::unexpected<Error> refusal(const Anchor& anchor, std::span<const LandmarkId> candidates) const
+    {
+        const std::string subject = fmt::format("{} ({})", quote(anchor.name), printable(anchor.type));
+        if (candidates.empty()) {
+            return fail("nothing takes the place of {}", subject);
+        }
+        constexpr std::size_t mostListed = 4;
+        std::vector<std::string> texts(candidates.size());
+        for (std::size_t i = 0; i < std::min(candidates.size(), mostListed + 1); ++i) {
+            texts[i] = textOf(candidates[i], anchor);
+        }
+        return fail("it is not certain what takes the place of {}: the {} {}", subject,
+                    texts.size() > 1 ? say("candidates are") : say("nearest is"), listed(texts, mostListed));
+    }
+
+    const Program& m_program;
+    Landmarks m_landmarks;
+    const Table<LandmarkId, Landmark>& m_all;
+    std::map<std::string_view, std::vector<Entry>> m_byType;
+};
+
+Anchors::Anchors(const Program& program) : m_finder(std::make_shared<Finder>(program)) {}
+
+Anchor Anchors::of(ValueId value) const
+{
+    return m_finder->of(value);
+}
+
+Anchor Anchors::of(OpId op) const
+{
+    return m_finder->of(op);
+}
+
+Result<Found<ValueId>> Anchors::findValue(const Anchor& anchor) const
+{
+    return m_finder->findValue(anchor);
+}
+
+Result<Found<OpId>> Anchors::findOp(const Anchor& anchor) const
+{
+    return m_finder->findOp(anchor);
+}
+
+} // namespace shears

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/analysis/matching/skeleton.h"
+
+#include <array>
+
+namespace shears::compare {
+
+/// A hash of each weight's payload, and of each tensor that an op holds but its attributes do not spell out. It is 0
+/// for any other variable, and for a weight of a type that cannot be read.
+using Digests = Table<VariableId, Hash>;
+
+/// How much of a node a hash covers.
+enum Depth : std::uint8_t {
+    byKind,
+    /// Also its attributes and literals, and the shapes of its weights.
+    bySettings,
+    /// Also what its weights hold.
+    byContents,
+    depthCount,
+};
+
+struct Fingerprint {
+    std::array<Hash, depthCount> own{};
+    /// With all that leads to the node, and with all that it leads to.
+    std::array<Hash, depthCount> above{};
+    std::array<Hash, depthCount> below{};
+    /// Of the blocks that it lies in.
+    Hash place = 0;
+    /// The kinds within one step, and within two.
+    Hash adjacent = 0;
+    Hash nearby = 0;
+    bool hasContents = false;
+};
+
+struct Link {
+    NodeId node;
+    /// Of the port and the result that it joins.
+    Hash label = 0;
+};
+
+/// One of the two skeletons, prepared for matching with the other.
+struct Fingerprints {
+    /// The digests are empty if weights are not compared.
+    Fingerprints(const Skeleton& skeleton, const Digests& digests, const Skeleton& other);
+
+    const Fingerprint& operator[](NodeId node) const { return prints[node]; }
+
+    const Skeleton& skeleton;
+    Grouped<NodeId, Link> producers;
+    Grouped<NodeId, Link> readers;
+    Table<NodeId, Fingerprint> prints;
+    /// Depth first from the outputs, so that the order of the file has no part in it.
+    std::vector<NodeId> order;
+};
+
+} // namespace shears::compare

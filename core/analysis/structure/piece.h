@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/analysis/structure/folds.h"
+#include "core/analysis/structure/sequence.h"
+
+namespace shears::structure {
+
+/// Fewer steps are not worth a card that has to be opened.
+inline constexpr std::size_t smallestFold = 4;
+
+/// A fold in the making.
+struct Piece {
+    Fold::Kind kind = Fold::Kind::Section;
+    Span span;
+    /// Above 1 for a run or a parallel set, and only then.
+    std::size_t copies = 1;
+    std::string title;
+    Category category = Category::Other;
+    /// In order. Where there are copies, these are the pieces of the first, and the others are divided in the same way.
+    std::vector<Piece> inner;
+
+    std::size_t period() const { return span.size() / copies; }
+    Span firstCopy() const { return {span.begin, span.begin + period()}; }
+};
+
+/// How many cards a span shows with these pieces of it closed.
+inline std::size_t cardCount(Span span, const std::vector<Piece>& pieces)
+{
+    std::size_t count = span.size();
+    for (const Piece& piece : pieces) {
+        count -= piece.span.size() - 1;
+    }
+    return count;
+}
+
+} // namespace shears::structure

@@ -1,0 +1,107 @@
+#include "core/backends/backend.h"
+
+#include "core/base/text.h"
+
+#include <algorithm>
+
+namespace shears::backends {
+namespace {
+
+std::vector<Backend> makeBuiltIns()
+{
+    std::vector<Backend> backends;
+    for (const OpTable& table : builtInTables()) {
+        backends.push_back({Backend::Kind::Tool, table, fmt::format("{}@{}", table.name, table.version)});
+    }
+    backends.push_back({Backend::Kind::Executor,
+                        {.name = "shears", .version = SHEARS_VERSION, .formats = {"legacy", "pir"}},
+                        "shears"});
+    return backends;
+}
+
+tl::unexpected<Error> unknownBackend(std::string_view text)
+{
+    std::vector<std::string> names;
+    for (const Backend& backend : builtInBackends()) {
+        if (std::ranges::count(names, backend.name()) == 0) {
+            names.push_back(backend.name());
+        }
+    }
+    return fail("{} is neither a back end nor the file of an op table; the back ends are {}.", quote(text),
+                listed(names, names.size()));
+}
+
+} // namespace
+
+std::string Backend::title() const
+{
+    static const std::map<std::string_view, std::string_view> families{
+        {"lite", "Paddle Lite"}, {"paddle2onnx", "Paddle2ONNX"}, {"openvino", "OpenVINO"}};
+    if (kind != Kind::Tool) {
+        const std::string own = table.version.empty() ? name() : fmt::format("{} {}", name(), table.version);
+        return kind == Kind::Executor ? say("Shears' executor") : printable(own);
+    }
+    const std::vector<std::string_view> parts = partsOf(name(), ':');
+    return fmt::format("{} {}{}", families.at(parts.front()), table.version,
+                       parts.size() > 1 ? fmt::format(" ({})", parts.back()) : "");
+}
+
+std::vector<Teller> Backend::tellers(std::string_view format) const
+{
+    if (kind == Kind::Executor) {
+        return {plumbingTeller(), executorTeller()};
+    }
+    const auto types = std::make_shared<const TypeSet>(table.typesFor(format));
+    return {plumbingTeller(), typeTeller(types), ownerTeller(types)};
+}
+
+std::vector<Caveat> Backend::caveats() const
+{
+    return kind == Kind::Users ? std::vector<Caveat>() : caveatsOf(argument);
+}
+
+const std::vector<Backend>& builtInBackends()
+{
+    static const std::vector<Backend> backends = makeBuiltIns();
+    return backends;
+}
+
+Result<Backend> backendFromFile(const Path& file)
+{
+    return loadTable(file).map([&file](OpTable&& table) {
+        return Backend{Backend::Kind::Users, std::move(table), toUtf8(absolutePath(file))};
+    });
+}
+
+Result<Backend> findBackend(std::string_view text, std::string_view format)
+{
+    const std::string wanted = lowerCase(text);
+    const std::size_t at = wanted.find('@');
+    const Backend* best = nullptr;
+    std::vector<std::string> versions;
+    for (const Backend& backend : builtInBackends()) {
+        if (backend.name() != wanted.substr(0, at)) {
+            continue;
+        }
+        versions.push_back(backend.table.version);
+        const bool isBetter =
+            best == nullptr || backend.table.readsDirectly(format) || !best->table.readsDirectly(format);
+        if (at == std::string::npos ? isBetter : backend.table.version == wanted.substr(at + 1)) {
+            best = &backend;
+        }
+    }
+    if (best != nullptr) {
+        return *best;
+    }
+    if (const Path file = toPath(text); isFile(file)) {
+        return backendFromFile(file);
+    }
+    if (versions.empty()) {
+        return unknownBackend(text);
+    }
+    return fail("Shears has no table for {}; the {} of {} that it knows {} {}.", quote(text),
+                versions.size() > 1 ? "versions" : "version", wanted.substr(0, at), versions.size() > 1 ? "are" : "is",
+                listed(versions));
+}
+
+} // namespace shears::backends

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/backends/caveats.h"
+
+namespace shears::backends {
+
+/// Something that a model is deployed with: a converter, a runtime, or a device that a user has a table for.
+struct Backend {
+    enum class Kind { Tool, Executor, Users };
+
+    Kind kind = Kind::Users;
+    OpTable table;
+    /// As `--backend` takes it.
+    std::string argument;
+
+    const std::string& name() const { return table.name; }
+    /// "Paddle Lite 2.12 (arm)".
+    std::string title() const;
+
+    /// An op is accepted if one of these accepts it.
+    std::vector<Teller> tellers(std::string_view format) const;
+    std::vector<Caveat> caveats() const;
+};
+
+/// The tools, each from its oldest version to its newest, and then Shears' own executor.
+const std::vector<Backend>& builtInBackends();
+
+/// Takes NAME, NAME@VERSION, or the path of a table. Without a version, the newest that reads `format` directly.
+Result<Backend> findBackend(std::string_view text, std::string_view format);
+
+/// From a user's table.
+Result<Backend> backendFromFile(const Path& file);
+
+} // namespace shears::backends

@@ -1,0 +1,157 @@
+#include "core/backends/op_table.h"
+
+#include "core/base/text.h"
+#include "core/formats/file_kind.h"
+#include "core/ops/catalogue.h"
+
+#include <algorithm>
+
+namespace shears::backends {
+namespace {
+
+constexpr std::uint64_t largestTable = 1'000'000;
+
+std::string_view trimmed(std::string_view text, std::string_view unwanted = " \t\r")
+{
+    text.remove_prefix(std::min(text.find_first_not_of(unwanted), text.size()));
+    return text.substr(0, text.find_last_not_of(unwanted) + 1);
+}
+
+bool isTypeName(std::string_view text)
+{
+    return !text.empty() && std::ranges::all_of(text, [](char c) {
+        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '.';
+    });
+}
+
+Result<std::string> formatNamed(std::string_view text)
+{
+    std::string name = lowerCase(trimmed(text));
+    if (name != "legacy" && name != "pir" && name != "onnx") {
+        return fail("{} is not a format; the formats are legacy, pir and onnx", quote(trimmed(text)));
+    }
+    return name;
+}
+
+class Parser {
+public:
+    Status read(std::string_view line)
+    {
+        line = trimmed(line.substr(0, line.find('#')));
+        if (line.starts_with('[') && line.ends_with(']')) {
+            return formatNamed(trimmed(line, "[]")).map([this](std::string&& name) { m_section = std::move(name); });
+        }
+        if (const std::size_t colon = line.find(':'); colon != std::string_view::npos) {
+            return readSetting(lowerCase(trimmed(line.substr(0, colon))), trimmed(line.substr(colon + 1)));
+        }
+        for (const std::string_view cell : partsOf(line, ',')) {
+            // Spreadsheets add the quotes.
+            const std::string_view type = trimmed(cell, " \t\"'");
+            if (!type.empty() && !isTypeName(type)) {
+                return fail("{} is not an op type; give one on each line, or put commas between them", quote(type));
+            }
+            if (const std::string_view withoutDialect = type.substr(type.rfind('.') + 1); !withoutDialect.empty()) {
+                m_table.types[m_section].emplace(withoutDialect);
+            }
+        }
+        return {};
+    }
+
+    OpTable finish() { return std::move(m_table); }
+
+private:
+    Status readSetting(const std::string& key, std::string_view value)
+    {
+        if (key == "name" || key == "version") {
+            (key == "name" ? m_table.name : m_table.version) = value;
+            return {};
+        }
+        if (key != "reads" && key != "translates") {
+            return fail("{} is not a setting; the settings are name, version, reads and translates", quote(key));
+        }
+        for (const std::string_view text : partsOf(value, ',')) {
+            const auto format = formatNamed(text);
+            SHEARS_TRY(format);
+            (key == "reads" ? m_table.formats : m_table.translatedFormats).push_back(*format);
+        }
+        return {};
+    }
+
+    OpTable m_table;
+    std::string m_section;
+};
+
+} // namespace
+
+bool OpTable::readsDirectly(std::string_view format) const
+{
+    return formats.empty() || std::ranges::count(formats, format) > 0;
+}
+
+bool OpTable::reads(std::string_view format) const
+{
+    return readsDirectly(format) || std::ranges::count(translatedFormats, format) > 0;
+}
+
+TypeSet OpTable::typesFor(std::string_view format) const
+{
+    TypeSet all;
+    for (const auto& [section, listed] : types) {
+        if (section.empty() || section == format) {
+            all.insert(listed.begin(), listed.end());
+        }
+    }
+    return all;
+}
+
+Result<OpTable> parseTable(std::string_view text)
+{
+    if (kindOfContent(text.substr(0, 4)) == FileKind::WideText) {
+        return fail("it is UTF-16 text; save it as UTF-8");
+    }
+    text = withoutByteOrderMark(text);
+    Parser parser;
+    for (std::size_t number = 1; !text.empty(); ++number) {
+        const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
+        if (const Status read = parser.read(text.substr(0, end)); !read) {
+            return fail("on line {}, {}", number, read.error().message);
+        }
+        text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
+    }
+    OpTable table = parser.finish();
+    if (table.types.empty()) {
+        return fail("it lists no op types");
+    }
+    return table;
+}
+
+Result<OpTable> loadTable(const Path& file)
+{
+    const auto text = readFile(file, largestTable + 1);
+    SHEARS_TRY(text);
+    auto table =
+        text->size() > largestTable ? fail("a table may have {} at most", byteSize(largestTable)) : parseTable(*text);
+    if (!table) {
+        return fail("Cannot read the op table {}: {}.", quotePath(file), table.error().message);
+    }
+    if (table->name.empty()) {
+        table->name = toUtf8(file.filename());
+    }
+    return table;
+}
+
+const std::vector<OpTable>& builtInTables()
+{
+    static const std::vector<OpTable> tables = [] {
+        std::vector<OpTable> parsed;
+        for (const char* text : {
+#include "built_in_tables.inc"
+             }) {
+            parsed.push_back(parseTable(text).value());
+        }
+        return parsed;
+    }();
+    return tables;
+}
+
+} // namespace shears::backends

@@ -1,0 +1,75 @@
+#include "core/backends/report.h"
+
+#include "core/base/text.h"
+
+namespace shears::backends {
+namespace {
+
+template <typename Ports>
+void addPorts(std::string& text, const Program& program, std::string_view direction, const Ports& ports)
+{
+    constexpr std::size_t most = 8;
+    for (const auto& port : std::span(ports).first(std::min(most, ports.size()))) {
+        if (port.value) {
+            text +=
+                fmt::format("    {} {}{}{}: {}\n", direction, printable(port.slot), port.slot.empty() ? "" : " ",
+                            printable(labelOf(program, port.value)), printable(fullText(program.typeOf(port.value))));
+        }
+    }
+}
+
+void addExample(std::string& text, const Program& program, OpId op)
+{
+    constexpr std::size_t longest = 200;
+    text += fmt::format("  {}\n", describe(program, op));
+    addPorts(text, program, "in ", program.ops[op].inputs);
+    addPorts(text, program, "out", program.ops[op].outputs);
+    for (const Attribute& attribute : program.attributes(op)) {
+        // The call stack holds paths of the exporter's machine, which have no place in a public report.
+        if (!attribute.name.starts_with("op_") && attribute.name != "struct_name") {
+            text += fmt::format("    {} = {}\n", printable(attribute.name),
+                                printable(valueText(attribute, 8).substr(0, longest)));
+        }
+    }
+}
+
+} // namespace
+
+std::string summaryOf(const Assessment& assessment)
+{
+    std::vector<std::string> parts;
+    if (const std::size_t count = assessment.count(Verdict::Unsupported); count > 0) {
+        parts.push_back(counted(count, "unsupported op"));
+    }
+    if (const std::size_t count = assessment.count(Verdict::Caveat); count > 0) {
+        parts.push_back(say("{} with a caveat", counted(count, "op")));
+    }
+    return parts.empty() ? say("Every op is supported") : listed(parts);
+}
+
+std::string reportOf(const Document& document, const Backend& backend, const Assessment& assessment)
+{
+    constexpr std::size_t mostPlaces = 12;
+    const Program& program = document.program();
+    std::string text = say("Model: {} ({}, {})\nBack end: {}\nChecked with Shears {}\n\n",
+                           printable(toUtf8(document.model().programFile.filename())), formatText(document.model()),
+                           counted(countedOps(program), "op"), backend.title(), SHEARS_VERSION);
+    if (assessment.refusal) {
+        text += assessment.refusal->text + "\n";
+    }
+    text += summaryOf(assessment) + ".\n";
+    for (const Fault& fault : faultsOf(program, assessment)) {
+        std::vector<std::string> places;
+        places.reserve(fault.ops.size());
+        for (const OpId op : fault.ops) {
+            places.push_back(placeOf(program, op));
+        }
+        text +=
+            say("\n{}, {}: {}\n  {} at {} (block:position)\n", printable(fault.type), translated(nameOf(fault.verdict)),
+                fault.reason, counted(places.size(), "op"), listed(places, mostPlaces));
+        addExample(text, program, fault.ops.front());
+    }
+    return text;
+}
+
+} // namespace shears::backends

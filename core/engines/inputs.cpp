@@ -1,0 +1,201 @@
+#include "core/engines/inputs.h"
+
+#include "core/base/text.h"
+#include "core/ops/rules/rules.h"
+#include "core/tensor/convert.h"
+
+#include <random>
+
+namespace shears::engines {
+namespace {
+
+bool fits(const Shape& declared, const Dims& dims)
+{
+    // Paddle 2.5 changed scalars from shape [1] to rank 0, and takes either for the other.
+    const auto fitsOne = [](std::int64_t wanted, std::int64_t size) { return !isKnown(wanted) || wanted == size; };
+    return std::ranges::equal(padded(dimsOf(declared), 1), padded(dims, 1), fitsOne);
+}
+
+/// Fails if the file serves fewer than `least` inputs.
+Result<std::map<ValueId, Tensor>> matchArrays(std::span<const CutEnd> inputs, const Path& file, std::size_t least)
+{
+    auto arrays = readArrays(file);
+    SHEARS_TRY(arrays);
+    if (auto nameless = inputs.empty() ? NamedTensors::node_type() : arrays->extract("")) {
+        const auto taker = std::ranges::find_if(
+            inputs, [&](const CutEnd& input) { return fitted(input, nameless.mapped()).has_value(); });
+        nameless.key() = (taker != inputs.end() ? *taker : inputs.front()).source;
+        arrays->insert(std::move(nameless));
+    }
+    std::map<ValueId, Tensor> found;
+    for (const CutEnd& input : inputs) {
+        const auto array = arrays->find(arrays->contains(input.source) ? input.source : input.name);
+        if (array == arrays->end()) {
+            continue;
+        }
+        const auto tensor = fitted(input, array->second);
+        if (!tensor) {
+            return fail("In {}, {}.", quotePath(file), tensor.error().message);
+        }
+        found.emplace(input.value, *tensor);
+    }
+    if (found.size() >= least) {
+        return found;
+    }
+    const CutEnd& missing =
+        *std::ranges::find_if(inputs, [&](const CutEnd& input) { return !found.contains(input.value); });
+    std::vector<std::string> names;
+    for (const auto& entry : *arrays) {
+        names.push_back(quote(entry.first));
+    }
+    return fail("{} lacks the input {}, which must be {}; it holds {}.", quotePath(file), quote(missing.source),
+                fullText(missing.type), names.empty() ? say("nothing") : listed(names));
+}
+
+/// The numbers of each row of an input that describes another one; else none.
+std::vector<double> description(const CutEnd& input, const Dims& dims, const std::vector<Supply>& all)
+{
+    const std::string name = lowerCase(input.name);
+    const auto rankOf = [](const Supply& supply) { return supply.dims.size(); };
+    const auto image = std::ranges::find(all, 4U, rankOf);
+    const auto sequence = std::ranges::find(all, 2U, rankOf);
+    if (name == "scale_factor") {
+        return {1};
+    }
+    if ((name == "im_shape" || name == "im_size" || name == "im_info") && image != all.end() && !dims.empty()) {
+        std::vector<double> sizes{static_cast<double>(image->dims[2]), static_cast<double>(image->dims[3]), 1};
+        sizes.resize(dims.back() == 3 ? 3 : 2);
+        return sizes;
+    }
+    if (name.find("len") != std::string::npos && dims.size() == 1 && sequence != all.end() &&
+        !isFloating(input.type.dtype)) {
+        return {static_cast<double>(sequence->dims.back())};
+    }
+    return {};
+}
+
+/// The rows of the smallest table that a value indexes; 0 if there is none.
+std::uint64_t idLimit(const Document& document, ValueId value)
+{
+    const Program& program = document.program();
+    std::optional<std::int64_t> limit;
+    for (const OpId reader : document.flow().readers(value)) {
+        const ShapeRule shapeRule = document.flow().definition(reader).shapeRule;
+        for (const Input& input : program.ops[reader].inputs) {
+            const bool isTable = (shapeRule == rule::embedding || shapeRule == rule::oldEmbedding) && input.value &&
+                                 input.value != value && program.typeOf(input.value).shape;
+            if (const Dims dims = isTable ? dimsOf(*program.typeOf(input.value).shape) : Dims(); !dims.empty()) {
+                limit = std::min(limit.value_or(dims.front()), dims.front());
+            }
+        }
+    }
+    return static_cast<std::uint64_t>(std::max<std::int64_t>(limit.value_or(0), 0));
+}
+
+Tensor madeUp(const Document& document, const CutEnd& input, const std::vector<Supply>& all, std::size_t index)
+{
+    const DType dtype = input.type.dtype == DType::Unknown ? DType::Float32 : input.type.dtype;
+    const Tensor numbers = Tensor::allocate(DType::Float64, all[index].dims);
+    const std::vector<double> row = description(input, numbers.dims, all);
+    const std::uint64_t limit = idLimit(document, input.value);
+    // The engine is the same everywhere, but the standard distributions are not.
+    std::mt19937_64 engine((std::uint64_t{all[index].seed} << 32) + input.value.get());
+    std::size_t position = 0;
+    for (double& number : std::span(numbers.data<double>(), static_cast<std::size_t>(numbers.count()))) {
+        if (!row.empty()) {
+            number = row[position++ % row.size()];
+        } else if (isFloating(dtype)) {
+            number = static_cast<double>(engine() >> 40) / (1 << 23) - 1;
+        } else {
+            number = limit > 0 ? static_cast<double>(engine() % limit) : 1;
+        }
+    }
+    return converted(numbers, dtype);
+}
+
+} // namespace
+
+Result<Tensor> fitted(const CutEnd& input, Tensor tensor)
+{
+    const Type& type = input.type;
+    if ((type.dtype != DType::Unknown && type.dtype != tensor.dtype) ||
+        (type.shape && !fits(*type.shape, tensor.dims))) {
+        return fail("the input {} is {}, and must be {}", quote(input.source), tensor, fullText(type));
+    }
+    if (tensor.lod.empty() && type.lodLevel > 0 && tensor.rank() > 0) {
+        constexpr int mostLevels = 8;
+        tensor.lod.assign(static_cast<std::size_t>(std::min(type.lodLevel, mostLevels)), {0, 1});
+        tensor.lod.back().back() = tensor.dims.front();
+    }
+    if (const Status checked = unlessRefused([&] { checkLod(tensor); }); !checked) {
+        return fail("for the input {}, {}", quote(input.source), checked.error().message);
+    }
+    return tensor;
+}
+
+Result<std::vector<Tensor>> inputsFromFile(std::span<const CutEnd> inputs, const Path& file)
+{
+    const auto found = matchArrays(inputs, file, inputs.size());
+    SHEARS_TRY(found);
+    std::vector<Tensor> tensors;
+    for (const CutEnd& input : inputs) {
+        tensors.push_back(found->at(input.value));
+    }
+    return tensors;
+}
+
+Result<std::map<ValueId, Tensor>> someInputsFromFile(std::span<const CutEnd> inputs, const Path& file)
+{
+    if (inputs.empty()) {
+        return fail("This model has no inputs, so {} cannot be used.", quotePath(file));
+    }
+    return matchArrays(inputs, file, 1);
+}
+
+Dims likelyDims(const Type& type)
+{
+    // Both sides of an image divide by 32, as the usual backbones need.
+    constexpr std::int64_t side = 224;
+    constexpr std::int64_t textLineWidth = 320;
+    constexpr std::int64_t channels = 3;
+    constexpr std::int64_t sequenceLength = 16;
+    Dims dims = type.shape ? dimsOf(*type.shape) : Dims{1};
+    const bool isImage = dims.size() == 4;
+    const bool isTextLine = isImage && isKnown(dims[2]) && dims[2] <= 64;
+    for (std::size_t axis = 0; axis < dims.size(); ++axis) {
+        if (isKnown(dims[axis])) {
+            continue;
+        }
+        if (axis == 0) {
+            dims[axis] = type.lodLevel > 0 ? sequenceLength : 1;
+        } else if (isImage) {
+            dims[axis] = axis == 1 ? channels : isTextLine ? textLineWidth : side;
+        } else {
+            dims[axis] = sequenceLength;
+        }
+    }
+    return dims;
+}
+
+Result<std::vector<Tensor>> supplyInputs(const Document& document, std::span<const CutEnd> inputs,
+                                         const std::map<ValueId, Supply>& supplies)
+{
+    std::vector<Supply> all;
+    for (const CutEnd& input : inputs) {
+        const auto given = supplies.find(input.value);
+        all.push_back(given != supplies.end() ? given->second : Supply{likelyDims(input.type)});
+    }
+    std::vector<Tensor> tensors;
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        auto tensor = unlessRefused([&] {
+                          return all[i].tensor.hasData() ? all[i].tensor : madeUp(document, inputs[i], all, i);
+                      }).and_then([&](const Tensor& made) { return fitted(inputs[i], made); });
+        if (!tensor) {
+            return tl::unexpected(document.inFile(tensor.error()));
+        }
+        tensors.push_back(std::move(*tensor));
+    }
+    return tensors;
+}
+
+} // namespace shears::engines

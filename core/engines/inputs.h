@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/document/document.h"
+#include "core/tensor/numpy_files.h"
+
+namespace shears::engines {
+
+/// Checks a tensor against an input's type, and makes it one sequence if the input needs a LoD and it has none.
+/// An error is a clause that names the input and what was expected.
+Result<Tensor> fitted(const CutEnd& input, Tensor tensor);
+
+/// A tensor for each input, by its source or else its name.
+Result<std::vector<Tensor>> inputsFromFile(std::span<const CutEnd> inputs, const Path& file);
+
+/// The same for as many inputs as the file serves, which must be one at least. An array without a name goes to the
+/// first input that it fits.
+Result<std::map<ValueId, Tensor>> someInputsFromFile(std::span<const CutEnd> inputs, const Path& file);
+
+/// The declared sizes, with a likely one wherever they leave it open.
+Dims likelyDims(const Type& type);
+
+/// One input: a tensor, or else how to make one up.
+struct Supply {
+    Dims dims;
+    std::uint32_t seed = 0;
+    Tensor tensor;
+};
+
+/// Makes up what is not supplied, at likely sizes, and the same on every system. Most is noise, but ids stay within
+/// their table, and inputs that by their names describe another one (`im_shape`, `scale_factor`, `length`) do so.
+Result<std::vector<Tensor>> supplyInputs(const Document& document, std::span<const CutEnd> inputs,
+                                         const std::map<ValueId, Supply>& supplies = {});
+
+} // namespace shears::engines

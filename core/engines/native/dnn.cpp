@@ -1,0 +1,282 @@
+#include "core/engines/native/dnn.h"
+
+#include <dnnl.hpp>
+
+#include <cstring>
+
+namespace shears::engines::dnn {
+namespace {
+
+using dnnl::algorithm;
+using dnnl::memory;
+using Tag = memory::format_tag;
+using Flags = dnnl::normalization_flags;
+
+constexpr auto inference = dnnl::prop_kind::forward_inference;
+
+const dnnl::engine& engine()
+{
+    static const dnnl::engine cpu(dnnl::engine::kind::cpu, 0);
+    return cpu;
+}
+
+dnnl::stream& stream()
+{
+    thread_local dnnl::stream own(engine());
+    return own;
+}
+
+template <typename Layout>
+memory::desc floats(const Dims& dims, const Layout& layout)
+{
+    return {dims, memory::data_type::f32, layout};
+}
+
+memory::desc imageOf(const Tensor& nhwc)
+{
+    return floats({nhwc.dims[0], nhwc.dims[3], nhwc.dims[1], nhwc.dims[2]}, Tag::nhwc);
+}
+
+memory::desc describe(const Matrices& matrices)
+{
+    Dims dims = matrices.tensor.dims;
+    Dims strides = stridesOf(dims);
+    if (matrices.isTransposed) {
+        std::swap(dims.back(), dims[dims.size() - 2]);
+        std::swap(strides.back(), strides[dims.size() - 2]);
+    }
+    return floats(dims, strides);
+}
+
+class Primitive {
+public:
+    using Pointers = std::initializer_list<std::pair<int, const float*>>;
+
+    /// `describe` returns a primitive descriptor. It is called only when `key` is not what it was.
+    template <typename Describe>
+    static Primitive& in(std::any& cache, Dims key, const Describe& describe)
+    {
+        auto* known = std::any_cast<Primitive>(&cache);
+        if (known == nullptr || known->m_key != key) {
+            known = &cache.emplace<Primitive>();
+            try {
+                const auto description = describe();
+                known->m_description = description;
+                known->m_primitive = dnnl::primitive(description.get());
+            } catch (const dnnl::error& error) {
+                refuse("oneDNN cannot compute it ({})", error.what());
+            }
+            known->m_key = std::move(key);
+        }
+        return *known;
+    }
+
+    void setWeights(const Tensor& weights, const std::function<memory::desc()>& describeStored)
+    {
+        if (m_weights.memory == weights.memory) {
+            return;
+        }
+        memory stored(describeStored(), engine(), weights.data<float>());
+        const memory::desc wanted = layoutOf(DNNL_ARG_WEIGHTS);
+        memory& used = m_arguments[DNNL_ARG_WEIGHTS] = stored;
+        if (wanted != stored.get_desc()) {
+            used = memory(wanted, engine());
+            dnnl::reorder(stored, used).execute(stream(), stored, used);
+        }
+        // Holding them keeps their memory from being changed or reused.
+        m_weights = weights;
+    }
+
+    void execute(Pointers pointers)
+    {
+        for (const auto& [role, pointer] : pointers) {
+            memory& argument = m_arguments[role];
+            if (!argument) {
+                argument = memory(layoutOf(role), engine(), nullptr);
+            }
+            argument.set_data_handle(const_cast<float*>(pointer));
+        }
+        m_primitive.execute(stream(), m_arguments);
+        stream().wait();
+    }
+
+private:
+    memory::desc layoutOf(int role) const { return m_description.query_md(dnnl::query::exec_arg_md, role); }
+
+    Dims m_key;
+    dnnl::primitive_desc_base m_description;
+    dnnl::primitive m_primitive;
+    std::unordered_map<int, memory> m_arguments;
+    Tensor m_weights;
+};
+
+Dims both(const Window& window, std::int64_t Sweep::* member, std::int64_t offset = 0)
+{
+    return {window[0].*member + offset, window[1].*member + offset};
+}
+
+Dims keyOf(const Tensor& image, const Window& window, const Tensor& out)
+{
+    Dims key = image.dims;
+    key.insert(key.end(), out.dims.begin(), out.dims.end());
+    key.insert(key.end(), {window[0].kernel, window[1].kernel});
+    return key;
+}
+
+/// oneDNN has an axis for the groups only if there are several.
+Dims withGroups(Dims dims, std::int64_t groups)
+{
+    return groups > 1 ? dims : Dims(dims.begin() + 1, dims.end());
+}
+
+template <typename Operation>
+void convolveAs(algorithm kind, std::any& cache, const Tensor& image, const Tensor& filter, const Window& window,
+                std::int64_t groups, Tensor& out)
+{
+    if (out.count() == 0) {
+        return;
+    }
+    const auto stored = [&] {
+        Dims dims{groups, filter.dims[0] / groups, filter.dims[1], filter.dims[2], filter.dims[3]};
+        Dims strides = stridesOf(dims);
+        if (kind == algorithm::deconvolution_direct) {
+            std::swap(dims[1], dims[2]);
+            std::swap(strides[1], strides[2]);
+        }
+        return floats(withGroups(dims, groups), withGroups(strides, groups));
+    };
+    Primitive& primitive = Primitive::in(cache, keyOf(image, window, out), [&] {
+        const typename Operation::desc description(inference, kind, imageOf(image), floats(stored().dims(), Tag::any),
+                                                   imageOf(out), both(window, &Sweep::stride),
+                                                   both(window, &Sweep::dilation, -1), both(window, &Sweep::before),
+                                                   both(window, &Sweep::after));
+        return typename Operation::primitive_desc(description, engine());
+    });
+    primitive.setWeights(filter, stored);
+    primitive.execute({{DNNL_ARG_SRC, image.data<float>()}, {DNNL_ARG_DST, out.data<float>()}});
+}
+
+} // namespace
+
+void convolve(std::any& cache, const Tensor& image, const Tensor& filter, const Window& window, std::int64_t groups,
+              Tensor& out)
+{
+    convolveAs<dnnl::convolution_forward>(algorithm::convolution_direct, cache, image, filter, window, groups, out);
+}
+
+void convolveTransposed(std::any& cache, const Tensor& image, const Tensor& filter, const Window& window,
+                        std::int64_t groups, Tensor& out)
+{
+    convolveAs<dnnl::deconvolution_forward>(algorithm::deconvolution_direct, cache, image, filter, window, groups, out);
+}
+
+void pool(std::any& cache, const Tensor& image, const Window& window, Pooling kind, Tensor& out)
+{
+    constexpr std::array algorithms{algorithm::pooling_max, algorithm::pooling_avg_include_padding,
+                                    algorithm::pooling_avg_exclude_padding};
+    const auto describe = [&] {
+        return dnnl::pooling_forward::primitive_desc({inference, algorithms[static_cast<std::size_t>(kind)],
+                                                      imageOf(image), imageOf(out), both(window, &Sweep::stride),
+                                                      both(window, &Sweep::kernel), both(window, &Sweep::before),
+                                                      both(window, &Sweep::after)},
+                                                     engine());
+    };
+    Primitive::in(cache, keyOf(image, window, out), describe)
+        .execute({{DNNL_ARG_SRC, image.data<float>()}, {DNNL_ARG_DST, out.data<float>()}});
+}
+
+void multiply(std::any& cache, const Matrices& x, const Matrices& y, bool isFixed, float factor, Tensor& out)
+{
+    if (x.tensor.count() == 0 || y.tensor.count() == 0) {
+        std::memset(out.data<float>(), 0, out.byteCount());
+        return;
+    }
+    Dims key = x.tensor.dims;
+    key.insert(key.end(), y.tensor.dims.begin(), y.tensor.dims.end());
+    Primitive& primitive = Primitive::in(cache, std::move(key), [&] {
+        dnnl::primitive_attr attributes;
+        if (factor != 1) {
+            attributes.set_output_scales(0, {factor});
+        }
+        const memory::desc weights = isFixed ? floats(describe(y).dims(), Tag::any) : describe(y);
+        return dnnl::matmul::primitive_desc({describe(x), weights, describe({out})}, attributes, engine());
+    });
+    if (isFixed) {
+        primitive.setWeights(y.tensor, [&] { return describe(y); });
+        primitive.execute({{DNNL_ARG_SRC, x.tensor.data<float>()}, {DNNL_ARG_DST, out.data<float>()}});
+    } else {
+        primitive.execute({{DNNL_ARG_SRC, x.tensor.data<float>()},
+                           {DNNL_ARG_WEIGHTS, y.tensor.data<float>()},
+                           {DNNL_ARG_DST, out.data<float>()}});
+    }
+}
+
+void addProduct(const Product& sizes, const float* x, const float* y, float* out)
+{
+    if (sizes.rows > 0 && sizes.columns > 0 && sizes.depth > 0) {
+        const dnnl::status status =
+            dnnl::sgemm('N', sizes.isYTransposed ? 'T' : 'N', sizes.rows, sizes.columns, sizes.depth, 1, x, sizes.depth,
+                        y, sizes.isYTransposed ? sizes.depth : sizes.columns, 1, out, sizes.columns);
+        require(status == dnnl::status::success, "oneDNN cannot multiply its matrices");
+    }
+}
+
+void normaliseChannels(std::any& cache, const float* x, const AroundAxis& sizes, const ChannelStatistics& statistics,
+                       float* out)
+{
+    if (sizes.outer * sizes.size * sizes.inner == 0) {
+        return;
+    }
+    const auto describe = [&] {
+        const memory::desc data = sizes.inner == 1 ? floats({1, sizes.size, sizes.outer, 1}, Tag::nhwc)
+                                                   : floats({sizes.outer, sizes.size, sizes.inner, 1}, Tag::nchw);
+        return dnnl::batch_normalization_forward::primitive_desc(
+            {inference, data, statistics.epsilon, Flags::use_global_stats | Flags::use_scale | Flags::use_shift},
+            engine());
+    };
+    Primitive::in(cache, {sizes.outer, sizes.size, sizes.inner}, describe)
+        .execute({{DNNL_ARG_SRC, x},
+                  {DNNL_ARG_MEAN, statistics.mean},
+                  {DNNL_ARG_VARIANCE, statistics.variance},
+                  {DNNL_ARG_SCALE, statistics.scale},
+                  {DNNL_ARG_SHIFT, statistics.shift},
+                  {DNNL_ARG_DST, out}});
+}
+
+void normaliseRows(std::any& cache, const float* x, std::int64_t rows, std::int64_t columns,
+                   const RowStatistics& statistics, float* out)
+{
+    if (rows == 0) {
+        return;
+    }
+    require(columns > 0, "it has nothing to normalise");
+    const auto describe = [&] {
+        // Only the training form hands out the means and the variances.
+        return dnnl::layer_normalization_forward::primitive_desc({dnnl::prop_kind::forward_training,
+                                                                  floats({rows, columns}, Tag::ab), statistics.epsilon,
+                                                                  Flags::use_scale | Flags::use_shift},
+                                                                 engine());
+    };
+    Primitive::in(cache, {rows, columns}, describe)
+        .execute({{DNNL_ARG_SRC, x},
+                  {DNNL_ARG_MEAN, statistics.means},
+                  {DNNL_ARG_VARIANCE, statistics.variances},
+                  {DNNL_ARG_SCALE, statistics.scale},
+                  {DNNL_ARG_SHIFT, statistics.shift},
+                  {DNNL_ARG_DST, out}});
+}
+
+void softmaxRows(std::any& cache, const float* x, std::int64_t rows, std::int64_t columns, bool takesLog, float* out)
+{
+    if (rows * columns == 0) {
+        return;
+    }
+    const auto describe = [&] {
+        const memory::desc data = floats({rows, columns}, Tag::ab);
+        return dnnl::softmax_v2_forward::primitive_desc(
+            {inference, takesLog ? algorithm::softmax_log : algorithm::softmax_accurate, data, data, 1}, engine());
+    };
+    Primitive::in(cache, {rows, columns}, describe).execute({{DNNL_ARG_SRC, x}, {DNNL_ARG_DST, out}});
+}
+
+} // namespace shears::engines::dnn

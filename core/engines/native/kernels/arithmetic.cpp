@@ -1,0 +1,318 @@
+#include "core/engines/native/kernels.h"
+#include "core/engines/native/kernels/broadcasting.h"
+#include "core/ops/geometry.h"
+#include "core/tensor/convert.h"
+#include "core/tensor/rearrange.h"
+
+#include <cmath>
+#include <cstring>
+
+namespace shears::engines {
+namespace {
+
+/// Integers wrap round, as Paddle's do, rather than overflow.
+template <typename Operation>
+struct Wrapping {
+    template <typename T>
+    T operator()(T x, T y) const
+    {
+        if constexpr (std::is_integral_v<T>) {
+            return static_cast<T>(Operation()(static_cast<std::uint64_t>(x), static_cast<std::uint64_t>(y)));
+        } else {
+            return Operation()(x, y);
+        }
+    }
+};
+
+using Add = Wrapping<std::plus<>>;
+using Subtract = Wrapping<std::minus<>>;
+using Multiply = Wrapping<std::multiplies<>>;
+
+struct Divide {
+    template <typename T>
+    T operator()(T x, T y) const
+    {
+        return std::is_integral_v<T> && y == -1 ? Subtract()(T(), x) : x / y;
+    }
+};
+
+/// Takes the divisor's sign.
+struct Remainder {
+    template <typename T>
+    T operator()(T x, T y) const
+    {
+        T rest = 0;
+        if constexpr (std::is_integral_v<T>) {
+            rest = y == -1 ? 0 : x % y;
+        } else {
+            rest = std::fmod(x, y);
+        }
+        return rest != 0 && (rest < 0) != (y < 0) ? rest + y : rest;
+    }
+};
+
+struct Power {
+    template <typename T>
+    T operator()(T x, T y) const
+    {
+        if constexpr (std::is_integral_v<T>) {
+            return static_cast<T>(std::llrint(std::pow(static_cast<double>(x), static_cast<double>(y))));
+        } else {
+            return std::pow(x, y);
+        }
+    }
+};
+
+template <typename Operation>
+void combine(Work& work, const Tensor& x, const Tensor& y, Operation operation)
+{
+    auto [xDims, yDims] = alignedDims(work);
+    withNumberType(x.dtype, [&, &xDims = xDims, &yDims = yDims]<typename T>(T) {
+        combineRows(work, x, std::move(xDims), y, std::move(yDims), rowsOf<T>(operation));
+    });
+}
+
+template <typename Operation>
+void arithmetic(Work& work)
+{
+    combine(work, work.in(), work.in("y"), Operation());
+}
+
+template <typename Operation>
+void division(Work& work)
+{
+    if (!isFloating(work.in("y").dtype)) {
+        require(std::ranges::count(work.in("y").integers(), 0) == 0, "it divides an integer by zero");
+    }
+    arithmetic<Operation>(work);
+}
+
+void floorDivide(Work& work)
+{
+    require(!isFloating(work.in().dtype), "its input is {}, which Shears does not handle", work.in());
+    const auto isNegative = [](std::int64_t number) { return number < 0; };
+    require(!work.isLegacy() || (std::ranges::none_of(work.in().integers(), isNegative) &&
+                                 std::ranges::none_of(work.in("y").integers(), isNegative)),
+            "it divides negative numbers, which versions of Paddle round differently");
+    division<decltype([](auto x, auto y) { return Divide()(Subtract()(x, Remainder()(x, y)), y); })>(work);
+}
+
+template <typename Operation>
+void comparison(Work& work)
+{
+    const DType wide = elementSize(work.in().dtype) < 4 ? DType::Float32 : work.in().dtype;
+    combine(work, converted(work.in(), wide), converted(work.in("y"), wide), Operation());
+}
+
+/// Paddle takes floats that are very close for equal.
+template <bool isWanted>
+struct Equality {
+    template <typename T>
+    bool operator()(T x, T y) const
+    {
+        return (x == y || (std::is_floating_point_v<T> && std::abs(static_cast<double>(Subtract()(x, y))) < 1e-8)) ==
+               isWanted;
+    }
+};
+
+template <typename Operation>
+void logic(Work& work)
+{
+    const auto [xDims, yDims] = alignedDims(work);
+    combineRows(work, converted(work.in(), DType::Bool), xDims, converted(work.in("y"), DType::Bool), yDims,
+                rowsOf<bool>(Operation()));
+}
+
+template <typename OnBits, typename OnTruths>
+void bitwise(Work& work)
+{
+    require(!isFloating(work.in().dtype), "its input is {}", work.in());
+    if (work.in().dtype == DType::Bool) {
+        logic<OnTruths>(work);
+        return;
+    }
+    combine(work, work.in(), work.in("y"), []<typename T>(T x, T y) {
+        return static_cast<T>(OnBits()(static_cast<std::int64_t>(x), static_cast<std::int64_t>(y)));
+    });
+}
+
+/// `makeFormula` is given a value of the element type, and returns the function of an element.
+template <typename MakeFormula>
+void applyToNumbers(Work& work, const MakeFormula& makeFormula)
+{
+    withNumberType(work.in().dtype, [&]<typename T>(T type) {
+        const auto formula = makeFormula(type);
+        const T* x = work.in().data<T>();
+        T* out = work.outputOver(work.in()).data<T>();
+        inParallel(work.in().count(), 1, [&](std::int64_t first, std::int64_t last) {
+            const auto local = formula;
+#pragma omp simd
+            for (std::int64_t i = first; i < last; ++i) {
+                out[i] = local(x[i]);
+            }
+        });
+    });
+}
+
+template <typename T>
+T narrow(double number)
+{
+    if constexpr (std::is_integral_v<T>) {
+        const auto most = std::nextafter(static_cast<double>(std::numeric_limits<T>::max()), 0);
+        require(!std::isnan(number), "one of its attributes is not a number");
+        return static_cast<T>(std::clamp(number, -most, most));
+    } else {
+        return static_cast<T>(number);
+    }
+}
+
+void scale(Work& work)
+{
+    const double factor = work.number("scale", 1);
+    const double bias = work.number("bias", 0);
+    if (factor == 1 && bias == 0) {
+        work.give(work.in());
+        return;
+    }
+    applyToNumbers(work, [&]<typename T>(T) {
+        const bool addsLast = work.flag("bias_after_scale", true);
+        return [before = addsLast ? T() : narrow<T>(bias), times = narrow<T>(factor),
+                after = addsLast ? narrow<T>(bias) : T()](T x) {
+            return Add()(Multiply()(Add()(x, before), times), after);
+        };
+    });
+}
+
+void clip(Work& work)
+{
+    applyToNumbers(work, [&]<typename T>(T) {
+        const T least = narrow<T>(work.number("min"));
+        const T most = narrow<T>(work.number("max"));
+        require(least <= most, "its 'min' is above its 'max'");
+        return [=](T x) { return std::min(std::max(x, least), most); };
+    });
+}
+
+void addAll(Work& work)
+{
+    const std::vector<Tensor> terms = work.list();
+    Tensor& out = work.output();
+    std::memset(out.memory.get(), 0, out.byteCount());
+    withNumberType(out.dtype, [&]<typename T>(T) {
+        for (const Tensor& term : terms) {
+            require(term.dims == out.dims, "its inputs {} and {} differ in shape", out, term);
+            std::transform(term.data<T>(), term.data<T>() + out.count(), out.data<T>(), out.data<T>(), Add());
+        }
+    });
+}
+
+void choose(Work& work)
+{
+    Tensor& out = work.output();
+    const Tensor condition = broadcastTo(work.in("condition"), out.dims);
+    const std::array choices{broadcastTo(work.in("y"), out.dims), broadcastTo(work.in(), out.dims)};
+    const bool* takesFirst = condition.data<bool>();
+    const std::size_t size = elementSize(out.dtype);
+    for (std::size_t i = 0, count = static_cast<std::size_t>(out.count()); i < count; ++i) {
+        std::memcpy(out.memory.get() + i * size, choices[takesFirst[i] ? 1 : 0].memory.get() + i * size, size);
+    }
+}
+
+void prelu(Work& work)
+{
+    const Tensor& x = work.in();
+    const Tensor& alpha = work.in("alpha");
+    const std::string_view mode = work.oneOf("mode", {"all", "channel", "element"});
+    Dims sizes(x.rank(), 1);
+    if (mode == "element" && x.rank() > 0) {
+        std::copy(x.dims.begin() + 1, x.dims.end(), sizes.begin() + 1);
+    } else if (mode == "channel" && x.rank() > 1) {
+        const std::size_t axis = work.isNhwc() ? x.rank() - 1 : 1;
+        sizes[axis] = x.dims[axis];
+    }
+    require(alpha.count() == product(sizes) && alpha.dtype == DType::Float32 && x.dtype == DType::Float32,
+            "its slopes {} do not fit {}", alpha, x);
+    const auto activate = [](float value, float slope) {
+        return std::max(value, 0.0F) + slope * std::min(value, 0.0F);
+    };
+    combineRows(work, x, x.dims, alpha, sizes, rowsOf<float>(activate));
+}
+
+void negateLogically(Work& work)
+{
+    const Tensor x = converted(work.in(), DType::Bool);
+    std::transform(x.data<bool>(), x.data<bool>() + x.count(), work.output().data<bool>(), std::logical_not());
+}
+
+void testEach(Work& work, bool (*test)(double))
+{
+    std::ranges::transform(work.in().numbers(), work.output().data<bool>(), test);
+}
+
+void addUnary(Kernels& kernels)
+{
+    kernels.add("scale", scale, Order::Any);
+    kernels.add("clip", clip, Order::Any);
+    kernels.add("logical_not", negateLogically);
+    kernels.add("bitwise_not", [](Work& work) {
+        require(!isFloating(work.in().dtype), "its input is {}", work.in());
+        work.in().dtype == DType::Bool
+            ? negateLogically(work)
+            : applyToNumbers(work, []<typename T>(T) { return [](T x) { return Subtract()(T(-1), x); }; });
+    });
+    kernels.add("isnan_v2", [](Work& work) { testEach(work, [](double x) { return std::isnan(x); }); });
+    kernels.add("isinf_v2", [](Work& work) { testEach(work, [](double x) { return std::isinf(x); }); });
+    kernels.add("isfinite_v2", [](Work& work) { testEach(work, [](double x) { return std::isfinite(x); }); });
+    kernels.add("increment", [](Work& work) {
+        applyToNumbers(work, [&]<typename T>(T) {
+            return [step = narrow<T>(work.number("value", 1))](T x) { return Add()(x, step); };
+        });
+    });
+    kernels.add("pow", [](Work& work) {
+        applyToNumbers(work, [&]<typename T>(T) {
+            return [exponent = narrow<T>(work.number("y", 1))](T x) { return Power()(x, exponent); };
+        });
+    });
+    kernels.add("square", [](Work& work) {
+        applyToNumbers(work, []<typename T>(T) { return [](T x) { return Multiply()(x, x); }; });
+    });
+    kernels.add("abs", [](Work& work) {
+        applyToNumbers(work, []<typename T>(T) { return [](T x) { return x <= 0 ? Subtract()(T(), x) : x; }; });
+    });
+    kernels.add("sign", [](Work& work) {
+        applyToNumbers(work, []<typename T>(T) { return [](T x) { return x > 0 ? T(1) : x < 0 ? T(-1) : x; }; });
+    });
+}
+
+} // namespace
+
+void addArithmetic(Kernels& kernels)
+{
+    const auto add = [&](std::string_view types, void (*compute)(Work&)) { kernels.add(types, compute, Order::Any); };
+    add("elementwise_add", arithmetic<Add>);
+    add("elementwise_sub", arithmetic<Subtract>);
+    add("elementwise_mul", arithmetic<Multiply>);
+    add("elementwise_div", division<Divide>);
+    add("elementwise_mod", division<Remainder>);
+    add("elementwise_floordiv", floorDivide);
+    add("elementwise_pow", arithmetic<Power>);
+    add("elementwise_max", arithmetic<decltype([](auto x, auto y) { return x > y || std::isnan(x) ? x : y; })>);
+    add("elementwise_min", arithmetic<decltype([](auto x, auto y) { return x < y || std::isnan(x) ? x : y; })>);
+    add("equal", comparison<Equality<true>>);
+    add("not_equal", comparison<Equality<false>>);
+    add("less_than", comparison<std::less<>>);
+    add("less_equal", comparison<std::less_equal<>>);
+    add("greater_than", comparison<std::greater<>>);
+    add("greater_equal", comparison<std::greater_equal<>>);
+    add("logical_and", logic<std::logical_and<>>);
+    add("logical_or", logic<std::logical_or<>>);
+    add("logical_xor", logic<std::not_equal_to<>>);
+    add("bitwise_and", bitwise<std::bit_and<>, std::logical_and<>>);
+    add("bitwise_or", bitwise<std::bit_or<>, std::logical_or<>>);
+    add("prelu", prelu);
+    kernels.add("sum", addAll);
+    kernels.add("where", choose);
+    addUnary(kernels);
+}
+
+} // namespace shears::engines

@@ -1,0 +1,114 @@
+#include "core/engines/native/work.h"
+
+#include "core/ops/binding.h"
+#include "core/tensor/rearrange.h"
+
+#include <omp.h>
+
+namespace shears::engines {
+
+Work::Work(const Binding& binding, std::vector<Datum> arguments, BufferPool& pool, std::any& cache)
+    : Call(binding, std::move(arguments)), m_pool(pool), m_cache(cache)
+{
+    if (!m_arguments.empty() && !m_arguments.front().tensor.lod.empty()) {
+        m_lod = m_arguments.front().tensor.lod;
+        m_rows = m_arguments.front().tensor.dims.front();
+    }
+}
+
+bool Work::isWeight(std::string_view operand) const
+{
+    const auto found = std::ranges::find(m_binding.operands, operand, &Binding::Operand::name);
+    return found != m_binding.operands.end() && m_binding.sources[found->first].isWeight;
+}
+
+Tensor& Work::output(std::size_t result)
+{
+    Tensor& tensor = m_results[result].tensor;
+    tensor = Tensor::allocate(tensor.dtype, std::move(tensor.dims), &m_pool);
+    return tensor;
+}
+
+Tensor& Work::outputOver(const Tensor& operand)
+{
+    Tensor& tensor = m_results.front().tensor;
+    if (operand.memory.use_count() == 1 && operand.dtype == tensor.dtype && operand.dims == tensor.dims) {
+        tensor.memory = operand.memory;
+    } else {
+        output();
+    }
+    tensor.isChannelsLast = operand.isChannelsLast;
+    return tensor;
+}
+
+void Work::reorderOperands(bool sparesMain)
+{
+    for (const Binding::Operand& operand : m_binding.operands) {
+        if (sparesMain && (operand.name == "x" || operand.name == "y")) {
+            continue;
+        }
+        for (Datum& datum : std::span(m_arguments).subspan(operand.first, operand.count)) {
+            for (Tensor& tensor : datum.tensors()) {
+                if (tensor.isChannelsLast) {
+                    tensor = inUsualOrder(tensor, &m_pool);
+                }
+            }
+        }
+    }
+}
+
+void Work::finish(bool keepsLod)
+{
+    for (std::size_t i = 0; i < m_results.size(); ++i) {
+        Datum& result = m_results[i];
+        if (result.kind == Datum::Kind::Tensor && !result.tensor.hasData()) {
+            result = result.tensor.count() == 0 ? Datum(output(i)) : Datum();
+        }
+    }
+    for (Tensor& tensor : m_results.front().tensors()) {
+        if (keepsLod && !m_lod.empty() && tensor.lod.empty() && tensor.rank() > 0 && tensor.dims.front() == m_rows) {
+            tensor.lod = m_lod;
+        }
+    }
+}
+
+void inParallel(std::int64_t count, std::int64_t costEach, const std::function<void(std::int64_t, std::int64_t)>& part)
+{
+    constexpr double worthWaking = 16'384;
+    if (count < 2 || static_cast<double>(count) * static_cast<double>(costEach) < worthWaking) {
+        part(0, count);
+        return;
+    }
+#pragma omp parallel
+    {
+        const std::int64_t threads = omp_get_num_threads();
+        const std::int64_t own = omp_get_thread_num();
+        part(count * own / threads, count * (own + 1) / threads);
+    }
+}
+
+void useThreads(int count)
+{
+    omp_set_num_threads(count > 0 ? count : omp_get_num_procs());
+}
+
+Tensor nhwcInput(const Work& work)
+{
+    return work.isNhwc() ? inUsualOrder(work.in(), work.pool()) : asNhwc(work.in(), work.pool());
+}
+
+Tensor nhwcOutput(Work& work)
+{
+    Tensor& result = work.output();
+    result.isChannelsLast = !work.isNhwc();
+    return result.isChannelsLast ? asNhwc(result) : result;
+}
+
+const float* floatsOf(const Call& call, std::string_view operand, std::int64_t count)
+{
+    const Tensor& tensor = call.in(operand);
+    require(tensor.count() == count, "its input '{}' is {}, and must have {} elements", operand, tensor, count);
+    return tensor.data<float>();
+}
+
+} // namespace shears::engines

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "core/ops/call.h"
+#include "core/tensor/buffer_pool.h"
+
+#include <any>
+#include <functional>
+
+namespace shears::engines {
+
+/// A call as its kernel sees it: after the shape rule, and with memory for the results.
+class Work : public Call {
+public:
+    Work(const Binding& binding, std::vector<Datum> arguments, BufferPool& pool, std::any& cache);
+
+    BufferPool* pool() const { return &m_pool; }
+    /// Lasts from one run of the op to the next.
+    std::any& cache() const { return m_cache; }
+    bool isWeight(std::string_view operand) const;
+
+    /// Gives the result memory, of the size that the shape rule found.
+    Tensor& output(std::size_t result = 0);
+    /// The first result, with its elements in the order of `operand`'s. It gets that very memory if it fits and nothing
+    /// else holds it, so the kernel must read each element before it writes that place.
+    Tensor& outputOver(const Tensor& operand);
+
+    /// Puts the operands into the usual order: all, or all but `x` and `y`.
+    void reorderOperands(bool sparesMain);
+    /// Gives results without elements their memory, and passes on the LoD if the rows are still the same.
+    void finish(bool keepsLod);
+
+private:
+    BufferPool& m_pool;
+    std::any& m_cache;
+    Lod m_lod;
+    std::int64_t m_rows = 0;
+};
+
+/// Shares the range from 0 to `count` among the threads, if that pays. `costEach` is about in elements touched.
+/// `part` must not throw.
+void inParallel(std::int64_t count, std::int64_t costEach, const std::function<void(std::int64_t, std::int64_t)>& part);
+
+/// For runs on the calling thread. 0 is one for each core.
+void useThreads(int count);
+
+/// Calls `visit` with a value of the element type, for the types that arithmetic is done in.
+template <typename Visit>
+void withNumberType(DType dtype, const Visit& visit)
+{
+    switch (dtype) {
+    case DType::Float32:
+        return visit(float());
+    case DType::Float64:
+        return visit(double());
+    case DType::Int32:
+        return visit(std::int32_t());
+    case DType::Int64:
+        return visit(std::int64_t());
+    default:
+        refuse("its input is {}, which Shears does not handle", nameOf(dtype));
+    }
+}
+
+/// The operand `x` as N×H×W×C, whatever its `data_format` and its order.
+Tensor nhwcInput(const Work& work);
+/// Gives the first result memory, and returns it as N×H×W×C.
+Tensor nhwcOutput(Work& work);
+
+inline void requireTestMode(bool isInTestMode)
+{
+    require(isInTestMode, "it is in training mode; cut the program for inference first");
+}
+
+/// Refuses an operand that has not this many floats.
+const float* floatsOf(const Call& call, std::string_view operand, std::int64_t count);
+
+} // namespace shears::engines

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/jobs/compare/gap.h"
+#include "core/jobs/compare/watching.h"
+#include "core/tensor/numpy_files.h"
+
+namespace shears::compare {
+
+struct DumpMatch {
+    std::string key;
+    ValueId value;
+    /// Otherwise by its shape and values.
+    bool isByName = true;
+    Gap gap;
+    bool differs = false;
+};
+
+/// How the tensors that were dumped somewhere differ from those that Shears computes.
+struct DumpComparison {
+    /// In the order in which the model computes them.
+    std::vector<DumpMatch> matches;
+    std::vector<std::string> unmatched;
+    /// Whether more was compared than inputs and weights.
+    bool comparedResults = false;
+    std::vector<std::string> warnings;
+
+    /// Null if none differs.
+    const DumpMatch* firstDivergence() const;
+    /// "3 of 40 tensors differ".
+    std::string summary() const;
+};
+
+/// The arrays that have the name of one of the plan's inputs.
+Inputs inputsInDump(const Plan& plan, const NamedTensors& dump);
+
+/// Runs the model, and finds the tensor that each array stands for: the one that its key names, or else the nearest of
+/// its shape, provided that the two clearly resemble each other.
+Result<DumpComparison> compareWithDump(const Document& document, const Inputs& inputs, const NamedTensors& dump,
+                                       double tolerance = usualTolerance, const Progress& progress = {});
+
+} // namespace shears::compare

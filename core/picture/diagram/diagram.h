@@ -1,0 +1,149 @@
+#pragma once
+
+#include "core/document/document.h"
+#include "core/document/item.h"
+#include "core/picture/layout/problem.h"
+#include "core/tensor/tensor.h"
+
+// What is drawn for a block, before it has a place. Nodes are the layout's boxes, and pills are their exits.
+
+namespace shears::diagram {
+
+using NodeId = layout::BoxId;
+using layout::LinkId;
+using layout::Point;
+using layout::Rect;
+
+enum class Overlay : std::uint8_t { None, Time, Size };
+
+/// What a run has shown.
+struct Findings {
+    /// For the real shapes. Null before a run.
+    std::shared_ptr<const Table<ValueId, Datum>> data;
+    Overlay overlay = Overlay::None;
+    /// Each op's seconds or bytes.
+    std::shared_ptr<const Table<OpId, double>> amounts;
+
+    bool operator==(const Findings&) const = default;
+};
+
+/// A line of a card.
+struct Row {
+    enum class Kind : std::uint8_t {
+        Weight,
+        Constant,
+        /// The near end of an edge too long to draw.
+        Stub,
+        /// A block that the op owns.
+        Block,
+        /// Stands for rows that were left out.
+        More,
+        /// How many ops a fold or a block holds, and how many the cut keeps.
+        Count,
+        /// A run's copies as a bar, on which the variables between them can be clicked.
+        Strip,
+        /// The time or the size that an overlay colours the card by.
+        Amount,
+    };
+
+    Kind kind = Kind::Weight;
+    std::string label;
+    /// Several where alike weights share a row.
+    std::vector<ValueId> values;
+    BlockId block;
+};
+
+struct Pill {
+    ValueId value;
+    /// All that it stands for, where a fold's results or a model's inputs are too many to show each.
+    std::vector<ValueId> bundle;
+    /// How many of its edges are too long to draw.
+    std::uint32_t stubCount = 0;
+    /// From the node's corner.
+    Rect rect;
+};
+
+struct Node {
+    enum class Kind : std::uint8_t {
+        Op,
+        Fold,
+        Block,
+        // These are a pill alone.
+        Input,
+        Output,
+        /// A value that the block takes from outside.
+        Capture,
+        /// A value that changes from turn to turn of a loop.
+        Argument,
+        /// A weight or an unset variable that needs a pill.
+        Stored,
+    };
+
+    Kind kind = Kind::Op;
+    OpId op;
+    FoldId fold;
+    BlockId block;
+    /// For an input or an output, its name as such.
+    std::string name;
+    std::vector<Row> rows;
+    std::vector<Pill> pills;
+    /// From the node's corner.
+    Rect card;
+    /// Under an overlay, from 0 to 1 for the card that takes the most.
+    std::optional<float> heat;
+
+    bool hasCard() const { return kind <= Kind::Block; }
+};
+
+struct Diagram {
+    std::shared_ptr<const Document> document;
+    std::shared_ptr<const Folds> folds;
+    /// None for the graph of blocks.
+    BlockId block;
+    Table<NodeId, Node> nodes;
+    layout::Problem problem;
+    /// The node that shows each op or value, be it as a card, a pill or a row, or inside a fold.
+    Table<OpId, NodeId> opNodes;
+    Table<ValueId, NodeId> valueNodes;
+    Table<FoldId, NodeId> foldNodes;
+    /// The open fold that directly holds each node.
+    Table<NodeId, FoldId> holders;
+    Grouped<NodeId, LinkId> linksIn;
+    Grouped<NodeId, LinkId> linksOut;
+    Findings findings;
+
+    const Program& program() const { return document->program(); }
+    const Pill& pillOf(LinkId link) const { return nodes[problem.links[link].from].pills[problem.links[link].exit]; }
+    NodeId nodeOf(const Item& item) const;
+    Item itemOf(NodeId node) const;
+};
+
+/// Which part of a model to draw, and how.
+struct Framing {
+    BlockId block = topBlock;
+    layout::Direction direction = layout::Direction::TopDown;
+    /// If set, only what this plan keeps.
+    std::shared_ptr<const Plan> onlyKept;
+    /// If set, only this op and those next to it.
+    OpId neighboursOf;
+    /// Which folds are drawn as one card. Empty for none.
+    Table<FoldId, bool> isClosed;
+    Findings findings;
+
+    bool operator==(const Framing&) const = default;
+};
+
+/// These leave the sizes to measure().
+Diagram diagramOfOps(std::shared_ptr<const Document> document, std::shared_ptr<const Folds> folds,
+                     const Framing& framing);
+/// With `around`, the blocks inside another are drawn only for that one and for those that hold it.
+Diagram diagramOfBlocks(std::shared_ptr<const Document> document, const Plan* onlyKept, BlockId around = {});
+
+/// Whether a model is large enough to open folded.
+bool opensFolded(const Program& program);
+/// Not so for copies so small that a card would hide nothing.
+bool isWorthACard(const Fold& fold);
+/// Every fold that is worth a card.
+Table<FoldId, bool> closedFolds(const Folds& folds);
+
+} // namespace shears::diagram

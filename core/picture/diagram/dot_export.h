@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/picture/diagram/marks.h"
+
+namespace shears::diagram {
+
+/// Colours as "#rrggbb".
+struct DotColours {
+    std::function<std::string(Category)> category;
+    std::function<std::string(Role)> role;
+    std::string removed;
+};
+
+/// The nodes for which `isIncluded` holds, and the edges between them, in Graphviz's language.
+std::string toDot(const Diagram& diagram, const Marks& marks, const DotColours& colours,
+                  const std::function<bool(NodeId)>& isIncluded);
+
+} // namespace shears::diagram

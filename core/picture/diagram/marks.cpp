@@ -1,0 +1,107 @@
+#include "core/picture/diagram/marks.h"
+
+#include <algorithm>
+
+namespace shears::diagram {
+
+Marks::Marks(const Program& program, const Folds& folds, std::shared_ptr<const Plan> plan, const Request& request,
+             ValueId preview)
+    : m_plan(std::move(plan)),
+      m_keptInFolds(folds.all.size(), 0),
+      m_foldRoles(folds.all.size(), Role::None),
+      m_keptInBlocks(program.blocks.size(), 0)
+{
+    for (const CutEnd& input : m_plan->inputs) {
+        m_roles[input.value] = Role::StillNeeded;
+    }
+    for (const Pick& feed : request.feeds) {
+        m_roles[feed.value] = Role::Feed;
+    }
+    for (const Pick& target : request.targets) {
+        Role& role = m_roles[target.value];
+        role = role == Role::Feed || role == Role::FeedAndTarget ? Role::FeedAndTarget : Role::Target;
+    }
+    if (preview) {
+        m_roles[preview] = Role::Preview;
+    }
+
+    for (const auto& [value, role] : m_roles) {
+        const OpId writer = program.values[value].writer;
+        for (FoldId fold = writer ? folds.innermost[writer] : FoldId(); fold; fold = folds.all[fold].parent) {
+            m_foldRoles[fold] = std::max(m_foldRoles[fold], role);
+        }
+    }
+    for (const OpId op : program.ops.ids()) {
+        if (m_plan->keeps(op) && isCounted(program.ops[op])) {
+            ++m_keptInBlocks[program.ops[op].block];
+            if (const FoldId fold = folds.innermost[op]) {
+                ++m_keptInFolds[fold];
+            }
+        }
+    }
+    // A fold also holds the blocks of its loops and branches.
+    for (const BlockId block : program.blocks.ids()) {
+        for (OpId owner = program.blocks[block].owner; owner; owner = program.blocks[program.ops[owner].block].owner) {
+            if (const FoldId fold = folds.innermost[owner]) {
+                m_keptInFolds[fold] += m_keptInBlocks[block];
+            }
+        }
+    }
+    for (std::size_t index = folds.all.size(); index-- > 0;) {
+        if (const FoldId parent = folds.all[FoldId(index)].parent) {
+            m_keptInFolds[parent] += m_keptInFolds[FoldId(index)];
+        }
+    }
+}
+
+bool Marks::isRemoved(const Node& node) const
+{
+    switch (node.kind) {
+    case Node::Kind::Op:
+        return isRemoved(node.op);
+    case Node::Kind::Fold:
+        return keptIn(node.fold) == 0U;
+    case Node::Kind::Block:
+        return keptIn(node.block) == 0U && node.block != topBlock;
+    case Node::Kind::Output:
+        return m_plan && std::ranges::count(m_plan->outputs, node.pills.front().value, &CutEnd::value) == 0;
+    default:
+        return isRemoved(node.pills.front());
+    }
+}
+
+bool Marks::isRemoved(const Node& node, const Pill& pill) const
+{
+    return node.hasCard() ? isRemoved(pill) : isRemoved(node);
+}
+
+bool Marks::isRemoved(const Pill& pill) const
+{
+    return isRemoved(pill.value) &&
+           std::ranges::all_of(pill.bundle, [this](ValueId value) { return isRemoved(value); });
+}
+
+bool Marks::isRemoved(const Diagram& diagram, LinkId id) const
+{
+    const layout::Link& link = diagram.problem.links[id];
+    return m_plan && (isRemoved(diagram.nodes[link.to]) ||
+                      (diagram.block && isRemoved(diagram.nodes[link.from], diagram.pillOf(id))));
+}
+
+Role Marks::roleOf(ValueId value) const
+{
+    const auto role = m_roles.find(value);
+    return role == m_roles.end() ? Role::None : role->second;
+}
+
+std::optional<std::size_t> Marks::keptIn(FoldId fold) const
+{
+    return m_plan ? std::optional(m_keptInFolds[fold]) : std::nullopt;
+}
+
+std::optional<std::size_t> Marks::keptIn(BlockId block) const
+{
+    return m_plan ? std::optional(m_keptInBlocks[block]) : std::nullopt;
+}
+
+} // namespace shears::diagram

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/picture/diagram/diagram.h"
+
+namespace shears::diagram {
+
+/// What a value is to the cut.
+enum class Role : std::uint8_t { None, StillNeeded, Feed, Target, FeedAndTarget, Preview };
+
+/// How a cut shows on any diagram of its model. Without a plan, nothing is marked.
+class Marks {
+public:
+    Marks() = default;
+    /// `request` says what is pinned; `preview` is a target of the plan that is not.
+    Marks(const Program& program, const Folds& folds, std::shared_ptr<const Plan> plan, const Request& request,
+          ValueId preview);
+
+    bool isRemoved(OpId op) const { return m_plan && !m_plan->keeps(op); }
+    bool isRemoved(ValueId value) const { return m_plan && !m_plan->isNeeded[value]; }
+    bool isRemoved(const Node& node) const;
+    bool isRemoved(const Node& node, const Pill& pill) const;
+    bool isRemoved(const Diagram& diagram, LinkId link) const;
+
+    Role roleOf(ValueId value) const;
+    /// The roles of the values that a closed fold hides: the most telling one.
+    Role roleOf(FoldId fold) const { return m_foldRoles.contains(fold) ? m_foldRoles[fold] : Role::None; }
+    const std::unordered_map<ValueId, Role>& roles() const { return m_roles; }
+
+    /// Counted as for people; none if nothing is cut.
+    std::optional<std::size_t> keptIn(FoldId fold) const;
+    std::optional<std::size_t> keptIn(BlockId block) const;
+
+private:
+    bool isRemoved(const Pill& pill) const;
+
+    std::shared_ptr<const Plan> m_plan;
+    std::unordered_map<ValueId, Role> m_roles;
+    Table<FoldId, std::size_t> m_keptInFolds;
+    Table<FoldId, Role> m_foldRoles;
+    Table<BlockId, std::size_t> m_keptInBlocks;
+};
+
+} // namespace shears::diagram

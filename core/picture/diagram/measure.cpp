@@ -1,0 +1,167 @@
+#include "core/picture/diagram/measure.h"
+
+#include "core/base/text.h"
+#include "core/picture/diagram/labels.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace shears::diagram {
+namespace {
+
+/// Even, so that what is centred still falls on whole pixels.
+double evenUp(double length)
+{
+    return 2 * std::ceil(length / 2);
+}
+
+double widthOf(const Label& label, const FontWidths& text, const FontWidths& detail)
+{
+    return text.of(label.text) + (label.detail.empty() ? 0 : size::gap + detail.of(label.detail));
+}
+
+double rowWidth(const Diagram& diagram, const Node& node, const Row& row, const Fonts& fonts)
+{
+    constexpr std::size_t largeDiagram = 20'000;
+    if (row.kind == Row::Kind::Constant && diagram.nodes.size() > largeDiagram) {
+        // Decoding every constant would hold up the first picture; a long one is cut short when it is painted.
+        return fonts.row.of(row.label) + fonts.row.of("  [0, 0, 00, 00]");
+    }
+    Label label = labelOf(diagram, node, row, Marks());
+    if (row.kind == Row::Kind::Count || row.kind == Row::Kind::Block) {
+        // Room for "12 of" before the total, since nothing may move when the cut changes.
+        label.detail = say("{0} of {1}", label.detail.substr(0, label.detail.find(' ')), label.detail);
+    }
+    return widthOf(label, fonts.row, fonts.row);
+}
+
+double stubMarkWidth(const Pill& pill, const Fonts& fonts)
+{
+    return pill.stubCount == 0 ? 0 : size::stubMark + fonts.row.of(withThousands(pill.stubCount));
+}
+
+void measureCard(const Diagram& diagram, Node& node, const Fonts& fonts)
+{
+    constexpr double narrowestOp = 64;
+    constexpr double narrowestFold = 180;
+    const bool isFold = node.kind == Node::Kind::Fold;
+    double width = std::max(fonts.title.of(titleOf(diagram, node)) + (isFold ? size::sign : 0),
+                            isFold ? narrowestFold : narrowestOp);
+    for (const Row& row : node.rows) {
+        width = std::max(width, rowWidth(diagram, node, row, fonts));
+    }
+    const double rows = node.rows.empty() ? 0 : size::row * static_cast<double>(node.rows.size()) + 2 * size::rowMargin;
+    node.card = {0, 0, evenUp(width + 2 * size::padding), size::header + rows};
+}
+
+/// The pills stand side by side under the card, and edges leave from their bottoms.
+layout::Box arrangeTopDown(Node& node)
+{
+    constexpr double between = 6;
+    double pillsWidth = -between;
+    for (const Pill& pill : node.pills) {
+        pillsWidth += pill.rect.width() + between;
+    }
+    layout::Box box{.width = std::max(node.card.width(), pillsWidth), .height = node.card.height()};
+    if (node.hasCard() && node.pills.size() == 1) {
+        // One width makes the two read as one thing.
+        node.card.right = node.pills.front().rect.right = pillsWidth = box.width;
+    }
+    node.card = node.card.moved({(box.width - node.card.width()) / 2, 0});
+    box.entrySpan = node.card.width();
+
+    const double top = node.hasCard() ? box.height + size::dock : 0;
+    double left = (box.width - pillsWidth) / 2;
+    for (Pill& pill : node.pills) {
+        pill.rect = pill.rect.moved({left, top});
+        left = pill.rect.right + between;
+        box.exits.push_back(pill.rect.centre().x);
+        box.height = pill.rect.bottom;
+    }
+    if (box.exits.empty()) {
+        box.exits.push_back(box.width / 2);
+    }
+    return box;
+}
+
+/// The pills are stacked to the right of the card, and edges leave from their right ends.
+layout::Box arrangeLeftToRight(Node& node)
+{
+    constexpr double between = 4;
+    const double left = node.hasCard() && !node.pills.empty() ? node.card.width() + size::dock : 0;
+    const double pillsHeight = static_cast<double>(node.pills.size()) * (size::pill + between) - between;
+    layout::Box box{.width = node.card.width(), .height = evenUp(std::max(node.card.height(), pillsHeight))};
+    for (const Pill& pill : node.pills) {
+        box.width = std::max(box.width, left + pill.rect.width());
+    }
+    node.card = node.card.moved({0, std::floor((box.height - node.card.height()) / 2)});
+    box.entrySpan = node.card.height();
+
+    double top = (box.height - pillsHeight) / 2;
+    for (Pill& pill : node.pills) {
+        pill.rect = {left, top, box.width, top + size::pill};
+        top = pill.rect.bottom + between;
+        box.exits.push_back(pill.rect.centre().y);
+    }
+    if (box.exits.empty()) {
+        box.exits.push_back(box.height / 2);
+    }
+    return box;
+}
+
+} // namespace
+
+double FontWidths::of(std::string_view utf8) const
+{
+    double width = 0;
+    for (const char c : utf8) {
+        const auto byte = static_cast<unsigned char>(c);
+        if (byte < ascii.size()) {
+            width += ascii[byte];
+        } else if (byte >= 0xc0) {
+            width += byte < 0xe0 ? narrow : wide;
+        }
+    }
+    return width;
+}
+
+void measure(Diagram& diagram, const Fonts& fonts)
+{
+    layout::Problem& problem = diagram.problem;
+    problem.boxes.reserve(diagram.nodes.size());
+    for (Node& node : diagram.nodes) {
+        if (node.hasCard()) {
+            measureCard(diagram, node, fonts);
+        }
+        for (Pill& pill : node.pills) {
+            const double text = widthOf(labelOf(diagram, node, pill), fonts.pill, fonts.row);
+            const double extras = (node.hasCard() ? 0 : size::sign) + stubMarkWidth(pill, fonts);
+            pill.rect = {0, 0, evenUp(text + extras + 2 * size::padding), size::pill};
+        }
+        problem.boxes.add(problem.direction == layout::Direction::TopDown ? arrangeTopDown(node)
+                                                                          : arrangeLeftToRight(node));
+    }
+
+    Grouped<NodeId, LinkId>::Pairs in;
+    Grouped<NodeId, LinkId>::Pairs out;
+    for (const LinkId link : problem.links.ids()) {
+        in.emplace_back(problem.links[link].to, link);
+        out.emplace_back(problem.links[link].from, link);
+    }
+    diagram.linksIn = {diagram.nodes.size(), in};
+    diagram.linksOut = {diagram.nodes.size(), out};
+}
+
+Rect rowRect(const Node& node, std::size_t row)
+{
+    const double top = node.card.top + size::header + size::rowMargin + size::row * static_cast<double>(row);
+    return {node.card.left, top, node.card.right, top + size::row};
+}
+
+Rect stubMarkRect(const Pill& pill, const Fonts& fonts)
+{
+    return {pill.rect.right - stubMarkWidth(pill, fonts) - size::padding / 2, pill.rect.top, pill.rect.right,
+            pill.rect.bottom};
+}
+
+} // namespace shears::diagram

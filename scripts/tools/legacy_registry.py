@@ -1,0 +1,92 @@
+"""Writes core/formats/legacy/registry.inc: what Paddle 2.6.2 says of each legacy op that the catalogue names.
+
+Run it from the top of the checkout, with that version's Python, after adding an op to core/ops/entries.cpp:
+
+    ~/.cache/shears/paddle-2.6.2/bin/python -m scripts.tools.legacy_registry
+"""
+
+import argparse
+import re
+import textwrap
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import paddle
+from paddle.base import core, framework
+from paddle.base.proto import framework_pb2
+
+VERSION = "2.6.2"
+CHECKOUT = Path(__file__).resolve().parents[2]
+TABLE = CHECKOUT / "core/formats/legacy/registry.inc"
+WIDTH = 112
+# What every op has, and what only tunes one of Paddle's own kernels.
+LEFT_OUT = re.compile(r"op_.*|with_quant_attr|.*mkldnn.*|use_cudnn|use_quantizer|force_fp32_output|Scale_.*|place_type")
+# Paddle lists these apart as extras, but they decide results, or Lite aborts without them.
+EXTRAS = ("threshold", "beta", "seed", "fix_seed", "round_type")
+EXTRA_TYPES = {bool: "BOOLEAN", int: "INT", float: "FLOAT"}
+# Paddle widens these as it loads them, and other readers take only the narrow form.
+NARROWED = {("dim", "LONGS"): "INTS"}
+
+
+def slot_text(slot: Any) -> str:
+    marks = (("*", slot.duplicable), ("?", slot.dispensable), ("~", slot.intermediate or slot.extra))
+    return str(slot.name) + "".join(mark for mark, applies in marks if applies)
+
+
+def value_text(value: Any) -> str:
+    if isinstance(value, list):
+        return ",".join(map(value_text, value))
+    if isinstance(value, float):
+        return str(np.float32(value))
+    text = str(int(value) if isinstance(value, bool) else value)
+    assert not re.search(r'[ ,|"\\]', text), text
+    return text
+
+
+def attribute_texts(proto: Any) -> list[str]:
+    defaults, texts = core.get_op_attrs_default_value(proto.type.encode()), {}
+    for attribute in proto.attrs:
+        name, kind = attribute.name, framework_pb2.AttrType.Name(attribute.type)
+        default = f"={value_text(defaults[name])}" if name in defaults else ""
+        texts[name] = f"{name}{'^' * attribute.support_tensor}:{NARROWED.get((name, kind), kind)}{default}"
+    for name, value in sorted(core.get_op_extra_attrs(proto.type).items()):
+        if name in EXTRAS:
+            texts.setdefault(name, f"{name}:{EXTRA_TYPES[type(value)]}={value_text(value)}")
+    return [text for name, text in texts.items() if not LEFT_OUT.fullmatch(name)]
+
+
+def row(proto: Any) -> str:
+    revision = core.get_op_version_map().get(proto.type)
+    parts = (
+        [proto.type, str(revision.version_id() if revision else 0)],
+        map(slot_text, proto.inputs),
+        map(slot_text, proto.outputs),
+        attribute_texts(proto),
+    )
+    text = " | ".join(" ".join(part) for part in parts)
+    lines = textwrap.wrap(text, WIDTH, drop_whitespace=False, break_long_words=False, break_on_hyphens=False)
+    return "\n    ".join(f'"{line}"' for line in lines) + ","
+
+
+def table() -> str:
+    entries = re.findall(r'\{"(\w+)",\s*"[\w.]*",\s*(\w+)', (CHECKOUT / "core/ops/entries.cpp").read_text("utf-8"))
+    # Of the ops that train, save or send, none has a place in a converted model.
+    wanted = {name for name, category in entries if category not in ("Optimizer", "Other")}
+    wanted |= {"feed", "fetch", "print", "assert"}
+    protos = sorted((x for x in framework.get_all_op_protos() if x.type in wanted), key=lambda proto: proto.type)
+    head = f"// Made by scripts/tools/legacy_registry.py from PaddlePaddle {VERSION}. registry.cpp explains the rows."
+    return "\n".join((head, *map(row, protos), ""))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("output", nargs="?", type=Path, default=TABLE, help="where to write the table instead")
+    output = parser.parse_args().output
+    if paddle.__version__ != VERSION:
+        parser.error(f"this needs PaddlePaddle {VERSION}, not {paddle.__version__}")
+    output.write_text(table(), encoding="utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    main()

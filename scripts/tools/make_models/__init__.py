@@ -1,0 +1,1 @@
+"""Makes seeded models with Paddle's exporters: `python -m scripts.tools.make_models --help`."""

@@ -1,1 +1,0 @@
-"""Gives a weightless model seeded weights: `python -m tools.fill_weights --help`."""
