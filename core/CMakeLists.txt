@@ -4,7 +4,7 @@ find_package(yaml-cpp REQUIRED)
 
 set(json nlohmann_json::nlohmann_json)
 
-shears_folder(shears_base base USES fmt::fmt tl::expected Threads::Threads)
+shears_folder(shears_base base USES fmt::fmt tl::expected Threads::Threads HIDES simdjson::simdjson)
 shears_folder(shears_platform platform USES shears_base)
 shears_folder(shears_program program USES shears_platform HIDES PkgConfig::RE2)
 shears_folder(shears_tensor tensor USES shears_program HIDES Eigen3::Eigen PkgConfig::RE2 PkgConfig::ZIP)
@@ -15,18 +15,18 @@ shears_folder(shears_structure analysis/structure USES shears_graph)
 shears_folder(shears_matching analysis/matching USES shears_structure)
 shears_folder(shears_prune prune USES shears_shapes)
 shears_folder(shears_rewrite rewrite USES shears_prune HIDES ${json})
-shears_folder(shears_formats formats
+shears_folder(shears_formats formats SEALED
     USES shears_rewrite
     HIDES shears_proto onnx simdjson::simdjson ${json} Eigen3::Eigen PkgConfig::RE2
 )
-shears_folder(shears_convert convert USES shears_formats)
+shears_folder(shears_convert convert SEALED USES shears_formats HIDES shears_formats_inner)
 shears_folder(shears_document document USES shears_convert shears_matching HIDES ${json} PkgConfig::RE2)
 shears_folder(shears_engines engines USES shears_document HIDES DNNL::dnnl Eigen3::Eigen OpenMP::OpenMP_CXX yaml-cpp)
 shears_folder(shears_backends backends USES shears_engines)
 shears_folder(shears_layout picture/layout USES shears_base)
 shears_folder(shears_diagram picture/diagram USES shears_document shears_layout)
 # Exporting uses no engine, so that the installed library needs no oneDNN.
-shears_folder(shears_export jobs/export USES shears_document)
+shears_folder(shears_export jobs/export USES shears_document HIDES PkgConfig::RE2 yaml-cpp)
 shears_folder(shears_check jobs/check USES shears_export shears_engines)
 shears_folder(shears_compare jobs/compare USES shears_engines shears_diagram)
 add_subdirectory(api)

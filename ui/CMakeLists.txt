@@ -1,88 +1,47 @@
-include_directories(${PROJECT_SOURCE_DIR})
+shears_folder(shears_workers workers USES shears_layout Qt6::Core)
+add_dependencies(shears_workers shears-layout)
 
-add_subdirectory(workers)
+# This is shears_folder for code with widgets. All such folders share the header that shears_ui_base precompiles.
+function(shears_widget_folder target folder)
+    shears_folder(${target} ${folder} ${ARGN})
+    # moc reads only the folder's own headers, so it need not wait for the libraries.
+    set_target_properties(${target} PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
+    if(NOT CMAKE_CONFIGURATION_TYPES)
+        # What moc writes joins the folder's unit, which has read the same headers already.
+        set(moc_output ${CMAKE_CURRENT_BINARY_DIR}/${target}_autogen/mocs_compilation.cpp)
+        set_source_files_properties(${moc_output} PROPERTIES GENERATED ON SKIP_AUTOGEN ON UNITY_GROUP ${folder})
+        target_sources(${target} PRIVATE ${moc_output})
+    endif()
+    if(NOT target STREQUAL shears_ui_base)
+        target_precompile_headers(${target} REUSE_FROM shears_ui_base)
+    endif()
+endfunction()
 
-add_library(shears_ui STATIC
-    base/job.cpp
-    base/language.cpp
-    base/tab_order.cpp
-    base/timing.cpp
-    canvas/canvas.cpp
-    canvas/card_cache.cpp
-    canvas/card_painter.cpp
-    canvas/minimap.cpp
-    canvas/picture_export.cpp
-    canvas/picture_painter.cpp
-    canvas/picture_source.cpp
-    canvas/route_painter.cpp
-    canvas/selection_bar.cpp
-    canvas/trail.cpp
-    canvas/viewport.cpp
-    compare/compare_panel.cpp
-    compare/comparer.cpp
-    compare/inputs.cpp
-    dialogs/export_dialog.cpp
-    dialogs/feed_type_dialog.cpp
-    dialogs/input_dialog.cpp
-    dialogs/save_dialog.cpp
-    edit/edit_dialog.cpp
-    edit/edit_lines.cpp
-    edit/recipe_files.cpp
-    panels/block_graph.cpp
-    panels/cut_panel.cpp
-    panels/inspector.cpp
-    panels/item_lines.cpp
-    panels/item_list.cpp
-    panels/line_list.cpp
-    panels/line_painter.cpp
-    panels/line_speech.cpp
-    panels/lists_panel.cpp
-    state/appraisal.cpp
-    state/choices.cpp
-    state/cut.cpp
-    state/input_choice.cpp
-    state/loading.cpp
-    state/prompts.h
-    state/trial.cpp
-    state/view.cpp
-    support/backend_menu.cpp
-    support/support_check.cpp
-    support/support_panel.cpp
-    theme/icons.cpp
-    theme/theme.cpp
-    values/element_table.cpp
-    values/histogram.cpp
-    values/plane_grid.cpp
-    values/run_panel.cpp
-    values/values_panel.cpp
-    window/busy_indicator.cpp
-    window/commands.cpp
-    window/deploy_commands.cpp
-    window/docks.cpp
-    window/focus_moves.cpp
-    window/help.cpp
-    window/main_window.cpp
-    window/model_page.cpp
-    window/search_box.cpp
-    window/source_watcher.cpp
-    window/tool_bar.cpp
-    window/welcome_page.cpp
+shears_widget_folder(shears_ui_base base USES shears_tensor Qt6::Widgets)
+shears_widget_folder(shears_ui_theme theme USES shears_ui_base shears_diagram HIDES Qt6::Svg)
+shears_widget_folder(shears_ui_lines lines USES shears_ui_theme)
+shears_widget_folder(shears_ui_workspace workspace USES shears_ui_lines shears_export)
+shears_widget_folder(shears_ui_edit edit USES shears_ui_workspace)
+shears_widget_folder(shears_ui_run run USES shears_ui_workspace shears_engines)
+shears_widget_folder(shears_ui_backends backends USES shears_ui_workspace shears_backends)
+shears_widget_folder(shears_ui_compare compare USES shears_ui_run shears_compare)
+shears_widget_folder(shears_ui_cut cut USES shears_ui_edit shears_ui_run shears_check)
+shears_widget_folder(shears_ui_contents contents USES shears_ui_backends shears_ui_run)
+shears_widget_folder(shears_ui_canvas canvas USES shears_ui_backends HIDES Qt6::Svg)
+shears_widget_folder(shears_ui window
+    USES shears_ui_canvas shears_ui_compare shears_ui_contents shears_ui_cut shears_workers
 )
-set_target_properties(shears_ui PROPERTIES AUTOMOC ON)
-target_link_libraries(shears_ui
-    PUBLIC shears_backends shears_check shears_compare shears_workers Qt6::Widgets
-    PRIVATE Qt6::Svg
-)
-target_compile_definitions(shears_ui PUBLIC QT_NO_FOREACH)
+
+target_compile_definitions(shears_ui_base PUBLIC QT_NO_FOREACH)
 # Parsing these takes most of the time of each file here.
-target_precompile_headers(shears_ui PRIVATE
+target_precompile_headers(shears_ui_base PRIVATE
     <QAbstractItemView> <QBoxLayout> <QCoreApplication> <QMouseEvent> <QPainter> <QUndoStack> <QWidget>
     <algorithm> <filesystem> <fstream> <map> <thread> <unordered_map> <unordered_set> <fmt/core.h> <tl/expected.hpp>
 )
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)
-qt_add_resources(shears_ui shears PREFIX /shears BASE ${resources}
+qt_add_resources(shears_ui_base shears PREFIX /shears BASE ${resources}
     FILES ${icons} ${resources}/style.qss ${resources}/example/model.pdmodel ${resources}/example/model.pdiparams
 )
 
@@ -97,7 +56,7 @@ foreach(language zh_CN)
     add_custom_command(OUTPUT ${compiled}/shears_${language}.qm DEPENDS ${source} VERBATIM
         COMMAND ${LRELEASE} -silent -nounfinished ${source} -qm ${compiled}/shears_${language}.qm
     )
-    qt_add_resources(shears_ui shears_${language} PREFIX /shears/translations BASE ${compiled}
+    qt_add_resources(shears_ui_base shears_${language} PREFIX /shears/translations BASE ${compiled}
         FILES ${compiled}/shears_${language}.qm ${compiled}/${of_qt}
     )
 endforeach()

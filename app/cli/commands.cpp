@@ -40,7 +40,8 @@ CLI::Option* addDestinationOptions(CLI::App& command, CommandOptions& options)
 {
     CLI::Option* destination = addPathOption(command, "-o,--output", options.destination, "DEST",
                                              "A folder, or a program file such as cut.pdmodel");
-    command.add_flag("--force", options.force, "Replace files that exist");
+    command.add_flag("--force", options.force, "Replace the model that is there");
+    command.add_flag("--program-only", options.programOnly, "Save no weights, for when they are damaged or incomplete");
     return destination;
 }
 

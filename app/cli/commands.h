@@ -13,6 +13,7 @@ struct CommandOptions : ModelOptions {
     bool json = false;
     std::string destination;
     bool force = false;
+    bool programOnly = false;
     std::string variable;
     std::string inputs;
     bool checks = false;
@@ -65,7 +66,7 @@ void addDiffCommand(Commands& commands);
 /// An option that refuses empty text.
 CLI::Option* addPathOption(CLI::App& command, const char* name, std::string& path, const char* argument,
                            const char* help);
-/// `-o DEST`, which it returns, and `--force`.
+/// `-o DEST`, which it returns, `--force` and `--program-only`.
 CLI::Option* addDestinationOptions(CLI::App& command, CommandOptions& options);
 
 /// The edits, and `--save-recipe`.

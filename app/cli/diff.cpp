@@ -40,31 +40,29 @@ std::string spelt(const Document& document, ValueId value)
     return document.names().spell(value, Purpose::Target);
 }
 
-/// "'relu_3.tmp_0' of relu (0:12)".
+/// Gives a text such as "'relu_3.tmp_0' of relu (0:12)".
 std::string valueText(const Document& document, ValueId value)
 {
     const OpId writer = document.program().values[value].writer;
     return quote(spelt(document, value)) + (writer ? " of " + describe(document.program(), writer) : "");
 }
 
-Json gapJson(const Gap& gap)
+Json gapJson(const Difference& gap)
 {
     return {{"largest_difference", std::isfinite(gap.largest) ? Json(gap.largest) : Json()}, {"what", gap.text()}};
 }
 
-/// The file's array for each input that `known` lacks.
-Result<Inputs> completed(Inputs known, const Document& document, const std::string& file)
+InputSource arraysIn(const std::string& file)
 {
-    const auto plan = planToWatch(document);
-    SHEARS_TRY(plan);
-    std::vector<CutEnd> missing = plan->inputs;
-    std::erase_if(missing, [&](const CutEnd& input) { return known.contains(input.value); });
-    const auto tensors = engines::inputsFromFile(missing, toPath(file));
-    SHEARS_TRY(tensors);
-    for (std::size_t i = 0; i < missing.size(); ++i) {
-        known.emplace(missing[i].value, (*tensors)[i]);
-    }
-    return known;
+    return [file](const Document&, std::span<const CutEnd> inputs, Inputs& known) {
+        std::vector<CutEnd> missing(inputs.begin(), inputs.end());
+        std::erase_if(missing, [&](const CutEnd& input) { return known.contains(input.value); });
+        return engines::inputsFromFile(missing, toPath(file)).map([&](const std::vector<Tensor>& tensors) {
+            for (std::size_t i = 0; i < missing.size(); ++i) {
+                known.emplace(missing[i].value, tensors[i]);
+            }
+        });
+    };
 }
 
 /// Two models with how they differ.
@@ -77,30 +75,22 @@ struct ComparedPair {
 
 Json changesJson(const ComparedPair& pair, std::span<const Change> changes)
 {
-    Json list = Json::array();
-    for (const Change& change : changes) {
-        Json details = Json::array();
-        for (const Detail& detail : change.details) {
-            details.push_back({{"kind", nameOf(detail.aspect)}, {"what", detail.text}});
-        }
-        list.push_back({{"a", placeJson(pair.first.program(), change.a)},
-                        {"b", placeJson(pair.second.program(), change.b)},
-                        {"what", change.what()},
-                        {"details", std::move(details)}});
-    }
-    return list;
+    return collect(changes, [&](const Change& change) {
+        auto details = collect(change.details, [&](const Detail& detail) {
+            return Json{{"kind", nameOf(detail.aspect)}, {"what", detail.text}};
+        });
+        return Json{{"a", placeJson(pair.first.program(), change.a)},
+                    {"b", placeJson(pair.second.program(), change.b)},
+                    {"what", change.what()},
+                    {"details", std::move(details)}};
+    });
 }
 
 std::string jsonOf(const ComparedPair& pair)
 {
     const Comparison& comparison = pair.comparison;
-    Json json{{"added", Json::array()}, {"removed", Json::array()}};
-    for (const Addition& addition : comparison.added) {
-        json["added"].push_back(placeOf(pair.second.program(), addition.op));
-    }
-    for (const OpId op : comparison.removed) {
-        json["removed"].push_back(placeOf(pair.first.program(), op));
-    }
+    Json json{{"added", placesOf(pair.second.program(), collect(comparison.added, &Addition::op))},
+              {"removed", placesOf(pair.first.program(), comparison.removed)}};
     json["changed"] = changesJson(pair, comparison.changed);
     json["consequences"] = changesJson(pair, comparison.consequences);
     json["matched"] = comparison.matchedOps;
@@ -111,12 +101,12 @@ std::string jsonOf(const ComparedPair& pair)
         json["divergence"] = found ? gapJson(found->gap) : Json();
         if (found) {
             json["divergence"]["b"] = spelt(pair.second, found->values.b);
-            json["divergence"]["turn"] = found->turn;
+            json["divergence"]["turn"] = found->iteration;
         }
         json["agreeing"] = pair.run->agreeing;
     }
     json["notes"] = comparison.notes;
-    json["warnings"] = comparison.warnings;
+    addDiagnostics(json, comparison.warnings, pair.first.program());
     return dump(json);
 }
 
@@ -130,9 +120,7 @@ void addOps(Report& report, std::string_view heading, const Program& program, st
         rows.push_back({placeOf(program, op), std::string(program.ops[op].type),
                         shown.empty() ? "" : labelOf(program, shown.front())});
     }
-    if (!rows.empty()) {
-        report.add(heading, std::move(rows));
-    }
+    report.addAny(heading, std::move(rows));
 }
 
 std::string runText(const ComparedPair& pair)
@@ -141,9 +129,10 @@ std::string runText(const ComparedPair& pair)
     if (!run.first) {
         return fmt::format("no difference in {}", counted(run.agreeing, "tensor"));
     }
-    const std::string turn = run.first->turn > 0 ? fmt::format(", on turn {},", run.first->turn + 1) : "";
+    const std::string iteration =
+        run.first->iteration > 0 ? fmt::format(", in iteration {},", run.first->iteration + 1) : "";
     return fmt::format("after {} alike, {}{} {}", counted(run.agreeing, "tensor"),
-                       valueText(pair.first, run.first->values.a), turn, run.first->gap.text());
+                       valueText(pair.first, run.first->values.a), iteration, run.first->gap.text());
 }
 
 std::string reportOf(const ComparedPair& pair)
@@ -153,9 +142,7 @@ std::string reportOf(const ComparedPair& pair)
     const Program& second = pair.second.program();
     Report report;
     report.add("Result", fmt::format("{}; {} matched", comparison.summary(), counted(comparison.matchedOps, "op")));
-    std::vector<OpId> added;
-    std::ranges::transform(comparison.added, std::back_inserter(added), &Addition::op);
-    addOps(report, "Added", second, added);
+    addOps(report, "Added", second, collect(comparison.added, &Addition::op));
     addOps(report, "Removed", first, comparison.removed);
     std::vector<Report::Row> rows;
     for (const Change& change : comparison.changed) {
@@ -166,9 +153,7 @@ std::string reportOf(const ComparedPair& pair)
             rows.push_back(std::exchange(row, {"", ""}));
         }
     }
-    if (!rows.empty()) {
-        report.add("Changed", std::move(rows));
-    }
+    report.addAny("Changed", std::move(rows));
     if (!comparison.consequences.empty()) {
         report.add("Shapes", fmt::format("differ as a consequence at {} (--json lists them)",
                                          counted(comparison.consequences.size(), "more op")));
@@ -176,27 +161,11 @@ std::string reportOf(const ComparedPair& pair)
     if (pair.run) {
         report.add("Values", runText(pair));
     }
-    rows.clear();
-    for (const std::string& note : comparison.notes) {
-        rows.push_back({note});
-    }
-    if (!rows.empty()) {
-        constexpr std::size_t mostNotes = 4;
-        report.add("Note", std::move(rows), mostNotes);
-    }
+    constexpr std::size_t mostNotes = 4;
+    report.addAny("Note", collect(comparison.notes, [](const std::string& note) { return Report::Row{note}; }),
+                  mostNotes);
     report.addWarnings(comparison.warnings);
     return report.text();
-}
-
-Result<RunComparison> runBoth(const ComparedPair& pair, const std::string& file, double tolerance)
-{
-    const auto ofFirst = completed({}, pair.first, file);
-    SHEARS_TRY(ofFirst);
-    const auto ofSecond = completed(inputsOfSecond(pair.comparison, *ofFirst), pair.second, file);
-    SHEARS_TRY(ofSecond);
-    ProgressLine line("Running");
-    return findDivergence(pair.first, *ofFirst, pair.second, *ofSecond, pair.comparison,
-                          {.tolerance = tolerance, .progress = line.progress()});
 }
 
 Result<Answer> diffModels(const Document& first, const CommandOptions& options, const DiffOptions& own)
@@ -207,7 +176,8 @@ Result<Answer> diffModels(const Document& first, const CommandOptions& options, 
     SHEARS_TRY(comparison);
     ComparedPair pair{first, **second, std::move(*comparison)};
     if (!options.inputs.empty()) {
-        const auto run = runBoth(pair, options.inputs, own.tolerance);
+        const auto run = compareRuns(first, **second, pair.comparison, arraysIn(options.inputs),
+                                     {.tolerance = own.tolerance, .progress = ProgressLine("Running").progress()});
         SHEARS_TRY(run);
         pair.run = *run;
         std::ranges::copy(run->warnings, std::back_inserter(pair.comparison.warnings));
@@ -227,13 +197,14 @@ std::string jsonOf(const Document& document, const DumpComparison& comparison)
         matches.back().update(gapJson(match.gap));
     }
     const DumpMatch* first = comparison.firstDivergence();
-    return dump({{"added", Json::array()},
-                 {"removed", Json::array()},
-                 {"changed", Json::array()},
-                 {"first_divergence", first != nullptr ? Json(spelt(document, first->value)) : Json()},
-                 {"matches", std::move(matches)},
-                 {"unmatched", comparison.unmatched},
-                 {"warnings", comparison.warnings}});
+    Json json{{"added", Json::array()},
+              {"removed", Json::array()},
+              {"changed", Json::array()},
+              {"first_divergence", first != nullptr ? Json(spelt(document, first->value)) : Json()},
+              {"matches", std::move(matches)},
+              {"unmatched", comparison.unmatched}};
+    addDiagnostics(json, comparison.warnings, document.program());
+    return dump(json);
 }
 
 std::string reportOf(const Document& document, const DumpComparison& comparison)
@@ -245,7 +216,6 @@ std::string reportOf(const Document& document, const DumpComparison& comparison)
     }
     std::vector<Report::Row> differing;
     std::vector<Report::Row> found;
-    std::vector<Report::Row> unmatched;
     for (const DumpMatch& match : comparison.matches) {
         if (match.differs) {
             differing.push_back({spelt(document, match.value), match.gap.text()});
@@ -254,16 +224,11 @@ std::string reportOf(const Document& document, const DumpComparison& comparison)
             found.push_back({match.key, "is " + valueText(document, match.value)});
         }
     }
-    for (const std::string& key : comparison.unmatched) {
-        unmatched.push_back({key});
-    }
     constexpr std::size_t mostRows = 10;
-    for (const auto& [heading, rows] :
-         {std::pair("Differ", &differing), {"By values", &found}, {"Unmatched", &unmatched}}) {
-        if (!rows->empty()) {
-            report.add(heading, std::move(*rows), mostRows);
-        }
-    }
+    report.addAny("Differ", std::move(differing), mostRows);
+    report.addAny("By values", std::move(found), mostRows);
+    report.addAny("Unmatched", collect(comparison.unmatched, [](const std::string& key) { return Report::Row{key}; }),
+                  mostRows);
     report.addWarnings(comparison.warnings);
     return report.text();
 }
@@ -272,7 +237,7 @@ Result<Answer> diffWithDump(const Document& document, const CommandOptions& opti
 {
     const auto arrays = readArrays(toPath(own.dump));
     SHEARS_TRY(arrays);
-    auto inputs = completed({}, document, options.inputs.empty() ? own.dump : options.inputs);
+    auto inputs = completeInputs(document, arraysIn(options.inputs.empty() ? own.dump : options.inputs));
     if (!inputs && options.inputs.empty()) {
         return fail("{} Give the inputs with --inputs IN.npz.", inputs.error().message);
     }

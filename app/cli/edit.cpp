@@ -17,18 +17,16 @@ constexpr const char* convertExamples = R"(Examples:
 
 Result<Answer> edit(const Document& opened, const CommandOptions& options)
 {
-    std::vector<std::string> warnings = opened.warnings();
+    Diagnostics warnings = opened.warnings();
     auto draft = resolveDraft(opened, options.request, warnings);
     SHEARS_TRY(draft);
     if (draft->request.cuts()) {
-        warnings.emplace_back(
-            "The recipe's cut is left out, since this command prunes nothing; 'shears-cli prune' makes it.");
-    } else {
-        SHEARS_TRY(checkOrder(*draft->document, nullptr));
+        warnings.push_back(
+            {.code = "cut-left-out",
+             .sentence =
+                 "The recipe's cut is left out, since this command prunes nothing; 'shears-cli prune' makes it."});
     }
-    const auto product = produce(*draft->document, nullptr);
-    SHEARS_TRY(product);
-    return saveWhole(*draft, *product, options, std::move(warnings));
+    return saveWhole(*draft, options, std::move(warnings));
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/report.h"
 #include "core/base/text.h"
+#include "core/program/format.h"
 
 namespace shears::app {
 namespace {
@@ -16,21 +17,15 @@ std::string endName(const Program& program, const Endpoint& end)
 
 Json declaredEndsJson(const Program& program, const std::vector<Endpoint>& ends)
 {
-    Json list = Json::array();
-    for (const Endpoint& end : ends) {
-        list.push_back(tensorJson(endName(program, end), program.typeOf(end.value)));
-    }
-    return list;
+    return collect(ends,
+                   [&](const Endpoint& end) { return tensorJson(endName(program, end), program.typeOf(end.value)); });
 }
 
 std::vector<Report::Row> declaredEndRows(const Program& program, const std::vector<Endpoint>& ends)
 {
-    std::vector<Report::Row> rows;
-    rows.reserve(ends.size());
-    for (const Endpoint& end : ends) {
-        rows.push_back({endName(program, end), fullText(program.typeOf(end.value))});
-    }
-    return rows;
+    return collect(ends, [&](const Endpoint& end) {
+        return Report::Row{endName(program, end), fullText(program.typeOf(end.value))};
+    });
 }
 
 std::string asJson(const Document& document)
@@ -45,15 +40,16 @@ std::string asJson(const Document& document)
                           {"ops", listedOps(program, id).size()},
                           {"owner", block.owner ? Json(placeOf(program, block.owner)) : Json()}});
     }
-    return dump({{"format", program.format->name},
-                 {"program", toUtf8(document.model().programFile)},
-                 {"training", isTrainingProgram(program)},
-                 {"blocks", blocks},
-                 {"inputs", declaredEndsJson(program, program.inputs)},
-                 {"outputs", declaredEndsJson(program, program.outputs)},
-                 {"weights",
-                  weights.found() ? Json{{"count", weights.records.size()}, {"bytes", weights.payloadSize()}} : Json()},
-                 {"warnings", document.warnings()}});
+    Json result{
+        {"format", program.format->name()},
+        {"program", toUtf8(document.model().programFile)},
+        {"training", isTrainingProgram(program)},
+        {"blocks", blocks},
+        {"inputs", declaredEndsJson(program, program.inputs)},
+        {"outputs", declaredEndsJson(program, program.outputs)},
+        {"weights", weights.found() ? Json{{"count", weights.count()}, {"bytes", weights.payloadSize()}} : Json()}};
+    addDiagnostics(result, document.warnings(), program);
+    return dump(result);
 }
 
 Result<Answer> info(const Document& document, const CommandOptions& options)
@@ -79,13 +75,11 @@ Result<Answer> info(const Document& document, const CommandOptions& options)
                               block.owner ? "run by " + describe(program, block.owner) : "run by no op"});
         }
     }
-    if (!blocks.empty()) {
-        report.add("Blocks", std::move(blocks));
-    }
+    report.addAny("Blocks", std::move(blocks));
     report.add("Inputs", declaredEndRows(program, program.inputs));
     report.add("Outputs", declaredEndRows(program, program.outputs));
     const std::string place = weightsPlace(weights).empty() ? "one file each" : "in " + weightsPlace(weights);
-    report.add("Weights", weights.found() ? fmt::format("{}, {}, {}", counted(weights.records.size(), "tensor"),
+    report.add("Weights", weights.found() ? fmt::format("{}, {}, {}", counted(weights.count(), "tensor"),
                                                         byteSize(weights.payloadSize()), place)
                                           : "none");
     if (const std::uint64_t total = document.totalWeightSize();

@@ -1,6 +1,8 @@
 #include "app/cli/report.h"
 
+#include "app/options/model_options.h"
 #include "core/base/text.h"
+#include "core/program/names.h"
 
 #include <algorithm>
 
@@ -13,10 +15,7 @@ Json tensorJson(std::string_view name, const Type& type)
         tensor["dtype"] = nameOf(type.dtype);
     }
     if (type.shape) {
-        tensor["shape"] = Json::array();
-        for (const Dimension& dimension : *type.shape) {
-            tensor["shape"].push_back(dimension.size);
-        }
+        tensor["shape"] = collect(*type.shape, &Dimension::size);
     }
     if (type.shape || type.dtype != DType::Unknown) {
         tensor["lod_level"] = type.lodLevel;
@@ -48,6 +47,32 @@ std::vector<Report::Row> endRows(const Program& program, const std::vector<CutEn
     return rows;
 }
 
+Json filesJson(const FileChanges& changes)
+{
+    return {{"written", collect(changes.written, toUtf8)},
+            {"replaced", collect(changes.replaced, toUtf8)},
+            {"removed", collect(changes.removed, toUtf8)}};
+}
+
+void addDiagnostics(Json& result, const Diagnostics& diagnostics, const Program& program)
+{
+    // These are in the order of the severities.
+    constexpr std::array severities{"note", "warning", "error"};
+    Json all = Json::array();
+    Diagnostics warnings;
+    for (const Diagnostic& one : diagnostics) {
+        all.push_back({{"code", one.code},
+                       {"severity", severities[static_cast<std::size_t>(one.severity)]},
+                       {"message", withRemedy(one.toError())},
+                       {"op", one.op ? Json(placeOf(program, one.op)) : Json()}});
+        if (one.severity != Severity::Note && one.code != code::obstacle) {
+            warnings.push_back(one);
+        }
+    }
+    result["warnings"] = collect(abridged(warnings), [](const Diagnostic& one) { return withRemedy(one.toError()); });
+    result["diagnostics"] = std::move(all);
+}
+
 std::string dump(const Json& json)
 {
     // ASCII only, so that neither a terminal nor a code page can change it.
@@ -60,6 +85,11 @@ void Report::add(std::string_view heading, std::string_view text)
 }
 
 void Report::add(std::string_view heading, std::vector<Row> rows, std::size_t most)
+{
+    addAny(heading, rows.empty() ? std::vector<Row>{{"none"}} : std::move(rows), most);
+}
+
+void Report::addAny(std::string_view heading, std::vector<Row> rows, std::size_t most)
 {
     const std::size_t hidden = rows.size() > most + 1 ? rows.size() - most : 0;
     rows.resize(rows.size() - hidden);
@@ -79,17 +109,30 @@ void Report::add(std::string_view heading, std::vector<Row> rows, std::size_t mo
         }
         add(std::exchange(heading, ""), line.substr(0, line.find_last_not_of(' ') + 1));
     }
-    if (rows.empty()) {
-        add(heading, "none");
-    } else if (hidden > 0) {
+    if (hidden > 0) {
         add("", fmt::format("and {} more (--json lists all)", withThousands(hidden)));
     }
 }
 
-void Report::addWarnings(std::span<const std::string> warnings)
+void Report::addFiles(const FileChanges& changes)
 {
-    for (const std::string& warning : warnings) {
-        add("Warning", warning);
+    for (auto [heading, files] : {std::pair("Saved", &changes.written), std::pair("Replaced", &changes.replaced),
+                                  std::pair("Removed", &changes.removed)}) {
+        for (const Path& file : *files) {
+            add(std::exchange(heading, ""), toUtf8(file));
+        }
+    }
+}
+
+void Report::addWarnings(const Diagnostics& diagnostics)
+{
+    // These are in the order of the severities.
+    constexpr std::array headings{"Note", "Warning", "Error"};
+    for (const Diagnostic& one : abridged(diagnostics)) {
+        // Obstacles have a table of their own.
+        if (one.code != code::obstacle) {
+            add(headings[static_cast<std::size_t>(one.severity)], withRemedy(one.toError()));
+        }
     }
 }
 

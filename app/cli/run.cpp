@@ -3,9 +3,9 @@
 #include "app/cli/report.h"
 #include "core/base/text.h"
 #include "core/document/draft.h"
+#include "core/engines/engine.h"
 #include "core/engines/inputs.h"
-#include "core/engines/native/executor.h"
-#include "core/platform/replacement.h"
+#include "core/jobs/export/save.h"
 #include "core/platform/system.h"
 #include "core/tensor/statistics.h"
 
@@ -24,8 +24,7 @@ struct Outcome {
 };
 
 /// The outputs are those of the first run, since a program may keep a state.
-Result<Outcome> runRepeatedly(engines::Executor& executor, std::span<const Tensor> inputs,
-                              const CommandOptions& options)
+Result<Outcome> runRepeatedly(engines::Runner& runner, std::span<const Tensor> inputs, const CommandOptions& options)
 {
     ProgressLine line("Running");
     const engines::RunOptions settings{.threads = options.threads, .progress = line.progress()};
@@ -33,7 +32,7 @@ Result<Outcome> runRepeatedly(engines::Executor& executor, std::span<const Tenso
     std::vector<double> times;
     for (int i = 0; i < options.repeats; ++i) {
         const double started = millisecondsSinceStart();
-        auto outputs = executor.runWhole(inputs, settings);
+        auto outputs = runner.runWhole(inputs, settings);
         times.push_back(millisecondsSinceStart() - started);
         SHEARS_TRY(outputs);
         if (i == 0) {
@@ -87,23 +86,25 @@ std::string rangeText(const Datum& datum)
 
 Result<Answer> runModel(const Document& opened, const CommandOptions& options)
 {
-    SHEARS_TRY(checkRunnable(opened.model()));
-    std::vector<std::string> warnings;
+    SHEARS_TRY(engines::engineFor(opened));
+    Diagnostics warnings;
     const auto draft = resolveDraft(opened, options.request, warnings);
     SHEARS_TRY(draft);
     const Document& document = *draft->document;
     const auto plan = document.plan(draft->request);
     SHEARS_TRY(plan);
     const bool saves = !options.destination.empty();
-    SHEARS_TRY(saves ? checkWritable(toPath(options.destination), options.force) : Status());
+    SHEARS_TRY(saves ? checkWritable(document, toPath(options.destination), options.force) : Status());
     const auto inputs = inputsFor(document, plan->inputs, options);
     SHEARS_TRY(inputs);
-    auto executor = engines::Executor::create(document, *plan);
-    SHEARS_TRY(executor);
-    const auto outcome = runRepeatedly(*executor, *inputs, options);
+    const auto runner = engines::makeRunner(document, *plan);
+    SHEARS_TRY(runner);
+    const auto outcome = runRepeatedly(**runner, *inputs, options);
     SHEARS_TRY(outcome);
-    SHEARS_TRY(saves ? writeNpz(toPath(options.destination), arraysOf(*plan, outcome->outputs), options.force)
-                     : Status());
+    const auto changes = saves ? saveFile(document, toPath(options.destination),
+                                          encodeNpz(arraysOf(*plan, outcome->outputs)), options.force)
+                               : FileChanges();
+    SHEARS_TRY(changes);
 
     Json outputs = Json::array();
     std::vector<Report::Row> rows;
@@ -114,7 +115,9 @@ Result<Answer> runModel(const Document& opened, const CommandOptions& options)
         rows.push_back({end.source, fullText(typeOf(end, datum)), options.json ? "" : rangeText(datum)});
     }
     if (options.json) {
-        return Answer{dump({{"outputs", outputs}, {"seconds", outcome->seconds}, {"warnings", warnings}})};
+        Json result{{"outputs", outputs}, {"seconds", outcome->seconds}, {"files", filesJson(*changes)}};
+        addDiagnostics(result, warnings, document.program());
+        return Answer{dump(result)};
     }
     Report report;
     report.add("Inputs", options.inputs.empty() ? "made up; add --inputs IN.npz to give your own" : options.inputs);
@@ -122,7 +125,10 @@ Result<Answer> runModel(const Document& opened, const CommandOptions& options)
     report.add("Time", fmt::format("{}{}", durationText(outcome->seconds),
                                    options.repeats > 1 ? fmt::format(", the median of {} runs", options.repeats)
                                                        : " for a first run; add --repeat 20 to time warm ones"));
-    report.add("Saved", saves ? options.destination : "nothing; add -o OUT.npz to save the outputs");
+    report.addFiles(*changes);
+    if (!saves) {
+        report.add("Saved", "nothing; add -o OUT.npz to save the outputs");
+    }
     report.addWarnings(warnings);
     return Answer{report.text()};
 }

@@ -2,29 +2,25 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/report.h"
-#include "core/document/draft.h"
-#include "core/jobs/export/product.h"
+#include "core/jobs/export/export.h"
 
 // The end of every command that writes a model.
 
 namespace shears::app {
 
-struct Saved {
-    /// The files, or why there are none.
-    std::string text;
-    std::vector<Obstacle> obstacles;
-    /// The targets of the cut that avoids those.
-    std::vector<std::string> avoidingTargets;
-
-    void addTo(Json& result, Report& report, const Program& program) const;
+/// An answer in both its forms, while it is being put together.
+struct Findings {
+    Diagnostics diagnostics;
+    Json result;
+    Report report;
 };
 
-/// Saves the first product to `-o` and a second to `--tail`, all or nothing. `plan` is the first's, if it has one.
-Result<Saved> saveProducts(const Draft& draft, const Plan* plan, std::span<const Product> products,
-                           const CommandOptions& options, std::vector<std::string>& warnings);
+/// Saves to `-o`, `--tail` and `--save-recipe`, all or nothing, and completes the answer. If there is a `refusal`, it
+/// says why nothing is saved instead.
+Result<Answer> saveAndAnswer(const Export& prepared, const CommandOptions& options, Findings findings,
+                             std::string refusal = {});
 
-/// Saves a product that has no plan, and answers with its inputs and outputs.
-Result<Answer> saveWhole(const Draft& draft, const Product& product, const CommandOptions& options,
-                         std::vector<std::string> warnings);
+/// Saves the whole model or one block, and answers with its inputs and outputs.
+Result<Answer> saveWhole(const Draft& draft, const CommandOptions& options, Diagnostics diagnostics);
 
 } // namespace shears::app

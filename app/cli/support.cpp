@@ -6,6 +6,7 @@
 #include "core/backends/report.h"
 #include "core/base/text.h"
 #include "core/document/draft.h"
+#include "core/program/format.h"
 
 namespace shears::app {
 namespace {
@@ -23,11 +24,7 @@ Examples:
 
 std::vector<std::string> spelt(const Document& document, std::span<const ValueId> values, Purpose purpose)
 {
-    std::vector<std::string> names;
-    for (const ValueId value : values) {
-        names.push_back(document.opened().names().spell(value, purpose));
-    }
-    return names;
+    return collect(values, [&](ValueId value) { return document.opened().names().spell(value, purpose); });
 }
 
 Json asJson(const Document& document, const Backend& backend, const Assessment& assessment,
@@ -47,20 +44,15 @@ Json asJson(const Document& document, const Backend& backend, const Assessment& 
             if (assessment.isJudged[op]) {
                 ops.push_back({{"op", placeOf(program, op)},
                                {"type", program.ops[op].type},
-                               {"verdict", nameOf(assessment.rulings[op].verdict)},
+                               {"verdict", nameOf(assessment.support[op].verdict)},
                                {"reason", reasonOf(program, assessment, op)},
-                               {"inherited", static_cast<bool>(assessment.rulings[op].culprit)}});
+                               {"inherited", static_cast<bool>(assessment.support[op].culprit)}});
             }
         }
     }
     result["ops"] = std::move(ops);
     for (const Partition& partition : partitions) {
-        std::vector<std::string> places;
-        places.reserve(partition.ops.size());
-        for (const OpId op : partition.ops) {
-            places.push_back(placeOf(program, op));
-        }
-        result["partitions"].push_back(places);
+        result["partitions"].push_back(placesOf(program, partition.ops));
         result["partition_ends"].push_back({{"inputs", spelt(document, partition.inputs, Purpose::Feed)},
                                             {"outputs", spelt(document, partition.outputs, Purpose::Target)}});
     }
@@ -71,17 +63,11 @@ void addFaults(Report& report, const Program& program, const Assessment& assessm
 {
     std::vector<Report::Row> rows;
     for (const Fault& fault : faultsOf(program, assessment)) {
-        std::vector<std::string> places;
-        for (const OpId op : fault.ops) {
-            places.push_back(placeOf(program, op));
-        }
-        rows.push_back({std::string(nameOf(fault.verdict)), std::string(fault.type), "at " + listed(places, 3),
-                        fault.isMissingType ? "" : fault.reason});
+        rows.push_back({std::string(nameOf(fault.verdict)), std::string(fault.type),
+                        "at " + listed(placesOf(program, fault.ops), 3), fault.isMissingType ? "" : fault.reason});
     }
     report.add("Ops", summaryOf(assessment));
-    if (!rows.empty()) {
-        report.add("", std::move(rows), SIZE_MAX / 2);
-    }
+    report.addAny("", std::move(rows), SIZE_MAX / 2);
 }
 
 void addPartitions(Report& report, const Document& document, std::vector<Partition> partitions)
@@ -103,7 +89,7 @@ void addPartitions(Report& report, const Document& document, std::vector<Partiti
 
 Result<Answer> showSupport(const Document& opened, const CommandOptions& options)
 {
-    std::vector<std::string> warnings;
+    Diagnostics warnings;
     const auto draft = resolveDraft(opened, options.request, warnings);
     SHEARS_TRY(draft);
     const Document& document = *draft->document;
@@ -122,16 +108,15 @@ Result<Answer> showSupport(const Document& opened, const CommandOptions& options
         findPartitions(document, assessment, cuts ? &*plan : nullptr, options.leastOps);
     if (options.json) {
         Json result = asJson(document, *backend, assessment, partitions);
-        result["warnings"] = warnings;
+        addDiagnostics(result, warnings, document.program());
         return Answer{dump(result), exitCode};
     }
     Report report;
     report.add("Back end", backend->title());
-    const bool isLegacyJudged = assessment.refusal && assessment.refusal->cause == FormatRefusal::Cause::NeedsLegacy;
     if (assessment.refusal) {
         report.add("Format", assessment.refusal->text + adviceOn(assessment.refusal));
     }
-    if (isLegacyJudged) {
+    if (assessment.refusal && assessment.refusal->cause == FormatRefusal::Cause::NeedsConversion) {
         report.add("", "The ops below are judged as they would be then.");
     }
     if (!assessment.isOfOtherFormat()) {
@@ -150,8 +135,10 @@ Result<Answer> showSupport(const Document& opened, const CommandOptions& options
 std::string adviceOn(const std::optional<FormatRefusal>& refusal)
 {
     using enum FormatRefusal::Cause;
-    static const std::map<FormatRefusal::Cause, std::string> advice{{NeedsLegacy, " Add --to legacy."},
-                                                                    {Training, " Add --for-inference."},
+    if (refusal && refusal->cause == NeedsConversion) {
+        return fmt::format(" Add --to {}.", refusal->conversion->name());
+    }
+    static const std::map<FormatRefusal::Cause, std::string> advice{{Training, " Add --for-inference."},
                                                                     {Text, " Save it as a .pdmodel file."}};
     return refusal && advice.contains(refusal->cause) ? advice.at(refusal->cause) : "";
 }

@@ -13,12 +13,7 @@ constexpr const char* whyExamples = R"(Examples:
 
 std::string speltList(const Document& document, const std::vector<ValueId>& values, Purpose purpose)
 {
-    std::vector<std::string> names;
-    names.reserve(values.size());
-    for (const ValueId value : values) {
-        names.push_back(quote(document.names().spell(value, purpose)));
-    }
-    return listed(names);
+    return listed(collect(values, [&](ValueId value) { return quote(document.names().spell(value, purpose)); }));
 }
 
 std::vector<Report::Row> pathRows(const Program& program, const Reason& reason)
@@ -40,23 +35,19 @@ std::vector<Report::Row> pathRows(const Program& program, const Reason& reason)
 Result<Answer> why(const Document& document, const CommandOptions& options)
 {
     const Program& program = document.program();
-    std::vector<std::string> warnings;
+    Diagnostics warnings;
     const auto value = document.names().findValue(options.variable, Purpose::Feed, warnings);
     if (!value) {
         return tl::unexpected(document.inFile(value.error()));
     }
     const auto request = resolveRequest(document, options.request, warnings);
     const auto plan = request.and_then([&](const Request& resolved) { return document.plan(resolved); });
-    if (!plan) {
-        return fail(plan);
-    }
+    SHEARS_TRY(plan);
     const Reason reason = explain(program, *plan, *value);
     if (options.json) {
-        Json path = Json::array();
-        for (const OpId op : reason.path) {
-            path.push_back(placeOf(program, op));
-        }
-        return Answer{dump({{"needed", reason.isNeeded}, {"path", path}, {"warnings", warnings}})};
+        Json result{{"needed", reason.isNeeded}, {"path", placesOf(program, reason.path)}};
+        addDiagnostics(result, warnings, document.program());
+        return Answer{dump(result)};
     }
 
     Report report;

@@ -1,4 +1,5 @@
 #include "app/manual/usage.h"
+#include "core/base/collect.h"
 
 #include <fmt/format.h>
 
@@ -54,16 +55,13 @@ std::string bashCaseOf(std::string_view pattern, const Usage& usage)
                                   fmt::join(option.choices, " "), option.takesPath ? " paths=yes" : "");
         }
     }
-    std::vector<std::string> commands;
-    for (const Usage& command : usage.commands) {
-        commands.push_back(command.name);
-    }
+    const auto commands = collect(usage.commands, &Usage::name);
     const std::string rest = commands.empty() ? "paths=yes" : fmt::format("choices='{}'", fmt::join(commands, " "));
     return fmt::format(bashCase, fmt::arg("pattern", pattern), fmt::arg("values", values),
                        fmt::arg("flags", fmt::format("{}", fmt::join(flags, " "))), fmt::arg("rest", rest));
 }
 
-/// For use between single quotes, in a place where zsh gives the `special` characters a meaning.
+/// Escapes text for use between single quotes, in a place where zsh gives the `special` characters a meaning.
 std::string zshText(std::string_view text, std::string_view special = "\\[]:")
 {
     std::string result;
@@ -86,7 +84,7 @@ std::string zshValue(const Parameter& parameter)
     return fmt::format(":{}:{}", zshText(parameter.value), action);
 }
 
-/// A call of `_arguments`, without its line end.
+/// Writes a call of `_arguments`, without its line end.
 std::string zshArguments(const Usage& usage, std::string_view indent)
 {
     std::string text = fmt::format("{}_arguments -S", indent);

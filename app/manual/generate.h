@@ -11,7 +11,7 @@ class App;
 
 namespace shears::app {
 
-/// For a kind of value, such as "BACKEND": the words that a shell should offer beside paths.
+/// Gives, for a kind of value such as "BACKEND", the words that a shell should offer beside paths.
 using KnownValues = std::map<std::string, std::function<std::vector<std::string>()>>;
 
 /// Adds `--generate`, which prints a manual page or a shell's completion. They are made from the options that the

@@ -4,32 +4,19 @@
 
 #include <algorithm>
 #include <cctype>
+#include <map>
 #include <sstream>
 
 namespace shears::app {
 namespace {
 
-/// One line of text for roff, such that what is copied from the page works in a shell.
+/// Escapes one line of text for roff, so that what is copied from the page works in a shell.
 std::string escaped(std::string_view text)
 {
+    static const std::map<char, std::string> escapes{{'\\', "\\e"}, {'-', "\\-"}, {'\'', "\\(aq"}, {'^', "\\(ha"}};
     std::string result = text.starts_with('.') ? "\\&" : "";
     for (const char letter : text) {
-        switch (letter) {
-        case '\\':
-            result += "\\e";
-            break;
-        case '-':
-            result += "\\-";
-            break;
-        case '\'':
-            result += "\\(aq";
-            break;
-        case '^':
-            result += "\\(ha";
-            break;
-        default:
-            result += letter;
-        }
+        result += escapes.contains(letter) ? escapes.at(letter) : std::string(1, letter);
     }
     return result;
 }

@@ -7,9 +7,9 @@ namespace shears::app {
 
 /// An option, or an argument that is known by its position.
 struct Parameter {
-    /// "-o" and "--output". A positional argument has none.
+    /// An option has flags such as "-o" and "--output". A positional argument has none.
     std::vector<std::string> flags;
-    /// What stands for the value, such as "DEST". Empty if there is no value.
+    /// What stands for the value, such as "DEST". It is empty if there is no value.
     std::string value;
     std::string help;
     std::string group;

@@ -88,7 +88,7 @@ void addEditOptions(CLI::App& command, RequestText& request)
     command.add_flag("--fold-shapes", request.foldsShapes, "Replace shape arithmetic by constants")->group(group);
     command
         .add_option_function<std::string>(
-            "--to", [&request](const std::string&) { request.toLegacy = true; },
+            "--to", [&request](const std::string& format) { request.format = lowerCase(format); },
             "Save a Paddle 3 model in the older format")
         ->check(CLI::IsMember({"legacy"}, CLI::ignore_case).description(""))
         ->type_name("legacy")
@@ -113,9 +113,28 @@ std::optional<int> parseArguments(CLI::App& program, int argc, char** argv)
     return std::nullopt;
 }
 
+std::string withRemedy(const Error& error)
+{
+    static const std::map<std::string_view, std::string_view> remedies{
+        {code::badWeight, "add --program-only to save the program without weights"},
+        {code::exists, "choose another destination, or replace it with --force"},
+        {code::inputStillNeeded, "'shears-cli why' shows what needs an input"},
+        {code::noPaddleRules, "leave out --rules paddle"},
+        {code::notAFeed, "add --feed {0}"},
+        {code::unknownRank, "add --shape {0}=SIZES"},
+        {code::unknownType, "add --dtype {0}=TYPE and --shape {0}=SIZES"},
+        {code::weightsAreListed, "leave out --weights"}};
+    const auto remedy = remedies.find(error.code);
+    if (remedy == remedies.end()) {
+        return error.message;
+    }
+    return fmt::format("{}; {}.", error.message.substr(0, error.message.size() - 1),
+                       fmt::format(fmt::runtime(remedy->second), error.variable));
+}
+
 int reportError(std::string_view program, const Error& error)
 {
-    fmt::print(stderr, "{}: {}\n", program, printable(error.message));
+    fmt::print(stderr, "{}: {}\n", program, printable(withRemedy(error)));
     return exitError;
 }
 

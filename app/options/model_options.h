@@ -35,6 +35,9 @@ void addEditOptions(CLI::App& command, RequestText& request);
 /// Returns an exit code if the program should end here: after help, the version, or a message about a bad argument.
 std::optional<int> parseArguments(CLI::App& program, int argc, char** argv);
 
+/// Adds to a sentence of the core the flag that mends what it tells of, if there is one.
+std::string withRemedy(const Error& error);
+
 /// Prints one line on stderr, and returns the exit code for it.
 int reportError(std::string_view program, const Error& error);
 

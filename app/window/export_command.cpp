@@ -1,6 +1,7 @@
 #include "app/window/export_command.h"
 
 #include "core/base/text.h"
+#include "core/jobs/export/save.h"
 #include "core/platform/system.h"
 #include "ui/base/timing.h"
 #include "ui/canvas/picture_export.h"
@@ -9,7 +10,7 @@
 
 namespace shears::app {
 
-CLI::Option* addExportOptions(CLI::App& program, ExportOptions& options)
+CLI::Option* addPictureOptions(CLI::App& program, PictureOptions& options)
 {
     const std::string group = "A picture instead of a window";
     CLI::Option* file = program.add_option("--export", options.file, "Write a .svg, .png, .pdf or .dot file, and exit");
@@ -31,16 +32,15 @@ CLI::Option* addExportOptions(CLI::App& program, ExportOptions& options)
     return file;
 }
 
-Status exportCommand(const ui::Loaded& loaded, const ExportOptions& options, const layout::BandSolver& solver)
+Status exportCommand(const ui::Loaded& loaded, const PictureOptions& options, const layout::BandSolver& solver)
 {
     const Document& document = *loaded.document;
     const Program& program = document.program();
     const Path file = toPath(options.file);
     SHEARS_TRY(ui::checkPictureFormat(file));
     // Nothing is lost with an empty file, such as a script's temporary one.
-    if (isTaken(file) && !options.force && stampOf(file).map(&FileStamp::size) != 0U) {
-        return fail("{} exists already; choose another file, or replace it with --force.", quotePath(file));
-    }
+    const bool replace = options.force || stampOf(file).map(&FileStamp::size) == 0U;
+    SHEARS_TRY(checkWritable(document, file, replace));
     diagram::Framing framing{.block = BlockId(options.block)};
     if (!program.blocks.contains(framing.block)) {
         return tl::unexpected(document.inFile({fmt::format("there is no block {}: the program has {}", options.block,
@@ -62,7 +62,8 @@ Status exportCommand(const ui::Loaded& loaded, const ExportOptions& options, con
                                                  : diagram::diagramOfOps(loaded.document, loaded.folds, framing),
                             solver);
     ui::logTiming("layout-done", millisecondsSinceStart());
-    return ui::exportPicture(*picture, marks, options.isDark ? ui::darkTheme() : ui::lightTheme(), std::nullopt, file);
+    return ui::exportPicture(*picture, marks, options.isDark ? ui::darkTheme() : ui::lightTheme(), std::nullopt, file,
+                             replace);
 }
 
 } // namespace shears::app

@@ -2,11 +2,11 @@
 
 #include "app/options/model_options.h"
 #include "core/picture/layout/band.h"
-#include "ui/state/loading.h"
+#include "ui/workspace/loading.h"
 
 namespace shears::app {
 
-struct ExportOptions {
+struct PictureOptions {
     std::string file;
     std::uint32_t block = 0;
     bool ofBlockGraph = false;
@@ -19,8 +19,8 @@ struct ExportOptions {
 };
 
 /// Returns the option for --export.
-CLI::Option* addExportOptions(CLI::App& program, ExportOptions& options);
+CLI::Option* addPictureOptions(CLI::App& program, PictureOptions& options);
 
-Status exportCommand(const ui::Loaded& loaded, const ExportOptions& options, const layout::BandSolver& solver);
+Status exportCommand(const ui::Loaded& loaded, const PictureOptions& options, const layout::BandSolver& solver);
 
 } // namespace shears::app

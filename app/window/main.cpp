@@ -64,11 +64,11 @@ int main(int argc, char** argv)
     program.footer(examples);
     addGenerateOption(program);
     ModelOptions options;
-    ExportOptions picture;
+    PictureOptions picture;
     CLI::Option* model = addModelOptions(program, options);
     addRequestOptions(program, options.request);
     addEditOptions(program, options.request);
-    addExportOptions(program, picture)->needs(model);
+    addPictureOptions(program, picture)->needs(model);
     if (const auto exitCode = parseArguments(program, argc, argv)) {
         return *exitCode;
     }

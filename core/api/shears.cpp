@@ -1,6 +1,5 @@
-#include "core/document/best_shapes.h"
-#include "core/document/draft.h"
-#include "core/jobs/export/product.h"
+#include "core/jobs/export/save.h"
+#include "core/program/format.h"
 
 #include <algorithm>
 
@@ -35,21 +34,28 @@ TensorInfo infoOf(std::string name, const Type& type)
 
 std::vector<TensorInfo> infosOf(const Program& program, const std::vector<Endpoint>& ends)
 {
-    std::vector<TensorInfo> infos;
-    for (const Endpoint& end : ends) {
-        infos.push_back(
-            infoOf(end.name.empty() ? labelOf(program, end.value) : std::string(end.name), program.typeOf(end.value)));
-    }
-    return infos;
+    return collect(ends, [&](const Endpoint& end) {
+        return infoOf(end.name.empty() ? labelOf(program, end.value) : std::string(end.name),
+                      program.typeOf(end.value));
+    });
 }
 
 std::vector<TensorInfo> infosOf(const std::vector<CutEnd>& ends)
 {
-    std::vector<TensorInfo> infos;
-    for (const CutEnd& end : ends) {
-        infos.push_back(infoOf(end.name, end.type));
+    return collect(ends, [&](const CutEnd& end) { return infoOf(end.name, end.type); });
+}
+
+std::vector<std::string> sentencesOf(const Diagnostics& diagnostics)
+{
+    return collect(abridged(diagnostics), &Diagnostic::message);
+}
+
+Save planSave(const Export& prepared, const Path& destination, Contents contents)
+{
+    if (destination.empty()) {
+        throw Error("Cannot save to an empty path.");
     }
-    return infos;
+    return orThrow(Save::plan(prepared, {.model = destination, .programOnly = contents == Contents::ProgramOnly}));
 }
 
 } // namespace
@@ -57,9 +63,7 @@ std::vector<TensorInfo> infosOf(const std::vector<CutEnd>& ends)
 struct Request::Data : RequestText {};
 
 struct Cut::Data {
-    std::shared_ptr<const Document> document;
-    Plan plan;
-    std::vector<std::string> warnings;
+    Export prepared;
 };
 
 struct Model::Data {
@@ -83,10 +87,7 @@ Request& Request::feed(std::string variable)
 
 Request& Request::feed(std::string variable, const std::string& dtype, const std::vector<std::int64_t>& shape)
 {
-    Shape sizes;
-    for (const std::int64_t size : shape) {
-        sizes.push_back({size});
-    }
+    const auto sizes = collect(shape, [&](std::int64_t size) { return Dimension{size}; });
     change().flags.emplace_back(Flag::DType, variable + "=" + dtype);
     change().flags.emplace_back(Flag::Shape, variable + "=" + shapeArgument(sizes));
     return feed(std::move(variable));
@@ -126,34 +127,40 @@ Cut::Cut(std::shared_ptr<const Data> data) : m_data(std::move(data)) {}
 
 std::vector<TensorInfo> Cut::inputs() const
 {
-    return infosOf(m_data->plan.inputs);
+    return infosOf(m_data->prepared.plan->inputs);
 }
 
 std::vector<TensorInfo> Cut::outputs() const
 {
-    return infosOf(m_data->plan.outputs);
+    return infosOf(m_data->prepared.plan->outputs);
 }
 
 std::vector<std::string> Cut::unusedFeeds() const
 {
-    std::vector<std::string> feeds;
-    std::ranges::transform(m_data->plan.unusedFeeds, std::back_inserter(feeds), &Pick::source);
-    return feeds;
+    return collect(m_data->prepared.plan->unusedFeeds, &Pick::source);
 }
 
 std::vector<std::string> Cut::warnings() const
 {
-    return m_data->warnings;
+    return sentencesOf(m_data->prepared.diagnostics);
 }
 
 std::filesystem::path Cut::save(const std::filesystem::path& destination, IfExists ifExists) const
 {
-    if (destination.empty()) {
-        throw Error("Cannot save to an empty path.");
-    }
-    const Destination files =
-        orThrow(saveCut(*m_data->document, m_data->plan, destination, {.replace = ifExists == IfExists::Replace}));
-    return files.folder / files.program;
+    return save(destination, ifExists, Contents::WithWeights);
+}
+
+std::filesystem::path Cut::save(const std::filesystem::path& destination, IfExists ifExists, Contents contents) const
+{
+    const Save save = planSave(m_data->prepared, destination, contents);
+    orThrow(save.commit(ifExists == IfExists::Replace));
+    return save.programs().front();
+}
+
+Files Cut::files(const std::filesystem::path& destination, Contents contents) const
+{
+    const FileChanges changes = planSave(m_data->prepared, destination, contents).changes();
+    return {changes.written, changes.replaced, changes.removed, sentencesOf(changes.diagnostics)};
 }
 
 Model::Model(std::shared_ptr<const Data> data) : m_data(std::move(data)) {}
@@ -165,7 +172,7 @@ Model Model::open(const std::filesystem::path& path, const std::filesystem::path
 
 std::string Model::format() const
 {
-    return std::string(m_data->document->program().format->name);
+    return std::string(m_data->document->program().format->name());
 }
 
 std::vector<TensorInfo> Model::inputs() const
@@ -182,22 +189,17 @@ std::vector<TensorInfo> Model::outputs() const
 
 std::vector<std::string> Model::warnings() const
 {
-    return m_data->document->warnings();
+    return sentencesOf(m_data->document->warnings());
 }
 
 Cut Model::plan(const Request& request) const
 {
-    std::vector<std::string> warnings;
+    Diagnostics warnings;
     const Draft draft =
         orThrow(resolveDraft(*m_data->document, request.m_data ? *request.m_data : Request::Data(), warnings));
-    const Document& document = *draft.document;
-    Plan plan = orThrow(planWithBestShapes(document, draft.request));
-    orThrow(checkInputTypes(plan).map_error([&](const auto& clause) { return document.inFile(clause); }));
-    orThrow(document.checkShapes(&plan));
-    for (const auto& more : {plan.warnings, document.editWarnings(&plan), document.saveWarnings(&plan)}) {
-        warnings.insert(warnings.end(), more.begin(), more.end());
-    }
-    return Cut(std::make_shared<const Cut::Data>(Cut::Data{draft.document, std::move(plan), std::move(warnings)}));
+    Export prepared = orThrow(prepareExport(draft, {}));
+    prepared.diagnostics.insert(prepared.diagnostics.begin(), warnings.begin(), warnings.end());
+    return Cut(std::make_shared<const Cut::Data>(Cut::Data{std::move(prepared)}));
 }
 
 } // namespace v1

@@ -1,7 +1,8 @@
 #include "core/backends/assessment.h"
 
 #include "core/base/text.h"
-#include "core/convert/to_legacy/to_legacy.h"
+#include "core/convert/converter.h"
+#include "core/formats/file_format.h"
 #include "core/prune/apply.h"
 
 #include <algorithm>
@@ -9,9 +10,7 @@
 namespace shears::backends {
 namespace {
 
-using Rulings = Table<OpId, Ruling>;
-
-constexpr std::string_view legacyFormat = "legacy";
+using SupportTable = Table<OpId, OpSupport>;
 
 std::vector<BlockId> innermostFirst(const Program& program)
 {
@@ -29,131 +28,134 @@ std::vector<BlockId> innermostFirst(const Program& program)
 
 class Judge {
 public:
-    /// With another format than the program's, ops go by their names in the catalogue's legacy column.
-    Judge(const Program& program, const DataFlow& flow, const Backend& backend, std::string_view format,
+    /// With another format than the program's, ops go by their spellings in that one.
+    Judge(const Program& program, const DataFlow& flow, const Backend& backend, const Format& format,
           bool forInference = false)
         : m_program(program),
           m_flow(flow),
           m_backend(backend),
-          m_isRespelt(format != program.format->name),
+          m_respelling(&format == program.format ? nullptr : &format),
           m_forInference(forInference),
-          m_tellers(backend.tellers(format)),
-          m_caveats(m_isRespelt ? std::vector<Caveat>() : backend.caveats())
+          m_tellers(backend.tellers(format.name())),
+          m_caveats(m_respelling != nullptr ? std::vector<Caveat>() : backend.caveats())
     {
     }
 
     Judge(const Program& program, const DataFlow& flow, const Backend& backend, std::vector<Teller> tellers)
-        : m_program(program), m_flow(flow), m_backend(backend), m_isRespelt(false), m_tellers(std::move(tellers))
+        : m_program(program), m_flow(flow), m_backend(backend), m_tellers(std::move(tellers))
     {
     }
 
-    /// `rulings` may hold some own verdicts already.
-    Rulings judge(const Table<OpId, bool>& isJudged, Rulings rulings) const
+    /// `support` may hold some own verdicts already.
+    SupportTable judge(const Table<OpId, bool>& isJudged, SupportTable support) const
     {
         for (const BlockId block : innermostFirst(m_program)) {
             for (const OpId op : m_program.blocks[block].ops) {
                 if (isJudged[op]) {
-                    judge(op, rulings);
+                    judge(op, support);
                 }
             }
         }
-        return rulings;
+        return support;
     }
 
 private:
-    bool accepts(const Hearing& hearing) const
+    bool accepts(const Candidate& candidate) const
     {
-        // What has no legacy type of its own becomes a part of its readers.
-        return (m_isRespelt && hearing.type.empty()) ||
-               std::ranges::any_of(m_tellers, [&hearing](const Teller& teller) { return teller(hearing); });
+        // What has no type of its own in the other format becomes a part of its readers.
+        return (m_respelling != nullptr && candidate.type.empty()) ||
+               std::ranges::any_of(m_tellers, [&candidate](const Teller& teller) { return teller(candidate); });
     }
 
-    void judge(OpId id, Rulings& rulings) const
+    void judge(OpId id, SupportTable& support) const
     {
-        Ruling& ruling = rulings[id];
+        OpSupport& judged = support[id];
         Verdict inside = Verdict::Supported;
         for (const BlockId block : m_program.ops[id].blocks) {
             for (const OpId inner : m_program.blocks[block].ops) {
-                if (rulings[inner].verdict > inside) {
-                    inside = rulings[inner].verdict;
-                    ruling.culprit = rulings[inner].culprit ? rulings[inner].culprit : inner;
+                if (support[inner].verdict > inside) {
+                    inside = support[inner].verdict;
+                    judged.culprit = support[inner].culprit ? support[inner].culprit : inner;
                 }
             }
         }
-        Hearing hearing{m_program, m_flow, id, m_isRespelt ? m_flow.definition(id).legacy : m_program.ops[id].type};
-        hearing.forInference = m_forInference;
-        if (ruling.own == Verdict::Supported) {
-            judgeAlone(hearing, ruling);
+        const Op& op = m_program.ops[id];
+        Candidate candidate{m_program, m_flow, id, m_respelling != nullptr ? m_respelling->spell(*op.definition) : op.type};
+        candidate.forInference = m_forInference;
+        if (judged.own == Verdict::Supported) {
+            judgeAlone(candidate, judged);
         }
-        hearing.areBlocksAccepted = inside != Verdict::Unsupported;
-        ruling.verdict = accepts(hearing) ? std::max(ruling.own, inside) : Verdict::Unsupported;
-        ruling.culprit = inside == ruling.verdict ? ruling.culprit : OpId();
+        candidate.areBlocksAccepted = inside != Verdict::Unsupported;
+        judged.verdict = accepts(candidate) ? std::max(judged.own, inside) : Verdict::Unsupported;
+        judged.culprit = inside == judged.verdict ? judged.culprit : OpId();
     }
 
-    void judgeAlone(const Hearing& hearing, Ruling& ruling) const
+    void judgeAlone(const Candidate& candidate, OpSupport& judged) const
     {
-        if (!accepts(hearing)) {
-            ruling.own = Verdict::Unsupported;
-            ruling.isMissingType = hearing.type == hearing.op().type;
-            ruling.ownReason = m_backend.kind == Backend::Kind::Users
-                                   ? say("The table does not list {}.", quote(hearing.type))
-                                   : say("{} has no {}.", m_backend.title(), quote(hearing.type));
+        if (!accepts(candidate)) {
+            judged.own = Verdict::Unsupported;
+            judged.isMissingType = candidate.type == candidate.op().type;
+            judged.ownReason = m_backend.kind == Backend::Kind::Users
+                                   ? say("The table does not list {}.", quote(candidate.type))
+                                   : say("{} has no {}.", m_backend.title(), quote(candidate.type));
             return;
         }
-        for (auto caveat = m_caveats.begin(); caveat != m_caveats.end() && ruling.ownReason.empty(); ++caveat) {
-            ruling.ownReason = (*caveat)(hearing);
+        for (auto caveat = m_caveats.begin(); caveat != m_caveats.end() && judged.ownReason.empty(); ++caveat) {
+            judged.ownReason = (*caveat)(candidate);
         }
-        ruling.own = ruling.ownReason.empty() ? Verdict::Supported : Verdict::Caveat;
+        judged.own = judged.ownReason.empty() ? Verdict::Supported : Verdict::Caveat;
     }
 
     const Program& m_program;
     const DataFlow& m_flow;
     const Backend& m_backend;
-    bool m_isRespelt;
+    const Format* m_respelling = nullptr;
     bool m_forInference = false;
     std::vector<Teller> m_tellers;
     std::vector<Caveat> m_caveats;
 };
 
-/// Converts for real, and hands each ruling back to the op that it came from. If that cannot be done, the catalogue's
-/// names have to serve.
-Rulings judgeAsLegacy(const Document& document, const Backend& backend, const Plan* plan,
-                      const Table<OpId, bool>& isJudged)
+/// Converts for real, and hands each verdict back to the op that it came from. If that cannot be done, the ops'
+/// spellings in that format have to serve.
+SupportTable judgeConverted(const Document& document, const Format& format, const Backend& backend, const Plan* plan,
+                           const Table<OpId, bool>& isJudged)
 {
     const Program& program = document.program();
     // A conversion that nobody has asked for yet must not hold up the answer about the format.
     constexpr std::size_t mostOpsUnasked = 20'000;
-    if (!document.edits().toLegacy && program.ops.size() > mostOpsUnasked) {
-        return Judge(program, document.flow(), backend, legacyFormat).judge(isJudged, Rulings(program.ops.size()));
+    if (document.edits().format.empty() && program.ops.size() > mostOpsUnasked) {
+        return Judge(program, document.flow(), backend, format).judge(isJudged, SupportTable(program.ops.size()));
     }
     const Result<Program> cut = plan == nullptr ? Result<Program>(program) : applyPlan(program, *plan);
-    const auto converted = cut.and_then([&](const Program& kept) { return toLegacy(document.model(), kept); });
+    const auto converted =
+        cut.and_then([&](const Program& kept) { return convertTo(format.name(), document.model(), kept); });
     const Table<OpId, OpId> sources = cut ? originalsOf(*cut, program) : Table<OpId, OpId>();
-    Rulings rulings(program.ops.size());
+    SupportTable support(program.ops.size());
     if (!converted || !converted->obstacles.empty()) {
-        for (const Obstacle& obstacle : converted ? converted->obstacles : std::vector<Obstacle>()) {
+        const auto obstacles = converted ? converted->obstacles : std::vector<Obstacle>();
+        for (const Obstacle& obstacle : obstacles) {
             if (const OpId op = obstacle.op ? sources[obstacle.op] : OpId()) {
-                rulings[op] = {.own = Verdict::Unsupported,
-                               .ownReason = say("It has no legacy form: {}.", obstacle.reason)};
+                support[op] = {.own = Verdict::Unsupported,
+                               .ownReason = say("It has no {} form: {}.", format.name(), obstacle.reason)};
             }
         }
-        return Judge(program, document.flow(), backend, legacyFormat).judge(isJudged, std::move(rulings));
+        return Judge(program, document.flow(), backend, format).judge(isJudged, std::move(support));
     }
-    const Program& legacy = converted->model.program;
-    const DataFlow flow(legacy);
-    const Rulings found = Judge(legacy, flow, backend, legacyFormat)
-                              .judge(Table<OpId, bool>(legacy.ops.size(), true), Rulings(legacy.ops.size()));
-    for (const OpId id : legacy.ops.ids()) {
+    const Program& result = converted->model.program;
+    const DataFlow flow(result);
+    const SupportTable found = Judge(result, flow, backend, format)
+                                   .judge(Table<OpId, bool>(result.ops.size(), true), SupportTable(result.ops.size()));
+    for (const OpId id : result.ops.ids()) {
         const OpId op = converted->origins[id] ? sources[converted->origins[id]] : OpId();
-        if (op && found[id].own > rulings[op].own) {
-            rulings[op] = {.own = found[id].own,
+        if (op && found[id].own > support[op].own) {
+            support[op] = {.own = found[id].own,
                            .ownReason = found[id].ownReason,
-                           .isMissingType = found[id].isMissingType && legacy.ops[id].type == program.ops[op].type};
+                           .isMissingType = found[id].isMissingType && result.ops[id].type == program.ops[op].type};
         }
     }
     // Only what the owners inherit is left to work out.
-    const Teller heedsBlocks = [](const Hearing& hearing) { return hearing.areBlocksAccepted; };
-    return Judge(program, document.flow(), backend, {heedsBlocks}).judge(isJudged, std::move(rulings));
+    const Teller heedsBlocks = [](const Candidate& candidate) { return candidate.areBlocksAccepted; };
+    return Judge(program, document.flow(), backend, {heedsBlocks}).judge(isJudged, std::move(support));
 }
 
 std::optional<FormatRefusal> refusalOf(const Document& document, const Backend& backend,
@@ -164,8 +166,11 @@ std::optional<FormatRefusal> refusalOf(const Document& document, const Backend& 
     const std::string_view format = document.savedFormat();
     const std::string title = backend.title();
     if (!backend.table.reads(format)) {
-        if (format == "pir" && backend.table.reads(legacyFormat)) {
-            return {{NeedsLegacy, say("{} cannot read Paddle 3's JSON format, only the legacy one.", title)}};
+        for (const FileFormat* other : allFormats()) {
+            if (backend.table.reads(other->name()) && findConverter(format, other->name()) != nullptr) {
+                return {{NeedsConversion,
+                         say("{} cannot read {}, only {}.", title, formatNamed(format).noun(), other->noun()), other}};
+            }
         }
         return {{OtherFormat, say("{} does not read {} models.", title, formatText(document.model()))}};
     }
@@ -178,9 +183,8 @@ std::optional<FormatRefusal> refusalOf(const Document& document, const Backend& 
         return {
             {OldVersion, say("{} does not read models of Paddle {}, only of 2.0 and later.", title, program.version)}};
     }
-    if (backend.kind == Backend::Kind::Tool && document.model().kind == FileKind::LegacyText &&
-        !document.edits().toLegacy) {
-        return {{Text, say("{} cannot read a program in text form, only in binary.", title)}};
+    if (backend.kind == Backend::Kind::Tool && !document.model().textForm.empty() && document.edits().format.empty()) {
+        return {{Text, say("{} cannot read a program in text form, only in binary.", title), program.format}};
     }
     return std::nullopt;
 }
@@ -189,42 +193,42 @@ std::optional<FormatRefusal> refusalOf(const Document& document, const Backend& 
 
 std::string_view nameOf(Verdict verdict)
 {
-    // In the order of the enumeration.
+    // The names are in the order of the enumeration.
     constexpr std::array names{phrase("supported"), phrase("caveat"), phrase("unsupported")};
     return names[static_cast<std::size_t>(verdict)];
 }
 
 std::size_t Assessment::count(Verdict verdict) const
 {
-    return static_cast<std::size_t>(std::count_if(rulings.begin(), rulings.end(),
-                                                  [verdict](const Ruling& ruling) { return ruling.own == verdict; }));
+    return static_cast<std::size_t>(std::count_if(
+        support.begin(), support.end(), [verdict](const OpSupport& judged) { return judged.own == verdict; }));
 }
 
 Assessment assess(const Document& document, const Backend& backend, const Plan* plan)
 {
     const Program& program = document.program();
     Assessment assessment{.isJudged = Table<OpId, bool>(program.ops.size(), true)};
-    for (const OpId op : plan == nullptr ? IndexRange<OpId>(0) : program.ops.ids()) {
-        assessment.isJudged[op] = plan->keeps(op);
+    for (const OpId op : program.ops.ids()) {
+        assessment.isJudged[op] = plan == nullptr || plan->keeps(op);
     }
     assessment.refusal = refusalOf(document, backend, assessment.isJudged);
-    const bool needsLegacy = assessment.refusal && assessment.refusal->cause == FormatRefusal::Cause::NeedsLegacy;
-    assessment.rulings =
-        needsLegacy || document.savedFormat() != program.format->name
-            ? judgeAsLegacy(document, backend, plan, assessment.isJudged)
-            : Judge(program, document.flow(), backend, program.format->name, plan != nullptr && plan->forInference)
-                  .judge(assessment.isJudged, Rulings(program.ops.size()));
+    const bool needsConversion = assessment.refusal && assessment.refusal->conversion != nullptr;
+    const Format& format = needsConversion ? *assessment.refusal->conversion : formatNamed(document.savedFormat());
+    assessment.support = &format != program.format
+                             ? judgeConverted(document, format, backend, plan, assessment.isJudged)
+                             : Judge(program, document.flow(), backend, format, plan != nullptr && plan->forInference)
+                                   .judge(assessment.isJudged, SupportTable(program.ops.size()));
     return assessment;
 }
 
 std::string reasonOf(const Program& program, const Assessment& assessment, OpId op)
 {
-    const Ruling& ruling = assessment.rulings[op];
-    if (!ruling.culprit) {
-        return ruling.ownReason;
+    const OpSupport& judged = assessment.support[op];
+    if (!judged.culprit) {
+        return judged.ownReason;
     }
-    return say("{}{}It holds {}. {}", ruling.ownReason, ruling.ownReason.empty() ? "" : " ",
-               describe(program, ruling.culprit), assessment.rulings[ruling.culprit].ownReason);
+    return say("{}{}It holds {}. {}", judged.ownReason, judged.ownReason.empty() ? "" : " ",
+               describe(program, judged.culprit), assessment.support[judged.culprit].ownReason);
 }
 
 std::vector<Fault> faultsOf(const Program& program, const Assessment& assessment)
@@ -232,10 +236,10 @@ std::vector<Fault> faultsOf(const Program& program, const Assessment& assessment
     std::vector<Fault> faults;
     std::map<std::pair<std::string_view, std::string_view>, std::size_t> indices;
     for (const OpId op : program.ops.ids()) {
-        if (const Ruling& ruling = assessment.rulings[op]; ruling.own != Verdict::Supported) {
-            const auto [index, isNew] = indices.try_emplace({program.ops[op].type, ruling.ownReason}, faults.size());
+        if (const OpSupport& judged = assessment.support[op]; judged.own != Verdict::Supported) {
+            const auto [index, isNew] = indices.try_emplace({program.ops[op].type, judged.ownReason}, faults.size());
             if (isNew) {
-                faults.push_back({ruling.own, program.ops[op].type, ruling.ownReason, ruling.isMissingType});
+                faults.push_back({judged.own, program.ops[op].type, judged.ownReason, judged.isMissingType});
             }
             faults[index->second].ops.push_back(op);
         }

@@ -5,18 +5,18 @@
 
 namespace shears::backends {
 
-/// From the best to the worst.
+/// The verdicts are ordered from the best to the worst.
 enum class Verdict : std::uint8_t { Supported, Caveat, Unsupported };
 
 std::string_view nameOf(Verdict verdict);
 
-struct Ruling {
+struct OpSupport {
     Verdict verdict = Verdict::Supported;
-    /// The innermost op in its blocks that has the same verdict, unless that is `Supported`.
+    /// This is the innermost op in its blocks that has the same verdict, unless that is `Supported`.
     OpId culprit;
-    /// Whatever its blocks hold.
+    /// This is its verdict whatever its blocks hold.
     Verdict own = Verdict::Supported;
-    /// A sentence about that; empty if it is `Supported`.
+    /// A sentence explains `own`, unless that is `Supported`.
     std::string ownReason;
     /// The back end lacks just that type, so the reason adds nothing to the verdict.
     bool isMissingType = false;
@@ -25,8 +25,8 @@ struct Ruling {
 /// Why a back end will not read a model, whatever its ops.
 struct FormatRefusal {
     enum class Cause {
-        /// It reads the legacy form, which Shears can make.
-        NeedsLegacy,
+        /// It reads another format, which Shears can convert to.
+        NeedsConversion,
         OtherFormat,
         Training,
         /// A saved cut can be binary.
@@ -36,17 +36,19 @@ struct FormatRefusal {
 
     Cause cause = Cause::OtherFormat;
     std::string text;
+    /// Converting the model to this format would end the refusal.
+    const Format* conversion = nullptr;
 };
 
 struct Assessment {
     std::optional<FormatRefusal> refusal;
-    /// Of the ops that the cut keeps. Where the back end needs the legacy form, they are judged as they would be in it.
-    Table<OpId, Ruling> rulings;
+    /// Only the ops that the cut keeps are judged: as they would be once converted, if the back end needs that.
+    Table<OpId, OpSupport> support;
     Table<OpId, bool> isJudged;
 
-    /// The ops that have this verdict themselves, not by inheritance.
+    /// Counts the ops that have this verdict themselves, not by inheritance.
     std::size_t count(Verdict verdict) const;
-    /// Then its ops mean nothing to the back end.
+    /// The ops of such a model mean nothing to the back end.
     bool isOfOtherFormat() const { return refusal && refusal->cause == FormatRefusal::Cause::OtherFormat; }
     /// Caveats do not count against this.
     bool isAccepted() const { return !refusal && count(Verdict::Unsupported) == 0; }
@@ -55,7 +57,7 @@ struct Assessment {
 /// Judges what a plan keeps, or without one the whole model.
 Assessment assess(const Document& document, const Backend& backend, const Plan* plan = nullptr);
 
-/// Names the innermost op at fault. Empty for a supported op.
+/// Names the innermost op at fault. A supported op has no reason.
 std::string reasonOf(const Program& program, const Assessment& assessment, OpId op);
 
 /// The ops at fault that have one type and one reason.
@@ -67,7 +69,7 @@ struct Fault {
     std::vector<OpId> ops;
 };
 
-/// The unsupported first, and of equals the one that the model meets first.
+/// Lists the unsupported first, and faults of one verdict in the order in which the model meets them.
 std::vector<Fault> faultsOf(const Program& program, const Assessment& assessment);
 
 } // namespace shears::backends

@@ -9,10 +9,9 @@ namespace {
 
 std::vector<Backend> makeBuiltIns()
 {
-    std::vector<Backend> backends;
-    for (const OpTable& table : builtInTables()) {
-        backends.push_back({Backend::Kind::Tool, table, fmt::format("{}@{}", table.name, table.version)});
-    }
+    auto backends = collect(builtInTables(), [&](const OpTable& table) {
+        return Backend{Backend::Kind::Tool, table, fmt::format("{}@{}", table.name, table.version)};
+    });
     backends.push_back({Backend::Kind::Executor,
                         {.name = "shears", .version = SHEARS_VERSION, .formats = {"legacy", "pir"}},
                         "shears"});

@@ -10,11 +10,11 @@ struct Backend {
 
     Kind kind = Kind::Users;
     OpTable table;
-    /// As `--backend` takes it.
+    /// This is the text that chooses it with `--backend`.
     std::string argument;
 
     const std::string& name() const { return table.name; }
-    /// "Paddle Lite 2.12 (arm)".
+    /// Names it for people, as in "Paddle Lite 2.12 (arm)".
     std::string title() const;
 
     /// An op is accepted if one of these accepts it.
@@ -22,13 +22,13 @@ struct Backend {
     std::vector<Caveat> caveats() const;
 };
 
-/// The tools, each from its oldest version to its newest, and then Shears' own executor.
+/// Lists the tools, each from its oldest version to its newest, and then Shears' own executor.
 const std::vector<Backend>& builtInBackends();
 
-/// Takes NAME, NAME@VERSION, or the path of a table. Without a version, the newest that reads `format` directly.
+/// Takes NAME, NAME@VERSION, or the path of a table. NAME alone is the newest version that reads `format` directly.
 Result<Backend> findBackend(std::string_view text, std::string_view format);
 
-/// From a user's table.
+/// Makes a back end of a user's table of ops.
 Result<Backend> backendFromFile(const Path& file);
 
 } // namespace shears::backends

@@ -1,8 +1,7 @@
 #include "core/backends/caveats.h"
 
 #include "core/base/text.h"
-#include "core/ops/binding.h"
-#include "core/ops/call.h"
+#include "core/engines/native/schedule.h"
 
 #include <algorithm>
 
@@ -12,11 +11,11 @@ namespace {
 /// An op with its attributes decoded.
 class Use {
 public:
-    explicit Use(const Hearing& hearing)
-        : program(hearing.program),
-          flow(hearing.flow),
-          id(hearing.id),
-          op(hearing.op()),
+    explicit Use(const Candidate& candidate)
+        : program(candidate.program),
+          flow(candidate.flow),
+          id(candidate.id),
+          op(candidate.op()),
           m_attributes(program.attributes(id))
     {
     }
@@ -24,13 +23,19 @@ public:
     const Attribute* find(std::string_view name) const { return findAttribute(m_attributes, name); }
     bool isSet(std::string_view name) const { return shears::isSet(m_attributes, name); }
 
-    std::string text(std::string_view name, std::string_view standard = {}) const
+    std::string text(std::string_view name) const
     {
         const Attribute* attribute = find(name);
-        return attribute == nullptr ? std::string(standard) : valueText(*attribute);
+        return attribute == nullptr ? std::string() : valueText(*attribute);
     }
 
-    /// What the first operand or result is declared as; unknown if there is none.
+    bool isDefault(std::string_view name) const
+    {
+        const Default* stated = findDefault(flow.definition(id).defaults, name);
+        return find(name) == nullptr || (stated != nullptr && text(name) == valueText(*stated));
+    }
+
+    /// Returns the declared type of the first operand or result, or an unknown type if there is none.
     template <typename Ports>
     Type typeOfFirst(const Ports& ports) const
     {
@@ -56,7 +61,7 @@ bool hasChannelsLast(const Use& use)
     return use.text("data_format") == "NHWC";
 }
 
-/// The sides of an adaptive pooling's input, each with the side that it becomes. None if it pools everything.
+/// Pairs each side of an adaptive pooling's input with the side that it becomes, unless the op pools everything.
 std::vector<std::pair<std::int64_t, std::int64_t>> adaptedSides(const Use& use)
 {
     const Shape from = use.typeOfFirst(use.op.inputs).shape.value_or(Shape());
@@ -82,7 +87,7 @@ bool adaptsUnevenly(const Use& use)
 
 bool hasOwnSoftplus(const Use& use)
 {
-    return use.text("beta", "1") != "1" || use.text("threshold", "20") != "20";
+    return !use.isDefault("beta") || !use.isDefault("threshold");
 }
 
 bool isApproximate(const Use& use)
@@ -107,7 +112,7 @@ bool isNotLstm(const Use& use)
 
 bool hasLaterAxis(const Use& use)
 {
-    return use.text("axis", "0") != "0";
+    return !use.isDefault("axis");
 }
 
 bool readsUnknownSize(const Use& use)
@@ -118,17 +123,12 @@ bool readsUnknownSize(const Use& use)
     });
 }
 
-bool isLegacy(const Use& use)
-{
-    return use.program.format->rewritesNames;
-}
-
 /// Paddle 3.3's translator makes doubles of a legacy op's scale too.
 bool scalesByDoubles(const Use& use)
 {
     const Attribute* scale = use.find("scale");
     return scale != nullptr && !scale->items.empty() &&
-           (isLegacy(use) || std::holds_alternative<double>(scale->items.front()));
+           (use.op.semantics == Semantics::Paddle2 || std::holds_alternative<double>(scale->items.front()));
 }
 
 bool takesSizesAsVectors(const Use& use)
@@ -179,9 +179,9 @@ bool isInLoop(const Use& use)
     return owner && use.program.ops[owner].control == Control::Loop;
 }
 
-bool isPirLoop(const Use& use)
+bool isOfPaddle3(const Use& use)
 {
-    return !isLegacy(use);
+    return use.op.semantics == Semantics::Paddle3;
 }
 
 struct Rule {
@@ -238,7 +238,7 @@ constexpr auto rules = std::to_array<Rule>({
      phrase("A loop that uses a tensor array is refused, or gives invalid ONNX.")},
     {"paddle2onnx@1", "while", isInLoop,
      phrase("A loop inside a loop can give invalid ONNX, with a weight defined twice.")},
-    {"paddle2onnx@2", "while", isPirLoop, phrase("All but the smallest loops give ONNX that ONNX Runtime rejects.")},
+    {"paddle2onnx@2", "while", isOfPaddle3, phrase("All but the smallest loops give ONNX that ONNX Runtime rejects.")},
 });
 
 /// Old exporters left out attributes that Paddle fills in and a converter does not.
@@ -265,32 +265,32 @@ bool isAmong(std::string_view backend, std::string_view prefixes)
 Caveat caveatFor(std::string_view types, std::function<bool(const Use&)> applies, std::string reason)
 {
     return [types = partsOf(types, ' '), applies = std::move(applies),
-            reason = std::move(reason)](const Hearing& hearing) {
-        return std::ranges::count(types, hearing.op().type) > 0 && applies(Use(hearing)) ? reason : std::string();
+            reason = std::move(reason)](const Candidate& candidate) {
+        return std::ranges::count(types, candidate.op().type) > 0 && applies(Use(candidate)) ? reason : std::string();
     };
 }
 
-/// The executor's own refusals, as far as they show without a run.
-std::string executorCaveat(const Hearing& hearing)
+/// Finds the executor's own refusals, as far as they show without a run.
+std::string executorCaveat(const Candidate& candidate)
 {
-    const Op& op = hearing.op();
-    const OpDefinition& entry = hearing.flow.definition(hearing.id);
+    const Op& op = candidate.op();
+    const OpDefinition& definition = candidate.definition();
     if (op.kind != OpKind::Compute) {
         return {};
     }
     if (!op.blocks.empty()) {
-        const bool isPlain = op.control == Control::Loop || !hearing.program.format->rewritesNames ||
-                             Use(hearing).isSet("is_scalar_condition");
+        const bool isPlain =
+            op.control == Control::Loop || engines::hasScalarCondition(candidate.program, candidate.id);
         return isPlain ? "" : say("Shears does not run a branch that has no scalar condition.");
     }
     const Status checked = unlessRefused([&] {
-        const Binding binding(hearing.program, hearing.id, entry, hearing.forInference);
-        const bool turnsToTest = hearing.forInference && entry.behaviour == Behaviour::RandomInTraining;
-        require(!isRandom(op, entry) || turnsToTest, "its result is random");
+        const Binding binding(candidate.program, candidate.id, definition, candidate.forInference);
+        const bool entersTestMode = candidate.forInference && definition.behaviour == Behaviour::RandomInTraining;
+        require(!isRandom(op, definition) || entersTestMode, "its result is random");
         for (const Binding::Source& source : binding.sources) {
-            const DType dtype = hearing.program.variables[source.variable].type.dtype;
-            require(entry.category != Category::Layer || !isFloating(dtype) || dtype == DType::Float32 ||
-                        entry.legacy.starts_with("lookup_table"),
+            const DType dtype = candidate.program.variables[source.variable].type.dtype;
+            require(definition.category != Category::Layer || !isFloating(dtype) || dtype == DType::Float32 ||
+                        definition.has(Trait::Embeds),
                     "it reads {}, and layers compute in float32", nameOf(dtype));
         }
     });

@@ -17,7 +17,7 @@ Result<Fit> fit(const Document& document, Request request, const Backend& backen
         }
         std::vector<OpId> avoided;
         for (const OpId op : document.program().ops.ids()) {
-            if (assessment.rulings[op].own != Verdict::Supported) {
+            if (assessment.support[op].own != Verdict::Supported) {
                 avoided.push_back(op);
             }
         }
@@ -25,7 +25,7 @@ Result<Fit> fit(const Document& document, Request request, const Backend& backen
         if (!smaller || (*smaller == request && !avoided.empty())) {
             return Fit{.text = say("Nothing fits {}: no op comes before {}. {}", backend.title(),
                                    describe(document.program(), avoided.front()),
-                                   assessment.rulings[avoided.front()].ownReason)};
+                                   assessment.support[avoided.front()].ownReason)};
         }
         if (avoided.empty()) {
             const std::string whole =

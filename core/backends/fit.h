@@ -5,13 +5,13 @@
 namespace shears::backends {
 
 struct Fit {
-    /// None if the format is refused, or no op is left.
+    /// There is no request if the format is refused, or if no op is left.
     std::optional<Request> request;
-    /// Why there is none, or what else to heed.
+    /// This says why there is no request, or what else to heed.
     std::string text;
 };
 
-/// The largest front part of a cut in which every op is supported, without a caveat.
+/// Finds the largest front part of a cut in which every op is supported, without a caveat.
 Result<Fit> fit(const Document& document, Request request, const Backend& backend);
 
 } // namespace shears::backends

@@ -1,8 +1,10 @@
 #include "core/backends/op_table.h"
 
 #include "core/base/text.h"
+#include "core/formats/file_format.h"
 #include "core/formats/file_kind.h"
-#include "core/ops/catalogue.h"
+#include "core/formats/model.h"
+#include "core/ops/definition.h"
 
 #include <algorithm>
 
@@ -27,7 +29,7 @@ bool isTypeName(std::string_view text)
 Result<std::string> formatNamed(std::string_view text)
 {
     std::string name = lowerCase(trimmed(text));
-    if (name != "legacy" && name != "pir" && name != "onnx") {
+    if (std::ranges::count(allFormats(), name, &FileFormat::name) == 0) {
         return fail("{} is not a format; the formats are legacy, pir and onnx", quote(trimmed(text)));
     }
     return name;

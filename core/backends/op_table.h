@@ -13,11 +13,11 @@ using TypeSet = std::set<std::string, std::less<>>;
 struct OpTable {
     std::string name;
     std::string version;
-    /// The formats that it reads. With none, it reads all.
+    /// It reads these formats, or all formats if none is listed.
     std::vector<std::string> formats;
-    /// Those that it reads only by turning them into one of `formats`.
+    /// It reads these only by translating them into one of `formats`.
     std::vector<std::string> translatedFormats;
-    /// By format. Those under the empty name hold for all.
+    /// The types are listed by format. Those under the empty name hold for all.
     std::map<std::string, TypeSet, std::less<>> types;
 
     bool readsDirectly(std::string_view format) const;
@@ -29,7 +29,7 @@ struct OpTable {
 Result<OpTable> parseTable(std::string_view text);
 Result<OpTable> loadTable(const Path& file);
 
-/// Those of resources/backends. The versions of one back end ascend.
+/// Lists the tables of resources/backends. The versions of one back end ascend.
 const std::vector<OpTable>& builtInTables();
 
 } // namespace shears::backends

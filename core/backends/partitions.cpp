@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <unordered_set>
+#include "core/base/positions.h"
 
 namespace shears::backends {
 namespace {
@@ -58,7 +59,7 @@ private:
                m_program.ops[op].block == topBlock;
     }
 
-    bool isSupported(OpId op) const { return m_assessment.rulings[op].verdict == Verdict::Supported; }
+    bool isSupported(OpId op) const { return m_assessment.support[op].verdict == Verdict::Supported; }
     std::size_t groupOf(OpId op) const { return m_groups[m_nodes[op]]; }
 
     std::vector<ValueId> readsOf(OpId op) const
@@ -67,7 +68,7 @@ private:
                                  : keptReads(m_flow, *m_plan, op);
     }
 
-    /// None for a value that arrives from outside the cut.
+    /// Returns no op for a value that arrives from outside the cut.
     OpId sourceOf(ValueId value) const
     {
         const OpId writer = m_program.values[value].writer;
@@ -128,7 +129,7 @@ private:
     const Assessment& m_assessment;
     const Plan* m_plan;
     Table<ValueId, bool> m_isOutput;
-    /// Constants that supported ops compute.
+    /// These are the constants that supported ops compute.
     Table<ValueId, bool> m_isProvided;
     std::vector<OpId> m_ops;
     Table<OpId, std::size_t> m_nodes;
@@ -147,9 +148,10 @@ Request requestFor(const Document& document, const Partition& partition, const R
 {
     Request request{.forInference = within.forInference};
     std::vector<ValueId> feeds;
+    const Positions<ValueId> positions = positionsBy(within.feeds, &Pick::value);
     for (const ValueId input : partition.inputs) {
-        if (const auto fed = std::ranges::find(within.feeds, input, &Pick::value); fed != within.feeds.end()) {
-            request.feeds.push_back(*fed);
+        if (const auto fed = positions.find(input); fed != positions.end()) {
+            request.feeds.push_back(within.feeds[fed->second]);
         } else if (document.program().values[input].origin != Origin::Input) {
             feeds.push_back(input);
         }

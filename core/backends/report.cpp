@@ -59,14 +59,9 @@ std::string reportOf(const Document& document, const Backend& backend, const Ass
     }
     text += summaryOf(assessment) + ".\n";
     for (const Fault& fault : faultsOf(program, assessment)) {
-        std::vector<std::string> places;
-        places.reserve(fault.ops.size());
-        for (const OpId op : fault.ops) {
-            places.push_back(placeOf(program, op));
-        }
         text +=
             say("\n{}, {}: {}\n  {} at {} (block:position)\n", printable(fault.type), translated(nameOf(fault.verdict)),
-                fault.reason, counted(places.size(), "op"), listed(places, mostPlaces));
+                fault.reason, counted(fault.ops.size(), "op"), listed(placesOf(program, fault.ops), mostPlaces));
         addExample(text, program, fault.ops.front());
     }
     return text;

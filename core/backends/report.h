@@ -4,10 +4,10 @@
 
 namespace shears::backends {
 
-/// "3 unsupported ops and 1 op with a caveat", "Every op is supported".
+/// Sums it up as "3 unsupported ops and 1 op with a caveat", or as "Every op is supported".
 std::string summaryOf(const Assessment& assessment);
 
-/// For a bug report: the model, the back end, and each fault with its places and one example in full.
+/// Writes a bug report that names the model, the back end, and each fault with its places and one example in full.
 std::string reportOf(const Document& document, const Backend& backend, const Assessment& assessment);
 
 } // namespace shears::backends

@@ -6,36 +6,36 @@ namespace shears::backends {
 
 Teller plumbingTeller()
 {
-    return [](const Hearing& hearing) {
-        const Op& op = hearing.op();
-        const bool handlesList =
-            op.domain == "builtin" && hearing.flow.definition(hearing.id).category == Category::Tensor;
+    return [](const Candidate& candidate) {
+        const Op& op = candidate.op();
+        const bool handlesList = candidate.definition().has(Trait::HandlesList);
         return op.kind != OpKind::Compute || handlesList || op.type == "parameter";
     };
 }
 
 Teller typeTeller(std::shared_ptr<const TypeSet> types)
 {
-    return [types = std::move(types)](const Hearing& hearing) {
-        return hearing.op().blocks.empty() && types->contains(hearing.type);
+    return [types = std::move(types)](const Candidate& candidate) {
+        return candidate.op().blocks.empty() && types->contains(candidate.type);
     };
 }
 
 Teller ownerTeller(std::shared_ptr<const TypeSet> types)
 {
-    return [types = std::move(types)](const Hearing& hearing) {
-        return !hearing.op().blocks.empty() && types->contains(hearing.type) && hearing.areBlocksAccepted;
+    return [types = std::move(types)](const Candidate& candidate) {
+        return !candidate.op().blocks.empty() && types->contains(candidate.type) && candidate.areBlocksAccepted;
     };
 }
 
 Teller executorTeller()
 {
-    return [](const Hearing& hearing) {
-        const Op& op = hearing.op();
+    return [](const Candidate& candidate) {
+        const Op& op = candidate.op();
         if (op.blocks.empty()) {
-            return engines::Kernels::all().find(hearing.flow.definition(hearing.id)) != nullptr;
+            return engines::Kernels::all().find(candidate.definition()) != nullptr;
         }
-        return op.control != Control::Whole && op.type != "pylayer" && hearing.areBlocksAccepted;
+        return op.control != Control::Whole && !candidate.definition().has(Trait::Unconditional) &&
+               candidate.areBlocksAccepted;
     };
 }
 

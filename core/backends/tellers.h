@@ -5,23 +5,24 @@
 
 namespace shears::backends {
 
-/// One op as a teller sees it.
-struct Hearing {
+/// An op that a back end is asked to accept.
+struct Candidate {
     const Program& program;
     const DataFlow& flow;
     OpId id;
-    /// As the back end would see it.
+    /// This is its type in the format that the back end would read.
     std::string_view type;
-    /// Whether every op in its blocks is accepted, to any depth. True for an op without blocks.
+    /// Every op in its blocks is accepted, to any depth. That is true of an op without blocks.
     bool areBlocksAccepted = true;
-    /// Whether the cut puts it in test mode.
+    /// The cut puts it in test mode.
     bool forInference = false;
 
     const Op& op() const { return program.ops[id]; }
+    const OpDefinition& definition() const { return flow.definition(id); }
 };
 
 /// One way in which a back end can accept an op.
-using Teller = std::function<bool(const Hearing& hearing)>;
+using Teller = std::function<bool(const Candidate& candidate)>;
 
 /// Accepts the ops that compute nothing: inputs, outputs, weights, yields, and those that make and open lists.
 Teller plumbingTeller();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/collect.h"
+
 #include <compare>
 #include <cstddef>
 #include <cstdint>

@@ -13,6 +13,10 @@ namespace shears {
 /// A failure, as one sentence for the user.
 struct Error {
     std::string message;
+    /// Set where the command line or the window has a remedy to offer, which the message therefore does not name.
+    std::string_view code;
+    /// The variable that the remedy applies to, as the user would type it.
+    std::string variable;
 };
 
 template <typename T>

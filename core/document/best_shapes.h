@@ -16,7 +16,7 @@ struct KeptWork {
     double total = 0;
 };
 
-/// None if there are no multiply-adds, or if some depend on an unknown size or on how often a block runs.
+/// Gives none if there are no multiply-adds, or if some depend on an unknown size or on how often a block runs.
 std::optional<KeptWork> keptWork(const Program& program, const Shapes& shapes, const Plan& plan);
 
 } // namespace shears

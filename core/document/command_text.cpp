@@ -115,7 +115,7 @@ public:
             add("--output-order", m_names.spell(output, Purpose::Target));
         }
         m_text += edits.foldsShapes ? " --fold-shapes" : "";
-        m_text += edits.toLegacy ? " --to legacy" : "";
+        m_text += edits.format.empty() ? "" : " --to " + edits.format;
     }
 
     const std::string& text() const { return m_text; }
@@ -159,7 +159,7 @@ std::string commandFor(const Document& document, const Request& request, const S
     if (!saving.tail.empty()) {
         command.add("--tail", toUtf8(saving.tail));
     }
-    return command.text();
+    return command.text() + (saving.programOnly ? " --program-only" : "");
 }
 
 } // namespace shears

@@ -6,16 +6,16 @@ namespace shears {
 
 enum class Shell { Posix, PowerShell };
 
-/// Where and what a command saves.
 struct SaveText {
     Path destination;
-    /// Empty unless the rest is saved too.
+    /// If this is not empty, the rest of the model is saved there.
     Path tail;
     /// If set, this block is saved instead of a cut.
     BlockId block;
+    bool programOnly = false;
 };
 
-/// The `shears-cli` line that makes the same edits and the same cut.
+/// Returns the `shears-cli` line that makes the same edits and the same cut.
 std::string commandFor(const Document& document, const Request& request, const SaveText& saving, Shell shell);
 
 } // namespace shears

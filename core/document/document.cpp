@@ -1,15 +1,37 @@
 #include "core/document/document.h"
 
-#include "core/analysis/shapes/following.h"
+#include "core/analysis/shapes/facts.h"
+#include "core/base/positions.h"
 #include "core/base/text.h"
+#include "core/convert/converter.h"
 #include "core/formats/weight_loader.h"
-#include "core/program/inferred.h"
 #include "core/rewrite/apply_edits.h"
 
 #include <algorithm>
 #include <cmath>
 
 namespace shears {
+namespace {
+
+/// Gives the model's own outputs the sources that they had before they were renamed.
+void restoreOutputSources(const Program& renamed, const Program& opened, const Request& request, Plan& plan)
+{
+    const Positions<ValueId> targets = positionsBy(request.targets, &Pick::value);
+    const Positions<OpId> openedOutputs = positionsBy(opened.outputs, &Endpoint::op);
+    std::map<std::pair<ValueId, std::string_view>, OpId> fetches;
+    for (const Endpoint& output : renamed.outputs) {
+        fetches.emplace(std::pair(output.value, output.name), output.op);
+    }
+    for (CutEnd& output : plan.outputs) {
+        const auto fetch = fetches.find({output.value, output.source});
+        if (fetch != fetches.end() && !targets.contains(output.value)) {
+            const OpId op = fetch->second;
+            output.source = op ? std::string(opened.outputs[openedOutputs.at(op)].name) : labelOf(opened, output.value);
+        }
+    }
+}
+
+} // namespace
 
 Document::Document(Model model)
     : m_model(std::move(model)),
@@ -26,7 +48,7 @@ Document::Document(Model model)
         }
         const auto record = m_model.weights.records.find(variable.name);
         m_weightSizes[id] =
-            record != m_model.weights.records.end()
+            record != m_model.weights.records.end() && !record->second.isMissing()
                 ? record->second.payloadSize
                 : static_cast<std::uint64_t>(std::fmin(estimatedBytes(variable.type, 1), largestPlausible));
         m_totalWeightSize += m_weightSizes[id];
@@ -61,12 +83,10 @@ Result<std::shared_ptr<const Document>> Document::open(const Path& picked, const
     }
 }
 
-std::vector<std::string> Document::warnings() const
+Diagnostics Document::warnings() const
 {
-    constexpr std::size_t most = 5;
-    std::vector<std::string> all = weightWarnings(m_model);
-    std::ranges::copy_n(program().warnings.begin(), static_cast<long>(std::min(most, program().warnings.size())),
-                        std::back_inserter(all));
+    Diagnostics all = weightWarnings(m_model);
+    append(all, program().warnings);
     return all;
 }
 
@@ -79,17 +99,6 @@ Result<std::shared_ptr<const Document>> Document::withEdits(const Edits& edits, 
     auto edited = applyEdits(source.model(), source.flow(), edits, stop);
     if (!edited) {
         return tl::unexpected(inFile(edited.error()));
-    }
-    if (source.program().format->infer != nullptr) {
-        std::map<ValueId, Type> former;
-        for (const auto& entry : edits.shapes) {
-            former.emplace(entry.first, source.program().typeOf(entry.first));
-        }
-        const auto misfit = followTypes(edited->model.program, former);
-        // New shapes have a report of their own.
-        if (misfit && edits.shapes.empty()) {
-            edited->warnings.push_back(*misfit);
-        }
     }
     const auto document = std::make_shared<Document>(std::move(edited->model));
     document->m_opened = source.shared_from_this();
@@ -111,7 +120,8 @@ Status Document::checkShapes(const Plan* plan) const
 
 std::string_view Document::savedFormat() const
 {
-    return m_edits.toLegacy && m_model.kind == FileKind::PirProgram ? "legacy" : program().format->name;
+    const std::string_view own = program().format->name();
+    return findConverter(own, m_edits.format) != nullptr ? m_edits.format : own;
 }
 
 Result<Plan> Document::plan(const Request& request) const
@@ -136,14 +146,8 @@ Result<Plan> Document::planOrClause(const Request& request) const
     for (CutEnd& input : plan->inputs) {
         input.source = input.isFeed ? input.source : labelOf(own, input.value);
     }
-    for (CutEnd& output : plan->outputs) {
-        const auto isIt = [&](const Endpoint& end) { return end.value == output.value && end.name == output.source; };
-        const bool isRenamed = !m_edits.names.empty() || !m_edits.outputNames.empty();
-        const auto end = isRenamed ? std::ranges::find_if(program().outputs, isIt) : program().outputs.end();
-        if (end != program().outputs.end() && std::ranges::count(request.targets, output.value, &Pick::value) == 0) {
-            output.source =
-                end->op ? std::ranges::find(own.outputs, end->op, &Endpoint::op)->name : labelOf(own, output.value);
-        }
+    if (!m_edits.names.empty() || !m_edits.outputNames.empty()) {
+        restoreOutputSources(program(), own, request, *plan);
     }
     putInOrder(plan->inputs, m_edits.inputOrder);
     putInOrder(plan->outputs, m_edits.outputOrder);
@@ -162,17 +166,19 @@ std::uint64_t Document::weightSize(const Plan& plan) const
     return total;
 }
 
-std::vector<std::string> Document::editWarnings(const Plan* plan) const
+Diagnostics Document::editWarnings(const Plan* plan) const
 {
     const auto isKept = [plan](OpId op) { return plan == nullptr || plan->keeps(op); };
-    std::vector<std::string> warnings = m_editWarnings;
+    Diagnostics warnings = m_editWarnings;
     if (m_shapeReport.loss && isKept(m_shapeReport.loss->op)) {
-        warnings.push_back(say("The new {}.", m_shapeReport.loss->text));
+        warnings.push_back(
+            diagnostic({"shapes-unknown", m_shapeReport.loss->op}, "The new {}.", m_shapeReport.loss->text));
     }
     for (const auto& [place, attribute] : m_edits.attributes) {
         if (!isKept(place.first)) {
-            warnings.push_back(say("The cut leaves out {}, and with it the new {}.", describe(program(), place.first),
-                                   quote(attribute.name)));
+            warnings.push_back(diagnostic({"edit-left-out", place.first},
+                                          "The cut leaves out {}, and with it the new {}.",
+                                          describe(program(), place.first), quote(attribute.name)));
         }
     }
     std::vector<std::string> unfolded;
@@ -182,47 +188,16 @@ std::vector<std::string> Document::editWarnings(const Plan* plan) const
         }
     }
     if (!unfolded.empty()) {
-        warnings.push_back(say("{} could not be folded, since not all sizes are known there. Are all inputs static?",
-                               listed(unfolded, 2)));
+        warnings.push_back(diagnostic(
+            {"not-folded"}, "{} could not be folded, since not all sizes are known there. Are all inputs static?",
+            listed(unfolded, 2)));
     }
-    return warnings;
-}
-
-std::vector<std::string> Document::saveWarnings(const Plan* plan) const
-{
-    std::vector<std::string> warnings =
-        plan != nullptr ? untypedEndWarnings(program(), *plan) : std::vector<std::string>();
-    const auto isSame = [](const auto& end, const Endpoint& own) {
-        return end.value == own.value && end.name == own.name;
-    };
-    const Program& own = opened().program();
-    const bool hasItsOutputs = plan != nullptr ? std::ranges::equal(plan->outputs, own.outputs, isSame)
-                                               : std::ranges::equal(program().outputs, own.outputs, isSame);
-    const bool hasItsInputs = plan != nullptr ? std::ranges::equal(plan->inputs, own.inputs, isSame)
-                                              : std::ranges::equal(program().inputs, own.inputs, isSame);
-    const auto isWeight = [&own](const auto& renamed) { return own.variables[renamed.first].isWeight; };
-    for (const Path& file : m_model.sideFiles) {
-        if (lowerCase(toUtf8(file.extension())) == ".info" && std::ranges::any_of(m_edits.names, isWeight)) {
-            warnings.push_back(say("{} keeps the weights' old names, which matters only to paddle.jit.load.",
-                                   quotePath(file.filename())));
-        }
-    }
-    if (m_model.sideFiles.empty() || (hasItsOutputs && hasItsInputs && m_edits.shapes.empty())) {
-        return warnings;
-    }
-    std::vector<std::string> names;
-    for (const Path& file : m_model.sideFiles) {
-        names.push_back(quotePath(file.filename()));
-    }
-    warnings.push_back(say("{} {} along unchanged, but the {} have changed, so check the settings there.",
-                           listed(names), names.size() > 1 ? "go" : "goes",
-                           hasItsOutputs ? say("inputs") : say("outputs")));
     return warnings;
 }
 
 Error Document::inFile(const Error& clause) const
 {
-    return {say("In {}, {}.", quotePath(m_model.programFile), clause.message)};
+    return {say("In {}, {}.", quotePath(m_model.programFile), clause.message), clause.code, clause.variable};
 }
 
 } // namespace shears

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/analysis/graph/op_graph.h"
-#include "core/formats/save.h"
+#include "core/base/progress.h"
+#include "core/formats/model.h"
+#include "core/program/format.h"
 #include "core/program/names.h"
 #include "core/prune/plan.h"
 #include "core/rewrite/edits.h"
@@ -27,7 +29,7 @@ public:
     const ShapeReport& shapeReport() const { return m_shapeReport; }
     /// Fails if new input shapes conflict at an op that the plan keeps, or without a plan at any.
     Status checkShapes(const Plan* plan) const;
-    /// "legacy" for a PIR model that is to be converted.
+    /// Names the format that the model will be saved in, which is its own unless it is to be converted.
     std::string_view savedFormat() const;
 
     const Model& model() const { return m_model; }
@@ -37,7 +39,7 @@ public:
     const Names& names() const { return m_names; }
 
     /// What is odd about the files, whatever the cut.
-    std::vector<std::string> warnings() const;
+    Diagnostics warnings() const;
 
     /// An error is a sentence that names the file.
     Result<Plan> plan(const Request& request) const;
@@ -50,10 +52,8 @@ public:
     bool holdsWeight(ValueId value) const;
     std::uint64_t totalWeightSize() const { return m_totalWeightSize; }
 
-    /// What saving this plan, or the whole model, calls for beyond the plan's own warnings.
-    std::vector<std::string> saveWarnings(const Plan* plan) const;
     /// What the edits call for, as far as the plan keeps their ops.
-    std::vector<std::string> editWarnings(const Plan* plan) const;
+    Diagnostics editWarnings(const Plan* plan) const;
 
     /// Makes a sentence that names the file of an error that is a clause.
     Error inFile(const Error& clause) const;
@@ -70,7 +70,7 @@ private:
     std::shared_ptr<const Document> m_opened;
     Edits m_edits;
     ShapeReport m_shapeReport;
-    std::vector<std::string> m_editWarnings;
+    Diagnostics m_editWarnings;
 };
 
 } // namespace shears

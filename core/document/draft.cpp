@@ -1,20 +1,39 @@
 #include "core/document/draft.h"
 
+#include "core/base/positions.h"
 #include "core/base/text.h"
 #include "core/document/recipe.h"
 #include "core/rewrite/attribute_edits.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace shears {
 namespace {
 
 using Flag = RequestText::Flag;
 
+/// Holds what --input-order or --output-order needs to look up, and the places that it has given so far.
+struct EndOrder {
+    Purpose purpose;
+    const std::vector<Endpoint>& ends;
+    const std::vector<Pick>& picks;
+    std::vector<ValueId>& order;
+    Positions<std::string_view> endsByName = positionsBy(ends, &Endpoint::name);
+    Positions<std::string> picksBySource = positionsBy(picks, &Pick::source);
+    std::unordered_set<ValueId> placed;
+};
+
 class EditResolver {
 public:
     EditResolver(const Document& opened, const Request& request, Edits& edits)
-        : m_names(opened.names()), m_program(opened.program()), m_request(request), m_edits(edits)
+        : m_names(opened.names()),
+          m_program(opened.program()),
+          m_request(request),
+          m_edits(edits),
+          m_feeds(positionsBy(request.feeds, &Pick::value)),
+          m_inputs{Purpose::Feed, m_program.inputs, request.feeds, edits.inputOrder},
+          m_outputs{Purpose::Target, m_program.outputs, request.targets, edits.outputOrder}
     {
     }
 
@@ -28,54 +47,55 @@ public:
         case Flag::Set:
             return addAttribute(text);
         case Flag::InputOrder:
-            return addToOrder(text, Purpose::Feed, m_edits.inputOrder, m_hasInputOrder);
+            return addToOrder(text, m_inputs);
         case Flag::OutputOrder:
-            return addToOrder(text, Purpose::Target, m_edits.outputOrder, m_hasOutputOrder);
+            return addToOrder(text, m_outputs);
         default:
             return {};
         }
     }
 
+    bool isFed(ValueId value) const { return m_feeds.contains(value); }
+
 private:
     Result<ValueId> find(std::string_view text, Purpose purpose) const
     {
-        std::vector<std::string> ignored;
+        Diagnostics ignored;
         return m_names.findValue(text, purpose, ignored);
     }
 
-    /// The request has checked the form, and taken the shapes of its feeds.
+    /// resolveRequest() has checked the form of the text, and has given the feeds their shapes.
     Status addShape(std::string_view text)
     {
         const std::size_t equals = text.rfind('=');
         const ValueId value = find(text.substr(0, equals), Purpose::Feed).value();
         const Shape shape = *parseShape(text.substr(equals + 1));
         const Status checked = checkInputShape(m_program, value, shape);
-        const bool isFed = std::ranges::count(m_request.feeds, value, &Pick::value) > 0;
-        if (checked && (!isFed || m_request.rules == Rules::Safe)) {
+        if (checked && (!isFed(value) || m_request.rules == Rules::Safe)) {
             m_edits.shapes[value] = shape;
         }
-        return isFed || m_program.values[value].origin != Origin::Input ? Status() : checked;
+        return isFed(value) || m_program.values[value].origin != Origin::Input ? Status() : checked;
     }
 
     Status addName(std::string_view text)
     {
-        // Either name may hold an equals sign.
+        // Either name may hold an equals sign, so the old one is the shortest beginning that names something.
         std::size_t equals = text.find('=');
         if (equals == std::string_view::npos) {
             return fail("{} should have the form OLD=NEW", quote(text));
         }
-        for (std::size_t later = equals;
-             later != std::string_view::npos && !find(text.substr(0, equals), Purpose::Target);) {
-            later = text.find('=', later + 1);
-            equals = later != std::string_view::npos && find(text.substr(0, later), Purpose::Target) ? later : equals;
+        for (std::size_t next = equals; next != std::string_view::npos; next = text.find('=', next + 1)) {
+            if (find(text.substr(0, next), Purpose::Target)) {
+                equals = next;
+                break;
+            }
         }
         const std::string_view old = text.substr(0, equals);
         const auto value = find(old, Purpose::Target);
         SHEARS_TRY(value);
-        const auto output = std::ranges::find(m_program.outputs, old, &Endpoint::name);
+        const auto output = m_outputs.endsByName.find(old);
         setName(m_program, m_edits, *value, std::string(text.substr(equals + 1)),
-                output == m_program.outputs.end() ? std::nullopt
-                                                  : std::optional<std::size_t>(output - m_program.outputs.begin()));
+                output == m_outputs.endsByName.end() ? std::nullopt : std::optional(output->second));
         return {};
     }
 
@@ -95,23 +115,21 @@ private:
         return {};
     }
 
-    Status addToOrder(std::string_view text, Purpose purpose, std::vector<ValueId>& order, bool& hasBegun)
+    Status addToOrder(const std::string& text, EndOrder& side)
     {
         // An output's name means that output, whichever write of the name it is.
-        const std::vector<Endpoint>& ends = purpose == Purpose::Feed ? m_program.inputs : m_program.outputs;
-        const auto end = std::ranges::find(ends, text, &Endpoint::name);
-        const auto& picks = purpose == Purpose::Feed ? m_request.feeds : m_request.targets;
-        const bool isOwnEnd = end != ends.end() && std::ranges::count(picks, text, &Pick::source) == 0;
-        const auto value = isOwnEnd ? end->value : find(text, purpose);
+        const auto end = side.endsByName.find(text);
+        const bool isOwnEnd = end != side.endsByName.end() && !side.picksBySource.contains(text);
+        const auto value = isOwnEnd ? side.ends[end->second].value : find(text, side.purpose);
         SHEARS_TRY(value);
-        // A recipe's order gives way.
-        if (!std::exchange(hasBegun, true)) {
-            order.clear();
+        // The first such flag replaces the recipe's order.
+        if (side.placed.empty()) {
+            side.order.clear();
         }
-        if (std::ranges::count(order, *value) > 0) {
+        if (!side.placed.insert(*value).second) {
             return fail("{} is given two places in the order", quote(text));
         }
-        order.push_back(*value);
+        side.order.push_back(*value);
         return {};
     }
 
@@ -119,16 +137,24 @@ private:
     const Program& m_program;
     const Request& m_request;
     Edits& m_edits;
-    bool m_hasInputOrder = false;
-    bool m_hasOutputOrder = false;
+    Positions<ValueId> m_feeds;
+    EndOrder m_inputs;
+    EndOrder m_outputs;
 };
 
-template <typename End>
-Status checkAreEnds(const Document& document, const std::vector<ValueId>& order, const std::vector<End>& ends,
-                    std::string_view what)
+/// The model's own ends may be in the order although the cut drops them.
+Status checkAreEnds(const Document& document, const std::vector<ValueId>& order, const std::vector<Endpoint>& ownEnds,
+                    const std::vector<CutEnd>* cutEnds, std::string_view what)
 {
+    if (order.empty()) {
+        return {};
+    }
+    Positions<ValueId> ends = positionsBy(ownEnds, &Endpoint::value);
+    if (cutEnds != nullptr) {
+        ends.merge(positionsBy(*cutEnds, &CutEnd::value));
+    }
     for (const ValueId value : order) {
-        if (std::ranges::count(ends, value, &End::value) == 0) {
+        if (!ends.contains(value)) {
             return tl::unexpected(document.inFile({say("{} has a place in the order of the {}, but is not one",
                                                        quote(labelOf(document.opened().program(), value)), what)}));
         }
@@ -138,7 +164,7 @@ Status checkAreEnds(const Document& document, const std::vector<ValueId>& order,
 
 } // namespace
 
-Result<Draft> resolveDraft(const Document& opened, const RequestText& text, std::vector<std::string>& warnings)
+Result<Draft> resolveDraft(const Document& opened, const RequestText& text, Diagnostics& warnings)
 {
     const auto recipe = text.recipe.empty() ? Recipe() : loadRecipe(opened, toPath(text.recipe), warnings);
     SHEARS_TRY(recipe);
@@ -146,7 +172,7 @@ Result<Draft> resolveDraft(const Document& opened, const RequestText& text, std:
     SHEARS_TRY(request);
     Edits edits = recipe->edits;
     edits.foldsShapes = edits.foldsShapes || text.foldsShapes;
-    edits.toLegacy = edits.toLegacy || text.toLegacy;
+    edits.format = text.format.empty() ? edits.format : text.format;
     EditResolver resolver(opened, *request, edits);
     for (const auto& [flag, argument] : text.flags) {
         if (const Status added = resolver.add(flag, argument); !added) {
@@ -155,13 +181,11 @@ Result<Draft> resolveDraft(const Document& opened, const RequestText& text, std:
     }
     auto document = opened.withEdits(edits);
     // A feed may have any shape, even one that the ops after it cannot take.
-    const auto isFed = [&](const auto& entry) {
-        return std::ranges::count(request->feeds, entry.first, &Pick::value) > 0;
-    };
+    const auto isFed = [&resolver](const auto& entry) { return resolver.isFed(entry.first); };
     if (document && !(*document)->shapeReport().conflicts.empty() && std::ranges::any_of(edits.shapes, isFed)) {
         const auto plan = (*document)->plan(*request);
         if (const Status fits = plan ? (*document)->checkShapes(&*plan) : Status(); !fits) {
-            warnings.push_back(fits.error().message);
+            warnings.push_back(diagnostic({"shape-conflict"}, "{}", fits.error().message));
             std::erase_if(edits.shapes, isFed);
             document = opened.withEdits(edits);
         }
@@ -190,19 +214,11 @@ void setName(const Program& opened, Edits& edits, ValueId value, const std::stri
 Status checkOrder(const Document& document, const Plan* plan)
 {
     const Edits& edits = document.edits();
-    if (plan == nullptr) {
-        SHEARS_TRY(checkAreEnds(document, edits.inputOrder, document.program().inputs, say("inputs")));
-        return checkAreEnds(document, edits.outputOrder, document.program().outputs, say("outputs"));
-    }
-    // The model's own ends may simply have dropped out of the cut.
-    std::vector<ValueId> needed = edits.inputOrder;
-    std::erase_if(needed, [&](ValueId value) { return document.program().values[value].origin == Origin::Input; });
-    SHEARS_TRY(checkAreEnds(document, needed, plan->inputs, say("inputs")));
-    needed = edits.outputOrder;
-    std::erase_if(needed, [&](ValueId value) {
-        return std::ranges::count(document.program().outputs, value, &Endpoint::value) > 0;
-    });
-    return checkAreEnds(document, needed, plan->outputs, say("outputs"));
+    const Program& program = document.program();
+    SHEARS_TRY(checkAreEnds(document, edits.inputOrder, program.inputs, plan != nullptr ? &plan->inputs : nullptr,
+                            say("inputs")));
+    return checkAreEnds(document, edits.outputOrder, program.outputs, plan != nullptr ? &plan->outputs : nullptr,
+                        say("outputs"));
 }
 
 } // namespace shears

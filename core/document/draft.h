@@ -4,16 +4,15 @@
 
 namespace shears {
 
-/// All that a person has asked of a model.
+/// Holds all that a person has asked of a model: the edits, which are in the document, and the cut.
 struct Draft {
-    /// With the edits.
     std::shared_ptr<const Document> document;
     Request request;
 };
 
 /// Resolves the recipe, and then the flags, against the file as it was opened. Adds to `warnings` where a name could
 /// have meant something else.
-Result<Draft> resolveDraft(const Document& opened, const RequestText& text, std::vector<std::string>& warnings);
+Result<Draft> resolveDraft(const Document& opened, const RequestText& text, Diagnostics& warnings);
 
 /// Gives the variable of `value` a new name, or its own back. `output` is the position of a model's output, if it is
 /// that which is meant.

@@ -12,7 +12,7 @@ bool isUsed(const Program& program, const DataFlow& flow, ValueId value)
     return leavesBlock || !flow.readers(value).empty();
 }
 
-/// The result that an op is there for.
+/// Paddle gives these slots to the result that an op is there for.
 bool isMainResult(const Output& output)
 {
     return output.slot == "Out" || output.slot == "Output" || output.slot == "Y" || output.slot == "ParamOut";

@@ -4,7 +4,7 @@
 
 namespace shears {
 
-/// Something that can be selected: an op, a value, a fold, or nothing.
+/// An item is what can be selected: an op, a value, a fold, or nothing.
 class Item {
 public:
     Item() = default;
@@ -12,7 +12,7 @@ public:
     Item(ValueId value) : m_value(value) {}
     Item(FoldId fold) : m_fold(fold) {}
 
-    /// Each is none unless the item is of that kind.
+    /// Each of these returns no index unless the item is of that kind.
     OpId op() const { return m_op; }
     ValueId value() const { return m_value; }
     FoldId fold() const { return m_fold; }
@@ -26,10 +26,12 @@ private:
     FoldId m_fold;
 };
 
-/// The op whose card shows an op or a value: itself, its writer, or else its first reader. None if there is none.
+/// Returns the op whose card shows the item: the op itself, the value's writer, or else its first reader. An unread
+/// input or weight has no such op.
 OpId hostOf(const Program& program, const DataFlow& flow, const Item& item);
 
-/// False for the results that only clutter, such as `XShape`: unread, while another result of their op is shown.
+/// Returns false for a result that would only clutter the picture, such as `XShape`: nothing reads it, and another
+/// result of its op is shown.
 bool isOfInterest(const Program& program, const DataFlow& flow, ValueId value);
 
 } // namespace shears

@@ -1,15 +1,16 @@
 #include "core/document/recipe.h"
 
 #include "core/analysis/matching/anchors.h"
+#include "core/base/positions.h"
 #include "core/base/text.h"
 #include "core/document/draft.h"
-#include "core/platform/replacement.h"
 #include "core/rewrite/attribute_edits.h"
 #include "core/tensor/refusal.h"
 
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 namespace shears {
@@ -59,7 +60,7 @@ public:
         addRequest(request);
         addEdits(edits);
         m_recipe["anchors"] = std::move(m_described);
-        // A line for each entry, which is easier to read than a line for each number.
+        // Each entry gets one line, which is easier to read than the line for each number that the library would write.
         std::string text;
         for (const auto& [key, value] : m_recipe.items()) {
             text += fmt::format("{}\n  {}: {}", text.empty() ? "{" : ",", oneLine(key),
@@ -117,8 +118,7 @@ private:
             }
         }
         for (const OpId op : request.targetOps) {
-            const std::string name = nameOf(op);
-            m_recipe["target_ops"].push_back(name);
+            m_recipe["target_ops"].push_back(nameOf(op));
         }
         addFlag("keep_outputs", request.keepOutputs);
         addFlag("for_inference", request.forInference);
@@ -151,7 +151,7 @@ private:
             }
         }
         addFlag("fold_shapes", edits.foldsShapes);
-        addFlag("to_legacy", edits.toLegacy);
+        addFlag("to_legacy", edits.format == "legacy");
     }
 
     const Program& m_program;
@@ -162,15 +162,17 @@ private:
     std::set<std::pair<std::string_view, std::string>> m_seen;
 };
 
-/// Throws a Refusal, or one of the JSON library's errors.
+/// Throws a Refusal, or one of the JSON library's errors, if the recipe cannot be applied. A lenient reader skips the
+/// entries that it cannot find instead, with a warning.
 class Reader {
 public:
-    Reader(const Document& opened, bool isLenient, std::vector<std::string>& warnings)
+    Reader(const Document& opened, bool isLenient, Diagnostics& warnings)
         : m_program(opened.program()),
           m_names(opened.names()),
           m_anchors(m_program),
           m_isLenient(isLenient),
-          m_warnings(warnings)
+          m_warnings(warnings),
+          m_outputs(positionsBy(m_program.outputs, &Endpoint::name))
     {
     }
 
@@ -197,8 +199,11 @@ public:
             }
         }
         m_recipe.request.rules = m_hasPaddlesRules ? Rules::Paddle : Rules::Safe;
+        m_recipe.edits.format = m_isToLegacy ? "legacy" : "";
         if (!m_moved.empty()) {
-            m_warnings.push_back(say("Names have shifted, so these were found by structure: {}.", listed(m_moved, 8)));
+            m_warnings.push_back(diagnostic({"found-by-structure"},
+                                            "Names have shifted, so these were found by structure: {}.",
+                                            listed(m_moved, 8)));
         }
         return std::move(m_recipe);
     }
@@ -217,15 +222,14 @@ private:
                                                       {"for_inference", &m_recipe.request.forInference},
                                                       {"paddle_rules", &m_hasPaddlesRules},
                                                       {"fold_shapes", &m_recipe.edits.foldsShapes},
-                                                      {"to_legacy", &m_recipe.edits.toLegacy}};
+                                                      {"to_legacy", &m_isToLegacy}};
         return flags.contains(key) ? flags.at(key) : nullptr;
     }
 
     void noteMove(const std::string& old, const std::string& now)
     {
-        if (const std::string text = say("{} is now {}", quote(old), quote(now));
-            std::ranges::count(m_moved, text) == 0) {
-            m_moved.push_back(text);
+        if (m_noted.emplace(old, now).second) {
+            m_moved.push_back(say("{} is now {}", quote(old), quote(now)));
         }
     }
 
@@ -241,7 +245,8 @@ private:
             // The user is at the window, and can see what the name now stands for.
             const auto named = m_names.findValue(name, purpose, m_warnings);
             require(named.has_value(), "the file no longer has {}", quote(name));
-            m_warnings.push_back(say("{} is computed in another way now, and was taken by its name.", quote(name)));
+            m_warnings.push_back(diagnostic(
+                {"found-by-name"}, "{} is computed in another way now, and was taken by its name.", quote(name)));
             return *named;
         }
         const Found<ValueId> found = orRefuse(sought);
@@ -275,7 +280,8 @@ private:
     {
         if (const Status added = unlessRefused([&] { add(key, entry); }); !added) {
             require(m_isLenient, "{}", added.error().message);
-            m_warnings.push_back(say("A part of the cut is lost: {}.", added.error().message));
+            m_warnings.push_back(
+                diagnostic({"cut-part-lost"}, "A part of the cut is lost: {}.", added.error().message));
         }
     }
 
@@ -304,9 +310,9 @@ private:
             setName(m_program, edits, valueOf(entry.at("var"), Purpose::Target), entry.at("to"));
         } else if (key == "output_renames") {
             const std::string old = entry.at("output");
-            const auto output = std::ranges::find(m_program.outputs, old, &Endpoint::name);
-            require(output != m_program.outputs.end(), "the model has no output {}", quote(old));
-            setName(m_program, edits, output->value, entry.at("to"), output - m_program.outputs.begin());
+            const auto output = m_outputs.find(old);
+            require(output != m_outputs.end(), "the model has no output {}", quote(old));
+            setName(m_program, edits, m_program.outputs[output->second].value, entry.at("to"), output->second);
         } else if (key == "attributes") {
             const OpId op = opOf(entry.at("op"));
             const std::string name = entry.at("attribute");
@@ -324,14 +330,18 @@ private:
     const Names& m_names;
     Anchors m_anchors;
     bool m_isLenient;
-    std::vector<std::string>& m_warnings;
+    Diagnostics& m_warnings;
+    Positions<std::string_view> m_outputs;
     std::map<std::pair<std::string, std::string>, Anchor> m_described;
     Recipe m_recipe;
     bool m_hasPaddlesRules = false;
+    bool m_isToLegacy = false;
     std::vector<std::string> m_moved;
+    std::set<std::pair<std::string, std::string>> m_noted;
 };
 
-/// The library copies nested values recursively, and searches all keys of an object for each new one.
+/// Refuses deep nesting and large objects before they are parsed, because the library copies nested values recursively,
+/// and searches all keys of an object for each new one.
 void checkOutline(std::string_view text)
 {
     constexpr int deepest = 8;
@@ -347,8 +357,7 @@ void checkOutline(std::string_view text)
     std::ignore = Json::parse(text, check, true, true);
 }
 
-Result<Recipe> parseRecipe(const Document& opened, std::string_view text, bool isLenient,
-                           std::vector<std::string>& warnings)
+Result<Recipe> parseRecipe(const Document& opened, std::string_view text, bool isLenient, Diagnostics& warnings)
 {
     try {
         return unlessRefused([&] {
@@ -373,12 +382,7 @@ std::string recipeText(const Document& document, const Request& request)
     return Writer(document).write(request, document.edits());
 }
 
-Status saveRecipe(const Document& document, const Request& request, const Path& file, bool replace)
-{
-    return writeWhole(file, recipeText(document, request), replace);
-}
-
-Result<Recipe> loadRecipe(const Document& document, const Path& file, std::vector<std::string>& warnings)
+Result<Recipe> loadRecipe(const Document& document, const Path& file, Diagnostics& warnings)
 {
     const auto text = readFile(file, largestRecipe + 1);
     SHEARS_TRY(text);
@@ -388,8 +392,7 @@ Result<Recipe> loadRecipe(const Document& document, const Path& file, std::vecto
     });
 }
 
-Result<Recipe> carriedOver(const Document& from, const Request& request, const Document& to,
-                           std::vector<std::string>& warnings)
+Result<Recipe> carriedOver(const Document& from, const Request& request, const Document& to, Diagnostics& warnings)
 {
     return parseRecipe(to, recipeText(from, request), true, warnings).map_error([&to](const Error& cause) {
         return to.inFile(cause);

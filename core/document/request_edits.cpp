@@ -1,21 +1,17 @@
 #include "core/document/request_edits.h"
 
+#include "core/base/positions.h"
 #include "core/prune/boundaries.h"
 #include "core/prune/front_part.h"
 
 #include <algorithm>
+#include <array>
 #include <unordered_set>
 
 namespace shears {
 namespace {
 
-template <typename AnyRequest>
-auto& picksOf(AnyRequest& request, Purpose purpose)
-{
-    return purpose == Purpose::Feed ? request.feeds : request.targets;
-}
-
-/// The pinned targets that the ops, or any ops after them, write.
+/// Returns the pinned targets that are written by `ops` or by any op that depends on them.
 std::vector<ValueId> targetsFrom(const Document& document, const Request& request, std::span<const OpId> ops)
 {
     const Program& program = document.program();
@@ -51,12 +47,9 @@ bool isPinned(const Request& request, ValueId value, Purpose purpose)
 Request withPinned(const Document& document, Request request, std::span<const ValueId> values, Purpose purpose)
 {
     std::vector<Pick>& picks = picksOf(request, purpose);
-    std::unordered_set<ValueId> pinned;
-    for (const Pick& pick : picks) {
-        pinned.insert(pick.value);
-    }
+    Positions<ValueId> pinned = positionsBy(picks, &Pick::value);
     for (const ValueId value : values) {
-        if (pinned.insert(value).second) {
+        if (pinned.try_emplace(value, picks.size()).second) {
             picks.push_back({value, document.opened().names().spell(value, purpose)});
         }
     }
@@ -67,11 +60,13 @@ Request withoutPinned(Request request, std::span<const ValueId> values, Purpose 
 {
     const std::unordered_set<ValueId> dropped(values.begin(), values.end());
     std::vector<Pick>& picks = picksOf(request, purpose);
+    std::unordered_set<OpId> droppedOps;
     for (const Pick& pick : picks) {
         if (dropped.contains(pick.value)) {
-            std::erase(request.targetOps, pick.op);
+            droppedOps.insert(pick.op);
         }
     }
+    std::erase_if(request.targetOps, [&droppedOps](OpId op) { return droppedOps.contains(op); });
     std::erase_if(picks, [&dropped](const Pick& pick) { return dropped.contains(pick.value); });
     request.keepOutputs = request.keepOutputs && request.hasTargets();
     return request;
@@ -103,7 +98,7 @@ Request withReordered(Request request, Purpose purpose, std::size_t from, std::s
 
 std::vector<ValueId> valuesOf(const Document& document, OpCut cut, OpId op)
 {
-    // In the order of the enumeration.
+    // The finders stand in the order of OpCut.
     constexpr std::array finders{valuesBefore, valuesAfter, valuesToStartAt, valuesAcross};
     return finders[static_cast<std::size_t>(cut)](document.program(), document.flow(), op);
 }
@@ -126,16 +121,12 @@ Request withCutAt(const Document& document, Request request, OpCut cut, OpId op)
 std::optional<Request> withoutOps(const Document& document, Request request, const Plan& plan,
                                   std::span<const OpId> avoided)
 {
-    std::vector<ValueId> boundary;
-    if (std::ranges::any_of(avoided, [&plan](OpId op) { return plan.keeps(op); })) {
-        boundary = frontBoundary(document.program(), document.flow(), plan, avoided);
-    } else if (request.hasTargets()) {
-        return request;
-    } else {
+    if (std::ranges::none_of(avoided, [&plan](OpId op) { return plan.keeps(op); })) {
         // The ops that no output needs may be among the avoided ones, and only a cut drops them.
-        request.targets = effectiveTargets(document.program(), request);
+        request.targets = request.hasTargets() ? request.targets : effectiveTargets(document.program(), request);
         return request;
     }
+    const std::vector<ValueId> boundary = frontBoundary(document.program(), document.flow(), plan, avoided);
     if (boundary.empty()) {
         return std::nullopt;
     }

@@ -1,10 +1,11 @@
 #include "core/document/request_text.h"
 
+#include "core/base/positions.h"
 #include "core/base/text.h"
-#include "core/prune/boundaries.h"
+#include "core/document/request_edits.h"
+#include "core/prune/cut_rules.h"
 
 #include <algorithm>
-#include <unordered_set>
 
 namespace shears {
 namespace {
@@ -13,22 +14,27 @@ using Flag = RequestText::Flag;
 
 class Resolver {
 public:
-    Resolver(const Document& document, Request& request, std::vector<std::string>& warnings)
-        : m_document(document), m_program(document.program()), m_request(request), m_warnings(warnings)
+    Resolver(const Document& document, Request& request, Diagnostics& warnings)
+        : m_document(document),
+          m_program(document.program()),
+          m_request(request),
+          m_warnings(warnings),
+          m_feeds(positionsBy(request.feeds, &Pick::value)),
+          m_targets(positionsBy(request.targets, &Pick::value))
     {
     }
 
     Status add(Flag flag, const std::string& text)
     {
+        const bool feeds = flag == Flag::Feed || flag == Flag::FeedMatching || flag == Flag::StartAt;
+        const Purpose purpose = feeds ? Purpose::Feed : Purpose::Target;
         switch (flag) {
         case Flag::Feed:
-            return addNamed(text, Purpose::Feed);
         case Flag::Target:
-            return addNamed(text, Purpose::Target);
+            return addNamed(text, purpose);
         case Flag::FeedMatching:
-            return addMatching(text, Purpose::Feed);
         case Flag::TargetMatching:
-            return addMatching(text, Purpose::Target);
+            return m_document.names().findMatching(text, purpose).map([&](const auto& all) { addAll(all, purpose); });
         case Flag::DType:
         case Flag::Shape:
             return setType(flag, text);
@@ -38,59 +44,57 @@ public:
         case Flag::OutputOrder:
             return {};
         default:
-            return m_document.names().findOp(text).and_then([&](OpId op) { return addAtOp(flag, op); });
+            return m_document.names().findOp(text).and_then([&](OpId op) { return addAtOp(flag, op, purpose); });
         }
     }
 
 private:
-    std::vector<Pick>& picks(Purpose purpose) { return purpose == Purpose::Feed ? m_request.feeds : m_request.targets; }
+    Positions<ValueId>& positions(Purpose purpose) { return purpose == Purpose::Feed ? m_feeds : m_targets; }
+
+    void addPick(Pick pick, Purpose purpose)
+    {
+        positions(purpose).try_emplace(pick.value, picksOf(m_request, purpose).size());
+        picksOf(m_request, purpose).push_back(std::move(pick));
+    }
+
+    Pick* findPick(ValueId value, Purpose purpose)
+    {
+        const auto found = positions(purpose).find(value);
+        return found == positions(purpose).end() ? nullptr : &picksOf(m_request, purpose)[found->second];
+    }
 
     Status addNamed(const std::string& text, Purpose purpose)
     {
         // Which write a name means plays no part in Paddle's rules.
-        std::vector<std::string> ignored;
+        Diagnostics ignored;
         const auto value =
             m_document.names().findValue(text, purpose, m_request.rules == Rules::Safe ? m_warnings : ignored);
-        if (!value) {
-            return fail(value);
-        }
-        const bool namesWrite = m_program.format->rewritesNames && text != labelOf(m_program, *value);
-        picks(purpose).push_back({*value, text, namesWrite ? m_program.values[*value].writer : OpId()});
+        SHEARS_TRY(value);
+        const bool namesWrite = m_program.variableOf(*value).number == 0 && text != labelOf(m_program, *value);
+        addPick({*value, text, namesWrite ? m_program.values[*value].writer : OpId()}, purpose);
         return {};
     }
 
     /// A value that was picked already is not picked again.
     void addAll(const std::vector<ValueId>& values, Purpose purpose, OpId op = {})
     {
-        std::unordered_set<ValueId> picked;
-        for (const Pick& pick : picks(purpose)) {
-            picked.insert(pick.value);
-        }
         for (const ValueId value : values) {
-            if (!picked.contains(value)) {
-                picks(purpose).push_back({value, m_document.names().spell(value, purpose), op});
+            if (!positions(purpose).contains(value)) {
+                addPick({value, m_document.names().spell(value, purpose), op}, purpose);
             }
         }
     }
 
-    Status addMatching(const std::string& pattern, Purpose purpose)
+    Status addAtOp(Flag flag, OpId op, Purpose purpose)
     {
-        return m_document.names().findMatching(pattern, purpose).map([&](const auto& values) {
-            addAll(values, purpose);
-        });
-    }
-
-    Status addAtOp(Flag flag, OpId op)
-    {
-        const DataFlow& flow = m_document.flow();
         if (flag == Flag::TargetOp) {
             m_request.targetOps.push_back(op);
-            addAll(valuesAfter(m_program, flow, op), Purpose::Target, op);
+            addAll(valuesOf(m_document, OpCut::After, op), purpose, op);
             return {};
         }
-        const auto find =
-            flag == Flag::Before ? valuesBefore : (flag == Flag::StartAt ? valuesToStartAt : valuesAcross);
-        const std::vector<ValueId> values = find(m_program, flow, op);
+        const OpCut cut =
+            flag == Flag::Before ? OpCut::Before : (flag == Flag::StartAt ? OpCut::StartHere : OpCut::SplitHere);
+        const std::vector<ValueId> values = valuesOf(m_document, cut, op);
         if (values.empty() && flag == Flag::SplitAfter) {
             return fail("no computed value crosses the place after {}", describe(m_program, op));
         }
@@ -98,7 +102,7 @@ private:
             return fail("{} reads only model inputs, weights and constants, so nothing lies before it",
                         describe(m_program, op));
         }
-        addAll(values, flag == Flag::StartAt ? Purpose::Feed : Purpose::Target);
+        addAll(values, purpose);
         return {};
     }
 
@@ -111,33 +115,25 @@ private:
         }
         const std::string_view name = text.substr(0, equals);
         const std::string_view given = text.substr(equals + 1);
-        std::vector<std::string> ignored;
+        Diagnostics ignored;
         const auto value = m_document.names().findValue(name, Purpose::Feed, ignored);
-        if (!value) {
-            return fail(value);
-        }
-        // Such a format states the types of its outputs too, which cannot always be inferred.
-        const bool isTarget = m_program.format->hasLooseEnds && m_program.values[*value].origin == Origin::Result &&
-                              std::ranges::count(m_request.feeds, *value, &Pick::value) == 0 &&
-                              std::ranges::count(m_request.targets, *value, &Pick::value) > 0;
-        std::vector<Pick>& typed = isTarget ? m_request.targets : m_request.feeds;
-        const auto feed = std::ranges::find(typed, *value, &Pick::value);
+        SHEARS_TRY(value);
+        // Whether a target may be given a type is for the format's rules to say, when the cut is planned.
+        const bool isTarget = m_program.values[*value].origin == Origin::Result && !m_feeds.contains(*value);
+        Pick* feed = findPick(*value, isTarget ? Purpose::Target : Purpose::Feed);
         const bool isEdit = flag == Flag::Shape && m_program.values[*value].origin == Origin::Input;
-        if (feed == typed.end() && !isEdit) {
-            return fail("{} is given a type, but it is not a feed; add --feed {}", quote(name), printable(name));
+        if (feed == nullptr && !isEdit) {
+            return notAFeed(name);
         }
         if (flag == Flag::Shape) {
             const std::optional<Shape> shape = parseShape(given);
-            if (feed != typed.end()) {
+            if (feed != nullptr) {
                 feed->shape = shape;
             }
             return shape ? Status() : fail("{} is not a shape such as 1,3,-1,-1", quote(given));
         }
         feed->dtype = dtypeNamed(lowerCase(given));
-        std::vector<std::string> known;
-        for (const DType dtype : plainDTypes()) {
-            known.emplace_back(nameOf(dtype));
-        }
+        const auto known = collect(plainDTypes(), [&](DType dtype) { return std::string(nameOf(dtype)); });
         if (std::ranges::count(known, nameOf(feed->dtype)) == 0) {
             return fail("{} is not a type; the types are {}", quote(given), listed(known, known.size()));
         }
@@ -147,18 +143,21 @@ private:
     const Document& m_document;
     const Program& m_program;
     Request& m_request;
-    std::vector<std::string>& m_warnings;
+    Diagnostics& m_warnings;
+    Positions<ValueId> m_feeds;
+    Positions<ValueId> m_targets;
 };
 
 } // namespace
 
-Result<Request> resolveRequest(const Document& document, const RequestText& text, std::vector<std::string>& warnings,
+Result<Request> resolveRequest(const Document& document, const RequestText& text, Diagnostics& warnings,
                                Request request)
 {
     request.keepOutputs = request.keepOutputs || text.keepOutputs;
     request.forInference = request.forInference || text.forInference;
     request.rules = text.rules.value_or(request.rules);
     Resolver resolver(document, request, warnings);
+    // Types come last, because a flag may give one to a feed that a later flag adds.
     for (const bool types : {false, true}) {
         for (const auto& [flag, argument] : text.flags) {
             const bool isType = flag == Flag::DType || flag == Flag::Shape;

@@ -2,10 +2,9 @@
 
 #include "core/document/document.h"
 
-// A request and edits as the command line spells them.
-
 namespace shears {
 
+/// Holds a cut and its edits as the command line spells them, before any name has been looked up.
 struct RequestText {
     enum class Flag {
         Feed,
@@ -24,21 +23,21 @@ struct RequestText {
         OutputOrder
     };
 
-    /// In the order given, which is the order of the inputs and outputs.
+    /// The flags keep the order in which they were given, because that is the order of the inputs and outputs.
     std::vector<std::pair<Flag, std::string>> flags;
     bool keepOutputs = false;
     bool forInference = false;
-    /// None keeps those of a recipe.
+    /// If this is not set, the recipe's rules hold.
     std::optional<Rules> rules;
     bool foldsShapes = false;
-    bool toLegacy = false;
-    /// The path of a recipe to start from.
+    std::string format;
+    /// If this path is not empty, the flags add to the recipe in that file.
     std::string recipe;
 };
 
 /// Adds the cut's flags to `request`, and leaves the edits to resolveDraft(). Adds to `warnings` where a name could
 /// have meant something else.
-Result<Request> resolveRequest(const Document& document, const RequestText& text, std::vector<std::string>& warnings,
+Result<Request> resolveRequest(const Document& document, const RequestText& text, Diagnostics& warnings,
                                Request request = {});
 
 } // namespace shears

@@ -31,7 +31,7 @@ private:
     std::unique_ptr<RE2> m_expression;
 };
 
-/// "?x96x*" finds whole dimensions, with `*` for any one.
+/// Turns "?x96x*" into an expression that matches whole dimensions, with `*` for any one of them.
 std::string shapePattern(const std::string& text)
 {
     std::string pattern = text;
@@ -45,7 +45,7 @@ std::string shapePattern(const std::string& text)
 struct Term {
     Field field;
     Pattern pattern;
-    /// For an attribute, what its value must hold.
+    /// If this is set, the whole of the attribute's value must match it.
     std::optional<Pattern> value;
 };
 
@@ -88,14 +88,10 @@ public:
         return std::ranges::count(m_terms, Field::Any, &Term::field) > 0;
     }
 
-    bool matches(OpId op) const
+    template <typename Id>
+    bool matches(Id id) const
     {
-        return std::ranges::all_of(m_terms, [&](const Term& term) { return matches(term, op); });
-    }
-
-    bool matches(ValueId value) const
-    {
-        return std::ranges::all_of(m_terms, [&](const Term& term) { return matches(term, value); });
+        return std::ranges::all_of(m_terms, [&](const Term& term) { return matches(term, id); });
     }
 
 private:
@@ -167,9 +163,8 @@ Item findExact(const Document& document, std::string_view query)
         return document.names().findOp(query).value_or(OpId());
     }
     const auto isNamed = [query](const Variable& variable) { return variable.name == query; };
-    if (RE2::FullMatch(text, write) ||
-        std::any_of(document.program().variables.begin(), document.program().variables.end(), isNamed)) {
-        std::vector<std::string> ignored;
+    if (RE2::FullMatch(text, write) || std::ranges::any_of(document.program().variables, isNamed)) {
+        Diagnostics ignored;
         return document.names().findValue(query, Purpose::Target, ignored).value_or(ValueId());
     }
     return {};

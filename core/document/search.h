@@ -12,7 +12,7 @@ struct SearchHits {
     std::vector<Item> variables;
     std::vector<Item> ops;
     std::vector<Item> weights;
-    /// What the query names exactly, if anything.
+    /// This is set if the whole query is the name, the id or the place of one item.
     Item exact;
 };
 

@@ -4,33 +4,34 @@
 #include "core/prune/front_part.h"
 
 #include <algorithm>
-#include <unordered_set>
+#include <unordered_map>
 
 namespace shears {
 namespace {
 
+using EndsByName = std::unordered_map<std::string, std::vector<CutEnd*>>;
+
 /// Where a name is written several times, head and tail each choose which write gets it. Swapping two names
 /// throughout a plan keeps it right.
-void giveName(const Document& document, Plan& plan, const CutEnd& input, const std::string& wanted)
+void giveName(const Document& document, Plan& plan, EndsByName& ends, const CutEnd& input, const std::string& wanted)
 {
     const std::string had = input.name;
     const auto swapped = [&](const std::string& name) { return name == had ? wanted : (name == wanted ? had : name); };
     const Program& program = document.program();
     const VariableId variable = program.values[input.value].variable;
-    if (program.format->rewritesNames) {
-        const std::string own(program.variables[variable].name);
-        for (const ValueId value : document.names().valuesOf(variable)) {
-            const auto old = plan.renamed.find(value);
-            const std::string name = swapped(old == plan.renamed.end() ? own : old->second);
-            plan.renamed.erase(value);
-            if (name != own) {
-                plan.renamed.emplace(value, name);
-            }
+    const std::string own(program.variables[variable].name);
+    for (const ValueId value : document.names().valuesOf(variable)) {
+        const auto old = plan.renamed.find(value);
+        const std::string name = swapped(old == plan.renamed.end() ? own : old->second);
+        plan.renamed.erase(value);
+        if (name != own) {
+            plan.renamed.emplace(value, name);
         }
     }
-    for (std::vector<CutEnd>* ends : {&plan.inputs, &plan.outputs}) {
-        for (CutEnd& end : *ends) {
-            end.name = swapped(end.name);
+    std::swap(ends[had], ends[wanted]);
+    for (const std::string& name : {had, wanted}) {
+        for (CutEnd* end : ends[name]) {
+            end->name = name;
         }
     }
 }
@@ -50,13 +51,11 @@ void findShared(const Document& document, const Plan& head, Tail& tail)
         return;
     }
     tail.missing = tensorsLeaving(program, flow, tail.plan, std::move(isShared));
-    std::vector<std::string> names;
-    for (const ValueId value : tail.missing) {
-        names.push_back(quote(document.opened().names().spell(value, Purpose::Target)));
-    }
+    const auto names = collect(
+        tail.missing, [&](ValueId value) { return quote(document.opened().names().spell(value, Purpose::Target)); });
     tail.warnings.push_back(
-        say("The head and the tail would both run {}.{}", counted(tail.sharedOps, "op"),
-            names.empty() ? "" : say(" Targeting {} too would spare the tail that.", listed(names, 12))));
+        diagnostic({"shared-ops"}, "The head and the tail would both run {}.{}", counted(tail.sharedOps, "op"),
+                   names.empty() ? "" : say(" Targeting {} too would spare the tail that.", listed(names, 12))));
 }
 
 } // namespace
@@ -71,26 +70,35 @@ Result<Tail> tailOf(const Document& document, const Plan& head)
             request.feeds.push_back({output.value, output.source, {}, output.type.dtype, output.type.shape});
         }
     }
-    // The order that was asked for is the head's.
+    // Document::plan() would apply the order of inputs and outputs that was asked for, which is meant for the head.
     auto plan = makePlan(program, document.flow(), request);
     if (const Status typed = plan.and_then(checkInputTypes); !typed) {
         return tl::unexpected(document.inFile({say("for the tail, {}", typed.error().message)}));
     }
     Tail tail{std::move(*plan)};
+    EndsByName ends;
+    for (std::vector<CutEnd>* side : {&tail.plan.inputs, &tail.plan.outputs}) {
+        for (CutEnd& end : *side) {
+            ends[end.name].push_back(&end);
+        }
+    }
     for (const CutEnd& input : tail.plan.inputs) {
         if (!input.isFeed || input.name == names.at(input.value)) {
             continue;
         }
-        if (std::ranges::count(tail.plan.weights, program.values[input.value].variable) == 0) {
-            giveName(document, tail.plan, input, names.at(input.value));
+        // A plan lists its weights in ascending order.
+        if (!std::ranges::binary_search(tail.plan.weights, program.values[input.value].variable)) {
+            giveName(document, tail.plan, ends, input, names.at(input.value));
         } else {
-            tail.warnings.push_back(say("The tail takes the head's output {} as {}, since a weight has that name.",
-                                        quote(names.at(input.value)), quote(input.name)));
+            tail.warnings.push_back(
+                diagnostic({"renamed-end"}, "The tail takes the head's output {} as {}, since a weight has that name.",
+                           quote(names.at(input.value)), quote(input.name)));
         }
     }
     findShared(document, head, tail);
     if (countKeptOps(program, tail.plan) == 0) {
-        tail.warnings.emplace_back(say("The head computes all the outputs, so the tail only hands them on."));
+        tail.warnings.push_back(
+            diagnostic({"empty-tail"}, "The head computes all the outputs, so the tail only hands them on."));
     }
     return tail;
 }

@@ -4,20 +4,19 @@
 
 namespace shears {
 
-/// The rest of a model after a cut, which is then its head.
+/// A cut splits a model into a head, which the cut keeps, and a tail, which is the rest.
 struct Tail {
-    /// Computes the model's outputs from the head's, whose names its inputs have, and from the inputs that it needs.
+    /// This computes the model's outputs. Its inputs are the head's outputs, under the same names, and whichever of the
+    /// model's inputs it needs.
     Plan plan;
-    /// The ops that both would run, without constants.
+    /// This counts the ops that head and tail would both run, except those that make constants.
     std::size_t sharedOps = 0;
-    /// The targets that the head lacks for there to be none.
+    /// If the head had these targets too, no op would be shared.
     std::vector<ValueId> missing;
-
-    /// About those, and about a tail that has no use for the head.
-    std::vector<std::string> warnings;
+    Diagnostics warnings;
 };
 
-/// `head` should have its best shapes, which the tail's inputs then get. An error is a sentence.
+/// `head` should have its best shapes, which the tail's inputs then get. An error is a whole sentence.
 Result<Tail> tailOf(const Document& document, const Plan& head);
 
 } // namespace shears

@@ -1,7 +1,6 @@
 #include "core/engines/inputs.h"
 
 #include "core/base/text.h"
-#include "core/ops/rules/rules.h"
 #include "core/tensor/convert.h"
 
 #include <random>
@@ -44,46 +43,47 @@ Result<std::map<ValueId, Tensor>> matchArrays(std::span<const CutEnd> inputs, co
     }
     const CutEnd& missing =
         *std::ranges::find_if(inputs, [&](const CutEnd& input) { return !found.contains(input.value); });
-    std::vector<std::string> names;
-    for (const auto& entry : *arrays) {
-        names.push_back(quote(entry.first));
-    }
+    const auto names = collect(*arrays, [&](const auto& entry) { return quote(entry.first); });
     return fail("{} lacks the input {}, which must be {}; it holds {}.", quotePath(file), quote(missing.source),
                 fullText(missing.type), names.empty() ? say("nothing") : listed(names));
 }
 
-/// The numbers of each row of an input that describes another one; else none.
-std::vector<double> description(const CutEnd& input, const Dims& dims, const std::vector<Supply>& all)
+/// The sizes of the first inputs that look like an image and like a sequence. Either may be null.
+struct MainInputs {
+    const Dims* image = nullptr;
+    const Dims* sequence = nullptr;
+};
+
+/// Gives the numbers of each row of an input that describes another one, and nothing for any other input.
+std::vector<double> description(const CutEnd& input, const Dims& dims, const MainInputs& main)
 {
     const std::string name = lowerCase(input.name);
-    const auto rankOf = [](const Supply& supply) { return supply.dims.size(); };
-    const auto image = std::ranges::find(all, 4U, rankOf);
-    const auto sequence = std::ranges::find(all, 2U, rankOf);
     if (name == "scale_factor") {
         return {1};
     }
-    if ((name == "im_shape" || name == "im_size" || name == "im_info") && image != all.end() && !dims.empty()) {
-        std::vector<double> sizes{static_cast<double>(image->dims[2]), static_cast<double>(image->dims[3]), 1};
+    if ((name == "im_shape" || name == "im_size" || name == "im_info") && main.image != nullptr && !dims.empty()) {
+        std::vector<double> sizes{static_cast<double>((*main.image)[2]), static_cast<double>((*main.image)[3]), 1};
         sizes.resize(dims.back() == 3 ? 3 : 2);
         return sizes;
     }
-    if (name.find("len") != std::string::npos && dims.size() == 1 && sequence != all.end() &&
+    if (name.find("len") != std::string::npos && dims.size() == 1 && main.sequence != nullptr &&
         !isFloating(input.type.dtype)) {
-        return {static_cast<double>(sequence->dims.back())};
+        return {static_cast<double>(main.sequence->back())};
     }
     return {};
 }
 
-/// The rows of the smallest table that a value indexes; 0 if there is none.
+/// Gives the number of rows of the smallest table that a value indexes, or 0 if it indexes none.
 std::uint64_t idLimit(const Document& document, ValueId value)
 {
     const Program& program = document.program();
     std::optional<std::int64_t> limit;
     for (const OpId reader : document.flow().readers(value)) {
-        const ShapeRule shapeRule = document.flow().definition(reader).shapeRule;
+        if (!document.flow().definition(reader).has(Trait::Embeds)) {
+            continue;
+        }
         for (const Input& input : program.ops[reader].inputs) {
-            const bool isTable = (shapeRule == rule::embedding || shapeRule == rule::oldEmbedding) && input.value &&
-                                 input.value != value && program.typeOf(input.value).shape;
+            const bool isTable = input.value && input.value != value && program.typeOf(input.value).shape;
             if (const Dims dims = isTable ? dimsOf(*program.typeOf(input.value).shape) : Dims(); !dims.empty()) {
                 limit = std::min(limit.value_or(dims.front()), dims.front());
             }
@@ -92,22 +92,22 @@ std::uint64_t idLimit(const Document& document, ValueId value)
     return static_cast<std::uint64_t>(std::max<std::int64_t>(limit.value_or(0), 0));
 }
 
-Tensor madeUp(const Document& document, const CutEnd& input, const std::vector<Supply>& all, std::size_t index)
+Tensor madeUp(const Document& document, const CutEnd& input, const Supply& supply, const MainInputs& main)
 {
     const DType dtype = input.type.dtype == DType::Unknown ? DType::Float32 : input.type.dtype;
-    const Tensor numbers = Tensor::allocate(DType::Float64, all[index].dims);
-    const std::vector<double> row = description(input, numbers.dims, all);
+    const Tensor numbers = Tensor::allocate(DType::Float64, supply.dims);
+    const std::vector<double> row = description(input, numbers.dims, main);
     const std::uint64_t limit = idLimit(document, input.value);
-    // The engine is the same everywhere, but the standard distributions are not.
-    std::mt19937_64 engine((std::uint64_t{all[index].seed} << 32) + input.value.get());
+    // The generator is the same everywhere, but the library's distributions are not.
+    std::mt19937_64 generator((std::uint64_t{supply.seed} << 32) + input.value.get());
     std::size_t position = 0;
     for (double& number : std::span(numbers.data<double>(), static_cast<std::size_t>(numbers.count()))) {
         if (!row.empty()) {
             number = row[position++ % row.size()];
         } else if (isFloating(dtype)) {
-            number = static_cast<double>(engine() >> 40) / (1 << 23) - 1;
+            number = static_cast<double>(generator() >> 40) / (1 << 23) - 1;
         } else {
-            number = limit > 0 ? static_cast<double>(engine() % limit) : 1;
+            number = limit > 0 ? static_cast<double>(generator() % limit) : 1;
         }
     }
     return converted(numbers, dtype);
@@ -137,11 +137,7 @@ Result<std::vector<Tensor>> inputsFromFile(std::span<const CutEnd> inputs, const
 {
     const auto found = matchArrays(inputs, file, inputs.size());
     SHEARS_TRY(found);
-    std::vector<Tensor> tensors;
-    for (const CutEnd& input : inputs) {
-        tensors.push_back(found->at(input.value));
-    }
-    return tensors;
+    return collect(inputs, [&](const CutEnd& input) { return found->at(input.value); });
 }
 
 Result<std::map<ValueId, Tensor>> someInputsFromFile(std::span<const CutEnd> inputs, const Path& file)
@@ -185,10 +181,15 @@ Result<std::vector<Tensor>> supplyInputs(const Document& document, std::span<con
         const auto given = supplies.find(input.value);
         all.push_back(given != supplies.end() ? given->second : Supply{likelyDims(input.type)});
     }
+    const auto firstOfRank = [&](std::size_t rank) {
+        const auto found = std::ranges::find(all, rank, [](const Supply& supply) { return supply.dims.size(); });
+        return found == all.end() ? nullptr : &found->dims;
+    };
+    const MainInputs main{.image = firstOfRank(4), .sequence = firstOfRank(2)};
     std::vector<Tensor> tensors;
     for (std::size_t i = 0; i < inputs.size(); ++i) {
         auto tensor = unlessRefused([&] {
-                          return all[i].tensor.hasData() ? all[i].tensor : madeUp(document, inputs[i], all, i);
+                          return all[i].tensor.hasData() ? all[i].tensor : madeUp(document, inputs[i], all[i], main);
                       }).and_then([&](const Tensor& made) { return fitted(inputs[i], made); });
         if (!tensor) {
             return tl::unexpected(document.inFile(tensor.error()));

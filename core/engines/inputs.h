@@ -9,17 +9,17 @@ namespace shears::engines {
 /// An error is a clause that names the input and what was expected.
 Result<Tensor> fitted(const CutEnd& input, Tensor tensor);
 
-/// A tensor for each input, by its source or else its name.
+/// Reads a tensor for each input, from the array that has its name in the original or else in the cut.
 Result<std::vector<Tensor>> inputsFromFile(std::span<const CutEnd> inputs, const Path& file);
 
-/// The same for as many inputs as the file serves, which must be one at least. An array without a name goes to the
-/// first input that it fits.
+/// Reads a tensor for as many inputs as the file serves, which must be one at least. An array without a name goes to
+/// the first input that it fits.
 Result<std::map<ValueId, Tensor>> someInputsFromFile(std::span<const CutEnd> inputs, const Path& file);
 
-/// The declared sizes, with a likely one wherever they leave it open.
+/// Gives the declared sizes, with a likely one wherever they leave it open.
 Dims likelyDims(const Type& type);
 
-/// One input: a tensor, or else how to make one up.
+/// What one input gets: `tensor` if that has data, and else data that is made up from `dims` and `seed`.
 struct Supply {
     Dims dims;
     std::uint32_t seed = 0;

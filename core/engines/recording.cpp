@@ -1,7 +1,6 @@
 #include "core/engines/recording.h"
 
-#include "core/engines/native/executor.h"
-#include "core/platform/system.h"
+#include "core/engines/engine.h"
 #include "core/tensor/statistics.h"
 
 #include <unordered_set>
@@ -9,83 +8,33 @@
 namespace shears::engines {
 namespace {
 
-std::size_t bytesOf(const Datum& datum)
-{
-    std::size_t bytes = 0;
-    for (const Tensor& tensor : datum.tensors()) {
-        bytes += tensor.hasData() ? tensor.byteCount() : 0;
-    }
-    return bytes;
-}
-
 class Recorder {
 public:
-    Recorder(const Program& program, const RecordingOptions& options)
-        : m_program(program),
-          m_options(options),
-          m_recording{Table<ValueId, Datum>(program.values.size()), Table<OpId, double>(program.ops.size(), 0),
-                      Table<OpId, double>(program.ops.size(), 0)}
-    {
-    }
+    Recorder(const Program& program, const RecordingOptions& options) : m_program(program), m_options(options) {}
 
     Recording& recording() { return m_recording; }
 
-    void keep(ValueId value, Datum datum)
+    bool noteValue(ValueId value, Datum datum)
     {
-        m_bytes -= bytesOf(m_recording.data[value]);
-        if (m_bytes + bytesOf(datum) > m_options.budgetBytes && value != m_options.wanted) {
+        const std::size_t bytes = bytesOf(datum);
+        if (const Value& written = m_program.values[value]; written.origin == Origin::Result) {
+            m_resultBytes += bytes;
+            noteTrouble(written.writer, value, datum);
+        }
+        m_keptBytes -= bytesOf(m_recording.data[value]);
+        if (m_keptBytes + bytes > m_options.budgetBytes && value != m_options.wanted) {
             for (Tensor& tensor : datum.tensors()) {
                 tensor.memory.reset();
             }
         }
-        m_bytes += bytesOf(datum);
+        m_keptBytes += bytesOf(datum);
         m_recording.data[value] = std::move(datum);
+        return true;
     }
 
-    /// What a turn of a loop begins with has no writer.
-    void noteArguments(OpId op, const Scope& scope)
+    void noteOp(OpId op, double seconds)
     {
-        for (const Input& input : m_program.ops[op].inputs) {
-            const bool isArgument = input.value && m_program.values[input.value].origin == Origin::Argument;
-            if (const Datum* datum = isArgument ? scope.find(input.variable) : nullptr) {
-                keep(input.value, *datum);
-            }
-        }
-    }
-
-    void noteResults(OpId id, const Scope& scope)
-    {
-        const Op& op = m_program.ops[id];
-        std::size_t bytes = 0;
-        for (const Output& output : op.kind == OpKind::Compute ? op.outputs : std::span<const Output>()) {
-            const Datum* datum = output.value && output.write != Write::None ? scope.find(output.variable) : nullptr;
-            if (datum == nullptr) {
-                continue;
-            }
-            keep(output.value, *datum);
-            bytes += bytesOf(*datum);
-            if (datum->failure && m_failures.insert(*datum->failure).second) {
-                m_recording.failures.emplace_back(id, *datum->failure);
-            }
-            if (!m_recording.firstNan && datum->kind == Datum::Kind::Tensor && holdsNan(datum->tensor)) {
-                m_recording.firstNanOp = id;
-                m_recording.firstNan = output.value;
-            }
-        }
-        m_recording.bytes[id] = std::max(m_recording.bytes[id], static_cast<double>(bytes));
-    }
-
-    void startTiming()
-    {
-        std::ranges::fill(m_recording.seconds, 0);
-        m_recording.totalSeconds = 0;
-    }
-
-    void begin() { m_began = millisecondsSinceStart(); }
-
-    void end(OpId op)
-    {
-        const double seconds = m_program.ops[op].blocks.empty() ? (millisecondsSinceStart() - m_began) / 1000 : 0;
+        m_recording.bytes[op] = std::max(m_recording.bytes[op], static_cast<double>(std::exchange(m_resultBytes, 0)));
         m_recording.totalSeconds += seconds;
         for (; op; op = m_program.blocks[m_program.ops[op].block].owner) {
             m_recording.seconds[op] += seconds;
@@ -93,11 +42,24 @@ public:
     }
 
 private:
+    void noteTrouble(OpId op, ValueId value, const Datum& datum)
+    {
+        if (datum.failure && m_failures.insert(*datum.failure).second) {
+            m_recording.failures.emplace_back(op, *datum.failure);
+        }
+        if (!m_recording.firstNan && datum.kind == Datum::Kind::Tensor && holdsNan(datum.tensor)) {
+            m_recording.firstNanOp = op;
+            m_recording.firstNan = value;
+        }
+    }
+
     const Program& m_program;
     const RecordingOptions& m_options;
-    Recording m_recording;
-    std::size_t m_bytes = 0;
-    double m_began = 0;
+    Recording m_recording{Table<ValueId, Datum>(m_program.values.size()), Table<OpId, double>(m_program.ops.size()),
+                          Table<OpId, double>(m_program.ops.size())};
+    std::size_t m_keptBytes = 0;
+    /// The results of the op that is running have this size so far.
+    std::size_t m_resultBytes = 0;
     std::unordered_set<std::string> m_failures;
 };
 
@@ -121,7 +83,7 @@ Result<Plan> planForEverything(const Document& document, bool forInference)
             request.targets.push_back({output.value});
         }
     }
-    // The hooks see every value, and outputs would only keep them all from being freed.
+    // Whoever watches the run sees every value, and outputs would only keep them all from being freed.
     return document.plan(request).map([](Plan&& everything) {
         everything.outputs.clear();
         return std::move(everything);
@@ -131,32 +93,24 @@ Result<Plan> planForEverything(const Document& document, bool forInference)
 Result<Recording> record(const Document& document, const Plan& plan, std::span<const Tensor> inputs,
                          const RecordingOptions& options)
 {
-    auto executor = Executor::create(document, plan);
-    SHEARS_TRY(executor);
+    const auto runner = makeRunner(document, plan);
+    SHEARS_TRY(runner);
     Recorder recorder(document.program(), options);
-    for (std::size_t i = 0; i < std::min(inputs.size(), plan.inputs.size()); ++i) {
-        recorder.keep(plan.inputs[i].value, inputs[i]);
-    }
-    RunOptions hooks{.progress = options.progress};
-    hooks.before = [&](OpId op, const Scope& scope) {
-        recorder.noteArguments(op, scope);
-        recorder.begin();
-    };
-    hooks.after = [&](OpId op, const Scope& scope) {
-        recorder.end(op);
-        recorder.noteResults(op, scope);
-    };
-    SHEARS_TRY(executor->run(inputs, hooks));
+    RunOptions watching{.onValue = std::bind_front(&Recorder::noteValue, &recorder),
+                        .onOp = std::bind_front(&Recorder::noteOp, &recorder),
+                        .progress = options.progress};
+    SHEARS_TRY((*runner)->run(inputs, watching));
 
     // A first run also compiles kernels and reorders weights, so a second one gives the times, unless it would be long.
     constexpr double mostSecondsToRepeat = 5;
-    if (recorder.recording().totalSeconds < mostSecondsToRepeat) {
-        recorder.startTiming();
-        hooks.before = [&](OpId, const Scope&) { recorder.begin(); };
-        hooks.after = [&](OpId op, const Scope&) { recorder.end(op); };
-        SHEARS_TRY(executor->run(inputs, hooks));
+    Recording& recording = recorder.recording();
+    if (recording.totalSeconds < mostSecondsToRepeat) {
+        std::ranges::fill(recording.seconds, 0);
+        recording.totalSeconds = 0;
+        watching.onValue = nullptr;
+        SHEARS_TRY((*runner)->run(inputs, watching));
     }
-    return std::move(recorder.recording());
+    return std::move(recording);
 }
 
 } // namespace shears::engines

@@ -8,27 +8,27 @@ namespace shears::engines {
 
 /// What one run of a whole model left behind, to be looked at.
 struct Recording {
-    /// In a loop, of the last turn. Tensors beyond the budget are outlines; the others may have their channels last.
-    /// Weights are not here.
+    /// A value in a loop is that of the last iteration. Tensors beyond the budget are outlines, and the others may have
+    /// their channels last. Weights are not recorded.
     Table<ValueId, Datum> data;
-    /// Of all its runs together. An owner's time is that of its blocks.
+    /// An op's time is the sum over all its runs, and includes the ops of its blocks.
     Table<OpId, double> seconds;
-    /// Of its results, at their largest.
+    /// An op's size is that of its results, when they were largest.
     Table<OpId, double> bytes;
     double totalSeconds = 0;
-    /// The first op to give a NaN, and where.
+    /// The first op to give a NaN, and the result that holds it.
     OpId firstNanOp;
     ValueId firstNan;
     /// The ops that could not run, each with a clause, without those that only depend on them.
     std::vector<std::pair<OpId, std::string>> failures;
 };
 
-/// Computes every value of block 0.
+/// Gives a plan that computes every value of block 0, and has no outputs.
 Result<Plan> planForEverything(const Document& document, bool forInference);
 
 struct RecordingOptions {
     std::size_t budgetBytes = std::size_t{1} << 30;
-    /// Kept whatever the budget.
+    /// This value is kept whatever the budget.
     ValueId wanted;
     Progress progress;
 };

@@ -10,13 +10,10 @@ namespace shears {
 namespace {
 
 struct Signature {
-    Signature(FileKind signatureKind, const char* pattern) : kind(signatureKind), expression(pattern, options()) {}
-
-    static RE2::Options options()
+    /// The pattern is matched against bytes, and its dots match line ends too.
+    Signature(FileKind signatureKind, const std::string& pattern)
+        : kind(signatureKind), expression("(?s)" + pattern, RE2::Latin1)
     {
-        RE2::Options options(RE2::Latin1);
-        options.set_dot_nl(true);
-        return options;
     }
 
     FileKind kind;

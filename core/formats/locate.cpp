@@ -1,19 +1,18 @@
 #include "core/formats/locate.h"
 
+#include "core/base/collect.h"
 #include "core/base/text.h"
+#include "core/platform/links.h"
 #include "core/platform/replacement.h"
+
+#include <set>
 
 namespace shears {
 namespace {
 
 std::string fileNames(const std::vector<Path>& files)
 {
-    std::vector<std::string> names;
-    names.reserve(files.size());
-    for (const Path& file : files) {
-        names.push_back(quotePath(file.filename()));
-    }
-    return listed(names, 20);
+    return listed(collect(files, [&](const Path& file) { return quotePath(file.filename()); }), 20);
 }
 
 Result<Located> located(const Path& program, const Path& picked = {})
@@ -103,11 +102,18 @@ Result<Located> locateByWeights(const Path& weights)
     return located(programs.front(), weights);
 }
 
+/// The toolkits' deployment code looks for these by name, whatever the program is called.
+const std::set<std::string, std::less<>> toolkitSettings{
+    "deploy.yaml",        "deploy.yml", "infer_cfg.yaml", "infer_cfg.yml", "inference.yaml", "inference.yml",
+    "inference_cls.yaml", "model.yaml", "model.yml",      "pipeline.yaml", "pipeline.yml"};
+
 } // namespace
 
-FolderIndex::FolderIndex(const Path& folder)
-    : m_folder(folder), m_entries(listFolder(folder).value_or(std::vector<Path>()))
+FolderIndex::FolderIndex(const Path& folder) : m_folder(folder)
 {
+    for (const Path& entry : listFolder(folder).value_or(std::vector<Path>())) {
+        m_entries.emplace(lowerCase(toUtf8(entry.filename())), entry);
+    }
 }
 
 Path FolderIndex::find(std::string_view name) const
@@ -115,26 +121,31 @@ Path FolderIndex::find(std::string_view name) const
     if (Path exact = m_folder / toPath(name); isFile(exact)) {
         return exact;
     }
-    const std::string lower = lowerCase(name);
-    for (const Path& entry : m_entries) {
-        if (lowerCase(toUtf8(entry.filename())) == lower && isFile(entry)) {
-            return entry;
+    for (auto [entry, end] = m_entries.equal_range(lowerCase(name)); entry != end; ++entry) {
+        if (isFile(entry->second)) {
+            return entry->second;
         }
     }
     return {};
 }
 
-std::vector<Path> programsIn(const Path& folder)
+std::vector<Path> FolderIndex::programs() const
 {
     std::vector<Path> programs;
-    std::vector<Path> converted;
-    for (const Path& entry : listFolder(folder).value_or(std::vector<Path>())) {
-        const FileKind kind = isFile(entry) ? kindOfFile(entry).value_or(FileKind::Unknown) : FileKind::Unknown;
-        if (isProgram(kind)) {
-            (kind == FileKind::Onnx ? converted : programs).push_back(entry);
+    for (const auto& [name, entry] : m_entries) {
+        if (isFile(entry) && isProgram(kindOfFile(entry).value_or(FileKind::Unknown))) {
+            programs.push_back(entry);
         }
     }
-    return programs.empty() ? converted : programs;
+    return programs;
+}
+
+std::vector<Path> programsIn(const Path& folder)
+{
+    const std::vector<Path> all = FolderIndex(folder).programs();
+    std::vector<Path> originals = all;
+    std::erase_if(originals, [](const Path& program) { return kindOfFile(program) == FileKind::Onnx; });
+    return originals.empty() ? all : originals;
 }
 
 Result<Located> locateProgram(const Path& picked)
@@ -153,9 +164,7 @@ Result<Located> locateProgram(const Path& picked)
                                : fail("There is no file or folder {}.", quotePath(picked));
     }
     const auto kind = kindOfFile(picked);
-    if (!kind) {
-        return fail(kind);
-    }
+    SHEARS_TRY(kind);
     if (isProgram(*kind)) {
         return Located{picked, *kind};
     }
@@ -183,6 +192,36 @@ std::string stemOf(const Path& program)
 std::vector<std::string> combinedWeightsNames(const Path& program)
 {
     return {stemOf(program) + ".pdiparams", "__params__", "params"};
+}
+
+std::vector<Path> findSettings(const Path& program, const FolderIndex& folder)
+{
+    constexpr std::uint64_t largestFile = 64'000'000;
+    std::set<std::string, std::less<>> names = toolkitSettings;
+    for (const char* ending :
+         {".yml", ".yaml", ".json", ".txt", ".cfg", ".conf", ".ini", ".toml", ".labels", ".names", ".pdiparams.info"}) {
+        names.insert(stemOf(program) + ending);
+    }
+    std::set<Path> files;
+    for (const std::string& name : names) {
+        const Path file = folder.find(name);
+        // A link may lead to any private file. A download cache links a whole model into one store.
+        const bool isOwn =
+            !file.empty() && (liesWithin(file, folder.path()) || liesWithin(file, resolvedPath(program).parent_path()));
+        if (isOwn && stampOf(file).value_or(FileStamp()).size <= largestFile &&
+            !isProgram(kindOfFile(file).value_or(FileKind::Unknown))) {
+            files.insert(file);
+        }
+    }
+    return {files.begin(), files.end()};
+}
+
+Path settingsNameFor(const Path& settings, const Path& from, const Path& to)
+{
+    const std::string name = toUtf8(settings.filename());
+    const bool hasStem = lowerCase(name).starts_with(lowerCase(stemOf(from)) + ".");
+    return toPath(hasStem && !toolkitSettings.contains(lowerCase(name)) ? stemOf(to) + name.substr(stemOf(from).size())
+                                                                        : name);
 }
 
 } // namespace shears

@@ -2,6 +2,8 @@
 
 #include "core/formats/file_kind.h"
 
+#include <map>
+
 namespace shears {
 
 /// The files of one folder, found by name in any letter case.
@@ -13,11 +15,13 @@ public:
     /// Empty if there is no such file. The exact name wins.
     Path find(std::string_view name) const;
     const Path& path() const { return m_folder; }
-    const std::vector<Path>& entries() const { return m_entries; }
+    /// Those in any format, sorted by name.
+    std::vector<Path> programs() const;
 
 private:
     Path m_folder;
-    std::vector<Path> m_entries;
+    /// By their names in lower case.
+    std::multimap<std::string, Path> m_entries;
 };
 
 struct Located {
@@ -38,5 +42,11 @@ std::string stemOf(const Path& program);
 
 /// The names under which a program's combined weights are sought, in order.
 std::vector<std::string> combinedWeightsNames(const Path& program);
+
+/// The files beside a program that its exporter or its user has written for it: those with the names that Paddle's
+/// toolkits give theirs, and those that have the program's stem and the extension of a settings file.
+std::vector<Path> findSettings(const Path& program, const FolderIndex& folder);
+/// The name that such a file gets beside another program.
+Path settingsNameFor(const Path& settings, const Path& from, const Path& to);
 
 } // namespace shears

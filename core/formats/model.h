@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/file_kind.h"
+#include "core/formats/locate.h"
 #include "core/program/model.h"
 
 namespace shears {
@@ -18,13 +18,15 @@ Result<Model> readModel(std::string content, const Path& shownAs);
 /// "legacy 2.3.0", "PIR version 1".
 std::string formatText(const Model& model);
 
-/// Fails, with a sentence that says why, if the executor is not for this model's ops.
-Status checkRunnable(const Model& model);
-
+/// The files that an open model was read from.
+std::vector<Path> filesOf(const Model& model);
+/// The same for a program in a folder, with the files that it would take its weights from if they were there. This
+/// opens the program only where the names in the folder leave that open.
+std::vector<Path> filesReadBy(const Path& program, const FolderIndex& folder);
 /// The name of the file that holds the weights, or "3 data files". Empty if each weight has a file of its own.
 std::string weightsPlace(const Weights& weights);
 
-/// What is wrong with the weights, or why there are none; at most a few sentences.
-std::vector<std::string> weightWarnings(const Model& model);
+/// What is wrong with the weights, or why there are none.
+Diagnostics weightWarnings(const Model& model);
 
 } // namespace shears

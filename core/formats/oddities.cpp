@@ -19,55 +19,49 @@ bool isImpossiblyLarge(const Type& type)
     return elements > mostElements;
 }
 
-void warnOfVariables(Program& program)
+} // namespace
+
+void warnOfOddities(Program& program)
 {
     std::unordered_map<std::string_view, const Variable*> weights;
     for (const Variable& variable : program.variables) {
         if (isImpossiblyLarge(variable.type)) {
-            program.warnings.push_back(say("{} is declared as {}, which no memory could hold.",
-                                           quote(labelOf(variable)), printable(fullText(variable.type))));
+            program.warnings.push_back(diagnostic({"odd-size"}, "{} is declared as {}, which no memory could hold.",
+                                                  quote(labelOf(variable)), printable(fullText(variable.type))));
         }
-        // Elsewhere, names are scoped by block, and a reader sees for itself if one is declared twice.
-        if (variable.isWeight && !program.format->rewritesNames && !program.format->namesEveryValue &&
+        // Where variables have no ids, names are scoped by block, and a reader sees for itself if one is declared
+        // twice.
+        if (variable.isWeight && variable.number != 0 &&
             weights.try_emplace(variable.name, &variable).first->second->type != variable.type) {
-            program.warnings.push_back(say("Two different weights are named {}.", quote(variable.name)));
+            program.warnings.push_back(
+                diagnostic({"name-clash"}, "Two different weights are named {}.", quote(variable.name)));
         }
     }
     for (const Endpoint& input : program.inputs) {
         if (weights.contains(input.name)) {
-            program.warnings.push_back(say("An input and a weight are both named {}.", quote(input.name)));
+            program.warnings.push_back(
+                diagnostic({"name-clash"}, "An input and a weight are both named {}.", quote(input.name)));
         }
     }
-}
-
-void warnOfEnds(Program& program)
-{
     std::unordered_set<std::string_view> inputs;
     for (const Endpoint& input : program.inputs) {
         if (!inputs.insert(input.name).second) {
-            program.warnings.push_back(say("Two inputs are named {}.", quote(input.name)));
+            program.warnings.push_back(diagnostic({"name-clash"}, "Two inputs are named {}.", quote(input.name)));
         }
     }
     std::unordered_map<std::string_view, ValueId> outputs;
     for (const Endpoint& output : program.outputs) {
         if (output.op && outputs.try_emplace(output.name, output.value).first->second != output.value) {
-            program.warnings.push_back(say("Two different outputs are named {}.", quote(output.name)));
+            program.warnings.push_back(
+                diagnostic({"name-clash"}, "Two different outputs are named {}.", quote(output.name)));
         }
     }
 }
 
-} // namespace
-
-void warnOfOddities(Program& program)
-{
-    warnOfVariables(program);
-    warnOfEnds(program);
-}
-
 void warnOfNegativeSize(Program& program, const Variable& variable)
 {
-    program.warnings.push_back(
-        say("{} is declared with a negative size, which is taken as unknown.", quote(labelOf(variable))));
+    program.warnings.push_back(diagnostic(
+        {"odd-size"}, "{} is declared with a negative size, which is taken as unknown.", quote(labelOf(variable))));
 }
 
 } // namespace shears

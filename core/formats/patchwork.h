@@ -11,7 +11,13 @@ public:
         std::string bytes;
         /// Follows the bytes; it may be empty.
         WeightRecord range;
+
+        bool operator==(const Patch&) const = default;
     };
+
+    Patchwork() = default;
+    explicit Patchwork(std::string bytes) : m_size(bytes.size()) { m_patches.push_back({std::move(bytes)}); }
+    explicit Patchwork(const WeightRecord& range) { append(range); }
 
     void append(std::string_view bytes)
     {
@@ -35,6 +41,7 @@ public:
 
     std::uint64_t size() const { return m_size; }
     const std::vector<Patch>& patches() const { return m_patches; }
+    bool operator==(const Patchwork&) const = default;
 
 private:
     Patch& openPatch()

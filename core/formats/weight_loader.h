@@ -1,8 +1,6 @@
 #pragma once
 
-#include "core/formats/model.h"
-#include "core/formats/weights_reader.h"
-#include "core/tensor/tensor.h"
+#include "core/formats/file_format.h"
 
 namespace shears {
 
@@ -12,15 +10,19 @@ public:
     explicit WeightLoader(const Model& model) : m_model(model) {}
 
     /// Whether load() can give a value without a run: a weight, or a tensor that an op holds.
-    bool isStored(ValueId value) const;
+    bool isStored(ValueId value) const
+    {
+        const Program& program = m_model.program;
+        const Value& stored = program.values[value];
+        return stored.origin == Origin::Weight ||
+               (stored.writer && program.format->storesResult(program.ops[stored.writer]));
+    }
 
-    /// Fails if the files do not match the program anywhere, since every record may then be another weight's.
-    Result<Tensor> load(const Variable& weight);
+    Result<Tensor> load(const Variable& weight) { return formatOf(m_model.program).load(m_model, weight, m_reader); }
 
 private:
     const Model& m_model;
-    std::optional<WeightReader> m_reader;
-    std::size_t m_source = 0;
+    WeightReader m_reader;
 };
 
 } // namespace shears

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <set>
 
 namespace shears {
 namespace {
@@ -131,80 +132,151 @@ bool agrees(const Type& declared, const Type& stored)
                               stored.shape->empty() ? one : *stored.shape, fits);
 }
 
-/// Adds a source that holds the records of `variables`, back to back.
-void indexSource(const Program& program, std::span<const VariableId> variables, WeightSource source, Weights& weights)
-{
-    const auto report = [&](const auto& cause) {
-        weights.problems.push_back(fmt::format("{} {}.", quotePath(source.file), cause));
-    };
-    if (!source.memory) {
-        source.stamp = stampOf(source.file).value_or(FileStamp());
+/// Adds a source that holds the records of `variables`, back to back. Records have no names, so only their order and
+/// their types tell whose they are, and a fault casts doubt on every record that it may have shifted.
+class SourceIndexer {
+public:
+    SourceIndexer(const Program& program, std::span<const VariableId> variables, Weights& weights)
+        : m_program(program), m_variables(variables), m_weights(weights), m_records(variables.size())
+    {
     }
-    auto reader = WeightReader::open(source);
-    if (!reader) {
-        weights.problems.push_back(reader.error().message);
-        return;
+
+    void index(WeightSource source)
+    {
+        m_file = source.file;
+        if (!source.memory) {
+            source.stamp = stampOf(source.file).value_or(FileStamp());
+        }
+        if (auto reader = WeightReader::open(source)) {
+            m_weights.sources.push_back(std::move(source));
+            scan(*reader);
+        } else {
+            m_weights.problems.push_back(reader.error().message);
+            distrustFrom(0);
+        }
+        for (std::size_t i = 0; i < m_records.size(); ++i) {
+            m_weights.records.emplace_hint(m_weights.records.end(), variable(i).name, m_records[i]);
+        }
     }
-    weights.sources.push_back(source);
-    RecordScanner scanner(*reader);
-    for (std::size_t i = 0; i < variables.size(); ++i) {
-        const Variable& variable = program.variables[variables[i]];
-        const bool isAtEnd = scanner.remaining() == 0;
-        Type stored;
-        WeightRecord record = scanner.scan(variable.type.kind, stored);
-        if (scanner.fault() != RecordScanner::Fault::None) {
-            const FileKind kind = kindOfFile(source.file).value_or(FileKind::Unknown);
-            const std::size_t later = variables.size() - i - 1;
-            const std::string others = later > 0 ? say(" and {} more", withThousands(later)) : "";
-            if (i == 0 && kind != FileKind::WeightRecords && kind != FileKind::Unknown && !isProgram(kind)) {
-                weights.problems.push_back(explainKind(source.file, kind));
-            } else if (isAtEnd) {
-                report(say("ends too early, and lacks the weight {}{}", quote(variable.name), others));
-            } else if (scanner.fault() == RecordScanner::Fault::CutShort) {
-                report(say("is cut short, and lacks the weight {}{}", quote(variable.name), others));
-            } else {
-                report(say("holds no tensor where the weight {} should be", quote(variable.name)));
+
+private:
+    const Variable& variable(std::size_t i) const { return m_program.variables[m_variables[i]]; }
+
+    void report(const std::string& cause)
+    {
+        m_weights.problems.push_back(fmt::format("{} {}.", quotePath(m_file), cause));
+    }
+
+    /// Puts the latest problem on the records from `first` on.
+    void distrustFrom(std::size_t first)
+    {
+        for (WeightRecord& record : std::span(m_records).subspan(first)) {
+            record.problem = record.problem.value_or(m_weights.problems.size() - 1);
+        }
+    }
+
+    void scan(WeightReader& reader)
+    {
+        RecordScanner scanner(reader);
+        for (std::size_t i = 0; i < m_records.size(); ++i) {
+            const bool isAtEnd = scanner.remaining() == 0;
+            Type stored;
+            const WeightRecord record = scanner.scan(variable(i).type.kind, stored);
+            if (scanner.fault() != RecordScanner::Fault::None) {
+                reportEnd(i, isAtEnd, scanner.fault());
+                distrustFrom(!m_mismatches.empty() ? 0 : (isAtEnd ? countUnshifted() : i));
+                return;
             }
-            return;
+            m_records[i] = record;
+            m_records[i].source = m_weights.sources.size() - 1;
+            if (!agrees(variable(i).type, stored)) {
+                report(say("holds {} for the weight {}, which the program declares as {}", fullText(stored),
+                           quote(variable(i).name), fullText(variable(i).type)));
+                m_records[i].problem = m_weights.problems.size() - 1;
+                m_mismatches.push_back(i);
+            }
+            m_stored.push_back(std::move(stored));
         }
-        if (!agrees(variable.type, stored)) {
-            report(say("holds {} for the weight {}, which the program declares as {}", fullText(stored),
-                       quote(variable.name), fullText(variable.type)));
+        if (scanner.remaining() > 0) {
+            const std::string last = m_records.empty() ? "none" : quote(variable(m_records.size() - 1).name);
+            report(say("holds {} more than the program's weights (the last is {}), so it belongs to another program",
+                       byteSize(scanner.remaining()), last));
+            distrustFrom(0);
+        } else if (mayBeInAnotherOrder()) {
+            distrustFrom(0);
         }
-        record.source = weights.sources.size() - 1;
-        weights.records.emplace_hint(weights.records.end(), variable.name, record);
     }
-    if (scanner.remaining() > 0) {
-        const std::string last = variables.empty() ? "none" : quote(program.variables[variables.back()].name);
-        report(say("holds {} more than the program's weights (the last is {}), so it belongs to another program",
-                   byteSize(scanner.remaining()), last));
+
+    void reportEnd(std::size_t i, bool isAtEnd, RecordScanner::Fault fault)
+    {
+        const FileKind kind = kindOfFile(m_file).value_or(FileKind::Unknown);
+        const std::size_t later = m_records.size() - i - 1;
+        const std::string others = later > 0 ? say(" and {} more", withThousands(later)) : "";
+        if (i == 0 && kind != FileKind::WeightRecords && kind != FileKind::Unknown && !isProgram(kind)) {
+            m_weights.problems.push_back(explainKind(m_file, kind));
+        } else if (isAtEnd) {
+            report(say("ends too early, and lacks the weight {}{}", quote(variable(i).name), others));
+        } else if (fault == RecordScanner::Fault::CutShort) {
+            report(say("is cut short, and lacks the weight {}{}", quote(variable(i).name), others));
+        } else {
+            report(say("holds no tensor where the weight {} should be", quote(variable(i).name)));
+        }
     }
-}
+
+    /// A file with too few whole records may lack any of the weights, not only the last. This counts the records at its
+    /// start that stay with the same weights when all are matched from the end instead.
+    std::size_t countUnshifted() const
+    {
+        std::size_t records = m_stored.size();
+        for (std::size_t weights = m_records.size(); weights > records && records > 0; --weights) {
+            records -= agrees(variable(weights - 1).type, m_stored[records - 1]) ? 1 : 0;
+        }
+        return records;
+    }
+
+    /// A few weights of other sizes, as after a change of classes, leave the rest in place. That is not so if most
+    /// differ, or if two have changed places.
+    bool mayBeInAnotherOrder() const
+    {
+        std::set<std::string> wanted;
+        for (const std::size_t i : m_mismatches) {
+            wanted.insert(fullText(variable(i).type));
+        }
+        return 2 * m_mismatches.size() > m_records.size() ||
+               std::ranges::any_of(m_mismatches, [&](std::size_t i) { return wanted.contains(fullText(m_stored[i])); });
+    }
+
+    const Program& m_program;
+    std::span<const VariableId> m_variables;
+    Weights& m_weights;
+    Path m_file;
+    std::vector<WeightRecord> m_records;
+    /// The types of the records that have been read whole.
+    std::vector<Type> m_stored;
+    std::vector<std::size_t> m_mismatches;
+};
 
 } // namespace
 
 std::vector<VariableId> weightsInFileOrder(const Program& program)
 {
-    std::vector<std::pair<std::string_view, VariableId>> named;
+    std::vector<VariableId> weights;
     for (const VariableId id : program.variables.ids()) {
         if (program.variables[id].isWeight) {
-            named.emplace_back(program.variables[id].name, id);
+            weights.push_back(id);
         }
     }
-    std::ranges::stable_sort(named, {}, [](const auto& weight) { return weight.first; });
-    std::vector<VariableId> weights;
-    for (std::size_t i = 0; i < named.size(); ++i) {
-        if (i == 0 || named[i].first != named[i - 1].first) {
-            weights.push_back(named[i].second);
-        }
-    }
+    const auto name = [&program](VariableId id) { return program.variables[id].name; };
+    std::ranges::stable_sort(weights, {}, name);
+    weights.erase(std::ranges::unique(weights, {}, name).begin(), weights.end());
     return weights;
 }
 
 Weights indexCombinedWeights(const Program& program, WeightSource source)
 {
     Weights weights{.layout = Weights::Layout::Combined, .location = source.file};
-    indexSource(program, weightsInFileOrder(program), std::move(source), weights);
+    const std::vector<VariableId> variables = weightsInFileOrder(program);
+    SourceIndexer(program, variables, weights).index(std::move(source));
     return weights;
 }
 
@@ -217,11 +289,12 @@ Weights indexWeightFiles(const Program& program, const Path& folder)
         const std::optional<Path> file = fileOfWeight(name);
         if (file && isFile(folder / *file)) {
             foundAny = true;
-            indexSource(program, {&id, 1}, {.file = folder / *file}, weights);
+            SourceIndexer(program, {&id, 1}, weights).index({.file = folder / *file});
         } else {
             weights.problems.push_back(say("The folder {} {} file for the weight {}.",
                                            quotePath(absolutePath(folder.empty() ? "." : folder)),
                                            file ? say("has no") : say("cannot hold a"), quote(name)));
+            weights.records.emplace(name, WeightRecord{.problem = weights.problems.size() - 1});
         }
     }
     return foundAny ? weights : Weights();
@@ -233,15 +306,24 @@ Result<WeightReader> WeightReader::open(const WeightSource& source)
     reader.m_memory = source.memory;
     if (!source.memory) {
         auto file = FileReader::open(source.file);
-        if (!file) {
-            return fail(file);
-        }
+        SHEARS_TRY(file);
         if (file->stamp() != source.stamp) {
             return fail("{} has changed since the model was opened; open the model again.", quotePath(source.file));
         }
         reader.m_file = std::move(*file);
     }
     return reader;
+}
+
+Status WeightReader::select(const WeightSource& source)
+{
+    if (m_selected != &source) {
+        auto opened = open(source);
+        SHEARS_TRY(opened);
+        *this = std::move(*opened);
+        m_selected = &source;
+    }
+    return {};
 }
 
 bool WeightReader::read(std::uint64_t offset, char* into, std::size_t count)

@@ -8,7 +8,8 @@ namespace shears {
 /// The program's weights, each name once, in the order in which Paddle reads them from a combined file.
 std::vector<VariableId> weightsInFileOrder(const Program& program);
 
-// These read the records' headers, never their payload. What does not match the program goes into `problems`.
+// These read the records' headers, never their payload. What does not match the program goes into `problems`, and
+// marks the records that cannot be trusted because of it.
 Weights indexCombinedWeights(const Program& program, WeightSource source);
 /// Finds no weights if none of the files is there.
 Weights indexWeightFiles(const Program& program, const Path& folder);
@@ -17,11 +18,14 @@ Weights indexWeightFiles(const Program& program, const Path& folder);
 class WeightReader {
 public:
     static Result<WeightReader> open(const WeightSource& source);
+    /// Goes over to a source, unless it is the one that was selected last.
+    Status select(const WeightSource& source);
 
     std::uint64_t size() const { return m_memory ? m_memory->size() : m_file.stamp().size; }
     bool read(std::uint64_t offset, char* into, std::size_t count);
 
 private:
+    const WeightSource* m_selected = nullptr;
     FileReader m_file;
     std::shared_ptr<const std::string> m_memory;
 };

@@ -15,7 +15,7 @@ struct Field {
     std::uint64_t integer = 0;
     /// The content of a string or a message.
     std::string_view bytes;
-    /// With its tag and length.
+    /// This is the field with its tag and length.
     std::string_view whole;
 
     std::int32_t int32() const { return static_cast<std::int32_t>(integer); }
@@ -66,10 +66,16 @@ inline void appendInteger(std::string& out, int number, std::int64_t value)
     appendVarint(out, static_cast<std::uint64_t>(value));
 }
 
-inline void appendBytes(std::string& out, int number, std::string_view bytes)
+/// Appends the tag and the length that precede a string or a message.
+inline void appendHeader(std::string& out, int number, std::uint64_t size)
 {
     appendVarint(out, static_cast<std::uint64_t>(number) << 3U | 2U);
-    appendVarint(out, bytes.size());
+    appendVarint(out, size);
+}
+
+inline void appendBytes(std::string& out, int number, std::string_view bytes)
+{
+    appendHeader(out, number, bytes.size());
     out += bytes;
 }
 

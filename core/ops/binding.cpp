@@ -1,7 +1,6 @@
 #include "core/ops/binding.h"
 
 #include "core/base/text.h"
-#include "core/ops/signature.h"
 #include "core/tensor/refusal.h"
 
 #include <algorithm>
@@ -24,15 +23,15 @@ void checkNothingIsFused(const Attribute& attribute)
     }
 }
 
-std::vector<Attribute> renamedAttributes(std::vector<Attribute> attributes, const Signature& signature)
+std::vector<Attribute> renamedAttributes(std::vector<Attribute> attributes, const OpDefinition& definition)
 {
     std::erase_if(attributes, [](const Attribute& attribute) { return attribute.name.starts_with("op_"); });
     std::ranges::for_each(attributes, checkNothingIsFused);
-    for (const Port& port : signature.ports) {
+    for (const Port& port : definition.ports) {
         for (const std::string& spelling : port.spellings) {
             const auto found = std::ranges::find(attributes, spelling, &Attribute::name);
             if (found != attributes.end() && !isBlank(*found)) {
-                // In front, so that it hides any other of the new name.
+                // It goes to the front, so that it hides any other attribute of the new name.
                 found->name = port.name;
                 std::iter_swap(found, attributes.begin());
                 break;
@@ -42,7 +41,8 @@ std::vector<Attribute> renamedAttributes(std::vector<Attribute> attributes, cons
     return attributes;
 }
 
-void addFromSlot(const Program& program, const Op& op, std::string_view slot, std::vector<Binding::Source>& sources)
+void addFromSlot(const Program& program, const Op& op, const Port& port, std::string_view slot,
+                 std::vector<Binding::Source>& sources)
 {
     for (const Input& input : op.inputs) {
         if (input.slot == slot && input.variable) {
@@ -50,17 +50,17 @@ void addFromSlot(const Program& program, const Op& op, std::string_view slot, st
         }
     }
     for (const Output& output : op.outputs) {
-        if (slot.starts_with('^') && output.slot == slot.substr(1) && output.variable) {
+        if (port.kind == Port::Kind::Previous && output.slot == slot && output.variable) {
             sources.push_back({output.variable, program.values[output.value].previous});
         }
     }
 }
 
-void checkSlotsAreKnown(const Op& op, const Signature& signature)
+void checkSlotsAreKnown(const Op& op, const OpDefinition& definition)
 {
     for (const Input& input : op.inputs) {
-        const auto hasSlot = [&](const Port& port) { return std::ranges::count(port.spellings, input.slot) > 0; };
-        if (input.variable && std::ranges::none_of(signature.ports, hasSlot)) {
+        const auto hasSlot = [&](const Port& port) { return port.isSpelt(input.slot); };
+        if (input.variable && !input.slot.empty() && std::ranges::none_of(definition.ports, hasSlot)) {
             refuse("it has the input {}, which Shears does not handle", quote(input.slot));
         }
     }
@@ -68,27 +68,26 @@ void checkSlotsAreKnown(const Op& op, const Signature& signature)
 
 } // namespace
 
-Binding::Binding(const Program& program, OpId id, const OpDefinition& entry, bool forInference)
-    : isLegacy(program.format->rewritesNames)
+Binding::Binding(const Program& program, OpId id, const OpDefinition& definition, bool forInference)
+    : attributes(renamedAttributes(program.attributes(id), definition)),
+      defaults(definition.defaults),
+      semantics(program.ops[id].semantics)
 {
     const Op& op = program.ops[id];
-    const Signature& signature = signatureOf(entry);
-    attributes = renamedAttributes(program.attributes(id), signature);
     if (forInference) {
         attributes.insert(attributes.begin(), {.name = "is_test", .items = {true}});
     }
-    if (isLegacy) {
-        checkSlotsAreKnown(op, signature);
-    }
-    for (std::size_t position = 0; position < signature.ports.size(); ++position) {
-        const Port& port = signature.ports[position];
+    checkSlotsAreKnown(op, definition);
+    for (std::size_t position = 0; position < definition.ports.size(); ++position) {
+        const Port& port = definition.ports[position];
         const std::size_t first = sources.size();
-        for (std::size_t i = 0; isLegacy && i < port.spellings.size() && sources.size() == first; ++i) {
-            addFromSlot(program, op, port.spellings[i], sources);
+        for (std::size_t i = 0; i < port.spellings.size() && sources.size() == first; ++i) {
+            addFromSlot(program, op, port, port.spellings[i], sources);
         }
-        const std::size_t end = port.takesRest ? op.inputs.size() : std::min(position + 1, op.inputs.size());
-        for (std::size_t i = position; !isLegacy && port.isOperand && i < end; ++i) {
-            if (op.inputs[i].variable) {
+        const std::size_t end =
+            port.kind == Port::Kind::Rest ? op.inputs.size() : std::min(position + 1, op.inputs.size());
+        for (std::size_t i = position; port.kind != Port::Kind::Attribute && i < end; ++i) {
+            if (op.inputs[i].variable && op.inputs[i].slot.empty()) {
                 sources.push_back({op.inputs[i].variable, op.inputs[i].value});
             }
         }
@@ -101,13 +100,13 @@ Binding::Binding(const Program& program, OpId id, const OpDefinition& entry, boo
         source.isWeight = program.variables[source.variable].isWeight;
     }
 
-    std::vector<std::size_t> itemCounts(signature.results.size());
+    std::vector<std::size_t> itemCounts(definition.results.size());
     for (std::size_t i = 0; i < op.outputs.size(); ++i) {
         const Output& output = op.outputs[i];
-        std::size_t result = signature.spreadsList ? 0 : i;
-        if (isLegacy) {
-            result =
-                static_cast<std::size_t>(std::ranges::find(signature.results, output.slot) - signature.results.begin());
+        std::size_t result = definition.has(Trait::Unpacks) ? 0 : i;
+        if (!output.slot.empty()) {
+            result = static_cast<std::size_t>(std::ranges::find(definition.results, output.slot) -
+                                              definition.results.begin());
         }
         if (result >= itemCounts.size()) {
             continue;

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "core/ops/catalogue.h"
-#include "core/program/program.h"
+#include "core/ops/definition.h"
 
 namespace shears {
 
-/// An op of either format under its entry's names, worked out once for all its runs.
+/// An op's operands, results and attributes under the names of its definition, worked out once for all its runs. An
+/// input or output that has a slot is bound by that, and any other by its position.
 struct Binding {
     Binding() = default;
-    /// Throws a Refusal if the op uses a slot, or fuses in a step, that the entry does not know.
-    Binding(const Program& program, OpId op, const OpDefinition& entry, bool forInference);
+    /// Throws a Refusal if the op uses a slot, or fuses in a step, that the definition does not know.
+    Binding(const Program& program, OpId op, const OpDefinition& definition, bool forInference);
 
     struct Source {
         VariableId variable;
@@ -17,18 +17,18 @@ struct Binding {
         bool isWeight = false;
     };
 
-    /// A range of `sources`.
+    /// An operand is a range of `sources`, because a slot may hold several variables.
     struct Operand {
         std::string_view name;
         std::size_t first = 0;
         std::size_t count = 0;
     };
 
-    /// Where one of the op's outputs comes from.
+    /// Says which result one of the op's outputs takes.
     struct Destination {
         std::size_t output = 0;
         std::size_t result = 0;
-        /// Its place in a result that is a list, if the file gives each item a variable.
+        /// This is its place in a result that is a list, if the file gives each item a variable.
         std::size_t item = 0;
         bool takesWholeList = false;
     };
@@ -37,8 +37,8 @@ struct Binding {
     std::vector<Operand> operands;
     std::vector<Destination> destinations;
     std::vector<Attribute> attributes;
-    /// Some ops mean something else where names can be written again, which is in Paddle 2's format.
-    bool isLegacy = false;
+    std::span<const Default> defaults;
+    Semantics semantics = Semantics::Paddle3;
 };
 
 } // namespace shears

@@ -1,7 +1,6 @@
 #include "core/ops/call.h"
 
 #include "core/base/text.h"
-#include "core/ops/binding.h"
 #include "core/tensor/convert.h"
 
 #include <charconv>
@@ -60,12 +59,7 @@ Call::Call(const Binding& binding, std::vector<Datum> arguments) : m_binding(bin
 {
 }
 
-bool Call::isLegacy() const
-{
-    return m_binding.isLegacy;
-}
-
-const Attribute* Call::attribute(std::string_view name) const
+const Attribute* Call::ownAttribute(std::string_view name) const
 {
     const Attribute* found = findAttribute(m_binding.attributes, name);
     if (found != nullptr && found->kind != Attribute::Kind::Plain) {
@@ -74,9 +68,15 @@ const Attribute* Call::attribute(std::string_view name) const
     return found != nullptr && !found->items.empty() ? found : nullptr;
 }
 
+const Attribute* Call::attribute(std::string_view name) const
+{
+    const Attribute* own = ownAttribute(name);
+    return own != nullptr ? own : findDefault(m_binding.defaults, name);
+}
+
 bool Call::knows(std::string_view name) const
 {
-    return has(name) || attribute(name) != nullptr;
+    return has(name) || ownAttribute(name) != nullptr;
 }
 
 std::span<const Datum> Call::data(std::string_view operand) const
@@ -123,7 +123,7 @@ Dims Call::partialIntegers(std::string_view name) const
     return all;
 }
 
-Dims Call::integers(std::string_view name, const Dims& standard) const
+Dims Call::integers(std::string_view name, const Dims& otherwise) const
 {
     // Paddle keeps these in 32 bits, and with this limit no sum or product of two of them overflows.
     constexpr std::int64_t largest = std::numeric_limits<std::int32_t>::max();
@@ -131,14 +131,14 @@ Dims Call::integers(std::string_view name, const Dims& standard) const
     for (const std::int64_t value : all) {
         require(value >= -largest && value <= largest, "its '{}' is out of range", name);
     }
-    return all.empty() ? standard : all;
+    return all.empty() ? otherwise : all;
 }
 
-std::int64_t Call::integer(std::string_view name, std::optional<std::int64_t> standard) const
+std::int64_t Call::integer(std::string_view name, std::optional<std::int64_t> otherwise) const
 {
     const Dims all = integers(name);
-    require(all.size() == 1 || (all.empty() && standard), "it needs one number as '{}'", name);
-    return all.empty() ? *standard : all.front();
+    require(all.size() == 1 || (all.empty() && otherwise), "it needs one number as '{}'", name);
+    return all.empty() ? *otherwise : all.front();
 }
 
 std::vector<double> Call::numbers(std::string_view name) const
@@ -156,16 +156,11 @@ std::vector<double> Call::numbers(std::string_view name) const
     return all;
 }
 
-double Call::number(std::string_view name, std::optional<double> standard) const
+double Call::number(std::string_view name, std::optional<double> otherwise) const
 {
     const std::vector<double> all = numbers(name);
-    require(all.size() == 1 || (all.empty() && standard), "it needs one number as '{}'", name);
-    return all.empty() ? *standard : all.front();
-}
-
-float Call::real(std::string_view name, std::optional<double> standard) const
-{
-    return static_cast<float>(number(name, standard));
+    require(all.size() == 1 || (all.empty() && otherwise), "it needs one number as '{}'", name);
+    return all.empty() ? *otherwise : all.front();
 }
 
 Tensor Call::literal(std::string_view name, DType dtype) const
@@ -181,17 +176,17 @@ Tensor Call::literal(std::string_view name, DType dtype) const
     return converted(Tensor::of({std::ssize(all)}, all), dtype);
 }
 
-bool Call::flag(std::string_view name, bool standard) const
+bool Call::flag(std::string_view name, bool otherwise) const
 {
     const Attribute* found = attribute(name);
-    return found == nullptr ? standard : toNumber(found->items.front(), name) != 0;
+    return found == nullptr ? otherwise : toNumber(found->items.front(), name) != 0;
 }
 
 std::string_view Call::oneOf(std::string_view name, std::initializer_list<std::string_view> choices) const
 {
     const Attribute* found = attribute(name);
     if (found == nullptr) {
-        return *choices.begin();
+        return {};
     }
     const auto* text = std::get_if<std::string>(&found->items.front());
     const auto* choice = text != nullptr ? std::ranges::find(choices, *text) : choices.end();
@@ -201,7 +196,7 @@ std::string_view Call::oneOf(std::string_view name, std::initializer_list<std::s
     return *choice;
 }
 
-DType Call::dtype(DType standard) const
+DType Call::dtype(DType otherwise) const
 {
     using enum DType;
     static const std::map<std::int64_t, DType> legacyCodes{{0, Bool},    {1, Int16},    {2, Int32},   {3, Int64},
@@ -209,16 +204,16 @@ DType Call::dtype(DType standard) const
                                                            {21, Int8},   {22, BFloat16}};
     const Attribute* found = attribute("dtype");
     if (found == nullptr) {
-        return standard;
+        return otherwise;
     }
     DType named = Unknown;
     if (const auto* text = std::get_if<std::string>(&found->items.front())) {
         if (lowerCase(*text).starts_with("undefined")) {
-            return standard;
+            return otherwise;
         }
         named = dtypeNamed(*text);
     } else if (const std::int64_t code = toInteger(found->items.front(), "dtype"); code < 0) {
-        return standard;
+        return otherwise;
     } else if (legacyCodes.contains(code)) {
         named = legacyCodes.at(code);
     }
@@ -239,6 +234,12 @@ void Call::expect(std::string_view name, double value) const
     if (const Attribute* found = attribute(name); found != nullptr && toNumber(found->items.front(), name) != value) {
         refuseValue(*found);
     }
+}
+
+void Call::expectDefault(std::string_view name) const
+{
+    const Default* wanted = findDefault(m_binding.defaults, name);
+    expect(name, wanted != nullptr ? toNumber(wanted->items.front(), name) : 0);
 }
 
 bool Call::wants(std::size_t result) const

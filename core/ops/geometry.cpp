@@ -5,9 +5,9 @@
 namespace shears {
 namespace {
 
-Dims pairOf(const Call& call, std::string_view name, std::int64_t standard, std::int64_t least)
+Dims pairOf(const Call& call, std::string_view name, std::int64_t least)
 {
-    Dims pair = call.integers(name, {standard, standard});
+    Dims pair = call.integers(name);
     require(pair.size() == 2 && pair[0] >= least && pair[1] >= least, "its '{}' must be two numbers from {} up", name,
             least);
     return pair;
@@ -16,9 +16,9 @@ Dims pairOf(const Call& call, std::string_view name, std::int64_t standard, std:
 Window paddedWindow(const Call& call, const Dims& kernel)
 {
     const Dims image = imageDims(call);
-    const Dims strides = pairOf(call, "strides", 1, 1);
-    const Dims dilations = pairOf(call, "dilations", 1, 1);
-    const Dims paddings = call.integers("paddings", {0, 0});
+    const Dims strides = pairOf(call, "strides", 1);
+    const Dims dilations = pairOf(call, "dilations", 1);
+    const Dims paddings = call.integers("paddings");
     require((paddings.size() == 2 || paddings.size() == 4) && isKnown(paddings),
             "its 'paddings' must be two or four numbers from 0 up");
     require(kernel.size() == 2 && kernel[0] > 0 && kernel[1] > 0, "its kernel has no size");
@@ -56,7 +56,7 @@ Dims filterSize(const Call& call)
     return {filter[2], filter[3]};
 }
 
-/// As in Python. Returns how many positions there are.
+/// Clamps the bounds as Python does, and returns how many positions lie between them.
 std::int64_t clampSlice(std::int64_t& start, std::int64_t end, std::int64_t step, std::int64_t size)
 {
     const std::int64_t least = step > 0 ? 0 : -1;
@@ -85,6 +85,10 @@ Window convolutionWindow(const Call& call)
     Window window = paddedWindow(call, filterSize(call));
     for (Sweep& sweep : window) {
         countSteps(sweep, false);
+        // A long stride lets the one window overhang the image. oneDNN crashes where it does so by very much.
+        constexpr std::int64_t longestOverhang = 1024;
+        require(!isKnown(sweep.input) || sweep.reach() <= sweep.input + sweep.before + sweep.after + longestOverhang,
+                "its input of {} is too small for its kernel of {}", sweep.input, sweep.reach());
     }
     return window;
 }
@@ -93,7 +97,7 @@ Window transposedWindow(const Call& call)
 {
     Window window = paddedWindow(call, filterSize(call));
     const Dims sizes = call.integers("output_size");
-    const Dims extra = pairOf(call, "output_padding", 0, 0);
+    const Dims extra = pairOf(call, "output_padding", 0);
     for (std::size_t i = 0; i < 2; ++i) {
         Sweep& sweep = window[i];
         if (isKnown(sweep.input)) {
@@ -111,7 +115,7 @@ Window poolingWindow(const Call& call)
 {
     const Dims image = imageDims(call);
     if (call.flag("global_pooling") || call.flag("adaptive")) {
-        const Dims sizes = call.flag("global_pooling") ? Dims{1, 1} : pairOf(call, "kernel", 1, 1);
+        const Dims sizes = call.flag("global_pooling") ? Dims{1, 1} : pairOf(call, "kernel", 1);
         return {{{image[2], sizes[0], 0}, {image[3], sizes[1], 0}}};
     }
     Window window = paddedWindow(call, call.integers("kernel"));
@@ -127,7 +131,7 @@ std::array<Resizing, 2> resizingOf(const Call& call)
     const Dims image = imageDims(call);
     const bool hasSizes = call.has("sizes") || call.has("size");
     const Dims sizes = hasSizes ? call.partialIntegers(call.has("sizes") ? "sizes" : "size")
-                                : Dims{call.integer("out_h", -1), call.integer("out_w", -1)};
+                                : Dims{call.integer("out_h"), call.integer("out_w")};
     require(sizes.size() == 2, "it needs two sizes, and has {}", sizes.size());
     const std::vector<double> scales = call.has("sizes") ? std::vector<double>() : call.numbers("scale");
     std::array<Resizing, 2> axes;
@@ -135,7 +139,7 @@ std::array<Resizing, 2> resizingOf(const Call& call)
         const double scale = scales.empty() ? 0 : scales[std::min(i, scales.size() - 1)];
         const double exact = static_cast<double>(image[2 + i]) * scale;
         // Paddle 2 works in floats, in which 10 × 0.7 is not below 7.
-        const double scaled = call.isLegacy() ? static_cast<float>(exact) : exact;
+        const double scaled = call.semantics() == Semantics::Paddle2 ? static_cast<float>(exact) : exact;
         axes[i] = {sizes[i], scale > 0 ? scale : 0};
         if (!hasSizes && !(scale <= 0)) {
             axes[i].output = scaled >= 0 && scaled < 1e9 ? static_cast<std::int64_t>(scaled) : unknownInteger;
@@ -172,7 +176,7 @@ Slicing slicingOf(const Call& call)
         std::int64_t end = ends[i];
         if (starts[i] == -1 && end == 0 && isDropped[axis]) {
             end = dims[axis]; // Paddle writes x[i] as x[i:i+1].
-        } else if (end == -1 && steps[i] < 0 && call.isLegacy()) {
+        } else if (end == -1 && steps[i] < 0 && call.semantics() == Semantics::Paddle2) {
             end = -dims[axis] - 1; // Paddle 2 writes x[::-1] so.
         }
         slicing.starts[axis] = starts[i];
@@ -196,7 +200,7 @@ std::pair<Dims, Dims> alignedDims(const Call& call)
     Dims& shorter = both.first.size() < both.second.size() ? both.first : both.second;
     const std::size_t rank = std::max(both.first.size(), both.second.size());
     if (shorter.size() < rank && !shorter.empty()) {
-        if (const std::int64_t axis = call.integer("axis", -1); axis != -1) {
+        if (const std::int64_t axis = call.integer("axis"); axis != -1) {
             require(axis >= 0 && static_cast<std::size_t>(axis) < rank, "its 'axis' of {} is out of range", axis);
             shorter.insert(shorter.begin(), static_cast<std::size_t>(axis), 1);
             require(product(shorter, std::min(rank, shorter.size()), shorter.size()) == 1,
@@ -211,9 +215,9 @@ std::pair<Dims, Dims> alignedDims(const Call& call)
 std::vector<bool> reducedAxes(const Call& call)
 {
     const std::size_t rank = call.in().rank();
-    const Dims axes = call.flag("reduce_all") ? Dims() : call.integers("axis");
+    const Dims axes = call.flag("reduce_all") || rank == 0 ? Dims() : call.integers("axis");
     std::vector<bool> isReduced(rank, axes.empty());
-    for (const std::int64_t axis : rank > 0 ? axes : Dims()) {
+    for (const std::int64_t axis : axes) {
         isReduced[axisIn(axis, rank)] = true;
     }
     return isReduced;
@@ -239,7 +243,7 @@ std::vector<std::array<float, 2>> priorSizes(const Call& call)
     for (const double ratio : call.numbers("aspect_ratios")) {
         if (std::ranges::none_of(ratios, [ratio](double known) { return std::abs(known - ratio) < 1e-6; })) {
             ratios.push_back(ratio);
-            if (call.flag("flip", true)) {
+            if (call.flag("flip")) {
                 ratios.push_back(1 / ratio);
             }
         }

@@ -6,10 +6,10 @@
 
 namespace shears {
 
-/// Refuses another rank.
+/// Returns the sizes of an operand, and refuses one of another rank.
 const Dims& dimsOfRank(const Call& call, std::string_view operand, std::size_t rank);
 
-/// The sizes of the operand `x` as N, C, H, W, whatever its `data_format`.
+/// Returns the sizes of the operand `x` as N, C, H, W, whatever its `data_format`.
 Dims imageDims(const Call& call);
 
 /// How a kernel moves along one axis of an image.
@@ -25,7 +25,7 @@ struct Sweep {
     std::int64_t reach() const { return dilation * (kernel - 1) + 1; }
 };
 
-/// Down, then across.
+/// The first sweep goes down the image, and the second across it.
 using Window = std::array<Sweep, 2>;
 
 Window convolutionWindow(const Call& call);
@@ -47,22 +47,22 @@ struct Slicing {
     Dims starts;
     Dims steps;
     Dims counts;
-    /// `counts` without the axes that the op drops.
+    /// These are the `counts` without the axes that the op drops.
     Dims result;
 };
 
 Slicing slicingOf(const Call& call);
 
-/// The sizes of `x` and `y`, with ones added so that they line up as the legacy `axis` says.
+/// Returns the sizes of `x` and `y`, with ones added so that they line up as the legacy `axis` says.
 std::pair<Dims, Dims> alignedDims(const Call& call);
 
-/// For each axis of `x`, whether the op reduces it.
+/// Tells for each axis of `x` whether the op reduces it.
 std::vector<bool> reducedAxes(const Call& call);
 
-/// Before and after each axis of `x`.
+/// Returns two numbers for each axis of `x`: the padding before it and the padding after it.
 Dims imagePaddings(const Call& call);
 
-/// The width and height of each prior box of a cell, in order.
+/// Returns the width and height of each prior box of a cell, in order.
 std::vector<std::array<float, 2>> priorSizes(const Call& call);
 
 } // namespace shears

@@ -1,7 +1,6 @@
 #include "core/platform/files.h"
 
 #include "core/base/text.h"
-#include "core/platform/system.h"
 
 #include <algorithm>
 #include <array>
@@ -106,9 +105,7 @@ Result<std::string> readFile(const Path& file, std::uint64_t most)
 {
     constexpr std::size_t readAhead = 128;
     auto reader = FileReader::open(file);
-    if (!reader) {
-        return fail(reader);
-    }
+    SHEARS_TRY(reader);
     const auto size = static_cast<std::size_t>(std::min(reader->stamp().size, most));
     std::string bytes(size + readAhead, '\0');
     bytes.resize(size);
@@ -121,9 +118,7 @@ Result<std::string> readFile(const Path& file, std::uint64_t most)
 Result<FileReader> FileReader::open(const Path& file)
 {
     const auto stamp = stampOf(file);
-    if (!stamp) {
-        return fail(stamp);
-    }
+    SHEARS_TRY(stamp);
     FileReader reader;
     reader.m_stamp = *stamp;
     reader.m_stream.open(file, std::ios::binary);
@@ -150,7 +145,6 @@ bool FileReader::read(std::uint64_t offset, char* into, std::size_t count)
 Result<FileWriter> FileWriter::create(const Path& file, const Path& shownAs)
 {
     FileWriter writer;
-    writer.m_file = file;
     writer.m_shownAs = shownAs;
     writer.m_stream.open(file, std::ios::binary | std::ios::trunc);
     if (!writer.m_stream) {
@@ -170,7 +164,7 @@ Status FileWriter::write(std::string_view bytes)
 Status FileWriter::finish()
 {
     m_stream.close();
-    if (!m_stream || !flushToDisk(m_file)) {
+    if (!m_stream) {
         return failure();
     }
     return {};

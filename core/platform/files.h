@@ -66,14 +66,13 @@ public:
     static Result<FileWriter> create(const Path& file, const Path& shownAs);
 
     Status write(std::string_view bytes);
-    /// Closes the file, and waits until it is on the disk.
+    /// Closes the file, which may be when a write turns out to have failed.
     Status finish();
 
 private:
     tl::unexpected<Error> failure() const;
 
     std::ofstream m_stream;
-    Path m_file;
     Path m_shownAs;
 };
 

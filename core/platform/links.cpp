@@ -10,6 +10,13 @@ Path resolvedPath(const Path& path)
     return std::filesystem::canonical(path.empty() ? "." : path, ignored);
 }
 
+Path entryPath(const Path& file)
+{
+    std::error_code error;
+    const Path folder = std::filesystem::weakly_canonical(std::filesystem::absolute(file, error).parent_path(), error);
+    return error ? absolutePath(file) : folder / file.filename();
+}
+
 bool liesWithin(const Path& file, const Path& folder)
 {
     const Path inner = resolvedPath(file);

@@ -10,13 +10,14 @@
 
 #ifdef _WIN32
 #include <io.h>
-#include <memory>
 #include <string>
 #include <vector>
 #include <windows.h>
 // This needs windows.h.
 #include <shellapi.h>
 #else
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #endif
 
@@ -63,12 +64,33 @@ bool wasInterrupted()
 
 bool flushToDisk(const std::filesystem::path& file)
 {
+    // NTFS journals its folders, and they cannot be opened as files.
+    if (std::error_code ignored; std::filesystem::is_directory(file, ignored)) {
+        return true;
+    }
     const int handle = _wopen(file.c_str(), _O_WRONLY | _O_BINARY);
     if (handle < 0) {
         return false;
     }
     const bool flushed = _commit(handle) == 0;
     return _close(handle) == 0 && flushed;
+}
+
+bool flushFileSystem(const std::filesystem::path& /*folder*/)
+{
+    return false;
+}
+
+std::shared_ptr<void> tryLockFolder(const std::filesystem::path& folder)
+{
+    const HANDLE handle = CreateFileW((folder / ".shears-lock").c_str(), GENERIC_WRITE, 0, nullptr, OPEN_ALWAYS,
+                                      FILE_ATTRIBUTE_HIDDEN | FILE_FLAG_DELETE_ON_CLOSE, nullptr);
+    return handle == INVALID_HANDLE_VALUE ? nullptr : std::shared_ptr<void>(handle, CloseHandle);
+}
+
+bool haveSameGroup(const std::filesystem::path& /*a*/, const std::filesystem::path& /*b*/)
+{
+    return true;
 }
 
 void makeArgumentsUtf8(int& argc, char**& argv)
@@ -141,6 +163,36 @@ bool flushToDisk(const std::filesystem::path& file)
     // Some network and shared-folder file systems cannot sync at all.
     const bool flushed = fsync(handle) == 0 || errno == EINVAL || errno == ENOTSUP;
     return close(handle) == 0 && flushed;
+}
+
+bool flushFileSystem([[maybe_unused]] const std::filesystem::path& folder)
+{
+#ifdef __linux__
+    const int handle = open(folder.c_str(), O_RDONLY | O_CLOEXEC);
+    const bool flushed = handle >= 0 && syncfs(handle) == 0;
+    return close(handle) == 0 && flushed;
+#else
+    return false;
+#endif
+}
+
+std::shared_ptr<void> tryLockFolder(const std::filesystem::path& folder)
+{
+    const int handle = open(folder.c_str(), O_RDONLY | O_CLOEXEC);
+    // A file system without locks must not keep anybody from saving.
+    const bool isHeld = flock(handle, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    const std::shared_ptr<int> lock(new int(handle), [](const int* held) {
+        close(*held);
+        delete held;
+    });
+    return isHeld ? nullptr : lock;
+}
+
+bool haveSameGroup(const std::filesystem::path& a, const std::filesystem::path& b)
+{
+    struct stat first{};
+    struct stat second{};
+    return stat(a.c_str(), &first) == 0 && stat(b.c_str(), &second) == 0 && first.st_gid == second.st_gid;
 }
 
 void makeArgumentsUtf8(int& /*argc*/, char**& /*argv*/) {}

@@ -1,13 +1,23 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 
 // Everything that differs between operating systems.
 
 namespace shears {
 
-/// Waits until a closed file's content is on the disk.
+/// Waits until a closed file's content, or a folder's list of files, is on the disk.
 bool flushToDisk(const std::filesystem::path& file);
+/// Does that for the whole file system that holds a folder, where the system can, and tells whether it did.
+bool flushFileSystem(const std::filesystem::path& folder);
+
+/// Locks a folder against other holders of this lock, until the result is dropped or the process ends. The result is
+/// null while another holds it.
+std::shared_ptr<void> tryLockFolder(const std::filesystem::path& folder);
+
+/// Whether two files belong to the same group of users. Permissions for the group mean something else if they do not.
+bool haveSameGroup(const std::filesystem::path& a, const std::filesystem::path& b);
 
 /// Counted from the start of the process, so that loading its libraries is included.
 double millisecondsSinceStart();

@@ -5,17 +5,14 @@
 
 namespace shears {
 
-enum class FileKind;
-
 /// A program with the files that belong to it.
 struct Model {
     Path programFile;
-    FileKind kind{};
-    /// For the text form: whether it spells fields as Paddle 3 does.
-    bool hasPaddle3Spelling = false;
+    /// Set if the file spells its format as text, which few tools read. Only the format knows what the value means.
+    std::string_view textForm;
     Program program;
     Weights weights;
-    /// Settings and the like, which go along with a saved model.
+    /// The model's own settings, which go along when it is saved.
     std::vector<Path> sideFiles;
 };
 

@@ -18,12 +18,8 @@ std::optional<std::int64_t> parseInteger(std::string_view text)
     return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
 }
 
-struct Place {
-    std::size_t block;
-    std::size_t position;
-};
-
-std::optional<Place> parsePlace(std::string_view text)
+/// Reads "0:12" as a block and a position in it.
+std::optional<std::pair<std::size_t, std::size_t>> parsePlace(std::string_view text)
 {
     const std::size_t colon = text.find(':');
     if (colon == std::string_view::npos) {
@@ -34,15 +30,12 @@ std::optional<Place> parsePlace(std::string_view text)
     if (!block || !position || *block < 0 || *position < 0) {
         return std::nullopt;
     }
-    return Place{static_cast<std::size_t>(*block), static_cast<std::size_t>(*position)};
+    return std::pair(static_cast<std::size_t>(*block), static_cast<std::size_t>(*position));
 }
 
 std::string suggestion(std::string_view text, const std::vector<std::string_view>& candidates)
 {
-    std::vector<std::string> nearest;
-    for (const std::string_view name : nearestNames(text, candidates)) {
-        nearest.push_back(quote(name));
-    }
+    const auto nearest = collect(nearestNames(text, candidates), quote);
     return nearest.empty() ? "" : say("; the nearest {} {}", nearest.size() > 1 ? "are" : "is", listed(nearest));
 }
 
@@ -51,6 +44,11 @@ std::string suggestion(std::string_view text, const std::vector<std::string_view
 std::string placeOf(const Program& program, OpId op)
 {
     return fmt::format("{}:{}", program.ops[op].block.get(), program.ops[op].position);
+}
+
+std::vector<std::string> placesOf(const Program& program, std::span<const OpId> ops)
+{
+    return collect(ops, [&](OpId op) { return placeOf(program, op); });
 }
 
 std::string describe(const Program& program, OpId op)
@@ -76,16 +74,29 @@ std::string exportedName(const Variable& variable)
 
 Names::Names(const Program& program) : m_program(&program)
 {
+    for (const OpId id : program.ops.ids()) {
+        if (const Op& op = program.ops[id]; !op.name.empty() && !op.isImplied) {
+            m_opsByName.emplace(op.name, id);
+        }
+    }
+    if (!m_opsByName.empty()) {
+        std::ranges::for_each(program.ops, [this](const Op& op) { m_opsByName.erase(op.type); });
+    }
     Grouped<VariableId, ValueId>::Pairs values;
     values.reserve(program.values.size());
     for (const ValueId value : program.values.ids()) {
         values.emplace_back(program.values[value].variable, value);
     }
     m_values = {program.variables.size(), values};
-    if (program.format->rewritesNames) {
+    for (const Endpoint& output : program.outputs) {
+        if (const Variable& variable = program.variableOf(output.value);
+            variable.number != 0 || variable.name != output.name) {
+            m_byFetchName.emplace(output.name, output.value);
+        }
+    }
+    if (std::ranges::all_of(program.variables, [](const Variable& variable) { return variable.number == 0; })) {
         return;
     }
-
     std::erase_if(values, [&](const auto& entry) { return !program.values[entry.second].previous; });
     for (auto& [variable, value] : values) {
         variable = program.storageOf(value);
@@ -96,9 +107,6 @@ Names::Names(const Program& program) : m_program(&program)
         if (program.variables[id].number != 0) {
             m_byNumber[program.variables[id].number] = id;
         }
-    }
-    for (const Endpoint& output : program.outputs) {
-        m_byFetchName.emplace(output.name, output.value);
     }
 }
 
@@ -115,7 +123,7 @@ ValueId Names::meaningOf(VariableId variable, Purpose purpose) const
 {
     const std::span<const ValueId> values = m_values[variable];
     const Variable& declared = m_program->variables[variable];
-    if (!m_program->format->rewritesNames) {
+    if (declared.number != 0) {
         // A fetch has a result of its own, which is only its operand again.
         const OpId writer = m_program->values[values.front()].writer;
         const bool isFetched = writer && m_program->ops[writer].kind == OpKind::Fetch;
@@ -147,12 +155,10 @@ ValueId Names::findBare(std::string_view text, Purpose purpose) const
     return fetched == m_byFetchName.end() || isInputOrWeight ? meant : fetched->second;
 }
 
-Result<ValueId> Names::findValue(std::string_view text, Purpose purpose, std::vector<std::string>& warnings) const
+Result<ValueId> Names::findValue(std::string_view text, Purpose purpose, Diagnostics& warnings) const
 {
     if (const ValueId value = findBare(text, purpose)) {
-        if (std::string others = otherWrites(text, value); !others.empty()) {
-            warnings.push_back(std::move(others));
-        }
+        warnOfOtherWrites(text, value, warnings);
         return value;
     }
     const std::size_t at = text.rfind('@');
@@ -185,11 +191,11 @@ Result<ValueId> Names::findWrite(std::string_view name, OpId op) const
                 writers.empty() ? say("no op") : listed(writers));
 }
 
-std::string Names::otherWrites(std::string_view text, ValueId chosen) const
+void Names::warnOfOtherWrites(std::string_view text, ValueId chosen, Diagnostics& warnings) const
 {
     const Value& meant = m_program->values[chosen];
     constexpr std::size_t most = 12;
-    const bool isByName = m_program->format->rewritesNames;
+    const bool isByName = m_program->variableOf(chosen).number == 0;
     std::vector<std::string> others;
     for (const ValueId id : isByName ? m_values[meant.variable] : m_rewrites[m_program->storageOf(chosen)]) {
         const Value& value = m_program->values[id];
@@ -200,14 +206,15 @@ std::string Names::otherWrites(std::string_view text, ValueId chosen) const
         }
     }
     if (others.empty()) {
-        return {};
+        return;
     }
     std::string meaning = meant.origin == Origin::Weight ? say("the stored weight") : say("the arriving input");
     if (meant.origin == Origin::Result) {
         meaning = say("what {} writes", describe(*m_program, meant.writer));
     }
-    return say("{} is written more than once, and is taken to mean {}. The other {} {}.", quote(text), meaning,
-               others.size() > 1 ? "writes are" : "write is", listed(others, most));
+    warnings.push_back(diagnostic(
+        {"ambiguous-name", meant.writer}, "{} is written more than once, and is taken to mean {}. The other {} {}.",
+        quote(text), meaning, others.size() > 1 ? "writes are" : "write is", listed(others, most)));
 }
 
 tl::unexpected<Error> Names::unknown(std::string_view text) const
@@ -230,14 +237,18 @@ tl::unexpected<Error> Names::unknown(std::string_view text) const
 Result<OpId> Names::findOp(std::string_view text) const
 {
     if (const auto place = parsePlace(text)) {
-        if (place->block >= m_program->blocks.size()) {
+        const auto [block, position] = *place;
+        if (block >= m_program->blocks.size()) {
             return fail("there is no op {}: the program has {}", text, counted(m_program->blocks.size(), "block"));
         }
-        const std::span<const OpId> ops = listedOps(*m_program, BlockId(place->block));
-        if (place->position >= ops.size()) {
-            return fail("there is no op {}: block {} has {}", text, place->block, counted(ops.size(), "op"));
+        const std::span<const OpId> ops = listedOps(*m_program, BlockId(block));
+        if (position >= ops.size()) {
+            return fail("there is no op {}: block {} has {}", text, block, counted(ops.size(), "op"));
         }
-        return ops[place->position];
+        return ops[position];
+    }
+    if (const auto unique = m_opsByName.find(text); unique != m_opsByName.end()) {
+        return unique->second;
     }
     OpId found;
     OpId named;
@@ -320,14 +331,10 @@ std::string Names::spell(ValueId value, Purpose purpose) const
     if (findBare(label, purpose) == value) {
         return label;
     }
-    if (variable.number != 0) {
-        label = fmt::format("%{}", variable.number);
-        if (findBare(label, purpose) == value) {
-            return label;
-        }
-    }
+    label = variable.number != 0 ? fmt::format("%{}", variable.number) : label;
     const OpId writer = m_program->values[value].writer;
-    return writer ? fmt::format("{}@{}", label, placeOf(*m_program, writer)) : label;
+    const bool needsPlace = writer && findBare(label, purpose) != value;
+    return needsPlace ? fmt::format("{}@{}", label, placeOf(*m_program, writer)) : label;
 }
 
 } // namespace shears

@@ -9,6 +9,7 @@ namespace shears {
 
 /// "0:12": an op's block and its position there.
 std::string placeOf(const Program& program, OpId op);
+std::vector<std::string> placesOf(const Program& program, std::span<const OpId> ops);
 /// "conv2d (0:12)".
 std::string describe(const Program& program, OpId op);
 
@@ -28,7 +29,7 @@ public:
     explicit Names(const Program& program);
 
     /// Takes a name, `NAME@B:I` or `%ID`. If that could have meant other writes too, says so in `warnings`.
-    Result<ValueId> findValue(std::string_view text, Purpose purpose, std::vector<std::string>& warnings) const;
+    Result<ValueId> findValue(std::string_view text, Purpose purpose, Diagnostics& warnings) const;
     /// Takes `B:I`, or a type that just one op has.
     Result<OpId> findOp(std::string_view text) const;
     /// What each name of the top block that `pattern` is found in means, in program order.
@@ -45,12 +46,14 @@ private:
     ValueId findBare(std::string_view text, Purpose purpose) const;
     ValueId meaningOf(VariableId variable, Purpose purpose) const;
     Result<ValueId> findWrite(std::string_view name, OpId op) const;
-    std::string otherWrites(std::string_view text, ValueId chosen) const;
+    void warnOfOtherWrites(std::string_view text, ValueId chosen, Diagnostics& warnings) const;
     tl::unexpected<Error> unknown(std::string_view text) const;
 
     const Program* m_program;
     IdMap<std::int64_t, VariableId> m_byNumber;
     std::unordered_map<std::string_view, ValueId> m_byFetchName;
+    /// A name that is also the type of an op is left out, since it may mean that op instead.
+    std::unordered_map<std::string_view, OpId> m_opsByName;
     Grouped<VariableId, ValueId> m_values;
     /// For each variable that owns its memory, the values that replace an earlier one there.
     Grouped<VariableId, ValueId> m_rewrites;

@@ -1,5 +1,7 @@
 #include "core/program/program.h"
 
+#include "core/program/format.h"
+
 #include <algorithm>
 
 namespace shears {

@@ -3,18 +3,12 @@
 #include "core/base/grouped.h"
 #include "core/base/id_map.h"
 #include "core/program/attribute.h"
+#include "core/program/diagnostic.h"
 #include "core/program/type.h"
 
 #include <memory>
 
 namespace shears {
-
-using BlockId = Index<struct BlockTag>;
-using OpId = Index<struct OpTag>;
-using VariableId = Index<struct VariableTag>;
-using ValueId = Index<struct ValueTag>;
-
-inline constexpr BlockId topBlock{0};
 
 /// What ops refer to in a file: a declared name, or a numbered result.
 struct Variable {
@@ -39,7 +33,7 @@ enum class Origin : std::uint8_t {
     Result,
     Input,
     Weight,
-    /// What a variable holds as a turn of a loop begins.
+    /// What a variable holds as an iteration of a loop begins.
     Argument,
     /// What a variable holds before anything writes it.
     Unset,
@@ -126,6 +120,9 @@ struct Handover {
     std::uint32_t states = 0;
 };
 
+/// Whose meaning an op has. A few ops compute something else in each version of Paddle.
+enum class Semantics : std::uint8_t { Paddle2, Paddle3, Onnx };
+
 struct OpDefinition;
 
 struct Op {
@@ -136,11 +133,12 @@ struct Op {
     std::string_view scope;
     /// Its own name, in formats that give ops one.
     std::string_view name;
-    /// Set by the reader of ops that are not Paddle's. Ask definitionOf().
+    /// Every op of a program has one, which its format has resolved.
     const OpDefinition* definition = nullptr;
     std::int64_t version = 0;
     /// As the file states it.
     std::optional<std::uint32_t> role;
+    Semantics semantics = Semantics::Paddle3;
     OpKind kind = OpKind::Compute;
     Control control = Control::None;
     Handover handover;
@@ -178,7 +176,7 @@ struct Block {
     std::vector<ValueId> arguments;
     /// What the block leaves in the outer variables that it changes.
     std::vector<ValueId> leftBehind;
-    /// Decides whether a loop turns again, where no yield says so.
+    /// Decides whether a loop runs again, where no yield says so.
     ValueId condition;
     /// What it is to its owner, such as "then", if the file says.
     std::string_view label;
@@ -196,27 +194,7 @@ struct Endpoint {
 /// In a slot, this name stands for no variable.
 inline constexpr std::string_view noVariable = "@EMPTY@";
 
-struct Inferred;
-struct InferenceQuery;
-struct Program;
-
-/// What differs between formats, for the code that must not know which one it holds.
-struct Format {
-    std::string_view name;
-    /// Ops pass values by name, and may write a name again. Otherwise each result has an id of its own.
-    bool rewritesNames = false;
-    std::vector<Attribute> (*decodeAttributes)(const Op& op) = nullptr;
-    /// Each value is written once, under a name of its own, and an input or output is the value of that name.
-    bool namesEveryValue = false;
-    /// Its inputs and outputs may be arrays, or tensors of any rank.
-    bool hasLooseEnds = false;
-    /// Its ops are those that the executor has kernels for.
-    bool isRunnable = true;
-    /// For ops that have rules of their own, instead of the catalogue's. See inferred.h.
-    Inferred (*infer)(const Program& program, const InferenceQuery& query) = nullptr;
-    std::optional<ItemType> (*itemTypeOf)(const Op& op, std::string_view attribute) = nullptr;
-    bool (*makeConstant)(Program&, const Op& old, Op& constant, const Type&, std::span<const double>) = nullptr;
-};
+class Format;
 
 /// A model's program, in any format. Its text points into `buffers`, which copies share.
 struct Program {
@@ -232,14 +210,16 @@ struct Program {
     std::vector<Endpoint> inputs;
     std::vector<Endpoint> outputs;
     /// What is odd about the file, though it opens.
-    std::vector<std::string> warnings;
+    Diagnostics warnings;
     /// Made by a plan, so a writer also drops whatever else in the file only the removed ops needed.
     bool isPruned = false;
+    /// While a program is being made: the highest id that a variable has. A new numbered variable takes the next.
+    std::int64_t lastNumber = 0;
 
     // Filled in by numberValues().
     Table<ValueId, Value> values;
-    /// The values that each one may be, or may still hold a part of: a loop's first and later turns, both arms of a
-    /// branch, an array before one element is written.
+    /// The values that each one may be, or may still hold a part of: a loop's first and later iterations, both arms of
+    /// a branch, an array before one element is written.
     Grouped<ValueId, ValueId> sources;
     /// What each op itself cannot run without. Walks use this, since the ops are too large to stay in the cache.
     Grouped<OpId, ValueId> operands;

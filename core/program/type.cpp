@@ -1,14 +1,14 @@
 #include "core/program/type.h"
 
 #include "core/base/text.h"
-#include "core/base/words.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <span>
+#include <map>
+#include <ranges>
 
 namespace shears {
 namespace {
@@ -52,21 +52,14 @@ constexpr std::array<DTypeFacts, 27> dtypes{{
 
 std::string kindText(const Type& type)
 {
-    switch (type.kind) {
-    case TypeKind::Tensor:
-        return "";
-    case TypeKind::Array:
-        return say("array");
-    case TypeKind::List:
-        return say("list");
-    case TypeKind::SelectedRows:
-        return say("selected rows");
-    case TypeKind::Vocabulary:
-        return say("vocabulary");
-    case TypeKind::Opaque:
-        break;
+    static const std::map<TypeKind, const char*> names{{TypeKind::Array, phrase("array")},
+                                                       {TypeKind::List, phrase("list")},
+                                                       {TypeKind::SelectedRows, phrase("selected rows")},
+                                                       {TypeKind::Vocabulary, phrase("vocabulary")}};
+    if (names.contains(type.kind)) {
+        return translated(names.at(type.kind));
     }
-    return std::string(type.label);
+    return std::string(type.kind == TypeKind::Opaque ? type.label : "");
 }
 
 /// "batch" for "batch_size". Nothing for a symbol that an exporter made up, a formula, or a long word.
@@ -144,11 +137,7 @@ std::optional<Shape> parseShape(std::string_view text)
 
 std::string shapeArgument(const Shape& shape)
 {
-    std::string text;
-    for (const Dimension& dimension : shape) {
-        text += fmt::format("{}{}", text.empty() ? "" : ",", dimension.size);
-    }
-    return text;
+    return fmt::to_string(fmt::join(shape | std::views::transform(&Dimension::size), ","));
 }
 
 std::string shapeText(const std::optional<Shape>& shape)
@@ -173,11 +162,11 @@ std::string briefText(const Type& type)
     if (type.kind != TypeKind::Tensor) {
         return kindText(type);
     }
-    std::optional<Shape> shape = type.shape;
-    for (Dimension& dimension : shape ? std::span(*shape) : std::span<Dimension>()) {
+    Shape shape = type.shape.value_or(Shape());
+    for (Dimension& dimension : shape) {
         dimension.symbol = briefSymbol(dimension.symbol);
     }
-    return shapeText(shape);
+    return type.shape ? shapeText(std::move(shape)) : "";
 }
 
 std::string fullText(const Type& type)

@@ -154,7 +154,9 @@ public:
             const OpId id = ops[frame.nextOp];
             const Op& op = m_program.ops[id];
             if (frame.nextBlock == 0) {
-                numberInputs(id);
+                for (Input& input : m_program.ops[id].inputs) {
+                    input.value = input.variable ? current(input.variable) : ValueId();
+                }
             }
             if (frame.nextBlock < op.blocks.size()) {
                 const BlockId inner = op.blocks[frame.nextBlock++];
@@ -173,7 +175,7 @@ public:
 
     void finish()
     {
-        // So that every name can be looked up, even a weight that nothing reads.
+        // Every variable gets a value, so that even a weight that nothing reads can be looked up by name.
         for (const VariableId variable : m_program.variables.ids()) {
             if (m_program.variables[variable].storage == variable) {
                 current(variable);
@@ -204,11 +206,8 @@ private:
 
     std::vector<ValueId> currentValues(const std::vector<VariableId>& variables)
     {
-        std::vector<ValueId> values;
-        values.reserve(variables.size());
-        for (const VariableId variable : variables) {
-            values.push_back(current(variable));
-        }
+        std::vector<ValueId> values(variables.size());
+        std::ranges::transform(variables, values.begin(), [this](VariableId variable) { return current(variable); });
         return values;
     }
 
@@ -225,9 +224,9 @@ private:
         if (origin != Origin::Weight && m_program.variables[variable].isWeight) {
             current(variable);
         }
-        ValueId& held = m_current[m_program.variables[variable].storage];
-        held = m_program.values.add({variable, block, writer, held, origin});
-        return held;
+        ValueId& latest = m_current[m_program.variables[variable].storage];
+        latest = m_program.values.add({variable, block, writer, latest, origin});
+        return latest;
     }
 
     void flow(ValueId into, ValueId from)
@@ -237,7 +236,7 @@ private:
         }
     }
 
-    /// Empty for any op but a `recurrent`.
+    /// The result is empty for any op but a `recurrent`.
     StepBlock stepsOf(OpId op) const
     {
         return op && runsSteps(m_program.ops[op]) ? stepBlockOf(m_program, op).value_or(StepBlock()) : StepBlock();
@@ -288,32 +287,28 @@ private:
         restore(m_outerWrites[frame.block], frame.before);
     }
 
-    void numberInputs(OpId id)
-    {
-        for (Input& input : m_program.ops[id].inputs) {
-            input.value = input.variable ? current(input.variable) : ValueId();
-        }
-    }
-
     void numberOutputs(OpId id)
     {
         Op& op = m_program.ops[id];
         if (!op.blocks.empty()) {
             listOuterWrites(op);
         }
+        const Origin origin = op.kind == OpKind::Feed        ? Origin::Input
+                              : op.kind == OpKind::Parameter ? Origin::Weight
+                                                             : Origin::Result;
         const std::size_t firstNew = m_program.values.size();
         for (Output& output : op.outputs) {
             if (!output.variable) {
                 continue;
             }
-            const ValueId held = m_current[m_program.variables[output.variable].storage];
-            const bool isRepeated = held && held.get() >= firstNew && m_program.values[held].writer == id;
+            const ValueId latest = m_current[m_program.variables[output.variable].storage];
+            const bool isRepeated = latest && latest.get() >= firstNew && m_program.values[latest].writer == id;
             if (output.write == Write::None || isRepeated) {
                 output.value = current(output.variable);
                 continue;
             }
             const ValueId before = output.write == Write::Whole ? ValueId() : current(output.variable);
-            output.value = define(output.variable, op.block, id, originOf(op));
+            output.value = define(output.variable, op.block, id, origin);
             flow(output.value, before);
         }
         if (!op.blocks.empty()) {
@@ -321,14 +316,6 @@ private:
             linkYields(op);
             linkSteps(id);
         }
-    }
-
-    static Origin originOf(const Op& op)
-    {
-        if (op.kind == OpKind::Feed) {
-            return Origin::Input;
-        }
-        return op.kind == OpKind::Parameter ? Origin::Weight : Origin::Result;
     }
 
     /// Makes the owner's outputs say what its blocks really write.
@@ -486,9 +473,7 @@ Status numberValues(Program& program)
 {
     SHEARS_TRY(checkForCycles(program));
     const auto order = findOwners(program);
-    if (!order) {
-        return fail(order);
-    }
+    SHEARS_TRY(order);
     auto outerWrites = findOuterWrites(program, *order);
     SHEARS_TRY(outerWrites);
     program.values.reserve(program.variables.size());

@@ -6,6 +6,21 @@
 
 namespace shears {
 
+std::size_t Weights::count() const
+{
+    return static_cast<std::size_t>(
+        std::ranges::count_if(records, [](const auto& entry) { return !entry.second.isMissing(); }));
+}
+
+std::uint64_t Weights::payloadSize() const
+{
+    std::uint64_t total = 0;
+    for (const auto& entry : records) {
+        total += entry.second.payloadSize;
+    }
+    return total;
+}
+
 std::optional<Path> fileOfWeight(std::string_view name)
 {
     // Converting bytes that are not UTF-8 to a path fails on Windows.

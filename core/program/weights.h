@@ -25,6 +25,11 @@ struct WeightRecord {
     std::uint64_t offset = 0;
     std::uint64_t size = 0;
     std::uint64_t payloadSize = 0;
+    /// Its place in `Weights::problems`, if the bytes are missing, damaged, or perhaps another weight's.
+    std::optional<std::size_t> problem;
+
+    bool isMissing() const { return problem && size == 0; }
+    bool operator==(const WeightRecord&) const = default;
 };
 
 struct Weights {
@@ -48,14 +53,9 @@ struct Weights {
 
     bool found() const { return layout != Layout::Missing; }
 
-    std::uint64_t payloadSize() const
-    {
-        std::uint64_t total = 0;
-        for (const auto& entry : records) {
-            total += entry.second.payloadSize;
-        }
-        return total;
-    }
+    /// Counts the weights that the files hold.
+    std::size_t count() const;
+    std::uint64_t payloadSize() const;
 };
 
 /// The file that holds one weight, relative to the model's folder; none if the name would lead out of that folder.

@@ -21,14 +21,14 @@ public:
             if (!plan.keeps(op) || program.ops[op].kind != OpKind::Compute) {
                 continue;
             }
-            Step& step = m_steps.emplace_back();
-            step.reads = keptReads(flow, plan, op);
-            step.results = resultsOf(program, op);
-            std::erase_if(step.results, [&plan](ValueId value) { return !plan.computes(value); });
+            KeptOp& computed = m_ops.emplace_back();
+            computed.reads = keptReads(flow, plan, op);
+            computed.results = resultsOf(program, op);
+            std::erase_if(computed.results, [&plan](ValueId value) { return !plan.computes(value); });
         }
     }
 
-    struct Step {
+    struct KeptOp {
         std::vector<ValueId> reads;
         std::vector<ValueId> results;
 
@@ -38,20 +38,20 @@ public:
         }
     };
 
-    const std::vector<Step>& steps() const { return m_steps; }
+    const std::vector<KeptOp>& ops() const { return m_ops; }
 
     /// Adds all that depends on the values in `set`.
     void spread(ValueSet& set) const
     {
-        for (const Step& step : m_steps) {
-            if (step.readsAny(set)) {
-                std::ranges::for_each(step.results, [&set](ValueId value) { set[value] = true; });
+        for (const KeptOp& computed : m_ops) {
+            if (computed.readsAny(set)) {
+                std::ranges::for_each(computed.results, [&set](ValueId value) { set[value] = true; });
             }
         }
     }
 
 private:
-    std::vector<Step> m_steps;
+    std::vector<KeptOp> m_ops;
 };
 
 /// What the feeds were computed from in the original.
@@ -89,16 +89,16 @@ std::vector<ValueId> mainFrontier(const Program& program, const DataFlow& flow, 
 {
     Table<ValueId, std::size_t> depths(program.values.size(), 0);
     std::vector<ValueId> frontier;
-    for (const KeptFlow::Step& step : kept.steps()) {
+    for (const KeptFlow::KeptOp& computed : kept.ops()) {
         std::size_t depth = 0;
-        for (const ValueId value : step.reads) {
+        for (const ValueId value : computed.reads) {
             depth = std::max(depth, depths[value]);
         }
-        for (const ValueId value : step.results) {
+        for (const ValueId value : computed.results) {
             depths[value] = flow.isConstant(value) ? 0 : depth + 1;
         }
-        if (step.readsAny(depends)) {
-            std::ranges::copy_if(step.reads, std::back_inserter(frontier),
+        if (computed.readsAny(depends)) {
+            std::ranges::copy_if(computed.reads, std::back_inserter(frontier),
                                  [&](ValueId value) { return !depends[value]; });
         }
     }
@@ -184,24 +184,22 @@ std::vector<ValueId> feedsToComplete(const Program& program, const DataFlow& flo
         }
         return node->second;
     };
-    for (const KeptFlow::Step& step : kept.steps()) {
-        const bool joins = step.readsAny(isWanted);
-        for (const ValueId read : step.reads) {
+    for (const KeptFlow::KeptOp& computed : kept.ops()) {
+        const bool joins = computed.readsAny(isWanted);
+        for (const ValueId read : computed.reads) {
             if (!leaks[read] || isWanted[read]) {
                 continue;
             }
             if (joins && program.values[read].origin == Origin::Result) {
                 problem.sinks.push_back(nodeOf(read));
             }
-            for (const ValueId result : joins ? std::vector<ValueId>() : step.results) {
+            for (const ValueId result : joins ? std::vector<ValueId>() : computed.results) {
                 problem.edges.emplace_back(nodeOf(read), nodeOf(result));
             }
         }
     }
-    std::vector<ValueId> feeds;
-    for (const std::size_t node : cheapestCut(problem).value_or(std::vector<std::size_t>())) {
-        feeds.push_back(values[node]);
-    }
+    auto feeds = collect(cheapestCut(problem).value_or(std::vector<std::size_t>()),
+                         [&](std::size_t node) { return values[node]; });
     std::ranges::sort(feeds);
     return feeds;
 }

@@ -1,13 +1,12 @@
 #include "core/prune/apply.h"
 
-#include "core/analysis/shapes/following.h"
+#include "core/analysis/shapes/records.h"
 #include "core/base/text.h"
 #include "core/program/names.h"
 #include "core/program/step_block.h"
 #include "core/program/value_numbering.h"
-#include "core/prune/owner_slots.h"
+#include "core/prune/cut_rules.h"
 #include "core/prune/step_trimming.h"
-#include "core/prune/variable_map.h"
 
 #include <algorithm>
 #include <unordered_set>
@@ -31,20 +30,20 @@ public:
         : m_original(program),
           m_plan(plan),
           m_blocks(newBlockIndices(program, plan)),
-          m_pruned{program.format, program.version, program.source, program.buffers},
-          m_variables(program, plan, m_blocks, m_pruned),
-          m_isById(!program.format->rewritesNames)
+          m_pruned{program.format, program.version, program.source, program.buffers}
     {
     }
 
     Result<Program> build()
     {
-        SHEARS_TRY(checkRenames());
+        auto variables = m_original.format->cutRules().mapVariables(m_original, m_plan, m_blocks, m_pruned);
+        SHEARS_TRY(variables);
+        m_variables = std::move(*variables);
         m_pruned.ops.reserve(m_original.ops.size() + m_plan.inputs.size() + 2 * m_plan.outputs.size());
         m_pruned.isPruned = true;
         addBlocks();
         for (const CutEnd& input : m_plan.inputs) {
-            m_inputs.push_back(m_variables.forInput(input));
+            m_inputs.push_back(m_variables->forInput(input));
         }
         addTopBlock();
         for (const BlockId block : m_original.blocks.ids()) {
@@ -54,60 +53,33 @@ public:
         }
         for (const VariableId variable : m_original.blocks[topBlock].variables) {
             if (m_original.variables[variable].isHolder) {
-                m_unnamed.push_back(m_variables.unchanged(variable));
+                m_unnamed.push_back(m_variables->unchanged(variable));
             }
         }
-        if (!m_isById && m_plan.rules == Rules::Safe) {
-            rebuildOwnerSlots(m_pruned);
-        }
-        m_variables.declareUsed(m_unnamed);
+        m_variables->declareUsed(m_unnamed);
         SHEARS_TRY(numberValues(m_pruned));
-        if (m_original.format->infer != nullptr) {
-            followFedShapes();
-        }
+        followFedShapes();
         return std::move(m_pruned);
     }
 
 private:
-    /// `recurrent` pairs outer and inner variables by their names, and an owner whose ways are unknown may do so too.
-    Status checkRenames() const
-    {
-        std::unordered_set<ValueId> renamedFeeds;
-        for (const CutEnd& input : m_plan.inputs) {
-            if (input.name != m_original.variableOf(input.value).name) {
-                renamedFeeds.insert(input.value);
-            }
-        }
-        const auto isRenamed = [&](const auto& port) {
-            return m_plan.renamed.contains(port.value) || renamedFeeds.contains(port.value);
-        };
-        for (const BlockId block : m_plan.blockMap) {
-            const OpId owner = m_original.blocks[block].owner;
-            if (m_isById || !owner) {
-                continue;
-            }
-            const Op& op = m_original.ops[owner];
-            if ((op.control == Control::Whole || runsSteps(op)) &&
-                (std::ranges::any_of(op.inputs, isRenamed) || std::ranges::any_of(op.outputs, isRenamed))) {
-                return fail("this cut would have to rename a variable of {}, whose blocks may depend on the name",
-                            describe(m_original, owner));
-            }
-        }
-        return {};
-    }
-
-    /// Runtimes believe the shapes that such a format records, so those must follow a feed that is given another.
+    /// Recorded types follow a feed that is given another shape, but an output keeps the type that the plan gave it.
     void followFedShapes()
     {
-        std::map<ValueId, Type> recorded;
-        for (std::size_t i = 0; i < m_inputs.size(); ++i) {
-            recorded.emplace(m_pruned.inputs[i].value, m_original.typeOf(m_plan.inputs[i].value));
-        }
-        followTypes(m_pruned, recorded);
+        const auto variableOf = [this](const Endpoint& end) -> Variable& {
+            return m_pruned.variables[m_pruned.values[end.value].variable];
+        };
+        auto formerTypes = collect(m_plan.inputs, [&](const CutEnd& input) { return m_original.typeOf(input.value); });
+        std::vector<std::size_t> retyped;
         for (std::size_t i = 0; i < m_plan.outputs.size(); ++i) {
-            if (const CutEnd& output = m_plan.outputs[i]; output.type != m_original.typeOf(output.value)) {
-                m_pruned.variables[m_pruned.values[m_pruned.outputs[i].value].variable].type = output.type;
+            const CutEnd& output = m_plan.outputs[i];
+            if (output.type != m_original.typeOf(output.value) && output.type == variableOf(m_pruned.outputs[i]).type) {
+                retyped.push_back(i);
             }
+        }
+        followInputTypes(m_pruned, std::move(formerTypes));
+        for (const std::size_t i : retyped) {
+            variableOf(m_pruned.outputs[i]).type = m_plan.outputs[i].type;
         }
     }
 
@@ -163,7 +135,7 @@ private:
         const bool isWhole = !block.owner || m_original.ops[block.owner].control == Control::Whole;
         for (std::size_t i = 0; i < block.parameters.size(); ++i) {
             if (isWhole || keepsState(block.owner, i, m_original.ops[block.owner].handover.firstParameter)) {
-                m_pruned.blocks[m_blocks[id]].parameters.push_back(m_variables.unchanged(block.parameters[i]));
+                m_pruned.blocks[m_blocks[id]].parameters.push_back(m_variables->unchanged(block.parameters[i]));
             }
         }
         for (const OpId op : block.ops) {
@@ -174,7 +146,7 @@ private:
         // Such an owner may reach variables of its block that no op names.
         for (const VariableId variable : block.variables) {
             if (isWhole && m_plan.rules == Rules::Safe && !m_original.variables[variable].isWeight) {
-                m_unnamed.push_back(m_variables.unchanged(variable));
+                m_unnamed.push_back(m_variables->unchanged(variable));
             }
         }
     }
@@ -203,7 +175,7 @@ private:
     bool keepsInput(OpId id, std::size_t position) const
     {
         const Op& op = m_original.ops[id];
-        if (!m_isById || !op.inputs[position].isPassedOn) {
+        if (!op.inputs[position].slot.empty() || !op.inputs[position].isPassedOn) {
             return true;
         }
         if (op.kind != OpKind::Yield) {
@@ -233,17 +205,17 @@ private:
         for (std::size_t i = 0; i < old.inputs.size(); ++i) {
             if (keepsInput(id, i)) {
                 op.inputs.push_back(old.inputs[i]);
-                op.inputs.back().variable = m_variables.forReading(old.inputs[i].value, old.inputs[i].variable);
+                op.inputs.back().variable = m_variables->forReading(old.inputs[i].value, old.inputs[i].variable);
             }
         }
         for (std::size_t i = 0; i < old.outputs.size(); ++i) {
             const Output& output = old.outputs[i];
-            if (output.isImplicit || (isTrimmed && m_isById && !keepsResult(id, i))) {
+            if (output.isImplicit || (isTrimmed && output.slot.empty() && !keepsResult(id, i))) {
                 op.handover.states -= i < old.handover.states ? 1 : 0;
                 continue;
             }
             op.outputs.push_back(output);
-            op.outputs.back().variable = m_variables.forWriting(output);
+            op.outputs.back().variable = m_variables->forWriting(output);
         }
         for (const BlockId block : old.blocks) {
             if (m_blocks[block]) {
@@ -275,36 +247,27 @@ private:
             const OpId writer = m_original.values[input.value].writer;
             const bool isAsItWas =
                 writer && m_original.ops[writer].kind == OpKind::Feed && input.type == m_original.typeOf(input.value);
-            Op op = isAsItWas ? m_original.ops[writer] : Op{.type = "feed", .kind = OpKind::Feed, .outputs = {{}}};
-            op.outputs.front().variable = m_inputs[i];
-            m_pruned.inputs[i] = {m_pruned.variables[m_inputs[i]].name, m_pruned.addOp(topBlock, std::move(op))};
+            m_pruned.inputs[i].name = m_pruned.variables[m_inputs[i]].name;
+            if (isAsItWas) {
+                Op op = m_original.ops[writer];
+                op.outputs.front().variable = m_inputs[i];
+                m_pruned.inputs[i].op = m_pruned.addOp(topBlock, std::move(op));
+            } else {
+                m_pruned.inputs[i].op = m_pruned.format->addInput(m_pruned, m_inputs[i]);
+            }
         }
     }
 
     VariableId variableOf(const CutEnd& output)
     {
-        return m_variables.forReading(output.value, m_original.values[output.value].variable);
+        return m_variables->forReading(output.value, m_original.values[output.value].variable);
     }
 
     VariableId addCopy(VariableId from, const std::string& name)
     {
-        const VariableId copy = m_variables.another(from, name);
-        m_pruned.addOp(topBlock, {.type = "assign", .inputs = {{.variable = from}}, .outputs = {{.variable = copy}}});
+        const VariableId copy = m_variables->another(from, name);
+        m_pruned.format->addCopy(m_pruned, from, copy);
         return copy;
-    }
-
-    /// Paddle's predictor loses an input if what `assign_out_` made of it is fetched.
-    bool overwritesInput(ValueId value) const
-    {
-        bool isOverwritten = false;
-        for (; value && !m_plan.isFed[value]; value = m_original.values[value].previous) {
-            if (m_original.values[value].origin == Origin::Input) {
-                return isOverwritten;
-            }
-            const OpId writer = m_original.values[value].writer;
-            isOverwritten = isOverwritten || (writer && m_original.ops[writer].type == "assign_out_");
-        }
-        return value && isOverwritten;
     }
 
     /// The plan may know a target's shape better than the file did. A variable with other writes keeps its own.
@@ -334,13 +297,10 @@ private:
         std::unordered_map<ValueId, VariableId> lastFetched;
         for (const CutEnd& output : m_plan.outputs) {
             const auto [last, isFirst] = lastFetched.try_emplace(output.value);
-            if (isFirst && output.copyBefore) {
-                last->second = m_copies[output.value];
-            } else if (isFirst) {
-                const VariableId own = variableOf(output);
-                last->second = m_isById && overwritesInput(output.value) ? addCopy(own, output.name) : own;
-            } else if (m_isById && !m_original.format->namesEveryValue) {
-                // The predictor cannot fetch a value twice, and would merge two copies of the same value.
+            if (isFirst) {
+                last->second = output.copyBefore ? m_copies[output.value] : variableOf(output);
+            }
+            if (output.isCopied) {
                 last->second = addCopy(last->second, output.name);
             }
             fetched.push_back(last->second);
@@ -353,15 +313,15 @@ private:
         for (std::size_t i = 0; i < fetched.size(); ++i) {
             const CutEnd& output = m_plan.outputs[i];
             const auto old = oldFetches.extract({output.value, output.name});
-            const bool isAsItWas = old && old.mapped() && output.type == m_original.typeOf(output.value);
-            Op op =
-                isAsItWas ? m_original.ops[old.mapped()] : Op{.type = "fetch", .kind = OpKind::Fetch, .inputs = {{}}};
+            if (!old || !old.mapped() || output.type != m_original.typeOf(output.value)) {
+                m_pruned.outputs.push_back(
+                    {m_pruned.keep(output.name), m_pruned.format->addOutput(m_pruned, fetched[i])});
+                continue;
+            }
+            Op op = m_original.ops[old.mapped()];
             op.inputs.front().variable = fetched[i];
             for (Output& result : op.outputs) {
-                result.variable = m_variables.forWriting(result);
-            }
-            if (m_isById && !isAsItWas) {
-                op.outputs.push_back({.variable = m_variables.another(fetched[i], {})});
+                result.variable = m_variables->forWriting(result);
             }
             m_pruned.outputs.push_back({m_pruned.keep(output.name), m_pruned.addOp(topBlock, std::move(op))});
         }
@@ -371,8 +331,7 @@ private:
     const Plan& m_plan;
     Table<BlockId, BlockId> m_blocks;
     Program m_pruned;
-    VariableMap m_variables;
-    bool m_isById;
+    std::unique_ptr<VariableMap> m_variables;
     std::vector<VariableId> m_inputs;
     /// Variables to declare although no op may name them.
     std::vector<VariableId> m_unnamed;

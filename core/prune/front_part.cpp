@@ -184,11 +184,7 @@ private:
                 }
             }
         }
-        std::vector<ValueId> cut;
-        for (const std::size_t node : cheapestCut(problem).value_or(problem.sources)) {
-            cut.push_back(values[node]);
-        }
-        return cut;
+        return collect(cheapestCut(problem).value_or(problem.sources), [&](std::size_t node) { return values[node]; });
     }
 
     const Program& m_program;

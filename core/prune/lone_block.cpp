@@ -5,6 +5,7 @@
 #include "core/program/step_block.h"
 #include "core/program/value_numbering.h"
 #include "core/prune/apply.h"
+#include "core/prune/cut_rules.h"
 
 #include <algorithm>
 #include <set>
@@ -15,7 +16,7 @@ namespace {
 /// Puts the block in the place of block 0. All other blocks keep their numbers, and are empty unless it holds them.
 class Lifter {
 public:
-    Lifter(const Program& program, const DataFlow& flow, BlockId block, std::vector<std::string>& warnings)
+    Lifter(const Program& program, const DataFlow& flow, BlockId block, Diagnostics& warnings)
         : m_original(program),
           m_flow(flow),
           m_id(block),
@@ -43,16 +44,19 @@ public:
             return fail("block {} updates no tensor, so it would have no outputs", m_id.get());
         }
         for (const BlockId block : m_original.blocks.ids()) {
-            for (const OpId op :
-                 block != m_id && isInside(block) ? m_original.blocks[block].ops : std::vector<OpId>()) {
-                copyOp(op, block);
+            if (block != m_id && isInside(block)) {
+                std::ranges::for_each(m_original.blocks[block].ops, [&](OpId op) { copyOp(op, block); });
             }
         }
         SHEARS_TRY(numberValues(m_lifted));
         const auto plan = makePlan(m_lifted, DataFlow(m_lifted), {});
         SHEARS_TRY(plan);
         SHEARS_TRY(checkNeeds(*plan));
-        std::ranges::copy(plan->warnings, std::back_inserter(m_warnings));
+        const Table<OpId, OpId> originals = originalsOf(m_lifted, m_original);
+        for (Diagnostic warning : plan->warnings) {
+            warning.op = warning.op ? originals[warning.op] : OpId();
+            m_warnings.push_back(std::move(warning));
+        }
         return applyPlan(m_lifted, *plan);
     }
 
@@ -79,17 +83,23 @@ private:
     void addVariables()
     {
         for (Variable variable : m_original.variables) {
-            m_lastNumber = std::max(m_lastNumber, variable.number);
+            m_lifted.lastNumber = std::max(m_lifted.lastNumber, variable.number);
             m_names.emplace(variable.name);
             variable.block = variable.block != m_id && isInside(variable.block) ? variable.block : topBlock;
             m_lifted.variables.add(std::move(variable));
         }
         m_lifted.blocks[topBlock].variables = m_original.blocks[topBlock].variables;
+        std::set<std::string_view> outerNames;
+        for (BlockId block = m_id; m_original.blocks[block].owner;) {
+            block = m_original.ops[m_original.blocks[block].owner].block;
+            for (const VariableId id : m_original.blocks[block].variables) {
+                outerNames.insert(m_original.variables[id].name);
+            }
+        }
         // Two blocks become one, so a name that hid an outer one has to go.
         for (const VariableId id : m_block.variables) {
             Variable& variable = m_lifted.variables[id];
-            const VariableId namesake = m_original.variablesByName.find(variable.name);
-            if (m_original.format->rewritesNames && !variable.isWeight && namesake && namesake != id) {
+            if (!variable.name.empty() && !variable.isWeight && outerNames.contains(variable.name)) {
                 variable.name = freeName(fmt::format("{}_step", variable.name));
             }
         }
@@ -149,21 +159,15 @@ private:
     void addInput(VariableId id)
     {
         Variable& variable = m_lifted.variables[id];
-        if (variable.type.kind == TypeKind::Tensor || m_original.format->hasLooseEnds) {
+        if (m_original.format->canBeEnd(variable.type)) {
             const auto parameter = std::ranges::find(m_block.parameters, id);
             if (parameter != m_block.parameters.end() && variable.name.empty()) {
                 variable.name = freeName(fmt::format("state_{}", parameter - m_block.parameters.begin()));
             }
             // Only results have ids above 0.
-            variable.number = variable.number < 0 ? ++m_lastNumber : variable.number;
+            variable.number = variable.number < 0 ? ++m_lifted.lastNumber : variable.number;
             variable.isWeight = variable.isPersistent = false;
-            if (m_original.format->namesEveryValue) {
-                m_lifted.blocks[topBlock].parameters.push_back(id);
-            } else {
-                const OpId feed =
-                    m_lifted.addOp(topBlock, {.type = "feed", .kind = OpKind::Feed, .outputs = {{.variable = id}}});
-                m_lifted.inputs.push_back({variable.name, feed});
-            }
+            m_lifted.inputs.push_back({variable.name, m_lifted.format->addInput(m_lifted, id)});
         }
         if (id == m_inputs.back()) {
             std::ranges::for_each(m_outerOps, [this](const auto& entry) { copyOp(entry.second, topBlock); });
@@ -231,7 +235,7 @@ private:
             return;
         }
         const VariableId variable = m_original.values[value].variable;
-        if (m_original.typeOf(value).kind == TypeKind::Tensor || m_original.format->hasLooseEnds) {
+        if (m_original.format->canBeEnd(m_original.typeOf(value))) {
             fetch(variable, name);
             return;
         }
@@ -244,35 +248,17 @@ private:
             });
             if (op.block == m_id && m_flow.definition(writer).pir == "array_write" && element != op.inputs.end()) {
                 const std::string_view given = fetch(element->variable, "element");
-                m_warnings.push_back(say("The output {} is what {} writes into the array {}.", quote(given),
-                                         describe(m_original, writer), quote(labelOf(m_original, value))));
+                m_warnings.push_back(diagnostic({"array-element"}, "The output {} is what {} writes into the array {}.",
+                                                quote(given), describe(m_original, writer),
+                                                quote(labelOf(m_original, value))));
             }
         }
     }
 
     std::string_view fetch(VariableId variable, const std::string& wanted)
     {
-        Op op{.type = "fetch", .kind = OpKind::Fetch, .isImplied = m_original.format->namesEveryValue};
-        std::string_view name = m_lifted.variables[variable].name;
-        if (m_original.format->rewritesNames) {
-            // Converters cannot tell an output from an input of the same name.
-            Variable copy = m_lifted.variables[variable];
-            copy.name = name = freeName(wanted);
-            copy.storage = {};
-            copy.isWeight = copy.isPersistent = false;
-            const VariableId from = std::exchange(variable, m_lifted.addVariable(std::move(copy)));
-            m_lifted.addOp(topBlock,
-                           {.type = "assign", .inputs = {{.variable = from}}, .outputs = {{.variable = variable}}});
-        } else if (!m_original.format->namesEveryValue) {
-            name = freeName(wanted);
-            const Variable& fetched = m_lifted.variables[variable];
-            op.outputs = {
-                {.variable = m_lifted.addVariable(
-                     {.number = ++m_lastNumber, .type = fetched.type, .block = topBlock, .source = fetched.source})}};
-        }
-        op.inputs = {{.variable = variable}};
-        m_lifted.outputs.push_back({name, m_lifted.addOp(topBlock, std::move(op))});
-        return name;
+        m_lifted.outputs.push_back(m_lifted.format->cutRules().addBlockOutput(m_lifted, variable, freeName(wanted)));
+        return m_lifted.outputs.back().name;
     }
 
     Status checkNeeds(const Plan& plan) const
@@ -293,20 +279,18 @@ private:
     BlockId m_id;
     const Block& m_block;
     const Op& m_owner;
-    std::vector<std::string>& m_warnings;
+    Diagnostics& m_warnings;
     Program m_lifted;
     std::vector<VariableId> m_inputs;
     std::vector<ValueId> m_constants;
     /// The ops outside that make lists of inputs, by their results.
     std::map<ValueId, OpId> m_outerOps;
     std::set<std::string_view> m_names;
-    std::int64_t m_lastNumber = 0;
 };
 
 } // namespace
 
-Result<Program> loneBlock(const Program& program, const DataFlow& flow, BlockId block,
-                          std::vector<std::string>& warnings)
+Result<Program> loneBlock(const Program& program, const DataFlow& flow, BlockId block, Diagnostics& warnings)
 {
     if (!program.blocks.contains(block)) {
         return fail("there is no block {}: the program has {}", block.get(), counted(program.blocks.size(), "block"));

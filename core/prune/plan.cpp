@@ -3,7 +3,8 @@
 #include "core/base/text.h"
 #include "core/program/names.h"
 #include "core/program/value_numbering.h"
-#include "core/prune/rules.h"
+#include "core/prune/cut_rules.h"
+#include "core/prune/steps.h"
 
 #include <algorithm>
 #include <unordered_set>
@@ -27,9 +28,9 @@ Status checkPlace(const Program& program, ValueId value)
 }
 
 /// Whether the format lets what is no tensor be an input or output, and its type is known well enough to declare it.
-bool isLooseEnd(const Program& program, ValueId value)
+bool isDeclarableEnd(const Program& program, ValueId value)
 {
-    return program.format->hasLooseEnds &&
+    return program.format->canBeEnd(program.typeOf(value)) &&
            (program.typeOf(value).kind == TypeKind::Array || program.values[value].origin == Origin::Input ||
             std::ranges::count(program.outputs, value, &Endpoint::value) > 0);
 }
@@ -92,7 +93,7 @@ CutEnd endOf(const Program& program, ValueId value, const std::string& source)
     return {value, exportedName(program.variableOf(value)), source, program.typeOf(value)};
 }
 
-void listOutputs(const Program& program, std::span<const Pick> targets, Plan& plan)
+Status listOutputs(const Program& program, std::span<const Pick> targets, Plan& plan)
 {
     // An output of the model keeps its name, even if the value has another or is fetched under several.
     std::multimap<ValueId, std::string_view> fetchNames;
@@ -106,14 +107,16 @@ void listOutputs(const Program& program, std::span<const Pick> targets, Plan& pl
             continue;
         }
         CutEnd& output = plan.outputs.emplace_back(endOf(program, plan.standIn(target.value), target.source));
-        output.type.dtype = target.dtype == DType::Unknown ? output.type.dtype : target.dtype;
-        output.type.shape = target.shape ? target.shape : output.type.shape;
+        if (target.dtype != DType::Unknown || target.shape) {
+            SHEARS_TRY(program.format->cutRules().applyStatedType(target, output));
+        }
         const auto [first, last] = fetchNames.equal_range(target.value);
         const auto typed = std::find_if(first, last, [&](const auto& name) { return name.second == target.source; });
         if (first != last) {
             output.name = (typed == last ? first : typed)->second;
         }
     }
+    return {};
 }
 
 /// In a program without feed ops, a tensor that is read before it is first written has to be given too.
@@ -165,10 +168,7 @@ void listInputs(const Program& program, const Request& request, Plan& plan)
             output.type = fed->second;
         }
     }
-    std::vector<ValueId> originals;
-    for (const Endpoint& input : program.inputs) {
-        originals.push_back(input.value);
-    }
+    auto originals = collect(program.inputs, &Endpoint::value);
     std::ranges::copy(unlistedInputs(program, plan), std::back_inserter(originals));
     for (const ValueId value : originals) {
         const bool isFedByName = plan.rules == Rules::Paddle && fedNames.contains(program.variableOf(value).name);
@@ -178,33 +178,16 @@ void listInputs(const Program& program, const Request& request, Plan& plan)
     }
 }
 
-/// A weight stays if its stored value is needed. Where values go by name it also stays if a kept op writes it under its
-/// own name: it may hold a quantisation scale.
+/// A weight stays if its stored value is needed.
 void listWeights(const Program& program, Plan& plan)
 {
-    const bool isByName = program.format->rewritesNames;
-    Table<VariableId, bool> isKept(program.variables.size(), false);
     for (const ValueId id : program.values.ids()) {
-        const Value& value = program.values[id];
-        if (value.origin == Origin::Weight && plan.computes(id)) {
-            isKept[value.variable] = true;
-        } else if (isByName && value.previous && program.variables[value.variable].isWeight) {
-            const bool isWritten = value.writer && plan.keeps(value.writer) && program.ops[value.writer].blocks.empty();
-            if ((plan.computes(id) || isWritten) && !plan.renamed.contains(id)) {
-                isKept[value.variable] = true;
-            }
+        if (program.values[id].origin == Origin::Weight && plan.computes(id)) {
+            plan.weights.push_back(program.values[id].variable);
         }
     }
-    for (const CutEnd& input : plan.inputs) {
-        if (isByName && input.name == program.variableOf(input.value).name) {
-            isKept[program.values[input.value].variable] = false;
-        }
-    }
-    for (const VariableId id : program.variables.ids()) {
-        if (isKept[id]) {
-            plan.weights.push_back(id);
-        }
-    }
+    std::ranges::sort(plan.weights);
+    plan.weights.erase(std::unique(plan.weights.begin(), plan.weights.end()), plan.weights.end());
 }
 
 void settleEndOps(const Program& program, Plan& plan)
@@ -232,26 +215,18 @@ Result<Plan> planByItsRules(const Program& program, const DataFlow& flow, const 
     for (const Pick& feed : request.feeds) {
         plan.isFed[plan.standIn(feed.value)] = true;
     }
-    listOutputs(program, targets, plan);
+    const CutRules& rules = program.format->cutRules();
+    SHEARS_TRY(listOutputs(program, targets, plan));
     if (request.rules == Rules::Paddle) {
-        SHEARS_TRY(walkAsPaddle(program, request, targets, plan));
+        SHEARS_TRY(rules.walkAsPaddle(program, request, targets, plan));
     } else {
         SHEARS_TRY(checkRequest(program, request, targets, plan));
         walkSafely(program, request.targetOps, plan);
     }
     listInputs(program, request, plan);
 
-    // Weights keep their names before all else, but whether a written one stays depends on the renaming.
-    const bool renames = program.format->rewritesNames;
-    if (!renames) {
-        listWeights(program, plan);
-    }
-    if (request.rules == Rules::Safe) {
-        assignNames(program, flow, plan);
-    }
-    if (renames) {
-        listWeights(program, plan);
-    }
+    listWeights(program, plan);
+    rules.assignNames(program, flow, plan);
     settleEndOps(program, plan);
     return plan;
 }
@@ -265,20 +240,16 @@ Result<Plan> makePlan(const Program& program, const DataFlow& flow, const Reques
         return plan;
     }
     if (request.rules == Rules::Safe) {
-        plan->warnings = safeWarnings(program, flow, *plan);
+        append(plan->warnings, safeWarnings(program, flow, *plan));
     } else {
         Request safeRequest = request;
         safeRequest.rules = Rules::Safe;
         const auto safe = planByItsRules(program, flow, safeRequest);
-        plan->warnings = safe ? differences(program, *plan, *safe)
-                              : std::vector{say("Paddle's rules differ from the safe ones, which refuse this: {}.",
-                                                safe.error().message)};
-    }
-    for (const CutEnd& input : plan->inputs) {
-        if (input.isFeed && input.type.dtype != DType::Unknown && !input.type.shape && !program.format->hasLooseEnds) {
-            plan->warnings.push_back(
-                say("The shape of the feed {} is not known, and is saved as [-1].", quote(input.source)));
-        }
+        plan->warnings =
+            safe ? differences(program, *plan, *safe)
+                 : std::vector{diagnostic({"paddle-rules-differ"},
+                                          "Paddle's rules differ from the safe ones, which refuse this: {}.",
+                                          safe.error().message)};
     }
     return plan;
 }
@@ -317,7 +288,7 @@ std::vector<Pick> effectiveTargets(const Program& program, const Request& reques
 Status checkFeed(const Program& program, ValueId value)
 {
     SHEARS_TRY(checkPlace(program, value));
-    if (const Type& type = program.typeOf(value); type.kind != TypeKind::Tensor && !isLooseEnd(program, value)) {
+    if (const Type& type = program.typeOf(value); type.kind != TypeKind::Tensor && !isDeclarableEnd(program, value)) {
         return fail("{} is not a tensor ({}), and only tensors can be fed", quote(labelOf(program, value)),
                     briefText(type));
     }
@@ -328,7 +299,7 @@ Status checkTarget(const Program& program, ValueId value)
 {
     SHEARS_TRY(checkPlace(program, value));
     const Type& type = program.typeOf(value);
-    if ((type.kind == TypeKind::List || type.kind == TypeKind::Opaque) && !isLooseEnd(program, value)) {
+    if ((type.kind == TypeKind::List || type.kind == TypeKind::Opaque) && !isDeclarableEnd(program, value)) {
         return fail("{} is not a tensor ({}), so it cannot be an output", quote(labelOf(program, value)),
                     briefText(type));
     }
@@ -342,9 +313,8 @@ Status checkInputTypes(const Plan& plan)
 {
     for (const CutEnd& input : plan.inputs) {
         if (input.isFeed && input.type.dtype == DType::Unknown && input.type.kind != TypeKind::Opaque) {
-            const std::string name = printable(input.source);
-            return fail("the file gives no type for the feed {}; add --dtype {}=TYPE and --shape {}=SIZES",
-                        quote(input.source), name, name);
+            return tl::unexpected(Error{say("the file gives no type for the feed {}", quote(input.source)),
+                                        code::unknownType, input.source});
         }
     }
     return {};

@@ -41,6 +41,8 @@ struct CutEnd {
     bool isFeed = false;
     /// For an output: a kept op that would change it in place, and before which it is therefore copied.
     OpId copyBefore;
+    /// For an output: it is copied at the end, because a runtime cannot return the value itself.
+    bool isCopied = false;
 };
 
 /// What a request would keep of a program. The tables are indexed as the original program is.
@@ -61,11 +63,11 @@ struct Plan {
     std::vector<VariableId> weights;
     /// The original index of each new block.
     std::vector<BlockId> blockMap;
-    /// Computed values that cannot stay under their own name.
+    /// Computed values that cannot stay under their own name. It matters only where a name is written more than once.
     std::unordered_map<ValueId, std::string> renamed;
     /// Under Paddle's rules: the names that each kept block still declares.
     std::map<BlockId, std::vector<std::string_view>> variables;
-    std::vector<std::string> warnings;
+    Diagnostics warnings;
 
     bool keeps(OpId op) const { return isKept(fates[op]); }
     ValueId standIn(ValueId value) const { return standIns.empty() ? value : standIns[value]; }
@@ -86,8 +88,8 @@ Status checkTarget(const Program& program, ValueId value);
 /// Fails, naming the first, if an input's type is given neither by the file nor by the request.
 Status checkInputTypes(const Plan& plan);
 
-/// For a format that lets an input or output go without a rank or a dtype: a sentence on each that does.
-std::vector<std::string> untypedEndWarnings(const Program& program, const Plan& plan);
+/// An error if the ops that a plan keeps, or without one any ops, read a tensor that nothing writes or feeds.
+Diagnostics checkReads(const Program& program, const Plan* plan);
 
 /// Leaves out feed, fetch and parameter ops.
 std::size_t countKeptOps(const Program& program, const Plan& plan);

@@ -1,6 +1,7 @@
 #include "core/base/text.h"
+#include "core/program/format.h"
 #include "core/program/names.h"
-#include "core/prune/rules.h"
+#include "core/prune/steps.h"
 
 #include <algorithm>
 
@@ -8,7 +9,7 @@ namespace shears {
 namespace {
 
 /// Adds `sentence` with the ops put in for `{}`, if there are any.
-void warnOfOps(std::vector<std::string>& warnings, const Program& program, const std::vector<OpId>& ops,
+void warnOfOps(Diagnostics& warnings, std::string_view code, const Program& program, const std::vector<OpId>& ops,
                fmt::format_string<std::string> sentence)
 {
     constexpr std::size_t most = 4;
@@ -17,40 +18,8 @@ void warnOfOps(std::vector<std::string>& warnings, const Program& program, const
         described[i] = describe(program, ops[i]);
     }
     if (!ops.empty()) {
-        warnings.push_back(say(sentence, listed(described, most)));
+        warnings.push_back(diagnostic({code, ops.front()}, sentence, listed(described, most)));
     }
-}
-
-/// Tensors that kept ops read, though nothing in the cut gives them a value.
-std::vector<std::string> unsetReads(const Program& program, const Plan& plan)
-{
-    if (!plan.forInference && !needsUnsetValue(program, plan)) {
-        return {};
-    }
-    Table<ValueId, bool> isExplained(program.values.size(), false);
-    for (const CutEnd& input : plan.inputs) {
-        isExplained[input.value] = true;
-    }
-    std::vector<std::string> names;
-    for (const OpId id : program.ops.ids()) {
-        if (!plan.keeps(id) || !program.ops[id].blocks.empty()) {
-            continue;
-        }
-        for (const Input& input : program.ops[id].inputs) {
-            const ValueId read = input.value ? plan.standIn(input.value) : ValueId();
-            if (!read || isExplained[read]) {
-                continue;
-            }
-            const Value& value = program.values[read];
-            const bool isLost = value.origin == Origin::Unset ||
-                                (value.origin == Origin::Result && plan.fates[value.writer] == Fate::Training);
-            if (isLost && value.block == topBlock && program.typeOf(read).kind == TypeKind::Tensor) {
-                isExplained[read] = true;
-                names.push_back(quote(labelOf(program, read)));
-            }
-        }
-    }
-    return names;
 }
 
 } // namespace
@@ -65,7 +34,50 @@ bool needsUnsetValue(const Program& program, const Plan& plan)
     return false;
 }
 
-std::vector<std::string> safeWarnings(const Program& program, const DataFlow& flow, const Plan& plan)
+Diagnostics checkReads(const Program& program, const Plan* plan)
+{
+    if (plan != nullptr && !plan->forInference && !needsUnsetValue(program, *plan)) {
+        return {};
+    }
+    Table<ValueId, bool> isExplained(program.values.size(), false);
+    if (plan != nullptr) {
+        for (const CutEnd& input : plan->inputs) {
+            isExplained[input.value] = true;
+        }
+    } else if (program.inputs.empty() || !program.inputs.front().op) {
+        // Without feed ops, whoever runs the program may set any variable.
+        return {};
+    }
+    OpId firstReader;
+    std::vector<std::string> names;
+    for (const OpId id : program.ops.ids()) {
+        if ((plan != nullptr && !plan->keeps(id)) || !program.ops[id].blocks.empty()) {
+            continue;
+        }
+        for (const Input& input : program.ops[id].inputs) {
+            const ValueId read = input.value && plan != nullptr ? plan->standIn(input.value) : input.value;
+            if (!read || isExplained[read]) {
+                continue;
+            }
+            const Value& value = program.values[read];
+            const bool isDropped =
+                plan != nullptr && value.origin == Origin::Result && plan->fates[value.writer] == Fate::Training;
+            if ((value.origin == Origin::Unset || isDropped) && value.block == topBlock &&
+                program.typeOf(read).kind == TypeKind::Tensor) {
+                isExplained[read] = true;
+                firstReader = firstReader ? firstReader : id;
+                names.push_back(quote(labelOf(program, read)));
+            }
+        }
+    }
+    if (names.empty()) {
+        return {};
+    }
+    return {diagnostic({"unwritten-read", firstReader, Severity::Error},
+                       "Kept ops read {}, which nothing writes or feeds, so the model would not run.", listed(names))};
+}
+
+Diagnostics safeWarnings(const Program& program, const DataFlow& flow, const Plan& plan)
 {
     std::vector<OpId> lostEffects;
     std::vector<OpId> random;
@@ -87,53 +99,24 @@ std::vector<std::string> safeWarnings(const Program& program, const DataFlow& fl
             whole.push_back(owner);
         }
     }
-    std::vector<std::string> warnings;
-    warnOfOps(warnings, program, lostEffects, phrase("The cut drops the side effects of {}."));
-    warnOfOps(warnings, program, random,
+    Diagnostics warnings;
+    warnOfOps(warnings, "side-effects-dropped", program, lostEffects, phrase("The cut drops the side effects of {}."));
+    warnOfOps(warnings, "random-op", program, random,
               phrase("The cut keeps the random {}, whose draws may differ from the original's."));
-    warnOfOps(warnings, program, whole,
+    warnOfOps(warnings, "blocks-kept-whole", program, whole,
               phrase("The blocks of {} are kept whole, since Shears cannot tell how they are run."));
-    if (const std::vector<std::string> unset = unsetReads(program, plan); !unset.empty()) {
-        warnings.push_back(say("Kept ops read {}, which nothing writes or feeds.", listed(unset)));
-    }
+    append(warnings, checkReads(program, &plan));
     for (const CutEnd& output : plan.outputs) {
-        if (output.type.kind == TypeKind::Array && !program.format->hasLooseEnds) {
-            warnings.push_back(
-                say("The output {} is a tensor array, which Paddle's predictor cannot return.", quote(output.name)));
-        }
-    }
-    for (const auto* ends : {&plan.inputs, &plan.outputs}) {
-        for (const CutEnd& end : *ends) {
-            if (program.format->rewritesNames && end.name != program.variableOf(end.value).name) {
-                warnings.push_back(say("{} is saved as {}, because another value has its name at the same time.",
-                                       quote(end.source), quote(end.name)));
-            }
+        if (output.type.kind == TypeKind::Array && !program.format->canBeEnd(output.type)) {
+            warnings.push_back(diagnostic({"array-output"},
+                                          "The output {} is a tensor array, which Paddle's predictor cannot return.",
+                                          quote(output.name)));
         }
     }
     return warnings;
 }
 
-std::vector<std::string> untypedEndWarnings(const Program& program, const Plan& plan)
-{
-    std::vector<std::string> warnings;
-    for (const auto* ends : {&plan.inputs, &plan.outputs}) {
-        for (const CutEnd& end : program.format->hasLooseEnds ? std::span(*ends) : std::span<const CutEnd>()) {
-            const bool hasDType = end.type.dtype != DType::Unknown;
-            if (end.type.kind != TypeKind::Tensor || (hasDType && end.type.shape)) {
-                continue;
-            }
-            const std::string name = printable(end.source);
-            warnings.push_back(
-                say("The {} of {} cannot be inferred, so it is saved without. Runtimes accept that, but a checker does "
-                    "not; add {}--shape {}=SIZES.",
-                    hasDType ? say("rank") : say("type and rank"), quote(end.name),
-                    hasDType ? "" : say("--dtype {}=TYPE and ", name), name));
-        }
-    }
-    return warnings;
-}
-
-std::vector<std::string> differences(const Program& program, const Plan& paddle, const Plan& safe)
+Diagnostics differences(const Program& program, const Plan& paddle, const Plan& safe)
 {
     std::vector<OpId> missing;
     std::vector<OpId> surplus;
@@ -142,17 +125,18 @@ std::vector<std::string> differences(const Program& program, const Plan& paddle,
             (safe.keeps(id) ? missing : surplus).push_back(id);
         }
     }
-    std::vector<std::string> warnings;
+    Diagnostics warnings;
     warnOfOps(
-        warnings, program, missing,
+        warnings, "paddle-rules-differ", program, missing,
         phrase("Paddle's rules differ from the safe ones: they drop {}, so the cut may fail or give other values."));
-    warnOfOps(warnings, program, surplus,
+    warnOfOps(warnings, "paddle-rules-differ", program, surplus,
               phrase("Paddle's rules differ from the safe ones: they keep {}, which the targets do not need."));
     const auto isCopied = [](const CutEnd& output) { return static_cast<bool>(output.copyBefore); };
     if (!safe.renamed.empty() || std::ranges::any_of(safe.outputs, isCopied)) {
-        warnings.emplace_back(
-            say("Paddle's rules differ from the safe ones: they let a kept op overwrite a value that is "
-                "fed or still needed."));
+        warnings.push_back(
+            diagnostic({"paddle-rules-differ"},
+                       "Paddle's rules differ from the safe ones: they let a kept op overwrite a value that is "
+                       "fed or still needed."));
     }
     return warnings;
 }

@@ -1,4 +1,6 @@
-#include "core/prune/rules.h"
+#include "core/prune/steps.h"
+
+#include "core/prune/cut_rules.h"
 
 #include <algorithm>
 
@@ -129,12 +131,9 @@ void walkSafely(const Program& program, std::span<const OpId> targetOps, Plan& p
     for (const CutEnd& output : plan.outputs) {
         walk.need(output.value);
     }
-    // In such a format a loop or a branch must have a result, even if it is kept only for its own sake.
-    for (const OpId op : program.format->namesEveryValue ? targetOps : std::span<const OpId>()) {
-        const std::vector<ValueId> results = resultsOf(program, op);
-        if (!program.ops[op].blocks.empty() &&
-            std::ranges::none_of(results, [&](ValueId value) { return plan.computes(value); })) {
-            std::ranges::for_each(results, [&walk](ValueId value) { walk.need(value); });
+    for (const OpId op : targetOps) {
+        for (const ValueId value : program.format->cutRules().requiredResults(program, plan, op)) {
+            walk.need(value);
         }
     }
     walk.finish();

@@ -1,6 +1,6 @@
 #include "core/prune/why.h"
 
-#include "core/prune/rules.h"
+#include "core/prune/steps.h"
 
 #include <deque>
 

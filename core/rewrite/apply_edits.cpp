@@ -1,7 +1,10 @@
 #include "core/rewrite/apply_edits.h"
 
+#include "core/analysis/shapes/records.h"
+#include "core/program/names.h"
 #include "core/rewrite/attribute_edits.h"
 #include "core/rewrite/renaming.h"
+#include "core/rewrite/shape_folding.h"
 
 namespace shears {
 
@@ -13,16 +16,22 @@ Result<EditedModel> applyEdits(const Model& source, const DataFlow& flow, const 
     for (const auto& [place, attribute] : edits.attributes) {
         setAttribute(program, place.first, attribute);
     }
-    if (!edits.shapes.empty() || edits.foldsShapes) {
-        auto report = followShapes(program, flow, edits.shapes, edits.foldsShapes, stop);
+    ShapeQuery query{.given = {edits.shapes.begin(), edits.shapes.end()}, .stop = stop};
+    if (!edits.shapes.empty()) {
+        auto report = followShapes(program, flow, query);
         SHEARS_TRY(report);
         edited.shapes = std::move(*report);
+    } else if (!edits.attributes.empty()) {
+        const Shapes shapes = inferShapes(program, query);
+        recordTypes(program, shapes, Recording::Stale);
+        if (const auto conflicts = newConflicts(shapes, source.program, stop); !conflicts.empty()) {
+            edited.warnings.push_back(diagnostic({"shape-conflict"}, "The shapes do not fit at {}: {}.",
+                                                 describe(program, conflicts.front().op), conflicts.front().text));
+        }
     }
-    std::vector<OpId> changed;
-    for (const auto& entry : edits.attributes) {
-        changed.push_back(entry.first.first);
+    if (edits.foldsShapes) {
+        foldShapes(program, flow, std::move(query), edited.shapes);
     }
-    edited.warnings = staleShapeWarnings(program, flow, changed);
     SHEARS_TRY(rename(edited.model, edits.names, edits.outputNames));
     putInOrder(program.inputs, edits.inputOrder);
     putInOrder(program.outputs, edits.outputOrder);

@@ -11,11 +11,11 @@ namespace shears {
 struct EditedModel {
     Model model;
     ShapeReport shapes;
-    std::vector<std::string> warnings;
+    Diagnostics warnings;
 };
 
-/// `flow` is the source's. An error is a clause, to follow the file's name. Shapes that conflict are no error, since a
-/// cut may leave that op out.
+/// Edits a copy of the model, and records the types that follow from the edits. `flow` is that of the source. An error
+/// is a clause, to follow the file's name. Shapes that conflict are no error, since a cut may leave that op out.
 Result<EditedModel> applyEdits(const Model& source, const DataFlow& flow, const Edits& edits,
                                const std::stop_token& stop = {});
 

@@ -1,9 +1,8 @@
 #include "core/rewrite/attribute_edits.h"
 
-#include "core/analysis/shapes/shapes.h"
 #include "core/base/text.h"
+#include "core/program/format.h"
 #include "core/program/names.h"
-#include "core/program/op_records.h"
 
 #include <nlohmann/json.hpp>
 
@@ -52,7 +51,7 @@ std::optional<Scalar> itemOf(const Json& item, ItemType type)
 
 std::string typeText(ItemType type, bool isList)
 {
-    // In the order of the enumeration.
+    // Both lists are in the order of ItemType.
     constexpr std::array one{phrase("true or false"),  phrase("a whole number of 32 bits"),
                              phrase("a whole number"), phrase("a number of 32 bits"),
                              phrase("a number"),       phrase("text")};
@@ -91,7 +90,7 @@ Status checkEditable(const Program& program, OpId op, std::string_view name)
     if (program.ops[op].kind != OpKind::Compute) {
         return fail("the attributes of {} follow from names, shapes and order, so edit those", describe(program, op));
     }
-    if (old->kind != Attribute::Kind::Plain || !itemTypeOf(program, op, name)) {
+    if (old->kind != Attribute::Kind::Plain || !program.format->itemTypeOf(program.ops[op], name)) {
         return fail("the attribute {} of {} is not of a type that can be edited", quote(name), describe(program, op));
     }
     const Attribute* exact = findAttribute(attributes, "str_value");
@@ -104,7 +103,7 @@ Status checkEditable(const Program& program, OpId op, std::string_view name)
 Result<Attribute> parseAttribute(const Program& program, OpId op, std::string_view name, std::string_view json)
 {
     SHEARS_TRY(checkEditable(program, op, name));
-    const ItemType type = *itemTypeOf(program, op, name);
+    const ItemType type = *program.format->itemTypeOf(program.ops[op], name);
     const std::vector<Attribute> attributes = program.attributes(op);
     Attribute attribute{.name = std::string(name), .isList = findAttribute(attributes, name)->isList};
     // Python's spelling of truth comes as readily to those who use Paddle.
@@ -139,7 +138,7 @@ std::string jsonOf(const Attribute& attribute)
 std::string typeTextOf(const Program& program, OpId op, std::string_view name)
 {
     const std::vector<Attribute> attributes = program.attributes(op);
-    const std::optional<ItemType> type = itemTypeOf(program, op, name);
+    const std::optional<ItemType> type = program.format->itemTypeOf(program.ops[op], name);
     return type ? typeText(*type, findAttribute(attributes, name)->isList) : "";
 }
 
@@ -151,47 +150,6 @@ void setAttribute(Program& program, OpId id, const Attribute& attribute)
     if (attribute.name == "is_test") {
         op.isTest = isSet(op.changes, attribute.name);
     }
-}
-
-std::vector<std::string> staleShapeWarnings(const Program& program, const DataFlow& flow, std::span<const OpId> edited)
-{
-    std::vector<std::string> warnings;
-    if (edited.empty() || program.format->infer != nullptr) {
-        return warnings;
-    }
-    // A constant's readers count as edited, and their other constants are needed to judge them.
-    std::vector<OpId> affected(edited.begin(), edited.end());
-    for (const OpId op : edited) {
-        for (const ValueId result :
-             flow.definition(op).behaviour == Behaviour::Constant ? resultsOf(program, op) : std::vector<ValueId>()) {
-            std::ranges::copy(flow.readers(result), std::back_inserter(affected));
-        }
-    }
-    Table<OpId, bool> isWanted(program.ops.size(), false);
-    for (const OpId op : affected) {
-        isWanted[op] = true;
-        for (const ValueId read : flow.reads(op)) {
-            if (const OpId writer = program.values[read].writer; writer && flow.isConstant(read)) {
-                isWanted[writer] = true;
-            }
-        }
-    }
-    const Shapes shapes = inferShapes(program, flow, {}, isWanted);
-    std::ranges::sort(affected);
-    affected.erase(std::unique(affected.begin(), affected.end()), affected.end());
-    for (const OpId op : affected) {
-        for (const ValueId result : resultsOf(program, op)) {
-            const std::optional<Shape>& recorded = program.typeOf(result).shape;
-            const std::optional<Dims>& real = shapes.dims[result];
-            if (recorded && real && !flow.readers(result).empty() && recorded->size() == real->size() &&
-                !mayBeEqual(dimsOf(*recorded), *real)) {
-                warnings.push_back(say("{} now gives {} the shape {}, but the file still records {}.",
-                                       describe(program, op), quote(labelOf(program, result)), dimsText(*real),
-                                       shapeText(recorded)));
-            }
-        }
-    }
-    return warnings;
 }
 
 } // namespace shears

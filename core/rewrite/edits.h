@@ -9,10 +9,10 @@ namespace shears {
 /// Changes of a model, beside its cut. They leave every op and value under its id, so a request holds before and
 /// after them.
 struct Edits {
-    /// Of the model's inputs.
+    /// The new shapes of the model's inputs.
     std::map<ValueId, Shape> shapes;
     std::map<VariableId, std::string> names;
-    /// By position, for the outputs whose names are not their variables'.
+    /// The new names of those outputs, by position, whose names are not their variables'.
     std::map<std::size_t, std::string> outputNames;
     std::map<std::pair<OpId, std::string>, Attribute> attributes;
     /// The inputs and outputs that come first, be they the model's own or a cut's.
@@ -20,8 +20,8 @@ struct Edits {
     std::vector<ValueId> outputOrder;
     /// Replaces shape arithmetic by constants.
     bool foldsShapes = false;
-    /// Saves in the legacy format.
-    bool toLegacy = false;
+    /// Names the format to convert to on saving. It is empty for the model's own.
+    std::string format;
 
     bool empty() const { return *this == Edits(); }
     bool operator==(const Edits&) const = default;

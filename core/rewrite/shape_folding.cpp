@@ -1,14 +1,15 @@
 #include "core/rewrite/shape_folding.h"
 
-#include "core/ops/rules/rules.h"
-#include "core/program/op_records.h"
+#include "core/program/format.h"
 
 #include <algorithm>
 
 namespace shears {
 
-void foldShapes(Program& program, const DataFlow& flow, const Shapes& shapes, ShapeReport& report)
+void foldShapes(Program& program, const DataFlow& flow, ShapeQuery query, ShapeReport& report)
 {
+    query.derivedOnly = true;
+    const Shapes shapes = inferShapes(program, query);
     Table<OpId, bool> isFolded(program.ops.size(), false);
     for (const OpId id : program.ops.ids()) {
         Op& op = program.ops[id];
@@ -19,16 +20,15 @@ void foldShapes(Program& program, const DataFlow& flow, const Shapes& shapes, Sh
         const ValueId result = results.front();
         const Output output = *std::ranges::find(op.outputs, result, &Output::value);
         const auto isUnread = [&flow](ValueId value) { return flow.readers(value).empty(); };
-        const auto elements = shapes.elements.find(result);
-        if (elements != shapes.elements.end() && !flow.isConstant(result) && output.write == Write::Whole &&
+        const auto elements = shapes.facts[result].numbers();
+        if (elements && !flow.isConstant(result) && output.write == Write::Whole &&
             std::all_of(results.begin() + 1, results.end(), isUnread)) {
-            const Type type{.dtype = program.typeOf(result).dtype, .shape = shapeOf(*shapes.dims[result])};
-            isFolded[id] = makeConstant(program, id, output, type, elements->second);
+            const Type type{.dtype = program.typeOf(result).dtype, .shape = shapes.facts[result].type.shape};
+            isFolded[id] = program.format->makeConstant(program, id, output, type, *elements);
         }
-        const ShapeRule rule = flow.definition(id).shapeRule;
         if (isFolded[id]) {
             ++report.foldedCount;
-        } else if (rule == rule::shape || rule == rule::shape64 || op.type == "Shape") {
+        } else if (op.type == "shape" || op.type == "shape64" || op.type == "Shape") {
             report.unfolded.push_back(id);
         }
     }

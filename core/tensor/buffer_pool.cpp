@@ -2,38 +2,7 @@
 
 #include "core/tensor/memory_limit.h"
 
-#include <new>
-
 namespace shears {
-
-namespace {
-
-template <typename T>
-struct LimitedAllocator {
-    using value_type = T;
-
-    LimitedAllocator() = default;
-    template <typename Other>
-    LimitedAllocator(const LimitedAllocator<Other>& /*other*/)
-    {
-    }
-
-    T* allocate(std::size_t count) { return static_cast<T*>(takeTensorMemory(count * sizeof(T))); }
-    void deallocate(T* memory, std::size_t count) { returnTensorMemory(memory, count * sizeof(T)); }
-    bool operator==(const LimitedAllocator&) const = default;
-};
-
-} // namespace
-
-std::shared_ptr<std::byte> allocateBuffer(std::size_t bytes)
-{
-    // Aligning by hand is several times quicker than the aligned allocator, which counts for small tensors.
-    constexpr std::size_t alignment = 64;
-    std::size_t room = bytes + alignment;
-    const auto block = std::allocate_shared_for_overwrite<std::byte[]>(LimitedAllocator<std::byte>(), room);
-    void* start = block.get();
-    return {block, static_cast<std::byte*>(std::align(alignment, bytes, start, room))};
-}
 
 std::shared_ptr<std::byte> BufferPool::take(std::size_t bytes)
 {
@@ -49,7 +18,7 @@ std::shared_ptr<std::byte> BufferPool::take(std::size_t bytes)
             bytes = fit->first;
             buffer = std::move(m_idle.extract(fit).mapped());
         } else if (fit != m_idle.begin()) {
-            // Otherwise a tensor that grows with each turn of a loop would leave a buffer of every size behind.
+            // Otherwise a tensor that grows with each iteration of a loop would leave a buffer of every size behind.
             m_idle.erase(std::prev(fit));
         }
     }
@@ -63,7 +32,7 @@ std::shared_ptr<std::byte> BufferPool::take(std::size_t bytes)
     const auto giveBack = [weak = weak_from_this(), bytes, buffer](std::byte*) {
         if (const auto pool = weak.lock()) {
             const std::lock_guard lock(pool->m_mutex);
-            // In front of its equals, since the buffer used last is the likeliest to be in the cache.
+            // It goes in front of its equals, since the buffer used last is the likeliest to be in the cache.
             pool->m_idle.emplace_hint(pool->m_idle.lower_bound(bytes), bytes, buffer);
         }
     };

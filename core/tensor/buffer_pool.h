@@ -7,9 +7,6 @@
 
 namespace shears {
 
-/// Aligned for any vector instruction, and never null.
-std::shared_ptr<std::byte> allocateBuffer(std::size_t bytes);
-
 /// Hands large buffers out again: memory that goes back to the system costs a page fault for every 4 kB of its next
 /// use.
 class BufferPool : public std::enable_shared_from_this<BufferPool> {

@@ -4,10 +4,10 @@
 
 namespace shears {
 
-/// Element by element, as Paddle's `cast` does. A tensor that has the type already is shared.
+/// Converts element by element, as Paddle's `cast` does. A tensor that has the type already is shared.
 Tensor converted(const Tensor& tensor, DType dtype);
 
-/// Part of the elements as doubles, in the order of the memory.
+/// Reads part of the elements as doubles, in the order of the memory.
 void readNumbers(const Tensor& tensor, std::int64_t first, std::span<double> into);
 
 } // namespace shears

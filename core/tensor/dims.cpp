@@ -1,5 +1,6 @@
 #include "core/tensor/dims.h"
 
+#include "core/base/collect.h"
 #include "core/tensor/refusal.h"
 
 #include <algorithm>
@@ -63,12 +64,6 @@ bool mayBeEqual(const Dims& a, const Dims& b)
                               [](std::int64_t x, std::int64_t y) { return x == y || !isKnown(x) || !isKnown(y); });
 }
 
-Dims commonDims(Dims a, const Dims& b)
-{
-    std::ranges::transform(a, b, a.begin(), [](std::int64_t x, std::int64_t y) { return x == y ? x : unknownSize; });
-    return a;
-}
-
 Dims broadcast(const Dims& a, const Dims& b)
 {
     Dims result = padded(a, b.size());
@@ -123,11 +118,7 @@ Dims dimsOf(const Shape& shape)
 
 Shape shapeOf(const Dims& dims)
 {
-    Shape shape;
-    for (const std::int64_t size : dims) {
-        shape.push_back({std::max(size, unknownSize)});
-    }
-    return shape;
+    return collect(dims, [&](std::int64_t size) { return Dimension{std::max(size, unknownSize)}; });
 }
 
 std::string dimsText(const Dims& dims)

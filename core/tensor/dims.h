@@ -31,8 +31,6 @@ std::int64_t agreed(std::int64_t a, std::int64_t b, std::string_view what);
 
 /// Whether no known size differs. The ranks must be equal.
 bool mayBeEqual(const Dims& a, const Dims& b);
-/// With those sizes unknown that differ. The ranks must be equal.
-Dims commonDims(Dims a, const Dims& b);
 
 /// As numpy does.
 Dims broadcast(const Dims& a, const Dims& b);

@@ -9,14 +9,14 @@ namespace shears {
 struct Planes {
     explicit Planes(const Dims& dims);
 
-    /// How many of the tensor's axes are used.
+    /// This many of the tensor's axes are used.
     std::size_t axes = 0;
     std::int64_t count = 1;
     std::int64_t height = 1;
     std::int64_t width = 1;
 };
 
-/// From 0 for the tensor's least element to 1 for its greatest, or NaN for one that is not finite.
+/// A level goes from 0 for the tensor's least element to 1 for its greatest, and is NaN for one that is not finite.
 struct Shades {
     std::int64_t height = 0;
     std::int64_t width = 0;
@@ -31,16 +31,17 @@ struct Inspection {
     /// A plane that is larger than this is sampled.
     Shades shadesOf(std::int64_t plane, std::int64_t mostHeight, std::int64_t mostWidth) const;
 
-    /// In the usual order.
+    /// Its elements are in the usual order.
     Tensor tensor;
     Statistics statistics;
     Dims histogram;
     Planes planes;
 };
 
-/// "[0, 3]": which position a plane, a row or an element has along the first `rank` axes.
+/// Gives a text such as "[0, 3]", which says what position a plane, a row or an element has along the first `rank`
+/// axes.
 std::string positionText(const Dims& dims, std::size_t rank, std::int64_t index);
-/// With as many digits as the type holds.
+/// Writes an element with as many digits as the type holds.
 std::string elementText(const Tensor& tensor, std::int64_t index);
 
 } // namespace shears

@@ -1,7 +1,6 @@
 #include "core/tensor/numpy_files.h"
 
 #include "core/base/text.h"
-#include "core/platform/replacement.h"
 #include "core/program/limits.h"
 #include "core/tensor/convert.h"
 #include "core/tensor/memory_limit.h"
@@ -11,8 +10,8 @@
 #include <zip.h>
 
 #include <array>
-#include <cstring>
 #include <list>
+#include <numeric>
 
 namespace shears {
 namespace {
@@ -103,10 +102,8 @@ Tensor readNpy(const std::function<bool(void*, std::size_t)>& read, std::uint64_
     if (tensor.dtype == DType::Bool) {
         std::ranges::replace_if(bytes, [](std::byte byte) { return byte != std::byte{0}; }, std::byte{1});
     }
-    Dims order;
-    for (std::size_t axis = tensor.rank(); axis-- > 0;) {
-        order.push_back(static_cast<std::int64_t>(axis));
-    }
+    Dims order(tensor.rank());
+    std::iota(order.rbegin(), order.rend(), 0);
     return header.isColumnMajor ? transposed(tensor, order) : tensor;
 }
 
@@ -140,7 +137,8 @@ void attachLods(NamedTensors& tensors)
     }
 }
 
-/// Before any work, since a few kilobytes can unpack to terabytes. readNpy() reads no more than an entry states.
+/// This comes before any work, since a few kilobytes can unpack to terabytes. readNpy() reads no more than an entry
+/// states.
 void checkUnpackedSize(zip_t* archive)
 {
     constexpr zip_int64_t mostArrays = 1'000'000;
@@ -158,7 +156,7 @@ void checkUnpackedSize(zip_t* archive)
     }
 }
 
-/// From memory, because libzip opens paths differently on each system.
+/// The archive is read from memory, because libzip opens paths differently on each system.
 NamedTensors readNpz(const std::string& bytes)
 {
     ArchiveSource source(zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr), zip_source_free);
@@ -243,14 +241,6 @@ Result<std::string> readWithinLimit(const Path& file)
     }
 }
 
-Status writeEncoded(const Path& file, const Result<std::string>& bytes, bool replace)
-{
-    if (!bytes) {
-        return fail("Cannot write {}: {}.", quotePath(file), bytes.error().message);
-    }
-    return writeWhole(file, *bytes, replace);
-}
-
 } // namespace
 
 Result<NamedTensors> readArrays(const Path& file)
@@ -271,14 +261,14 @@ Result<NamedTensors> readArrays(const Path& file)
     return tensors;
 }
 
-Status writeNpy(const Path& file, const Tensor& tensor, bool replace)
+Result<std::string> encodeNpy(const Tensor& tensor)
 {
-    return writeEncoded(file, unlessRefused([&] { return npyBytes(tensor); }), replace);
+    return unlessRefused([&] { return npyBytes(tensor); });
 }
 
-Status writeNpz(const Path& file, const NamedTensors& tensors, bool replace)
+Result<std::string> encodeNpz(const NamedTensors& tensors)
 {
-    return writeEncoded(file, unlessRefused([&] { return npzBytes(tensors); }), replace);
+    return unlessRefused([&] { return npzBytes(tensors); });
 }
 
 } // namespace shears

@@ -15,8 +15,8 @@ using NamedTensors = std::map<std::string, Tensor, std::less<>>;
 /// `NAME.lod0`, `NAME.lod1` become the LoD of `NAME`.
 Result<NamedTensors> readArrays(const Path& file);
 
-// These write all or nothing, and replace a file only if told to.
-Status writeNpy(const Path& file, const Tensor& tensor, bool replace);
-Status writeNpz(const Path& file, const NamedTensors& tensors, bool replace);
+// These give the bytes of a file. An error is a clause.
+Result<std::string> encodeNpy(const Tensor& tensor);
+Result<std::string> encodeNpz(const NamedTensors& tensors);
 
 } // namespace shears

@@ -1,6 +1,5 @@
 #include "core/tensor/rearrange.h"
 
-#include <array>
 #include <cstring>
 
 namespace shears {

@@ -19,17 +19,17 @@ Tensor takeBox(const Dims& box, const Tensor& from, const Strided& source, Buffe
 Tensor copied(const Tensor& tensor);
 Tensor transposed(const Tensor& tensor, const Dims& order, BufferPool* pool = nullptr);
 Tensor broadcastTo(const Tensor& tensor, const Dims& dims);
-/// `count` positions of an axis from `first` on.
+/// Takes `count` positions of an axis from `first` on.
 Tensor narrowed(const Tensor& tensor, std::size_t axis, std::int64_t first, std::int64_t count);
-/// The given positions of an axis. Refuses one that is outside it.
+/// Takes the given positions of an axis. Refuses one that is outside it.
 Tensor taken(const Tensor& tensor, std::size_t axis, const Dims& positions);
-/// All must agree but for that axis.
+/// The parts must agree in all sizes but that of the axis.
 Tensor joined(std::span<const Tensor> parts, std::size_t axis, BufferPool* pool = nullptr);
 
 // These take either order.
 Tensor inUsualOrder(const Tensor& tensor, BufferPool* pool = nullptr);
 Tensor inChannelsLast(const Tensor& tensor, BufferPool* pool = nullptr);
-/// An N×C×H×W tensor as N×H×W×C, and the reverse. Nothing is copied if the elements lie that way already.
+/// These give an N×C×H×W tensor as N×H×W×C, and the reverse. Nothing is copied if the elements lie that way already.
 Tensor asNhwc(const Tensor& tensor, BufferPool* pool = nullptr);
 Tensor fromNhwc(const Tensor& tensor);
 

@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cmath>
-#include <cstring>
 
 namespace shears {
 namespace {
@@ -51,7 +50,7 @@ Statistics statisticsOf(const Tensor& tensor)
 
 Dims histogramOf(const Tensor& tensor, const Statistics& statistics, std::int64_t mostBins)
 {
-    // Halves, because the whole range of doubles overflows.
+    // The numbers are halved, because the whole range of doubles overflows.
     const double halfRange = statistics.most / 2 - statistics.least / 2;
     auto bins = static_cast<double>(mostBins);
     bins = isFloating(tensor.dtype) && halfRange > 0 ? bins : std::min(bins, 2 * halfRange + 1);
@@ -65,6 +64,15 @@ Dims histogramOf(const Tensor& tensor, const Statistics& statistics, std::int64_
     return counts;
 }
 
+std::size_t bytesOf(const Datum& datum)
+{
+    std::size_t bytes = 0;
+    for (const Tensor& tensor : datum.tensors()) {
+        bytes += tensor.hasData() ? tensor.byteCount() : 0;
+    }
+    return bytes;
+}
+
 bool holdsNan(const Tensor& tensor)
 {
     if (tensor.dtype == DType::Float32) {
@@ -72,31 +80,6 @@ bool holdsNan(const Tensor& tensor)
         return std::ranges::any_of(numbers, [](float number) { return std::isnan(number); });
     }
     return isFloating(tensor.dtype) && statisticsOf(tensor).nans > 0;
-}
-
-Difference differenceOf(const Tensor& expected, const Tensor& actual)
-{
-    constexpr double tolerance = 1e-4;
-    constexpr double infinity = std::numeric_limits<double>::infinity();
-    if (expected.dtype != actual.dtype || expected.dims != actual.dims || expected.lod != actual.lod) {
-        return {infinity, false};
-    }
-    if (std::memcmp(expected.memory.get(), actual.memory.get(), expected.byteCount()) == 0) {
-        return {};
-    }
-    const std::vector<double> wanted = expected.numbers();
-    const std::vector<double> got = actual.numbers();
-    double largest = 0;
-    double magnitude = 0;
-    for (std::size_t i = 0; i < wanted.size(); ++i) {
-        if (std::isfinite(wanted[i]) && std::isfinite(got[i])) {
-            largest = std::max(largest, std::abs(wanted[i] - got[i]));
-            magnitude = std::max(magnitude, std::abs(wanted[i]));
-        } else if (wanted[i] != got[i] && !(std::isnan(wanted[i]) && std::isnan(got[i]))) {
-            largest = infinity;
-        }
-    }
-    return {largest, isFloating(expected.dtype) && largest <= tolerance * magnitude};
 }
 
 } // namespace shears

@@ -4,7 +4,7 @@
 
 namespace shears {
 
-/// All but the counts are of the finite elements.
+/// The extremes, the mean and the deviation are those of the finite elements.
 struct Statistics {
     std::int64_t finite = 0;
     std::int64_t nans = 0;
@@ -16,19 +16,13 @@ struct Statistics {
 };
 
 Statistics statisticsOf(const Tensor& tensor);
-/// Bins of equal width from the least element to the greatest. Integers with a small range get a bin each.
+/// Counts the elements in bins of equal width, from the least to the greatest. A small range of integers gets a bin
+/// for each.
 Dims histogramOf(const Tensor& tensor, const Statistics& statistics, std::int64_t mostBins);
 
 bool holdsNan(const Tensor& tensor);
 
-struct Difference {
-    /// Infinite if the types, the shapes, the LoD or the places of NaN differ.
-    double largest = 0;
-    /// Floats within 1e-4 of the expected tensor's largest magnitude, and all else exactly.
-    bool isTolerable = true;
-};
-
-/// Both must be in the usual order.
-Difference differenceOf(const Tensor& expected, const Tensor& actual);
+/// Counts the bytes of the elements that a datum holds, of which an outline has none.
+std::size_t bytesOf(const Datum& datum);
 
 } // namespace shears

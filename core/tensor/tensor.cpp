@@ -1,5 +1,6 @@
 #include "core/tensor/tensor.h"
 
+#include "core/base/collect.h"
 #include "core/base/text.h"
 #include "core/program/limits.h"
 #include "core/tensor/buffer_pool.h"
@@ -57,8 +58,8 @@ std::vector<double> Tensor::numbers() const
         const Tensor wide = converted(*this, DType::Float64);
         return {wide.data<double>(), wide.data<double>() + count()};
     }
-    constexpr std::int64_t mostHints = 64;
-    require(isKnown(dims) && count() <= mostHints, "the elements of {} are not known", *this);
+    constexpr std::int64_t mostKnownValues = 64;
+    require(isKnown(dims) && count() <= mostKnownValues, "the elements of {} are not known", *this);
     return std::ssize(knownValues) == count() ? knownValues
                                               : std::vector(static_cast<std::size_t>(count()), std::nan(""));
 }
@@ -72,12 +73,9 @@ Dims Tensor::integers() const
         return elements;
     }
     constexpr double largest = 4e18;
-    Dims elements;
-    for (const double hint : numbers()) {
-        elements.push_back(std::isnan(hint) ? unknownInteger
-                                            : static_cast<std::int64_t>(std::clamp(hint, -largest, largest)));
-    }
-    return elements;
+    return collect(numbers(), [&](double known) {
+        return std::isnan(known) ? unknownInteger : static_cast<std::int64_t>(std::clamp(known, -largest, largest));
+    });
 }
 
 std::string Tensor::description() const

@@ -70,14 +70,14 @@ struct Tensor {
         return reinterpret_cast<T*>(memory.get());
     }
 
-    /// The same elements, which must be in the usual order, under other sizes.
+    /// Gives the same elements, which must be in the usual order, under other sizes.
     Tensor reshaped(Dims newDims) const;
 
-    /// Of any type. An outline gives NaN or `unknownInteger` for what it does not know.
+    /// These read elements of any type. An outline gives NaN or `unknownInteger` for what it does not know.
     std::vector<double> numbers() const;
     Dims integers() const;
 
-    /// "float32 1×3".
+    /// Gives a text such as "float32 1×3".
     std::string description() const;
 };
 
@@ -92,15 +92,15 @@ struct Datum {
     Datum(Tensor one) : kind(Kind::Tensor), tensor(std::move(one)) {}
     Datum(std::vector<Tensor> many) : kind(Kind::List), items(std::move(many)) {}
 
-    /// The one tensor, or the items.
+    /// Returns the one tensor, or the items.
     std::span<const Tensor> tensors() const { return kind == Kind::Tensor ? std::span(&tensor, 1) : std::span(items); }
     std::span<Tensor> tensors() { return kind == Kind::Tensor ? std::span(&tensor, 1) : std::span(items); }
 
     Kind kind = Kind::Unset;
     Tensor tensor;
-    /// Of an array or a list.
+    /// These are the tensors of an array or a list.
     std::vector<Tensor> items;
-    /// Why it is unset, if an op before it could not be computed.
+    /// This says why it is unset, if an op before it could not be computed.
     std::shared_ptr<const std::string> failure;
 };
 

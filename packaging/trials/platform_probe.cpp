@@ -24,11 +24,15 @@ using namespace shears;
 Result<std::string> saveAndRead(const Path& folder, const std::string& bytes)
 {
     const Path file = folder / toPath("子图.pdmodel");
-    SHEARS_TRY(writeWhole(file, "old", false));
-    if (writeWhole(file, bytes, false)) {
-        return fail("A file was replaced unasked.");
+    for (const std::string_view content : {std::string_view("old"), std::string_view(bytes)}) {
+        Replacement replacement;
+        auto writer = replacement.add({folder, file.filename(), true}, {});
+        SHEARS_TRY(writer);
+        SHEARS_TRY(writer->write(content));
+        SHEARS_TRY(writer->finish());
+        SHEARS_TRY(replacement.commit(
+            [&]() -> Status { return tryLockFolder(folder) ? fail("A lock was taken twice.") : Status(); }));
     }
-    SHEARS_TRY(writeWhole(file, bytes, true));
     const auto entries = listFolder(folder);
     SHEARS_TRY(entries);
     if (entries->size() != 1 || !isSameFile(entries->front(), file)) {

@@ -2,181 +2,6 @@
 <!DOCTYPE TS>
 <TS version="2.1" language="zh_CN" sourcelanguage="en">
 <context>
-    <name>Choices</name>
-    <message>
-        <source>Make this an input of the cut, and drop what only served to compute it (F)</source>
-        <translation>将它设为子图的输入，并去掉仅用于计算它的部分 (F)</translation>
-    </message>
-    <message>
-        <source>Make this an output of the cut, and drop what the outputs do not need (T)</source>
-        <translation>将它设为子图的输出，并去掉输出不依赖的部分 (T)</translation>
-    </message>
-    <message>
-        <source>Copy names</source>
-        <translation>复制名称</translation>
-    </message>
-    <message>
-        <source>Copy name</source>
-        <translation>复制名称</translation>
-    </message>
-    <message>
-        <source>Unpin feed</source>
-        <translation>取消输入</translation>
-    </message>
-    <message>
-        <source>Unpin target</source>
-        <translation>取消输出</translation>
-    </message>
-    <message>
-        <source>Pin as feed</source>
-        <translation>设为子图输入</translation>
-    </message>
-    <message>
-        <source>Pin as target</source>
-        <translation>设为子图输出</translation>
-    </message>
-    <message>
-        <source>Feed</source>
-        <translation>设为输入</translation>
-    </message>
-    <message>
-        <source>Target</source>
-        <translation>设为输出</translation>
-    </message>
-    <message>
-        <source>Go to where it comes from</source>
-        <translation>跳转到它的来源</translation>
-    </message>
-    <message>
-        <source>Go to source</source>
-        <translation>跳转到来源</translation>
-    </message>
-    <message>
-        <source>Move %1 here</source>
-        <translation>将 %1 移到此处</translation>
-    </message>
-    <message>
-        <source>Cut here instead of further down</source>
-        <translation>改在此处截断，而不是在下游</translation>
-    </message>
-    <message>
-        <source>Add as extra output</source>
-        <translation>添加为额外输出</translation>
-    </message>
-    <message>
-        <source>Keep the outputs as they are, and add this one</source>
-        <translation>保留现有输出，再加上这一个</translation>
-    </message>
-    <message>
-        <source>Rename…</source>
-        <translation>重命名…</translation>
-    </message>
-    <message>
-        <source>Give this variable another name (F2)</source>
-        <translation>为此变量改名 (F2)</translation>
-    </message>
-    <message>
-        <source>Set its shape…</source>
-        <translation>设置形状…</translation>
-    </message>
-    <message>
-        <source>Fix or free the sizes of this input</source>
-        <translation>将此输入的各维设为固定或动态</translation>
-    </message>
-    <message>
-        <source>Shape…</source>
-        <translation>形状…</translation>
-    </message>
-    <message>
-        <source>Cut before</source>
-        <translation>在此之前截断</translation>
-    </message>
-    <message>
-        <source>Make what this op reads the outputs</source>
-        <translation>将此算子读取的变量设为输出</translation>
-    </message>
-    <message>
-        <source>Cut after</source>
-        <translation>在此之后截断</translation>
-    </message>
-    <message>
-        <source>Make this op&apos;s results the outputs</source>
-        <translation>将此算子的结果设为输出</translation>
-    </message>
-    <message>
-        <source>Start here</source>
-        <translation>从此处开始</translation>
-    </message>
-    <message>
-        <source>Make what this op reads the inputs</source>
-        <translation>将此算子读取的变量设为输入</translation>
-    </message>
-    <message>
-        <source>Split here</source>
-        <translation>在此处拆分</translation>
-    </message>
-    <message>
-        <source>Make everything that crosses the place after this op an output</source>
-        <translation>将跨过此算子之后位置的变量全部设为输出</translation>
-    </message>
-    <message>
-        <source>Feed all %1 results of %2</source>
-        <translation>将 %2 的全部 %1 个结果设为输入</translation>
-    </message>
-    <message>
-        <source>Target all %1 results of %2</source>
-        <translation>将 %2 的全部 %1 个结果设为输出</translation>
-    </message>
-    <message>
-        <source>Show the whole block</source>
-        <translation>显示整个 Block</translation>
-    </message>
-    <message>
-        <source>Show neighbours only</source>
-        <translation>只显示相邻算子</translation>
-    </message>
-    <message>
-        <source>Open block %1</source>
-        <translation>打开 Block %1</translation>
-    </message>
-    <message>
-        <source>Save block %1 as a model…</source>
-        <translation>将 Block %1 保存为模型…</translation>
-    </message>
-    <message>
-        <source>Unfold</source>
-        <translation>展开</translation>
-    </message>
-    <message>
-        <source>Target its result</source>
-        <translation>将其结果设为输出</translation>
-    </message>
-    <message>
-        <source>Target its %1 results</source>
-        <translation>将其 %1 个结果设为输出</translation>
-    </message>
-    <message>
-        <source>Feed its result</source>
-        <translation>将其结果设为输入</translation>
-    </message>
-    <message>
-        <source>Feed its %1 results</source>
-        <translation>将其 %1 个结果设为输入</translation>
-    </message>
-    <message>
-        <source>Fold %1</source>
-        <translation>折叠 %1</translation>
-    </message>
-    <message>
-        <source>Pin all %1 as targets</source>
-        <translation>将这 %1 个全部设为输出</translation>
-    </message>
-    <message>
-        <source>Pin all %1 as feeds</source>
-        <translation>将这 %1 个全部设为输入</translation>
-    </message>
-</context>
-<context>
     <name>Commands</name>
     <message>
         <source>&amp;Help</source>
@@ -796,18 +621,178 @@ See, cut and run PaddlePaddle models. It needs no Python and never uses the netw
     </message>
 </context>
 <context>
-    <name>Lines</name>
+    <name>ItemActions</name>
     <message>
-        <source>and %1 more</source>
-        <translation>还有 %1 项</translation>
+        <source>Make this an input of the cut, and drop what only served to compute it (F)</source>
+        <translation>将它设为子图的输入，并去掉仅用于计算它的部分 (F)</translation>
     </message>
     <message>
-        <source>Show fewer</source>
-        <translation>收起</translation>
+        <source>Make this an output of the cut, and drop what the outputs do not need (T)</source>
+        <translation>将它设为子图的输出，并去掉输出不依赖的部分 (T)</translation>
     </message>
     <message>
-        <source>Show more</source>
-        <translation>显示更多</translation>
+        <source>Copy names</source>
+        <translation>复制名称</translation>
+    </message>
+    <message>
+        <source>Copy name</source>
+        <translation>复制名称</translation>
+    </message>
+    <message>
+        <source>Unpin feed</source>
+        <translation>取消输入</translation>
+    </message>
+    <message>
+        <source>Unpin target</source>
+        <translation>取消输出</translation>
+    </message>
+    <message>
+        <source>Pin as feed</source>
+        <translation>设为子图输入</translation>
+    </message>
+    <message>
+        <source>Pin as target</source>
+        <translation>设为子图输出</translation>
+    </message>
+    <message>
+        <source>Feed</source>
+        <translation>设为输入</translation>
+    </message>
+    <message>
+        <source>Target</source>
+        <translation>设为输出</translation>
+    </message>
+    <message>
+        <source>Go to where it comes from</source>
+        <translation>跳转到它的来源</translation>
+    </message>
+    <message>
+        <source>Go to source</source>
+        <translation>跳转到来源</translation>
+    </message>
+    <message>
+        <source>Move %1 here</source>
+        <translation>将 %1 移到此处</translation>
+    </message>
+    <message>
+        <source>Cut here instead of further down</source>
+        <translation>改在此处截断，而不是在下游</translation>
+    </message>
+    <message>
+        <source>Add as extra output</source>
+        <translation>添加为额外输出</translation>
+    </message>
+    <message>
+        <source>Keep the outputs as they are, and add this one</source>
+        <translation>保留现有输出，再加上这一个</translation>
+    </message>
+    <message>
+        <source>Rename…</source>
+        <translation>重命名…</translation>
+    </message>
+    <message>
+        <source>Give this variable another name (F2)</source>
+        <translation>为此变量改名 (F2)</translation>
+    </message>
+    <message>
+        <source>Set its shape…</source>
+        <translation>设置形状…</translation>
+    </message>
+    <message>
+        <source>Fix or free the sizes of this input</source>
+        <translation>将此输入的各维设为固定或动态</translation>
+    </message>
+    <message>
+        <source>Shape…</source>
+        <translation>形状…</translation>
+    </message>
+    <message>
+        <source>Cut before</source>
+        <translation>在此之前截断</translation>
+    </message>
+    <message>
+        <source>Make what this op reads the outputs</source>
+        <translation>将此算子读取的变量设为输出</translation>
+    </message>
+    <message>
+        <source>Cut after</source>
+        <translation>在此之后截断</translation>
+    </message>
+    <message>
+        <source>Make this op&apos;s results the outputs</source>
+        <translation>将此算子的结果设为输出</translation>
+    </message>
+    <message>
+        <source>Start here</source>
+        <translation>从此处开始</translation>
+    </message>
+    <message>
+        <source>Make what this op reads the inputs</source>
+        <translation>将此算子读取的变量设为输入</translation>
+    </message>
+    <message>
+        <source>Split here</source>
+        <translation>在此处拆分</translation>
+    </message>
+    <message>
+        <source>Make everything that crosses the place after this op an output</source>
+        <translation>将跨过此算子之后位置的变量全部设为输出</translation>
+    </message>
+    <message>
+        <source>Feed all %1 results of %2</source>
+        <translation>将 %2 的全部 %1 个结果设为输入</translation>
+    </message>
+    <message>
+        <source>Target all %1 results of %2</source>
+        <translation>将 %2 的全部 %1 个结果设为输出</translation>
+    </message>
+    <message>
+        <source>Show the whole block</source>
+        <translation>显示整个 Block</translation>
+    </message>
+    <message>
+        <source>Show neighbours only</source>
+        <translation>只显示相邻算子</translation>
+    </message>
+    <message>
+        <source>Open block %1</source>
+        <translation>打开 Block %1</translation>
+    </message>
+    <message>
+        <source>Save block %1 as a model…</source>
+        <translation>将 Block %1 保存为模型…</translation>
+    </message>
+    <message>
+        <source>Unfold</source>
+        <translation>展开</translation>
+    </message>
+    <message>
+        <source>Target its result</source>
+        <translation>将其结果设为输出</translation>
+    </message>
+    <message>
+        <source>Target its %1 results</source>
+        <translation>将其 %1 个结果设为输出</translation>
+    </message>
+    <message>
+        <source>Feed its result</source>
+        <translation>将其结果设为输入</translation>
+    </message>
+    <message>
+        <source>Feed its %1 results</source>
+        <translation>将其 %1 个结果设为输入</translation>
+    </message>
+    <message>
+        <source>Fold %1</source>
+        <translation>折叠 %1</translation>
+    </message>
+    <message>
+        <source>Pin all %1 as targets</source>
+        <translation>将这 %1 个全部设为输出</translation>
+    </message>
+    <message>
+        <source>Pin all %1 as feeds</source>
+        <translation>将这 %1 个全部设为输入</translation>
     </message>
 </context>
 <context>
@@ -815,6 +800,33 @@ See, cut and run PaddlePaddle models. It needs no Python and never uses the netw
     <message>
         <source>%1 Nothing was reloaded, so that the cut and the edits are not lost.</source>
         <translation>%1为避免丢失截取范围和修改，未重新加载。</translation>
+    </message>
+</context>
+<context>
+    <name>RecipeFiles</name>
+    <message>
+        <source>Recipes (*.shears);;All files (*)</source>
+        <translation>方案 (*.shears);;所有文件 (*)</translation>
+    </message>
+    <message>
+        <source>Save the cut and the edits as a recipe</source>
+        <translation>将截取范围和修改保存为方案</translation>
+    </message>
+    <message>
+        <source>Apply a recipe</source>
+        <translation>应用方案</translation>
+    </message>
+    <message>
+        <source>Saved the recipe %1</source>
+        <translation>已保存方案 %1</translation>
+    </message>
+    <message>
+        <source>Apply %1</source>
+        <translation>应用 %1</translation>
+    </message>
+    <message>
+        <source>Applied %1.</source>
+        <translation>已应用 %1。</translation>
     </message>
 </context>
 <context>
@@ -911,10 +923,6 @@ See, cut and run PaddlePaddle models. It needs no Python and never uses the netw
         <translation>, … 共 {} 个</translation>
     </message>
     <message>
-        <source>--dtype {}=TYPE and </source>
-        <translation>--dtype {}=TYPE 和 </translation>
-    </message>
-    <message>
         <source>; it has </source>
         <translation>；它的属性有 </translation>
     </message>
@@ -973,14 +981,6 @@ See, cut and run PaddlePaddle models. It needs no Python and never uses the netw
     <message>
         <source>Cannot apply the recipe {} to {}: {}.</source>
         <translation>无法将方案 {} 应用于 {}：{}。</translation>
-    </message>
-    <message>
-        <source>Cannot convert {}: its files do not hold the weight {}.</source>
-        <translation>无法转换 {}：模型文件中没有权重 {}。</translation>
-    </message>
-    <message>
-        <source>Cannot convert {}: only Paddle&apos;s models have a legacy form.</source>
-        <translation>无法转换 {}：只有 Paddle 模型才有旧格式。</translation>
     </message>
     <message>
         <source>Cannot convert {}: {}.</source>
@@ -1063,10 +1063,6 @@ See, cut and run PaddlePaddle models. It needs no Python and never uses the netw
         <translation>请先指定保存位置。</translation>
     </message>
     <message>
-        <source>Cannot save, because the weights do not match the program: {}</source>
-        <translation>权重与模型结构不匹配，无法保存：{}</translation>
-    </message>
-    <message>
         <source>Cannot use {}: {}.</source>
         <translation>无法使用 {}：{}。</translation>
     </message>
@@ -1131,10 +1127,6 @@ See, cut and run PaddlePaddle models. It needs no Python and never uses the netw
         <translation>它不做广播，因此数值有误。</translation>
     </message>
     <message>
-        <source>It has no legacy form: {}.</source>
-        <translation>它无法转换为旧格式：{}。</translation>
-    </message>
-    <message>
         <source>It is refused unless beta is 1 and threshold is 20.</source>
         <translation>仅支持 beta 为 1 且 threshold 为 20 的情况。</translation>
     </message>
@@ -1169,10 +1161,6 @@ See, cut and run PaddlePaddle models. It needs no Python and never uses the netw
     <message>
         <source>Its beta and threshold are ignored, so the values are wrong.</source>
         <translation>其 beta 和 threshold 会被忽略，因此数值有误。</translation>
-    </message>
-    <message>
-        <source>Kept ops read {}, which nothing writes or feeds.</source>
-        <translation>保留的算子会读取 {}，但没有算子写入它，它也不是输入。</translation>
     </message>
     <message>
         <source>Model: {} ({}, {})
@@ -1249,10 +1237,6 @@ Checked with Shears {}
     <message>
         <source>Paddle takes the value of {} from its attribute &apos;str_value&apos;, so edit that</source>
         <translation>Paddle 从属性 &apos;str_value&apos; 读取 {} 的值，请改为修改该属性</translation>
-    </message>
-    <message>
-        <source>Paddle&apos;s rules are for legacy programs only; leave out --rules paddle</source>
-        <translation>Paddle 的裁剪规则只适用于旧格式模型；请去掉 --rules paddle</translation>
     </message>
     <message>
         <source>Paddle&apos;s rules cannot follow the attribute {} of {}, which names no block of the program</source>
@@ -1495,10 +1479,6 @@ Checked with Shears {}
         <translation>保存后的子图有 {}，而应有 {} 个。</translation>
     </message>
     <message>
-        <source>The shape of the feed {} is not known, and is saved as [-1].</source>
-        <translation>输入 {} 的形状未知，将保存为 [-1]。</translation>
-    </message>
-    <message>
         <source>The shapes do not fit at {}: {}.</source>
         <translation>形状在 {} 处不匹配：{}。</translation>
     </message>
@@ -1517,10 +1497,6 @@ Checked with Shears {}
     <message>
         <source>The weight {} cannot be read, and was compared by its shape alone.</source>
         <translation>无法读取权重 {}，仅对比了它的形状。</translation>
-    </message>
-    <message>
-        <source>The {} of {} cannot be inferred, so it is saved without. Runtimes accept that, but a checker does not; add {}--shape {}=SIZES.</source>
-        <translation>无法推导 {1} 的{0}，保存时将留空。推理引擎可以接受，但模型检查工具会报错；请添加 {2}--shape {3}=SIZES。</translation>
     </message>
     <message>
         <source>The {} {} is called {} in the second model.</source>
@@ -1651,10 +1627,6 @@ Checked with Shears {}
     <message>
         <source>added</source>
         <translation>新增</translation>
-    </message>
-    <message>
-        <source>an end of the cut has no legacy form: {}</source>
-        <translation>子图的某个输入或输出无法转换为旧格式：{}</translation>
     </message>
     <message>
         <source>an entry has the wrong form ({})</source>
@@ -2877,10 +2849,6 @@ Checked with Shears {}
         <translation>{} 的属性由名称、形状和顺序决定，请改为修改这些内容</translation>
     </message>
     <message>
-        <source>the catalogue has no shape rule for {}</source>
-        <translation>算子目录中没有 {} 的形状推导规则</translation>
-    </message>
-    <message>
         <source>the channels of its input and of its filter</source>
         <translation>输入与卷积核的通道数</translation>
     </message>
@@ -2911,10 +2879,6 @@ Checked with Shears {}
     <message>
         <source>the elements of {} are not known</source>
         <translation>{} 的元素未知</translation>
-    </message>
-    <message>
-        <source>the file gives no type for the feed {}; add --dtype {}=TYPE and --shape {}=SIZES</source>
-        <translation>文件中没有记录输入 {} 的类型；请添加 --dtype {}=TYPE 和 --shape {}=SIZES</translation>
     </message>
     <message>
         <source>the file no longer has {}</source>
@@ -3229,10 +3193,6 @@ Checked with Shears {}
         <translation>{} 无法变为 {}</translation>
     </message>
     <message>
-        <source>{} cannot read Paddle 3&apos;s JSON format, only the legacy one.</source>
-        <translation>{} 无法读取 Paddle 3 的 JSON 格式，只支持旧格式。</translation>
-    </message>
-    <message>
         <source>{} cannot read a program in text form, only in binary.</source>
         <translation>{} 无法读取文本格式的模型，只支持二进制格式。</translation>
     </message>
@@ -3305,14 +3265,6 @@ Checked with Shears {}
         <translation>{} 在张量 {} 结束之前就已结束；请重新复制或导出。</translation>
     </message>
     <message>
-        <source>{} exists already; add --force to replace it.</source>
-        <translation>{} 已存在；添加 --force 可覆盖。</translation>
-    </message>
-    <message>
-        <source>{} exists already; choose another destination, or replace it with --force.</source>
-        <translation>{} 已存在；请选择其他位置，或用 --force 覆盖。</translation>
-    </message>
-    <message>
         <source>{} exists only inside block {}{}, and a cut takes values of block 0</source>
         <translation>{} 只存在于 Block {}{} 内部，而子图的输入输出必须位于 Block 0</translation>
     </message>
@@ -3379,10 +3331,6 @@ Checked with Shears {}
     <message>
         <source>{} is defined more than once, which ONNX does not allow.</source>
         <translation>{} 被多次定义，ONNX 不允许这样做。</translation>
-    </message>
-    <message>
-        <source>{} is given a type, but it is not a feed; add --feed {}</source>
-        <translation>为 {} 指定了类型，但它不是子图输入；请添加 --feed {}</translation>
     </message>
     <message>
         <source>{} is given two places in the order</source>
@@ -3489,10 +3437,6 @@ Checked with Shears {}
         <translation>{} 中仍是权重的旧名称，这只影响 paddle.jit.load。</translation>
     </message>
     <message>
-        <source>{} keeps weights in {}, which {} not beside it. A cut still refers to {}.</source>
-        <translation>{0} 的权重存放在 {1} 中，但同一文件夹下找不到{2:.0}。子图仍会引用{3:.0}相应的文件。</translation>
-    </message>
-    <message>
         <source>{} lacks the input {}, which must be {}; it holds {}.</source>
         <translation>{} 中缺少输入 {}（应为 {}）；其中的数组：{}。</translation>
     </message>
@@ -3503,14 +3447,6 @@ Checked with Shears {}
     <message>
         <source>{} model input</source>
         <translation>{} 个模型输入</translation>
-    </message>
-    <message>
-        <source>{} more of the weights do not match either.</source>
-        <translation>另有 {} 个权重也不匹配。</translation>
-    </message>
-    <message>
-        <source>{} now gives {} the shape {}, but the file still records {}.</source>
-        <translation>{} 现在使 {} 的形状变为 {}，但文件中记录的仍是 {}。</translation>
     </message>
     <message>
         <source>{} of an unknown type</source>
@@ -3551,10 +3487,6 @@ Checked with Shears {}
     <message>
         <source>{} runs only in training</source>
         <translation>{} 仅在训练时运行</translation>
-    </message>
-    <message>
-        <source>{} says itself where its weights are; leave out --weights.</source>
-        <translation>{} 已记录权重的位置；请去掉 --weights。</translation>
     </message>
     <message>
         <source>{} should have the form OLD=NEW</source>
@@ -3607,14 +3539,6 @@ Checked with Shears {}
     <message>
         <source>{} with a caveat</source>
         <translation>{}需要注意</translation>
-    </message>
-    <message>
-        <source>{} {} along unchanged, but the {} have changed, so check the settings there.</source>
-        <translation>{0}{1:.0} 将原样复制，但模型的{2}已改变，请检查其中的配置。</translation>
-    </message>
-    <message>
-        <source>{} {} no legacy form</source>
-        <translation>{0}{1:.0} 无法转换为旧格式</translation>
     </message>
     <message>
         <source>{} {}.</source>
@@ -3731,10 +3655,6 @@ Checked with Shears {}
     <message>
         <source>a PDF page</source>
         <translation>PDF 页面</translation>
-    </message>
-    <message>
-        <source>its weight files</source>
-        <translation>各权重文件</translation>
     </message>
     <message>
         <source>the memory that is free</source>
@@ -3880,12 +3800,323 @@ Checked with Shears {}
         <source>{} is larger than {}, the limit that SHEARS_MEMORY_GB sets.</source>
         <translation>{} 超过了 SHEARS_MEMORY_GB 设定的上限 {}。</translation>
     </message>
+    <message>
+        <source> Feeding {} too would complete the cut.</source>
+        <translation>再把 {} 设为子图输入，即可完整截断。</translation>
+    </message>
+    <message>
+        <source>Another save into {} is under way; try again when it has ended.</source>
+        <translation>另一次保存正在写入 {}；请等它结束后再试。</translation>
+    </message>
+    <message>
+        <source>Cannot convert {}: a model in the {} format has no {} form.</source>
+        <translation>无法转换 {}：{} 格式的模型不能转换为 {} 格式。</translation>
+    </message>
+    <message>
+        <source>Cannot keep {} as private as its source: {}.</source>
+        <translation>无法让 {} 保持与源文件相同的访问限制：{}。</translation>
+    </message>
+    <message>
+        <source>Cannot save a weight that is needed: {}</source>
+        <translation>无法保存所需的权重：{}</translation>
+    </message>
+    <message>
+        <source>Cannot write {}: it holds a model&apos;s weights.</source>
+        <translation>无法写入 {}：该文件存放着模型的权重。</translation>
+    </message>
+    <message>
+        <source>Cannot write {}: it is no part of the model that would be replaced; move it away, or choose another destination.</source>
+        <translation>无法写入 {}：该文件不属于将被替换的模型；请将其移走，或另选保存位置。</translation>
+    </message>
+    <message>
+        <source>Cannot write {}: it is the program of a model.</source>
+        <translation>无法写入 {}：该文件是一个模型的结构文件。</translation>
+    </message>
+    <message>
+        <source>Cannot write {}: it would be opened with the old weights in {}; move those away, or choose another destination.</source>
+        <translation>无法写入 {}：打开它时会用到 {} 中的旧权重；请移走旧权重，或换一个保存位置。</translation>
+    </message>
+    <message>
+        <source>Cannot write {}: it would be opened with {}, the weights of the model {}.</source>
+        <translation>无法写入 {}：打开它时会用到 {}，而那是模型 {} 的权重。</translation>
+    </message>
+    <message>
+        <source>Cannot write {}: the model {} reads that file, and would be spoilt.</source>
+        <translation>无法写入 {}：模型 {} 要读取该文件，写入会损坏这个模型。</translation>
+    </message>
+    <message>
+        <source>Cannot write {}: the model {} would take it for its weights.</source>
+        <translation>无法写入 {}：模型 {} 会把它当作自己的权重。</translation>
+    </message>
+    <message>
+        <source>It has no {} form: {}.</source>
+        <translation>它无法转换为 {} 格式：{}。</translation>
+    </message>
+    <message>
+        <source>Kept ops read {}, which nothing writes or feeds, so the model would not run.</source>
+        <translation>保留的算子会读取 {}，但没有算子写入它，它也不是输入，因此模型无法运行。</translation>
+    </message>
+    <message>
+        <source>No target needs the {} {}, left out of the inputs.</source>
+        <translation>没有目标需要{} {}，已将其从输入中去掉。</translation>
+    </message>
+    <message>
+        <source>Of the model that is replaced, {} will stay.</source>
+        <translation>被替换模型的以下文件会保留：{}。</translation>
+    </message>
+    <message>
+        <source>Paddle 3&apos;s JSON format</source>
+        <translation>Paddle 3 的 JSON 格式</translation>
+    </message>
+    <message>
+        <source>Paddle&apos;s rules are for legacy programs only</source>
+        <translation>Paddle 的裁剪规则只适用于旧格式模型</translation>
+    </message>
+    <message>
+        <source>The cut still needs the original {} {}.{}</source>
+        <translation>子图仍需要原模型的{} {}。{}</translation>
+    </message>
+    <message>
+        <source>The data file {} is missing.</source>
+        <translation>缺少数据文件 {}。</translation>
+    </message>
+    <message>
+        <source>The files do not hold {}.</source>
+        <translation>权重文件中没有 {}。</translation>
+    </message>
+    <message>
+        <source>The rank of the feed {} is not known, and a runtime cannot load it without.</source>
+        <translation>子图输入 {} 的维数未知，推理引擎无法加载。</translation>
+    </message>
+    <message>
+        <source>The {} have changed, so check the settings in {}.</source>
+        <translation>{}已改变，请检查 {} 中的配置。</translation>
+    </message>
+    <message>
+        <source>The {} of {} cannot be inferred, so it is saved without. Runtimes accept that, but a checker does not.</source>
+        <translation>无法推导 {1} 的{0}，保存时将留空。推理引擎可以接受，但模型检查工具会报错。</translation>
+    </message>
+    <message>
+        <source>There are {} more like that.</source>
+        <translation>还有 {} 条类似的提示。</translation>
+    </message>
+    <message>
+        <source>This replaces the source, {}, which is the model that is open.</source>
+        <translation>这将替换源文件 {}，也就是当前打开的模型。</translation>
+    </message>
+    <message>
+        <source>an end of the cut has no {} form: {}</source>
+        <translation>子图的某个输入或输出无法转换为 {} 格式：{}</translation>
+    </message>
+    <message>
+        <source>feed</source>
+        <translation>子图输入</translation>
+    </message>
+    <message>
+        <source>feeds</source>
+        <translation>子图输入</translation>
+    </message>
+    <message>
+        <source>the file gives no type for the feed {}</source>
+        <translation>文件中没有子图输入 {} 的类型</translation>
+    </message>
+    <message>
+        <source>the legacy format</source>
+        <translation>旧格式</translation>
+    </message>
+    <message>
+        <source>{} cannot read {}, only {}.</source>
+        <translation>{} 无法读取 {}，只能读取{}。</translation>
+    </message>
+    <message>
+        <source>{} ends too early.</source>
+        <translation>{} 不完整。</translation>
+    </message>
+    <message>
+        <source>{} exists already, and is the source of this model.</source>
+        <translation>{} 已存在，而且是当前模型的源文件。</translation>
+    </message>
+    <message>
+        <source>{} exists already.</source>
+        <translation>{} 已存在。</translation>
+    </message>
+    <message>
+        <source>{} has no {} form: {}.</source>
+        <translation>{} 无法转换为 {} 格式：{}。</translation>
+    </message>
+    <message>
+        <source>{} is given a type, but it is not a feed</source>
+        <translation>为 {} 指定了类型，但它不是子图输入</translation>
+    </message>
+    <message>
+        <source>{} keeps weights in {}, which {} not beside it. A program saved alone still refers to {}.</source>
+        <translation>{0} 的权重存放在 {1} 中，但同一文件夹下找不到{2:.0}。只保存模型结构时，仍会引用{3:.0}相应的文件。</translation>
+    </message>
+    <message>
+        <source>{} says itself where its weights are.</source>
+        <translation>{} 已记录权重的位置。</translation>
+    </message>
+    <message>
+        <source>{} stays as it is, with the old names, because it belongs to {} too.</source>
+        <translation>{} 同时属于 {}，因此保持不变，其中仍是旧名称。</translation>
+    </message>
+    <message>
+        <source>{} was changed by something else during this save, so nothing was written.</source>
+        <translation>保存期间 {} 被其他操作修改，因此没有写入任何文件。</translation>
+    </message>
 </context>
 <context>
-    <name>shears::ui::Appraisal</name>
+    <name>shears::ui::BackendCheck</name>
     <message>
-        <source>Could not check. %1</source>
-        <translation>无法验证。%1</translation>
+        <source>Cut to fit %1</source>
+        <translation>按 %1 裁剪子图</translation>
+    </message>
+    <message>
+        <source>None</source>
+        <translation>无</translation>
+    </message>
+    <message>
+        <source>Your own list of op types…</source>
+        <translation>自定义算子列表…</translation>
+    </message>
+    <message>
+        <source>Open a list of op types</source>
+        <translation>打开算子列表</translation>
+    </message>
+</context>
+<context>
+    <name>shears::ui::BackendPanel</name>
+    <message>
+        <source>Back end</source>
+        <translation>后端</translation>
+    </message>
+    <message>
+        <source>None chosen</source>
+        <translation>未选择</translation>
+    </message>
+    <message>
+        <source>Choose a back end</source>
+        <translation>选择后端</translation>
+    </message>
+    <message>
+        <source>Choose a converter or a runtime, to see which ops it supports.</source>
+        <translation>选择一个转换工具或推理引擎，查看它支持哪些算子。</translation>
+    </message>
+    <message>
+        <source>Accepts this cut</source>
+        <translation>支持此子图</translation>
+    </message>
+    <message>
+        <source>Accepts this model</source>
+        <translation>支持此模型</translation>
+    </message>
+    <message>
+        <source>Refuses this cut</source>
+        <translation>不支持此子图</translation>
+    </message>
+    <message>
+        <source>Refuses this model</source>
+        <translation>不支持此模型</translation>
+    </message>
+    <message>
+        <source>May fail or be wrong</source>
+        <translation>可能失败或结果有误</translation>
+    </message>
+    <message>
+        <source>Once it is converted: %1.</source>
+        <translation>转换格式之后：%1。</translation>
+    </message>
+    <message>
+        <source>Cut to fit</source>
+        <translation>裁剪到后端支持的范围</translation>
+    </message>
+    <message>
+        <source>Convert to binary</source>
+        <translation>转换为二进制格式</translation>
+    </message>
+    <message>
+        <source>Convert to legacy</source>
+        <translation>转换为旧格式</translation>
+    </message>
+    <message>
+        <source>Drop the training ops</source>
+        <translation>去掉训练算子</translation>
+    </message>
+    <message>
+        <source>Cut for inference</source>
+        <translation>裁剪为推理模型</translation>
+    </message>
+    <message>
+        <source>Caveats</source>
+        <translation>注意事项</translation>
+    </message>
+    <message>
+        <source>Unsupported</source>
+        <translation>不支持</translation>
+    </message>
+    <message>
+        <source>Copied</source>
+        <translation>已复制</translation>
+    </message>
+    <message>
+        <source>Copy report</source>
+        <translation>复制报告</translation>
+    </message>
+    <message>
+        <source>cut off</source>
+        <translation>已裁掉</translation>
+    </message>
+    <message>
+        <source>%1 kept</source>
+        <translation>保留 %1 个</translation>
+    </message>
+    <message>
+        <source>Previous</source>
+        <translation>上一个</translation>
+    </message>
+    <message>
+        <source>Next</source>
+        <translation>下一个</translation>
+    </message>
+    <message>
+        <source>%1 of %2</source>
+        <translation>%1 / %2</translation>
+    </message>
+    <message>
+        <source>Partitions</source>
+        <translation>分区</translation>
+    </message>
+    <message>
+        <source>Untint</source>
+        <translation>取消着色</translation>
+    </message>
+    <message>
+        <source>Tint</source>
+        <translation>着色</translation>
+    </message>
+    <message>
+        <source>Keep partition %1</source>
+        <translation>保留分区 %1</translation>
+    </message>
+    <message>
+        <source>%1 in, %2 out</source>
+        <translation>%1 入 %2 出</translation>
+    </message>
+    <message>
+        <source>Save…</source>
+        <translation>保存…</translation>
+    </message>
+    <message>
+        <source>Of at least %1</source>
+        <translation>至少 %1</translation>
+    </message>
+    <message>
+        <source>Smaller</source>
+        <translation>减小</translation>
+    </message>
+    <message>
+        <source>Larger</source>
+        <translation>增大</translation>
     </message>
 </context>
 <context>
@@ -3897,6 +4128,17 @@ Checked with Shears {}
     <message>
         <source>Block %1</source>
         <translation>Block %1</translation>
+    </message>
+</context>
+<context>
+    <name>shears::ui::Breadcrumbs</name>
+    <message>
+        <source>%1 (block %2)</source>
+        <translation>%1（Block %2）</translation>
+    </message>
+    <message>
+        <source>neighbours of %1</source>
+        <translation>%1 的相邻算子</translation>
     </message>
 </context>
 <context>
@@ -4000,10 +4242,6 @@ Checked with Shears {}
         <translation>使用所选输入时</translation>
     </message>
     <message>
-        <source>%1, on turn %2 of its loop, it %3.</source>
-        <translation>%1，在循环的第 %2 轮，该张量%3。</translation>
-    </message>
-    <message>
         <source>%1 it %2.</source>
         <translation>%1，该张量%2。</translation>
     </message>
@@ -4091,9 +4329,20 @@ Checked with Shears {}
         <source>Show more</source>
         <translation>显示更多</translation>
     </message>
+    <message>
+        <source>%1, in iteration %2 of its loop, it %3.</source>
+        <translation>%1，在循环的第 %2 次迭代中，该张量%3。</translation>
+    </message>
 </context>
 <context>
-    <name>shears::ui::Cut</name>
+    <name>shears::ui::CutAnalysis</name>
+    <message>
+        <source>Could not check. %1</source>
+        <translation>无法验证。%1</translation>
+    </message>
+</context>
+<context>
+    <name>shears::ui::CutEditor</name>
     <message>
         <source>%1 variables</source>
         <translation>%1 个变量</translation>
@@ -4298,11 +4547,14 @@ Checked with Shears {}
     </message>
 </context>
 <context>
-    <name>shears::ui::EditDialog</name>
+    <name>shears::ui::Dialog</name>
     <message>
         <source>Cancel</source>
         <translation>取消</translation>
     </message>
+</context>
+<context>
+    <name>shears::ui::EditDialog</name>
     <message>
         <source>Apply</source>
         <translation>应用</translation>
@@ -4410,10 +4662,6 @@ Checked with Shears {}
         <translation>浏览(&amp;B)…</translation>
     </message>
     <message>
-        <source>Cancel</source>
-        <translation>取消</translation>
-    </message>
-    <message>
         <source>&amp;Picture of</source>
         <translation>内容(&amp;P)</translation>
     </message>
@@ -4424,6 +4672,10 @@ Checked with Shears {}
     <message>
         <source>Pictures (*.svg *.png *.pdf *.dot)</source>
         <translation>图片 (*.svg *.png *.pdf *.dot)</translation>
+    </message>
+    <message>
+        <source>Exported %1</source>
+        <translation>已导出 %1</translation>
     </message>
 </context>
 <context>
@@ -4447,10 +4699,6 @@ Checked with Shears {}
     <message>
         <source>Set the type of a feed</source>
         <translation>设置输入的类型</translation>
-    </message>
-    <message>
-        <source>Cancel</source>
-        <translation>取消</translation>
     </message>
     <message>
         <source>Apply</source>
@@ -4485,10 +4733,6 @@ Checked with Shears {}
     <message>
         <source>&amp;Made-up data</source>
         <translation>模拟数据(&amp;M)</translation>
-    </message>
-    <message>
-        <source>Cancel</source>
-        <translation>取消</translation>
     </message>
     <message>
         <source>The picture</source>
@@ -4690,10 +4934,6 @@ Checked with Shears {}
         <translation>权重大小</translation>
     </message>
     <message>
-        <source>as a turn of the loop begins</source>
-        <translation>每轮循环开始时的值</translation>
-    </message>
-    <message>
         <source>not written yet</source>
         <translation>尚未写入</translation>
     </message>
@@ -4745,6 +4985,10 @@ Checked with Shears {}
         <source>Op types</source>
         <translation>算子类型</translation>
     </message>
+    <message>
+        <source>as an iteration of the loop begins</source>
+        <translation>循环每次迭代开始时的值</translation>
+    </message>
 </context>
 <context>
     <name>shears::ui::Job</name>
@@ -4752,12 +4996,32 @@ Checked with Shears {}
         <source>There is not enough memory for this model.</source>
         <translation>内存不足，无法处理此模型。</translation>
     </message>
+    <message>
+        <source>This failed because of a fault in Shears: %1.</source>
+        <translation>因 Shears 内部错误而失败：%1。</translation>
+    </message>
+    <message>
+        <source>an unknown exception</source>
+        <translation>未知异常</translation>
+    </message>
 </context>
 <context>
     <name>shears::ui::LineList</name>
     <message>
         <source>Copy</source>
         <translation>复制</translation>
+    </message>
+    <message>
+        <source>and %1 more</source>
+        <translation>还有 %1 项</translation>
+    </message>
+    <message>
+        <source>Show fewer</source>
+        <translation>收起</translation>
+    </message>
+    <message>
+        <source>Show more</source>
+        <translation>显示更多</translation>
     </message>
 </context>
 <context>
@@ -4912,10 +5176,6 @@ Checked with Shears {}
         <translation>清除截取</translation>
     </message>
     <message>
-        <source>Exported %1</source>
-        <translation>已导出 %1</translation>
-    </message>
-    <message>
         <source>Choose inputs</source>
         <translation>选择输入</translation>
     </message>
@@ -4953,33 +5213,6 @@ Checked with Shears {}
     <message>
         <source>Images</source>
         <translation>图像</translation>
-    </message>
-</context>
-<context>
-    <name>shears::ui::RecipeFiles</name>
-    <message>
-        <source>Recipes (*.shears);;All files (*)</source>
-        <translation>方案 (*.shears);;所有文件 (*)</translation>
-    </message>
-    <message>
-        <source>Save the cut and the edits as a recipe</source>
-        <translation>将截取范围和修改保存为方案</translation>
-    </message>
-    <message>
-        <source>Apply a recipe</source>
-        <translation>应用方案</translation>
-    </message>
-    <message>
-        <source>Saved the recipe %1</source>
-        <translation>已保存方案 %1</translation>
-    </message>
-    <message>
-        <source>Apply %1</source>
-        <translation>应用 %1</translation>
-    </message>
-    <message>
-        <source>Applied %1.</source>
-        <translation>已应用 %1。</translation>
     </message>
 </context>
 <context>
@@ -5092,20 +5325,12 @@ Checked with Shears {}
         <translation>保存位置</translation>
     </message>
     <message>
-        <source>Cancel</source>
-        <translation>取消</translation>
-    </message>
-    <message>
         <source>Save &amp;to</source>
         <translation>保存到(&amp;T)</translation>
     </message>
     <message>
         <source>Rest t&amp;o</source>
         <translation>剩余部分(&amp;O)</translation>
-    </message>
-    <message>
-        <source>A feed has no type yet. Set it in the Cut panel.</source>
-        <translation>有输入尚未指定类型，请在“子图”面板中设置。</translation>
     </message>
     <message>
         <source>Preparing…</source>
@@ -5148,16 +5373,8 @@ Checked with Shears {}
         <translation>修改</translation>
     </message>
     <message>
-        <source>Writes %1, and likewise the rest.</source>
-        <translation>将写入 %1，剩余部分同理。</translation>
-    </message>
-    <message>
         <source>Writes %1.</source>
         <translation>将写入 %1。</translation>
-    </message>
-    <message>
-        <source>This would replace the model that is open.</source>
-        <translation>这会覆盖当前打开的模型。</translation>
     </message>
     <message>
         <source>&amp;Replace %1 there</source>
@@ -5170,6 +5387,34 @@ Checked with Shears {}
     <message>
         <source>Saving</source>
         <translation>正在保存</translation>
+    </message>
+    <message>
+        <source>Save the &amp;program alone, without weights</source>
+        <translation>只保存模型结构，不保存权重(&amp;P)</translation>
+    </message>
+    <message>
+        <source>New files</source>
+        <translation>新文件</translation>
+    </message>
+    <message>
+        <source>Replaced files</source>
+        <translation>被替换的文件</translation>
+    </message>
+    <message>
+        <source>Removed files</source>
+        <translation>被删除的文件</translation>
+    </message>
+    <message>
+        <source>Replaces %1.</source>
+        <translation>将替换 %1。</translation>
+    </message>
+    <message>
+        <source>Removes %1.</source>
+        <translation>将删除 %1。</translation>
+    </message>
+    <message>
+        <source>%1 Set its type in the Cut panel.</source>
+        <translation>%1请在“子图”面板中设置它的类型。</translation>
     </message>
 </context>
 <context>
@@ -5208,171 +5453,6 @@ dtype:int64   shape:?x96x*   attr:strides   axis=1</translation>
     <message>
         <source>More</source>
         <translation>更多</translation>
-    </message>
-</context>
-<context>
-    <name>shears::ui::SupportCheck</name>
-    <message>
-        <source>None</source>
-        <translation>无</translation>
-    </message>
-    <message>
-        <source>Your own list of op types…</source>
-        <translation>自定义算子列表…</translation>
-    </message>
-    <message>
-        <source>Open a list of op types</source>
-        <translation>打开算子列表</translation>
-    </message>
-    <message>
-        <source>Cut to fit %1</source>
-        <translation>按 %1 裁剪子图</translation>
-    </message>
-</context>
-<context>
-    <name>shears::ui::SupportPanel</name>
-    <message>
-        <source>Back end</source>
-        <translation>后端</translation>
-    </message>
-    <message>
-        <source>None chosen</source>
-        <translation>未选择</translation>
-    </message>
-    <message>
-        <source>Choose a back end</source>
-        <translation>选择后端</translation>
-    </message>
-    <message>
-        <source>Choose a converter or a runtime, to see which ops it supports.</source>
-        <translation>选择一个转换工具或推理引擎，查看它支持哪些算子。</translation>
-    </message>
-    <message>
-        <source>Accepts this cut</source>
-        <translation>支持此子图</translation>
-    </message>
-    <message>
-        <source>Accepts this model</source>
-        <translation>支持此模型</translation>
-    </message>
-    <message>
-        <source>Refuses this cut</source>
-        <translation>不支持此子图</translation>
-    </message>
-    <message>
-        <source>Refuses this model</source>
-        <translation>不支持此模型</translation>
-    </message>
-    <message>
-        <source>May fail or be wrong</source>
-        <translation>可能失败或结果有误</translation>
-    </message>
-    <message>
-        <source>Once it is converted: %1.</source>
-        <translation>转换格式之后：%1。</translation>
-    </message>
-    <message>
-        <source>Cut to fit</source>
-        <translation>裁剪到后端支持的范围</translation>
-    </message>
-    <message>
-        <source>Convert to binary</source>
-        <translation>转换为二进制格式</translation>
-    </message>
-    <message>
-        <source>Convert to legacy</source>
-        <translation>转换为旧格式</translation>
-    </message>
-    <message>
-        <source>Drop the training ops</source>
-        <translation>去掉训练算子</translation>
-    </message>
-    <message>
-        <source>Cut for inference</source>
-        <translation>裁剪为推理模型</translation>
-    </message>
-    <message>
-        <source>Caveats</source>
-        <translation>注意事项</translation>
-    </message>
-    <message>
-        <source>Unsupported</source>
-        <translation>不支持</translation>
-    </message>
-    <message>
-        <source>Copied</source>
-        <translation>已复制</translation>
-    </message>
-    <message>
-        <source>Copy report</source>
-        <translation>复制报告</translation>
-    </message>
-    <message>
-        <source>cut off</source>
-        <translation>已裁掉</translation>
-    </message>
-    <message>
-        <source>%1 kept</source>
-        <translation>保留 %1 个</translation>
-    </message>
-    <message>
-        <source>Previous</source>
-        <translation>上一个</translation>
-    </message>
-    <message>
-        <source>Next</source>
-        <translation>下一个</translation>
-    </message>
-    <message>
-        <source>%1 of %2</source>
-        <translation>%1 / %2</translation>
-    </message>
-    <message>
-        <source>Partitions</source>
-        <translation>分区</translation>
-    </message>
-    <message>
-        <source>Untint</source>
-        <translation>取消着色</translation>
-    </message>
-    <message>
-        <source>Tint</source>
-        <translation>着色</translation>
-    </message>
-    <message>
-        <source>Keep partition %1</source>
-        <translation>保留分区 %1</translation>
-    </message>
-    <message>
-        <source>%1 in, %2 out</source>
-        <translation>%1 入 %2 出</translation>
-    </message>
-    <message>
-        <source>Save…</source>
-        <translation>保存…</translation>
-    </message>
-    <message>
-        <source>Of at least %1</source>
-        <translation>至少 %1</translation>
-    </message>
-    <message>
-        <source>Smaller</source>
-        <translation>减小</translation>
-    </message>
-    <message>
-        <source>Larger</source>
-        <translation>增大</translation>
-    </message>
-</context>
-<context>
-    <name>shears::ui::Trail</name>
-    <message>
-        <source>%1 (block %2)</source>
-        <translation>%1（Block %2）</translation>
-    </message>
-    <message>
-        <source>neighbours of %1</source>
-        <translation>%1 的相邻算子</translation>
     </message>
 </context>
 <context>

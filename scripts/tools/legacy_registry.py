@@ -1,8 +1,8 @@
-"""Writes core/formats/legacy/registry.inc: what Paddle 2.6.2 says of each legacy op that the catalogue names.
+"""Writes core/formats/legacy/registry.inc: what Paddle 2.6.2 says of the legacy ops that a conversion may write.
 
-Run it from the top of the checkout, with that version's Python, after adding an op to core/ops/entries.cpp:
+It keeps the ops that the table has. Run it from the top of the checkout, with that version's Python, to add one:
 
-    ~/.cache/shears/paddle-2.6.2/bin/python -m scripts.tools.legacy_registry
+    ~/.cache/shears/paddle-2.6.2/bin/python -m scripts.tools.legacy_registry --add TYPE
 """
 
 import argparse
@@ -56,36 +56,47 @@ def attribute_texts(proto: Any) -> list[str]:
     return [text for name, text in texts.items() if not LEFT_OUT.fullmatch(name)]
 
 
-def row(proto: Any) -> str:
-    revision = core.get_op_version_map().get(proto.type)
-    parts = (
-        [proto.type, str(revision.version_id() if revision else 0)],
-        map(slot_text, proto.inputs),
-        map(slot_text, proto.outputs),
-        attribute_texts(proto),
-    )
-    text = " | ".join(" ".join(part) for part in parts)
+def description(proto: Any) -> str:
+    parts = (map(slot_text, proto.inputs), map(slot_text, proto.outputs), attribute_texts(proto))
+    return " | ".join(" ".join(part) for part in parts)
+
+
+def type_text(name: str) -> str:
+    revision = core.get_op_version_map().get(name)
+    return f"{name}:{revision.version_id()}" if revision and revision.version_id() else name
+
+
+def row(types: list[str], described: str) -> str:
+    text = f"{' '.join(types)} | {described}"
     lines = textwrap.wrap(text, WIDTH, drop_whitespace=False, break_long_words=False, break_on_hyphens=False)
     return "\n    ".join(f'"{line}"' for line in lines) + ","
 
 
-def table() -> str:
-    entries = re.findall(r'\{"(\w+)",\s*"[\w.]*",\s*(\w+)', (CHECKOUT / "core/ops/entries.cpp").read_text("utf-8"))
-    # Of the ops that train, save or send, none has a place in a converted model.
-    wanted = {name for name, category in entries if category not in ("Optimizer", "Other")}
-    wanted |= {"feed", "fetch", "print", "assert"}
-    protos = sorted((x for x in framework.get_all_op_protos() if x.type in wanted), key=lambda proto: proto.type)
+def listed_types() -> set[str]:
+    rows = TABLE.read_text("utf-8").replace('"\n    "', "")
+    return {name.split(":")[0] for head in re.findall(r'^"([^|]*)', rows, re.MULTILINE) for name in head.split()}
+
+
+def table(protos: list[Any]) -> str:
+    alike: dict[str, list[str]] = {}
+    for proto in protos:
+        alike.setdefault(description(proto), []).append(type_text(proto.type))
     head = f"// Made by scripts/tools/legacy_registry.py from PaddlePaddle {VERSION}. registry.cpp explains the rows."
-    return "\n".join((head, *map(row, protos), ""))
+    return "\n".join((head, *(row(types, described) for described, types in alike.items()), ""))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("output", nargs="?", type=Path, default=TABLE, help="where to write the table instead")
-    output = parser.parse_args().output
+    parser.add_argument("--add", action="append", default=[], metavar="TYPE", help="an op, as legacy spells it")
+    arguments = parser.parse_args()
     if paddle.__version__ != VERSION:
         parser.error(f"this needs PaddlePaddle {VERSION}, not {paddle.__version__}")
-    output.write_text(table(), encoding="utf-8", newline="\n")
+    protos = {proto.type: proto for proto in framework.get_all_op_protos()}
+    wanted = listed_types() | set(arguments.add)
+    if unknown := wanted - protos.keys():
+        parser.error(f"PaddlePaddle {VERSION} has no op {', '.join(sorted(unknown))}")
+    arguments.output.write_text(table([protos[name] for name in sorted(wanted)]), encoding="utf-8", newline="\n")
 
 
 if __name__ == "__main__":

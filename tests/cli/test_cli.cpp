@@ -82,7 +82,7 @@ private slots:
                      "[{'dtype':'float32','lod_level':0,'name':'value_5','shape':[2,3],'source':'%5'}]");
         COMPARE_TEXT(cut.member("unused_feeds"), "['size']");
         COMPARE_TEXT(cut.member("weights"), "['w']");
-        VERIFY_CONTAINS(cut.member("warnings"), "still needed");
+        VERIFY_CONTAINS(cut.member("warnings"), "still needs the original input 'image'");
         COMPARE_TEXT(run("prune legacy --json --rules paddle --feed a --target b").member("variables"),
                      "{'0':['a','b']}");
         COMPARE_TEXT(filesIn(m_scratch->path()), before);
@@ -113,14 +113,14 @@ private slots:
     void runSavesOutputsUnderTheirSources()
     {
         TestModel(Form::Pir, "input x; a = relu(x); b = mystery(a); output b").writeTo(*m_scratch / "small");
-        QVERIFY(writeNpz(*m_scratch / "in.npz", {{"x", Tensor::of<float>({2, 3}, {-1, 2, -3, 4, 5, 6})}}, false));
+        writeNpz(*m_scratch / "in.npz", {{"x", Tensor::of<float>({2, 3}, {-1, 2, -3, 4, 5, 6})}});
         const QString arguments = "run small --target %2 --inputs in.npz -o out.npz --repeat 3 --threads 1 --json";
         const Outcome outcome = run(arguments);
         COMPARE_TEXT(outcome.member("outputs"),
                      "[{'dtype':'float32','lod_level':0,'name':'value_2','shape':[2,3],'source':'%2'}]");
         QVERIFY(std::stod(outcome.member("seconds")) > 0);
         QVERIFY(must(readArrays(*m_scratch / "out.npz")).at("%2").numbers() == (std::vector<double>{0, 2, 0, 4, 5, 6}));
-        VERIFY_CONTAINS(run(arguments).error, "add --force");
+        VERIFY_CONTAINS(run(arguments).error, "replace it with --force");
         QCOMPARE(run(arguments + " --force").exitCode, 0);
         VERIFY_CONTAINS(run("run small --inputs in.npz").error, "mystery (0:2) cannot run");
         VERIFY_CONTAINS(run("run small --feed %2 --inputs in.npz").error,
@@ -192,7 +192,8 @@ private slots:
     void aRecipeKeepsTheWriteThatPaddlesRulesMark()
     {
         TestModel(Form::Legacy, "input x; y = f(x); y = g(y); output y").writeTo(*m_scratch / "m");
-        const Outcome first = run("prune m --rules paddle --target y@0:1 --save-recipe r.shears --json");
+        QCOMPARE(run("prune m --rules paddle --target y@0:1 --save-recipe r.shears").exitCode, 0);
+        const Outcome first = run("prune m --rules paddle --target y@0:1 --json");
         COMPARE_TEXT(first.member("kept"), "{'0':[1]}");
         COMPARE_TEXT(run("prune m --recipe r.shears --json").out, first.out);
         const Outcome safe = run("prune m --recipe r.shears --rules safe --json");

@@ -9,8 +9,8 @@ using namespace shears::test;
 
 namespace {
 
-struct Export {
-    Export(Form form, const std::string& sketch)
+struct Exported {
+    Exported(Form form, const std::string& sketch)
         : model(form, sketch, std::nullopt), anchors(model.document()->program())
     {
     }
@@ -38,7 +38,7 @@ private slots:
     void everythingIsFoundInItsOwnModel()
     {
         QFETCH(Form, form);
-        const Export own(form, R"(
+        const Exported own(form, R"(
             input x c:bool[1]; weight unread
             twin = relu(x); other = relu(x); h = assign(x)
             while c {
@@ -59,10 +59,10 @@ private slots:
 
     void aNameThatNowBelongsToAnotherDoesNotMislead()
     {
-        const Export before(Form::Legacy,
-                            "input x; weight u v; a = add(x, Y=u); b = add(a, Y=v); c = relu(b); output c");
-        const Export after(Form::Legacy,
-                           "input x; weight u v; b = add(x, Y=v); a = add(b, Y=u); c = relu(a); output c");
+        const Exported before(Form::Legacy,
+                              "input x; weight u v; a = add(x, Y=u); b = add(a, Y=v); c = relu(b); output c");
+        const Exported after(Form::Legacy,
+                             "input x; weight u v; b = add(x, Y=v); a = add(b, Y=u); c = relu(a); output c");
         QVERIFY(after.finds(before.of("a"), "b"));
         QVERIFY(after.finds(before.of("u"), "v"));
         QVERIFY(!after.anchors.findValue(before.of("a"))->isByName);
@@ -73,9 +73,9 @@ private slots:
     void shapesAttributesAndInputNamesMayDiffer()
     {
         QFETCH(Form, form);
-        const Export before(form, "input x; weight w; a = matmul(x, Y=w); b = softmax(a) axis=1; output b");
-        const Export after(form, "input y:float32[5x3]; weight w:float32[3x7]; a:float32[5x7] = matmul(y, Y=w);"
-                                 "b:float32[5x7] = softmax(a) axis=0; output b");
+        const Exported before(form, "input x; weight w; a = matmul(x, Y=w); b = softmax(a) axis=1; output b");
+        const Exported after(form, "input y:float32[5x3]; weight w:float32[3x7]; a:float32[5x7] = matmul(y, Y=w);"
+                                   "b:float32[5x7] = softmax(a) axis=0; output b");
         QVERIFY(after.finds(before.of("x"), "y"));
         for (const char* name : {"w", "a", "b"}) {
             QVERIFY2(after.finds(before.of(name), name), name);
@@ -96,8 +96,8 @@ private slots:
             }
             y = subtract(h, Y=g)
             output y)";
-        const Export before(form, loop);
-        const Export after(form, with(loop, "h = abs(x); g = exp(x)", "n = sin(x); g = exp(n); h = abs(n)"));
+        const Exported before(form, loop);
+        const Exported after(form, with(loop, "h = abs(x); g = exp(x)", "n = sin(x); g = exp(n); h = abs(n)"));
         QVERIFY(after.finds(before.of("h"), "h") && after.finds(before.of("g"), "g"));
         for (const char* type : {"while", "tanh"}) {
             QVERIFY(must(after.anchors.findOp(before.anchors.of(before.model.op(type)))).id == after.model.op(type));
@@ -109,7 +109,7 @@ private slots:
     {
         QFETCH(Form, form);
         constexpr int layers = 30;
-        const Export before(form, stackOf(layers));
+        const Exported before(form, stackOf(layers));
         std::mt19937 random(1);
         const auto drawName = [&](std::vector<const char*> stems) {
             // Compilers differ in the order in which they evaluate arguments.
@@ -125,7 +125,7 @@ private slots:
                 const std::string name = drawName({"q", "k", "s", "r", "h"});
                 added[name] = name[0] == 'q' || name[0] == 'h' ? "relu" : "tanh";
             }
-            const Export after(form, stackOf(layers, added));
+            const Exported after(form, stackOf(layers, added));
             for (int i = 0; i < tries; ++i) {
                 const std::string name = drawName({"q", "k", "s", "r", "h", "wq", "wk"});
                 const auto result = after.anchors.findValue(before.of(name));
@@ -142,13 +142,13 @@ private slots:
     void anotherNumberOfLayersIsAmbiguous()
     {
         QFETCH(Form, form);
-        const Export before(form, stackOf(24));
-        const Export more(form, stackOf(25));
+        const Exported before(form, stackOf(24));
+        const Exported more(form, stackOf(25));
         const auto found = more.anchors.findValue(before.of("r10"));
         VERIFY_CONTAINS(errorOf(found), fmt::format("the candidates are '{}' of relu", more.model.var("r10")));
         VERIFY_CONTAINS(errorOf(found), fmt::format("and '{}' of relu", more.model.var("r11")));
         QVERIFY(more.finds(before.of("start"), "start") && more.finds(before.of("end"), "end"));
-        QVERIFY(!Export(form, stackOf(12)).anchors.findValue(before.of("r18")));
+        QVERIFY(!Exported(form, stackOf(12)).anchors.findValue(before.of("r18")));
     }
 
     void aNewBackboneDoesNotSwapTheBranchesBehindIt()
@@ -165,8 +165,8 @@ private slots:
             }
             return text + "y = subtract(low, Y=high); output y";
         };
-        const Export before(Form::Legacy, modelOf(10, 60));
-        const Export after(Form::Legacy, modelOf(60, 110));
+        const Exported before(Form::Legacy, modelOf(10, 60));
+        const Exported after(Form::Legacy, modelOf(60, 110));
         const auto found = after.anchors.findValue(before.of("high_gate"));
         QVERIFY(found && found->id == after.model.value("high_gate"));
     }
@@ -175,26 +175,26 @@ private slots:
     void whatIsGoneIsNotFoundInItsTwin()
     {
         QFETCH(Form, form);
-        const Export before(form, stackOf(6));
-        const Export after(form, with(stackOf(6), "q3 = multiply", "q3 = divide"));
+        const Exported before(form, stackOf(6));
+        const Exported after(form, with(stackOf(6), "q3 = multiply", "q3 = divide"));
         QVERIFY(!after.anchors.findValue(before.of("q3")));
         QVERIFY(after.finds(before.of("k3"), "k3"));
-        const Export other(form, "input x; y = relu(x); output y");
+        const Exported other(form, "input x; y = relu(x); output y");
         VERIFY_CONTAINS(errorOf(other.anchors.findValue(before.of("q3"))), "nothing takes the place of");
     }
 
     void mirroredHeadsGoByTheirPositionUnlessTheirShapesObject()
     {
         const std::string heads = "input x; a:float32[2] = tanh(x); b:float32[7] = tanh(x); output a b";
-        const Export before(Form::Legacy, heads);
-        QVERIFY(Export(Form::Legacy, with(heads, "[2]", "[3]")).finds(before.of("a"), "a"));
-        const Export swapped(Form::Legacy, with(heads, "output a b", "output b a"));
+        const Exported before(Form::Legacy, heads);
+        QVERIFY(Exported(Form::Legacy, with(heads, "[2]", "[3]")).finds(before.of("a"), "a"));
+        const Exported swapped(Form::Legacy, with(heads, "output a b", "output b a"));
         VERIFY_CONTAINS(errorOf(swapped.anchors.findValue(before.of("a"))), "the candidates are");
     }
 
     void aDamagedAnchorIsRefused()
     {
-        const Export own(Form::Legacy, stackOf(2));
+        const Exported own(Form::Legacy, stackOf(2));
         VERIFY_CONTAINS(errorOf(own.anchors.findValue({.name = "q1", .above = "zz"})), "is damaged");
         Anchor anchor = own.of("wq1");
         anchor.index = -5;
@@ -206,7 +206,7 @@ private slots:
     /// Files hold anchors, so a release must make and find exactly these.
     void anchorsNeverChange()
     {
-        const Anchor anchor = Export(Form::Legacy, stackOf(8)).of("wk3");
+        const Anchor anchor = Exported(Form::Legacy, stackOf(8)).of("wk3");
         COMPARE_TEXT(
             fmt::format("{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}", anchor.name, anchor.type, anchor.result, anchor.program,
                         anchor.index, anchor.reader, anchor.route, anchor.unique, anchor.among, anchor.depth,

@@ -33,7 +33,7 @@ struct Bench {
     {
     }
 
-    ui::Comparer& comparer() { return user.workspace().comparer; }
+    ui::Comparer& comparer() { return user.model().comparer; }
     ui::LineList& panel() { return *user.window().findChild<ui::ComparePanel*>(); }
     std::string text() { return textOf(panel()); }
     /// As the canvas gets it.
@@ -45,7 +45,7 @@ struct Bench {
 
     void finish()
     {
-        Driver::waitUntil([this] { return !comparer().job().isRunning() && !user.workspace().trial.job().isRunning(); },
+        Driver::waitUntil([this] { return !comparer().job().isRunning() && !user.model().runner.job().isRunning(); },
                           "the comparison");
         user.settle();
     }
@@ -68,16 +68,16 @@ struct Bench {
 
     void compareWith(const NamedTensors& dump)
     {
-        std::ignore = writeNpz(scratch / "dump.npz", dump, true);
+        writeNpz(scratch / "dump.npz", dump);
         user.press(Qt::Key_D, Qt::ControlModifier | Qt::ShiftModifier);
         pick(scratch / "dump.npz");
     }
 
     void dropInputs()
     {
-        std::ignore = writeNpz(scratch / "in.npz", {{"x", sixFloats()}}, true);
+        writeNpz(scratch / "in.npz", {{"x", sixFloats()}});
         drop(user.window(), {scratch / "in.npz"});
-        Driver::waitUntil([this] { return !user.workspace().trial.choices().empty(); }, "the inputs");
+        Driver::waitUntil([this] { return !user.model().runner.choices().empty(); }, "the inputs");
         finish();
     }
 

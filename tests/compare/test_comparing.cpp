@@ -291,7 +291,7 @@ private slots:
         const Inputs inputs{{a.value("x"), sixFloats(0.25)}, {a.value("n"), Tensor::of({1}, Dims{5})}};
         const RunComparison run = runBoth(a, {Form::Pir, with(looping, "relu6", "relu")}, inputs);
         QVERIFY(a.document()->program().values[run.first->values.a].writer == a.op("relu6"));
-        QCOMPARE(run.first->turn, 2U);
+        QCOMPARE(run.first->iteration, 2U);
     }
 
     void aDumpIsMatchedByNameOrByValues()

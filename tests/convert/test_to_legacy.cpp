@@ -1,8 +1,8 @@
-#include "core/convert/to_legacy/to_legacy.h"
+#include "core/convert/converter.h"
+#include "core/convert/to_legacy/cases/cases.h"
 #include "core/engines/native/executor.h"
 #include "core/formats/legacy/registry.h"
-#include "core/ops/entries.h"
-#include "core/ops/signature.h"
+#include "core/ops/definition.h"
 #include "core/prune/apply.h"
 #include "tests/support/checks.h"
 
@@ -46,7 +46,7 @@ constexpr const char* reshaping = R"(
 
 Conversion converted(const Document& document, const Program& program)
 {
-    Conversion conversion = must(toLegacy(document.model(), program));
+    Conversion conversion = must(convertTo("legacy", document.model(), program));
     if (!conversion.obstacles.empty()) {
         throw std::runtime_error(conversion.obstacles.front().reason);
     }
@@ -86,7 +86,7 @@ std::string obstaclesOf(std::string_view sketch)
     const TestModel model(Form::Pir, sketch);
     const Program& program = model.document()->program();
     std::vector<std::string> texts;
-    const Conversion conversion = must(toLegacy(model.document()->model(), program));
+    const Conversion conversion = must(convertTo("legacy", model.document()->model(), program));
     for (const auto& [op, reason] : conversion.obstacles) {
         texts.push_back(describe(program, op) + ": " + reason);
     }
@@ -100,9 +100,9 @@ Tensor sixFloats()
 
 std::string outputsOf(const Document& document, const std::vector<Tensor>& inputs)
 {
-    engines::Executor executor = must(engines::Executor::create(document, must(document.plan({}))));
+    const auto executor = must(engines::Executor::create(document, must(document.plan({}))));
     std::vector<std::string> texts;
-    for (const Datum& output : must(executor.runWhole(inputs))) {
+    for (const Datum& output : must(executor->runWhole(inputs))) {
         texts.push_back(fmt::format("{} {}", output.tensor.dims, output.tensor.numbers()));
     }
     return joined(texts, " | ");
@@ -113,43 +113,95 @@ std::string convertedOutputs(const TestModel& model, const std::vector<Tensor>& 
     return outputsOf(Document(converted(model).model), inputs);
 }
 
+/// Returns no items if Paddle 2.6.2 lacks the attribute, or has no default for it but an empty one.
+std::vector<Scalar> defaultInPaddle(const OpDefinition& definition, const std::string& name)
+{
+    const legacy::OpSchema* schema = legacy::findSchema(definition.legacy);
+    const auto port = std::ranges::find(definition.ports, name, &shears::Port::name);
+    const std::vector<std::string> spellings = port != definition.ports.end() ? port->spellings : std::vector{name};
+    for (const std::string& spelling : spellings) {
+        const legacy::AttributeSchema* attribute = schema != nullptr ? schema->attribute(spelling) : nullptr;
+        if (attribute != nullptr && attribute->defaultValue && *attribute->defaultValue != std::vector{Scalar("")}) {
+            return *attribute->defaultValue;
+        }
+    }
+    return {};
+}
+
+void saveAsLegacy(const Document& document, const Path& destination)
+{
+    must(saveExport(exportWhole(*must(document.withEdits({.format = "legacy"}))), {destination}));
+}
+
 } // namespace
 
 class TestToLegacy : public QObject {
     Q_OBJECT
 
 private slots:
-    void theCatalogueAgreesWithPaddlesRegistry()
+    void theDefinitionsAgreeWithPaddlesRegistry()
     {
         // Their cases turn them into other ops, or their operands go by the layout of a block.
         const std::set<std::string_view> apart{"shape64", "create_array",    "write_to_array",   "rms_norm",
                                                "while",   "sync_batch_norm", "conditional_block"};
         std::vector<std::string> faults;
-        for (const OpDefinition& entry : allOpDefinitions()) {
-            if (entry.legacy.empty() || entry.pir.empty() || apart.contains(entry.legacy) ||
-                entry.category == Category::Optimizer || entry.category == Category::Other) {
+        for (const OpDefinition& definition : allOpDefinitions()) {
+            if (definition.legacy.empty() || definition.pir.empty() || apart.contains(definition.legacy) ||
+                definition.category == Category::Optimizer || definition.category == Category::Other) {
                 continue;
             }
-            const legacy::OpSchema* schema = legacy::findSchema(entry.legacy);
+            const legacy::OpSchema* schema = legacy::findSchema(definition.legacy);
             if (schema == nullptr) {
-                faults.emplace_back(entry.legacy);
+                faults.emplace_back(definition.legacy);
                 continue;
             }
             const auto isKnown = [schema](const std::string& name) {
                 return schema->input(name) != nullptr || schema->attribute(name) != nullptr;
             };
-            for (const shears::Port& port : signatureOf(entry).ports) {
-                if (port.isOperand && std::ranges::none_of(port.spellings, isKnown)) {
-                    faults.push_back(fmt::format("{}.{}", entry.legacy, port.name));
+            for (const shears::Port& port : definition.ports) {
+                if (port.kind != shears::Port::Kind::Attribute && std::ranges::none_of(port.spellings, isKnown)) {
+                    faults.push_back(fmt::format("{}.{}", definition.legacy, port.name));
                 }
             }
-            for (const std::string_view slot : signatureOf(entry).results) {
+            for (const std::string_view slot : definition.results) {
                 if (schema->output(slot) == nullptr) {
-                    faults.push_back(fmt::format("{}.{}", entry.legacy, slot));
+                    faults.push_back(fmt::format("{}.{}", definition.legacy, slot));
                 }
             }
         }
         COMPARE_TEXT(joined(faults), "fused_attention fused_feedforward");
+    }
+
+    void theDefaultsAreThoseOfPaddlesRegistry()
+    {
+        const auto textOf = [](const Scalar& item) {
+            const auto* text = std::get_if<std::string>(&item);
+            return text != nullptr ? *text : fmt::format("{:g}", legacy::realOf(item));
+        };
+        std::vector<std::string> faults;
+        int compared = 0;
+        for (const OpDefinition& definition : allOpDefinitions()) {
+            for (const Default& stated : definition.defaults) {
+                if (const std::vector<Scalar> paddles = defaultInPaddle(definition, stated.name); !paddles.empty()) {
+                    ++compared;
+                    if (!std::ranges::equal(stated.items, paddles, {}, textOf, textOf)) {
+                        faults.push_back(fmt::format("{}.{}", definition.legacy, stated.name));
+                    }
+                }
+            }
+        }
+        COMPARE_TEXT(joined(faults), "");
+        QVERIFY(compared > 200);
+    }
+
+    void aCaseForAnUnknownTypeIsAnError()
+    {
+        convert::Cases cases;
+        const auto plain = [](convert::Rewrite& op) { op.addLegacyOp(); };
+        cases.add({"hardswish"}, plain);
+        QVERIFY(cases.find(legacyDefinition("hard_swish")) != nullptr);
+        QVERIFY_THROWS_EXCEPTION(std::logic_error, cases.add({"hard_swish"}, plain));
+        QVERIFY_THROWS_EXCEPTION(std::logic_error, cases.add({"hardswish"}, plain));
     }
 
     void writesWhatOtherToolsDoNotFillIn()
@@ -216,9 +268,9 @@ private slots:
         const TestModel model(Form::Pir, "input x:float32[2x2] s:float32[2]; y:float32[2x2] = rms_norm(x, s) "
                                          "normalized_shape=[2] epsilon=3.0; output y");
         const Document document(converted(model).model);
-        engines::Executor executor = must(engines::Executor::create(document, must(document.plan({}))));
+        const auto executor = must(engines::Executor::create(document, must(document.plan({}))));
         const std::vector inputs{Tensor::of<float>({2, 2}, {1, -1, 1, 5}), Tensor::of<float>({2}, {1, 8})};
-        COMPARE_TEXT(fmt::format("{:.4}", fmt::join(must(executor.runWhole(inputs)).front().tensor.numbers(), " ")),
+        COMPARE_TEXT(fmt::format("{:.4}", fmt::join(must(executor->runWhole(inputs)).front().tensor.numbers(), " ")),
                      "0.5 -4 0.25 10");
     }
 
@@ -283,7 +335,7 @@ private slots:
         const Conversion conversion = converted(document, cut);
         COMPARE_TEXT(typesOf(conversion.model.program), "elementwise_add assign");
         COMPARE_TEXT(namesOf(conversion.model.program.outputs), namesOf(cut.outputs));
-        QCOMPARE(conversion.model.weights.records.size(), 1U);
+        QCOMPARE(std::ranges::count(conversion.model.program.variables, true, &Variable::isWeight), 1);
     }
 
     void editsAreFollowed()
@@ -329,8 +381,7 @@ private slots:
             "input x; weight w_2 w_10 W unused; a = add(x, w_2); b = multiply(a, w_10); y = subtract(b, W); output y");
         writeFile(scratch / "in/inference.yml", "mode: paddle");
         const auto document = must(Document::open(model.writeTo(scratch / "in")));
-        const Model result = converted(*document, document->program()).model;
-        must(saveModel(result, result.program, scratch / "out", {}));
+        saveAsLegacy(*document, scratch / "out");
         COMPARE_TEXT(filesIn(scratch / "out"), "inference.yml model.pdiparams model.pdmodel");
         QVERIFY(bytesOf(scratch / "out/model.pdiparams") == model.weightBytes());
         COMPARE_TEXT(outputsOf(*must(Document::open(scratch / "out")), {sixFloats()}),
@@ -340,8 +391,7 @@ private slots:
     void savesWithoutWeights()
     {
         const Scratch scratch;
-        const Model result = converted(TestModel(Form::Pir, looping, std::nullopt)).model;
-        must(saveModel(result, result.program, scratch / "out", {}));
+        saveAsLegacy(*TestModel(Form::Pir, looping, std::nullopt).document(), scratch / "out");
         COMPARE_TEXT(filesIn(scratch / "out"), "model.pdmodel");
     }
 
@@ -350,7 +400,7 @@ private slots:
         const Scratch scratch;
         const TestModel model(Form::Legacy, "input x; weight w; y = mystery(x, Y=w); output y");
         const Conversion conversion = converted(model);
-        must(saveModel(conversion.model, conversion.model.program, scratch / "out", {}));
+        saveAsLegacy(*model.document(), scratch / "out");
         QVERIFY(bytesOf(scratch / "out/model.pdmodel") == model.programBytes());
         VERIFY_CONTAINS(joined(conversion.warnings), "legacy already");
     }
@@ -369,16 +419,16 @@ private slots:
             return picked;
         };
         std::size_t convertedCount = 0;
-        for (const OpDefinition& entry : allOpDefinitions()) {
-            for (int i = 0; i < 12 && !entry.pir.empty() && entry.category != Category::Control; ++i) {
+        for (const OpDefinition& definition : allOpDefinitions()) {
+            for (int i = 0; i < 12 && !definition.pir.empty() && definition.category != Category::Control; ++i) {
                 const std::string sketch = fmt::format(
                     "input x n:int64[]; var omitted; k:int64[1] = full() shape=[1] value=-1.0; l:list = combine(n, k); "
                     "dims:int64[2] = shape64(x); none:list = combine(); array:array = create_array(); "
                     "y:{} = {}({}) {}; output y",
-                    pick(types, 1).front(), entry.pir, joined(pick(operands, random() % 6), ", "),
+                    pick(types, 1).front(), definition.pir, joined(pick(operands, random() % 6), ", "),
                     joined(pick(attributes, random() % 3)));
                 const TestModel model(Form::Pir, sketch);
-                const auto conversion = toLegacy(model.document()->model(), model.document()->program());
+                const auto conversion = convertTo("legacy", model.document()->model(), model.document()->program());
                 QVERIFY2(conversion, sketch.c_str());
                 if (conversion->obstacles.empty()) {
                     COMPARE_TEXT(namesOf(conversion->model.program.outputs), "y");

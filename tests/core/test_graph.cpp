@@ -247,6 +247,18 @@ private slots:
         QVERIFY(!cheapestCut(problem));
     }
 
+    /// With a search for each path, this would outlast the test's time limit.
+    void cheapestCutTakesParallelPathsTogether()
+    {
+        constexpr std::size_t count = 500'000;
+        CutProblem problem{.costs = std::vector<std::int64_t>(count, 1)};
+        for (std::size_t node = 0; node < count; ++node) {
+            problem.sources.push_back(node);
+        }
+        problem.sinks = problem.sources;
+        QVERIFY(cheapestCut(problem) == problem.sources);
+    }
+
     void blazefaceNeedsOnlyItsImageAfterTheAdvice()
     {
         SAMPLE_OR_SKIP(folder, "blazeface");

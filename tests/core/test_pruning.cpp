@@ -147,7 +147,7 @@ private slots:
     void bareNameIsTheLastWriteAndSaysSo()
     {
         const TestModel model(Form::Legacy, "input x; x = f(x); x = g(x)");
-        std::vector<std::string> warnings;
+        Diagnostics warnings;
         const Names& names = model.document()->names();
         const Program& program = model.document()->program();
         QCOMPARE(program.values[must(names.findValue("x", Purpose::Target, warnings))].writer, model.op("g"));
@@ -166,7 +166,7 @@ private slots:
     void idMeansTheValueBeforeChangesInPlace()
     {
         const TestModel model(Form::Pir, "input x; a = f(x); b = g_(a); output b");
-        std::vector<std::string> warnings;
+        Diagnostics warnings;
         QVERIFY(model.document()->names().findValue("%2", Purpose::Target, warnings));
         VERIFY_CONTAINS(joined(warnings), "'%2@0:2'");
         COMPARE_TEXT(Cut(Form::Pir, "input x; a = f(x); b = g_(a); output b", "--keep-outputs --target %2").ops(),
@@ -225,7 +225,9 @@ private slots:
     void feedWithoutATypeAsksForOne()
     {
         const TestModel model(Form::Legacy, "input x; a:untyped = f(x); b = g(a); output b");
-        VERIFY_CONTAINS(errorOf(checkInputTypes(must(model.plan("--feed a")))), "--dtype a=TYPE");
+        const Status typed = checkInputTypes(must(model.plan("--feed a")));
+        VERIFY_CONTAINS(errorOf(typed), "no type for the feed 'a'");
+        QVERIFY(typed.error().code == code::unknownType && typed.error().variable == "a");
         const auto saved = reopenedCut(*model.document(), must(model.plan("--feed a --dtype a=int64 --shape a=-1,4")));
         COMPARE_TEXT(fullText(saved->program().typeOf(saved->program().inputs.front().value)), "int64 ?×4");
         VERIFY_CONTAINS(errorOf(model.plan("--feed a --dtype a=real")), "is not a type");

@@ -105,7 +105,7 @@ private:
     std::vector<Digest> runLoop(const Op& op, std::vector<Digest> state)
     {
         constexpr int mostTurns = 3;
-        const bool isByName = m_program.format->rewritesNames;
+        const bool isByName = m_program.format->name() == "legacy";
         const std::vector<VariableId>& parameters = m_program.blocks[op.blocks.front()].parameters;
         for (int turn = 0; turn < mostTurns && state.front() % 4 != 0; ++turn) {
             for (std::size_t i = 0; i < parameters.size(); ++i) {
@@ -263,7 +263,7 @@ private slots:
         for (unsigned seed = 0; seed < 100; ++seed) {
             const std::string sketch = Generator(seed).sketch();
             const auto document = TestModel(form, sketch).document();
-            std::vector<std::string> warnings;
+            Diagnostics warnings;
             for (const ValueId value : document->program().values.ids()) {
                 if (!checkTarget(document->program(), value)) {
                     continue;

@@ -1,5 +1,6 @@
 #include "core/document/command_text.h"
 #include "core/formats/legacy/legacy.h"
+#include "core/jobs/export/settings.h"
 #include "tests/support/checks.h"
 
 using namespace shears;
@@ -28,8 +29,8 @@ struct OnDisk : Scratch {
         return must(Document::open(*this / name));
     }
 
-    Result<Destination> save(std::string_view flags, std::string_view destination, const SaveOptions& options = {},
-                             std::string_view source = "source") const
+    Result<Path> save(std::string_view flags, std::string_view destination, const SaveOptions& options = {},
+                      std::string_view source = "source") const
     {
         const auto document = open(source);
         return saveCut(*document, must(document->plan(must(model.request(flags)))), *this / destination, options);
@@ -76,7 +77,7 @@ private slots:
         VERIFY_CONTAINS(errorOf(disk.save("", "cut.json")), "saved in the legacy format");
         VERIFY_CONTAINS(errorOf(disk.save("", "notes.txt", {.replace = true})), "it is a file");
         VERIFY_CONTAINS(errorOf(disk.save("", "notes.txt/cut")), "notes.txt' is a file");
-        VERIFY_CONTAINS(errorOf(disk.save("--target a", "source")), "--force");
+        VERIFY_CONTAINS(errorOf(disk.save("--target a", "source")), "is the source of this model");
         COMPARE_TEXT(filesIn(disk.path()), before);
     }
 
@@ -89,12 +90,12 @@ private slots:
         QVERIFY(bytesOf(disk / "source/model.pdiparams") == kept);
     }
 
-    void staleWeightsAreRemoved()
+    void weightsStayIfNoneAreWritten()
     {
         const OnDisk disk;
         QVERIFY(disk.save("", "cut"));
         QVERIFY(disk.save("--feed b", "cut", {.replace = true}));
-        COMPARE_TEXT(filesIn(disk / "cut"), "model.pdmodel");
+        QVERIFY(bytesOf(disk / "cut/model.pdiparams") == disk.model.weightBytes());
     }
 
     void weightsOfANeighbourAreNeverStale()
@@ -118,11 +119,35 @@ private slots:
         COMPARE_TEXT(bytesOf(disk / "cut/inference.yml"), "mode: paddle\r\n");
         QVERIFY(disk.save("--feed a", "cut/tail.pdmodel"));
 
-        const auto document = disk.open();
-        const Plan cut = must(disk.model.plan("--target a"));
-        const Plan whole = must(disk.model.plan(""));
-        VERIFY_CONTAINS(joined(document->saveWarnings(&cut)), "outputs have changed");
-        COMPARE_TEXT(joined(document->saveWarnings(&whole)), "");
+        const auto diagnosticsOf = [&](std::string_view flags) {
+            return joined(must(prepareExport({disk.open(), must(disk.model.request(flags))}, {})).diagnostics);
+        };
+        VERIFY_CONTAINS(diagnosticsOf("--target a"), "outputs have changed");
+        COMPARE_TEXT(diagnosticsOf(""), "");
+    }
+
+    void namesInSettingsChangeAndNothingElse_data()
+    {
+        QTest::addColumn<QString>("before");
+        QTest::addColumn<QString>("after");
+        QTest::newRow("a path") << "model: ./model.pdmodel # old\r\n" << "model: ./cut.pdmodel # old\r\n";
+        QTest::newRow("another folder") << "det: det/model.pdmodel" << "det: det/model.pdmodel";
+        QTest::newRow("no name") << "input_format: image\nfeed_var:\n- {mode: image, name: image}"
+                                 << "input_format: image\nfeed_var:\n- {mode: image, name: \"1x\"}";
+        QTest::newRow("a key") << "shapes:\n  image: [1]\nkind: image\n" << "shapes:\n  \"1x\": [1]\nkind: image\n";
+        QTest::newRow("JSON") << R"({"feed": ["image"], "fetch": "y"})" << R"({"feed": ["1x"], "fetch": "no"})";
+        QTest::newRow("a keyword") << "outputs: [y, image]" << R"(outputs: ["no", image])";
+        QTest::newRow("after Chinese") << "名: 猫\ninput: &a 'image'" << "名: 猫\ninput: &a \"1x\"";
+        QTest::newRow("a mark") << "\uFEFFm: model.pdmodel" << "\uFEFFm: cut.pdmodel";
+        QTest::newRow("no YAML") << "m: model.pdmodel\n\t[" << "m: model.pdmodel\n\t[";
+    }
+
+    void namesInSettingsChangeAndNothingElse()
+    {
+        QFETCH(QString, before);
+        QFETCH(QString, after);
+        const SettingsChanges changes{{{"model.pdmodel", "cut.pdmodel"}}, {{"image", "1x"}}, {{"y", "no"}}};
+        COMPARE_TEXT(withNamesChanged(before.toStdString(), changes), after.toStdString());
     }
 
     void folderKeepsTheLayoutAndAFileCombines()
@@ -159,7 +184,7 @@ private slots:
             return true;
         };
         QVERIFY(disk.save("", "cut", {.progress = note}));
-        QCOMPARE(last.first, disk.model.weightBytes().size());
+        QCOMPARE(last.first, disk.model.programBytes().size() + disk.model.weightBytes().size());
         QCOMPARE(last.second, last.first);
     }
 

@@ -1,8 +1,8 @@
 #include "tests/support/checks.h"
 #include "tests/ui/models.h"
 #include "tests/ui/steps.h"
+#include "ui/backends/backend_panel.h"
 #include "ui/edit/edit_lines.h"
-#include "ui/support/support_panel.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -29,7 +29,7 @@ private slots:
         const Scratch scratch;
         Driver user(TestModel(Form::Legacy, detector).writeTo(scratch / "model"));
         chooseBackend(user, "Paddle Lite 2.12 (arm)");
-        ui::LineList& panel = *user.page().supportPanel();
+        ui::LineList& panel = *user.page().backendPanel();
         QVERIFY(panel.isVisible());
         VERIFY_CONTAINS(textOf(panel), "Refuses this model");
         QCOMPARE(badgeCount(user, user.op("decode")), 1U);
@@ -65,7 +65,7 @@ private slots:
         Driver user(TestModel(Form::Legacy, looping).writeTo(scratch / "model"));
         chooseBackend(user, "Your own");
         pickFile(user, scratch / "npu.txt");
-        ui::LineList& panel = *user.page().supportPanel();
+        ui::LineList& panel = *user.page().backendPanel();
         QCOMPARE(badgeCount(user, user.op("while")), 1U);
         user.clickLine(panel, "Partitions", "Tint");
         QCOMPARE(diagram::badgesOn(user.drawn(), user.view().badges()).tints[user.drawn().nodeOf(user.op("tanh"))], 1U);
@@ -101,13 +101,13 @@ private slots:
         user.type("prob");
         user.press(Qt::Key_Return);
         chooseBackend(user, "Paddle Lite 2.14rc0 (x86)");
-        user.clickLine(*user.page().supportPanel(), "Convert to legacy");
-        VERIFY_CONTAINS(textOf(*user.page().supportPanel()), "Accepts this model");
+        user.clickLine(*user.page().backendPanel(), "Convert to legacy");
+        VERIFY_CONTAINS(textOf(*user.page().backendPanel()), "Accepts this model");
         QVERIFY(user.cut().isUnsaved());
 
         user.saveTo(scratch / "out");
         const auto saved = must(Document::open(scratch / "out"));
-        COMPARE_TEXT(saved->program().format->name, "legacy");
+        COMPARE_TEXT(saved->program().format->name(), "legacy");
         COMPARE_TEXT(namesOf(saved->program().outputs), "prob");
         COMPARE_TEXT(shapeText(saved->program().typeOf(saved->program().outputs.front().value).shape), "8×3");
         for (int step = 0; step < 3; ++step) {
@@ -121,7 +121,7 @@ private slots:
         const Scratch scratch;
         Driver user(TestModel(Form::Pir, "input x; a = relu(x); y = odd(a); output y").writeTo(scratch.path()));
         user.window().commands().toLegacy->trigger();
-        Driver::waitUntil([&user] { return !user.workspace().appraisal.obstacles().empty(); }, "the obstacles");
+        Driver::waitUntil([&user] { return !user.model().analysis.obstacles().empty(); }, "the obstacles");
         user.clickLine(user.cutPanel(), "Cut before them");
         VERIFY_CONTAINS(textOf(user.cutPanel()), "Keeps 1 of 2 ops");
     }
@@ -172,7 +172,7 @@ private slots:
         user.type("prob");
         user.press(Qt::Key_Return);
         user.clickLine(user.cutPanel(), "Proof", "Check cut");
-        QTRY_VERIFY(!user.workspace().appraisal.checking().isRunning());
+        QTRY_VERIFY(!user.model().analysis.checking().isRunning());
         VERIFY_CONTAINS(textOf(user.cutPanel()), "exactly the original's values");
     }
 
@@ -223,19 +223,21 @@ private slots:
         QCOMPARE(user.cut().edits().names.size(), 1U);
     }
 
-    void savingOverTheOpenWeightsIsAnnounced()
+    void savingOverTheOpenWeightsIsRefused()
     {
         const Scratch scratch;
-        Driver user(TestModel(Form::Pir, "input x; weight w; y = add(x, w); output y").writeTo(scratch / "model"));
-        user.click(user.value("y"));
+        const TestModel model(Form::Pir, "input x; weight v w; y = add(x, w); z = add(y, v); output z");
+        Driver user(model.writeTo(scratch / "model"));
+        user.click(user.value(model.var("y")));
         user.press(Qt::Key_T);
         // The conversion arrives when the dialog is open already.
         user.window().commands().toLegacy->trigger();
         user.page().save();
         user.settle();
         user.type(ui::pathText(scratch / "model"));
-        const QList<QLabel*> labels = QApplication::activeModalWidget()->findChildren<QLabel*>();
-        QCOMPARE(std::ranges::count(labels, "This would replace the model that is open.", &QLabel::text), 1);
+        const QLabel* status = QApplication::activeModalWidget()->findChild<QLabel*>("error");
+        QVERIFY(status != nullptr && !user.button("Save").isEnabled());
+        VERIFY_CONTAINS(status->text().toStdString(), "model.json' reads that file");
         VERIFY_CONTAINS(textOf(dialogList()), "legacy");
     }
 

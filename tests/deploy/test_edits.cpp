@@ -1,7 +1,6 @@
 #include "core/document/command_text.h"
 #include "core/document/draft.h"
 #include "core/document/recipe.h"
-#include "core/jobs/export/product.h"
 #include "tests/support/checks.h"
 
 using namespace shears;
@@ -21,15 +20,14 @@ constexpr const char* layers = R"(
 
 Result<Draft> draftOf(const Document& document, const Flags& flags, bool foldsShapes = false)
 {
-    std::vector<std::string> warnings;
+    Diagnostics warnings;
     return resolveDraft(document, {.flags = flags, .foldsShapes = foldsShapes}, warnings);
 }
 
 /// The whole model, as it opens after saving.
 std::shared_ptr<const Document> saved(const Draft& draft, const Path& folder)
 {
-    const Product product = must(produce(*draft.document, nullptr));
-    must(deliver(std::vector<Delivery>{{&product, folder}}, {}));
+    must(saveExport(exportWhole(*draft.document), {folder}));
     return must(Document::open(folder));
 }
 
@@ -129,9 +127,8 @@ private slots:
     {
         const Scratch scratch;
         const TestModel model(Form::Legacy, "input x; y = relu(x); output y");
-        const Product product = must(produce(*model.document(), nullptr));
         const SaveOptions cancelled{.progress = [](std::uint64_t, std::uint64_t) { return false; }};
-        VERIFY_CONTAINS(errorOf(deliver(std::vector<Delivery>{{&product, scratch / "out"}}, cancelled)), "cancelled");
+        VERIFY_CONTAINS(errorOf(saveExport(exportWhole(*model.document()), {scratch / "out"}, cancelled)), "cancelled");
         COMPARE_TEXT(filesIn(scratch.path()), "");
     }
 
@@ -195,6 +192,49 @@ private slots:
                         "shape (0:1) could not be folded");
     }
 
+    void foldingNeverReliesOnARecordedShape_data() { addBothForms(); }
+    void foldingNeverReliesOnARecordedShape()
+    {
+        QFETCH(Form, form);
+        const TestModel model(form, R"(
+            input x:float32[2x3]
+            a:float32[2x3] = odd(x); s:int32[2] = shape(Input=a); t:int32[2] = shape(Input=x)
+            output s t)");
+        const Draft draft = must(draftOf(*model.document(), {}, true));
+        QCOMPARE(draft.document->shapeReport().foldedCount, 1U);
+        QVERIFY(draft.document->shapeReport().unfolded ==
+                std::vector{model.document()->program().values[model.value("s")].writer});
+    }
+
+    void recordedTypesFollowAnAttribute()
+    {
+        const Scratch scratch;
+        const TestModel model(Form::Legacy, R"(
+            input x:float32[2x3]
+            a:float32[3x2] = reshape2(x) shape=[3|2]; b:int32[3x2] = cast(a) out_dtype=2; y:int32[3x2] = abs(b)
+            output y)");
+        const Draft draft =
+            must(draftOf(*model.document(), {{Set, "reshape2.shape=[1,6]"}, {Set, "cast.out_dtype=3"}}));
+        const auto document = saved(draft, scratch.path());
+        COMPARE_TEXT(fullText(document->program().typeOf(document->program().outputs.front().value)), "int64 1×6");
+        COMPARE_TEXT(joined(draft.document->editWarnings(nullptr)), "");
+        VERIFY_CONTAINS(
+            joined(must(draftOf(*model.document(), {{Set, "reshape2.shape=[4,2]"}})).document->editWarnings(nullptr)),
+            "do not fit at reshape2 (0:1)");
+    }
+
+    void recordedShapesFollowAFeedThatIsGivenAnother_data() { addBothForms(); }
+    void recordedShapesFollowAFeedThatIsGivenAnother()
+    {
+        QFETCH(Form, form);
+        const TestModel model(form, "input x; a = relu(x); b = tanh(a); y = exp(b); output y");
+        const auto cut = reopenedCut(*model.document(), must(model.plan("--feed $a --shape $a=-1,5")));
+        const Program& program = cut->program();
+        COMPARE_TEXT(shapeOfOutput(*cut), "?×5");
+        const ValueId between = program.ops[must(cut->names().findOp("tanh"))].outputs.front().value;
+        COMPARE_TEXT(shapeText(program.typeOf(between).shape), "?×5");
+    }
+
     void theCopiedCommandHasTheEdits()
     {
         const TestModel model(Form::Legacy, layers);
@@ -221,7 +261,7 @@ private slots:
             text += c == '\n' ? std::string("\r\n") : std::string(1, c);
         }
         writeFile(scratch / "cut.shears", text);
-        std::vector<std::string> warnings;
+        Diagnostics warnings;
         const Recipe recipe = must(loadRecipe(*model.document(), scratch / "cut.shears", warnings));
         QVERIFY(recipe.edits == draft.document->edits() && recipe.request == draft.request && warnings.empty());
     }
@@ -230,11 +270,11 @@ private slots:
     {
         const Scratch scratch;
         const TestModel first(Form::Legacy, "input x; t0 = relu(x); t1 = tanh(t0); t2 = exp(t1); output t2");
-        QVERIFY(saveRecipe(*first.document(), must(first.request("--target t1")), scratch / "cut.shears", false));
-        const auto apply = [&](const char* sketch, std::vector<std::string>& warnings) {
+        writeFile(scratch / "cut.shears", recipeText(*first.document(), must(first.request("--target t1"))));
+        const auto apply = [&](const char* sketch, Diagnostics& warnings) {
             return loadRecipe(*TestModel(Form::Legacy, sketch).document(), scratch / "cut.shears", warnings);
         };
-        std::vector<std::string> warnings;
+        Diagnostics warnings;
         COMPARE_TEXT(must(apply("input x; t1 = relu(x); t2 = tanh(t1); t3 = exp(t2); output t3", warnings))
                          .request.targets.at(0)
                          .source,
@@ -252,7 +292,7 @@ private slots:
         const Scratch scratch;
         const TestModel model(Form::Legacy, layers);
         const auto refusal = [&](const std::string& text) {
-            std::vector<std::string> warnings;
+            Diagnostics warnings;
             writeFile(scratch / "bad.shears", text);
             return errorOf(loadRecipe(*model.document(), scratch / "bad.shears", warnings));
         };

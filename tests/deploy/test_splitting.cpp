@@ -1,5 +1,4 @@
 #include "core/document/split.h"
-#include "core/jobs/export/product.h"
 #include "tests/support/checks.h"
 
 using namespace shears;
@@ -48,15 +47,10 @@ private slots:
         const Scratch scratch;
         const TestModel model(Form::Legacy, residual);
         const auto document = must(Document::open(model.writeTo(scratch / "source")));
-        const Plan plan = must(model.plan("--target b"));
-        const Plan rest = must(tailOf(*document, plan)).plan;
-        const Product head = must(produce(*document, &plan));
-        const Product tail = must(produce(*document, &rest));
+        const auto parts = prepareExport({document, must(model.request("--target b"))}, {.withTail = true});
         const auto save = [&](const char* first, const char* second) {
-            return deliver(std::vector<Delivery>{{&head, scratch / first}, {&tail, scratch / second}},
-                           {.replace = true});
+            return saveExport(parts, {scratch / first, scratch / second}, {.replace = true});
         };
-        // This shows only when the tail's program is put in its place, after the head's.
         writeFile(scratch / "blocked/model.pdmodel/notes", "mine");
         const std::string before = filesIn(scratch.path());
         VERIFY_CONTAINS(errorOf(save("head", "blocked")), "a folder has that name");
@@ -77,16 +71,15 @@ private slots:
             y = relu(h)
             output y)");
         const Scratch scratch;
-        const Product product = must(produceBlock(*model.document(), BlockId(1)));
-        const auto saved = must(deliver(std::vector<Delivery>{{&product, scratch.path()}}, {}));
+        must(saveExport(exportWhole(*model.document(), BlockId(1)), {scratch.path()}));
         const auto step = must(Document::open(scratch.path()));
         QCOMPARE(step->program().blocks.size(), 1U);
         QCOMPARE(step->program().inputs.size(), 2U);
         QCOMPARE(step->model().weights.records.size(), 1U);
         VERIFY_CONTAINS(namesOf(step->program().outputs), form == Form::Pir ? "condition state_" : "condition h_next");
         VERIFY_CONTAINS(listing(step->program()), "sqrt(w)");
-        VERIFY_CONTAINS(errorOf(produceBlock(*model.document(), topBlock)), "not the block of a loop or a branch");
-        VERIFY_CONTAINS(errorOf(produceBlock(*model.document(), BlockId(7))), "there is no block 7");
+        VERIFY_CONTAINS(errorOf(exportWhole(*model.document(), topBlock)), "not the block of a loop or a branch");
+        VERIFY_CONTAINS(errorOf(exportWhole(*model.document(), BlockId(7))), "there is no block 7");
     }
 
     void aBlockThatReadsAnArrayIsRefused()
@@ -95,7 +88,7 @@ private slots:
             input x go; t:array = f(x); h = relu(x)
             while go {; h = g(t, h); }
             output h)");
-        VERIFY_CONTAINS(errorOf(produceBlock(*model.document(), BlockId(1))), "reads 't'");
+        VERIFY_CONTAINS(errorOf(exportWhole(*model.document(), BlockId(1))), "reads 't'");
     }
 };
 

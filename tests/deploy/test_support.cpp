@@ -123,8 +123,8 @@ private slots:
         const Document& document = *model.document();
         const Backend backend = allButOdd(document.program());
         const Assessment all = assess(document, backend);
-        QVERIFY(all.rulings[model.op("while")].verdict == Verdict::Unsupported);
-        QVERIFY(all.rulings[model.op("while")].culprit == model.op("odd"));
+        QVERIFY(all.support[model.op("while")].verdict == Verdict::Unsupported);
+        QVERIFY(all.support[model.op("while")].culprit == model.op("odd"));
         VERIFY_CONTAINS(reasonOf(document.program(), all, model.op("while")), "It holds odd (");
         COMPARE_TEXT(summaryOf(all), "1 unsupported op");
         VERIFY_CONTAINS(reportOf(document, backend, all), "odd, unsupported: The table does not list 'odd'.");
@@ -140,8 +140,8 @@ private slots:
         using enum FormatRefusal::Cause;
         const Backend lite = must(findBackend("lite:arm", "pir"));
         const TestModel pir(Form::Pir, "input x; y = relu(x); output y");
-        QVERIFY(assess(*pir.document(), lite).refusal.value().cause == NeedsLegacy);
-        QVERIFY(assess(*must(pir.document()->withEdits({.toLegacy = true})), lite).isAccepted());
+        QVERIFY(assess(*pir.document(), lite).refusal.value().cause == NeedsConversion);
+        QVERIFY(assess(*must(pir.document()->withEdits({.format = "legacy"})), lite).isAccepted());
 
         const TestModel training(Form::Legacy, "input x; y = relu(x); g = relu_grad(y); output y");
         QVERIFY(assess(*training.document(), lite).refusal.value().cause == Training);

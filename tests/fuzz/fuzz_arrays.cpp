@@ -1,7 +1,7 @@
 // .npy and .npz. What is read has to come back the same when it is written and read again.
 
 #include "core/engines/inputs.h"
-#include "core/ops/catalogue.h"
+#include "core/ops/definition.h"
 #include "core/tensor/inspection.h"
 #include "core/tensor/numpy_files.h"
 #include "tests/fuzz/harness.h"
@@ -67,8 +67,11 @@ void tryInput(const std::string& input, Dice& /*dice*/)
     for (const auto& [name, tensor] : *arrays) {
         succeeds(engines::fitted({.source = name, .type = {.lodLevel = 1}}, tensor));
         succeeds(unlessRefused([&] { Inspection(tensor).shadesOf(0, 8, 8); }));
-        const Path copy = scratchPath("out.npz");
-        if (const auto again = writeNpz(copy, {{"a", tensor}}, true).and_then([&] { return readArrays(copy); })) {
+        const auto readBack = [copy = scratchPath("out.npz")](const std::string& bytes) {
+            test::writeFile(copy, bytes);
+            return readArrays(copy);
+        };
+        if (const auto again = encodeNpz({{"a", tensor}}).and_then(readBack)) {
             expectSame(tensor, again->at("a"));
         }
     }

@@ -1,6 +1,6 @@
 // PIR's JSON. Opening skips what it does not need, so attributes, saving and converting parse it further.
 
-#include "core/convert/to_legacy/to_legacy.h"
+#include "core/convert/converter.h"
 #include "tests/fuzz/jobs.h"
 #include "tests/fuzz/mutation.h"
 #include "tests/fuzz/sketches.h"
@@ -23,7 +23,7 @@ void tryInput(const std::string& input, Dice& dice)
     if (document && dice.oneIn(2)) {
         tryCut(*document, anyRequest(*document, dice), dice);
     } else if (document && dice.oneIn(2)) {
-        succeeds(toLegacy(document->model(), document->program()));
+        succeeds(convertTo("legacy", document->model(), document->program()));
     } else if (document) {
         inspect(*document, dice);
     }

@@ -37,7 +37,7 @@ std::string byHand(const TestModel& model)
 
 Result<Draft> draftOf(const TestModel& model, const Path& recipe)
 {
-    std::vector<std::string> warnings;
+    Diagnostics warnings;
     auto draft = resolveDraft(*model.document(), {.recipe = toUtf8(recipe)}, warnings);
     expectSentences(warnings);
     return draft;

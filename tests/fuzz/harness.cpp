@@ -1,8 +1,7 @@
 #include "tests/fuzz/harness.h"
 
 #include "core/base/text.h"
-#include "core/ops/catalogue.h"
-#include "core/ops/entries.h"
+#include "core/ops/definition.h"
 #include "core/platform/temporary_folder.h"
 #include "core/tensor/memory_limit.h"
 #include "tests/support/test_model.h"
@@ -62,8 +61,8 @@ std::string Dice::word()
         partsOf("feed fetch data parameter yield while if conditional_block recurrent combine shadow_output NHWC SAME "
                 "VALID avg bool int64 float16 float64 is_test op_role sub_block @EMPTY@ x@GRAD ../x a\nb",
                 ' ');
-    const OpDefinition& entry = among(allOpDefinitions());
-    return std::string(oneIn(2) ? among(words) : oneIn(2) ? entry.legacy : entry.pir);
+    const OpDefinition& definition = among(allOpDefinitions());
+    return std::string(oneIn(2) ? among(words) : oneIn(2) ? definition.legacy : definition.pir);
 }
 
 void expect(bool condition, std::string_view what)
@@ -79,9 +78,9 @@ void expectSentence(const std::string& text)
     expect(!text.empty() && printable(text) == text, "not a printable line: " + text);
 }
 
-void expectSentences(const std::vector<std::string>& texts)
+void expectSentences(const Diagnostics& diagnostics)
 {
-    std::ranges::for_each(texts, expectSentence);
+    std::ranges::for_each(diagnostics, expectSentence, &Diagnostic::message);
 }
 
 Path scratchPath(std::string_view name)

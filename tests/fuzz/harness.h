@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/platform/files.h"
+#include "core/program/diagnostic.h"
 
 #include <random>
 #include <string>
@@ -44,7 +45,7 @@ bool mutate(std::string& input, std::string_view other, Dice& dice);
 void expect(bool condition, std::string_view what);
 /// Whatever the input held, what people are told is one printable line.
 void expectSentence(const std::string& text);
-void expectSentences(const std::vector<std::string>& texts);
+void expectSentences(const Diagnostics& diagnostics);
 
 /// Whether there is a value. If not, there must be a sentence.
 template <typename T>

@@ -11,14 +11,13 @@
 #include "core/document/recipe.h"
 #include "core/document/search.h"
 #include "core/document/split.h"
+#include "core/engines/engine.h"
 #include "core/engines/inputs.h"
-#include "core/engines/native/executor.h"
 #include "core/engines/recording.h"
 #include "core/formats/weight_loader.h"
 #include "core/formats/weights_reader.h"
 #include "core/jobs/check/check.h"
 #include "core/jobs/compare/comparison.h"
-#include "core/jobs/export/product.h"
 #include "core/picture/diagram/labels.h"
 #include "core/picture/diagram/measure.h"
 #include "core/picture/diagram/picture.h"
@@ -28,6 +27,7 @@
 #include "core/rewrite/attribute_edits.h"
 #include "core/rewrite/input_shapes.h"
 #include "core/tensor/inspection.h"
+#include "tests/support/test_model.h"
 
 namespace shears::fuzz {
 
@@ -56,15 +56,15 @@ Progress forAFewSteps()
     return [steps = std::make_shared<int>(0)](std::uint64_t, std::uint64_t) { return ++*steps < 150; };
 }
 
-void save(const Document& document, const Result<Product>& product, Dice& dice)
+void save(const Document& document, const Result<Export>& product, Dice& dice)
 {
     if (!succeeds(product) || !product->obstacles.empty()) {
         return;
     }
-    expectSentences(product->warnings);
-    const auto saved = saveModel(*product->model, *product->program, scratchPath("saved"), {.replace = true});
+    expectSentences(product->diagnostics);
+    const auto saved = test::saveExport(product, {scratchPath("saved")}, {.replace = true});
     if (succeeds(saved) && dice.oneIn(2)) {
-        const auto again = Document::open(saved->folder / saved->program);
+        const auto again = Document::open(*saved);
         expect(succeeds(again) || !document.program().warnings.empty(), again ? "" : again.error().message);
     }
 }
@@ -91,15 +91,15 @@ void advise(const Document& document, Dice& dice)
     if (!plan->inputs.empty()) {
         retargetWithout(program, document.flow(), request, *plan, dice.among(plan->inputs).value);
     }
-    keptWork(program, inferShapes(program, document.flow()), *plan);
+    keptWork(program, inferShapes(program), *plan);
     if (const auto tail = tailOf(document, withBestShapes(document, request, *plan)); succeeds(tail)) {
-        save(document, produce(document, &tail->plan), dice);
+        save(document, prepareExport(document, tail->plan), dice);
     }
 }
 
 void saveBlock(const Document& document, Dice& dice)
 {
-    save(document, produceBlock(document, anyOf(document.program().blocks, dice)), dice);
+    save(document, test::exportWhole(document, anyOf(document.program().blocks, dice)), dice);
 }
 
 void execute(const Document& document, Dice& dice)
@@ -107,21 +107,21 @@ void execute(const Document& document, Dice& dice)
     const bool records = dice.oneIn(4);
     const auto plan = records ? engines::planForEverything(document, dice.oneIn(2))
                               : document.plan(dice.oneIn(4) ? anyRequest(document, dice) : Request());
-    if (!succeeds(checkRunnable(document.model())) || !succeeds(plan)) {
+    if (!succeeds(engines::engineFor(document)) || !succeeds(plan)) {
         return;
     }
     const auto inputs = engines::supplyInputs(document, plan->inputs);
     if (succeeds(inputs) && records) {
         succeeds(engines::record(document, *plan, *inputs, {.progress = forAFewSteps()}));
-    } else if (auto executor = engines::Executor::create(document, *plan); inputs && succeeds(executor)) {
-        succeeds(executor->runWhole(*inputs, {.threads = 1, .progress = forAFewSteps()}));
+    } else if (const auto runner = engines::makeRunner(document, *plan); inputs && succeeds(runner)) {
+        succeeds((*runner)->runWhole(*inputs, {.threads = 1, .progress = forAFewSteps()}));
     }
 }
 
 void check(const Document& document, Dice& dice)
 {
     const auto plan = document.plan(anyRequest(document, dice));
-    if (!succeeds(plan) || !checkRunnable(document.model())) {
+    if (!succeeds(plan)) {
         return;
     }
     if (const auto proof = engines::CutCheck::create(document, *plan); succeeds(proof)) {
@@ -134,7 +134,7 @@ void check(const Document& document, Dice& dice)
 Edits anyEdits(const Document& document, Dice& dice)
 {
     const Program& program = document.program();
-    Edits edits{.foldsShapes = dice.oneIn(3), .toLegacy = program.format->isRunnable && dice.oneIn(4)};
+    Edits edits{.foldsShapes = dice.oneIn(3), .format = engines::engineFor(document) && dice.oneIn(4) ? "legacy" : ""};
     for (const Endpoint& input : program.inputs) {
         const Shape shape = anyShape(program.typeOf(input.value), dice);
         if (dice.oneIn(2) && succeeds(checkInputShape(program, input.value, shape))) {
@@ -167,19 +167,19 @@ void edit(const Document& document, Dice& dice)
     }
     expectSentences((*edited)->editWarnings(nullptr));
     if (dice.oneIn(4)) {
-        std::vector<std::string> warnings;
+        Diagnostics warnings;
         carriedOver(**edited, anyRequest(document, dice), document, warnings);
     } else if (dice.oneIn(3)) {
         cut(**edited, dice);
     } else {
-        save(**edited, produce(**edited, nullptr), dice);
+        save(**edited, test::exportWhole(**edited), dice);
     }
 }
 
 void convert(const Document& document, Dice& dice)
 {
-    if (const auto edited = document.withEdits({.toLegacy = true}); succeeds(edited)) {
-        save(document, produce(**edited, nullptr), dice);
+    if (const auto edited = document.withEdits({.format = "legacy"}); succeeds(edited)) {
+        save(document, test::exportWhole(**edited), dice);
     }
 }
 
@@ -197,9 +197,9 @@ void judge(const Document& document, Dice& dice)
 void compareWithCut(const Document& document, Dice& dice)
 {
     const auto saved = document.plan(anyRequest(document, dice)).and_then([&](const Plan& plan) {
-        return saveCut(document, plan, scratchPath("other"), {.replace = true});
+        return test::saveCut(document, plan, scratchPath("other"), {.replace = true});
     });
-    const auto other = saved ? Document::open(saved->folder / saved->program) : document.shared_from_this();
+    const auto other = saved ? Document::open(*saved) : document.shared_from_this();
     if (succeeds(other)) {
         succeeds(dice.oneIn(2) ? compare::compareModels(document, **other) : compare::compareModels(**other, document));
     }
@@ -239,7 +239,7 @@ std::shared_ptr<const Document> opened(const std::string& program)
             weights += denseRecordHeader(type).append(static_cast<std::size_t>(size), '\x3c');
         }
     }
-    if (model->kind != FileKind::Onnx && !weights.empty()) {
+    if (model->program.format->name() != "onnx" && !weights.empty()) {
         model->weights = indexCombinedWeights(
             model->program, {.file = "model.pdiparams", .memory = std::make_shared<const std::string>(weights)});
     }
@@ -262,7 +262,7 @@ Request anyRequest(const Document& document, Dice& dice)
                                           ? document.names().spell(anyOf(program.values, dice), purpose)
                                           : placeOf(program, anyOf(program.ops, dice)));
     }
-    std::vector<std::string> warnings;
+    Diagnostics warnings;
     const auto request = resolveRequest(document, text, warnings);
     expectSentences(warnings);
     return succeeds(request) ? *request : Request();
@@ -273,8 +273,7 @@ void tryCut(const Document& document, const Request& request, Dice& dice)
     if (const auto plan = document.plan(request); succeeds(plan)) {
         expectSentences(plan->warnings);
         const Plan typed = withBestShapes(document, request, *plan);
-        expectSentences(document.saveWarnings(&typed));
-        save(document, produce(document, &typed), dice);
+        save(document, prepareExport(document, typed), dice);
     }
 }
 
@@ -303,7 +302,7 @@ void tryAnyJob(const Document& document, Dice& dice)
     const Program& program = document.program();
     if (program.values.empty() || program.ops.empty()) {
         dice.among(std::array{cut, draw, judge, compareWithCut, execute})(document, dice);
-    } else if (program.format->isRunnable && dice.oneIn(3)) {
+    } else if (engines::engineFor(document) && dice.oneIn(3)) {
         execute(document, dice);
     } else {
         dice.among(std::array{cut, cut, cut, advise, saveBlock, check, edit, edit, convert, judge, compareWithCut, draw,

@@ -46,9 +46,9 @@ std::string ones(std::size_t count)
 std::string failureOfRun(const TestModel& model)
 {
     const Plan plan = must(model.plan(""));
-    return errorOf(engines::Executor::create(*model.document(), plan).and_then([&](engines::Executor&& executor) {
+    return errorOf(engines::Executor::create(*model.document(), plan).and_then([&](const auto& executor) {
         return engines::supplyInputs(*model.document(), plan.inputs).and_then([&](const std::vector<Tensor>& inputs) {
-            return executor.runWhole(inputs);
+            return executor->runWhole(inputs);
         });
     }));
 }
@@ -171,7 +171,7 @@ private slots:
         const Scratch scratch;
         const TestModel model(Form::Legacy, "input x; y = relu(x); output y");
         const auto refusal = [&](const std::string& entries) {
-            std::vector<std::string> warnings;
+            Diagnostics warnings;
             writeFile(scratch / "cut.shears",
                       fmt::format(R"({{"shears_recipe":1,"targets":[{}{{"var":"y"}}]}})", entries));
             return errorOf(loadRecipe(*model.document(), scratch / "cut.shears", warnings));

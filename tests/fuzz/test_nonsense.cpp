@@ -128,13 +128,13 @@ private slots:
         VERIFY_CONTAINS(joined(document->warnings()), words.toStdString());
 
         // Each of these may refuse, but has to return.
-        inferShapes(document->program(), document->flow());
+        inferShapes(document->program());
         const Scratch scratch;
         std::ignore = document->plan({}).map([&](const Plan& plan) {
             std::ignore = saveCut(*document, plan, scratch / "cut", {});
             const auto inputs = engines::supplyInputs(*document, plan.inputs);
             if (auto executor = engines::Executor::create(*document, plan); executor && inputs) {
-                std::ignore = executor->run(*inputs);
+                std::ignore = (*executor)->run(*inputs);
             }
         });
     }

@@ -4,7 +4,6 @@
 #include "core/backends/assessment.h"
 #include "core/engines/inputs.h"
 #include "core/engines/native/executor.h"
-#include "core/jobs/export/product.h"
 #include "tests/fuzz/programs.h"
 
 using namespace shears;
@@ -37,8 +36,8 @@ private slots:
     void anOutputThatNoOpWritesHasNoLegacyForm()
     {
         const auto document = opened(pirBytes(pirOp("1.fetch", 7, 1, pirName("y"))));
-        const auto converted = must(document->withEdits({.toLegacy = true}));
-        VERIFY_CONTAINS(errorOf(produce(*converted, nullptr)), "an end of the cut has no legacy form");
+        const auto converted = must(document->withEdits({.format = "legacy"}));
+        VERIFY_CONTAINS(errorOf(exportWhole(*converted)), "an end of the cut has no legacy form");
         QVERIFY(!backends::assess(*document, must(backends::findBackend("lite:arm", "pir"))).isAccepted());
     }
 
@@ -65,7 +64,7 @@ private slots:
         const auto document = opened(program);
         QCOMPARE(document->program().inputs.size() + document->program().outputs.size(), ends);
         const Plan plan = must(document->plan({}));
-        QVERIFY(must(produce(*document, &plan)).program->ops.size() >= 2);
+        QVERIFY(must(prepareExport(*document, plan)).parts.front().program->ops.size() >= 2);
     }
 
     void aHugeInputSizeCanBeFreed()
@@ -91,8 +90,8 @@ private slots:
         QFETCH(Form, form);
         const TestModel model(form,
                               "input x:float32[9223372036854775807]; y:float32[?] = pad(x) paddings=[1|1]; output y");
-        const Shapes shapes = inferShapes(model.document()->program(), model.document()->flow());
-        QCOMPARE(shapes.dims[model.value("y")], Dims{unknownSize});
+        const Shapes shapes = inferShapes(model.document()->program());
+        QCOMPARE(shapes.facts[model.value("y")].dims(), Dims{unknownSize});
     }
 };
 

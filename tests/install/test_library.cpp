@@ -133,6 +133,26 @@ private slots:
         QCOMPARE(textOf(Model::open(destination).outputs()), textOf(cut.outputs()));
     }
 
+    void namesTheFilesAndKeepsTheSavingRules()
+    {
+        const auto program = m_model.plan({}).save(pathOf(place("model")));
+        const auto folder = program.parent_path();
+        QVERIFY(QFile::copy(place("model/model.pdmodel"), place("model/secrets.yaml")));
+        const Cut cut = Model::open(program).plan(Request().target("relu_0.tmp_0"));
+        const auto elsewhere = pathOf(place("cut"));
+        QVERIFY(cut.files(elsewhere).written == std::vector({elsewhere / "model.pdmodel", elsewhere / "model.pdiparams"}));
+        QVERIFY(cut.files(elsewhere, Contents::ProgramOnly).written == std::vector{elsewhere / "model.pdmodel"});
+        QVERIFY(!std::filesystem::exists(elsewhere));
+
+        const Files own = cut.files(folder);
+        QVERIFY(own.replaced == std::vector({program, folder / "model.pdiparams"}));
+        QVERIFY(QString::fromStdString(own.warnings.at(0)).contains("replaces the source"));
+
+        // This program has the same stem, so it reads the same weights.
+        std::filesystem::copy(program, folder / "model.pbtxt");
+        QVERIFY(errorOf([&] { cut.save(folder, IfExists::Replace); }).contains("model.pbtxt' reads that file"));
+    }
+
     void takesWeightsFromElsewhere()
     {
         const auto program = m_model.plan({}).save(pathOf(place("model")));

@@ -17,6 +17,11 @@ namespace {
 
 constexpr double slack = 0.01;
 
+Result<BandOrder> solvePlainly(const Band& band, const std::stop_token& stop)
+{
+    return untangle(band, readingOrder(band), stop);
+}
+
 BoxId addBox(Problem& problem, const std::vector<BoxId>& inputs = {}, double width = 120)
 {
     const BoxId box = problem.boxes.add({width, 60, {width / 2}});

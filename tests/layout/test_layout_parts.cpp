@@ -145,7 +145,7 @@ private slots:
     {
         const Band band{.rowSizes = {1, 2}, .edges = {{0, 0, 2}, {0, 1, 1}}};
         QCOMPARE(countCrossings(band, readingOrder(band)), 1U);
-        QCOMPARE(solvePlainly(band, {}).value(), (BandOrder{0, 2, 1}));
+        QCOMPARE(untangle(band, readingOrder(band), {}), (BandOrder{0, 2, 1}));
     }
 
     void aBandSurvivesTheWire()
@@ -180,7 +180,8 @@ private slots:
                     }
                 }
                 std::vector<std::uint32_t> found;
-                index.collect(area, found);
+                index.forEach(area, [&](std::uint32_t item) { found.push_back(item); });
+                std::ranges::sort(found);
                 QCOMPARE(found, expected);
             }
         }

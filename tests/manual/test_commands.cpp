@@ -142,7 +142,8 @@ private slots:
             QVERIFY2(QFileInfo(checkout.filePath(script)).isExecutable(), qPrintable(script));
         }
         for (QString tool : capturesIn(textOf(page), R"(-m (scripts\.tools\.\w+))")) {
-            QVERIFY2(checkout.exists(tool.replace('.', '/') + "/__main__.py"), qPrintable(tool));
+            tool.replace('.', '/');
+            QVERIFY2(checkout.exists(tool + "/__main__.py") || checkout.exists(tool + ".py"), qPrintable(tool));
         }
         for (const QString& path : capturesIn(textOf(page), R"(`((?:app|core|resources|scripts|tests|ui)/[\w/.]+)`)")) {
             QVERIFY2(checkout.exists(path), qPrintable(path));

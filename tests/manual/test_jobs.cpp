@@ -3,10 +3,10 @@
 
 #include "tests/support/checks.h"
 #include "tests/ui/steps.h"
+#include "ui/backends/backend_panel.h"
 #include "ui/base/language.h"
 #include "ui/compare/compare_panel.h"
-#include "ui/support/support_panel.h"
-#include "ui/values/values_panel.h"
+#include "ui/run/values_panel.h"
 
 #include <QPainter>
 
@@ -121,7 +121,7 @@ private slots:
         desk.takePicture("why");
         user.clickLine(user.cutPanel(), "instead");
         user.press(Qt::Key_K, Qt::ControlModifier);
-        desk.finish(user.workspace().appraisal.checking());
+        desk.finish(user.model().analysis.checking());
         VERIFY_CONTAINS(textOf(user.cutPanel()), "the original's values");
         user.clickButton("Save cut");
         user.type("detector-cut");
@@ -156,7 +156,7 @@ private slots:
         Desk desk(sample, "detector");
         Driver& user = desk.user;
         chooseBackend(user, "Paddle2ONNX 1.3.1");
-        ui::LineList& panel = *user.page().supportPanel();
+        ui::LineList& panel = *user.page().backendPanel();
         user.clickLine(panel, "prior_box");
         VERIFY_CONTAINS(textOf(panel), "Refuses this model");
         desk.takePicture("back-end");
@@ -171,7 +171,7 @@ private slots:
         Desk desk(sample, "detector");
         Driver& user = desk.user;
         user.press(Qt::Key_R, Qt::ControlModifier);
-        desk.finish(user.workspace().trial.job());
+        desk.finish(user.model().runner.job());
         user.click(user.value("relu_0.tmp_0"));
         user.press(Qt::Key_Escape);
         user.view().select(user.value("relu_0.tmp_0"));
@@ -189,10 +189,10 @@ private slots:
         user.press(Qt::Key_D, Qt::ControlModifier);
         pickFile(user, absolutePath("retrained/model.pdmodel"));
         user.window().activateWindow();
-        desk.finish(user.workspace().comparer.job());
+        desk.finish(user.model().comparer.job());
         ui::LineList& panel = *user.page().comparePanel();
         user.clickLine(panel, "Run both");
-        desk.finish(user.workspace().comparer.job());
+        desk.finish(user.model().comparer.job());
         VERIFY_CONTAINS(textOf(panel), "differs by up to");
         VERIFY_CONTAINS(textOf(panel), "conv2d_5.w_0");
         desk.takePicture("compare");
@@ -211,10 +211,10 @@ private slots:
         user.window().activateWindow();
         chooseBackend(user, "Paddle Lite 2.14rc0 (arm)");
         desk.takePicture("legacy");
-        user.clickLine(*user.page().supportPanel(), "Convert to legacy");
-        VERIFY_CONTAINS(textOf(*user.page().supportPanel()), "Accepts this model");
+        user.clickLine(*user.page().backendPanel(), "Convert to legacy");
+        VERIFY_CONTAINS(textOf(*user.page().backendPanel()), "Accepts this model");
         user.saveTo("for-lite");
-        COMPARE_TEXT(opened("for-lite")->program().format->name, "legacy");
+        COMPARE_TEXT(opened("for-lite")->program().format->name(), "legacy");
     }
 };
 

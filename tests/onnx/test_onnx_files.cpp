@@ -1,3 +1,4 @@
+#include "core/engines/engine.h"
 #include "core/formats/onnx/onnx.h"
 #include "core/formats/weight_loader.h"
 #include "core/formats/wire.h"
@@ -152,7 +153,7 @@ private slots:
         QVERIFY(bytesOf(scratch / "one/m.onnx") == weighted().SerializeAsString());
 
         writeFile(scratch / "other/data/权重.bin", "another model's");
-        VERIFY_CONTAINS(errorOf(saveCut(*document, "", scratch / "other")), "exists already");
+        VERIFY_CONTAINS(errorOf(saveCut(*document, "", scratch / "other")), "no part of the model");
     }
 
     void whatIsTooLargeForOneFileGetsExternalData()
@@ -202,7 +203,7 @@ private slots:
     {
         const Scratch scratch;
         const auto without = must(Document::open(writeExternal(scratch / "m", "w.bin", false)));
-        VERIFY_CONTAINS(without->warnings().front(), "'w.bin', which is not beside it");
+        VERIFY_CONTAINS(without->warnings().front().message(), "'w.bin', which is not beside it");
         must(saveCut(*without, "--feed a", scratch / "cut.onnx"));
         COMPARE_TEXT(modelIn(scratch / "cut.onnx").graph().initializer(0).external_data(1).value(), "4000");
 
@@ -216,10 +217,10 @@ private slots:
         const Scratch scratch;
         TestModel(Form::Legacy, "input x; y = relu(x); output y").writeTo(scratch / "m");
         writeFile(scratch / "m/model.onnx", weighted().SerializeAsString());
-        COMPARE_TEXT(must(Document::open(scratch / "m"))->program().format->name, "legacy");
+        COMPARE_TEXT(must(Document::open(scratch / "m"))->program().format->name(), "legacy");
         const auto document = must(Document::open(scratch / "m/model.onnx"));
         VERIFY_CONTAINS(errorOf(saveCut(*document, "", scratch / "cut.pdmodel")), "name a .onnx file");
-        VERIFY_CONTAINS(errorOf(shears::checkRunnable(document->model())), "Running is for Paddle models");
+        VERIFY_CONTAINS(errorOf(shears::engines::engineFor(*document)), "Running is for Paddle models");
     }
 
     void damageGivesASentenceOrAModelThatCanBeSaved()
@@ -244,7 +245,7 @@ private slots:
             damaged[random() % damaged.size()] = static_cast<char>(random() % (i % 2 == 0 ? 8 : 256));
             const auto model = shears::readModel(damaged, "m.onnx");
             VERIFY_CONTAINS(model ? "'m.onnx'" : model.error().message, "'m.onnx'");
-            opened += model && model->kind == shears::FileKind::Onnx &&
+            opened += model && model->program.format->name() == "onnx" &&
                               shears::onnx::write(model->program, model->weights, {})
                           ? 1
                           : 0;

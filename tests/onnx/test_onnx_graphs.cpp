@@ -1,4 +1,5 @@
 #include "core/analysis/shapes/shapes.h"
+#include "core/prune/cut_rules.h"
 #include "core/prune/why.h"
 #include "tests/onnx/text_model.h"
 
@@ -129,7 +130,7 @@ private slots:
     void nodesOutOfOrderAreSorted()
     {
         const auto model = onnxModel("g (float[2] x) => (float[2] y) { y = Neg(b) b = Exp(a) a = Abs(x) }");
-        VERIFY_CONTAINS(documentOf(model)->warnings().front(), "not listed in the order");
+        VERIFY_CONTAINS(documentOf(model)->warnings().front().message(), "not listed in the order");
         COMPARE_TEXT(outlineOf(cutOf(model, "").graph()), "x -> y | a = Abs(x) | b = Exp(a) | y = Neg(b)");
     }
 
@@ -159,7 +160,41 @@ private slots:
         const auto document = documentOf(onnxModel(text));
         const Shapes shapes =
             inferShapes(document->program(), document->flow(), {{valueNamed(*document, "x"), {2, 7, 384}}});
-        COMPARE_TEXT(dimsText(shapes.dims[valueNamed(*document, "r")].value()), "2×7×12×32");
+        COMPARE_TEXT(dimsText(shapes.facts[valueNamed(*document, "r")].dims().value()), "2×7×12×32");
+    }
+
+    void derivedFactsAreToldFromRecordedOnes()
+    {
+        const auto document = documentOf(onnxModel(R"(g (float[N,4] x, float[2,4] z) => (int64[2] s, int64[2] t)
+            <float[1,4] a> { a = Relu(x) s = Shape(a) t = Shape(z) })"));
+        const ValueId s = valueNamed(*document, "s");
+        const ValueId t = valueNamed(*document, "t");
+        const Shapes all = inferShapes(document->program());
+        QVERIFY(all.facts[s].numbers() == (std::vector<double>{1, 4}) && !all.facts[s].isDerived);
+        QVERIFY(all.facts[t].numbers() == (std::vector<double>{2, 4}) && all.facts[t].isDerived);
+        const Shapes derived = inferShapes(document->program(), {.derivedOnly = true});
+        QVERIFY(derived.facts[s].elements == (Elements{{.symbol = "N"}, {4}}) && derived.facts[s].isDerived);
+
+        const auto folded = must(document->withEdits({.foldsShapes = true}));
+        COMPARE_TEXT(folded->program().ops[folded->program().values[s].writer].type, "Shape");
+        COMPARE_TEXT(folded->program().ops[folded->program().values[t].writer].type, "Constant");
+    }
+
+    void aConflictCountsInALoopButNotInAnArmThatMayNotRun()
+    {
+        const auto conflicts = [](std::string_view owner) {
+            const auto document = documentOf(
+                onnxModel(fmt::format("g (float[N] x, float[3] w, int64 n, bool c) => (y) {{ y = {} }}", owner)));
+            return must(document->withEdits({.shapes = {{valueNamed(*document, "x"), Shape{{4}}}}}))
+                ->shapeReport()
+                .conflicts.size();
+        };
+        QCOMPARE(
+            conflicts("Loop(n, c) <body = b (int64 i, bool go) => (bool d, u) { d = Identity(go) u = Add(x, w) }>"),
+            1U);
+        QCOMPARE(
+            conflicts("If(c) <then_branch = t () => (u) { u = Add(x, w) }, else_branch = e () => (v) { v = Abs(x) }>"),
+            0U);
     }
 
     void pastTheLibrarysOpsetUnknownIsBetterThanAGuess()
@@ -191,9 +226,10 @@ private slots:
         const auto model = onnxModel("g (float[2] x) => (float[2] y) { a = local.Odd(x) y = Neg(a) }");
         const Scratch scratch;
         const auto document = documentOf(model);
-        VERIFY_CONTAINS(errorOf(saveCut(*document, "--feed a", scratch / "cut")), "add --dtype a=TYPE");
+        VERIFY_CONTAINS(errorOf(saveCut(*document, "--feed a", scratch / "cut")), "gives no type for the feed 'a'");
         const Plan plan = must(document->plan(must(requestOf(*document, "--target a"))));
-        VERIFY_CONTAINS(untypedEndWarnings(document->program(), plan).at(0), "type and rank of 'a' cannot be inferred");
+        const Diagnostics untyped = document->program().format->cutRules().checkEndTypes(plan);
+        VERIFY_CONTAINS(untyped.at(0).message(), "type and rank of 'a' cannot be inferred");
         QVERIFY(!cutOf(model, "--target a").graph().output(0).has_type());
         COMPARE_TEXT(shapeIn(cutOf(model, "--target a --dtype a=float32 --shape a=-1,4").graph().output(0)), "? 4 ");
     }
@@ -216,9 +252,10 @@ private slots:
         const auto document = documentOf(model);
         const Program& program = document->program();
         const ValueId x = valueNamed(*document, "x");
-        QVERIFY(inferShapes(program, document->flow(), {{x, {2, 3}}}).misfits.empty());
-        COMPARE_TEXT(describe(program, inferShapes(program, document->flow(), {{x, {2, 4}}}).misfits.at(0).op),
-                     "Add (0:1)");
+        QVERIFY(inferShapes(program, document->flow(), {{x, {2, 3}}}).failures.empty());
+        const Shapes shapes = inferShapes(program, document->flow(), {{x, {2, 4}}});
+        QCOMPARE(shapes.failures.size(), 1U);
+        COMPARE_TEXT(describe(program, shapes.failures.begin()->first), "Add (0:1)");
     }
 };
 

@@ -1,8 +1,8 @@
 #include "core/picture/diagram/labels.h"
 #include "tests/onnx/text_model.h"
 #include "tests/ui/driver.h"
-#include "ui/values/run_panel.h"
-#include "ui/values/values_panel.h"
+#include "ui/run/run_panel.h"
+#include "ui/run/values_panel.h"
 
 using namespace shears;
 using namespace shears::test;

@@ -46,7 +46,7 @@ std::shared_ptr<const Document> documentOf(const onnx::ModelProto& model)
     return std::make_shared<const Document>(must(readModel(model.SerializeAsString(), "model.onnx")));
 }
 
-Result<Destination> saveCut(const Document& document, std::string_view flags, const Path& destination)
+Result<Path> saveCut(const Document& document, std::string_view flags, const Path& destination)
 {
     return requestOf(document, flags).and_then([&](const Request& request) {
         return document.plan(request).and_then([&](const Plan& plan) {
@@ -93,7 +93,7 @@ std::string outlineOf(const onnx::GraphProto& graph)
 
 ValueId valueNamed(const Document& document, std::string_view name)
 {
-    std::vector<std::string> warnings;
+    Diagnostics warnings;
     return must(document.names().findValue(name, Purpose::Target, warnings));
 }
 

@@ -21,7 +21,7 @@ void makeExternal(::onnx::TensorProto& tensor, const std::string& location, std:
 std::shared_ptr<const Document> documentOf(const ::onnx::ModelProto& model);
 
 /// Cuts as the command line would with these flags, and saves to `destination`.
-Result<Destination> saveCut(const Document& document, std::string_view flags, const Path& destination);
+Result<Path> saveCut(const Document& document, std::string_view flags, const Path& destination);
 ::onnx::ModelProto cutOf(const ::onnx::ModelProto& model, std::string_view flags);
 ::onnx::ModelProto modelIn(const Path& file);
 

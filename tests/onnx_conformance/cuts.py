@@ -1,6 +1,7 @@
 """Draws cuts of one model, and checks each that is saved."""
 
 import random
+import shutil
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -140,6 +141,8 @@ def check_random_cuts(subject: Subject, count: int, seed: Any, origin: str, fold
     draw = random.Random(str(seed))
     for _ in range(count):
         feeds, targets = draw_request(subject, draw)
+        # A data file that an earlier cut left behind belongs to no model, so --force would not replace it.
+        shutil.rmtree(folder / "cut", ignore_errors=True)
         try:
             check_cut(subject, feeds, targets, folder / draw.choice(["cut", "cut.onnx"]))
         except (AssertionError, CannotRunError) as error:

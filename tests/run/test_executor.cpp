@@ -2,6 +2,7 @@
 #include "core/engines/native/executor.h"
 #include "core/engines/recording.h"
 #include "core/jobs/check/check.h"
+#include "core/tensor/difference.h"
 #include "tests/support/checks.h"
 
 #include <fmt/ranges.h>
@@ -38,7 +39,7 @@ std::string textOf(const Datum& datum)
     return datum.failure ? *datum.failure : fmt::format("{}", fmt::join(datum.tensor.numbers(), " "));
 }
 
-engines::Executor executorOf(const TestModel& model, std::string_view flags = "")
+std::unique_ptr<engines::Executor> executorOf(const TestModel& model, std::string_view flags = "")
 {
     return must(engines::Executor::create(*model.document(), must(model.plan(flags))));
 }
@@ -47,7 +48,7 @@ engines::Executor executorOf(const TestModel& model, std::string_view flags = ""
 std::string outputsOf(const TestModel& model, std::string_view flags, const std::vector<Tensor>& inputs)
 {
     std::vector<std::string> texts;
-    std::ranges::transform(must(executorOf(model, flags).run(inputs)), std::back_inserter(texts), textOf);
+    std::ranges::transform(must(executorOf(model, flags)->run(inputs)), std::back_inserter(texts), textOf);
     return fmt::format("{}", fmt::join(texts, " | "));
 }
 
@@ -69,11 +70,11 @@ private slots:
     {
         QFETCH_GLOBAL(Form, form);
         const TestModel model(form, doubling);
-        engines::Executor executor = executorOf(model);
+        const auto executor = executorOf(model);
         const Tensor x = sixFloats();
-        COMPARE_TEXT(textOf(must(executor.run(std::array{x, count(3)})).front()), "-8 0 8 16 24 32");
-        COMPARE_TEXT(textOf(must(executor.run(std::array{x, count(0)})).front()), "-1 0 1 2 3 4");
-        COMPARE_TEXT(textOf(must(executor.run(std::array{x, count(1)})).front()), "-2 0 2 4 6 8");
+        COMPARE_TEXT(textOf(must(executor->run(std::array{x, count(3)})).front()), "-8 0 8 16 24 32");
+        COMPARE_TEXT(textOf(must(executor->run(std::array{x, count(0)})).front()), "-1 0 1 2 3 4");
+        COMPARE_TEXT(textOf(must(executor->run(std::array{x, count(1)})).front()), "-2 0 2 4 6 8");
     }
 
     void takesOneArmOfABranch()
@@ -99,7 +100,7 @@ private slots:
         const TestModel model(form, "input x; a = mystery(x); b = relu(a); c = relu(x); output b c");
         COMPARE_TEXT(outputsOf(model, "", {sixFloats()}),
                      "mystery (0:1) cannot run: Shears has no kernel for this type of op | 0 0 1 2 3 4");
-        VERIFY_CONTAINS(errorOf(executorOf(model).runWhole(std::array{sixFloats()})), "mystery (0:1) cannot run");
+        VERIFY_CONTAINS(errorOf(executorOf(model)->runWhole(std::array{sixFloats()})), "mystery (0:1) cannot run");
         COMPARE_TEXT(outputsOf(model, "--feed $a --target $b", {sixFloats()}), "0 0 1 2 3 4");
     }
 
@@ -128,22 +129,63 @@ private slots:
         const Program& program = model.document()->program();
         const VariableId watched = program.values[model.value("a")].variable;
         std::string trace;
-        engines::RunOptions options;
-        options.before = [&](OpId op, const engines::Scope& scope) {
+        engines::Executor::Hooks hooks;
+        hooks.before = [&](OpId op, const engines::Scope& scope) {
             trace += fmt::format("{}{}", scope.find(watched)->tensor.hasData() ? "a " : "",
                                  program.ops[op].type.substr(0, 3));
         };
-        options.after = [&](OpId, const engines::Scope&) { trace += ", "; };
-        engines::Executor executor = executorOf(model);
-        must(executor.run(std::array{sixFloats()}, options));
+        hooks.after = [&](OpId, const engines::Scope&) { trace += ", "; };
+        const auto executor = executorOf(model);
+        must(executor->run(std::array{sixFloats()}, {}, hooks));
         COMPARE_TEXT(trace, form == Form::Pir ? "rel, a abs, a add, squ, " : "rel, a abs, a ele, squ, ");
-        QVERIFY(executor.findTensor(model.var("a")) == nullptr);
-        COMPARE_TEXT(textOf(*executor.findTensor(model.var("d"))), "0 0 4 16 36 64");
+        QVERIFY(executor->findTensor(model.var("a")) == nullptr);
+        COMPARE_TEXT(textOf(*executor->findTensor(model.var("d"))), "0 0 4 16 36 64");
 
-        options.withEndOps = true;
+        hooks.withEndOps = true;
         trace.clear();
-        must(executor.run(std::array{sixFloats()}, options));
+        must(executor->run(std::array{sixFloats()}, {}, hooks));
         QCOMPARE(std::ranges::count(trace, ','), 6);
+    }
+
+    void anEngineShowsTheWatchedValuesOfEachIterationUntilToldToStop()
+    {
+        QFETCH_GLOBAL(Form, form);
+        const TestModel model(form, doubling);
+        const Program& program = model.document()->program();
+        const auto runner = must(engines::makeRunner(*model.document(), must(model.plan(""))));
+        const OpId sum = model.op(form == Form::Pir ? "add" : "elementwise_add");
+        std::vector<double> lasts;
+        const engines::RunOptions options{
+            .isWatched = [&](ValueId value) { return program.values[value].writer == sum; },
+            .onValue =
+                [&](ValueId, const Datum& datum) {
+                    lasts.push_back(datum.tensor.numbers().back());
+                    return lasts.size() != 3;
+                }};
+        QVERIFY(must(runner->run(std::array{sixFloats(), count(100)}, options)).empty());
+        COMPARE_TEXT(textOf(must(runner->run(std::array{sixFloats(), count(1)}, options)).front()), "-2 0 2 4 6 8");
+        QCOMPARE(lasts, (std::vector<double>{8, 16, 32, 8}));
+    }
+
+    void theComparerIsAsStrictAsItIsAskedToBe()
+    {
+        const auto text = [](const Datum& a, const Datum& b, Strictness strictness) {
+            return differenceOf(a, b, strictness).text();
+        };
+        const Tensor one = Tensor::of<float>({1}, {1});
+        COMPARE_TEXT(text(one, count(1), Strictness::Numbers), "is equal");
+        COMPARE_TEXT(text(one, count(1), Strictness::Types), "is float32 1, and the other int64 1");
+        COMPARE_TEXT(text(one, one.reshaped({}), Strictness::Numbers), "is equal");
+        QVERIFY(!differenceOf(one, one.reshaped({}), Strictness::Types).isWithin(1));
+
+        // These two are the same as doubles.
+        const std::int64_t large = std::int64_t{1} << 60;
+        COMPARE_TEXT(text(count(large), count(large + 1), Strictness::Numbers), "differs by up to 1");
+
+        // A large item must not hide that a small one is wrong.
+        const std::vector first{Tensor::of<float>({1}, {1e6}), one};
+        const std::vector second{Tensor::of<float>({1}, {1e6 + 4}), Tensor::of<float>({1}, {2})};
+        COMPARE_TEXT(text(first, second, Strictness::Numbers), "differs by up to 1, among values up to 1");
     }
 
     void anEndlessLoopCanBeCancelled()
@@ -152,8 +194,9 @@ private slots:
         const TestModel model(form, "input x c:bool[1]; h = relu(x); while c {; h = abs(h); }; output h");
         int asked = 0;
         const engines::RunOptions options{.progress = [&](auto, auto) { return ++asked < 1000; }};
-        VERIFY_CONTAINS(errorOf(executorOf(model).run(std::array{sixFloats(), Tensor::of<bool>({1}, {true})}, options)),
-                        "cancelled");
+        VERIFY_CONTAINS(
+            errorOf(executorOf(model)->run(std::array{sixFloats(), Tensor::of<bool>({1}, {true})}, options)),
+            "cancelled");
     }
 
     void missingWeightsMatterOnlyWhereTheyAreRead()
@@ -193,9 +236,15 @@ private slots:
         const TestModel rewriting(form, "input x; a = abs(x); a = increment_(a); b = tanh(a); output b");
         Plan faulty = must(rewriting.plan("--target $b"));
         faulty.fates[rewriting.op("increment" + std::string(form == Form::Pir ? "_" : ""))] = Fate::Unneeded;
-        const auto verdict = check(rewriting, faulty);
-        QVERIFY(!verdict || !verdict->passed);
-        QVERIFY(form == Form::Pir || verdict->largestDifference > 0.1);
+        const auto verdict =
+            must(engines::CutCheck::create(*rewriting.document(), faulty)).run(std::array{sixFloats()});
+        if (form == Form::Pir) {
+            VERIFY_CONTAINS(errorOf(verdict), "tanh (0:2) cannot run: its input 'x' has no value");
+        } else {
+            QVERIFY(!must(verdict).passed);
+            // Where x is 0, the cut gives tanh(0) for tanh(1).
+            QVERIFY(std::abs(verdict->largestDifference - std::tanh(1.0)) < 1e-6);
+        }
     }
 };
 

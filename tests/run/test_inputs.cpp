@@ -59,20 +59,19 @@ private slots:
         VERIFY_CONTAINS(errorFor(npy("{'descr': '<f4', 'shape': (900000000,)}", "")), "is cut short");
         VERIFY_CONTAINS(errorFor("PK\3\4 and no more"), "is cut short or damaged");
 
-        QVERIFY(writeNpz(scratch / "b.npz", {{"x", Tensor::of<float>({2}, {1, 2})}}, false));
+        writeNpz(scratch / "b.npz", {{"x", Tensor::of<float>({2}, {1, 2})}});
         std::string damaged = bytesOf(scratch / "b.npz");
         damaged[damaged.find("\x80\x3f")] = '\x81';
         VERIFY_CONTAINS(errorFor(damaged), "has an entry 'x' that is");
     }
 
-    void anNpzKeepsNamesAndSequencesAndIsNotReplacedUnasked()
+    void anNpzKeepsNamesAndSequences()
     {
         const Scratch scratch;
         Tensor words = Tensor::of({3, 1}, Dims{7, 8, 9});
         words.lod = {{0, 1, 3}};
         const NamedTensors tensors{{"a/词@0:1", words}, {"empty", Tensor::zeros(DType::Bool, {0, 2})}};
-        QVERIFY(writeNpz(scratch / "结果.npz", tensors, false));
-        VERIFY_CONTAINS(errorOf(writeNpz(scratch / "结果.npz", {{"other", words}}, false)), "exists already");
+        writeNpz(scratch / "结果.npz", tensors);
         const NamedTensors read = must(readArrays(scratch / "结果.npz"));
         QCOMPARE(read.size(), 2U);
         COMPARE_TEXT(textOf(read.at("a/词@0:1")), "int64 3×1: 7 8 9");
@@ -86,9 +85,8 @@ private slots:
             {ValueId(0), "x", "x", {.dtype = DType::Int64, .lodLevel = 1, .shape = parseShape("-1,1")}}};
         const auto read = [&](const std::string& name, Tensor tensor, const Lod& lod = {}) {
             tensor.lod = lod;
-            return writeNpz(scratch / "in.npz", {{name, tensor}}, true).and_then([&] {
-                return engines::inputsFromFile(inputs, scratch / "in.npz");
-            });
+            writeNpz(scratch / "in.npz", {{name, tensor}});
+            return engines::inputsFromFile(inputs, scratch / "in.npz");
         };
         const Tensor good = Tensor::zeros(DType::Int64, {4, 1});
         QVERIFY(must(read("x", good)).front().lod == (Lod{{0, 4}}));

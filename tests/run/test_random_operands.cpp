@@ -1,6 +1,5 @@
 #include "core/engines/native/kernels.h"
 #include "core/ops/binding.h"
-#include "core/ops/entries.h"
 #include "core/tensor/convert.h"
 #include "core/tensor/rearrange.h"
 
@@ -81,16 +80,17 @@ private:
     std::mt19937 m_random;
 };
 
-bool computes(const OpDefinition& entry, const engines::Kernel& kernel, Draw& draw)
+bool computes(const OpDefinition& definition, const engines::Kernel& kernel, Draw& draw)
 {
     Binding binding;
-    binding.isLegacy = draw.oneIn(2);
+    binding.semantics = draw.oneIn(2) ? Semantics::Paddle2 : Semantics::Paddle3;
+    binding.defaults = definition.defaults;
     binding.attributes = draw.attributes();
     const Dims like(static_cast<std::size_t>(draw.oneIn(3) ? 4 : draw.upTo(3)), 1 + draw.upTo(3));
     std::vector<Datum> arguments;
-    for (std::size_t i = 0; !operandName(entry, i).empty(); ++i) {
+    for (std::size_t i = 0; !operandName(definition, i).empty(); ++i) {
         if (i == 0 || !draw.oneIn(3)) {
-            binding.operands.push_back({operandName(entry, i), arguments.size(), 1});
+            binding.operands.push_back({operandName(definition, i), arguments.size(), 1});
             binding.sources.push_back({.isWeight = draw.oneIn(2)});
             arguments.push_back(draw.oneIn(12) ? Datum({draw.tensor(like), draw.tensor(like)})
                                                : Datum(draw.tensor(like)));
@@ -101,7 +101,7 @@ bool computes(const OpDefinition& entry, const engines::Kernel& kernel, Draw& dr
     engines::Work work(binding, std::move(arguments), *pool, cache);
     return unlessRefused([&] {
                work.reorderOperands(kernel.order == engines::Order::Any);
-               entry.shapeRule(work);
+               definition.shapeRule(work);
                // What the limit on a tensor's size allows would only be slow.
                require(work.outline().count() < 100'000, "too large");
                kernel.compute(work);
@@ -116,18 +116,31 @@ class TestRandomOperands : public QObject {
     Q_OBJECT
 
 private slots:
+    void aConvolutionFarLargerThanItsImageIsRefused()
+    {
+        const OpDefinition& definition = legacyDefinition("conv2d");
+        Binding binding;
+        binding.defaults = definition.defaults;
+        binding.attributes = {{.name = "strides", .items = {2'147'483'647, 1}},
+                              {.name = "dilations", .items = {2'147'483'647, 1}}};
+        binding.operands = {{"x", 0, 1}, {"filter", 1, 1}};
+        const Datum zeros = Tensor::zeros(DType::Float32, {2, 2, 2, 2});
+        Call call(binding, {zeros, zeros});
+        const Status checked = unlessRefused([&] { definition.shapeRule(call); });
+        QCOMPARE(checked ? "" : checked.error().message, "its input of 2 is too small for its kernel of 2147483648");
+    }
+
     void everyKernelComputesOrRefuses()
     {
         const int tries = std::max(100, qEnvironmentVariableIntValue("SHEARS_TRIES"));
         Draw draw(static_cast<unsigned>(qEnvironmentVariableIntValue("SHEARS_SEED")));
         int kernels = 0;
         int reached = 0;
-        for (const OpDefinition& entry : allOpDefinitions()) {
-            const engines::Kernel* kernel = engines::Kernels::all().find(entry);
-            QCOMPARE(kernel != nullptr, entry.shapeRule != nullptr);
+        for (const OpDefinition& definition : allOpDefinitions()) {
+            const engines::Kernel* kernel = engines::Kernels::all().find(definition);
             int computed = 0;
             for (int i = 0; kernel != nullptr && i < tries; ++i) {
-                computed += computes(entry, *kernel, draw) ? 1 : 0;
+                computed += computes(definition, *kernel, draw) ? 1 : 0;
             }
             kernels += kernel != nullptr ? 1 : 0;
             reached += computed > 0 ? 1 : 0;

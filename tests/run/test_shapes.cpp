@@ -31,6 +31,13 @@ Plan shapedPlan(const TestModel& model, std::string_view flags)
     return withBestShapes(*model.document(), must(model.request(flags)), must(model.plan(flags)));
 }
 
+/// Only the file says what `odd` gives.
+constexpr const char* partlyRecorded = R"(
+    input x:float32[2x8]
+    a:float32[-1x-1] = relu(x); s:int32[2] = shape(Input=a)
+    b:float32[1x16] = odd(x); c:float32[-1x-1] = relu(b); t:int32[2] = shape(Input=c)
+    output s t)";
+
 } // namespace
 
 class TestShapes : public QObject {
@@ -53,6 +60,60 @@ private slots:
         COMPARE_TEXT(briefText(saved->program().typeOf(saved->program().outputs[0].value)), "?×8×?");
     }
 
+    void derivedFactsAreToldFromRecordedOnes_data() { addBothForms(); }
+
+    void derivedFactsAreToldFromRecordedOnes()
+    {
+        QFETCH(Form, form);
+        const TestModel model(form, partlyRecorded);
+        const Shapes all = inferShapes(model.document()->program());
+        QVERIFY(all.facts[model.value("s")].numbers() == (std::vector<double>{2, 8}));
+        QVERIFY(all.facts[model.value("t")].numbers() == (std::vector<double>{1, 16}));
+        QVERIFY(all.facts[model.value("a")].isDerived && all.facts[model.value("s")].isDerived);
+        QVERIFY(!all.facts[model.value("b")].isDerived && !all.facts[model.value("t")].isDerived);
+
+        const Shapes derived = inferShapes(model.document()->program(), {.derivedOnly = true});
+        QVERIFY(derived.facts[model.value("s")].numbers() == (std::vector<double>{2, 8}));
+        QVERIFY(!derived.facts[model.value("c")].dims() && !derived.facts[model.value("t")].numbers());
+    }
+
+    void nothingIsKnownThroughAGivenValue_data() { addBothForms(); }
+
+    void nothingIsKnownThroughAGivenValue()
+    {
+        QFETCH(Form, form);
+        const TestModel model(form, flattening(form));
+        const auto flatShape = [&model](ShapeQuery query) {
+            query.derivedOnly = true;
+            return shapeText(inferShapes(model.document()->program(), query).facts[model.value("flat")].type.shape);
+        };
+        COMPARE_TEXT(flatShape({}), "?×8×?");
+        COMPARE_TEXT(flatShape({.given = {{model.value("front"), Shape{{2}}}}}), "?×?×?");
+    }
+
+    void aSizeThatIsPassedOnKeepsItsSymbol_data() { addBothForms(); }
+
+    void aSizeThatIsPassedOnKeepsItsSymbol()
+    {
+        QFETCH(Form, form);
+        const TestModel model(form, R"(
+            input x:float32[-1x-1] other:float32[-1x-1] row:float32[1x-1]
+            a:float32[-1x-1] = relu(x); b:float32[-1x-1] = maximum(a, Y=x)
+            c:float32[-1x-1] = maximum(a, Y=other); d:float32[-1x-1] = maximum(a, Y=row)
+            s:int32[2] = shape(Input=b)
+            output c d s)");
+        const Shapes shapes = inferShapes(model.document()->program());
+        const auto size = [&](const char* name, std::size_t axis) {
+            return shapes.facts[model.value(name)].type.shape.value().at(axis);
+        };
+        QVERIFY(size("x", 0) != size("x", 1));
+        QVERIFY(size("b", 0) == size("x", 0) && size("b", 1) == size("x", 1));
+        // Either operand may be the one that is broadcast.
+        QVERIFY(size("c", 0) != size("x", 0) && size("c", 0) != size("other", 0));
+        QVERIFY(size("d", 0) == size("x", 0) && size("d", 1) != size("x", 1));
+        QVERIFY(shapes.facts[model.value("s")].elements.value().at(1).dimension() == size("x", 1));
+    }
+
     void theKeptShareOfWorkNeedsEverySize_data() { addBothForms(); }
 
     void theKeptShareOfWorkNeedsEverySize()
@@ -63,7 +124,7 @@ private slots:
             a:float32[-1x4] = matmul(x, Y=v); b:float32[-1x9] = matmul(a, Y=w); output b)");
         const Document& document = *model.document();
         const Plan plan = must(model.plan("--target $a"));
-        QVERIFY(!keptWork(document.program(), inferShapes(document.program(), document.flow()), plan));
+        QVERIFY(!keptWork(document.program(), inferShapes(document.program()), plan));
         const auto work = keptWork(
             document.program(), inferShapes(document.program(), document.flow(), {{model.value("x"), {10, 3}}}), plan);
         QCOMPARE(work->kept, 120);
@@ -92,7 +153,7 @@ private slots:
         for (std::size_t i = 0; i < inputs.size(); ++i) {
             given[plan.inputs[i].value] = inputs[i].dims;
         }
-        const Shapes open = inferShapes(program, document->flow());
+        const Shapes open = inferShapes(program);
         const Shapes fixed = inferShapes(program, document->flow(), given);
         int computed = 0;
         int exact = 0;
@@ -102,11 +163,11 @@ private slots:
                     const auto agrees = [](std::int64_t inferred, std::int64_t size) {
                         return !isKnown(inferred) || inferred == size;
                     };
-                    QVERIFY2(std::ranges::equal(shapes->dims[value].value(), real.tensor.dims, agrees),
+                    QVERIFY2(std::ranges::equal(shapes->facts[value].dims().value(), real.tensor.dims, agrees),
                              labelOf(program, value).c_str());
                 }
                 ++computed;
-                exact += fixed.dims[value] == real.tensor.dims ? 1 : 0;
+                exact += fixed.facts[value].dims() == real.tensor.dims ? 1 : 0;
             }
         }
         QVERIFY(recording.failures.empty());

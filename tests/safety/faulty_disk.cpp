@@ -5,6 +5,8 @@
 //     full        from then on, whatever needs space fails
 //     read-only   from then on, every change fails
 //     once        that call alone fails
+//     pause       that call waits until the standard input is closed
+//     trace       nothing goes wrong, but each move writes `m` and each flush of a folder `f` to the standard error
 //
 // It reports on the standard error stream that the fault was reached, with one \a.
 
@@ -24,20 +26,36 @@ namespace {
 
 enum class Needs { Nothing, Space };
 
+std::string_view faultKind()
+{
+    const char* const kind = std::getenv("SHEARS_FAULT");
+    return kind == nullptr ? "" : kind;
+}
+
+void trace(const char* letter)
+{
+    if (faultKind() == "trace") {
+        syscall(SYS_write, STDERR_FILENO, letter, 1);
+    }
+}
+
 /// The error that this call gets, or 0.
 int nextError(Needs needs)
 {
-    static const char* const fault = std::getenv("SHEARS_FAULT");
     static const char* const place = std::getenv("SHEARS_FAULT_AT");
     static int calls = 0;
-    if (fault == nullptr || place == nullptr || ++calls < std::atoi(place)) {
+    if (place == nullptr || ++calls < std::atoi(place)) {
         return 0;
     }
     const bool isFirst = calls == std::atoi(place);
     if (isFirst) {
         syscall(SYS_write, STDERR_FILENO, "\a", 1);
     }
-    const std::string_view kind = fault;
+    const std::string_view kind = faultKind();
+    if (kind == "pause") {
+        std::getchar();
+        return 0;
+    }
     if (kind == "kill") {
         std::raise(SIGKILL);
     }
@@ -86,6 +104,9 @@ ssize_t writev(int descriptor, const iovec* parts, int count)
 
 int fsync(int descriptor)
 {
+    if (struct stat status{}; fstat(descriptor, &status) == 0 && S_ISDIR(status.st_mode)) {
+        trace("f");
+    }
     return forward("fsync", nextError(Needs::Space), -1, descriptor);
 }
 
@@ -96,6 +117,7 @@ int mkdir(const char* path, mode_t mode) noexcept
 
 int rename(const char* from, const char* to) noexcept
 {
+    trace("m");
     return forward("rename", nextError(Needs::Nothing), -1, from, to);
 }
 

@@ -83,7 +83,7 @@ private slots:
             const Path program = writeOddModel(format, odd, scratch / "it's a $model");
             const auto document = must(Document::open(program));
             Request request;
-            std::vector<std::string> warnings;
+            Diagnostics warnings;
             request.feeds.push_back({must(document->names().findValue(odd + "a", Purpose::Feed, warnings))});
             request.targets.push_back({must(document->names().findValue(odd + "b", Purpose::Target, warnings))});
             must(saveCut(*document, must(document->plan(request)), scratch / "window", {}));

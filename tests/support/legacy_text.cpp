@@ -1,4 +1,4 @@
-#include "core/ops/catalogue.h"
+#include "core/ops/definition.h"
 #include "tests/support/sketch.h"
 
 #include <fmt/core.h>

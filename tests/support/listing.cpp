@@ -67,6 +67,13 @@ std::string weightNames(const Program& program, const Plan& plan)
     return described(plan.weights, [&](VariableId weight) { return program.variables[weight].name; });
 }
 
+std::string joined(const Diagnostics& diagnostics)
+{
+    std::vector<std::string> messages;
+    std::ranges::transform(diagnostics, std::back_inserter(messages), &Diagnostic::message);
+    return joined(messages);
+}
+
 std::string joined(const std::vector<std::string>& items, std::string_view separator)
 {
     std::string text;
@@ -91,7 +98,7 @@ std::string filesIn(const Path& folder)
 std::string cutBytes(const Document& document, const Plan& plan)
 {
     const Program pruned = must(applyPlan(document.program(), plan));
-    return document.model().kind == FileKind::PirProgram ? must(pir::write(pruned)) : legacy::write(pruned);
+    return pruned.format == &pir::format() ? must(pir::write(pruned)) : legacy::write(pruned);
 }
 
 std::shared_ptr<const Document> reopenedCut(const Document& document, const Plan& plan)

@@ -16,6 +16,7 @@ std::string namesOf(const std::vector<CutEnd>& ends);
 std::string namesOf(const std::vector<Endpoint>& ends);
 std::string labelsOf(const Program& program, const std::vector<ValueId>& values);
 std::string weightNames(const Program& program, const Plan& plan);
+std::string joined(const Diagnostics& diagnostics);
 std::string joined(const std::vector<std::string>& items, std::string_view separator = " ");
 
 /// All that lies in a folder at any depth, sorted; folders end in a slash.

@@ -1,7 +1,7 @@
 #include "core/formats/pir/attributes.h"
 #include "core/formats/pir/json_text.h"
 #include "core/formats/pir/types.h"
-#include "core/ops/catalogue.h"
+#include "core/ops/definition.h"
 #include "tests/support/sketch.h"
 
 #include <fmt/core.h>

@@ -129,4 +129,10 @@ Type Sketch::typeOf(const std::string& name) const
     return stated == statedTypes.end() ? parseType("float32[2x3]") : stated->second;
 }
 
+const OpDefinition& lookUp(std::string_view type)
+{
+    const OpDefinition& inPir = pirDefinition(type);
+    return inPir.pir.empty() ? legacyDefinition(type.ends_with('_') ? type.substr(0, type.size() - 1) : type) : inPir;
+}
+
 } // namespace shears::test

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/program/type.h"
+#include "core/ops/definition.h"
 
 #include <map>
 
@@ -52,6 +52,9 @@ struct Sketch {
     std::vector<Statement> statements;
     std::map<std::string, Type> statedTypes;
 };
+
+/// Takes a type in either spelling, and prefers PIR's.
+const OpDefinition& lookUp(std::string_view type);
 
 /// In protobuf's text form.
 std::string legacyText(const Sketch& sketch);

@@ -61,7 +61,7 @@ std::string TestModel::var(const std::string& name) const
 
 ValueId TestModel::value(const std::string& name) const
 {
-    std::vector<std::string> ignored;
+    Diagnostics ignored;
     return must(m_document->names().findValue(var(name), Purpose::Target, ignored));
 }
 
@@ -112,8 +112,32 @@ Result<Request> requestOf(const Document& document, std::string_view flags)
             text.flags.emplace_back(known.at(flag), argument);
         }
     }
-    std::vector<std::string> ignored;
+    Diagnostics ignored;
     return resolveRequest(document, text, ignored);
+}
+
+Result<Path> saveExport(const Result<Export>& prepared, const Destinations& destinations, const SaveOptions& options)
+{
+    SHEARS_TRY(prepared);
+    const auto save = Save::plan(*prepared, destinations);
+    SHEARS_TRY(save);
+    SHEARS_TRY(save->commit(options.replace, options.progress));
+    return save->programs().front();
+}
+
+Result<Path> saveCut(const Document& document, const Plan& plan, const Path& destination, const SaveOptions& options)
+{
+    return saveExport(prepareExport(document, plan), {destination}, options);
+}
+
+Result<Export> exportWhole(const Document& document, BlockId block)
+{
+    return prepareExport({document.shared_from_this()}, {.cuts = false, .block = block});
+}
+
+void writeNpz(const Path& file, const NamedTensors& tensors)
+{
+    writeFile(file, must(encodeNpz(tensors)));
 }
 
 void writeFile(const Path& file, std::string_view bytes)

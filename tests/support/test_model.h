@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/document/request_text.h"
-#include "core/jobs/export/product.h"
+#include "core/jobs/export/save.h"
+#include "core/tensor/numpy_files.h"
 
 #include <map>
 
@@ -45,6 +46,21 @@ private:
 
 /// Takes flags as the command line spells them, without quoting.
 Result<Request> requestOf(const Document& document, std::string_view flags);
+
+struct SaveOptions {
+    bool replace = false;
+    Progress progress;
+};
+
+/// Plans the files of an export and commits them. It returns the program's file.
+Result<Path> saveExport(const Result<Export>& prepared, const Destinations& destinations,
+                        const SaveOptions& options = {});
+Result<Path> saveCut(const Document& document, const Plan& plan, const Path& destination,
+                     const SaveOptions& options = {});
+/// Prepares the whole model with its edits, or one of its blocks.
+Result<Export> exportWhole(const Document& document, BlockId block = {});
+
+void writeNpz(const Path& file, const NamedTensors& tensors);
 
 /// Makes the folders above the file too.
 void writeFile(const Path& file, std::string_view bytes);

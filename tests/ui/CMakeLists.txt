@@ -4,6 +4,7 @@ target_precompile_headers(shears_test_driver PRIVATE ${common_headers} ${widget_
 set_target_properties(shears_test_driver PROPERTIES AUTOMOC OFF)
 add_dependencies(shears_test_driver shears-layout)
 
+shears_test(test_background_work shears_test_driver)
 shears_test(test_cutting shears_test_driver)
 shears_test(test_files shears_test_driver)
 shears_test(test_finding shears_test_driver)

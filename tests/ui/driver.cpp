@@ -1,10 +1,10 @@
 #include "tests/ui/driver.h"
 
 #include "ui/base/qt_text.h"
-#include "ui/dialogs/save_dialog.h"
+#include "ui/contents/inspector.h"
+#include "ui/contents/lists_panel.h"
+#include "ui/cut/save_dialog.h"
 #include "ui/edit/edit_dialog.h"
-#include "ui/panels/inspector.h"
-#include "ui/panels/lists_panel.h"
 #include "ui/theme/theme.h"
 #include "ui/window/search_box.h"
 #include "ui/workers/graphviz_pool.h"
@@ -102,7 +102,7 @@ ui::LineList& Driver::inspector()
 
 ValueId Driver::value(std::string_view name)
 {
-    std::vector<std::string> warnings;
+    Diagnostics warnings;
     return workspace().document().names().findValue(name, Purpose::Target, warnings).value();
 }
 
@@ -123,8 +123,7 @@ void Driver::settle()
     waitUntil([this] { return !m_window.isOpening(); }, "the end of opening");
     if (m_window.page() != nullptr) {
         waitUntil([this] { return viewport().isSettled() && !page().listsPanel()->isSearching(); }, "a whole picture");
-        waitUntil([this] { return !cut().editing().isRunning() && !workspace().support.isBusy(); },
-                  "edits and verdicts");
+        waitUntil([this] { return !cut().editing().isRunning() && !model().backend.isBusy(); }, "edits and verdicts");
         waitUntil(isDialogReady, "a dialog that is ready");
         waitUntil([this] { return viewport().isSettled(); }, "the edited picture");
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tests/layout/quality.h"
-#include "ui/panels/cut_panel.h"
+#include "ui/cut/cut_panel.h"
 #include "ui/window/main_window.h"
 #include "ui/window/model_page.h"
 
@@ -21,7 +21,8 @@ public:
     ui::MainWindow& window() { return m_window; }
     ui::ModelPage& page();
     ui::Workspace& workspace() { return page().workspace(); }
-    ui::Cut& cut() { return workspace().cut; }
+    ui::OpenModel& model() { return *page().model(); }
+    ui::CutEditor& cut() { return workspace().cut; }
     ui::View& view() { return workspace().view; }
     ui::Viewport& viewport() { return page().viewport(); }
     const diagram::Diagram& drawn() { return viewport().picture()->diagram(); }

@@ -1,8 +1,8 @@
 #include "tests/support/checks.h"
 #include "tests/ui/driver.h"
 #include "tests/ui/models.h"
-#include "ui/panels/block_graph.h"
-#include "ui/panels/line_painter.h"
+#include "ui/canvas/block_graph.h"
+#include "ui/lines/line_painter.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/theme.h"
 
@@ -173,7 +173,7 @@ private slots:
     {
         for (int step = 1; step <= 32; ++step) {
             const QColor colour = ui::rampColour(step / 32.0);
-            QVERIFY(distance(colour, ui::nanColour()) >= leastDistance);
+            QVERIFY(distance(colour, ui::nanColour) >= leastDistance);
             for (const Matrix& sight : sights) {
                 QVERIFY(oklabOf(seenWith(sight, colour))[0] >
                         oklabOf(seenWith(sight, ui::rampColour((step - 1) / 32.0)))[0]);
@@ -195,8 +195,10 @@ private slots:
             4.5);
         VERIFY_AT_LEAST("marks",
                         weakest({theme.target, theme.needed, theme.edge, theme.of(Badge::Caveat)}, theme.canvas), 3);
-        std::vector<QColor> headers(theme.categories.begin(), theme.categories.end());
-        headers.insert(headers.end(), {ui::Theme::ofHeat(0), ui::Theme::ofHeat(0.5), ui::Theme::ofHeat(1)});
+        std::vector<QColor> headers{ui::Theme::ofHeat(0), ui::Theme::ofHeat(0.5), ui::Theme::ofHeat(1)};
+        for (std::size_t i = 0; i < categoryCount; ++i) {
+            headers.push_back(ui::Theme::of(static_cast<Category>(i)));
+        }
         VERIFY_AT_LEAST("titles", weakest(headers, Qt::white), 4.5);
     }
 

@@ -50,7 +50,7 @@ private slots:
         user.click(model.value("b"));
         VERIFY_CONTAINS(panel(), "Keeps 2 of 7 ops");
         QCOMPARE(colourOf(model.op("nms")), ui::theme().faded(before));
-        QCOMPARE(colourOf(model.op("conv2d")), ui::theme().of(Category::Layer));
+        QCOMPARE(colourOf(model.op("conv2d")), ui::Theme::of(Category::Layer));
         QVERIFY(user.viewport().picture()->rectOf(model.op("nms")) == place);
         QVERIFY(!user.cut().history().canUndo() && !user.cut().isUnsaved());
 
@@ -169,7 +169,7 @@ private slots:
         Driver& user = open("input x; a = relu(x); n = shape(x); b = exp(a); y = reshape(b, Shape=n); output y");
         user.click(user.value("a"));
         user.clickButton("Feed");
-        QTRY_VERIFY(!user.cut().completion().empty());
+        QTRY_VERIFY(!user.model().analysis.completion().empty());
         user.clickLine(user.cutPanel(), "Complete the cut");
         COMPARE_TEXT(feeds(), "a n");
     }

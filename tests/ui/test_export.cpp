@@ -92,6 +92,16 @@ private slots:
         VERIFY_CONTAINS(bytesOf(*m_scratch / "a.dot"), "</text>&amp;\\\"]\\\\N");
     }
 
+    void aPictureNeverReplacesAFileOfTheModel()
+    {
+        const TestModel model(Form::Legacy, "input x; weight w; y = mul(x, Y=w); output y");
+        model.writeTo(*m_scratch / "m");
+        writeFile(*m_scratch / "weights.png", model.weightBytes());
+        QCOMPARE(run("m --weights weights.png --export weights.png --force"), 2);
+        VERIFY_CONTAINS(m_error, "reads that file");
+        QVERIFY(bytesOf(*m_scratch / "weights.png") == model.weightBytes());
+    }
+
     void refusesWithASentence_data()
     {
         QTest::addColumn<QString>("arguments");

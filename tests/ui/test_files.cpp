@@ -15,6 +15,19 @@ using namespace shears::test;
 
 namespace {
 
+std::string dialogText()
+{
+    QString text;
+    for (const QLabel* label : QApplication::activeModalWidget()->findChildren<QLabel*>()) {
+        text += label->text() + '\n';
+    }
+    return text.toStdString();
+}
+
+} // namespace
+
+namespace {
+
 std::string labelsOf(const QWidget& window)
 {
     QString text;
@@ -137,10 +150,54 @@ private slots:
         QVERIFY(!user.button("Save").isEnabled());
         QVERIFY(bytesOf(old) == before);
 
-        user.click(*QApplication::activeModalWidget()->findChildren<QCheckBox*>().back(), {8, 10});
+        user.clickButton("Replace 1 file there");
         user.clickButton("Save");
         QTRY_VERIFY(QApplication::activeModalWidget() == nullptr);
         QCOMPARE(countedOps(must(Document::open(old))->program()), 4U);
+    }
+
+    void namesEveryFileBeforeSaving()
+    {
+        const Scratch scratch;
+        writeFile(scratch / "model/infer_cfg.yml", "a: 1");
+        writeFile(scratch / "model/secrets.yaml", "a: 2");
+        TestModel(Form::Legacy, detector, 2).writeTo(scratch / "model-cut");
+        writeFile(scratch / "model-cut/model.pdiparams.info", "of the old weights");
+        Driver user(TestModel(Form::Legacy, detector).writeTo(scratch / "model"));
+        user.click(user.value("boxes"));
+        user.clickButton("Save cut");
+        VERIFY_CONTAINS(dialogText(), "Writes infer_cfg.yml.\nReplaces model.pdmodel and model.pdiparams.\n"
+                                      "Removes model.pdiparams.info.");
+        user.type(ui::pathText(scratch / "model"));
+        VERIFY_CONTAINS(dialogText(), "This replaces the source");
+        QVERIFY(!user.button("Save").isEnabled());
+    }
+
+    void refusesToSpoilANeighbour()
+    {
+        const Scratch scratch;
+        TestModel(Form::Pir, detector, 2).writeTo(scratch / "model-cut");
+        Driver user(TestModel(Form::Legacy, detector).writeTo(scratch / "model"));
+        user.click(user.value("boxes"));
+        user.clickButton("Save cut");
+        VERIFY_CONTAINS(dialogText(), "model.json' reads that file");
+        QVERIFY(!user.button("Save").isEnabled());
+    }
+
+    void offersTheProgramAloneIfAWeightIsDamaged()
+    {
+        const Scratch scratch;
+        const TestModel model(Form::Legacy, detector);
+        const Path program = model.writeTo(scratch / "model");
+        writeFile(scratch / "model/model.pdiparams", model.weightBytes().substr(0, 30));
+        Driver user(program);
+        user.click(user.value("boxes"));
+        user.clickButton("Save cut");
+        QVERIFY(!user.button("Save").isEnabled());
+        user.clickButton("Save the program alone, without weights");
+        user.clickButton("Save");
+        QTRY_VERIFY(QApplication::activeModalWidget() == nullptr);
+        COMPARE_TEXT(filesIn(scratch / "model-cut"), "model.pdmodel");
     }
 
     void closingAsksAboutAPinnedCutOnly()

@@ -1,10 +1,10 @@
 #include "tests/support/checks.h"
 #include "tests/ui/driver.h"
 #include "tests/ui/models.h"
+#include "ui/canvas/block_graph.h"
 #include "ui/canvas/minimap.h"
 #include "ui/canvas/selection_bar.h"
-#include "ui/panels/block_graph.h"
-#include "ui/panels/lists_panel.h"
+#include "ui/contents/lists_panel.h"
 #include "ui/window/search_box.h"
 
 #include <QLabel>

@@ -4,8 +4,8 @@
 #include "tests/ui/tour.h"
 #include "ui/base/language.h"
 #include "ui/base/qt_text.h"
+#include "ui/canvas/breadcrumbs.h"
 #include "ui/canvas/selection_bar.h"
-#include "ui/canvas/trail.h"
 #include "ui/window/search_box.h"
 
 #include <QAccessible>
@@ -290,7 +290,7 @@ private slots:
         const Scratch scratch;
         Driver user(TestModel(Form::Legacy, detector).writeTo(scratch.path()));
         user.click(user.value("scaled"));
-        user.cut().glimpse(must(requestOf(user.workspace().document(), "--target a")));
+        user.cut().previewHovered(must(requestOf(user.workspace().document(), "--target a")));
         user.cut().explain(user.value("size"));
         const ui::LineList& panel = user.cutPanel();
         QVERIFY(panel.lines()[static_cast<std::size_t>(Driver::lineWith(panel, "size"))].role ==
@@ -353,8 +353,8 @@ private slots:
         for (QAction* action : bar->actions()) {
             QVERIFY2(bar->widgetForAction(action)->isVisible(), qUtf8Printable(action->text()));
         }
-        const auto* trail = user.window().findChild<ui::Trail*>();
-        for (const QToolButton* button : trail->findChildren<QToolButton*>()) {
+        const auto* crumbs = user.window().findChild<ui::Breadcrumbs*>();
+        for (const QToolButton* button : crumbs->findChildren<QToolButton*>()) {
             QVERIFY2(!button->isVisible() || button->width() >= button->sizeHint().width() - 1,
                      qUtf8Printable(button->text()));
         }

@@ -2,11 +2,11 @@
 #include "tests/ui/driver.h"
 #include "tests/ui/models.h"
 #include "tests/ui/tour.h"
+#include "ui/backends/backend_panel.h"
 #include "ui/base/language.h"
 #include "ui/base/qt_text.h"
 #include "ui/base/settings.h"
 #include "ui/compare/compare_panel.h"
-#include "ui/support/support_panel.h"
 #include "ui/window/search_box.h"
 
 #include <QApplication>
@@ -199,14 +199,14 @@ private slots:
         ui::Workspace& workspace = user.workspace();
         user.click(user.value("scores"));
         user.press(Qt::Key_T);
-        workspace.support.choose(backends::builtInBackends().front());
-        workspace.comparer.compareWithModel(TestModel(Form::Legacy, looping).writeTo(scratch / "other"));
-        const auto compared = [&workspace] { return workspace.comparer.comparison() != nullptr; };
+        user.model().backend.choose(backends::builtInBackends().front());
+        user.model().comparer.compareWithModel(TestModel(Form::Legacy, looping).writeTo(scratch / "other"));
+        const auto compared = [&user] { return user.model().comparer.comparison() != nullptr; };
         Driver::waitUntil(compared, "the comparison");
         user.search("sig");
         user.click(user.value("boxes"));
         const auto allText = [&user] {
-            return textOf(user.cutPanel()) + textOf(user.inspector()) + textOf(*user.page().supportPanel());
+            return textOf(user.cutPanel()) + textOf(user.inspector()) + textOf(*user.page().backendPanel());
         };
         const std::string inEnglish = allText();
         // The files are not needed for it.
@@ -219,10 +219,10 @@ private slots:
         QVERIFY(user.cut().isUnsaved() && user.cut().preview() == user.value("boxes"));
         QCOMPARE(user.window().commands().search->text(), "sig");
         VERIFY_CONTAINS(textOf(user.cutPanel()), "保留 5 / 7 个算子");
-        VERIFY_CONTAINS(textOf(*user.page().supportPanel()), "个不支持的算子");
-        QVERIFY(user.page().supportPanel()->isVisible() && user.page().comparePanel()->isVisible());
+        VERIFY_CONTAINS(textOf(*user.page().backendPanel()), "个不支持的算子");
+        QVERIFY(user.page().backendPanel()->isVisible() && user.page().comparePanel()->isVisible());
         QVERIFY(user.button("设为输入").isVisible());
-        Driver::waitUntil([&workspace] { return !workspace.comparer.job().isRunning(); }, "the comparison again");
+        Driver::waitUntil([&user] { return !user.model().comparer.job().isRunning(); }, "the comparison again");
 
         chooseLanguage(user, "English");
         COMPARE_TEXT(allText(), inEnglish);

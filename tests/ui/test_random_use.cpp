@@ -1,8 +1,8 @@
 #include "tests/support/checks.h"
 #include "tests/ui/driver.h"
 #include "tests/ui/models.h"
-#include "ui/panels/block_graph.h"
-#include "ui/panels/lists_panel.h"
+#include "ui/canvas/block_graph.h"
+#include "ui/contents/lists_panel.h"
 #include "ui/window/search_box.h"
 
 #include <QApplication>
@@ -176,7 +176,7 @@ private slots:
                 user.step();
             }
             driver.settle();
-            const ui::Cut& cut = driver.cut();
+            const ui::CutEditor& cut = driver.cut();
             QCOMPARE(cut.plan() != nullptr, cut.shownRequest().cuts());
             QVERIFY(!cut.plan() ||
                     cut.plan()->fates == must(driver.workspace().document().plan(cut.shownRequest())).fates);

@@ -49,7 +49,7 @@ private slots:
         user.search("%1077");
         user.press(Qt::Key_Return);
         user.clickButton("Feed");
-        QTRY_VERIFY(!user.cut().completion().empty());
+        QTRY_VERIFY(!user.model().analysis.completion().empty());
         user.clickLine(user.cutPanel(), "Complete the cut");
         COMPARE_TEXT(inputsOf(*user.cut().plan()), "value_1077 value_1067");
     }

@@ -2,10 +2,10 @@
 #include "tests/support/checks.h"
 #include "tests/ui/driver.h"
 #include "ui/base/qt_text.h"
-#include "ui/values/element_table.h"
-#include "ui/values/plane_grid.h"
-#include "ui/values/run_panel.h"
-#include "ui/values/values_panel.h"
+#include "ui/run/element_table.h"
+#include "ui/run/plane_grid.h"
+#include "ui/run/run_panel.h"
+#include "ui/run/values_panel.h"
 
 #include <QApplication>
 #include <QLineEdit>
@@ -36,7 +36,7 @@ struct Bench {
 
     void finishRun()
     {
-        Driver::waitUntil([this] { return !user.workspace().trial.job().isRunning(); }, "the run");
+        Driver::waitUntil([this] { return !user.model().runner.job().isRunning(); }, "the run");
         user.settle();
     }
 
@@ -125,7 +125,7 @@ private slots:
         bench.user.click(bench.model.value("w"));
         bench.user.clickLine(bench.user.inspector(), "Show its values");
         Driver::waitUntil([&] { return bench.panel().inspection() != nullptr; }, "the weight");
-        QVERIFY(!bench.user.workspace().trial.recording());
+        QVERIFY(!bench.user.model().runner.recording());
         bench.user.clickButton("Save as .npy");
         bench.user.type(ui::pathText(bench.scratch / "权重"));
         bench.user.press(Qt::Key_Return);
@@ -137,7 +137,7 @@ private slots:
     void anArrayThatDoesNotFitIsNamed()
     {
         Bench bench;
-        QVERIFY(writeNpy(bench.scratch / "x.npy", Tensor::zeros(DType::Float64, {1, 3, 2, 2}), false));
+        writeFile(bench.scratch / "x.npy", must(encodeNpy(Tensor::zeros(DType::Float64, {1, 3, 2, 2}))));
         drop(bench.user.window(), {bench.scratch / "x.npy"});
         bench.finishRun();
         VERIFY_CONTAINS(bench.status(), "the input 'image' is float64 1×3×2×2, and must be float32 ?×3×?×?");
@@ -156,9 +156,9 @@ private slots:
         Bench bench;
         const auto check = [&](const std::string& name) {
             bench.user.click(bench.model.value(name));
-            QVERIFY(!bench.user.workspace().appraisal.outcome());
+            QVERIFY(!bench.user.model().analysis.checkResult());
             bench.user.clickLine(bench.user.cutPanel(), "Proof", "Check cut");
-            Driver::waitUntil([&] { return !bench.user.workspace().appraisal.checking().isRunning(); }, "the check");
+            Driver::waitUntil([&] { return !bench.user.model().analysis.checking().isRunning(); }, "the check");
         };
         check("mixed");
         VERIFY_CONTAINS(textOf(bench.user.cutPanel()), "computes exactly the original's values");

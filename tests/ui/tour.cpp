@@ -2,9 +2,9 @@
 
 #include "tests/support/checks.h"
 #include "tests/ui/driver.h"
-#include "ui/dialogs/feed_type_dialog.h"
-#include "ui/dialogs/input_dialog.h"
-#include "ui/values/values_panel.h"
+#include "ui/cut/feed_type_dialog.h"
+#include "ui/run/input_dialog.h"
+#include "ui/run/values_panel.h"
 
 #include <QAction>
 #include <QApplication>
@@ -75,9 +75,10 @@ void tour(Driver& user, const std::function<void(QWidget&, const QString&)>& loo
     user.click(user.value("b"));
     user.press(Qt::Key_T);
     user.press(Qt::Key_R, Qt::ControlModifier);
-    workspace.support.choose(backends::builtInBackends().front());
-    workspace.comparer.compareWithModel(TestModel(Form::Legacy, sketchWith("tanh")).writeTo(scratch / "乙"));
-    Driver::waitUntil([&] { return !workspace.comparer.job().isRunning() && workspace.trial.recording(); }, "the runs");
+    user.model().backend.choose(backends::builtInBackends().front());
+    user.model().comparer.compareWithModel(TestModel(Form::Legacy, sketchWith("tanh")).writeTo(scratch / "乙"));
+    Driver::waitUntil([&] { return !user.model().comparer.job().isRunning() && user.model().runner.recording(); },
+                      "the runs");
     user.search("o");
     workspace.view.reveal(user.op("softmax"));
     Driver::waitUntil([&user] { return user.page().valuesPanel()->inspection() != nullptr; }, "the numbers");
@@ -96,14 +97,14 @@ void tour(Driver& user, const std::function<void(QWidget&, const QString&)>& loo
     visitDialog("name");
     emit workspace.prompts.attributeWanted(user.op("softmax"), "axis");
     visitDialog("attribute");
-    (new ui::InputDialog(workspace, workspace.trial.inputs().front(), &user.page()))->open();
+    (new ui::InputDialog(workspace, user.model().runner, user.model().runner.inputs().front(), &user.page()))->open();
     visitDialog("made-up input");
 
     QImage picture(8, 8, QImage::Format_RGB32);
     picture.fill(Qt::gray);
     const ui::InputChoice choice{.kind = ui::InputChoice::Kind::Picture, .picture = picture, .steps = {8, 8}};
-    workspace.trial.choose({{workspace.trial.inputs().front().value, choice}});
-    (new ui::InputDialog(workspace, workspace.trial.inputs().front(), &user.page()))->open();
+    user.model().runner.choose({{user.model().runner.inputs().front().value, choice}});
+    (new ui::InputDialog(workspace, user.model().runner, user.model().runner.inputs().front(), &user.page()))->open();
     visitDialog("picture input");
     user.window().commands().help->trigger();
     visitDialog("help");

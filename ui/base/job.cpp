@@ -1,91 +1,110 @@
 #include "ui/base/job.h"
 
+#include "core/tensor/refusal.h"
+#include "ui/base/qt_text.h"
+
 namespace shears::ui {
 
-void Job::Context::post(std::function<void()> step) const
+void Job::Context::post(std::function<void()> callback) const
 {
-    m_job.queue([stop = m_stop, step = std::move(step)] {
+    job.queue([stop = stop, callback = std::move(callback)] {
         if (!stop.stop_requested()) {
-            step();
+            callback();
         }
     });
 }
 
-Progress Job::Context::progress(std::function<void(int)> show) const
+Progress Job::Context::progress() const
 {
-    return [this, show = std::move(show), shownPercent = 0](std::uint64_t done, std::uint64_t total) mutable {
-        if (const auto percent = static_cast<int>(100 * done / total);
-            std::exchange(shownPercent, percent) != percent) {
-            post([show, percent] { show(percent); });
+    return [this, shownPercent = 0](std::uint64_t done, std::uint64_t total) mutable {
+        const auto percent = static_cast<int>(100 * done / std::max<std::uint64_t>(total, 1));
+        if (std::exchange(shownPercent, percent) != percent) {
+            post([&job = job, percent] { emit job.progressed(job.m_percent = percent); });
         }
-        return !m_stop.stop_requested();
+        return !stop.stop_requested();
     };
 }
 
-Job::Job()
+Job::Job(ErrorHandler showError) : m_showError(std::move(showError))
 {
-    connect(this, &Job::stepQueued, this, &Job::runNextStep, Qt::QueuedConnection);
+    connect(this, &Job::callbackQueued, this, &Job::runNextCallback, Qt::QueuedConnection);
 }
 
 Job::~Job()
 {
-    for (std::jthread& thread : m_threads) {
-        thread.request_stop();
-    }
+    m_latest.request_stop();
     m_threads.clear();
 }
 
-void Job::start(std::function<void(const Context&)> work)
+void Job::start(std::function<Status(const Context&)> work)
 {
-    if (!m_threads.empty()) {
-        m_threads.back().request_stop();
-    }
+    m_latest.request_stop();
     const auto own = m_threads.emplace(m_threads.end());
     *own = std::jthread([this, own, work = std::move(work)](const std::stop_token& stop) mutable {
-        const Context context(*this, stop);
+        const Context context{*this, stop};
+        Status status;
         try {
-            std::exchange(work, {})(context);
-        } catch (const std::bad_alloc&) {
-            context.post([this] { emit failed(tr("There is not enough memory for this model.")); });
+            status = std::exchange(work, {})(context);
+        } catch (...) {
+            status = tl::unexpected(currentExceptionError());
+        }
+        if (!status) {
+            context.post([this, message = qt(status.error().message)] { m_showError(message); });
         }
         context.post([this] { setRunning(false); });
         queue([this, own] { m_threads.erase(own); });
     });
+    m_latest = own->get_stop_source();
+    m_percent = 0;
     setRunning(true);
 }
 
 void Job::cancel()
 {
-    if (!m_threads.empty()) {
-        m_threads.back().request_stop();
-    }
+    m_latest.request_stop();
     setRunning(false);
 }
 
-void Job::queue(std::function<void()> step)
+void Job::queue(std::function<void()> callback)
 {
     {
-        const std::scoped_lock lock(m_stepsMutex);
-        m_steps.push_back(std::move(step));
+        const std::scoped_lock lock(m_callbacksMutex);
+        m_callbacks.push_back(std::move(callback));
     }
-    emit stepQueued(QPrivateSignal());
+    emit callbackQueued(QPrivateSignal());
 }
 
-void Job::runNextStep()
+void Job::runNextCallback()
 {
-    std::function<void()> step;
+    std::function<void()> callback;
     {
-        const std::scoped_lock lock(m_stepsMutex);
-        step = std::move(m_steps.front());
-        m_steps.pop_front();
+        const std::scoped_lock lock(m_callbacksMutex);
+        callback = std::move(m_callbacks.front());
+        m_callbacks.pop_front();
     }
-    step();
+    callback();
 }
 
 void Job::setRunning(bool isRunning)
 {
     if (std::exchange(m_isRunning, isRunning) != isRunning) {
         emit runningChanged();
+    }
+}
+
+Error currentExceptionError()
+{
+    const QString fault = Job::tr("This failed because of a fault in Shears: %1.");
+    try {
+        throw;
+    } catch (const std::bad_alloc&) {
+        return {Job::tr("There is not enough memory for this model.").toStdString()};
+    } catch (const Refusal& refusal) {
+        return {say("{}.", refusal.cause)};
+    } catch (const std::exception& exception) {
+        return {fault.arg(shown(exception.what())).toStdString()};
+    } catch (...) {
+        return {fault.arg(Job::tr("an unknown exception")).toStdString()};
     }
 }
 

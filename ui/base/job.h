@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/progress.h"
+#include "core/base/result.h"
 
 #include <QObject>
 
@@ -17,45 +18,65 @@ class Job : public QObject {
     Q_OBJECT
 
 public:
-    class Context {
-    public:
-        Context(Job& job, std::stop_token stop) : m_job(job), m_stop(std::move(stop)) {}
+    /// This is the work's only way back to the window.
+    struct Context {
+        Job& job;
+        std::stop_token stop;
 
-        const std::stop_token& stop() const { return m_stop; }
-        /// Runs `step` on the window's thread, unless the work has been stopped by then.
-        void post(std::function<void()> step) const;
-        /// Heeds a stop, and tells `show` on the window's thread each time that another percent is done.
-        Progress progress(std::function<void(int percent)> show) const;
-
-    private:
-        Job& m_job;
-        std::stop_token m_stop;
+        /// Runs `callback` on the window's thread, unless the work has been stopped by then.
+        void post(std::function<void()> callback) const;
+        /// Returns a callback for the core, which updates `Job::progress` and cancels the core's work after a stop.
+        Progress progress() const;
     };
 
-    Job();
+    using ErrorHandler = std::function<void(const QString& message)>;
+
+    /// `showError` gets each error that the work returns and each exception that it throws, on the window's thread.
+    explicit Job(ErrorHandler showError);
     /// Waits for the work, which may therefore use whatever outlives the job.
     ~Job() override;
 
-    void start(std::function<void(const Context&)> work);
+    void start(std::function<Status(const Context&)> work);
+
+    /// `work` returns a Result, whose value goes to `use` on the window's thread.
+    template <typename Work, typename Use>
+    void start(Work work, Use use)
+    {
+        start([work = std::move(work), use = std::move(use)](const Context& context) -> Status {
+            const auto result = std::make_shared<decltype(work(context))>(work(context));
+            SHEARS_TRY(*result);
+            context.post([use, result] { std::move(*result).map(use); });
+            return {};
+        });
+    }
+
     void cancel();
     bool isRunning() const { return m_isRunning; }
+    /// Returns how much of the latest work is done, from 0 to 1.
+    double progress() const { return m_percent / 100.0; }
 
 signals:
     void runningChanged();
-    /// The work ran out of memory.
-    void failed(const QString& message);
-    void stepQueued(QPrivateSignal);
+    void progressed(int percent);
+    void callbackQueued(QPrivateSignal);
 
 private:
-    void queue(std::function<void()> step);
-    void runNextStep();
+    void queue(std::function<void()> callback);
+    void runNextCallback();
     void setRunning(bool isRunning);
 
-    /// Steps wait here and not in Qt's events, whose lock ThreadSanitizer cannot see.
-    std::list<std::function<void()>> m_steps;
-    std::mutex m_stepsMutex;
+    ErrorHandler m_showError;
+    /// Callbacks wait here and not in Qt's events, whose lock ThreadSanitizer cannot see.
+    std::list<std::function<void()>> m_callbacks;
+    std::mutex m_callbacksMutex;
     std::list<std::jthread> m_threads;
+    /// This stops the latest work. All earlier work has been stopped already.
+    std::stop_source m_latest;
     bool m_isRunning = false;
+    int m_percent = 0;
 };
+
+/// Words the exception that is being handled for the user. It must be called within a catch block.
+Error currentExceptionError();
 
 } // namespace shears::ui

@@ -24,7 +24,7 @@ struct Translation {
     QTranslator ofQt;
 };
 
-/// Null for English.
+/// The pointer is null while the language is English.
 std::atomic<Translation*> current;
 
 /// A translation is never unloaded, since work on another thread may be reading it.
@@ -87,11 +87,6 @@ QString language()
 {
     const Translation* translation = current;
     return translation != nullptr ? translation->code : languages.front().code;
-}
-
-bool isEnglish()
-{
-    return current == nullptr;
 }
 
 } // namespace shears::ui

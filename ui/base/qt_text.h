@@ -7,13 +7,13 @@
 
 namespace shears::ui {
 
-/// For text that is known to be printable.
+/// Converts text that is known to be printable.
 inline QString qt(std::string_view utf8)
 {
     return QString::fromUtf8(utf8.data(), static_cast<qsizetype>(utf8.size()));
 }
 
-/// For bytes from a model.
+/// Converts bytes from a model, and escapes those that are not printable.
 inline QString shown(std::string_view bytes)
 {
     return qt(printable(bytes));
@@ -24,7 +24,7 @@ inline QString number(std::size_t count)
     return qt(withThousands(count));
 }
 
-/// With four digits.
+/// Writes a number with four significant digits.
 inline QString brief(double number)
 {
     return QString::number(number, 'g', 4);
@@ -58,7 +58,7 @@ inline QString asSentence(const Error& clause)
     return qt(say("{}.", clause.message));
 }
 
-/// A menu's text for use elsewhere. Chinese gives the shortcut's letter in brackets, which go too.
+/// Returns a menu's text for use elsewhere. Chinese gives the shortcut's letter in brackets, which go too.
 inline QString withoutMnemonic(QString label)
 {
     if (const qsizetype bracket = label.indexOf("(&"); bracket >= 0) {
@@ -67,7 +67,7 @@ inline QString withoutMnemonic(QString label)
     return label.remove('&');
 }
 
-/// Sizes as they were typed. A Chinese input method gives its own comma and minus, and pills show `×`.
+/// Normalises typed sizes, because a Chinese input method gives its own comma and minus, and pills show `×`.
 inline std::string typedSizes(QString text)
 {
     return text.remove(' ').replace("×", ",").replace("，", ",").replace("－", "-").toStdString();

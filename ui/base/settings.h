@@ -10,15 +10,15 @@ namespace shears::ui::settings {
 template <typename T>
 struct Setting {
     const char* key;
-    T standard;
+    T defaultValue;
 
-    T get() const { return QSettings().value(key, standard).template value<T>(); }
+    T get() const { return QSettings().value(key, defaultValue).template value<T>(); }
     void set(const T& value) const { QSettings().setValue(key, value); }
 };
 
-/// "light", "dark", or empty to follow the desktop.
+/// The value is "light", "dark", or empty to follow the desktop.
 inline const Setting<QString> theme{"view/theme", {}};
-/// "en", "zh_CN", or empty to follow the desktop.
+/// The value is "en", "zh_CN", or empty to follow the desktop.
 inline const Setting<QString> language{"view/language", {}};
 inline const Setting<bool> previewOnClick{"view/previewOnClick", true};
 inline const Setting<bool> foldLargeModels{"view/foldLargeModels", true};
@@ -26,7 +26,7 @@ inline const Setting<bool> leftToRight{"view/leftToRight", false};
 inline const Setting<bool> minimap{"view/minimap", true};
 inline const Setting<QByteArray> windowGeometry{"window/geometry", {}};
 inline const Setting<QByteArray> windowDocks{"window/docks", {}};
-/// Newest first.
+/// The newest file comes first.
 inline const Setting<QStringList> recentFiles{"files/recent", {}};
 
 inline void addRecentFile(const QString& path)

@@ -17,7 +17,7 @@ void addLaidOut(const QLayout& layout, QList<QWidget*>& widgets)
     }
 }
 
-/// Those of the layout in its order, and then the others from the top down.
+/// Returns the children: those of the layout in its order, and then the others from the top down.
 QList<QWidget*> partsOf(const QWidget& widget)
 {
     QList<QWidget*> parts;
@@ -49,6 +49,10 @@ void tabInReadingOrder(QWidget& dialog)
     const QList<QWidget*> stops = tabStopsIn(dialog);
     for (qsizetype i = 1; i < stops.size(); ++i) {
         QWidget::setTabOrder(stops[i - 1], stops[i]);
+    }
+    // Qt would start at the widget that was made first, which is the Cancel button.
+    if (dialog.focusWidget() == nullptr && !stops.empty()) {
+        stops.front()->setFocus();
     }
 }
 

@@ -6,10 +6,11 @@ class QWidget;
 
 namespace shears::ui {
 
-/// The controls in a widget that Tab can stop at, hidden and disabled ones too, in the order in which they are read.
+/// Returns the controls in a widget that Tab can stop at, hidden and disabled ones too, in the order in which they are
+/// read.
 QList<QWidget*> tabStopsIn(QWidget& widget);
 
-/// Qt's own order is that in which the controls were made.
+/// Makes Tab follow the reading order. Qt's own order is that in which the controls were made.
 void tabInReadingOrder(QWidget& dialog);
 
 } // namespace shears::ui

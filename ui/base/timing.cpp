@@ -8,7 +8,7 @@ void logTiming(const char* event, double milliseconds)
 {
     static const QLoggingCategory category("shears.timing", QtInfoMsg);
     if (category.isDebugEnabled()) {
-        // Not through Qt's logging, which may go to the journal and has a pattern that users can change.
+        // Qt's logging is avoided, because it may go to the journal and has a pattern that users can change.
         std::fprintf(stderr, "%s: %s %s\n", category.categoryName(), event,
                      QByteArray::number(milliseconds, 'f', 1).data());
     }

@@ -8,7 +8,7 @@ namespace shears::ui {
 
 /// Maps a picture's coordinates to a widget's.
 struct Camera {
-    /// The picture's point at the widget's top left corner.
+    /// This point of the picture is at the widget's top left corner.
     layout::Point origin;
     double zoom = 1;
 

@@ -6,8 +6,7 @@
 #include "ui/base/qt_text.h"
 #include "ui/base/settings.h"
 #include "ui/base/timing.h"
-#include "ui/panels/item_lines.h"
-#include "ui/panels/line_speech.h"
+#include "ui/lines/line_speech.h"
 #include "ui/theme/theme.h"
 
 #include <QApplication>
@@ -23,8 +22,8 @@ namespace shears::ui {
 
 using diagram::Hit;
 
-Canvas::Canvas(Workspace& workspace, Viewport& viewport, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_viewport(viewport), m_choices(workspace)
+Canvas::Canvas(Workspace& workspace, Viewport& viewport, const BackendCheck& backend, QWidget* parent)
+    : QWidget(parent), m_workspace(workspace), m_viewport(viewport), m_backend(backend), m_actions(workspace)
 {
     setAccessibleName(tr("Graph"));
     setAttribute(Qt::WA_OpaquePaintEvent);
@@ -35,9 +34,9 @@ Canvas::Canvas(Workspace& workspace, Viewport& viewport, QWidget* parent)
     connect(&viewport, &Viewport::pictureGrown, this, &Canvas::lightPath);
     connect(&viewport, &Viewport::pictureGrown, this, &Canvas::placeBadges);
     connect(&workspace.view, &View::badgesChanged, this, &Canvas::placeBadges);
-    connect(&workspace.cut, &Cut::marksChanged, this, &Canvas::lightPath);
+    connect(&workspace.cut, &CutEditor::marksChanged, this, &Canvas::lightPath);
     connect(&workspace.view, &View::selectionChanged, this, &Canvas::followSelection);
-    connect(&workspace.cut, &Cut::changed, this, &Canvas::followSelection);
+    connect(&workspace.cut, &CutEditor::changed, this, &Canvas::followSelection);
     followSelection();
 }
 
@@ -47,7 +46,7 @@ void Canvas::followSelection()
     m_emphasis.selection = selection;
     // This is how a screen reader learns where the keys have gone.
     setAccessibleDescription(selection.op() || selection.value() ? spokenText(lineOf(m_workspace, selection))
-                                                                 : m_choices.textOf({selection}));
+                                                                 : m_actions.textOf({selection}));
     update();
 }
 
@@ -104,7 +103,8 @@ void Canvas::paintEvent(QPaintEvent* /*event*/)
 void Canvas::logFrame(double started)
 {
     logTiming("frame", millisecondsSinceStart() - started);
-    // These count until the whole window has been painted and sent to the screen, which is when the loop turns again.
+    // These count until the whole window has been painted and sent to the screen, which is when the event loop comes
+    // round again.
     if (const auto clicked = std::exchange(m_clickedAt, std::nullopt)) {
         QTimer::singleShot(0, this, [clicked] { logTiming("preview", millisecondsSinceStart() - *clicked); });
     }
@@ -225,7 +225,7 @@ void Canvas::click(QPointF position)
     }
     const Hit hit = hitAt(position);
     if (hit.part == Hit::Part::None) {
-        m_workspace.cut.stopLooking();
+        m_workspace.cut.clearPreview();
         view.select({});
         return;
     }
@@ -258,7 +258,7 @@ void Canvas::clickValue(const Hit& hit)
     if (isOnPill && !isCapture && (origin == Origin::Result || origin == Origin::Argument) &&
         !m_workspace.view.isRemoving() && settings::previewOnClick.get()) {
         m_clickedAt = started;
-        m_workspace.cut.look(value);
+        m_workspace.cut.previewAt(value);
     }
     m_workspace.view.select(value);
 }
@@ -281,7 +281,7 @@ void Canvas::offerFarReaders(const Hit& hit, QPointF position)
 {
     constexpr std::size_t most = 20;
     const diagram::Diagram& drawn = m_viewport.picture()->diagram();
-    std::vector<Choice> jumps;
+    std::vector<ItemAction> jumps;
     for (const diagram::LinkId id : drawn.linksOut[hit.node]) {
         const layout::Link& link = drawn.problem.links[id];
         if (drawn.problem.ranking.isStub[id] && link.exit == hit.index && jumps.size() < most) {
@@ -295,7 +295,7 @@ void Canvas::offerFarReaders(const Hit& hit, QPointF position)
     if (jumps.size() == 1) {
         jumps.front().act();
     } else {
-        m_choices.popUp(jumps, this, mapToGlobal(position.toPoint()));
+        m_actions.popUp(jumps, this, mapToGlobal(position.toPoint()));
     }
 }
 
@@ -329,15 +329,15 @@ layout::Point Canvas::startOfSteps() const
 
 void Canvas::step(int key)
 {
-    using diagram::Step;
+    using diagram::Move;
     const diagram::Picture* picture = m_viewport.picture();
-    if (picture == nullptr || picture->chunks().empty()) {
+    if (!m_viewport.hasNodes()) {
         return;
     }
     const bool isVertical = key == Qt::Key_Up || key == Qt::Key_Down;
     const bool isForward = key == Qt::Key_Down || key == Qt::Key_Right;
     const bool isAlong = isVertical == (picture->diagram().problem.direction == layout::Direction::TopDown);
-    const Step direction = isAlong ? (isForward ? Step::On : Step::Back) : (isForward ? Step::After : Step::Before);
+    const Move direction = isAlong ? (isForward ? Move::On : Move::Back) : (isForward ? Move::After : Move::Before);
     const Item& selection = m_workspace.view.selection();
     const Item next = picture->isPlaced(picture->diagram().nodeOf(selection))
                           ? diagram::stepFrom(*picture, selection, direction)
@@ -358,7 +358,7 @@ void Canvas::keyPressEvent(QKeyEvent* event)
         {Qt::Key_Up, {0, -1}}, {Qt::Key_Down, {0, 1}}, {Qt::Key_Left, {-1, 0}}, {Qt::Key_Right, {1, 0}}};
     const auto arrow = arrows.find(event->key());
     if (event->matches(QKeySequence::Copy) && selection) {
-        QApplication::clipboard()->setText(m_choices.textOf({selection}));
+        QApplication::clipboard()->setText(m_actions.textOf({selection}));
     } else if (arrow != arrows.end() && event->modifiers().testFlag(Qt::ControlModifier)) {
         constexpr double pixels = 80;
         m_viewport.panBy(-pixels * arrow->second);
@@ -367,11 +367,11 @@ void Canvas::keyPressEvent(QKeyEvent* event)
     } else if (key == Qt::Key_Backspace) {
         view.goOut();
     } else if (key == Qt::Key_T || key == Qt::Key_F) {
-        m_choices.pin({selection}, key == Qt::Key_F ? Purpose::Feed : Purpose::Target);
+        m_actions.pin({selection}, key == Qt::Key_F ? Purpose::Feed : Purpose::Target);
     } else if (key == Qt::Key_N && (selection.op() || view.framing().neighboursOf)) {
         view.showNeighbours(view.framing().neighboursOf == selection.op() ? OpId() : selection.op());
     } else if (key == Qt::Key_Space && selection.value() && !view.isRemoving()) {
-        m_workspace.cut.look(selection.value());
+        m_workspace.cut.previewAt(selection.value());
     } else if (key == Qt::Key_Return || key == Qt::Key_Enter) {
         enter(selection);
     } else if (key == Qt::Key_PageUp || key == Qt::Key_PageDown) {
@@ -393,7 +393,7 @@ void Canvas::contextMenuEvent(QContextMenuEvent* event)
         m_viewport.keepInView(m_workspace.view.selection());
         position = screenRectOf(m_workspace.view.selection()).value_or(rect()).center().toPoint();
     }
-    m_choices.popUp(m_choices.of(m_workspace.view.selection()), this, mapToGlobal(position));
+    m_actions.popUp(m_actions.of(m_workspace.view.selection()), this, mapToGlobal(position));
 }
 
 QString Canvas::tooltipOf(const Hit& hit) const
@@ -401,7 +401,7 @@ QString Canvas::tooltipOf(const Hit& hit) const
     const Program& program = m_workspace.program();
     if (hit.item.op()) {
         const QString scope = shown(program.ops[hit.item.op()].scope);
-        const QString fault = m_workspace.support.reasonAt(hit.item.op());
+        const QString fault = m_backend.reasonAt(hit.item.op());
         return qt(describe(program, hit.item.op())) + (scope.size() > 1 ? '\n' + scope : QString()) +
                (fault.isEmpty() ? fault : '\n' + fault);
     }

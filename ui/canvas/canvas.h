@@ -1,21 +1,22 @@
 #pragma once
 
+#include "ui/backends/backend_check.h"
 #include "ui/canvas/picture_painter.h"
 #include "ui/canvas/viewport.h"
-#include "ui/state/choices.h"
+#include "ui/workspace/item_actions.h"
 
 #include <QWidget>
 
 namespace shears::ui {
 
-/// The op graph: paints a viewport, and turns the mouse and the keys into looks, selections and moves.
+/// Paints the op graph through a viewport, and turns the mouse and the keys into previews, selections and moves.
 class Canvas : public QWidget {
     Q_OBJECT
 
 public:
-    Canvas(Workspace& workspace, Viewport& viewport, QWidget* parent = nullptr);
+    Canvas(Workspace& workspace, Viewport& viewport, const BackendCheck& backend, QWidget* parent = nullptr);
 
-    /// Where an item is in this widget, if it is laid out.
+    /// Returns where an item is in this widget, if it is laid out.
     std::optional<QRectF> screenRectOf(const Item& item) const;
 
 signals:
@@ -39,11 +40,11 @@ private:
     FoldId tabAt(QPointF position) const;
     void click(QPointF position);
     void clickValue(const diagram::Hit& hit);
-    /// What a double click or Return does.
+    /// Opens a fold or a block, or goes to an outer value, as a double click or Return asks.
     void enter(const Item& item);
     void offerFarReaders(const diagram::Hit& hit, QPointF position);
     void step(int key);
-    /// Where the arrow keys start if the selection is not drawn.
+    /// Returns where the arrow keys start if the selection is not drawn.
     layout::Point startOfSteps() const;
     void followSelection();
     void hover(const Item& item);
@@ -54,12 +55,13 @@ private:
 
     Workspace& m_workspace;
     Viewport& m_viewport;
-    Choices m_choices;
+    const BackendCheck& m_backend;
+    ItemActions m_actions;
     CardCache m_cache;
     Emphasis m_emphasis;
     std::optional<QPointF> m_pressedAt;
     bool m_isPanning = false;
-    /// When the click was whose preview is not painted yet.
+    /// This is the time of the click whose preview is not painted yet.
     std::optional<double> m_clickedAt;
     bool m_hasPaintedPicture = false;
 };

@@ -16,13 +16,13 @@ public:
     /// Starts a frame. `scale` is in device pixels for each unit of the picture.
     void beginFrame(const diagram::Diagram& diagram, const Theme& colours, double scale);
 
-    /// An image of the node, with CardPainter::overhang around it. If the frame's time for painting new ones is used
-    /// up, it may be of another scale.
+    /// Returns an image of the node, with CardPainter::overhang around it. If the frame's time for painting new images
+    /// is used up, it may be of another scale.
     const QImage& imageOf(diagram::NodeId node, const diagram::Marks& marks);
 
-    /// Whether this frame used images of another scale, and so should be painted again.
+    /// Tells whether this frame used images of another scale, and so should be painted again.
     bool isRough() const { return m_isRough; }
-    /// Must be called before a diagram that was painted is destroyed.
+    /// This must be called before a diagram that was painted is destroyed.
     void clear();
 
 private:

@@ -30,7 +30,10 @@ Role roleOf(const Marks& marks, const Node& node, const Pill& pill)
         return Role::None;
     }
     Role role = marks.roleOf(pill.value);
-    for (const ValueId value : marks.roles().empty() ? std::span<const ValueId>() : pill.bundle) {
+    if (marks.roles().empty()) {
+        return role;
+    }
+    for (const ValueId value : pill.bundle) {
         role = std::max(role, marks.roleOf(value));
     }
     return role;
@@ -45,7 +48,7 @@ Role hiddenRole(const Marks& marks, const Node& node)
                : role;
 }
 
-/// A run's bar: for each segment, whether the cut keeps any of it.
+/// Tells for each segment of a run's bar whether the cut keeps any of it.
 std::vector<bool> keptSegments(const Diagram& diagram, const Marks& marks, const Node& node)
 {
     const std::vector<FoldId>& copies = diagram.folds->all[node.fold].children;
@@ -98,19 +101,17 @@ void CardPainter::paintCard(const Node& node)
     const QRectF card = toQt(node.card);
     const QColor colour = tone(m_colours.of(m_diagram, node));
     const bool isFold = node.kind == Node::Kind::Fold;
+    m_painter.setPen(QPen(tone(m_colours.outline), 1));
+    m_painter.setBrush(tone(m_colours.card));
     if (isFold) {
         // The sheets behind it say that there is more inside.
         const bool isTopDown = m_diagram.problem.direction == layout::Direction::TopDown;
         for (const double offset : {6.0, 3.0}) {
             const QRectF sheet = isTopDown ? card.adjusted(offset, offset, offset, -offset)
                                            : card.adjusted(offset, offset, -offset, offset);
-            m_painter.setPen(QPen(tone(m_colours.outline), 1));
-            m_painter.setBrush(tone(m_colours.card));
             m_painter.drawRoundedRect(sheet.adjusted(0.5, 0.5, -0.5, -0.5), corner, corner);
         }
     }
-    m_painter.setPen(QPen(tone(m_colours.outline), 1));
-    m_painter.setBrush(tone(m_colours.card));
     if (!node.rows.empty()) {
         m_painter.drawRoundedRect(card.adjusted(0.5, 0.5, -0.5, -0.5), corner, corner);
     }
@@ -182,15 +183,15 @@ void CardPainter::paintStrip(const Node& node, const QRectF& rect)
 void CardPainter::paintStem(QRectF card, QRectF pill)
 {
     const bool isTopDown = m_diagram.problem.direction == layout::Direction::TopDown;
-    const auto turned = [isTopDown](QPointF point) { return isTopDown ? point : point.transposed(); };
-    card = {turned(card.topLeft()), turned(card.bottomRight())};
-    pill = {turned(pill.topLeft()), turned(pill.bottomRight())};
+    const auto oriented = [isTopDown](QPointF point) { return isTopDown ? point : point.transposed(); };
+    card = {oriented(card.topLeft()), oriented(card.bottomRight())};
+    pill = {oriented(pill.topLeft()), oriented(pill.bottomRight())};
     // A pill that stands out beside its card hangs from a rail. Half a pixel puts the stem in line with the edges.
     const double to = pill.center().x() + 0.5;
     const double from = std::clamp(to, card.left() + corner, card.right() - corner);
     const double rail = pill.top() - size::dock / 2;
-    const std::array stem{turned({from, card.bottom()}), turned({from, rail}), turned({to, rail}),
-                          turned({to, pill.top()})};
+    const std::array stem{oriented({from, card.bottom()}), oriented({from, rail}), oriented({to, rail}),
+                          oriented({to, pill.top()})};
     m_painter.setPen(QPen(tone(m_colours.edge), 1));
     m_painter.drawPolyline(stem.data(), stem.size());
 }
@@ -283,7 +284,7 @@ void CardPainter::paintLabel(const Label& label, const QRectF& rect, const QFont
 
 void CardPainter::paintText(const QString& text, double left, double middle, const QFont& font, const QColor& colour)
 {
-    // About half the height of a capital, which centres the text.
+    // This is about half the height of a capital, which centres the text.
     constexpr double belowMiddle = 0.36;
     if (!text.isEmpty()) {
         m_painter.setFont(font);

@@ -12,14 +12,14 @@ namespace shears::ui {
 /// Paints one node in full detail, with its corner at the painter's origin.
 class CardPainter {
 public:
-    /// How far outside its box a node's marks and shadows may reach.
+    /// A node's marks and shadows may reach this far outside its box.
     static constexpr double overhang = 14;
 
     CardPainter(QPainter& painter, const diagram::Diagram& diagram, const diagram::Marks& marks, const Theme& colours);
 
     void paint(const diagram::Node& node);
 
-    /// Equal for two nodes exactly if they would be painted alike.
+    /// Returns a key that is equal for two nodes exactly if they would be painted alike.
     static std::string appearance(const diagram::Diagram& diagram, const diagram::Marks& marks,
                                   const diagram::Node& node);
 
@@ -30,7 +30,7 @@ private:
     void paintStem(QRectF card, QRectF pill);
     void paintPill(const diagram::Node& node, const diagram::Pill& pill);
     void paintSign(diagram::Node::Kind kind, QPointF centre);
-    /// The text to the left and the detail to the right, which gives way if there is no room.
+    /// Paints the text to the left and the detail to the right, which gives way if there is no room.
     void paintLabel(const diagram::Label& label, const QRectF& rect, const QFont& font, double textWidth,
                     const QColor& textColour, const QColor& detailColour);
     void paintText(const QString& text, double left, double middle, const QFont& font, const QColor& colour);

@@ -1,6 +1,5 @@
 #include "ui/canvas/minimap.h"
 
-#include "core/picture/diagram/labels.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/theme.h"
 
@@ -28,7 +27,7 @@ Minimap::Minimap(Workspace& workspace, Viewport& viewport, Canvas& canvas)
     connect(&viewport, &Viewport::changed, this, &Minimap::place);
     connect(&canvas, &Canvas::resized, this, &Minimap::place);
     connect(&viewport, &Viewport::pictureGrown, this, &Minimap::invalidate);
-    connect(&workspace.cut, &Cut::marksChanged, this, &Minimap::invalidate);
+    connect(&workspace.cut, &CutEditor::marksChanged, this, &Minimap::invalidate);
     connect(&workspace.view, &View::badgesChanged, this, &Minimap::invalidate);
     hide();
 }
@@ -51,7 +50,7 @@ void Minimap::place()
     constexpr double thinnest = 64;
     constexpr double area = 170 * 170;
     const diagram::Picture* picture = m_viewport.picture();
-    const bool isShown = m_isWanted && picture != nullptr && !picture->chunks().empty() &&
+    const bool isShown = m_isWanted && m_viewport.hasNodes() &&
                          !m_viewport.area().contains(m_viewport.camera().toScreen(picture->bounds()));
     if (isShown) {
         const double aspect = picture->bounds().width() / picture->bounds().height();

@@ -4,14 +4,14 @@
 
 namespace shears::ui {
 
-/// The whole block in a corner of the canvas, with the cut and the visible part. Dragging in it moves the view.
+/// Shows the whole block in a corner of the canvas, with the cut and the visible part. Dragging in it moves the view.
 class Minimap : public QWidget {
     Q_OBJECT
 
 public:
     Minimap(Workspace& workspace, Viewport& viewport, Canvas& canvas);
 
-    /// It also hides itself while the whole picture is in view.
+    /// Even if it is wanted, the map hides itself while the whole picture is in view.
     void setWanted(bool isWanted);
 
 protected:

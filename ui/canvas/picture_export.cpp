@@ -1,8 +1,8 @@
 #include "ui/canvas/picture_export.h"
 
+#include "core/base/text.h"
+#include "core/jobs/export/save.h"
 #include "core/picture/diagram/dot_export.h"
-#include "core/platform/replacement.h"
-#include "ui/base/qt_text.h"
 #include "ui/canvas/picture_painter.h"
 
 #include <QBuffer>
@@ -30,7 +30,7 @@ public:
         m_buffer.open(QIODevice::WriteOnly);
     }
 
-    /// An error is a clause.
+    /// An error is a clause, which the caller completes with the file's name.
     Result<QByteArray> bytes(std::string_view format)
     {
         SHEARS_TRY(format == ".png" ? png() : (format == ".pdf" ? pdf() : (format == ".svg" ? svg() : dot())));
@@ -99,7 +99,7 @@ private:
 
     Status svg()
     {
-        // About 400 MB, past which no viewer opens it.
+        // That makes about 400 MB, past which no viewer opens it.
         constexpr std::size_t mostNodes = 60'000;
         std::size_t nodes = 0;
         for (const auto& chunk : m_picture.chunks()) {
@@ -125,10 +125,9 @@ private:
 
     Status dot()
     {
-        const diagram::DotColours names{
-            [this](Category category) { return m_colours.of(category).name().toStdString(); },
-            [this](diagram::Role role) { return m_colours.of(role).name().toStdString(); },
-            lightTheme().line.name().toStdString()};
+        const diagram::DotColours names{[](Category category) { return Theme::of(category).name().toStdString(); },
+                                        [this](diagram::Role role) { return m_colours.of(role).name().toStdString(); },
+                                        lightTheme().line.name().toStdString()};
         const auto isInRegion = [this](diagram::NodeId node) {
             return m_picture.isPlaced(node) && m_picture.rectOf(node).intersects(m_region);
         };
@@ -166,7 +165,7 @@ std::shared_ptr<diagram::Picture> completePicture(diagram::Diagram drawn, const 
 }
 
 Status exportPicture(const diagram::Picture& picture, const diagram::Marks& marks, const Theme& colours,
-                     const std::optional<layout::Rect>& region, const Path& file)
+                     const std::optional<layout::Rect>& region, const Path& file, bool replace)
 {
     constexpr double margin = 24;
     SHEARS_TRY(checkPictureFormat(file));
@@ -175,7 +174,7 @@ Status exportPicture(const diagram::Picture& picture, const diagram::Marks& mark
     if (!bytes) {
         return fail("Cannot export to {}: {}.", quotePath(file), bytes.error().message);
     }
-    return writeWhole(file, {bytes->constData(), static_cast<std::size_t>(bytes->size())}, true);
+    return saveFile(*picture.diagram().document, file, bytes->toStdString(), replace).map([](auto&&) {});
 }
 
 } // namespace shears::ui

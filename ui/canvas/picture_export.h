@@ -15,6 +15,6 @@ std::shared_ptr<diagram::Picture> completePicture(diagram::Diagram drawn, const 
 /// Writes SVG, PNG, PDF or DOT, by the file's extension, replacing the file only once the picture is whole.
 /// Without `region` it writes all of the picture. It may run on any thread.
 Status exportPicture(const diagram::Picture& picture, const diagram::Marks& marks, const Theme& colours,
-                     const std::optional<layout::Rect>& region, const Path& file);
+                     const std::optional<layout::Rect>& region, const Path& file, bool replace);
 
 } // namespace shears::ui

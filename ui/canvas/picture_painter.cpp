@@ -1,11 +1,8 @@
 #include "ui/canvas/picture_painter.h"
 
 #include "ui/base/qt_text.h"
-#include "ui/canvas/card_painter.h"
 #include "ui/canvas/route_painter.h"
 #include "ui/theme/icons.h"
-
-#include <QPainter>
 
 #include <cmath>
 #include <set>
@@ -32,14 +29,11 @@ PicturePainter::PicturePainter(QPainter& painter, const Picture& picture, const 
                                const Camera& camera, const QRectF& area, CardCache* cache)
     : m_painter(painter),
       m_picture(picture),
-      m_diagram(picture.diagram()),
       m_marks(marks),
       m_colours(colours),
       m_camera(camera),
       m_area(area),
-      m_visible(camera.toPicture(area).grown(CardPainter::overhang)),
-      m_cache(cache),
-      m_pixelRatio(painter.device()->devicePixelRatioF())
+      m_cache(cache)
 {
     // On whole pixels, cached cards and edges move together and stay sharp.
     const double scale = camera.zoom * m_pixelRatio;
@@ -83,7 +77,7 @@ void PicturePainter::paintFrames()
     }
     for (const auto& [fold, frame] : m_picture.frames()) {
         if (frame.intersects(m_visible)) {
-            const QColor& colour = m_colours.of(m_diagram.folds->all[fold].category);
+            const QColor colour = Theme::of(m_diagram.folds->all[fold].category);
             const QRectF rect = m_camera.toScreen(frame) & m_area.adjusted(-20, -20, 20, 20);
             m_painter.fillRect(rect.toRect(),
                                QColor(colour.red(), colour.green(), colour.blue(), m_colours.isDark ? 26 : 13));
@@ -124,7 +118,7 @@ void PicturePainter::paintTabs()
         if (tab.isEmpty()) {
             continue;
         }
-        const QColor& colour = m_colours.of(m_diagram.folds->all[fold].category);
+        const QColor colour = Theme::of(m_diagram.folds->all[fold].category);
         m_painter.setPen(Qt::NoPen);
         m_painter.setBrush(mix(m_colours.canvas, colour, m_colours.isDark ? 0.4 : 0.16));
         m_painter.drawRoundedRect(tab, 5, 5);
@@ -277,9 +271,12 @@ void PicturePainter::paintBoxes()
         };
         const QColor colour = m_colours.of(m_diagram, node);
         const layout::Point corner{placed.rect.left, placed.rect.top};
-        fill(showsParts && node.hasCard() ? onScreen(node.card.moved(corner)) : onScreen(placed.rect), colour,
-             m_marks.isRemoved(node));
-        for (const Pill& pill : showsParts&& node.hasCard() ? std::span(node.pills) : std::span<const Pill>()) {
+        if (!showsParts || !node.hasCard()) {
+            fill(onScreen(placed.rect), colour, m_marks.isRemoved(node));
+            return;
+        }
+        fill(onScreen(node.card.moved(corner)), colour, m_marks.isRemoved(node));
+        for (const Pill& pill : node.pills) {
             fill(onScreen(pill.rect.moved(corner)), mix(m_colours.pill, m_colours.outline, 0.7),
                  m_marks.isRemoved(node, pill));
         }
@@ -316,7 +313,7 @@ void PicturePainter::paintTints(const NodeBadges& badges)
         if (tint == 0 || std::exchange(last, rect.toRect()) == last) {
             return;
         }
-        // Opaque, so that neighbours run together into one shape.
+        // The colour is opaque, so that neighbours run together into one shape.
         const QColor colour = mix(m_colours.canvas, tintColour(tint), isNear ? 0.22 : 0.4);
         if (isNear) {
             m_painter.setBrush(colour);

@@ -4,20 +4,21 @@
 #include "core/picture/diagram/picture.h"
 #include "ui/canvas/camera.h"
 #include "ui/canvas/card_cache.h"
+#include "ui/canvas/card_painter.h"
 
 #include <unordered_set>
 
-class QPainter;
+#include <QPainter>
 
 namespace shears::ui {
 
-/// What stands out, over and above the cut.
+/// Says what stands out in a picture, over and above the cut.
 struct Emphasis {
     Item selection;
     Item hovered;
-    /// In the graph of blocks, the one on show.
+    /// In the graph of blocks, this node is the block that the canvas shows.
     diagram::NodeId shownBlock;
-    /// The answer to "Why?".
+    /// These nodes and values are the answer to "Why?".
     std::unordered_set<diagram::NodeId> pathNodes;
     std::unordered_set<ValueId> pathValues;
     diagram::NodeBadges badges;
@@ -35,7 +36,7 @@ public:
 
     void paint(const Emphasis& emphasis);
 
-    /// Where the label of an open fold is, on the device. It follows the view along a long fold.
+    /// Returns where the label of an open fold is, on the device. It follows the view along a long fold.
     static QRectF tabOf(const diagram::Picture& picture, FoldId fold, const Camera& camera, const QRectF& area);
 
 private:
@@ -60,14 +61,14 @@ private:
 
     QPainter& m_painter;
     const diagram::Picture& m_picture;
-    const diagram::Diagram& m_diagram;
+    const diagram::Diagram& m_diagram = m_picture.diagram();
     const diagram::Marks& m_marks;
     const Theme& m_colours;
     Camera m_camera;
     QRectF m_area;
-    layout::Rect m_visible;
+    layout::Rect m_visible = m_camera.toPicture(m_area).grown(CardPainter::overhang);
     CardCache* m_cache;
-    double m_pixelRatio;
+    double m_pixelRatio = m_painter.device()->devicePixelRatioF();
 };
 
 } // namespace shears::ui

@@ -4,8 +4,6 @@
 
 namespace shears::ui {
 
-PictureSource::PictureSource(layout::BandSolver solver) : m_solver(std::move(solver)) {}
-
 void PictureSource::start(std::function<diagram::Diagram()> build)
 {
     m_picture.reset();
@@ -18,13 +16,14 @@ void PictureSource::start(std::function<diagram::Diagram()> build)
                 emit grown();
             }
         });
-        diagram::layOutInChunks(*built, m_solver, context.stop(),
+        diagram::layOutInChunks(*built, m_solver, context.stop,
                                 [&](const std::shared_ptr<const diagram::Chunk>& chunk) {
                                     context.post([this, chunk] {
                                         m_picture->add(chunk);
                                         emit grown();
                                     });
                                 });
+        return Status();
     });
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/picture/diagram/picture.h"
-#include "ui/base/job.h"
+#include "ui/workspace/workspace.h"
 
 namespace shears::ui {
 
@@ -10,12 +10,12 @@ class PictureSource : public QObject {
     Q_OBJECT
 
 public:
-    explicit PictureSource(layout::BandSolver solver);
+    explicit PictureSource(Workspace& workspace) : m_solver(workspace.solver), m_job(workspace.errorHandler()) {}
 
     /// `build` runs on another thread. Whatever was being laid out is dropped.
     void start(std::function<diagram::Diagram()> build);
 
-    /// The latest diagram's picture; null until that diagram is built.
+    /// Returns the latest diagram's picture, which is null until that diagram is built.
     const std::shared_ptr<diagram::Picture>& picture() const { return m_picture; }
     Job& job() { return m_job; }
 

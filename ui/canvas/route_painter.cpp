@@ -1,6 +1,5 @@
 #include "ui/canvas/route_painter.h"
 
-#include <QPainter>
 #include <QPainterPath>
 
 #include <cmath>
@@ -8,12 +7,7 @@
 namespace shears::ui {
 
 RoutePainter::RoutePainter(QPainter& painter, const Camera& camera, const QRectF& area, bool isScreen)
-    : m_painter(painter),
-      m_camera(camera),
-      m_area(area.adjusted(-30, -30, 30, 30)),
-      m_visible(camera.toPicture(m_area)),
-      m_isScreen(isScreen),
-      m_pixelRatio(painter.device()->devicePixelRatioF())
+    : m_painter(painter), m_camera(camera), m_area(area.adjusted(-30, -30, 30, 30)), m_isScreen(isScreen)
 {
 }
 

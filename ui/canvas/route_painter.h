@@ -3,8 +3,7 @@
 #include "core/picture/layout/problem.h"
 #include "ui/canvas/camera.h"
 
-class QColor;
-class QPainter;
+#include <QPainter>
 
 namespace shears::ui {
 
@@ -19,7 +18,7 @@ public:
     void paint(const QColor& colour, double width);
 
 private:
-    /// A level or an upright line on the device.
+    /// A stretch is a level or an upright line on the device.
     struct Stretch {
         bool isUpright = false;
         double at = 0;
@@ -38,13 +37,13 @@ private:
     QPainter& m_painter;
     Camera m_camera;
     QRectF m_area;
-    layout::Rect m_visible;
+    layout::Rect m_visible = m_camera.toPicture(m_area);
     bool m_isScreen;
-    double m_pixelRatio;
+    double m_pixelRatio = m_painter.device()->devicePixelRatioF();
     std::vector<Stretch> m_stretches;
-    /// The first of the four points of each.
+    /// Each pointer is to the first of a curve's four points.
     std::vector<const layout::Point*> m_curves;
-    /// Each tip, with the way that it points.
+    /// Each arrow is its tip and the way that it points.
     std::vector<std::pair<QPointF, QPointF>> m_arrows;
 };
 

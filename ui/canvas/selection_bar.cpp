@@ -1,11 +1,11 @@
 #include "ui/canvas/selection_bar.h"
 
+#include "ui/base/boxes.h"
 #include "ui/base/qt_text.h"
 #include "ui/canvas/minimap.h"
 #include "ui/theme/icons.h"
 
 #include <QEvent>
-#include <QHBoxLayout>
 #include <QToolButton>
 
 namespace shears::ui {
@@ -16,9 +16,7 @@ SelectionBar::SelectionBar(Workspace& workspace, Viewport& viewport, Canvas& can
     setObjectName("floating");
     setAttribute(Qt::WA_NoMousePropagation);
     setCursor(Qt::ArrowCursor);
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(2, 2, 2, 2);
-    row->setSpacing(0);
+    QBoxLayout* row = hbox({}, this, {2, 2, 2, 2}, 0);
     const auto addButton = [&] {
         auto* button = new QToolButton(this);
         button->setFocusPolicy(Qt::NoFocus);
@@ -28,16 +26,16 @@ SelectionBar::SelectionBar(Workspace& workspace, Viewport& viewport, Canvas& can
     for (std::size_t i = 0; i < m_buttons.size(); ++i) {
         m_buttons[i] = addButton();
         m_buttons[i]->installEventFilter(this);
-        // A copy, because acting refills the choices.
-        connect(m_buttons[i], &QToolButton::clicked, this, [this, i] { Choice(m_choices.at(i)).act(); });
+        // The action is copied, because acting refills the choices.
+        connect(m_buttons[i], &QToolButton::clicked, this, [this, i] { ItemAction(m_actions.at(i)).act(); });
     }
     QToolButton* more = addButton();
     more->setIcon(icon("more"));
     more->setText(tr("More"));
     more->setToolTip(tr("More"));
     connect(more, &QToolButton::clicked, this, [this, more] {
-        const Choices choices(m_workspace);
-        choices.popUp(choices.of(m_workspace.view.selection()), &m_canvas,
+        const ItemActions actions(m_workspace);
+        actions.popUp(actions.of(m_workspace.view.selection()), &m_canvas,
                       more->mapToGlobal(more->rect().bottomLeft()));
     });
 
@@ -50,16 +48,16 @@ SelectionBar::SelectionBar(Workspace& workspace, Viewport& viewport, Canvas& can
 
 void SelectionBar::refill()
 {
-    m_choices = Choices(m_workspace).of(m_workspace.view.selection());
-    std::erase_if(m_choices, [](const Choice& choice) { return choice.buttonText.isEmpty() || !choice.isEnabled; });
+    m_actions = ItemActions(m_workspace).of(m_workspace.view.selection());
+    std::erase_if(m_actions, [](const ItemAction& entry) { return entry.buttonText.isEmpty() || !entry.isEnabled; });
     for (std::size_t i = 0; i < m_buttons.size(); ++i) {
-        m_buttons[i]->setVisible(i < m_choices.size());
-        if (i < m_choices.size()) {
-            m_buttons[i]->setText(asLabel(m_choices[i].buttonText));
-            m_buttons[i]->setIcon(m_choices[i].icon);
-            m_buttons[i]->setToolButtonStyle(m_choices[i].icon.isNull() ? Qt::ToolButtonTextOnly
+        m_buttons[i]->setVisible(i < m_actions.size());
+        if (i < m_actions.size()) {
+            m_buttons[i]->setText(asLabel(m_actions[i].buttonText));
+            m_buttons[i]->setIcon(m_actions[i].icon);
+            m_buttons[i]->setToolButtonStyle(m_actions[i].icon.isNull() ? Qt::ToolButtonTextOnly
                                                                         : Qt::ToolButtonTextBesideIcon);
-            m_buttons[i]->setToolTip(asTooltip(m_choices[i].hint));
+            m_buttons[i]->setToolTip(asTooltip(m_actions[i].hint));
         }
     }
     layout()->activate();
@@ -103,10 +101,10 @@ void SelectionBar::follow()
 bool SelectionBar::eventFilter(QObject* watched, QEvent* event)
 {
     const auto index = static_cast<std::size_t>(std::ranges::find(m_buttons, watched) - m_buttons.begin());
-    if (event->type() == QEvent::Enter && index < m_choices.size() && m_choices[index].outcome) {
-        m_workspace.cut.glimpse(m_choices[index].outcome());
+    if (event->type() == QEvent::Enter && index < m_actions.size() && m_actions[index].outcome) {
+        m_workspace.cut.previewHovered(m_actions[index].outcome());
     } else if (event->type() == QEvent::Leave) {
-        m_workspace.cut.glimpse({});
+        m_workspace.cut.previewHovered({});
     }
     return false;
 }

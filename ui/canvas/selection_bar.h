@@ -8,7 +8,7 @@ class QToolButton;
 
 namespace shears::ui {
 
-/// The small buttons that float beside whatever is selected.
+/// Holds the small buttons that float beside whatever is selected.
 class SelectionBar : public QFrame {
     Q_OBJECT
 
@@ -21,7 +21,7 @@ protected:
 private:
     void refill();
     void follow();
-    /// The corner at which the bar hides the least of the picture.
+    /// Returns the corner at which the bar hides the least of the picture.
     QPointF placeBeside(const QRectF& item) const;
 
     Workspace& m_workspace;
@@ -29,7 +29,7 @@ private:
     Canvas& m_canvas;
     /// The buttons are kept and relabelled, which is far quicker than making them anew for each click.
     std::array<QToolButton*, 3> m_buttons{};
-    std::vector<Choice> m_choices;
+    std::vector<ItemAction> m_actions;
 };
 
 } // namespace shears::ui

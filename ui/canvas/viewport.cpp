@@ -2,6 +2,11 @@
 
 #include "ui/canvas/picture_painter.h"
 
+// A new layout moves everything, so the user's place is kept as an item and not as coordinates. Say that a fold's card
+// is 200 pixels from the top, and the user opens it. `layOut` notes the anchor (that fold, y = 200) and starts a
+// layout, while the old picture stays on screen. As parts arrive, `takePicture` finds that the fold has no card any
+// more, and lets its first op stand in. Once that op is placed, the new picture is shown with the op at y = 200.
+
 namespace shears::ui {
 namespace {
 
@@ -19,7 +24,7 @@ diagram::Framing toRemember(diagram::Framing framing)
 
 } // namespace
 
-Viewport::Viewport(Workspace& workspace) : m_workspace(workspace), m_source(workspace.solver)
+Viewport::Viewport(Workspace& workspace) : m_workspace(workspace), m_source(workspace)
 {
     connect(&workspace.view, &View::framingChanged, this, &Viewport::layOut);
     connect(&workspace.view, &View::revealRequested, this, &Viewport::reveal);
@@ -48,7 +53,7 @@ void Viewport::layOut(const Item& anchor)
 
 Viewport::Anchor Viewport::presentAnchor(const Item& preferred) const
 {
-    if (!m_picture || m_picture->chunks().empty()) {
+    if (!hasNodes()) {
         return {};
     }
     Item item = preferred;
@@ -149,10 +154,10 @@ Camera Viewport::cameraFor(const Anchor& anchor, const layout::Rect& rect) const
         return anchor.isExact ? camera : filled(camera);
     }
     layout::Rect all = rect;
-    for (const Item& item : anchor.company) {
+    for (const Item& item : anchor.companions) {
         all = all.united(m_picture->rectOf(item).value_or(rect).grown(margin));
     }
-    const bool fits = !anchor.company.empty() && zoomFitting(all) >= PicturePainter::leastLegibleZoom;
+    const bool fits = !anchor.companions.empty() && zoomFitting(all) >= PicturePainter::leastLegibleZoom;
     camera.zoom = fits ? zoomFitting(all) : camera.zoom;
     camera.place((fits ? all : rect).centre(), area().center());
     return filled(camera);
@@ -234,16 +239,16 @@ void Viewport::panBy(QPointF pixels)
     setCamera({m_camera.toPicture(-pixels), m_camera.zoom});
 }
 
-void Viewport::centreOn(layout::Point point)
+void Viewport::centreOn(layout::Point point, std::optional<double> zoom)
 {
-    Camera camera = m_camera;
+    Camera camera{.zoom = zoom.value_or(m_camera.zoom)};
     camera.place(point, area().center());
     setCamera(camera);
 }
 
 void Viewport::zoomAt(QPointF at, double zoom)
 {
-    if (!m_picture || m_picture->chunks().empty()) {
+    if (!hasNodes()) {
         return;
     }
     Camera camera{.zoom =
@@ -254,7 +259,7 @@ void Viewport::zoomAt(QPointF at, double zoom)
 
 void Viewport::zoomBy(double factor)
 {
-    if (m_picture && !m_picture->chunks().empty()) {
+    if (hasNodes()) {
         zoomAt(area().center(), m_camera.zoom * factor);
         setCamera(filled(m_camera));
     }
@@ -262,7 +267,7 @@ void Viewport::zoomBy(double factor)
 
 Item Viewport::goToEnd(bool isLast)
 {
-    if (!m_picture || m_picture->chunks().empty()) {
+    if (!hasNodes()) {
         return {};
     }
     notePlace();
@@ -273,22 +278,18 @@ Item Viewport::goToEnd(bool isLast)
 
 void Viewport::zoomToFit()
 {
-    if (m_picture && !m_picture->chunks().empty()) {
+    if (hasNodes()) {
         notePlace();
-        Camera camera{.zoom = zoomFitting(m_picture->bounds())};
-        camera.place(m_picture->bounds().centre(), area().center());
-        setCamera(camera);
+        centreOn(m_picture->bounds().centre(), zoomFitting(m_picture->bounds()));
     }
 }
 
 void Viewport::zoomToActualSize()
 {
     // Far out, the middle of the view is rarely on anything.
-    if (m_picture && !m_picture->chunks().empty() && m_camera.zoom < PicturePainter::leastLegibleZoom) {
+    if (hasNodes() && m_camera.zoom < PicturePainter::leastLegibleZoom) {
         const layout::Rect& nearest = m_picture->rectOf(m_picture->nearestNode(m_camera.toPicture(area().center())));
-        Camera camera{.zoom = 1};
-        camera.place(m_picture->rectOf(m_workspace.view.selection()).value_or(nearest).centre(), area().center());
-        setCamera(camera);
+        centreOn(m_picture->rectOf(m_workspace.view.selection()).value_or(nearest).centre(), 1);
     } else {
         zoomAt(area().center(), 1);
     }
@@ -299,9 +300,7 @@ void Viewport::zoomToSelection()
     const Item& selection = m_workspace.view.selection();
     if (const auto rect = m_picture ? m_picture->rectOf(selection) : std::nullopt) {
         notePlace();
-        Camera camera{.zoom = zoomFitting(*rect)};
-        camera.place(rect->centre(), area().center());
-        setCamera(camera);
+        centreOn(rect->centre(), zoomFitting(*rect));
     } else if (selection) {
         m_workspace.view.reveal(selection);
     }
@@ -355,16 +354,6 @@ void Viewport::travel(std::vector<Place>& from, std::vector<Place>& to)
         takePicture();
     }
     emit changed();
-}
-
-void Viewport::goBack()
-{
-    travel(m_behind, m_ahead);
-}
-
-void Viewport::goForward()
-{
-    travel(m_ahead, m_behind);
 }
 
 } // namespace shears::ui

@@ -2,31 +2,33 @@
 
 #include "ui/canvas/camera.h"
 #include "ui/canvas/picture_source.h"
-#include "ui/state/workspace.h"
+#include "ui/workspace/workspace.h"
 
 namespace shears::ui {
 
-/// Which picture is on screen, and where in it the user is. It keeps that place through new layouts and jumps.
+/// Knows which picture is on screen, and where in it the user is. It keeps that place through new layouts and jumps.
 class Viewport : public QObject {
     Q_OBJECT
 
 public:
     explicit Viewport(Workspace& workspace);
 
-    /// Null until the first part is laid out. While a new layout is on its way, it is still the old one.
+    /// The picture is null until the first part is laid out. While a new layout is on its way, it is still the old one.
     const diagram::Picture* picture() const { return m_picture.get(); }
+    /// Tells whether any node is laid out yet.
+    bool hasNodes() const { return m_picture && !m_picture->chunks().empty(); }
     const Camera& camera() const { return m_camera; }
     QRectF area() const { return {QPointF(), m_size}; }
-    /// Whether the picture on screen is of the view's present framing, and all laid out.
+    /// Tells whether the picture on screen is of the view's present framing, and all laid out.
     bool isSettled() const { return m_picture && m_picture == m_source.picture() && m_picture->isComplete(); }
     Job& layoutJob() { return m_source.job(); }
 
     void resize(QSizeF size);
     void panBy(QPointF pixels);
-    void centreOn(layout::Point point);
+    void centreOn(layout::Point point, std::optional<double> zoom = {});
     void zoomAt(QPointF at, double zoom);
     void zoomBy(double factor);
-    /// To where the model begins, or to where it ends. Returns what is there.
+    /// Goes to where the model begins or ends, and returns what is there.
     Item goToEnd(bool isLast);
     void zoomToActualSize();
     void zoomToFit();
@@ -36,8 +38,8 @@ public:
 
     bool canGoBack() const { return !m_behind.empty(); }
     bool canGoForward() const { return !m_ahead.empty(); }
-    void goBack();
-    void goForward();
+    void goBack() { travel(m_behind, m_ahead); }
+    void goForward() { travel(m_ahead, m_behind); }
     /// Notes the present place for "Back".
     void notePlace();
 
@@ -48,14 +50,14 @@ signals:
     void pictureGrown();
 
 private:
-    /// An item, and where on screen the middle of its top should be. Without a position, it is centred.
+    /// An anchor says where on screen the middle of an item's top should be. Without a position, the item is centred.
     struct Anchor {
         Item item;
         std::optional<QPointF> at;
         double zoom = 1;
-        /// What else to bring into view, if it fits at a legible zoom.
-        std::vector<Item> company;
-        /// Otherwise it may shift, to leave less of the screen empty.
+        /// These are brought into view too, if they fit at a legible zoom.
+        std::vector<Item> companions;
+        /// Unless the anchor is exact, it may shift to leave less of the screen empty.
         bool isExact = false;
     };
 
@@ -69,10 +71,10 @@ private:
     void reveal(const std::vector<Item>& items);
     void takePicture();
     Anchor presentAnchor(const Item& preferred) const;
-    /// None if the picture will never show the item, nor anything that stands in for it.
+    /// Returns no item if the picture will never show this one, nor anything that stands in for it.
     Item standInFor(const Item& item, const diagram::Diagram& next) const;
     Camera cameraFor(const Anchor& anchor, const layout::Rect& rect) const;
-    /// Moved so that it looks past the picture's edge only along an axis on which all of the picture fits.
+    /// Moves the camera so that it looks past the picture's edge only along an axis on which all of the picture fits.
     Camera filled(Camera camera) const;
     void showStart();
     void travel(std::vector<Place>& from, std::vector<Place>& to);
@@ -84,7 +86,7 @@ private:
     diagram::Framing m_shownFraming;
     Camera m_camera;
     QSizeF m_size;
-    /// What the next picture waits for before it is shown.
+    /// The next picture is shown only once this item is laid out.
     std::optional<Anchor> m_awaited;
     /// Until the user moves, a change of size frames the start anew.
     bool m_isAtStart = true;

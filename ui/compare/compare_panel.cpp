@@ -1,9 +1,7 @@
 #include "ui/compare/compare_panel.h"
 
-#include "ui/base/qt_text.h"
-#include "ui/panels/item_lines.h"
-
-#include <QFileDialog>
+#include "core/engines/engine.h"
+#include "ui/base/dialogs.h"
 
 namespace shears::ui {
 namespace {
@@ -11,16 +9,11 @@ namespace {
 using namespace compare;
 using diagram::Badge;
 
-void askForFile(const Workspace& workspace, QWidget* parent, const QString& title, const QString& filter,
-                const std::function<void(const Path&)>& use)
+/// Other exports usually lie beside the model's folder.
+QString folderAbove(const Workspace& workspace)
 {
     const Path own = absolutePath(workspace.document().model().programFile).parent_path();
-    auto* dialog =
-        new QFileDialog(parent, title, workspace.loaded.isExample() ? QString() : pathText(own.parent_path()), filter);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::ExistingFile);
-    QObject::connect(dialog, &QFileDialog::fileSelected, parent, [use](const QString& file) { use(pathOf(file)); });
-    dialog->open();
+    return workspace.loaded.isExample() ? QString() : pathText(own.parent_path());
 }
 
 /// Most programs have the same few names, and are known by their folders.
@@ -42,7 +35,7 @@ Line badged(Line line, Badge badge)
     return line;
 }
 
-/// Says more about the line before it, and does what that does.
+/// Adds a note about the line before it. A click on either does the same.
 void addRemark(Lines& lines, const QString& text)
 {
     const LineButton click = lines.back().click;
@@ -52,22 +45,23 @@ void addRemark(Lines& lines, const QString& text)
 
 } // namespace
 
-void askForSecondModel(Workspace& workspace, QWidget* parent)
+void askForSecondModel(const Workspace& workspace, Comparer& comparer, QWidget& parent)
 {
-    askForFile(workspace, parent, ComparePanel::tr("Compare with a model"),
-               ComparePanel::tr("Models (*.pdmodel *.json *.onnx __model__ model *.pbtxt *.prototxt);;All files (*)"),
-               [&workspace](const Path& file) { workspace.comparer.compareWithModel(file); });
+    const QString filter =
+        ComparePanel::tr("Models (*.pdmodel *.json *.onnx __model__ model *.pbtxt *.prototxt);;All files (*)");
+    askForFile(parent, {ComparePanel::tr("Compare with a model"), folderAbove(workspace), filter},
+               [&comparer](const Path& file) { comparer.compareWithModel(file); });
 }
 
-void askForDump(Workspace& workspace, QWidget* parent)
+void askForDump(const Workspace& workspace, Comparer& comparer, QWidget& parent)
 {
-    askForFile(workspace, parent, ComparePanel::tr("Compare with a dump"),
-               ComparePanel::tr("Arrays (*.npz *.npy);;All files (*)"),
-               [&workspace](const Path& file) { workspace.comparer.compareWithDump(file); });
+    const QString filter = ComparePanel::tr("Arrays (*.npz *.npy);;All files (*)");
+    askForFile(parent, {ComparePanel::tr("Compare with a dump"), folderAbove(workspace), filter},
+               [&comparer](const Path& file) { comparer.compareWithDump(file); });
 }
 
-ComparePanel::ComparePanel(Workspace& workspace, QWidget* parent)
-    : LineList(parent), m_workspace(workspace), m_comparer(workspace.comparer)
+ComparePanel::ComparePanel(Workspace& workspace, Comparer& comparer, QWidget* parent)
+    : LineList(parent), m_workspace(workspace), m_comparer(comparer)
 {
     setAccessibleName(tr("Compare"));
     connect(&m_comparer, &Comparer::changed, this, &ComparePanel::refill);
@@ -106,16 +100,16 @@ void ComparePanel::refill()
     } else if (const DumpComparison* dump = m_comparer.dump()) {
         addDump(lines, *dump);
     } else if (!m_comparer.job().isRunning()) {
-        addChoices(lines);
+        addActions(lines);
     }
     setLines(std::move(lines));
 }
 
-void ComparePanel::addChoices(Lines& lines)
+void ComparePanel::addActions(Lines& lines)
 {
-    lines.push_back(action(tr("Compare with a model…"), [this] { askForSecondModel(m_workspace, this); }));
-    if (m_workspace.program().format->isRunnable) {
-        lines.push_back(action(tr("Compare with a dump…"), [this] { askForDump(m_workspace, this); }));
+    lines.push_back(action(tr("Compare with a model…"), [this] { askForSecondModel(m_workspace, m_comparer, *this); }));
+    if (engines::canRun(m_workspace.document())) {
+        lines.push_back(action(tr("Compare with a dump…"), [this] { askForDump(m_workspace, m_comparer, *this); }));
     }
 }
 
@@ -129,7 +123,7 @@ void ComparePanel::addStatus(Lines& lines)
     if (m_comparer.job().isRunning()) {
         lines.push_back({.text = second != nullptr ? tr("Running both") : tr("Comparing"),
                          .buttons = {{tr("Cancel"), [this] { m_comparer.job().cancel(); }}}});
-        lines.push_back({.kind = Line::Kind::Meter, .fraction = m_comparer.progress()});
+        lines.push_back({.kind = Line::Kind::Meter, .fraction = m_comparer.job().progress()});
     } else if (!m_comparer.error().isEmpty()) {
         lines.push_back(note(m_comparer.error(), Line::Tone::Error));
     }
@@ -144,8 +138,7 @@ void ComparePanel::addFirstDivergence(Lines& lines, const QString& clause)
 
 void ComparePanel::addRun(Lines& lines)
 {
-    const bool areRunnable =
-        m_workspace.program().format->isRunnable && m_comparer.second()->program().format->isRunnable;
+    const bool areRunnable = engines::canRun(m_workspace.document()) && engines::canRun(*m_comparer.second());
     const RunComparison* run = m_comparer.run();
     if (run == nullptr) {
         if (areRunnable && !m_comparer.job().isRunning()) {
@@ -153,21 +146,18 @@ void ComparePanel::addRun(Lines& lines)
         }
         return;
     }
-    const auto isMadeUp = [](const auto& entry) { return entry.second.kind == InputChoice::Kind::MadeUp; };
-    const QString data =
-        std::ranges::all_of(m_workspace.trial.choices(), isMadeUp) ? tr("On made-up data") : tr("On your inputs");
+    const QString data = m_comparer.hasUsersInputs() ? tr("On your inputs") : tr("On made-up data");
     if (run->first) {
         const QString gap = qt(run->first->gap.text());
-        const QString turn = number(run->first->turn + 1);
-        addFirstDivergence(lines, run->first->turn > 0 ? tr("%1, on turn %2 of its loop, it %3.").arg(data, turn, gap)
-                                                       : tr("%1 it %2.").arg(data, gap));
+        const QString iteration = number(run->first->iteration + 1);
+        addFirstDivergence(lines, run->first->iteration > 0
+                                      ? tr("%1, in iteration %2 of its loop, it %3.").arg(data, iteration, gap)
+                                      : tr("%1 it %2.").arg(data, gap));
     } else {
         lines.push_back(
             note(tr("%1, no difference in %2.").arg(data, qt(counted(run->agreeing, "tensor"))), Line::Tone::Good));
     }
-    for (const std::string& warning : run->warnings) {
-        lines.push_back(note(qt(warning), Line::Tone::Warning));
-    }
+    addWarnings(lines, run->warnings);
 }
 
 void ComparePanel::addComparison(Lines& lines, const Comparison& comparison)
@@ -182,14 +172,11 @@ void ComparePanel::addComparison(Lines& lines, const Comparison& comparison)
                            {tr("Next difference"), [this] { m_comparer.step(1); }, "down"}};
     }
     lines.push_back(summary);
-    for (const std::string& warning : comparison.warnings) {
-        lines.push_back(note(qt(warning), Line::Tone::Warning));
-    }
+    addWarnings(lines, comparison.warnings);
     addRun(lines);
 
     const Document& second = *m_comparer.second();
-    std::vector<OpId> places;
-    std::ranges::transform(comparison.added, std::back_inserter(places), &Addition::beside);
+    const auto places = collect(comparison.added, &Addition::beside);
     addSection(lines, tr("Added"), places, [&](std::size_t i) {
         const auto [op, beside] = comparison.added[i];
         lines.push_back(badged(beside ? lineOf(m_workspace, beside) : Line(), Badge::Added));
@@ -243,9 +230,7 @@ void ComparePanel::addDump(Lines& lines, const DumpComparison& dump)
     const DumpMatch* first = dump.firstDivergence();
     const Line::Tone tone = dump.comparedResults ? Line::Tone::Good : Line::Tone::Warning;
     lines.push_back(note(qt(dump.summary()), first != nullptr ? Line::Tone::Plain : tone));
-    for (const std::string& warning : dump.warnings) {
-        lines.push_back(note(qt(warning), Line::Tone::Warning));
-    }
+    addWarnings(lines, dump.warnings);
     if (first != nullptr) {
         addFirstDivergence(lines, tr("It %1.").arg(qt(first->gap.text())));
     }

@@ -1,12 +1,75 @@
 #include "ui/compare/comparer.h"
 
-#include "ui/base/qt_text.h"
-#include "ui/compare/inputs.h"
+#include "core/analysis/shapes/shapes.h"
+#include "core/jobs/compare/dump.h"
 
 namespace shears::ui {
 namespace {
 
 using namespace compare;
+
+/// Adds what the user chose, or else made-up data, for each input that `known` lacks.
+Result<Inputs> completed(Inputs known, const Document& document, InputChoices choices)
+{
+    const auto plan = planToWatch(document);
+    SHEARS_TRY(plan);
+    // Made-up inputs such as `im_shape` describe the known ones.
+    for (const auto& [input, tensor] : known) {
+        choices[input] = {.dims = tensor.dims};
+    }
+    const auto tensors = tensorsFor(document, plan->inputs, choices);
+    SHEARS_TRY(tensors);
+    for (std::size_t i = 0; i < tensors->size(); ++i) {
+        known.emplace(plan->inputs[i].value, (*tensors)[i]);
+    }
+    return known;
+}
+
+/// Made-up data gets the sizes that only the second model fixes, so that both can take it.
+InputChoices suitingBoth(InputChoices choices, const Program& first, const Program& second,
+                         const Comparison& comparison)
+{
+    for (const auto& [a, b] : comparison.values) {
+        if (first.values[a].origin == Origin::Input && second.typeOf(b).shape && !choices.contains(a)) {
+            choices[a].dims = engines::likelyDims(refined(first.typeOf(a), dimsOf(*second.typeOf(b).shape)));
+        }
+    }
+    return choices;
+}
+
+/// What is not chosen is made up, at sizes that both models take.
+Result<RunComparison> runBothOn(const InputChoices& choices, const Document& first, const Document& second,
+                                const Comparison& comparison, const Progress& progress)
+{
+    const auto ofFirst = completed({}, first, suitingBoth(choices, first.program(), second.program(), comparison));
+    SHEARS_TRY(ofFirst);
+    const auto ofSecond = completed(inputsOfSecond(comparison, *ofFirst), second, {});
+    SHEARS_TRY(ofSecond);
+    return findDivergence(first, *ofFirst, second, *ofSecond, comparison, {.progress = progress});
+}
+
+/// The dump's own inputs come first. Every other one must have been chosen.
+Result<DumpComparison> compareDumpOn(const InputChoices& choices, const Document& document, const Path& dump,
+                                     const Progress& progress)
+{
+    const auto plan = planToWatch(document);
+    SHEARS_TRY(plan);
+    const auto arrays = readArrays(dump);
+    SHEARS_TRY(arrays);
+    const Inputs dumped = inputsInDump(*plan, *arrays);
+    for (const CutEnd& input : plan->inputs) {
+        // No device has computed anything from data that Shears made up.
+        const auto choice = choices.find(input.value);
+        if (!dumped.contains(input.value) &&
+            (choice == choices.end() || choice->second.kind == InputChoice::Kind::MadeUp)) {
+            return fail("The dump lacks the input {}. Drop the inputs that it was made from on the window.",
+                        quote(input.source));
+        }
+    }
+    return completed(dumped, document, choices).and_then([&](const Inputs& inputs) {
+        return compareWithDump(document, inputs, *arrays, usualTolerance, progress);
+    });
+}
 
 template <typename T>
 Status store(Result<T> result, std::shared_ptr<const T>& into)
@@ -18,126 +81,83 @@ Status store(Result<T> result, std::shared_ptr<const T>& into)
 
 } // namespace
 
-/// All that the work needs, apart from the window's thread.
-struct Comparer::Task {
-    std::shared_ptr<const Document> document;
-    Path subject;
-    bool isDump = false;
-    bool runsBoth = false;
-    InputChoices choices;
-
-    /// `showEarly` gets the findings before the models run.
-    Status complete(Findings& findings, const Progress& progress, const std::function<void()>& showEarly) const
-    {
-        if (isDump) {
-            return store(compareDumpOn(choices, *document, subject, progress), findings.dump);
-        }
-        if (!findings.second) {
-            const auto second = Document::open(subject);
-            SHEARS_TRY(second);
-            findings.second = *second;
-        }
-        if (!findings.comparison) {
-            SHEARS_TRY(store(compareModels(*document, *findings.second, progress), findings.comparison));
-        }
-        if (!runsBoth) {
-            return {};
-        }
-        showEarly();
-        return store(runBothOn(choices, *document, *findings.second, *findings.comparison, progress), findings.run);
-    }
-};
-
-Comparer::Comparer(const Cut& cut, const Trial& trial, View& view) : m_cut(cut), m_trial(trial), m_view(view)
+Comparer::Comparer(Workspace& workspace, const Runner& runner) : m_workspace(workspace), m_runner(runner)
 {
-    connect(&m_job, &Job::runningChanged, this, &Comparer::changed);
-    connect(&m_job, &Job::failed, this, &Comparer::fail);
-    connect(&trial, &Trial::inputsChanged, this, &Comparer::followInputs);
+    connect(&m_results, &Job::runningChanged, this, &Comparer::changed);
+    connect(&m_results, &Job::progressed, this, &Comparer::changed);
+    connect(&runner, &Runner::inputsChanged, this, &Comparer::followInputs);
+    followInputs();
 }
 
 void Comparer::compareWithModel(const Path& path)
 {
-    m_runsBoth = !m_trial.choices().empty();
+    m_runsBoth = !m_runner.choices().empty();
     begin(path, false);
-}
-
-void Comparer::compareWithDump(const Path& file)
-{
-    begin(file, true);
-}
-
-void Comparer::repeat()
-{
-    begin(m_subject, m_isDump);
 }
 
 void Comparer::begin(const Path& subject, bool isDump)
 {
     m_subject = subject;
     m_isDump = isDump;
-    show({}, false);
     complete({}, true);
 }
 
 void Comparer::runBoth()
 {
     m_runsBoth = true;
-    complete({m_findings.second, m_findings.comparison}, true);
+    complete({m_shown.second, m_shown.comparison}, true);
 }
 
 void Comparer::stop()
 {
     m_subject.clear();
-    m_error.clear();
-    m_job.cancel();
+    m_results.reset();
     show({}, false);
 }
 
-/// The trial tells of an edit in the same way.
 void Comparer::followInputs()
 {
-    if (!m_subject.empty() && m_document == m_cut.document()) {
-        // The old run is of other inputs.
-        show({m_findings.second, m_findings.comparison}, false);
-        runBoth();
-    } else {
-        restate();
+    const bool isRevised = m_results.follow(m_workspace.cut.revision());
+    if (!m_subject.empty()) {
+        isRevised ? complete({m_shown.second}, false) : runBoth();
     }
 }
 
-void Comparer::restate()
+void Comparer::complete(const Results& known, bool isAsked)
 {
-    if (m_subject.empty()) {
-        return;
-    }
-    const auto second = m_findings.second;
-    show({second}, false);
-    complete({second}, false);
-}
-
-void Comparer::complete(Findings known, bool isAsked)
-{
-    m_document = m_cut.document();
-    m_error.clear();
-    m_progress = 0;
-    const Task task{m_document, m_subject, m_isDump, m_runsBoth, m_trial.choices()};
-    m_job.start([this, task, known = std::move(known), isAsked](const Job::Context& context) {
-        const Progress progress = context.progress([this](int percent) {
-            m_progress = percent / 100.0;
-            emit changed();
-        });
-        Findings findings = known;
-        const Status status =
-            task.complete(findings, progress, [&] { context.post([this, findings] { show(findings, false); }); });
-        context.post([this, findings, status, isAsked] {
-            m_error = status ? QString() : qt(status.error().message);
-            show(findings, isAsked);
-        });
+    m_isAsked = isAsked;
+    show(known, false);
+    m_results.reset();
+    m_results.compute([this, known, document = m_workspace.cut.document(), subject = m_subject, isDump = m_isDump,
+                       runsBoth = m_runsBoth,
+                       choices = m_runner.choices()](const Job::Context& context) -> Result<Results> {
+        const Progress progress = context.progress();
+        Results results = known;
+        if (isDump) {
+            SHEARS_TRY(store(compareDumpOn(choices, *document, subject, progress), results.dump));
+            return results;
+        }
+        const auto second = known.second ? known.second : Document::open(subject);
+        SHEARS_TRY(second);
+        results.second = *second;
+        if (!results.comparison) {
+            SHEARS_TRY(store(compareModels(*document, **second, progress), results.comparison));
+        }
+        if (runsBoth) {
+            context.post([this, results] { show(results, false); });
+            SHEARS_TRY(store(runBothOn(choices, *document, **second, *results.comparison, progress), results.run));
+        }
+        return results;
     });
     if (isAsked) {
-        emit attentionWanted();
+        emit panelWanted();
     }
-    emit changed();
+}
+
+bool Comparer::hasUsersInputs() const
+{
+    return std::ranges::any_of(m_runner.choices(),
+                               [](const auto& entry) { return entry.second.kind != InputChoice::Kind::MadeUp; });
 }
 
 ValueId Comparer::firstDivergence() const
@@ -148,13 +168,13 @@ ValueId Comparer::firstDivergence() const
     return run() != nullptr && run()->first ? run()->first->values.a : ValueId();
 }
 
-void Comparer::show(Findings findings, bool goesThere)
+void Comparer::show(const Results& results, bool goesThere)
 {
-    m_findings = std::move(findings);
+    m_shown = results;
     if (comparison() != nullptr) {
-        m_marks = marksOf(*m_document, *comparison(), firstDivergence());
+        m_marks = marksOf(m_workspace.document(), *comparison(), firstDivergence());
     } else {
-        m_marks = dump() != nullptr ? marksOf(*m_document, *dump()) : Marks();
+        m_marks = dump() != nullptr ? marksOf(m_workspace.document(), *dump()) : Marks();
     }
     diagram::Badges badges;
     for (const OpId op : m_marks.ids()) {
@@ -165,13 +185,14 @@ void Comparer::show(Findings findings, bool goesThere)
     const Item first = firstDivergence()    ? Item(firstDivergence())
                        : badges.ops.empty() ? Item()
                                             : badges.ops.front().first;
-    m_view.setBadges(this, badges.ops.empty() ? nullptr : std::make_shared<const diagram::Badges>(std::move(badges)));
+    m_workspace.view.setBadges(this, badges.ops.empty() ? nullptr
+                                                        : std::make_shared<const diagram::Badges>(std::move(badges)));
     emit changed();
     if (!goesThere) {
         return;
     }
     if (first) {
-        m_view.reveal(first);
+        m_workspace.view.reveal(first);
     }
     emit answered();
 }
@@ -179,22 +200,16 @@ void Comparer::show(Findings findings, bool goesThere)
 void Comparer::step(int direction)
 {
     const std::size_t count = m_marks.size();
-    const Item& selection = m_view.selection();
-    const OpId current = selection.value() ? opOf(*m_cut.document(), selection.value()) : selection.op();
+    const Item& selection = m_workspace.view.selection();
+    const OpId current = selection.value() ? opOf(m_workspace.document(), selection.value()) : selection.op();
     std::size_t position = current ? current.get() : direction > 0 ? count - 1 : 0;
     for (std::size_t i = 0; i < count; ++i) {
         position = (position + (direction > 0 ? 1 : count - 1)) % count;
         if (m_marks[OpId(position)] != diagram::Badge::None) {
-            m_view.reveal(OpId(position));
+            m_workspace.view.reveal(OpId(position));
             return;
         }
     }
-}
-
-void Comparer::fail(const QString& message)
-{
-    m_error = message;
-    emit changed();
 }
 
 } // namespace shears::ui

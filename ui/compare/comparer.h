@@ -2,86 +2,80 @@
 
 #include "core/jobs/compare/divergence.h"
 #include "core/jobs/compare/marks.h"
-#include "ui/state/trial.h"
+#include "ui/run/runner.h"
 
 namespace shears::ui {
 
-/// Comparing the open model, with its edits, with a second one or with a dump.
+/// Compares the open model, with its edits, with a second one or with a dump.
 class Comparer : public QObject {
     Q_OBJECT
 
 public:
-    Comparer(const Cut& cut, const Trial& trial, View& view);
+    Comparer(Workspace& workspace, const Runner& runner);
 
     // These go to the first tensor that differs, or else to the first op.
-    /// Runs both as well, if the user has chosen inputs.
+    /// Also runs both models, if the user has chosen inputs.
     void compareWithModel(const Path& path);
-    void compareWithDump(const Path& file);
-    /// On the trial's inputs.
+    void compareWithDump(const Path& file) { begin(file, true); }
+    /// Runs both models on the runner's inputs.
     void runBoth();
     /// Reads the files anew.
-    void repeat();
+    void repeat() { begin(m_subject, m_isDump); }
 
-    /// Compares again where the view stands, so that the differences are told in the present language.
-    void restate();
     void stop();
     /// Goes to the next op that differs, or with -1 to the one before, in the order of the file.
     void step(int direction);
 
-    /// What the model is compared with, or was last asked to be. Empty if nothing is.
+    /// Returns the file that the model is compared with, or was last asked to be. The path is empty if there is none.
     const Path& subject() const { return m_subject; }
     /// These are null until there is such a result.
-    const Document* second() const { return m_findings.second.get(); }
-    const compare::Comparison* comparison() const { return m_findings.comparison.get(); }
-    const compare::RunComparison* run() const { return m_findings.run.get(); }
-    const compare::DumpComparison* dump() const { return m_findings.dump.get(); }
-    /// The first tensor that differs; none if there is none, or nothing has run.
+    const Document* second() const { return m_shown.second.get(); }
+    const compare::Comparison* comparison() const { return m_shown.comparison.get(); }
+    const compare::RunComparison* run() const { return m_shown.run.get(); }
+    const compare::DumpComparison* dump() const { return m_shown.dump.get(); }
+    /// Returns the first tensor that differs, or no value if none does or nothing has run.
     ValueId firstDivergence() const;
-    /// Empty until there is a result.
+    /// The marks are empty until there is a result.
     const compare::Marks& marks() const { return m_marks; }
 
-    Job& job() { return m_job; }
-    double progress() const { return m_progress; }
-    /// Why the latest work came to nothing; else empty.
-    const QString& error() const { return m_error; }
+    /// Tells whether the user has given data for any input, as opposed to Shears making all of it up.
+    bool hasUsersInputs() const;
+
+    Job& job() { return m_results; }
+    /// Returns why the latest work failed, or else an empty text.
+    const QString& error() const { return m_results.error(); }
 
 signals:
     void changed();
     /// The user has asked for something that the Compare panel shows.
-    void attentionWanted();
-    /// That is there now, and the view has gone to it.
+    void panelWanted();
+    /// What the user asked for has arrived, and the view has gone to it.
     void answered();
 
 private:
-    struct Findings {
+    struct Results {
         std::shared_ptr<const Document> second;
         std::shared_ptr<const compare::Comparison> comparison;
         std::shared_ptr<const compare::RunComparison> run;
         std::shared_ptr<const compare::DumpComparison> dump;
     };
 
-    struct Task;
-
     void begin(const Path& subject, bool isDump);
-    /// Works out what `known` lacks. Unless the user has asked for it, the view stays where it is.
-    void complete(Findings known, bool isAsked);
+    /// Shows what is `known` already, and works out the rest. Unless the user has asked for it, the view stays put.
+    void complete(const Results& known, bool isAsked);
     void followInputs();
-    void show(Findings findings, bool goesThere);
-    void fail(const QString& message);
+    void show(const Results& results, bool goesThere);
 
-    const Cut& m_cut;
-    const Trial& m_trial;
-    View& m_view;
-    /// That the findings are of.
-    std::shared_ptr<const Document> m_document;
+    Workspace& m_workspace;
+    const Runner& m_runner;
     Path m_subject;
     bool m_isDump = false;
     bool m_runsBoth = false;
-    Findings m_findings;
+    bool m_isAsked = false;
+    /// The differences are shown while the models still run, so this may be ahead of `m_results`.
+    Results m_shown;
     compare::Marks m_marks;
-    QString m_error;
-    double m_progress = 0;
-    Job m_job;
+    Derived<Revision, Results> m_results{[this] { show(m_results.value() ? *m_results.value() : m_shown, m_isAsked); }};
 };
 
 } // namespace shears::ui

@@ -2,15 +2,10 @@
 
 #include "core/rewrite/attribute_edits.h"
 #include "ui/base/language.h"
-#include "ui/base/qt_text.h"
 #include "ui/base/tab_order.h"
-#include "ui/panels/line_list.h"
 
 #include <QCheckBox>
-#include <QFormLayout>
 #include <QLabel>
-#include <QLineEdit>
-#include <QPushButton>
 
 namespace shears::ui {
 namespace {
@@ -20,35 +15,17 @@ constexpr int dialogWidth = 470;
 /// In Chinese, a Latin letter at the start of a sentence belongs to a name.
 QString capitalised(QString text)
 {
-    return text.isEmpty() || !isEnglish() ? text : text.replace(0, 1, text.front().toUpper());
+    return text.isEmpty() || language() != "en" ? text : text.replace(0, 1, text.front().toUpper());
 }
 
 } // namespace
 
 EditDialog::EditDialog(Workspace& workspace, const QString& title, QWidget* parent)
-    : QDialog(parent), m_workspace(workspace), m_form(new QFormLayout), m_outcome(new LineList(this))
+    : Dialog(title, tr("Apply"), parent), m_workspace(workspace)
 {
-    setAttribute(Qt::WA_DeleteOnClose);
-    setWindowTitle(title);
-    auto* cancel = new QPushButton(tr("Cancel"), this);
-    cancel->setAutoDefault(false);
-    m_apply = new QPushButton(tr("Apply"), this);
-    auto* buttons = new QHBoxLayout;
-    buttons->addStretch();
-    buttons->addWidget(cancel);
-    buttons->addWidget(m_apply);
-    m_apply->setDefault(true);
     m_outcome->setAccessibleName(tr("Outcome"));
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(16, 16, 16, 14);
-    column->setSpacing(10);
-    column->addLayout(m_form);
-    column->addWidget(m_outcome, 1);
-    column->addLayout(buttons);
-    connect(m_apply, &QPushButton::clicked, this, &EditDialog::accept);
-    connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
-    connect(&m_job, &Job::failed, this,
-            [this](const QString& message) { showOutcome(fail("{}", message.toStdString())); });
+    vbox({m_form, {m_outcome, 1}, buttonRow()}, this, margins, 10);
+    connect(m_confirm, &QPushButton::clicked, this, &EditDialog::accept);
 }
 
 QLineEdit* EditDialog::addField(const QString& label, const QString& text)
@@ -73,7 +50,7 @@ void EditDialog::start(Reader reader, const QString& hint, int outcomeHeight)
 {
     m_reader = std::move(reader);
     m_hint = hint;
-    m_workspace.cut.stopLooking();
+    m_workspace.cut.clearPreview();
     m_outcome->setFixedHeight(outcomeHeight);
     resize(dialogWidth, sizeHint().height());
     tabInReadingOrder(*this);
@@ -179,23 +156,24 @@ void EditDialog::preview()
     Edits edits = m_workspace.cut.edits();
     if (const Status read = m_reader(edits); !read) {
         m_job.cancel();
-        showOutcome(fail("{}.", read.error().message));
+        showError(asSentence(read.error()));
         return;
     }
-    m_apply->setEnabled(true);
-    m_job.start([this, edits, document = m_workspace.cut.document()](const Job::Context& context) {
-        context.post([this, edited = document->withEdits(edits, context.stop())] { showOutcome(edited); });
-    });
+    m_confirm->setEnabled(true);
+    m_job.start([edits, document = m_workspace.cut.document()](
+                    const Job::Context& context) { return document->withEdits(edits, context.stop); },
+                [this](const auto& edited) { showOutcome(edited); });
 }
 
-void EditDialog::showOutcome(const Result<std::shared_ptr<const Document>>& edited)
+void EditDialog::showError(const QString& message)
 {
-    m_apply->setEnabled(edited.has_value());
-    if (!edited) {
-        m_outcome->setLines({note(capitalised(qt(edited.error().message)), Line::Tone::Error)});
-        return;
-    }
-    m_edited = *edited;
+    m_confirm->setEnabled(false);
+    m_outcome->setLines({note(capitalised(message), Line::Tone::Error)});
+}
+
+void EditDialog::showOutcome(const std::shared_ptr<const Document>& edited)
+{
+    m_edited = edited;
     if (m_appliesWhenReady) {
         accept();
         return;
@@ -212,9 +190,7 @@ void EditDialog::showOutcome(const Result<std::shared_ptr<const Document>>& edit
         lines.push_back(
             note(tr("Constants replace %1.").arg(qt(counted(report.foldedCount, "op"))), Line::Tone::Plain));
     }
-    for (const std::string& warning : m_edited->editWarnings(nullptr)) {
-        lines.push_back(note(qt(warning), Line::Tone::Warning));
-    }
+    addWarnings(lines, m_edited->editWarnings(nullptr));
     constexpr std::size_t mostOutputs = 12;
     const Program& program = m_edited->program();
     for (const Endpoint& output :

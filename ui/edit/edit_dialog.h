@@ -1,19 +1,16 @@
 #pragma once
 
-#include "ui/state/workspace.h"
+#include "ui/base/dialogs.h"
+#include "ui/lines/line_list.h"
+#include "ui/workspace/workspace.h"
 
-#include <QDialog>
-
-class QFormLayout;
-class QLineEdit;
-class QPushButton;
+#include <QFormLayout>
+#include <QLineEdit>
 
 namespace shears::ui {
 
-class LineList;
-
-/// Asks for one edit, and shows what comes of it while it is typed. It deletes itself when it closes.
-class EditDialog : public QDialog {
+/// Asks for one edit, and shows what comes of it while it is typed.
+class EditDialog : public Dialog {
     Q_OBJECT
 
 public:
@@ -21,10 +18,10 @@ public:
     static void openForName(Workspace& workspace, ValueId value, QWidget* parent,
                             std::optional<std::size_t> output = {});
     static void openForAttribute(Workspace& workspace, OpId op, const std::string& name, QWidget* parent);
-    /// `first` gets the focus.
+    /// The field of the input `first` gets the focus.
     static void openForShapes(Workspace& workspace, ValueId first, QWidget* parent);
 
-    /// Whether what is shown is of what is typed.
+    /// Tells whether the outcome that is shown belongs to what is typed now.
     bool isSettled() const { return !m_job.isRunning(); }
 
     void accept() override;
@@ -38,18 +35,18 @@ private:
     QLineEdit* addField(const QString& label, const QString& text);
     void start(Reader reader, const QString& hint, int outcomeHeight);
     void preview();
-    void showOutcome(const Result<std::shared_ptr<const Document>>& edited);
+    void showError(const QString& message);
+    void showOutcome(const std::shared_ptr<const Document>& edited);
 
     Workspace& m_workspace;
-    QFormLayout* m_form;
-    LineList* m_outcome;
-    QPushButton* m_apply;
+    QFormLayout* m_form = new QFormLayout;
+    LineList* m_outcome = new LineList(this);
     Reader m_reader;
     QString m_hint;
     bool m_showsShapes = false;
     bool m_appliesWhenReady = false;
     std::shared_ptr<const Document> m_edited;
-    Job m_job;
+    Job m_job{[this](const QString& message) { showError(message); }};
 };
 
 } // namespace shears::ui

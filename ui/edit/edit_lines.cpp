@@ -1,8 +1,6 @@
 #include "ui/edit/edit_lines.h"
 
 #include "core/document/request_edits.h"
-#include "ui/base/qt_text.h"
-#include "ui/panels/item_lines.h"
 
 #include <QCoreApplication>
 
@@ -71,13 +69,13 @@ Lines editLines(Workspace& workspace)
             EditLines::tr("Shapes folded in %1").arg(qt(counted(workspace.document().shapeReport().foldedCount, "op"))),
             {}, [](Edits& all) { all.foldsShapes = false; });
     }
-    if (edits.toLegacy) {
-        add({}, EditLines::tr("To be saved as legacy"), {}, [](Edits& all) { all.toLegacy = false; });
+    if (!edits.format.empty()) {
+        add({}, EditLines::tr("To be saved as legacy"), {}, [](Edits& all) { all.format.clear(); });
     }
     return lines;
 }
 
-Lines editTroubleLines(Workspace& workspace)
+Lines editTroubleLines(Workspace& workspace, std::span<const Obstacle> obstacles)
 {
     constexpr std::size_t mostObstacles = 50;
     const auto plan = workspace.cut.plan();
@@ -97,7 +95,6 @@ Lines editTroubleLines(Workspace& workspace)
         lines.push_back(cuttingBefore(workspace, ops, EditLines::tr("Cut before the conflict")));
         return lines;
     }
-    const std::vector<Obstacle>& obstacles = workspace.appraisal.obstacles();
     if (obstacles.empty()) {
         return lines;
     }

@@ -1,77 +1,59 @@
 #include "ui/edit/recipe_files.h"
 
-#include "ui/base/qt_text.h"
-
-#include <QFileDialog>
+#include "core/jobs/export/save.h"
+#include "ui/base/dialogs.h"
 
 namespace shears::ui {
 namespace {
 
-QFileDialog* dialogFor(QWidget& parent, const QString& title, const Loaded& loaded)
+FileQuestion recipeQuestion(const QString& title, const Loaded& loaded, const Path& name = {})
 {
     const Path folder = loaded.isExample() ? Path() : absolutePath(loaded.document->model().programFile).parent_path();
-    auto* dialog =
-        new QFileDialog(&parent, title, pathText(folder), RecipeFiles::tr("Recipes (*.shears);;All files (*)"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    return dialog;
+    return {title, pathText(name.empty() ? folder : folder / name),
+            RecipeFiles::tr("Recipes (*.shears);;All files (*)"), name.empty() ? "" : "shears"};
 }
 
 } // namespace
 
-RecipeFiles::RecipeFiles(Workspace& workspace) : m_workspace(workspace)
-{
-    connect(&m_job, &Job::failed, this, [this](const QString& message) { emit done(message, Line::Tone::Error); });
-}
-
 void RecipeFiles::askToSave(QWidget& parent)
 {
-    QFileDialog* dialog = dialogFor(parent, tr("Save the cut and the edits as a recipe"), m_workspace.loaded);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix("shears");
-    dialog->selectFile("cut.shears");
-    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& file) { save(pathOf(file)); });
-    dialog->open();
+    askForFile(parent, recipeQuestion(tr("Save the cut and the edits as a recipe"), m_workspace.loaded, "cut.shears"),
+               [this](const Path& file) { save(file); });
 }
 
 void RecipeFiles::askToApply(QWidget& parent)
 {
-    QFileDialog* dialog = dialogFor(parent, tr("Apply a recipe"), m_workspace.loaded);
-    dialog->setFileMode(QFileDialog::ExistingFile);
-    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& file) { apply(pathOf(file)); });
-    dialog->open();
+    askForFile(parent, recipeQuestion(tr("Apply a recipe"), m_workspace.loaded),
+               [this](const Path& file) { apply(file); });
 }
 
 void RecipeFiles::save(const Path& file)
 {
-    m_job.start([this, file, document = m_workspace.cut.document(),
-                 request = m_workspace.cut.shownRequest()](const Job::Context& context) {
-        // The dialog has asked before it gives a name that is taken.
-        context.post([this, file, written = saveRecipe(*document, request, file, true)] {
-            emit done(written ? tr("Saved the recipe %1").arg(shown(toUtf8(file))) : qt(written.error().message),
-                      written ? Line::Tone::Good : Line::Tone::Error);
-        });
-    });
+    const Draft draft{m_workspace.cut.document(), m_workspace.cut.shownRequest()};
+    // The dialog has asked before it gives a name that is taken.
+    m_job.start(
+        [file, draft](const Job::Context&) {
+            return saveFile(*draft.document, file, recipeText(*draft.document, draft.request), true).map([](auto&&) {});
+        },
+        [this, file] { m_workspace.tell(tr("Saved the recipe %1").arg(shown(toUtf8(file))), Line::Tone::Good); });
 }
 
 void RecipeFiles::apply(const Path& file)
 {
-    m_job.start([this, file, document = m_workspace.cut.document()](const Job::Context& context) {
-        std::vector<std::string> warnings;
-        const auto draft =
-            resolveDraft(document->opened(), {.recipe = toUtf8(file)}, warnings).and_then([](Draft&& found) {
-                return found.document->plan(found.request).map([&](const Plan&) { return found; });
-            });
-        context.post([this, file, draft, warnings] {
-            if (!draft) {
-                emit done(qt(draft.error().message), Line::Tone::Error);
-                return;
-            }
-            const QString name = shown(toUtf8(file.filename()));
+    m_job.start([this, file, document = m_workspace.cut.document()](const Job::Context& context) -> Status {
+        Diagnostics warnings;
+        const auto draft = resolveDraft(document->opened(), {.recipe = toUtf8(file)}, warnings);
+        SHEARS_TRY(draft);
+        SHEARS_TRY(draft->document->plan(draft->request));
+        context.post([this, draft, warnings, name = shown(toUtf8(file.filename()))] {
             m_workspace.cut.change(*draft, tr("Apply %1").arg(name));
             QStringList sentences{tr("Applied %1.").arg(name)};
-            std::ranges::transform(warnings, std::back_inserter(sentences), qt);
-            emit done(sentences.join(' '), warnings.empty() ? Line::Tone::Good : Line::Tone::Warning);
+            for (const Diagnostic& warning : warnings) {
+                sentences << qt(warning.message());
+            }
+            m_workspace.tell(sentences.join(' '), warnings.empty() ? Line::Tone::Good : Line::Tone::Warning);
         });
+        return {};
     });
 }
 

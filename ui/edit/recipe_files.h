@@ -1,27 +1,23 @@
 #pragma once
 
-#include "ui/panels/line.h"
-#include "ui/state/workspace.h"
+#include "ui/workspace/workspace.h"
 
-class QWidget;
+#include <QCoreApplication>
 
 namespace shears::ui {
 
 /// Saves and applies recipes, each after a dialog for its file.
-class RecipeFiles : public QObject {
-    Q_OBJECT
+class RecipeFiles {
+    Q_DECLARE_TR_FUNCTIONS(RecipeFiles)
 
 public:
-    explicit RecipeFiles(Workspace& workspace);
+    explicit RecipeFiles(Workspace& workspace) : m_workspace(workspace), m_job(workspace.errorHandler()) {}
 
     void askToSave(QWidget& parent);
     void askToApply(QWidget& parent);
     /// Replaces the cut and the edits, as one step.
     void apply(const Path& file);
     Job& job() { return m_job; }
-
-signals:
-    void done(const QString& message, shears::ui::Line::Tone tone);
 
 private:
     void save(const Path& file);

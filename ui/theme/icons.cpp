@@ -38,7 +38,9 @@ private:
     Paint m_paint;
 };
 
-QIcon lineIcon(const QString& name, bool isOnAccent)
+} // namespace
+
+QIcon icon(const QString& name, bool isOnAccent)
 {
     return QIcon(new PaintedIcon([name, isOnAccent](QPainter& painter, const QRect& rect, QIcon::Mode mode) {
         QColor colour = mix(theme().text, theme().dimText, 0.4);
@@ -52,18 +54,6 @@ QIcon lineIcon(const QString& name, bool isOnAccent)
             QSvgRenderer(file.readAll().replace("currentColor", colour.name().toLatin1())).render(&painter, rect);
         }
     }));
-}
-
-} // namespace
-
-QIcon icon(const QString& name)
-{
-    return lineIcon(name, false);
-}
-
-QIcon iconOnAccent(const QString& name)
-{
-    return lineIcon(name, true);
 }
 
 void paintRoleMark(QPainter& painter, QPointF centre, diagram::Role role, const Theme& colours)

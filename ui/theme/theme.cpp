@@ -17,7 +17,7 @@ QColor along(std::initializer_list<QRgb> stops, double level)
     return mix(stops.begin()[below], stops.begin()[below + 1], place - static_cast<double>(below));
 }
 
-/// In the order of the enumeration. All are dark enough for white text.
+/// The colours are in the order of the enumeration. All are dark enough for white text.
 constexpr std::array<QRgb, categoryCount> categoryColours{
     0x35609f, // Layer
     0xa8453a, // Activation
@@ -37,14 +37,6 @@ constexpr std::array<QRgb, categoryCount> categoryColours{
     0x5c6e35, // Optimizer
     0x454a52, // Other
 };
-
-Theme withCategories(Theme theme)
-{
-    for (std::size_t i = 0; i < categoryCount; ++i) {
-        theme.categories[i] = QColor(categoryColours[i]);
-    }
-    return theme;
-}
 
 const Theme* current = nullptr;
 
@@ -118,18 +110,16 @@ diagram::FontWidths widthsOf(const QFont& font)
 
 } // namespace
 
-const QColor& Theme::of(diagram::Role role) const
+QColor Theme::of(Category category)
 {
-    switch (role) {
-    case diagram::Role::None:
-        return outline;
-    case diagram::Role::StillNeeded:
-        return needed;
-    case diagram::Role::Feed:
-        return feed;
-    default:
-        return target;
-    }
+    return categoryColours[static_cast<std::size_t>(category)];
+}
+
+QColor Theme::of(diagram::Role role) const
+{
+    // The entries are in the order of the enumeration.
+    const std::array colours{outline, needed, feed, target, target, target};
+    return colours[static_cast<std::size_t>(role)];
 }
 
 QColor Theme::of(const diagram::Diagram& diagram, const diagram::Node& node) const
@@ -142,13 +132,13 @@ QColor Theme::of(const diagram::Diagram& diagram, const diagram::Node& node) con
 
 QColor Theme::ofHeat(double heat)
 {
-    // All dark enough for a white title.
+    // All are dark enough for a white title.
     return along({0x66758b, 0xa36806, 0x9c1020}, heat);
 }
 
 QColor Theme::of(diagram::Badge badge) const
 {
-    // In the order of the enumeration.
+    // The entries are in the order of the enumeration.
     const std::array colours{outline, accent, feed, error, QColor(isDark ? 0xf2b632 : 0xc48100), error};
     return colours[static_cast<std::size_t>(badge)];
 }
@@ -164,11 +154,6 @@ QColor rampColour(double level)
     return along({0x1b1646, 0x2a5a9a, 0x1f9c92, 0x7ccf5c, 0xfbea4b}, level);
 }
 
-QColor nanColour()
-{
-    return 0xdc0a0a;
-}
-
 QColor Theme::faded(const QColor& colour) const
 {
     return mix(colour, canvas, isDark ? 0.76 : 0.78);
@@ -182,47 +167,47 @@ QColor mix(const QColor& from, const QColor& to, double amount)
 
 const Theme& lightTheme()
 {
-    static const Theme light = withCategories({.isDark = false,
-                                               .window = 0xf3f4f6,
-                                               .panel = 0xffffff,
-                                               .canvas = 0xfafbfc,
-                                               .card = 0xffffff,
-                                               .pill = 0xeff2f6,
-                                               .endPill = 0xdde3ec,
-                                               .line = 0xdfe2e7,
-                                               .outline = 0xc3c9d3,
-                                               .edge = 0x727b8a,
-                                               .text = 0x1d232d,
-                                               .dimText = 0x626b7a,
-                                               .accent = 0x176af6,
-                                               .feed = 0x117268,
-                                               .target = 0xd9560b,
-                                               .needed = 0x7a1f8f,
-                                               .warning = 0x996800,
-                                               .error = 0x9f111a});
+    static const Theme light{.isDark = false,
+                             .window = 0xf3f4f6,
+                             .panel = 0xffffff,
+                             .canvas = 0xfafbfc,
+                             .card = 0xffffff,
+                             .pill = 0xeff2f6,
+                             .endPill = 0xdde3ec,
+                             .line = 0xdfe2e7,
+                             .outline = 0xc3c9d3,
+                             .edge = 0x727b8a,
+                             .text = 0x1d232d,
+                             .dimText = 0x626b7a,
+                             .accent = 0x176af6,
+                             .feed = 0x117268,
+                             .target = 0xd9560b,
+                             .needed = 0x7a1f8f,
+                             .warning = 0x996800,
+                             .error = 0x9f111a};
     return light;
 }
 
 const Theme& darkTheme()
 {
-    static const Theme dark = withCategories({.isDark = true,
-                                              .window = 0x22252b,
-                                              .panel = 0x1d2025,
-                                              .canvas = 0x16181c,
-                                              .card = 0x2a2e36,
-                                              .pill = 0x23272e,
-                                              .endPill = 0x363c47,
-                                              .line = 0x32363e,
-                                              .outline = 0x49505c,
-                                              .edge = 0x7d8694,
-                                              .text = 0xe4e7ec,
-                                              .dimText = 0x9ba3b0,
-                                              .accent = 0x6c9dff,
-                                              .feed = 0x2ed4bb,
-                                              .target = 0xff944c,
-                                              .needed = 0xc566bb,
-                                              .warning = 0xeebb40,
-                                              .error = 0xff776c});
+    static const Theme dark{.isDark = true,
+                            .window = 0x22252b,
+                            .panel = 0x1d2025,
+                            .canvas = 0x16181c,
+                            .card = 0x2a2e36,
+                            .pill = 0x23272e,
+                            .endPill = 0x363c47,
+                            .line = 0x32363e,
+                            .outline = 0x49505c,
+                            .edge = 0x7d8694,
+                            .text = 0xe4e7ec,
+                            .dimText = 0x9ba3b0,
+                            .accent = 0x6c9dff,
+                            .feed = 0x2ed4bb,
+                            .target = 0xff944c,
+                            .needed = 0xc566bb,
+                            .warning = 0xeebb40,
+                            .error = 0xff776c};
     return dark;
 }
 

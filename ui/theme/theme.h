@@ -16,7 +16,7 @@ struct Theme {
     QColor canvas;
     QColor card;
     QColor pill;
-    /// Of a model's inputs and outputs.
+    /// This fills the pills of a model's inputs and outputs.
     QColor endPill;
     QColor line;
     QColor outline;
@@ -29,34 +29,33 @@ struct Theme {
     QColor needed;
     QColor warning;
     QColor error;
-    std::array<QColor, categoryCount> categories;
 
-    const QColor& of(Category category) const { return categories[static_cast<std::size_t>(category)]; }
-    const QColor& of(diagram::Role role) const;
+    static QColor of(Category category);
+    QColor of(diagram::Role role) const;
     QColor of(diagram::Badge badge) const;
-    /// Of an op under an overlay, from 0 for the least to 1 for the most.
+    /// Returns the colour of an op under an overlay, from 0 for the least to 1 for the most.
     static QColor ofHeat(double heat);
-    /// By its category, or by its heat under an overlay.
+    /// A node is coloured by its category, or by its heat under an overlay.
     QColor of(const diagram::Diagram& diagram, const diagram::Node& node) const;
-    /// As a removed thing looks. It stays opaque, so that edges which overlap do not add up.
+    /// Returns the colour as a removed thing has it. It stays opaque, so that edges which overlap do not add up.
     QColor faded(const QColor& colour) const;
 };
 
-/// `amount` of the way from one colour to the other.
+/// Returns the colour that lies `amount` of the way from one to the other.
 QColor mix(const QColor& from, const QColor& to, double amount);
 
-/// For numbers as pictures: from dark blue at 0 through green to yellow at 1, getting lighter all the way.
+/// Shows a number as a colour: from dark blue at 0 through green to yellow at 1, getting lighter all the way.
 QColor rampColour(double level);
 
-/// For a NaN in such a picture.
-QColor nanColour();
+/// A NaN has a colour that is not on that ramp.
+inline constexpr QColor nanColour{0xdc, 0x0a, 0x0a};
 
-/// A few hues in turn, which stay apart for colour-blind eyes too.
+/// Tints cycle through a few hues, which stay apart for colour-blind eyes too.
 QColor tintColour(std::uint32_t tint);
 
 const Theme& lightTheme();
 const Theme& darkTheme();
-/// The one in use.
+/// Returns the theme that is in use.
 const Theme& theme();
 
 /// Styles the whole application. `name` is "light", "dark", or empty to follow the desktop.

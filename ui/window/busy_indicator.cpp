@@ -1,15 +1,14 @@
 #include "ui/window/busy_indicator.h"
 
+#include "ui/base/boxes.h"
 #include "ui/theme/icons.h"
 
-#include <QHBoxLayout>
-#include <QLabel>
 #include <QProgressBar>
 #include <QToolButton>
 
 namespace shears::ui {
 
-BusyIndicator::BusyIndicator(QWidget* parent) : QWidget(parent), m_label(new QLabel(this))
+BusyIndicator::BusyIndicator(QWidget* parent) : QWidget(parent)
 {
     auto* bar = new QProgressBar(this);
     m_label->setBuddy(bar);
@@ -20,18 +19,15 @@ BusyIndicator::BusyIndicator(QWidget* parent) : QWidget(parent), m_label(new QLa
     cancel->setText(tr("Cancel"));
     cancel->setToolTip(tr("Cancel"));
     cancel->setFixedSize(22, 18);
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins({});
-    row->addWidget(m_label);
-    row->addWidget(bar);
-    row->addWidget(cancel);
+    hbox({m_label, bar, cancel}, this);
 
-    m_patience.setSingleShot(true);
-    m_patience.setInterval(300);
-    connect(&m_patience, &QTimer::timeout, this, [this] { setVisible(m_job && m_job->isRunning()); });
+    m_delay.setSingleShot(true);
+    m_delay.setInterval(300);
+    connect(&m_delay, &QTimer::timeout, this,
+            [this] { setVisible(!m_running.empty() && m_running.back().first != nullptr); });
     connect(cancel, &QToolButton::clicked, this, [this] {
-        if (m_job) {
-            m_job->cancel();
+        if (!m_running.empty() && m_running.back().first != nullptr) {
+            m_running.back().first->cancel();
         }
     });
     hide();
@@ -48,12 +44,11 @@ void BusyIndicator::follow(Job& job, const QString& text)
     std::erase_if(m_running, [&job](const auto& other) { return other.first == nullptr || other.first == &job; });
     if (job.isRunning()) {
         m_running.emplace_back(&job, text);
-        m_patience.start();
+        m_delay.start();
     }
     if (m_running.empty()) {
         hide();
     } else {
-        m_job = m_running.back().first;
         m_label->setText(m_running.back().second);
     }
 }

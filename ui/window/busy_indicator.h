@@ -2,11 +2,9 @@
 
 #include "ui/base/job.h"
 
+#include <QLabel>
 #include <QPointer>
 #include <QTimer>
-#include <QWidget>
-
-class QLabel;
 
 namespace shears::ui {
 
@@ -22,11 +20,10 @@ public:
 private:
     void follow(Job& job, const QString& text);
 
-    QLabel* m_label;
-    /// With their texts. The latest is shown.
+    QLabel* m_label = new QLabel(this);
+    /// These jobs are running, each with its text. The latest is shown.
     std::vector<std::pair<QPointer<Job>, QString>> m_running;
-    QPointer<Job> m_job;
-    QTimer m_patience;
+    QTimer m_delay;
 };
 
 } // namespace shears::ui

@@ -1,19 +1,30 @@
 #pragma once
 
-#include <QCoreApplication>
+#include "ui/base/settings.h"
+#include "ui/theme/icons.h"
 
-class QAction;
+#include <QCoreApplication>
+#include <QMenuBar>
+
 class QMainWindow;
-class QMenu;
-class QWidget;
 
 namespace shears::ui {
 
 class SearchBox;
 
-/// A window's actions, with the menus and the toolbar that hold them. Others say what each one does.
+/// Holds a window's actions, with their menus and the toolbar. Others say what each action does.
 struct Commands {
     Q_DECLARE_TR_FUNCTIONS(Commands)
+
+private:
+    QMenuBar* m_bar;
+    QMenu* m_file = m_bar->addMenu(tr("&File"));
+    QMenu* m_edit = m_bar->addMenu(tr("&Edit"));
+    QMenu* m_view = m_bar->addMenu(tr("&View"));
+    QMenu* m_run = m_bar->addMenu(tr("&Run"));
+    QMenu* m_deploy = m_bar->addMenu(tr("&Deploy"));
+    QMenu* m_compare = m_bar->addMenu(tr("&Compare"));
+    QMenu* m_help = m_bar->addMenu(tr("&Help"));
 
 public:
     explicit Commands(QMainWindow& window);
@@ -23,75 +34,80 @@ public:
     /// Enables or disables all that needs an open model.
     void setHasModel(bool hasModel) const;
 
-    QAction* open;
-    QAction* openFolder;
-    QAction* openExample;
-    QMenu* recent;
-    QAction* reload;
-    QAction* save;
-    QAction* exportPicture;
-    QAction* close;
+    // Each menu shows its actions in the order of these members.
+    QAction* open = add(m_file, tr("&Open…"), {QKeySequence::Open}, "open");
+    QAction* openFolder = add(m_file, tr("Open &folder…"), {keys("Ctrl+Shift+O")});
+    QMenu* recent = m_file->addMenu(tr("Open &recent"));
+    QAction* openExample = add(m_file, tr("Open the e&xample"));
+    QAction* reload = add(m_file, tr("Re&load"), {Qt::Key_F5});
+    QAction* save = add(separated(m_file), tr("&Save cut…"), {QKeySequence::Save});
+    QAction* exportPicture = add(m_file, tr("&Export picture…"), {keys("Ctrl+E")});
+    QAction* close = add(separated(m_file), tr("&Close window"), {keys("Ctrl+W"), keys("Ctrl+Q")});
 
-    QAction* undo;
-    QAction* redo;
-    QAction* clearCut;
-    QAction* dropPreview;
-    QAction* copyCommand;
-    QAction* contextMenu;
-    QAction* find;
-    QAction* findNext;
-    QAction* findPrevious;
+    QAction* undo = add(m_edit, tr("&Undo"), {QKeySequence::Undo}, "undo");
+    QAction* redo = add(m_edit, tr("&Redo"), {keys("Ctrl+Shift+Z"), keys("Ctrl+Y")}, "redo");
+    QAction* dropPreview = add(separated(m_edit), tr("&Drop the preview"), {Qt::Key_Escape});
+    QAction* clearCut = add(m_edit, tr("C&lear the cut"));
+    QAction* copyCommand = add(m_edit, tr("&Copy as command"), {keys("Ctrl+Shift+C")}, "command");
+    QAction* contextMenu = add(m_edit, tr("Context &menu"), {keys("Shift+F10")});
+    QAction* find = add(separated(m_edit), tr("&Search"), {QKeySequence::Find});
+    QAction* findNext = add(m_edit, tr("&Next match"), {Qt::Key_F3, keys("Ctrl+G")});
+    QAction* findPrevious = add(m_edit, tr("&Previous match"), {keys("Shift+F3"), keys("Ctrl+Shift+G")});
 
-    QAction* highlight;
-    QAction* remove;
-    QAction* fold;
-    QAction* leftToRight;
-    QAction* minimap;
-    QAction* zoomIn;
-    QAction* zoomOut;
-    QAction* zoomToFit;
-    QAction* zoomToSelection;
-    QAction* actualSize;
-    QAction* back;
-    QAction* forward;
-    QMenu* panels;
-    QAction* nextPanel;
-    QAction* previousPanel;
+    QAction* highlight = add(m_view, tr("&Highlight"), {keys("Ctrl+1")});
+    QAction* remove = add(m_view, tr("&Remove"), {keys("Ctrl+2")});
+    QAction* previewOnClick = addSwitch(m_view, tr("&Preview on click"), settings::previewOnClick);
+    QAction* fold = add(separated(m_view), tr("&Fold repeated parts"), {keys("Ctrl+Shift+F")}, "fold");
+    QAction* foldLargeModels = addSwitch(m_view, tr("Open large models fol&ded"), settings::foldLargeModels);
+    QAction* leftToRight = add(m_view, tr("&Left to right"), {keys("Ctrl+L")}, "direction");
+    QAction* minimap = addSwitch(m_view, tr("&Minimap"), settings::minimap);
+    QAction* zoomIn = add(separated(m_view), tr("Zoom &in"), {QKeySequence::ZoomIn, keys("Ctrl+=")}, "plus");
+    QAction* zoomOut = add(m_view, tr("Zoom &out"), {QKeySequence::ZoomOut}, "minus");
+    QAction* zoomToFit = add(m_view, tr("Zoom to fi&t"), {keys("Ctrl+9")}, "fit");
+    QAction* zoomToSelection = add(m_view, tr("Zoom to the &selection"), {keys("Ctrl+8")});
+    QAction* actualSize = add(m_view, tr("&Zoom to 100%"), {keys("Ctrl+0")});
+    QAction* back = add(m_view, tr("&Back"), {QKeySequence::Back}, "back");
+    QAction* forward = add(m_view, tr("For&ward"), {QKeySequence::Forward}, "forward");
+    QMenu* panels = separated(m_view)->addMenu(tr("Pa&nels"));
+    QAction* nextPanel = add(m_view, tr("Ne&xt panel"), {Qt::Key_F6});
+    QAction* previousPanel = add(m_view, tr("Pre&vious panel"), {keys("Shift+F6")});
 
-    QAction* run;
-    QAction* chooseInputs;
-    QAction* firstNan;
-    /// In the order of `diagram::Overlay`.
-    QList<QAction*> overlays;
-    QAction* checkCut;
+    QAction* run = add(m_run, tr("&Run"), {keys("Ctrl+R")}, "run");
+    QAction* chooseInputs = add(m_run, tr("Run on a &picture or arrays…"), {keys("Ctrl+Shift+R")});
+    QAction* firstNan = add(m_run, tr("Go to the first &NaN"));
+    /// The actions are in the order of `diagram::Overlay`.
+    QList<QAction*> overlays{add(separated(m_run), tr("Colour ops by &kind")), add(m_run, tr("Colour ops by &time")),
+                             add(m_run, tr("Colour ops by output &size"))};
+    QAction* checkCut = add(separated(m_run), tr("&Check cut"), {keys("Ctrl+K")});
 
-    QAction* inputShapes;
-    QAction* rename;
-    QAction* toLegacy;
-    QMenu* backends;
-    QAction* cutToFit;
-    QAction* copyReport;
-    QAction* saveBlock;
-    QAction* saveRecipe;
-    QAction* applyRecipe;
+    QMenu* backends = m_deploy->addMenu(icon("chip"), tr("&Back end"));
+    QAction* cutToFit = add(m_deploy, tr("Cut to &fit"));
+    QAction* copyReport = add(m_deploy, tr("Copy re&port"));
+    QAction* saveBlock = add(m_deploy, tr("Save this b&lock as a model…"));
+    QAction* inputShapes = add(separated(m_deploy), tr("&Input shapes…"), {keys("Ctrl+I")});
+    QAction* rename = add(m_deploy, tr("Re&name…"), {Qt::Key_F2});
+    QAction* toLegacy = add(m_deploy, tr("&Convert to legacy"));
+    QAction* saveRecipe = add(separated(m_deploy), tr("&Save recipe…"));
+    QAction* applyRecipe = add(m_deploy, tr("&Apply recipe…"));
 
-    QAction* compareWithModel;
-    QAction* compareWithDump;
-    QAction* nextDifference;
-    QAction* previousDifference;
-    QAction* stopComparing;
+    QAction* compareWithModel = add(m_compare, tr("Compare with a &model…"), {keys("Ctrl+D")});
+    QAction* compareWithDump = add(m_compare, tr("Compare with a &dump…"), {keys("Ctrl+Shift+D")});
+    QAction* nextDifference = add(separated(m_compare), tr("&Next difference"), {Qt::Key_F7});
+    QAction* previousDifference = add(m_compare, tr("&Previous difference"), {keys("Shift+F7")});
+    QAction* stopComparing = add(separated(m_compare), tr("&Stop comparing"));
 
-    QAction* help;
-    QAction* about;
+    QAction* help = add(m_help, tr("&Mouse and keys"), {QKeySequence::HelpContents});
+    QAction* about = add(m_help, tr("&About Shears"));
+
     SearchBox* search;
 
 private:
-    void addFileMenu(QMainWindow& window);
-    void addEditMenu(QMainWindow& window);
-    void addViewMenu(QMainWindow& window);
-    void addRunMenu(QMainWindow& window);
-    void addDeployMenu(QMainWindow& window);
-    void addCompareMenu(QMainWindow& window);
+    static QKeySequence keys(const char* text) { return {text, QKeySequence::PortableText}; }
+    static QAction* add(QMenu* menu, const QString& text, const QList<QKeySequence>& shortcuts = {},
+                        const char* iconName = nullptr);
+    static QAction* addSwitch(QMenu* menu, const QString& text, const settings::Setting<bool>& setting);
+    /// Ends the menu's present group of actions with a line.
+    static QMenu* separated(QMenu* menu);
     void addToolBar(QMainWindow& window);
 
     QList<QAction*> m_needModel;

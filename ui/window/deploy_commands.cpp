@@ -1,7 +1,8 @@
 #include "ui/window/deploy_commands.h"
 
+#include "core/convert/converter.h"
+#include "ui/backends/backend_menu.h"
 #include "ui/edit/edit_dialog.h"
-#include "ui/support/backend_menu.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -9,27 +10,25 @@
 
 namespace shears::ui {
 
-DeployCommands::DeployCommands(Workspace& workspace, const Commands& commands, QWidget& page)
-    : m_workspace(workspace), m_commands(commands), m_page(page), m_recipes(workspace)
+DeployCommands::DeployCommands(Workspace& workspace, BackendCheck& backend, const Commands& commands, QWidget& page)
+    : m_workspace(workspace), m_backend(backend), m_commands(commands), m_page(page), m_recipes(workspace)
 {
-    connectSupport();
+    connectBackend();
     connectEdits();
     connect(commands.saveRecipe, &QAction::triggered, this, [this] { m_recipes.askToSave(m_page); });
     connect(commands.applyRecipe, &QAction::triggered, this, [this] { m_recipes.askToApply(m_page); });
-    connect(&m_recipes, &RecipeFiles::done, this, &DeployCommands::told);
     connect(&workspace.view, &View::selectionChanged, this, &DeployCommands::update);
-    connect(&workspace.support, &SupportCheck::changed, this, &DeployCommands::update);
+    connect(&backend, &BackendCheck::changed, this, &DeployCommands::update);
 }
 
-void DeployCommands::connectSupport()
+void DeployCommands::connectBackend()
 {
-    SupportCheck* check = &m_workspace.support;
     connect(m_commands.backends, &QMenu::aboutToShow, this,
-            [this, check] { fillBackendMenu(*m_commands.backends, *check, m_page); });
-    connect(m_commands.cutToFit, &QAction::triggered, check, &SupportCheck::cutToFit);
-    connect(m_commands.copyReport, &QAction::triggered, this, [this, check] {
-        QGuiApplication::clipboard()->setText(check->report());
-        emit told(tr("Copied the report."), Line::Tone::Good);
+            [this] { fillBackendMenu(*m_commands.backends, m_backend, m_page); });
+    connect(m_commands.cutToFit, &QAction::triggered, &m_backend, &BackendCheck::cutToFit);
+    connect(m_commands.copyReport, &QAction::triggered, this, [this] {
+        QGuiApplication::clipboard()->setText(m_backend.report());
+        m_workspace.tell(tr("Copied the report."), Line::Tone::Good);
     });
     connect(m_commands.saveBlock, &QAction::triggered, this,
             [this] { emit m_workspace.prompts.saveWanted(m_workspace.view.framing().block); });
@@ -53,7 +52,7 @@ void DeployCommands::connectEdits()
     });
     connect(m_commands.toLegacy, &QAction::triggered, this, [this](bool isOn) {
         Edits edits = m_workspace.cut.wantedEdits();
-        edits.toLegacy = isOn;
+        edits.format = isOn ? "legacy" : "";
         m_workspace.cut.edit(edits, isOn ? tr("Convert to legacy") : tr("Keep the format"));
     });
 }
@@ -72,14 +71,13 @@ void DeployCommands::rename(ValueId value, std::optional<std::size_t> output)
 void DeployCommands::update()
 {
     const Program& program = m_workspace.program();
-    const SupportCheck& check = m_workspace.support;
-    m_commands.cutToFit->setEnabled(check.ofCut() != nullptr);
-    m_commands.copyReport->setEnabled(check.ofCut() != nullptr);
+    m_commands.cutToFit->setEnabled(m_backend.ofCut() != nullptr);
+    m_commands.copyReport->setEnabled(m_backend.ofCut() != nullptr);
     m_commands.saveBlock->setEnabled(static_cast<bool>(program.blocks[m_workspace.view.framing().block].owner));
     m_commands.inputShapes->setEnabled(!program.inputs.empty());
     m_commands.rename->setEnabled(static_cast<bool>(m_workspace.view.selection().value()));
-    m_commands.toLegacy->setEnabled(program.format->isRunnable);
-    m_commands.toLegacy->setChecked(m_workspace.cut.edits().toLegacy);
+    m_commands.toLegacy->setEnabled(findConverter(program.format->name(), "legacy") != nullptr);
+    m_commands.toLegacy->setChecked(!m_workspace.cut.edits().format.empty());
     m_commands.saveRecipe->setEnabled(m_workspace.cut.changesModel());
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/backends/backend_check.h"
 #include "ui/edit/recipe_files.h"
 #include "ui/window/commands.h"
 
@@ -10,21 +11,19 @@ class DeployCommands : public QObject {
     Q_OBJECT
 
 public:
-    DeployCommands(Workspace& workspace, const Commands& commands, QWidget& page);
+    DeployCommands(Workspace& workspace, BackendCheck& backend, const Commands& commands, QWidget& page);
 
     /// Enables what can be done now.
     void update();
     RecipeFiles& recipes() { return m_recipes; }
 
-signals:
-    void told(const QString& message, shears::ui::Line::Tone tone);
-
 private:
-    void connectSupport();
+    void connectBackend();
     void connectEdits();
     void rename(ValueId value, std::optional<std::size_t> output);
 
     Workspace& m_workspace;
+    BackendCheck& m_backend;
     const Commands& m_commands;
     QWidget& m_page;
     RecipeFiles m_recipes;

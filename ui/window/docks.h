@@ -7,13 +7,12 @@
 class QDockWidget;
 class QMainWindow;
 class QMenu;
-class QWidget;
 
 namespace shears::ui {
 
 class ModelPage;
 
-/// The places around the canvas. Where the user puts them is remembered.
+/// Holds the places around the canvas, and remembers where the user puts them.
 class Docks {
     Q_DECLARE_TR_FUNCTIONS(Docks)
 
@@ -27,19 +26,23 @@ public:
     void remember() const;
 
 private:
+    /// The saved state of the window knows a dock by its name.
+    QDockWidget* make(const char* name);
     void arrange();
-    void offerValues(ModelPage& page);
-    /// For a dock between the blocks and the lists, whose panel is made when it is first shown. Returns what shows it.
-    std::function<void()> offerOnTheLeft(QDockWidget* dock, ModelPage& page, const std::function<QWidget*()>& panel);
+    /// Shows the dock whenever the feature asks for it. Its panel is made only then, which spares the first picture its
+    /// cost.
+    template <typename Feature, typename Panel>
+    void offer(QDockWidget* dock, ModelPage& page, const Feature& feature, Panel* (ModelPage::*panel)());
+    void bringUp(QDockWidget* dock, const std::function<void()>& fillDock);
 
     QMainWindow& m_window;
-    QDockWidget* m_blocks;
-    QDockWidget* m_lists;
-    QDockWidget* m_cut;
-    QDockWidget* m_inspector;
-    QDockWidget* m_values;
-    QDockWidget* m_support;
-    QDockWidget* m_compare;
+    QDockWidget* m_blocks = make("blocks");
+    QDockWidget* m_lists = make("lists");
+    QDockWidget* m_cut = make("cut");
+    QDockWidget* m_inspector = make("inspector");
+    QDockWidget* m_values = make("values");
+    QDockWidget* m_backend = make("support");
+    QDockWidget* m_compare = make("compare");
     bool m_isFilled = false;
     /// Ends connections with this object. The window would do so too late: it hides the docks as it is destroyed.
     QObject m_lifetime;

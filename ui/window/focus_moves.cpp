@@ -16,7 +16,7 @@
 namespace shears::ui {
 namespace {
 
-/// A frame inside the edge of a widget. It ends itself when the focus moves on.
+/// Draws a frame inside the edge of a widget, and deletes itself when the focus moves on.
 class FocusFrame : public QWidget {
 public:
     explicit FocusFrame(QWidget& target) : QWidget(&target)
@@ -50,7 +50,7 @@ private:
     }
 };
 
-/// The toolbar, the left column, the middle, the right column and the bottom, each from its top down.
+/// Returns the toolbar, the left column, the middle, the right column and the bottom, each from its top down.
 QList<QWidget*> panelsOf(QMainWindow& window)
 {
     QList<QDockWidget*> docks = window.findChildren<QDockWidget*>(Qt::FindDirectChildrenOnly);
@@ -75,7 +75,7 @@ QList<QWidget*> usableStopsIn(QWidget& panel)
     return stops;
 }
 
-/// The control that the panel or its content stands for, as the page does for the canvas, or else the first.
+/// Returns the control that the panel or its content stands for, as the page does for the canvas, or else the first.
 QWidget* mainStopOf(QWidget& panel)
 {
     const QList<QWidget*> stops = usableStopsIn(panel);

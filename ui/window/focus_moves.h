@@ -6,13 +6,13 @@ class QMainWindow;
 
 namespace shears::ui {
 
-/// What Tab does. Returns false if no control takes the focus.
+/// Moves the focus as Tab does, and returns false if no control takes it.
 bool focusNextControl(QMainWindow& window, bool isForward);
 
-/// What F6 does: it goes to the main control of the next panel, even if that floats or lies behind another.
+/// Moves the focus as F6 does: to the main control of the next panel, even if that floats or lies behind another.
 void focusNextPanel(QMainWindow& window, bool isForward);
 
-/// What the menu key does, which many keyboards lack.
+/// Does what the menu key does, which many keyboards lack.
 void openMenuAtFocus();
 
 } // namespace shears::ui

@@ -1,6 +1,6 @@
 #include "ui/window/help.h"
 
-#include "ui/panels/line_list.h"
+#include "ui/lines/line_list.h"
 
 #include <QCoreApplication>
 #include <QDialog>
@@ -46,15 +46,6 @@ public:
                 keyValue(tr("Arrow keys"), tr("Choose a line, or one of its buttons")),
                 keyValue(tr("Return"), tr("Click it"))};
     }
-
-    static QString title() { return tr("Mouse and keys"); }
-    static QString aboutTitle() { return tr("About Shears"); }
-
-    static QString about()
-    {
-        return tr("Shears %1\n\nSee, cut and run PaddlePaddle models. It needs no Python and never uses the network.")
-            .arg(QCoreApplication::applicationVersion());
-    }
 };
 
 } // namespace
@@ -63,9 +54,9 @@ void showMouseAndKeys(QWidget* parent)
 {
     auto* dialog = new QDialog(parent);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(Help::title());
+    dialog->setWindowTitle(Help::tr("Mouse and keys"));
     auto* list = new LineList(dialog);
-    list->setAccessibleName(Help::title());
+    list->setAccessibleName(Help::tr("Mouse and keys"));
     list->setLines(Help::mouseAndKeys());
     (new QVBoxLayout(dialog))->addWidget(list);
     dialog->resize(680, 600);
@@ -74,7 +65,9 @@ void showMouseAndKeys(QWidget* parent)
 
 void showAbout(QWidget* parent)
 {
-    QMessageBox::about(parent, Help::aboutTitle(), Help::about());
+    const QString text =
+        Help::tr("Shears %1\n\nSee, cut and run PaddlePaddle models. It needs no Python and never uses the network.");
+    QMessageBox::about(parent, Help::tr("About Shears"), text.arg(QCoreApplication::applicationVersion()));
 }
 
 } // namespace shears::ui

@@ -1,12 +1,9 @@
 #include "ui/window/main_window.h"
 
 #include "core/formats/locate.h"
-#include "ui/base/language.h"
 #include "ui/base/qt_text.h"
 #include "ui/base/settings.h"
-#include "ui/panels/cut_panel.h"
 #include "ui/theme/icons.h"
-#include "ui/window/busy_indicator.h"
 #include "ui/window/focus_moves.h"
 #include "ui/window/help.h"
 #include "ui/window/model_page.h"
@@ -17,24 +14,15 @@
 #include <QApplication>
 #include <QCloseEvent>
 #include <QFileDialog>
-#include <QLabel>
 #include <QMenu>
 #include <QMessageBox>
 #include <QMimeData>
 #include <QScreen>
-#include <QStackedWidget>
 #include <QStatusBar>
 
 namespace shears::ui {
 
-MainWindow::MainWindow(layout::BandSolver solver)
-    : m_solver(std::move(solver)),
-      m_language(language()),
-      m_commands(*this),
-      m_docks(*this, *m_commands.panels),
-      m_pages(new QStackedWidget(this)),
-      m_summary(new QLabel(this)),
-      m_busy(new BusyIndicator(this))
+MainWindow::MainWindow(layout::BandSolver solver) : m_solver(std::move(solver))
 {
     setWindowTitle("Shears");
     setWindowIcon(icon("shears"));
@@ -49,7 +37,6 @@ MainWindow::MainWindow(layout::BandSolver solver)
     }
 
     connectCommands();
-    connect(&m_loading, &Job::failed, this, [this](const QString& message) { showFailure(message, {}); });
     m_busy->watch(m_loading, tr("Opening"));
 
     // The welcome page is made only if it will be seen, which a model named at the start spares.
@@ -123,7 +110,7 @@ void MainWindow::followLanguage()
     m_busy->watch(m_loading, tr("Opening"));
     if (model) {
         showPage(model);
-        model->restate();
+        model->workspace.cut.followLanguage();
         m_commands.search->setText(query);
     } else if (!m_loading.isRunning()) {
         m_pages->setCurrentWidget(&welcome());
@@ -190,21 +177,21 @@ void MainWindow::startLoading(const Path& path, std::function<Result<Loaded>()> 
 {
     m_summary->setText(tr("Opening %1").arg(shown(toUtf8(path))));
     m_summary->setTextFormat(Qt::PlainText);
-    const auto step = [this] { return m_page != nullptr ? m_page->workspace().cut.history().index() : 0; };
-    m_loading.start([this, path, step, startedAt = step(),
+    const auto undoIndex = [this] { return m_page != nullptr ? m_page->workspace().cut.history().index() : 0; };
+    m_loading.start([this, path, undoIndex, startedAt = undoIndex(),
                      loadModel = std::move(loadModel)](const Job::Context& context) {
         const Result<Loaded> loaded = loadModel();
         const std::vector<Path> programs = !loaded && isFolder(path) ? programsIn(path) : std::vector<Path>();
-        context.post([this, loaded, programs, step, startedAt] {
+        context.post([this, loaded, programs, undoIndex, startedAt] {
             // The page must not go from under a dialog, nor take with it what was done meanwhile.
-            if (m_page != nullptr && (step() != startedAt || QApplication::activeModalWidget() != nullptr)) {
-                showFailure(tr("Nothing was reloaded, because you went on working. Reload again when you are done."),
-                            {});
+            if (m_page != nullptr && (undoIndex() != startedAt || QApplication::activeModalWidget() != nullptr)) {
+                showFailure(tr("Nothing was reloaded, because you went on working. Reload again when you are done."));
                 return;
             }
             loaded ? showModel(*loaded)
                    : showFailure(qt(loaded.error().message), programs.size() > 1 ? programs : std::vector<Path>());
         });
+        return Status();
     });
 }
 
@@ -214,7 +201,7 @@ void MainWindow::reload()
     // A folder may hold a second program by now, but a picked weights file must stay the one that is used.
     const Path& picked = old.source.model;
     const Source source{isFolder(picked) ? old.document->model().programFile : picked, old.source.weights};
-    const Cut& cut = m_page->workspace().cut;
+    const CutEditor& cut = m_page->workspace().cut;
     startLoading(source.model,
                  [source, draft = Draft{cut.document(), cut.request()}] { return ui::reload(source, draft); });
 }
@@ -225,13 +212,13 @@ void MainWindow::showModel(Loaded loaded)
         settings::addRecentFile(pathText(absolutePath(loaded.document->model().programFile)));
     }
     const bool wasUnsaved = m_page != nullptr && m_page->workspace().cut.isUnsaved();
-    const auto backend = m_page != nullptr ? m_page->workspace().support.backend() : std::nullopt;
+    const auto backend = m_page != nullptr ? m_page->model()->backend.backend() : std::nullopt;
     delete m_page;
     showPage(std::make_shared<OpenModel>(std::move(loaded), m_solver));
     if (!wasUnsaved) {
         m_page->workspace().cut.markSaved();
     }
-    m_page->workspace().support.choose(backend);
+    m_page->model()->backend.choose(backend);
 }
 
 void MainWindow::showPage(std::shared_ptr<OpenModel> model)
@@ -246,27 +233,19 @@ void MainWindow::showPage(std::shared_ptr<OpenModel> model)
     m_docks.fill(*m_page);
     m_summary->setText(m_page->summary());
     m_busy->watch(m_page->viewport().layoutJob(), tr("Laying out"));
-    m_busy->watch(m_page->workspace().trial.job(), tr("Running"));
-    m_busy->watch(m_page->workspace().appraisal.checking(), tr("Checking"));
+    m_busy->watch(m_page->model()->runner.job(), tr("Running"));
+    m_busy->watch(m_page->model()->analysis.checking(), tr("Checking"));
     m_busy->watch(m_page->workspace().cut.editing(), tr("Editing"));
-    m_busy->watch(m_page->workspace().support.job(), tr("Judging"));
-    m_busy->watch(m_page->workspace().comparer.job(), tr("Comparing"));
+    m_busy->watch(m_page->model()->backend.job(), tr("Judging"));
+    m_busy->watch(m_page->model()->comparer.job(), tr("Comparing"));
     m_busy->watch(m_page->deploying().recipes().job(), tr("Working on the recipe"));
-    watchSource();
-    m_page->setFocus();
-}
-
-void MainWindow::watchSource()
-{
-    if (m_page->workspace().loaded.isExample()) {
-        return;
+    if (!loaded.isExample()) {
+        whenRewritten(m_page->workspace().document().model(), *m_page, [this] {
+            m_page->cutPanel()->offer(tr("The model has changed on disk. Reload it, and keep the cut"),
+                                      [this] { reload(); });
+        });
     }
-    auto* watcher = new SourceWatcher(m_page->workspace().document().model());
-    watcher->setParent(m_page);
-    connect(watcher, &SourceWatcher::changed, m_page, [this] {
-        m_page->cutPanel()->offer(tr("The model has changed on disk. Reload it, and keep the cut"),
-                                  [this] { reload(); });
-    });
+    m_page->setFocus();
 }
 
 void MainWindow::showFailure(const QString& message, const std::vector<Path>& choices)
@@ -345,7 +324,7 @@ void MainWindow::dropEvent(QDropEvent* event)
         }
     }
     if (models.empty() && !inputs.empty()) {
-        m_page->workspace().trial.takeFiles(inputs);
+        m_page->model()->runner.takeFiles(inputs);
     } else if (models.empty()) {
         models.push_back(pathOf(urls.front().toLocalFile()));
     }

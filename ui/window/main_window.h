@@ -2,20 +2,20 @@
 
 #include "core/picture/layout/band.h"
 #include "ui/base/job.h"
-#include "ui/state/loading.h"
+#include "ui/base/language.h"
+#include "ui/window/busy_indicator.h"
 #include "ui/window/commands.h"
 #include "ui/window/docks.h"
+#include "ui/workspace/loading.h"
 
+#include <QLabel>
 #include <QMainWindow>
+#include <QStackedWidget>
 
 #include <future>
 
-class QLabel;
-class QStackedWidget;
-
 namespace shears::ui {
 
-class BusyIndicator;
 class WelcomePage;
 struct OpenModel;
 
@@ -29,11 +29,11 @@ public:
 
     /// If this window has a model already, the new one gets a window of its own.
     void open(const Source& source);
-    /// For a model that is being loaded already.
+    /// Opens a model that is being loaded already.
     void open(const Path& path, const std::shared_future<Result<Loaded>>& loading);
 
     bool isOpening() const { return m_loading.isRunning(); }
-    /// Null until a model is open.
+    /// The page is null until a model is open.
     ModelPage* page() const { return m_page; }
     const Commands& commands() const { return m_commands; }
 
@@ -58,23 +58,22 @@ private:
     void reload();
     void showModel(Loaded loaded);
     void showPage(std::shared_ptr<OpenModel> model);
-    void watchSource();
-    void showFailure(const QString& message, const std::vector<Path>& choices);
+    void showFailure(const QString& message, const std::vector<Path>& choices = {});
     WelcomePage& welcome();
     void askAboutUnsavedCut(QCloseEvent* event);
 
     layout::BandSolver m_solver;
-    /// That the widgets were made in.
-    QString m_language;
-    Commands m_commands;
-    Docks m_docks;
-    QStackedWidget* m_pages;
-    QLabel* m_summary;
-    BusyIndicator* m_busy;
+    /// The widgets were made in this language.
+    QString m_language = language();
+    Commands m_commands{*this};
+    Docks m_docks{*this, *m_commands.panels};
+    QStackedWidget* m_pages = new QStackedWidget(this);
+    QLabel* m_summary = new QLabel(this);
+    BusyIndicator* m_busy = new BusyIndicator(this);
     WelcomePage* m_welcome = nullptr;
     ModelPage* m_page = nullptr;
     bool m_mayDiscard = false;
-    Job m_loading;
+    Job m_loading{[this](const QString& message) { showFailure(message); }};
 };
 
 } // namespace shears::ui

@@ -1,80 +1,35 @@
 #include "ui/window/model_page.h"
 
+#include "core/engines/engine.h"
 #include "core/platform/system.h"
+#include "ui/base/boxes.h"
 #include "ui/base/qt_text.h"
 #include "ui/base/timing.h"
+#include "ui/canvas/breadcrumbs.h"
+#include "ui/canvas/export_dialog.h"
 #include "ui/canvas/minimap.h"
 #include "ui/canvas/selection_bar.h"
-#include "ui/canvas/trail.h"
-#include "ui/compare/compare_panel.h"
-#include "ui/dialogs/export_dialog.h"
-#include "ui/dialogs/save_dialog.h"
-#include "ui/panels/block_graph.h"
-#include "ui/panels/cut_panel.h"
-#include "ui/panels/inspector.h"
-#include "ui/panels/lists_panel.h"
-#include "ui/support/support_panel.h"
-#include "ui/values/run_panel.h"
-#include "ui/values/values_panel.h"
 #include "ui/window/search_box.h"
 
-#include <QAction>
 #include <QClipboard>
 #include <QFileDialog>
 #include <QGuiApplication>
-#include <QVBoxLayout>
 
 namespace shears::ui {
 
-OpenModel::OpenModel(Loaded loaded, const layout::BandSolver& solver)
-    : workspace(std::move(loaded), solver), viewport(workspace), saving{defaultDestination(workspace.loaded)}
-{
-}
-
-void OpenModel::restate()
-{
-    workspace.cut.restate();
-    workspace.view.restate();
-    workspace.support.restate();
-    workspace.comparer.restate();
-    m_retitling.start([this, document = workspace.loaded.document](const Job::Context& context) {
-        const Document& opened = document->opened();
-        context.post([this, folds = std::make_shared<const Folds>(findFolds(opened.program(), opened.flow()))] {
-            // The same folds are found again, under the same ids.
-            workspace.loaded.folds = folds;
-            workspace.view.restate();
-        });
-    });
-}
-
 ModelPage::ModelPage(std::shared_ptr<OpenModel> model, const Commands& commands, QWidget* parent)
-    : QWidget(parent),
-      m_commands(commands),
-      m_model(std::move(model)),
-      m_workspace(m_model->workspace),
-      m_viewport(m_model->viewport),
-      m_deploying(m_workspace, commands, *this),
-      m_saving(m_model->saving),
-      m_zoomLevel(new QAction(this)),
-      m_canvas(new Canvas(m_workspace, m_viewport, this)),
-      m_blockGraph(new BlockGraph(m_workspace)),
-      m_listsPanel(new ListsPanel(m_workspace)),
-      m_cutPanel(new CutPanel(m_workspace)),
-      m_inspector(new Inspector(m_workspace))
+    : QWidget(parent), m_commands(commands), m_model(std::move(model))
 {
-    auto* minimap = new Minimap(m_workspace, m_viewport, *m_canvas);
+    auto* minimap = new Minimap(m_workspace, m_model->viewport, *m_canvas);
     minimap->setWanted(commands.minimap->isChecked());
     connect(commands.minimap, &QAction::toggled, minimap, &Minimap::setWanted);
-    new SelectionBar(m_workspace, m_viewport, *m_canvas);
+    new SelectionBar(m_workspace, m_model->viewport, *m_canvas);
 
     m_zoomLevel->setToolTip(commands.actualSize->toolTip());
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(0);
-    column->addWidget(new Trail(m_workspace, {commands.back, commands.forward},
-                                {commands.zoomOut, m_zoomLevel, commands.zoomIn, commands.zoomToFit},
-                                {commands.forward, commands.zoomOut, commands.zoomIn}, this));
-    column->addWidget(m_canvas, 1);
+    auto* breadcrumbs = new Breadcrumbs(m_workspace, {commands.back, commands.forward},
+                                        {commands.zoomOut, m_zoomLevel, commands.zoomIn, commands.zoomToFit},
+                                        {commands.forward, commands.zoomOut, commands.zoomIn}, this);
+    vbox({breadcrumbs, {m_canvas, 1}}, this, {}, 0);
     setFocusProxy(m_canvas);
     // In a narrow window the panels give way first.
     setMinimumWidth(330);
@@ -91,59 +46,10 @@ ModelPage::ModelPage(std::shared_ptr<OpenModel> model, const Commands& commands,
 ModelPage::~ModelPage()
 {
     // The widgets refer to the members, which would otherwise be destroyed before them.
-    delete m_blockGraph;
-    delete m_listsPanel;
-    delete m_cutPanel;
-    delete m_inspector;
-    delete m_valuesPanel;
-    delete m_supportPanel;
-    delete m_comparePanel;
+    qDeleteAll(QWidgetList{m_blockGraph, m_listsPanel, m_cutPanel, m_inspector, m_valuesPanel, m_backendPanel,
+                           m_comparePanel});
     qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
     m_workspace.cut.history().disconnect(this);
-}
-
-BlockGraph* ModelPage::blockGraph()
-{
-    return m_blockGraph;
-}
-
-ListsPanel* ModelPage::listsPanel()
-{
-    return m_listsPanel;
-}
-
-CutPanel* ModelPage::cutPanel()
-{
-    return m_cutPanel;
-}
-
-Inspector* ModelPage::inspector()
-{
-    return m_inspector;
-}
-
-ValuesPanel* ModelPage::valuesPanel()
-{
-    if (m_valuesPanel == nullptr) {
-        m_valuesPanel = new ValuesPanel(m_workspace);
-    }
-    return m_valuesPanel;
-}
-
-SupportPanel* ModelPage::supportPanel()
-{
-    if (m_supportPanel == nullptr) {
-        m_supportPanel = new SupportPanel(m_workspace);
-    }
-    return m_supportPanel;
-}
-
-ComparePanel* ModelPage::comparePanel()
-{
-    if (m_comparePanel == nullptr) {
-        m_comparePanel = new ComparePanel(m_workspace);
-    }
-    return m_comparePanel;
 }
 
 QString ModelPage::summary() const
@@ -159,25 +65,23 @@ QString ModelPage::summary() const
 
 void ModelPage::connectEditing()
 {
-    Cut* cut = &m_workspace.cut;
+    CutEditor* cut = &m_workspace.cut;
     connect(m_commands.undo, &QAction::triggered, &cut->history(), &QUndoStack::undo);
     connect(m_commands.redo, &QAction::triggered, &cut->history(), &QUndoStack::redo);
     connect(m_commands.clearCut, &QAction::triggered, cut, [cut] { cut->change(Request(), tr("Clear the cut")); });
     connect(m_commands.dropPreview, &QAction::triggered, this, [this] {
-        m_workspace.cut.stopLooking();
+        m_workspace.cut.clearPreview();
         m_workspace.view.select({});
     });
     connect(m_commands.save, &QAction::triggered, this, [this] { save(); });
     connect(&m_workspace.prompts, &Prompts::saveWanted, this, &ModelPage::save);
-    connect(&m_deploying, &DeployCommands::told, m_cutPanel, &CutPanel::tell);
     connect(m_commands.copyCommand, &QAction::triggered, this, &ModelPage::copyCommand);
     connect(m_commands.exportPicture, &QAction::triggered, this, [this] {
-        auto* dialog = new ExportDialog(m_workspace, m_viewport, this);
-        connect(dialog, &ExportDialog::exported, this,
-                [this](const QString& file) { m_cutPanel->tell(tr("Exported %1").arg(file), Line::Tone::Good); });
-        dialog->open();
+        QString stem = pathText(defaultDestination(m_workspace.loaded));
+        stem.chop(stem.endsWith("-cut") ? 4 : 0);
+        (new ExportDialog(m_workspace, m_model->viewport, stem, this))->open();
     });
-    connect(cut, &Cut::changed, this, &ModelPage::updateCommands);
+    connect(cut, &CutEditor::changed, this, &ModelPage::updateCommands);
     connect(&cut->history(), &QUndoStack::indexChanged, this, &ModelPage::updateCommands);
 }
 
@@ -185,7 +89,7 @@ void ModelPage::connectViewing()
 {
     constexpr double zoomStep = 1.25;
     View* view = &m_workspace.view;
-    Viewport* viewport = &m_viewport;
+    Viewport* viewport = &m_model->viewport;
     connect(m_commands.highlight, &QAction::triggered, view, [view] { view->setRemoving(false); });
     connect(m_commands.remove, &QAction::triggered, view, [view] { view->setRemoving(true); });
     connect(m_commands.fold, &QAction::triggered, view, &View::setFolding);
@@ -203,8 +107,6 @@ void ModelPage::connectViewing()
     connect(m_commands.forward, &QAction::triggered, viewport, &Viewport::goForward);
     connect(view, &View::modesChanged, this, &ModelPage::updateCommands);
     connect(viewport, &Viewport::changed, this, &ModelPage::updateCommands);
-    connect(&viewport->layoutJob(), &Job::failed, this,
-            [this](const QString& message) { m_cutPanel->tell(message, Line::Tone::Error); });
     connect(viewport, &Viewport::pictureGrown, this, [viewport, isLogged = false]() mutable {
         if (viewport->isSettled() && !std::exchange(isLogged, true)) {
             logTiming("layout-done", millisecondsSinceStart());
@@ -231,30 +133,31 @@ void ModelPage::connectSearch()
 
 void ModelPage::connectRunning()
 {
-    Trial* trial = &m_workspace.trial;
-    connect(m_commands.run, &QAction::triggered, trial, [trial] { trial->run(); });
-    connect(m_commands.chooseInputs, &QAction::triggered, this, [this, trial] {
+    Runner* runner = &m_model->runner;
+    connect(m_commands.run, &QAction::triggered, runner, [runner] { runner->run(); });
+    connect(m_commands.chooseInputs, &QAction::triggered, this, [this, runner] {
         const QStringList picked = QFileDialog::getOpenFileNames(this, tr("Choose inputs"), {}, inputFileFilter());
-        std::vector<Path> files;
-        std::ranges::transform(picked, std::back_inserter(files), pathOf);
+        const auto files = collect(picked, pathOf);
         if (!files.empty()) {
-            trial->takeFiles(files);
+            runner->takeFiles(files);
         }
     });
-    connect(m_commands.firstNan, &QAction::triggered, this, [this] { revealFirstNan(m_workspace); });
+    connect(m_commands.firstNan, &QAction::triggered, runner, &Runner::revealFirstNan);
     for (int overlay = 0; QAction * action : m_commands.overlays) {
-        connect(action, &QAction::triggered, trial,
-                [trial, own = overlay++] { trial->setOverlay(static_cast<diagram::Overlay>(own)); });
+        connect(action, &QAction::triggered, runner,
+                [runner, own = overlay++] { runner->setOverlay(static_cast<diagram::Overlay>(own)); });
     }
-    connect(m_commands.checkCut, &QAction::triggered, &m_workspace.appraisal, &Appraisal::check);
-    connect(trial, &Trial::changed, this, &ModelPage::updateCommands);
+    connect(m_commands.checkCut, &QAction::triggered, &m_model->analysis, &CutAnalysis::check);
+    connect(runner, &Runner::changed, this, &ModelPage::updateCommands);
 }
 
 void ModelPage::connectComparing()
 {
-    Comparer* comparer = &m_workspace.comparer;
-    connect(m_commands.compareWithModel, &QAction::triggered, this, [this] { askForSecondModel(m_workspace, this); });
-    connect(m_commands.compareWithDump, &QAction::triggered, this, [this] { askForDump(m_workspace, this); });
+    Comparer* comparer = &m_model->comparer;
+    connect(m_commands.compareWithModel, &QAction::triggered, this,
+            [this, comparer] { askForSecondModel(m_workspace, *comparer, *this); });
+    connect(m_commands.compareWithDump, &QAction::triggered, this,
+            [this, comparer] { askForDump(m_workspace, *comparer, *this); });
     connect(m_commands.nextDifference, &QAction::triggered, comparer, [comparer] { comparer->step(1); });
     connect(m_commands.previousDifference, &QAction::triggered, comparer, [comparer] { comparer->step(-1); });
     connect(m_commands.stopComparing, &QAction::triggered, comparer, &Comparer::stop);
@@ -275,18 +178,18 @@ void ModelPage::updateCommands()
     m_commands.fold->setEnabled(view.canFold());
     m_commands.fold->setChecked(view.isFolding());
     m_commands.leftToRight->setChecked(view.framing().direction == layout::Direction::LeftToRight);
-    m_commands.back->setEnabled(m_viewport.canGoBack());
-    m_commands.forward->setEnabled(m_viewport.canGoForward());
-    const Trial& trial = m_workspace.trial;
-    m_commands.firstNan->setEnabled(trial.recording() && trial.recording()->firstNan);
-    m_commands.overlays[static_cast<int>(trial.overlay())]->setChecked(true);
+    m_commands.back->setEnabled(m_model->viewport.canGoBack());
+    m_commands.forward->setEnabled(m_model->viewport.canGoForward());
+    const Runner& runner = m_model->runner;
+    m_commands.firstNan->setEnabled(runner.recording() && runner.recording()->firstNan);
+    m_commands.overlays[static_cast<int>(runner.overlay())]->setChecked(true);
     m_commands.checkCut->setEnabled(m_workspace.cut.changesModel());
-    m_commands.compareWithDump->setEnabled(m_workspace.program().format->isRunnable);
+    m_commands.compareWithDump->setEnabled(engines::canRun(m_workspace.document()));
     for (QAction* action : {m_commands.nextDifference, m_commands.previousDifference, m_commands.stopComparing}) {
-        action->setEnabled(!m_workspace.comparer.subject().empty());
+        action->setEnabled(!m_model->comparer.subject().empty());
     }
     m_deploying.update();
-    const double percent = 100 * m_viewport.camera().zoom;
+    const double percent = 100 * m_model->viewport.camera().zoom;
     m_zoomLevel->setText(percent < 1 ? "<1%" : QString::number(qRound(percent)) + '%');
 }
 
@@ -298,12 +201,10 @@ void ModelPage::save(BlockId block)
     }
     const Path forBlock =
         siblingDestination(defaultDestination(m_workspace.loaded), fmt::format("block-{}", block.get()));
-    auto* dialog = new SaveDialog(m_workspace, block ? SaveText{forBlock, {}, block} : m_saving, this);
+    auto* dialog = new SaveDialog(m_workspace, block ? SaveText{forBlock, {}, block} : m_model->saving, this);
     connect(dialog, &SaveDialog::saved, this, [this](const SaveText& saving, const std::vector<Path>& programs) {
-        m_saving = saving.block ? m_saving : saving;
-        std::vector<std::string> names;
-        std::ranges::transform(programs, std::back_inserter(names), toUtf8);
-        m_cutPanel->tell(tr("Saved %1").arg(shown(listed(names))), Line::Tone::Good);
+        m_model->saving = saving.block ? m_model->saving : saving;
+        m_cutPanel->tell(tr("Saved %1").arg(shown(listed(collect(programs, toUtf8)))), Line::Tone::Good);
     });
     dialog->open();
 }
@@ -312,7 +213,7 @@ void ModelPage::copyCommand()
 {
     const Shell shell = usesWindowsShell() ? Shell::PowerShell : Shell::Posix;
     QGuiApplication::clipboard()->setText(
-        qt(commandFor(m_workspace.document(), m_workspace.cut.shownRequest(), m_saving, shell)));
+        qt(commandFor(m_workspace.document(), m_workspace.cut.shownRequest(), m_model->saving, shell)));
     m_cutPanel->tell(tr("Copied the shears-cli command that makes this cut."), Line::Tone::Good);
 }
 

@@ -1,38 +1,22 @@
 #pragma once
 
-#include "core/document/command_text.h"
+#include "ui/backends/backend_panel.h"
+#include "ui/canvas/block_graph.h"
 #include "ui/canvas/canvas.h"
+#include "ui/compare/compare_panel.h"
+#include "ui/contents/inspector.h"
+#include "ui/contents/lists_panel.h"
+#include "ui/cut/cut_panel.h"
+#include "ui/run/values_panel.h"
 #include "ui/window/deploy_commands.h"
+#include "ui/window/open_model.h"
 
+#include <QAction>
 #include <QPointer>
 
 namespace shears::ui {
 
-class BlockGraph;
-class ComparePanel;
-class CutPanel;
-class Inspector;
-class ListsPanel;
-class SupportPanel;
-class ValuesPanel;
-
-/// All that outlives a page's widgets, which are made anew for another language.
-struct OpenModel {
-    OpenModel(Loaded loaded, const layout::BandSolver& solver);
-
-    /// Has the core say again what it said about the cut, the picture, the back end and the comparison.
-    void restate();
-
-    Workspace workspace;
-    Viewport viewport;
-    /// Where the cut was last saved.
-    SaveText saving;
-
-private:
-    Job m_retitling;
-};
-
-/// The middle of the window while a model is open. It makes the panels too, and gives the commands their meaning.
+/// Fills the middle of the window while a model is open. It makes the panels too, and gives the commands their meaning.
 class ModelPage : public QWidget {
     Q_OBJECT
 
@@ -42,25 +26,31 @@ public:
 
     const std::shared_ptr<OpenModel>& model() const { return m_model; }
     Workspace& workspace() { return m_workspace; }
-    Viewport& viewport() { return m_viewport; }
+    Viewport& viewport() { return m_model->viewport; }
     Canvas& canvas() { return *m_canvas; }
     // These go into the window's docks, but end with the page.
-    BlockGraph* blockGraph();
-    ListsPanel* listsPanel();
-    CutPanel* cutPanel();
-    Inspector* inspector();
-    // These are made when they are first asked for.
-    ValuesPanel* valuesPanel();
-    SupportPanel* supportPanel();
-    ComparePanel* comparePanel();
+    BlockGraph* blockGraph() { return m_blockGraph; }
+    ListsPanel* listsPanel() { return m_listsPanel; }
+    CutPanel* cutPanel() { return m_cutPanel; }
+    Inspector* inspector() { return m_inspector; }
+    // These are made when they are first asked for, which spares the first picture their cost.
+    ValuesPanel* valuesPanel() { return made(m_valuesPanel, m_model->runner); }
+    BackendPanel* backendPanel() { return made(m_backendPanel, m_model->backend); }
+    ComparePanel* comparePanel() { return made(m_comparePanel, m_model->comparer); }
     DeployCommands& deploying() { return m_deploying; }
 
-    /// "legacy 2.3.0 · 360 ops in 1 block · 4.6 MB of weights".
+    /// Returns a text such as "legacy 2.3.0 · 360 ops in 1 block · 4.6 MB of weights".
     QString summary() const;
-    /// That block as a model, or without one the shown cut and the edits.
+    /// Offers to save that block as a model, or without one the shown cut and the edits.
     void save(BlockId block = {});
 
 private:
+    template <typename Panel, typename State>
+    Panel* made(QPointer<Panel>& panel, State& state)
+    {
+        return panel != nullptr ? panel : panel = new Panel(m_workspace, state);
+    }
+
     void connectEditing();
     void connectViewing();
     void connectSearch();
@@ -71,18 +61,16 @@ private:
 
     const Commands& m_commands;
     std::shared_ptr<OpenModel> m_model;
-    Workspace& m_workspace;
-    Viewport& m_viewport;
-    DeployCommands m_deploying;
-    SaveText& m_saving;
-    QAction* m_zoomLevel;
-    Canvas* m_canvas;
-    QPointer<BlockGraph> m_blockGraph;
-    QPointer<ListsPanel> m_listsPanel;
-    QPointer<CutPanel> m_cutPanel;
-    QPointer<Inspector> m_inspector;
+    Workspace& m_workspace = m_model->workspace;
+    DeployCommands m_deploying{m_workspace, m_model->backend, m_commands, *this};
+    QAction* m_zoomLevel = new QAction(this);
+    Canvas* m_canvas = new Canvas(m_workspace, m_model->viewport, m_model->backend, this);
+    QPointer<BlockGraph> m_blockGraph = new BlockGraph(m_workspace);
+    QPointer<ListsPanel> m_listsPanel = new ListsPanel(m_workspace);
+    QPointer<CutPanel> m_cutPanel = new CutPanel(m_workspace, m_model->analysis);
+    QPointer<Inspector> m_inspector = new Inspector(m_workspace, m_model->runner, m_model->backend);
     QPointer<ValuesPanel> m_valuesPanel;
-    QPointer<SupportPanel> m_supportPanel;
+    QPointer<BackendPanel> m_backendPanel;
     QPointer<ComparePanel> m_comparePanel;
 };
 

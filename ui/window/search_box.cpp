@@ -1,16 +1,15 @@
 #include "ui/window/search_box.h"
 
+#include "ui/base/boxes.h"
 #include "ui/base/qt_text.h"
 #include "ui/theme/icons.h"
 
-#include <QHBoxLayout>
 #include <QKeyEvent>
-#include <QLabel>
 #include <QToolButton>
 
 namespace shears::ui {
 
-SearchBox::SearchBox(QWidget* parent) : QLineEdit(parent), m_tools(new QWidget(this)), m_count(new QLabel(m_tools))
+SearchBox::SearchBox(QWidget* parent) : QLineEdit(parent)
 {
     setAccessibleName(tr("Search"));
     setToolTip(
@@ -22,10 +21,7 @@ SearchBox::SearchBox(QWidget* parent) : QLineEdit(parent), m_tools(new QWidget(t
 
     m_count->setObjectName("dim");
     m_tools->setCursor(Qt::ArrowCursor);
-    auto* tools = new QHBoxLayout(m_tools);
-    tools->setContentsMargins({});
-    tools->setSpacing(3);
-    tools->addWidget(m_count);
+    QBoxLayout* tools = hbox({m_count}, m_tools, {}, 3);
     const auto addButton = [&](const char* name, const QString& text, const std::function<void()>& act) {
         auto* button = new QToolButton(m_tools);
         button->setIcon(icon(name));
@@ -38,10 +34,7 @@ SearchBox::SearchBox(QWidget* parent) : QLineEdit(parent), m_tools(new QWidget(t
     addButton("up", tr("Previous match (Shift+Return)"), [this] { emit stepRequested(-1); });
     addButton("down", tr("Next match (Return)"), [this] { emit stepRequested(1); });
     addButton("close", tr("Clear (Esc)"), [this] { clear(); });
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(0, 0, 6, 0);
-    row->addStretch();
-    row->addWidget(m_tools);
+    hbox({spacer, m_tools}, this, {0, 0, 6, 0});
     m_tools->hide();
 }
 

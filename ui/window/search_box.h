@@ -1,12 +1,11 @@
 #pragma once
 
+#include <QLabel>
 #include <QLineEdit>
-
-class QLabel;
 
 namespace shears::ui {
 
-/// The search field, with its count and its buttons for the next and the previous match.
+/// The search field also shows its count, and buttons for the next and the previous match.
 class SearchBox : public QLineEdit {
     Q_OBJECT
 
@@ -16,7 +15,7 @@ public:
     void setCount(const QString& text);
 
 signals:
-    /// 1 for the next match, -1 for the previous.
+    /// `direction` is 1 for the next match, and -1 for the previous one.
     void stepRequested(int direction);
     void listRequested();
     void left();
@@ -27,8 +26,8 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    QWidget* m_tools;
-    QLabel* m_count;
+    QWidget* m_tools = new QWidget(this);
+    QLabel* m_count = new QLabel(m_tools);
 };
 
 } // namespace shears::ui

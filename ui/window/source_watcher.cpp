@@ -1,42 +1,43 @@
 #include "ui/window/source_watcher.h"
 
+#include <QTimer>
+
 namespace shears::ui {
 
-SourceWatcher::SourceWatcher(const Model& model) : m_files{model.programFile}
+void whenRewritten(const Model& model, QObject& owner, const std::function<void()>& changed)
 {
     // An export writes all its files, so a few of them are enough.
     constexpr std::size_t mostFiles = 3;
+    std::vector<Path> files{model.programFile};
     for (const WeightSource& source : model.weights.sources) {
-        if (!source.memory && m_files.size() < mostFiles) {
-            m_files.push_back(source.file);
+        if (!source.memory && files.size() < mostFiles) {
+            files.push_back(source.file);
         }
     }
-    m_opened = m_latest = stamps();
+    const auto stamps = [files] {
+        std::vector<std::optional<FileStamp>> all;
+        for (const Path& file : files) {
+            const auto stamp = stampOf(file);
+            all.push_back(stamp ? std::optional(*stamp) : std::nullopt);
+        }
+        return all;
+    };
+    const auto opened = stamps();
+    if (!opened.front()) {
+        return;
+    }
+
     // Exporters replace files and whole folders, which the system's notices lose track of, as they do on shared drives.
     constexpr int milliseconds = 700;
-    connect(&m_timer, &QTimer::timeout, this, &SourceWatcher::look);
-    if (m_opened.front()) {
-        m_timer.start(milliseconds);
-    }
-}
-
-SourceWatcher::Stamps SourceWatcher::stamps() const
-{
-    Stamps all;
-    for (const Path& file : m_files) {
-        const auto stamp = stampOf(file);
-        all.push_back(stamp ? std::optional(*stamp) : std::nullopt);
-    }
-    return all;
-}
-
-void SourceWatcher::look()
-{
-    const Stamps before = std::exchange(m_latest, stamps());
-    if (m_latest == before && m_latest != m_opened && m_latest.front()) {
-        m_timer.stop();
-        emit changed();
-    }
+    auto* timer = new QTimer(&owner);
+    timer->callOnTimeout(&owner, [=, latest = opened]() mutable {
+        const auto before = std::exchange(latest, stamps());
+        if (latest == before && latest != opened && latest.front()) {
+            timer->stop();
+            changed();
+        }
+    });
+    timer->start(milliseconds);
 }
 
 } // namespace shears::ui

@@ -1,14 +1,11 @@
 #include "ui/window/welcome_page.h"
 
-#include "ui/base/qt_text.h"
+#include "ui/base/boxes.h"
 #include "ui/base/settings.h"
-#include "ui/panels/line_list.h"
 #include "ui/theme/icons.h"
 
 #include <QAction>
-#include <QBoxLayout>
 #include <QDir>
-#include <QLabel>
 #include <QPushButton>
 #include <QStyle>
 
@@ -16,23 +13,16 @@ namespace shears::ui {
 
 std::vector<Path> recentModels()
 {
-    std::vector<Path> paths;
-    for (const QString& file : settings::recentFiles.get()) {
-        paths.push_back(pathOf(file));
-    }
-    return paths;
+    return collect(settings::recentFiles.get(), pathOf);
 }
 
-WelcomePage::WelcomePage(const Commands& commands, QWidget* parent)
-    : QWidget(parent), m_dropArea(new QWidget(this)), m_error(new QLabel(this)), m_files(new LineList(this))
+WelcomePage::WelcomePage(const Commands& commands, QWidget* parent) : QWidget(parent)
 {
     constexpr int width = 620;
     setObjectName("welcome");
     setAttribute(Qt::WA_StyledBackground);
     m_dropArea->setObjectName("dropArea");
-    auto* inside = new QVBoxLayout(m_dropArea);
-    inside->setContentsMargins(32, 40, 32, 40);
-    inside->setSpacing(10);
+    QBoxLayout* inside = vbox({}, m_dropArea, {32, 40, 32, 40}, 10);
     const auto addLabel = [&](const QString& text, const char* style) {
         auto* label = new QLabel(text, m_dropArea);
         label->setObjectName(style);
@@ -44,8 +34,7 @@ WelcomePage::WelcomePage(const Commands& commands, QWidget* parent)
     addLabel(tr("Drop a PaddlePaddle or ONNX model here"), "headline");
     addLabel(tr("Its folder, its .pdmodel, .json, __model__ or .onnx file, or its weights"), "dim");
 
-    auto* buttons = new QHBoxLayout;
-    buttons->addStretch();
+    QBoxLayout* buttons = hbox({spacer});
     for (QAction* action : {commands.open, commands.openFolder, commands.openExample}) {
         auto* button = new QPushButton(action->iconText(), m_dropArea);
         button->setAutoDefault(true);
@@ -66,17 +55,12 @@ WelcomePage::WelcomePage(const Commands& commands, QWidget* parent)
     m_files->setObjectName("welcome");
     m_files->setAccessibleName(tr("Recent models"));
 
-    auto* column = new QVBoxLayout;
-    column->addStretch(3);
-    for (QWidget* part : std::initializer_list<QWidget*>{m_dropArea, m_error, m_files}) {
+    for (QWidget* part : QWidgetList{m_dropArea, m_error, m_files}) {
         part->setFixedWidth(width);
-        column->addWidget(part);
     }
-    column->addStretch(4);
     auto* row = new QHBoxLayout(this);
-    row->addStretch();
-    row->addLayout(column);
-    row->addStretch();
+    addTo(*row, {spacer, vbox({{nullptr, 3}, m_dropArea, m_error, m_files, {nullptr, 4}}), spacer},
+          row->contentsMargins());
     list(tr("Recent"), recentModels());
 }
 

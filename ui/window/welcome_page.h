@@ -1,17 +1,15 @@
 #pragma once
 
 #include "core/platform/files.h"
+#include "ui/lines/line_list.h"
 #include "ui/window/commands.h"
 
-#include <QWidget>
-
-class QLabel;
+#include <QLabel>
 
 namespace shears::ui {
 
-class LineList;
-
-/// The middle of the window while no model is open: a drop area, recent files, and why the last one did not open.
+/// Fills the middle of the window while no model is open, with a drop area, recent files, and why the last one did not
+/// open.
 class WelcomePage : public QWidget {
     Q_OBJECT
 
@@ -29,12 +27,12 @@ signals:
 private:
     void list(const QString& title, const std::vector<Path>& paths);
 
-    QWidget* m_dropArea;
-    QLabel* m_error;
-    LineList* m_files;
+    QWidget* m_dropArea = new QWidget(this);
+    QLabel* m_error = new QLabel(this);
+    LineList* m_files = new LineList(this);
 };
 
-/// The newest first.
+/// The newest model comes first.
 std::vector<Path> recentModels();
 
 } // namespace shears::ui

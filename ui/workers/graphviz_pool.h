@@ -14,7 +14,7 @@ namespace shears::ui {
 class GraphvizPool {
 public:
     struct Limits {
-        /// Zero means one for each core.
+        /// Zero means one worker for each core.
         unsigned workerCount = 0;
         /// A worker that spends longer on one band is killed.
         std::chrono::milliseconds timePerBand{3000};

@@ -58,7 +58,7 @@ private:
     struct Side {
         std::vector<std::vector<std::size_t>> next;
         std::vector<std::size_t> seenIn;
-        /// Each group with how many of its edges have been followed.
+        /// Each group is listed with the number of its edges that have been followed.
         std::vector<std::pair<std::size_t, std::size_t>> stack;
     };
 

@@ -51,11 +51,10 @@ DataFlow::DataFlow(const Program& program)
     m_definitions.reserve(program.ops.size());
     for (const OpId id : program.ops.ids()) {
         const Op& op = program.ops[id];
-        m_definitions.add(&definitionOf(op));
+        m_definitions.add(op.definition);
         for (const Input& input : op.inputs) {
-            // Where values go by name, what an owner lists for its blocks is only a claim.
-            const bool isClaim =
-                input.isPassedOn && program.format->rewritesNames && input.slot == definition(id).captureSlot;
+            // What an owner lists in a slot for its blocks is only a claim.
+            const bool isClaim = input.isPassedOn && !input.slot.empty() && input.slot == definition(id).captureSlot;
             if (input.value && !isClaim) {
                 read(id, input.value);
             }
@@ -123,10 +122,10 @@ std::vector<ValueId> resultsOf(const Program& program, OpId op)
     return results;
 }
 
-bool isRandom(const Op& op, const OpDefinition& entry)
+bool isRandom(const Op& op, const OpDefinition& definition)
 {
-    return entry.behaviour == Behaviour::Random ||
-           (entry.behaviour == Behaviour::RandomInTraining && !op.isTest.value_or(false));
+    return definition.behaviour == Behaviour::Random ||
+           (definition.behaviour == Behaviour::RandomInTraining && !op.isTest.value_or(false));
 }
 
 } // namespace shears

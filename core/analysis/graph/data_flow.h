@@ -1,24 +1,23 @@
 #pragma once
 
-#include "core/ops/catalogue.h"
-#include "core/program/program.h"
+#include "core/ops/definition.h"
 
 namespace shears {
 
-/// Who really reads what, whatever the slots of loops and branches list.
+/// Knows who really reads what, whatever the slots of loops and branches list.
 class DataFlow {
 public:
     explicit DataFlow(const Program& program);
 
-    /// What an op needs from outside itself, each value once: its operands, what it changes in place, and whatever
-    /// its blocks take from outside.
+    /// Lists what an op needs from outside itself, each value once: its operands, what it changes in place, and
+    /// whatever its blocks take from outside.
     std::span<const ValueId> reads(OpId op) const { return m_reads[op]; }
-    /// The ops, in any block, whose `reads` hold the value.
+    /// Lists the ops, in any block, whose `reads` hold the value.
     std::span<const OpId> readers(ValueId value) const { return m_readers[value]; }
-    /// The outer values that a block or its own blocks use.
+    /// Lists the outer values that a block or its own blocks use.
     std::span<const ValueId> captures(BlockId block) const { return m_captures[block]; }
 
-    /// The same on every run, whatever the inputs: weights, literals, and what is computed from those alone.
+    /// Weights, literals and what is computed from those alone are the same on every run, whatever the inputs.
     bool isConstant(ValueId value) const { return m_isConstant[value]; }
     const OpDefinition& definition(OpId op) const { return *m_definitions[op]; }
 
@@ -32,10 +31,10 @@ private:
     Table<OpId, const OpDefinition*> m_definitions;
 };
 
-/// The values that an op makes, each once; not those that it lists and leaves as they are.
+/// Lists the values that an op makes, each once, and not those that it lists and leaves as they are.
 std::vector<ValueId> resultsOf(const Program& program, OpId op);
 
-/// Whether two runs may give different results.
-bool isRandom(const Op& op, const OpDefinition& entry);
+/// Tells whether two runs may give different results.
+bool isRandom(const Op& op, const OpDefinition& definition);
 
 } // namespace shears

@@ -17,8 +17,8 @@ struct CutProblem {
     std::vector<std::size_t> sinks;
 };
 
-/// The cheapest nodes without which no path leads from a source to a sink; of equals, those nearest the sources.
-/// None if a path has only uncuttable nodes.
+/// Finds the cheapest nodes without which no path leads from a source to a sink, and of equal choices the one nearest
+/// the sources. Returns nothing if a path has only uncuttable nodes.
 std::optional<std::vector<std::size_t>> cheapestCut(const CutProblem& problem);
 
 } // namespace shears

@@ -1,5 +1,7 @@
 #include "core/analysis/graph/op_graph.h"
 
+#include "core/base/group_by.h"
+
 #include <algorithm>
 
 namespace shears {
@@ -35,10 +37,7 @@ Result<OpGraph> OpGraph::build(std::vector<OpId> ops, std::vector<Edge> edges)
         }
     }
     graph.m_pending = {count, edges};
-    for (auto& [from, to] : edges) {
-        std::swap(from, to);
-    }
-    graph.m_preceding = {count, edges};
+    graph.m_preceding = groupBy(count, edges, &Edge::second, &Edge::first);
     return graph;
 }
 

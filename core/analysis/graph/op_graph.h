@@ -5,15 +5,15 @@
 
 namespace shears {
 
-/// Which ops must run before which. Parallel edges count once.
+/// Knows which ops must run before which. Parallel edges count once.
 class OpGraph {
 public:
-    /// From the op that writes a value to one that reads it.
+    /// An edge leads from the op that writes a value to one that reads it.
     using Edge = std::pair<OpId, OpId>;
 
     /// Fails if an op is listed twice, or an edge has an end that is not listed.
     static Result<OpGraph> build(std::vector<OpId> ops, std::vector<Edge> edges);
-    /// Every op of a program. Edges join ops of one block; an owner stands in for the ops in its blocks.
+    /// Takes every op of a program. Edges join ops of one block, so an owner stands in for the ops in its blocks.
     static OpGraph of(const Program& program, const DataFlow& flow);
 
     std::span<const OpId> allOps() const { return m_ops; }
@@ -24,7 +24,7 @@ public:
 
     /// Visits each descendant once, breadth-first, until `visit` returns false. Tells whether it got to the end.
     Result<bool> visitAllPendingOps(OpId op, const std::function<bool(OpId)>& visit) const;
-    /// The same for ancestors.
+    /// Visits each ancestor once, in the same way.
     Result<bool> visitAllPrecedingOps(OpId op, const std::function<bool(OpId)>& visit) const;
 
     /// Visits each op after all that precede it. Fails on a cycle, before any visit.

@@ -23,11 +23,11 @@ public:
         const PositionPair end(reach(edits, diagonal), reach(edits, diagonal) - diagonal);
         const auto first = std::ssize(pairs);
         for (; edits >= 0; --edits) {
-            const Step step = stepInto(edits, diagonal);
-            for (std::ptrdiff_t x = reach(edits, diagonal) - 1; x >= step.x; --x) {
+            const Edit edit = editInto(edits, diagonal);
+            for (std::ptrdiff_t x = reach(edits, diagonal) - 1; x >= edit.x; --x) {
                 pairs.emplace_back(offset.first + x, offset.second + x - diagonal);
             }
-            diagonal = step.from;
+            diagonal = edit.from;
         }
         std::reverse(pairs.begin() + first, pairs.end());
         return end;
@@ -36,30 +36,31 @@ public:
 private:
     static constexpr std::ptrdiff_t nowhere = -1;
 
-    struct Step {
+    struct Edit {
         std::ptrdiff_t x = nowhere;
         std::ptrdiff_t from = 0;
     };
 
-    /// How far into `a` so many edits lead, on the diagonal where that is `diagonal` ahead of the position in `b`.
+    /// Tells how far into `a` so many edits lead, on the diagonal where that is `diagonal` ahead of the position in
+    /// `b`.
     std::ptrdiff_t reach(std::ptrdiff_t edits, std::ptrdiff_t diagonal) const
     {
         return std::abs(diagonal) > edits ? nowhere : m_reaches[edits * (edits + 1) / 2 + (diagonal + edits) / 2];
     }
 
-    Step stepInto(std::ptrdiff_t edits, std::ptrdiff_t diagonal) const
+    Edit editInto(std::ptrdiff_t edits, std::ptrdiff_t diagonal) const
     {
         if (edits == 0) {
             return {0, 0};
         }
-        Step step;
+        Edit edit;
         if (const auto x = reach(edits - 1, diagonal + 1); x != nowhere && x - diagonal <= std::ssize(m_b)) {
-            step = {x, diagonal + 1};
+            edit = {x, diagonal + 1};
         }
-        if (const auto x = reach(edits - 1, diagonal - 1); x != nowhere && x < std::ssize(m_a) && x >= step.x) {
-            step = {x + 1, diagonal - 1};
+        if (const auto x = reach(edits - 1, diagonal - 1); x != nowhere && x < std::ssize(m_a) && x >= edit.x) {
+            edit = {x + 1, diagonal - 1};
         }
-        return step;
+        return edit;
     }
 
     /// Returns the diagonal that gets furthest.
@@ -68,7 +69,7 @@ private:
         std::ptrdiff_t best = 0;
         std::ptrdiff_t furthest = nowhere;
         for (std::ptrdiff_t diagonal = -edits; diagonal <= edits; diagonal += 2) {
-            std::ptrdiff_t x = stepInto(edits, diagonal).x;
+            std::ptrdiff_t x = editInto(edits, diagonal).x;
             while (x != nowhere && x < std::ssize(m_a) && x - diagonal < std::ssize(m_b) &&
                    m_a[x] == m_b[x - diagonal]) {
                 ++x;

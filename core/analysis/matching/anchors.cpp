@@ -1,6 +1,7 @@
 #include "core/analysis/matching/anchors.h"
 
 #include "core/analysis/matching/landmarks.h"
+#include "core/base/positions.h"
 #include "core/base/text.h"
 #include "core/program/names.h"
 
@@ -10,6 +11,13 @@
 #include <charconv>
 #include <cmath>
 #include <map>
+#include <ranges>
+#include <set>
+
+// Suppose a recipe's target is the relu of the third of twelve equal layers, and the new export has another head. All
+// the hashes above that relu still agree, which no other relu's did in the first model, so it is found. Had the stem
+// changed too, the near hashes would fit all twelve. It would then be found by having hardly moved, or by being the
+// third of twelve. With thirteen layers neither is certain, and the anchor is refused with its candidates.
 
 namespace shears {
 namespace {
@@ -29,29 +37,30 @@ constexpr std::size_t leastSeries = 3;
 constexpr double mostShift = 32;
 
 /// How many of an anchor's hashes a landmark shares.
-struct Likeness {
+struct Similarity {
     LandmarkId id;
     std::uint32_t above = 0;
     std::uint32_t below = 0;
-    /// The landmark's own.
+    /// These are copied from the landmark.
     std::uint32_t depth = 0;
     std::uint32_t height = 0;
 
     bool reaches(std::size_t level) const { return above >= level && below >= level; }
-    bool beats(const Likeness& other) const
+    bool beats(const Similarity& other) const
     {
         return above >= other.above && below >= other.below && above + below > other.above + other.below;
     }
 };
 
 /// How much deeper it lies than the anchor did, and how much higher. In doubles, since an anchor may hold any number.
-std::pair<double, double> shiftOf(const Likeness& likeness, const Anchor& anchor)
+std::pair<double, double> shiftOf(const Similarity& similarity, const Anchor& anchor)
 {
-    return {likeness.depth - static_cast<double>(anchor.depth), likeness.height - static_cast<double>(anchor.height)};
+    return {similarity.depth - static_cast<double>(anchor.depth),
+            similarity.height - static_cast<double>(anchor.height)};
 }
 
 /// Whether another is more like the anchor on one side, and about as far from that end of the model.
-bool contests(const Likeness& other, const Likeness& best, const Anchor& anchor)
+bool contests(const Similarity& other, const Similarity& best, const Anchor& anchor)
 {
     const auto [down, up] = shiftOf(other, anchor);
     return (other.above > best.above && std::abs(down) <= mostShift) ||
@@ -86,15 +95,40 @@ std::optional<LandmarkHashes> parseHashes(std::string_view text)
     return hashes;
 }
 
+template <typename Map>
+const typename Map::mapped_type& entryOf(const Map& map, const typename Map::key_type& key)
+{
+    static const typename Map::mapped_type none;
+    const auto found = map.find(key);
+    return found == map.end() ? none : found->second;
+}
+
 } // namespace
 
 class Anchors::Finder {
 public:
-    explicit Finder(const Program& program) : m_program(program), m_landmarks(program), m_all(m_landmarks.all)
+    explicit Finder(const Program& program)
+        : m_program(program),
+          m_landmarks(program),
+          m_all(m_landmarks.all),
+          m_inputs(positionsBy(program.inputs, &Endpoint::name))
     {
+        std::map<Crowd, std::size_t> sizes;
         for (const LandmarkId id : m_all.ids()) {
-            m_byType[m_all[id].type].push_back(
-                {id, m_all[id].depth, m_all[id].height, m_all[id].above, m_all[id].below});
+            const Landmark& own = m_all[id];
+            const Entry entry{id, own.depth, own.height, own.above, own.below};
+            const Crowd crowd{own.type, own.depth, own.height, own.above[wholeSide - 1], own.below[wholeSide - 1]};
+            m_byType[own.type].push_back(entry);
+            if (++sizes[crowd] <= 2) {
+                m_samples[own.type].push_back(entry);
+                continue;
+            }
+            m_crowds[own.type].insert(crowd);
+            for (const Trait& trait : traitsOf(crowd, own.above, own.below, shapeOf(id))) {
+                if (std::vector<Entry>& peers = m_peers[trait]; peers.size() < 2) {
+                    peers.push_back(entry);
+                }
+            }
         }
     }
 
@@ -119,9 +153,10 @@ public:
 
     Result<Found<ValueId>> findValue(const Anchor& anchor) const
     {
-        const auto input = std::ranges::find(m_program.inputs, anchor.name, &Endpoint::name);
-        if (input != m_program.inputs.end() && m_all[m_landmarks.ofValue[input->value]].type == anchor.type) {
-            return Found<ValueId>{input->value};
+        const auto named = m_inputs.find(anchor.name);
+        const ValueId input = named == m_inputs.end() ? ValueId() : m_program.inputs[named->second].value;
+        if (input && m_all[m_landmarks.ofValue[input]].type == anchor.type) {
+            return Found<ValueId>{input};
         }
         const auto id = find(anchor);
         SHEARS_TRY(id);
@@ -143,7 +178,7 @@ public:
     }
 
 private:
-    /// A copy, since a search reads those of one type from end to end.
+    /// A landmark is copied, since a search reads all of one type from end to end.
     struct Entry {
         LandmarkId id;
         std::uint32_t depth = 0;
@@ -151,6 +186,36 @@ private:
         LandmarkHashes above;
         LandmarkHashes below;
     };
+
+    /// The landmarks of a crowd share their type, depth, height and wiring, and differ only in the model's ends that
+    /// they lead to. A model with thousands of inputs has a few large crowds.
+    using Crowd = std::tuple<std::string_view, std::uint32_t, std::uint32_t, std::uint64_t, std::uint64_t>;
+    /// Picks out the members of a crowd that have this last hash above, last hash below or shape, where one is given.
+    using Trait = std::tuple<Crowd, std::uint64_t, std::uint64_t, std::string>;
+
+    static std::array<Trait, 4> traitsOf(const Crowd& crowd, const LandmarkHashes& above, const LandmarkHashes& below,
+                                         const std::string& shape)
+    {
+        return {{{crowd, above.back(), below.back(), ""},
+                 {crowd, above.back(), 0, ""},
+                 {crowd, 0, below.back(), ""},
+                 {crowd, 0, 0, shape}}};
+    }
+
+    /// Only the best rivals matter, and whether they are alone, so two of each kind stand for a whole crowd.
+    std::vector<Similarity> rivals(std::string_view type, const LandmarkHashes& above, const LandmarkHashes& below,
+                                   const std::string& shape) const
+    {
+        std::vector<Entry> found = entryOf(m_samples, type);
+        std::set<LandmarkId> seen;
+        for (const Crowd& crowd : entryOf(m_crowds, type)) {
+            for (const Trait& trait : traitsOf(crowd, above, below, shape)) {
+                std::ranges::copy_if(entryOf(m_peers, trait), std::back_inserter(found),
+                                     [&seen](const Entry& entry) { return seen.insert(entry.id).second; });
+            }
+        }
+        return similarities(found, above, below);
+    }
 
     std::string programText() const { return fmt::format("{:016x}", m_landmarks.programHash); }
 
@@ -184,32 +249,27 @@ private:
         return value ? say("{} of {}", name, op) : op;
     }
 
-    /// Of the ops of a type, or else of the values.
-    std::vector<Likeness> likenesses(std::string_view type, const LandmarkHashes& above,
-                                     const LandmarkHashes& below) const
+    static std::vector<Similarity> similarities(std::span<const Entry> entries, const LandmarkHashes& above,
+                                                const LandmarkHashes& below)
     {
-        std::vector<Likeness> found;
-        if (const auto entries = m_byType.find(type); entries != m_byType.end()) {
-            found.reserve(entries->second.size());
-            for (const Entry& entry : entries->second) {
-                found.push_back({entry.id, sharedLevels(entry.above, above), sharedLevels(entry.below, below),
-                                 entry.depth, entry.height});
-            }
-        }
-        return found;
+        return collect(entries, [&](const Entry& entry) {
+            return Similarity{entry.id, sharedLevels(entry.above, above), sharedLevels(entry.below, below), entry.depth,
+                              entry.height};
+        });
     }
 
-    /// Those that share so many hashes on both sides, if they follow each other in the graph as they do in the file.
-    std::vector<LandmarkId> seriesOf(std::span<const Likeness> likenesses, std::size_t level) const
+    /// Lists those that share so many hashes on both sides, if they follow each other in the graph as they do in the
+    /// file.
+    std::vector<LandmarkId> seriesOf(std::span<const Similarity> similarities, std::size_t level) const
     {
         std::vector<LandmarkId> series;
         std::uint32_t depth = 0;
-        for (const Likeness& likeness : likenesses) {
-            if (likeness.reaches(level)) {
-                if (std::exchange(depth, likeness.depth) >= likeness.depth && !series.empty()) {
+        for (const Similarity& similarity : similarities) {
+            if (similarity.reaches(level)) {
+                if (std::exchange(depth, similarity.depth) >= similarity.depth && !series.empty()) {
                     return {};
                 }
-                series.push_back(likeness.id);
+                series.push_back(similarity.id);
             }
         }
         return series;
@@ -219,7 +279,7 @@ private:
     LandmarkId findReader(LandmarkId id, std::string& route) const
     {
         constexpr std::size_t mostSteps = 8;
-        for (std::size_t i = 0; i < mostSteps && !m_all[id].hasPast && !m_landmarks.readers[id].empty(); ++i) {
+        for (std::size_t i = 0; i < mostSteps && !m_all[id].dependsOnInput && !m_landmarks.readers[id].empty(); ++i) {
             const LandmarkEdge& edge = m_landmarks.readers[id].front();
             route = route.empty() ? edge.text() : fmt::format("{} {}", edge.text(), route);
             id = edge.to;
@@ -227,11 +287,11 @@ private:
         return id;
     }
 
-    std::string spacingOf(LandmarkId id, std::span<const Likeness> all, const Anchor& anchor) const
+    std::string spacingOf(LandmarkId id, std::span<const Similarity> all, const Anchor& anchor) const
     {
         std::array<double, spacedLevels.size()> nearest{};
         nearest.fill(HUGE_VAL);
-        for (const Likeness& other : all) {
+        for (const Similarity& other : all) {
             const auto [down, up] = shiftOf(other, anchor);
             const double distance = std::abs(down) + std::abs(up);
             for (std::size_t i = 0; i < nearest.size() && other.id != id; ++i) {
@@ -241,11 +301,8 @@ private:
                 }
             }
         }
-        std::string text;
-        for (const double distance : nearest) {
-            text += (text.empty() ? "" : " ") + (std::isinf(distance) ? "-" : fmt::format("{:.0f}", distance));
-        }
-        return text;
+        const auto text = [](double distance) { return std::isinf(distance) ? "-" : fmt::format("{:.0f}", distance); };
+        return fmt::format("{}", fmt::join(nearest | std::views::transform(text), " "));
     }
 
     Anchor of(LandmarkId own) const
@@ -259,24 +316,22 @@ private:
         anchor.depth = landmark.depth;
         anchor.height = landmark.height;
 
-        const std::vector<Likeness> others = likenesses(landmark.type, landmark.above, landmark.below);
+        const std::string shape = shapeOf(id);
+        const std::vector<Similarity> others = rivals(landmark.type, landmark.above, landmark.below, shape);
         anchor.unique.assign(landmarkLevels + 1, '0');
-        std::vector<LandmarkId> twins;
-        for (const Likeness& other : others) {
+        for (const Similarity& other : others) {
             if (other.id != id) {
                 char& digit = anchor.unique[other.above];
                 digit = std::max(digit, static_cast<char>('1' + other.below));
-            }
-            if (other.id != id && other.reaches(wholeSide)) {
-                twins.push_back(other.id);
             }
         }
         for (std::size_t level = landmarkLevels; level > 0; --level) {
             anchor.unique[level - 1] = std::max(anchor.unique[level - 1], anchor.unique[level]);
         }
-        if (!twins.empty() &&
-            std::ranges::none_of(twins, [&](LandmarkId twin) { return shapeOf(twin) == shapeOf(id); })) {
-            anchor.shape = shapeOf(id);
+        const auto isTwin = [&](const Similarity& other) { return other.id != id && other.reaches(wholeSide); };
+        const auto isSameShape = [&](const Similarity& other) { return isTwin(other) && shapeOf(other.id) == shape; };
+        if (std::ranges::any_of(others, isTwin) && std::ranges::none_of(others, isSameShape)) {
+            anchor.shape = shape;
         }
         anchor.spacing = spacingOf(id, others, anchor);
         for (const std::size_t level : countedLevels) {
@@ -289,51 +344,51 @@ private:
         return anchor;
     }
 
-    /// Whether it shares two steps at least, or all that it has. An input's past is shared by any other input.
-    bool hasEvidence(const Likeness& likeness) const
+    /// Whether it shares two steps at least, or all that it has. What leads to an input is alike for all inputs.
+    bool hasEvidence(const Similarity& similarity) const
     {
         const auto steps = [](std::size_t levels, std::uint32_t length) {
             return levels == 0 ? 0
                                : std::min(length, levels > landmarkRadii.size() ? length : landmarkRadii[levels - 1]);
         };
-        const std::uint32_t shared = steps(likeness.above, likeness.depth) + steps(likeness.below, likeness.height);
-        return shared >= 2 || (shared > 0 && likeness.reaches(wholeSide));
+        const std::uint32_t shared =
+            steps(similarity.above, similarity.depth) + steps(similarity.below, similarity.height);
+        return shared >= 2 || (shared > 0 && similarity.reaches(wholeSide));
     }
 
-    /// Those that are more like the anchor than any other was in its own model, without those that another beats.
-    std::vector<Likeness> outstanding(std::span<const Likeness> all, const Anchor& anchor) const
+    /// Lists those that are more like the anchor than any other was in its own model, unless another beats them.
+    std::vector<Similarity> outstanding(std::span<const Similarity> all, const Anchor& anchor) const
     {
-
-        std::vector<Likeness> best;
-        for (const Likeness& likeness : all) {
-            const auto isBetter = [&](const Likeness& other) { return other.beats(likeness); };
-            if (static_cast<char>('0' + likeness.below) >= anchor.unique[likeness.above] && hasEvidence(likeness) &&
-                std::ranges::none_of(best, isBetter)) {
-                std::erase_if(best, [&](const Likeness& other) { return likeness.beats(other); });
-                best.push_back(likeness);
+        std::vector<Similarity> best;
+        for (const Similarity& similarity : all) {
+            const auto isBetter = [&](const Similarity& other) { return other.beats(similarity); };
+            if (static_cast<char>('0' + similarity.below) >= anchor.unique[similarity.above] &&
+                hasEvidence(similarity) && std::ranges::none_of(best, isBetter)) {
+                std::erase_if(best, [&](const Similarity& other) { return similarity.beats(other); });
+                best.push_back(similarity);
             }
         }
         return best;
     }
 
-    static bool isDoubtful(const Likeness& likeness, std::span<const Likeness> all, const Anchor& anchor)
+    static bool isDoubtful(const Similarity& similarity, std::span<const Similarity> all, const Anchor& anchor)
     {
-        const auto [down, up] = shiftOf(likeness, anchor);
-        if (likeness.above >= wholeSide) {
+        const auto [down, up] = shiftOf(similarity, anchor);
+        if (similarity.above >= wholeSide) {
             return false;
         }
         // Counting back from the end of a stack of equal layers is right only if the stack is as high as it was.
         const bool isRepeated = anchor.unique[3] > '3';
-        if (likeness.below >= wholeSide) {
+        if (similarity.below >= wholeSide) {
             return isRepeated && std::abs(down) > mostShift;
         }
         return std::abs(down) + std::abs(up) > mostShift ||
-               std::ranges::any_of(all, [&](const Likeness& other) { return contests(other, likeness, anchor); });
+               std::ranges::any_of(all, [&](const Similarity& other) { return contests(other, similarity, anchor); });
     }
 
-    /// In a stack of equal layers with changes both before and after it: the one that has moved less than halfway to
-    /// the next.
-    LandmarkId findByPlace(std::span<const Likeness> all, const Anchor& anchor) const
+    /// In a stack of equal layers with changes both before and after it, finds the layer that has moved less than
+    /// halfway to the next.
+    LandmarkId findByPlace(std::span<const Similarity> all, const Anchor& anchor) const
     {
         const std::vector<std::string_view> entries = partsOf(anchor.spacing, ' ');
         std::array<std::uint32_t, spacedLevels.size()> spacings{};
@@ -341,14 +396,14 @@ private:
             std::from_chars(entries[i].data(), entries[i].data() + entries[i].size(), spacings[i]);
         }
         std::vector<LandmarkId> found;
-        for (const Likeness& likeness : all) {
-            const auto [down, up] = shiftOf(likeness, anchor);
+        for (const Similarity& similarity : all) {
+            const auto [down, up] = shiftOf(similarity, anchor);
             const double shift = std::abs(down) + std::abs(up);
             // Growing on one side and shrinking on the other is just how the next layer looks.
             for (std::size_t i = 0; i < spacings.size() && down * up >= 0 && shift <= mostShift; ++i) {
-                if (likeness.above >= spacedLevels[i].first && likeness.below >= spacedLevels[i].second &&
-                    2 * shift < spacings[i] && hasEvidence(likeness)) {
-                    found.push_back(likeness.id);
+                if (similarity.above >= spacedLevels[i].first && similarity.below >= spacedLevels[i].second &&
+                    2 * shift < spacings[i] && hasEvidence(similarity)) {
+                    found.push_back(similarity.id);
                     break;
                 }
             }
@@ -356,8 +411,8 @@ private:
         return found.size() == 1 ? found.front() : LandmarkId();
     }
 
-    /// The same, by its number, if there are as many as before.
-    LandmarkId findByCounting(std::span<const Likeness> all, const Anchor& anchor) const
+    /// Finds a layer of such a stack by its number, if there are as many layers as before.
+    LandmarkId findByCounting(std::span<const Similarity> all, const Anchor& anchor) const
     {
         const std::vector<std::string_view> entries = partsOf(anchor.among, ' ');
         LandmarkId found;
@@ -380,7 +435,7 @@ private:
                                                                                                       : LandmarkId();
     }
 
-    /// None if the route leads nowhere, or to something else.
+    /// Follows the anchor's route back from a reader. Gives none if it leads nowhere, or to something else.
     LandmarkId follow(LandmarkId id, const Anchor& anchor) const
     {
         for (const std::string_view step : partsOf(anchor.route, ' ')) {
@@ -394,12 +449,12 @@ private:
         return m_all[id].type == anchor.type ? id : LandmarkId();
     }
 
-    /// The candidates for the op that the hashes describe. It is certain if there is one and `isCertain` stays set.
-    std::vector<Likeness> candidatesFor(const Anchor& anchor, std::vector<Likeness> all, bool& isCertain) const
+    /// Lists the candidates for the op that the hashes describe. A lone one is certain if `isCertain` stays set.
+    std::vector<Similarity> candidatesFor(const Anchor& anchor, std::vector<Similarity> all, bool& isCertain) const
     {
-        std::vector<Likeness> best = outstanding(all, anchor);
+        std::vector<Similarity> best = outstanding(all, anchor);
         if (best.size() == 1 && !anchor.shape.empty() && shapeOf(best.front().id) != anchor.shape) {
-            std::ranges::copy_if(all, std::back_inserter(best), [&](const Likeness& other) {
+            std::ranges::copy_if(all, std::back_inserter(best), [&](const Similarity& other) {
                 return other.reaches(wholeSide) && shapeOf(other.id) == anchor.shape;
             });
         }
@@ -413,26 +468,24 @@ private:
                 best.push_back({id});
             }
         }
+        isCertain = placed || counted;
         if (!best.empty()) {
-            isCertain = placed || counted;
             return best;
         }
-        isCertain = false;
-        std::erase_if(all, [this](const Likeness& likeness) { return !hasEvidence(likeness); });
-        const auto levelsOf = [](const Likeness& likeness) { return likeness.above + likeness.below; };
+        std::erase_if(all, [this](const Similarity& similarity) { return !hasEvidence(similarity); });
+        const auto levelsOf = [](const Similarity& similarity) { return similarity.above + similarity.below; };
         const std::uint32_t most = all.empty() ? 0 : levelsOf(std::ranges::max(all, {}, levelsOf));
-        std::erase_if(all, [&](const Likeness& likeness) { return levelsOf(likeness) < most; });
+        std::erase_if(all, [&](const Similarity& similarity) { return levelsOf(similarity) < most; });
         return all;
     }
 
     /// What has no wiring at all, such as a weight that nothing reads, has only its name.
-    LandmarkId findLoner(const Anchor& anchor) const
+    LandmarkId findIsolated(const Anchor& anchor) const
     {
-        for (const Likeness& likeness : likenesses(anchor.type, {}, {})) {
-            const Landmark& landmark = m_all[likeness.id];
-            const ValueId value = landmark.depth + landmark.height == 0 ? valueOf(likeness.id, anchor) : ValueId();
+        for (const Entry& entry : entryOf(m_byType, anchor.type)) {
+            const ValueId value = entry.depth + entry.height == 0 ? valueOf(entry.id, anchor) : ValueId();
             if (value && m_program.variableOf(value).name == anchor.name) {
-                return likeness.id;
+                return entry.id;
             }
         }
         return {};
@@ -449,15 +502,19 @@ private:
         if (!above || !below || anchor.unique.size() != landmarkLevels + 1) {
             return fail("the description of {} is damaged", quote(anchor.name));
         }
-        if (const LandmarkId loner = anchor.depth == 0 && anchor.height == 0 ? findLoner(anchor) : LandmarkId()) {
-            return loner;
+        if (const LandmarkId isolated = anchor.depth == 0 && anchor.height == 0 ? findIsolated(anchor) : LandmarkId()) {
+            return isolated;
         }
         bool isCertain = true;
         const std::string& type = anchor.reader.empty() ? anchor.type : anchor.reader;
-        const std::vector<Likeness> candidates = candidatesFor(anchor, likenesses(type, *above, *below), isCertain);
-        std::vector<LandmarkId> ends;
-        std::ranges::transform(candidates, std::back_inserter(ends),
-                               [&](const Likeness& candidate) { return follow(candidate.id, anchor); });
+        // A clear winner shows among the rivals. Only a doubt calls for a look at every op of the type.
+        const std::vector<Similarity> best = rivals(type, *above, *below, anchor.shape);
+        std::vector<Similarity> candidates = outstanding(best, anchor);
+        if (candidates.size() != 1 || isDoubtful(candidates.front(), best, anchor) ||
+            (!anchor.shape.empty() && shapeOf(candidates.front().id) != anchor.shape)) {
+            candidates = candidatesFor(anchor, similarities(entryOf(m_byType, type), *above, *below), isCertain);
+        }
+        auto ends = collect(candidates, [&](const Similarity& candidate) { return follow(candidate.id, anchor); });
         std::ranges::sort(ends);
         ends.erase(std::ranges::unique(ends).begin(), ends.end());
         if (isCertain && ends.size() == 1 && ends.front()) {
@@ -485,7 +542,12 @@ private:
     const Program& m_program;
     Landmarks m_landmarks;
     const Table<LandmarkId, Landmark>& m_all;
+    Positions<std::string_view> m_inputs;
     std::map<std::string_view, std::vector<Entry>> m_byType;
+    /// Each crowd has its first two members here, and two more for each trait in `m_peers`.
+    std::map<std::string_view, std::vector<Entry>> m_samples;
+    std::map<std::string_view, std::set<Crowd>> m_crowds;
+    std::map<Trait, std::vector<Entry>> m_peers;
 };
 
 Anchors::Anchors(const Program& program) : m_finder(std::make_shared<Finder>(program)) {}

@@ -1,7 +1,9 @@
 #include "core/analysis/matching/fingerprints.h"
 
+#include "core/base/positions.h"
+
 #include <algorithm>
-#include <ranges>
+#include <numeric>
 
 namespace shears::compare {
 namespace {
@@ -45,7 +47,7 @@ void hashNodes(Fingerprints& side, const Digests& digests, const Skeleton& other
     const Program& program = skeleton.program;
     const Table<SettingsId, Hash> settings = hashSettings(skeleton, other);
     for (const NodeId id : skeleton.nodes.ids()) {
-        const Node& node = skeleton.nodes[id];
+        const SkeletonNode& node = skeleton.nodes[id];
         Hash details = settings[node.settings];
         Hash contents = 0;
         for (const auto& [port, item, source] : node.operands) {
@@ -66,13 +68,10 @@ void hashNodes(Fingerprints& side, const Digests& digests, const Skeleton& other
 
 void hashPaths(Fingerprints& side, const Skeleton& other)
 {
-    std::unordered_set<std::string_view> otherInputs;
-    for (const Endpoint& input : other.program.inputs) {
-        otherInputs.insert(input.name);
-    }
-    const Table<NodeId, Node>& nodes = side.skeleton.nodes;
+    const auto otherInputs = positionsBy(other.program.inputs, &Endpoint::name);
+    const Table<NodeId, SkeletonNode>& nodes = side.skeleton.nodes;
     for (const NodeId id : nodes.ids()) {
-        const Node& node = nodes[id];
+        const SkeletonNode& node = nodes[id];
         const std::string_view name = node.role == Role::Input ? side.skeleton.endpointOf(node).name : "";
         for (std::size_t depth = 0; depth < depthCount; ++depth) {
             Hash sum = mixed(node.arm, node.owner ? side[node.owner].above[depth] : 0);
@@ -98,19 +97,16 @@ void hashPaths(Fingerprints& side, const Skeleton& other)
 template <typename Inner>
 Hash hashAround(const Fingerprints& side, NodeId id, const Inner& inner)
 {
-    std::array<Hash, 2> sums{};
-    for (std::size_t i = 0; const std::span<const Link> links : {side.producers[id], side.readers[id]}) {
-        for (const Link& link : links.size() <= mostNeighbours ? links : links.first(0)) {
-            sums[i] += mixed(link.label, inner(side[link.node]));
-        }
-        ++i;
-    }
-    return mixed(inner(side[id]), sums[0], sums[1]);
+    const auto sumOf = [&](std::span<const Link> links) {
+        const auto add = [&](Hash sum, const Link& link) { return sum + mixed(link.label, inner(side[link.node])); };
+        return links.size() > mostNeighbours ? 0 : std::accumulate(links.begin(), links.end(), Hash(), add);
+    };
+    return mixed(inner(side[id]), sumOf(side.producers[id]), sumOf(side.readers[id]));
 }
 
 std::vector<NodeId> canonicalOrder(const Fingerprints& side)
 {
-    const Table<NodeId, Node>& nodes = side.skeleton.nodes;
+    const Table<NodeId, SkeletonNode>& nodes = side.skeleton.nodes;
     std::vector<NodeId> ends;
     for (const NodeId id : nodes.ids()) {
         if (side.readers[id].empty()) {

@@ -1,7 +1,7 @@
 #include "core/analysis/matching/landmarks.h"
 
+#include "core/base/group_by.h"
 #include "core/base/text.h"
-#include "core/program/names.h"
 
 #include <algorithm>
 
@@ -10,7 +10,7 @@ namespace {
 
 using Hash = std::uint64_t;
 
-/// FNV-1a.
+/// This is FNV-1a, which unlike std::hash is the same in every build.
 Hash stableHash(std::string_view text)
 {
     Hash hash = 0xcbf29ce484222325;
@@ -20,7 +20,7 @@ Hash stableHash(std::string_view text)
     return hash;
 }
 
-/// The finaliser of SplitMix64, over both.
+/// Mixes two hashes with the finaliser of SplitMix64.
 Hash join(Hash first, Hash second)
 {
     Hash hash = first * 0x9e3779b97f4a7c15 + second + 1;
@@ -47,9 +47,9 @@ std::string slotText(std::string_view slot, std::uint32_t item)
     return fmt::format("{}[{}]", text, item);
 }
 
-class Surveyor {
+class LandmarkBuilder {
 public:
-    Surveyor(const Program& program, Landmarks& landmarks)
+    LandmarkBuilder(const Program& program, Landmarks& landmarks)
         : m_program(program),
           m_landmarks(landmarks),
           m_all(landmarks.all),
@@ -58,7 +58,7 @@ public:
     {
     }
 
-    void survey()
+    void build()
     {
         m_all.reserve(m_program.ops.size());
         for (const BlockId block : m_program.blocks.ids()) {
@@ -69,11 +69,8 @@ public:
         for (const ValueId value : m_program.values.ids()) {
             landmarkOf(value);
         }
-        Grouped<LandmarkId, LandmarkEdge>::Pairs pairs;
-        std::ranges::transform(m_edges, std::back_inserter(pairs), [](auto& edge) { return std::pair(edge.to, edge); });
-        m_landmarks.operands = {m_all.size(), pairs};
-        std::ranges::for_each(pairs, [](auto& pair) { pair.first = pair.second.from; });
-        m_landmarks.readers = {m_all.size(), pairs};
+        m_landmarks.operands = groupBy(m_all.size(), m_edges, &LandmarkEdge::to);
+        m_landmarks.readers = groupBy(m_all.size(), m_edges, &LandmarkEdge::from);
 
         hashNearby(&Landmark::above, &LandmarkEdge::from, &LandmarkEdge::to);
         hashNearby(&Landmark::below, &LandmarkEdge::to, &LandmarkEdge::from);
@@ -82,14 +79,15 @@ public:
     }
 
 private:
-    /// Takes the edges to it, which are complete but for that end.
+    /// Adds a landmark with the edges that lead to it, whose `to` is filled in here.
     LandmarkId add(Landmark landmark, Hash place, std::vector<LandmarkEdge> edges)
     {
         const LandmarkId id(m_all.size());
         for (LandmarkEdge& edge : edges) {
             const Landmark& from = m_all[edge.from];
             const bool isInput = from.value && m_program.values[from.value].origin == Origin::Input;
-            landmark.hasPast |= from.hasPast || isInput || (from.op && m_program.ops[from.op].kind == OpKind::Feed);
+            landmark.dependsOnInput |=
+                from.dependsOnInput || isInput || (from.op && m_program.ops[from.op].kind == OpKind::Feed);
             landmark.depth = std::max(landmark.depth, from.depth + 1);
             edge.to = id;
             m_edges.push_back(edge);
@@ -114,7 +112,7 @@ private:
         return {landmarkOf(value), {}, slot, item, join(join(stableHash(slot), item), m_resultLabels[value])};
     }
 
-    /// A value that enters or leaves a block, with the sources that it has so far.
+    /// Adds a value that enters or leaves a block, with the sources that it has so far.
     void addCrossing(ValueId value, std::string_view type, LandmarkId owner)
     {
         std::vector<LandmarkEdge> edges;
@@ -134,8 +132,10 @@ private:
     {
         const OpId owner = m_program.blocks[block].owner;
         m_isEntered[block] = true;
-        for (const ValueId argument : owner ? m_program.blocks[block].arguments : std::vector<ValueId>()) {
-            addCrossing(argument, "argument", m_landmarks.ofOp[owner]);
+        if (owner) {
+            for (const ValueId argument : m_program.blocks[block].arguments) {
+                addCrossing(argument, "argument", m_landmarks.ofOp[owner]);
+            }
         }
         for (const OpId op : m_program.blocks[block].ops) {
             addOp(op, place);
@@ -239,7 +239,7 @@ private:
     const Program& m_program;
     Landmarks& m_landmarks;
     Table<LandmarkId, Landmark>& m_all;
-    /// Of each landmark's type, and of the kind of block that it lies in.
+    /// Each hashes a landmark's type, and the kind of block that it lies in.
     Table<LandmarkId, Hash> m_seeds;
     std::vector<LandmarkEdge> m_edges;
     Table<ValueId, Hash> m_resultLabels;
@@ -255,7 +255,7 @@ std::string LandmarkEdge::text() const
 
 Landmarks::Landmarks(const Program& program) : ofOp(program.ops.size()), ofValue(program.values.size())
 {
-    Surveyor(program, *this).survey();
+    LandmarkBuilder(program, *this).build();
 }
 
 std::vector<std::pair<ValueId, std::string>> namedResults(const Program& program, OpId op)

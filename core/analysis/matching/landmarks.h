@@ -5,12 +5,16 @@
 #include <array>
 
 // Anchors store what is computed here, so none of it may ever change.
+//
+// In feed → conv2d → relu → pool2d → fetch, the first hash above relu covers relu and conv2d, the second adds the feed,
+// and the first below covers relu and pool2d. An export with one more op after pool2d changes only the later hashes
+// below, so the number of hashes that still agree tells how far away the change is.
 
 namespace shears::compare {
 
 using LandmarkId = Index<struct LandmarkTag>;
 
-/// How many steps the first hashes of a landmark reach. Two more follow: of all, and of all with the model's ends.
+/// The first hashes of a landmark reach so many steps. The next covers all ops, and the last also the model's ends.
 inline constexpr std::array<std::uint32_t, 5> landmarkRadii{1, 2, 4, 8, 16};
 inline constexpr std::size_t landmarkLevels = landmarkRadii.size() + 2;
 
@@ -24,8 +28,7 @@ struct Landmark {
     /// The steps on the longest path to it, and from it.
     std::uint32_t depth = 0;
     std::uint32_t height = 0;
-    /// It is computed from an input.
-    bool hasPast = false;
+    bool dependsOnInput = false;
     LandmarkHashes above{};
     LandmarkHashes below{};
 };
@@ -35,10 +38,10 @@ struct LandmarkEdge {
     LandmarkId to;
     std::string_view slot;
     std::uint32_t item = 0;
-    /// Of the slot, the item and the result that is read.
+    /// This hashes the slot, the item and the result that is read.
     std::uint64_t label = 0;
 
-    /// "X[0]", without spaces.
+    /// Gives a text such as "X[0]", which has no spaces.
     std::string text() const;
 };
 
@@ -52,11 +55,11 @@ struct Landmarks {
     Grouped<LandmarkId, LandmarkEdge> readers;
     Table<OpId, LandmarkId> ofOp;
     Table<ValueId, LandmarkId> ofValue;
-    /// Of the whole program, in its order and with its names.
+    /// This hashes the whole program, in its order and with its names.
     std::uint64_t programHash = 0;
 };
 
-/// Each of the op's results, with a text such as "Out[0]".
+/// Lists the op's results, each with a text such as "Out[0]".
 std::vector<std::pair<ValueId, std::string>> namedResults(const Program& program, OpId op);
 
 } // namespace shears::compare

@@ -5,6 +5,10 @@
 #include <algorithm>
 #include <queue>
 
+// Take x → conv → relu → conv → relu, and the same with a gelu for the first relu. The inputs pair by name, and the
+// convolutions by their weights. The last relus are then the likeliest readers of a pair, and pair too. The first relu
+// and the gelu are of different kinds, so they are left without a counterpart.
+
 namespace shears::compare {
 namespace {
 
@@ -16,9 +20,9 @@ enum class Trust : std::uint8_t {
     /// Another pair in their group is as good.
     Tied,
     Best,
-    /// Also amid the same kinds of op.
+    /// It is the best, and lies amid the same kinds of op.
     SameSurroundings,
-    /// Also with the same attributes and weights.
+    /// It also has the same attributes and weights.
     SameContents,
 };
 
@@ -37,7 +41,7 @@ struct Candidate {
 
 using Keyed = std::vector<std::pair<Hash, NodeId>>;
 
-/// The pairs of nodes whose key occurs once in each list.
+/// Pairs the nodes whose key occurs once in each list.
 std::vector<std::pair<NodeId, NodeId>> uniquePairs(Keyed a, Keyed b)
 {
     std::ranges::sort(a);
@@ -67,7 +71,7 @@ public:
 
     Matching run()
     {
-        pairEnds(Role::Input, [](const Endpoint& end, const Node&) { return hashOf(end.name); });
+        pairEnds(Role::Input, [](const Endpoint& end, const SkeletonNode&) { return hashOf(end.name); });
         for (const Depth depth : {byContents, bySettings, byKind}) {
             pairUnique([=](const Fingerprint& print) { return mixed(print.above[depth], print.below[depth]); });
             pairUnique([=](const Fingerprint& print) { return mixed(print.above[depth], print.nearby); });
@@ -86,7 +90,7 @@ public:
         pairUnique([](const Fingerprint& print) { return print.hasContents ? print.own[byContents] : 0; });
         spread(Trust::Tied);
         align(Trust::Tied);
-        pairEnds(Role::Output, [](const Endpoint&, const Node& node) { return mixed(node.position); });
+        pairEnds(Role::Output, [](const Endpoint&, const SkeletonNode& node) { return mixed(node.position); });
         spread(Trust::Tied);
         return std::move(m_matching);
     }
@@ -129,7 +133,7 @@ private:
     void pairEnds(Role role, const Key& key)
     {
         pairByKey([&](const Fingerprints& side, NodeId id) -> Hash {
-            const Node& node = side.skeleton.nodes[id];
+            const SkeletonNode& node = side.skeleton.nodes[id];
             return node.role == role ? key(side.skeleton.endpointOf(node), node) : 0;
         });
     }
@@ -162,21 +166,16 @@ private:
         if (a.size() > mostTried || b.size() > mostTried) {
             return;
         }
-        int shared = 0;
-        int matchedOfA = 0;
-        for (const Link& link : a) {
-            if (const NodeId partner = m_matching.ofFirst[link.node]) {
-                ++matchedOfA;
-                const auto isSame = [&](const Link& other) {
-                    return other.node == partner && other.label == link.label;
-                };
-                shared += std::ranges::any_of(b, isSame) ? 1 : 0;
-            }
-        }
-        const auto matchedOfB =
-            std::ranges::count_if(b, [&](const Link& link) { return !!m_matching.ofSecond[link.node]; });
+        const auto isShared = [&](const Link& x) {
+            return std::ranges::count(b, Link{m_matching.ofFirst[x.node], x.label}) > 0;
+        };
+        const auto countMatched = [](std::span<const Link> links, const Table<NodeId, NodeId>& partners) {
+            return static_cast<int>(std::ranges::count_if(links, [&](const Link& x) { return !!partners[x.node]; }));
+        };
+        const auto shared = static_cast<int>(std::ranges::count_if(a, isShared));
+        const int matched = std::min(countMatched(a, m_matching.ofFirst), countMatched(b, m_matching.ofSecond));
         agreement.shared += shared;
-        agreement.conflicts += std::max(std::min(matchedOfA, static_cast<int>(matchedOfB)) - shared, 0);
+        agreement.conflicts += std::max(matched - shared, 0);
     }
 
     Candidate judge(NodeId a, NodeId b) const

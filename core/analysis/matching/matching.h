@@ -11,7 +11,7 @@ struct Matching {
 };
 
 /// Pairs the nodes that some hash singles out in both, the most telling hash first, and spreads from each pair to its
-/// neighbours, the likeliest first. What is left is aligned as two texts are. Near-linear.
+/// neighbours, the likeliest first. What is left is aligned as two texts are. The time is near-linear.
 Matching match(const Fingerprints& first, const Fingerprints& second);
 
 } // namespace shears::compare

@@ -1,6 +1,7 @@
 #include "core/analysis/matching/settings.h"
 
 #include "core/base/text.h"
+#include "core/ops/definition.h"
 
 #include <fmt/format.h>
 
@@ -22,42 +23,9 @@ constexpr auto kernelHints = std::to_array<std::string_view>(
      "exhaustive_search", "workspace_size_MB", "force_cpu", "force_fp32_output", "place_type", "with_quant_attr",
      "x_data_format", "y_data_format"});
 
-/// What an op does if the attribute is left out. An empty kind stands for any.
-struct Implied {
-    std::string_view kind;
-    std::string_view name;
-    std::string_view value;
-};
-
-constexpr auto impliedValues = std::to_array<Implied>({
-    {"add", "axis", "-1"},
-    {"subtract", "axis", "-1"},
-    {"multiply", "axis", "-1"},
-    {"divide", "axis", "-1"},
-    {"maximum", "axis", "-1"},
-    {"minimum", "axis", "-1"},
-    {"remainder", "axis", "-1"},
-    {"floor_divide", "axis", "-1"},
-    {"elementwise_pow", "axis", "-1"},
-    {"hardswish", "offset", "3"},
-    {"hardswish", "scale", "6"},
-    {"hardswish", "threshold", "6"},
-    {"relu6", "threshold", "6"},
-    {"swish", "beta", "1"},
-    {"matmul", "alpha", "1"},
-    {"scale", "bias", "0"},
-    {"", "bias_after_scale", "true"},
-    {"", "padding_algorithm", "EXPLICIT"},
-    {"pool2d", "adaptive", "false"},
-    {"", "use_global_stats", "false"},
-    {"", "trainable_statistics", "false"},
-    {"", "Scale_in", "1"},
-    {"", "Scale_out", "1"},
-    {"", "Scale_in_eltwise", "1"},
-    {"", "Scale_weights", "1"},
-    {"", "Scale_x", "1"},
-    {"", "Scale_y", "1"},
-});
+/// oneDNN's kernels scale quantised tensors by these, and any op may have them with the neutral value 1.
+constexpr auto quantisationScales = std::to_array<std::string_view>(
+    {"Scale_in", "Scale_out", "Scale_in_eltwise", "Scale_weights", "Scale_x", "Scale_y"});
 
 Hash hashOfItem(const Scalar& item)
 {
@@ -82,11 +50,6 @@ bool isBlank(const Attribute& attribute)
     return std::ranges::all_of(attribute.items, [](const Scalar& item) {
         return hashOfItem(item) == hashOfItem(false) || item == Scalar(std::string());
     });
-}
-
-std::string itemText(const Scalar& item)
-{
-    return valueText({.items = {item}});
 }
 
 std::string shortText(const Attribute* attribute)
@@ -135,10 +98,12 @@ bool mattersAlone(std::string_view kind, const Attribute& attribute, bool isAcro
         return !isBlank(attribute) && (attribute.isList || attribute.items.front() == Scalar(true) ||
                                        std::holds_alternative<std::string>(attribute.items.front()));
     }
-    for (const Implied& implied : impliedValues) {
-        if (implied.name == attribute.name && (implied.kind.empty() || implied.kind == kind)) {
-            return attribute.items.size() != 1 || itemText(attribute.items.front()) != implied.value;
-        }
+    if (std::ranges::count(quantisationScales, attribute.name) > 0) {
+        return !haveSameValue(attribute, {.items = {1.0}});
+    }
+    if (const Default* stated = findDefault(pirDefinition(kind).defaults, attribute.name);
+        stated != nullptr && stated->isImplied) {
+        return !haveSameValue(attribute, *stated);
     }
     return !isAcrossFormats && std::ranges::count(kernelHints, attribute.name) == 0;
 }
@@ -149,8 +114,8 @@ std::string describeChange(const Attribute* before, const Attribute* after)
     if (before != nullptr && after != nullptr && shortText(before) == shortText(after)) {
         const auto [one, other] = std::ranges::mismatch(before->items, after->items, {}, hashOfItem, hashOfItem);
         if (one != before->items.end() && other != after->items.end() && before->items.size() > 1) {
-            return fmt::format("{}[{}]: {} → {}", name, one - before->items.begin(), printable(itemText(*one)),
-                               printable(itemText(*other)));
+            const auto shown = [](const Scalar& item) { return printable(valueText({.items = {item}})); };
+            return fmt::format("{}[{}]: {} → {}", name, one - before->items.begin(), shown(*one), shown(*other));
         }
         return say("{}: other contents", name);
     }

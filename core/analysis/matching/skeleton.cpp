@@ -3,6 +3,7 @@
 #include "core/base/words.h"
 #include "core/tensor/dims.h"
 
+#include "core/base/positions.h"
 #include <algorithm>
 #include <array>
 #include <map>
@@ -19,11 +20,6 @@ constexpr std::array<std::string_view, 2> armPorts{phrase("the result of its blo
 /// Legacy passes these a list of scalars, which PIR stacks first.
 constexpr auto sizePorts =
     std::to_array<std::string_view>({"shape", "starts", "ends", "strides", "repeats", "sections", "axis"});
-
-bool isSame(const Source& a, const Source& b)
-{
-    return a.kind == b.kind && a.value == b.value;
-}
 
 class Builder {
 public:
@@ -57,7 +53,7 @@ public:
             }
         }
         for (std::uint32_t position = 0; const Endpoint& output : m_program.outputs) {
-            Node node{
+            SkeletonNode node{
                 .role = Role::Output, .kind = phrase("output"), .op = listedOr(output.op, {}), .position = position++};
             connect(node, phrase("the output"), output.value);
             add(std::move(node), topBlock);
@@ -77,7 +73,7 @@ private:
         bool isEntered = false;
     };
 
-    NodeId add(Node node, BlockId block)
+    NodeId add(SkeletonNode node, BlockId block)
     {
         const NodeId id(m_skeleton.nodes.size());
         node.owner = m_places[block].owner;
@@ -115,14 +111,14 @@ private:
         return isWeight ? Source{.kind = Source::Kind::Weight, .value = value} : m_sources[value];
     }
 
-    /// Null if no op writes it.
+    /// Returns null if no op writes the value.
     const Op* writerOf(ValueId value) const
     {
         const OpId writer = value ? m_program.values[value].writer : OpId();
         return writer ? &m_program.ops[writer] : nullptr;
     }
 
-    /// What the value's writer reads, if that is of this type and reads one value.
+    /// Returns what the value's writer reads, if that is of this type and reads one value.
     ValueId operandOf(ValueId value, std::string_view type) const
     {
         const Op* writer = writerOf(value);
@@ -130,18 +126,18 @@ private:
         return fits ? writer->inputs.front().value : ValueId();
     }
 
-    /// The items of a list that an op packs, or else the value itself.
+    /// Returns the items of a list that an op packs, or else the value itself.
     std::vector<ValueId> itemsOf(ValueId value) const
     {
         const Op* writer = writerOf(value);
-        if (writer == nullptr || definitionOf(*writer).behaviour != Behaviour::Packs) {
+        if (writer == nullptr || writer->definition->behaviour != Behaviour::Packs) {
             return {value};
         }
         const auto items = m_program.operands[m_program.values[value].writer];
         return {items.begin(), items.end()};
     }
 
-    void connect(Node& node, std::string_view port, const Source& source)
+    void connect(SkeletonNode& node, std::string_view port, const Source& source)
     {
         const bool continues = !node.operands.empty() && node.operands.back().port == port;
         node.operands.push_back({port, continues ? node.operands.back().item + 1 : 0, source});
@@ -150,7 +146,7 @@ private:
         }
     }
 
-    void connect(Node& node, std::string_view port, ValueId value)
+    void connect(SkeletonNode& node, std::string_view port, ValueId value)
     {
         const Op* writer = writerOf(value);
         const bool unstacks =
@@ -184,7 +180,7 @@ private:
     bool unpack(OpId id)
     {
         const Op& op = m_program.ops[id];
-        if (m_flow.definition(id).pir != "builtin.split" || op.inputs.size() != 1) {
+        if (!m_flow.definition(id).has(Trait::Unpacks) || op.inputs.size() != 1) {
             return false;
         }
         const Source list = resolve(op.inputs.front().value);
@@ -208,25 +204,22 @@ private:
     bool addLiteral(OpId id)
     {
         const Op& op = m_program.ops[id];
-        const OpDefinition& entry = m_flow.definition(id);
+        const OpDefinition& definition = m_flow.definition(id);
         const ValueId value = op.outputs.size() == 1 ? op.outputs.front().value : ValueId();
-        if (entry.behaviour != Behaviour::Constant || !value) {
+        if (definition.behaviour != Behaviour::Constant || !value) {
             return false;
         }
         // PIR's `assign_value_` overwrites all of its operand.
-        const bool readsNothing = m_program.operands[id].empty() || (m_isAcross && entry.pir == "assign_value");
-        if (!readsNothing) {
-            return false;
-        }
+        const bool readsNothing = m_program.operands[id].empty() || (m_isAcross && definition.pir == "assign_value");
         // Legacy makes its arrays without an op.
-        if (!m_isAcross || entry.pir != "create_array") {
+        if (readsNothing && (!m_isAcross || definition.pir != "create_array")) {
             m_skeleton.literals[id] = intern(m_isAcross ? contentsOf(id) : settingsOf(m_program.attributes(id)));
             m_sources[value] = {.kind = Source::Kind::Literal, .value = value};
         }
-        return true;
+        return readsNothing;
     }
 
-    /// A literal's `value`, and its `shape` where the value does not tell that.
+    /// Returns a literal's `value`, and its `shape` where the value does not tell that.
     Settings contentsOf(OpId id) const
     {
         const std::vector<Attribute> attributes = spellInSharedTerms(m_program, m_flow, id).attributes;
@@ -249,20 +242,20 @@ private:
 
     bool isCopy(OpId id, ValueId from, ValueId to) const
     {
-        const OpDefinition& entry = m_flow.definition(id);
-        if (entry.pir == "cast") {
+        const OpDefinition& definition = m_flow.definition(id);
+        if (definition.pir == "cast") {
             const DType dtype = m_program.typeOf(from).dtype;
             return dtype != DType::Unknown && dtype == m_program.typeOf(to).dtype;
         }
-        if (entry.pir == "reshape" || entry.pir == "slice") {
+        if (definition.pir == "reshape" || definition.pir == "slice") {
             // Older runtimes need an axis on every scalar.
             const auto isScalar = [](const Type& type) {
                 return type.kind == TypeKind::Tensor && type.shape && padded(dimsOf(*type.shape), 1) == Dims{1};
             };
             return isScalar(m_program.typeOf(from)) && isScalar(m_program.typeOf(to));
         }
-        if (entry.pir != "scale") {
-            return entry.behaviour == Behaviour::Copies || entry.pir == "share_data" || entry.pir == "assign_out";
+        if (definition.pir != "scale") {
+            return definition.has(Trait::Forwards);
         }
         // Some exporters scale each output by 1.
         const std::vector<Attribute> attributes = m_program.attributes(id);
@@ -298,7 +291,7 @@ private:
             m_sources[result] = resolve(operand);
             return true;
         }
-        if (op.type == "select_input") {
+        if (m_flow.definition(id).has(Trait::Selects)) {
             return joinArms(id);
         }
         if ((op.type != "stack" && op.type != "logical_not" && op.type != "cast") || m_flow.readers(result).empty()) {
@@ -316,16 +309,16 @@ private:
     {
         const Op& op = m_program.ops[id];
         Spelling spelling = (m_isAcross ? spellInSharedTerms : spellAsWritten)(m_program, m_flow, id);
-        Node node{.kind = m_isAcross ? sharedKind(op, m_flow.definition(id)) : op.type,
-                  .op = id,
-                  .results = std::move(spelling.results)};
+        SkeletonNode node{.kind = m_isAcross ? sharedKind(op, m_flow.definition(id)) : op.type,
+                          .op = id,
+                          .results = std::move(spelling.results)};
         for (Spelling::Read& read : spelling.reads) {
             connect(node, *m_skeleton.portNames.insert(std::move(read.port)).first, read.value);
         }
         if (m_isAcross) {
             const ValueId first = spelling.reads.empty() ? ValueId() : spelling.reads.front().value;
-            const Op* writer = writerOf(first);
-            const ValueId tensor = writer != nullptr && !itemsOf(first).empty() ? itemsOf(first).front() : first;
+            const std::vector<ValueId> items = itemsOf(first);
+            const ValueId tensor = items.empty() ? first : items.front();
             foldLiterals(node, spelling.attributes);
             normalise(node.kind, tensor ? dimsOf(m_program.typeOf(tensor).shape.value_or(Shape())) : Dims(),
                       spelling.attributes);
@@ -335,7 +328,7 @@ private:
     }
 
     /// A port that gets only plain literals becomes an attribute. Any other hides the attribute of its name.
-    void foldLiterals(Node& node, std::vector<Attribute>& attributes) const
+    void foldLiterals(SkeletonNode& node, std::vector<Attribute>& attributes) const
     {
         const auto isPlainLiteral = [this](const Operand& operand) {
             if (operand.source.kind != Source::Kind::Literal) {
@@ -344,11 +337,11 @@ private:
             const Settings& contents = m_skeleton.settingsOfLiteral(operand.source);
             return contents.empty() || (contents.size() == 1 && contents.front().name == "value");
         };
-        const bool isCatalogued = m_flow.definition(node.op).shapeRule != nullptr;
+        const bool hasKnownPorts = m_flow.definition(node.op).shapeRule != nullptr;
         std::vector<Operand> kept;
         for (auto first = node.operands.begin(), end = first; first != node.operands.end(); first = end) {
             end = std::find_if(first + 1, node.operands.end(), [](const Operand& next) { return next.item == 0; });
-            const bool folds = isCatalogued && std::all_of(first, end, isPlainLiteral);
+            const bool folds = hasKnownPorts && std::all_of(first, end, isPlainLiteral);
             Attribute folded{.name = std::string(first->port)};
             for (const Operand& operand : std::span(first, end)) {
                 if (!folds) {
@@ -363,9 +356,9 @@ private:
         node.operands = std::move(kept);
     }
 
-    Node jointOf(std::string_view kind, NodeId head, OpId op)
+    SkeletonNode jointOf(std::string_view kind, NodeId head, OpId op)
     {
-        Node joint{.role = Role::Joint, .kind = kind, .op = op};
+        SkeletonNode joint{.role = Role::Joint, .kind = kind, .op = op};
         connect(joint, ownerPort, Source{.kind = Source::Kind::Node, .node = head});
         return joint;
     }
@@ -397,7 +390,7 @@ private:
         if (head == m_branches.end()) {
             return false;
         }
-        Node joint = jointOf("result", head->second, m_skeleton.nodes[head->second].op);
+        SkeletonNode joint = jointOf("result", head->second, m_skeleton.nodes[head->second].op);
         std::size_t arm = 0;
         for (auto input = op.inputs.rbegin(); input != op.inputs.rend(); ++input) {
             if (input->slot != "Mask" && arm < armPorts.size()) {
@@ -418,12 +411,12 @@ private:
                 m_places[block] = {first.owner, arm++, true};
                 addArguments(block);
                 addOps(block);
-                addTurns(block);
+                addIterations(block);
             }
         }
         for (const Output& output : op.outputs) {
             const bool isNew = output.value && m_program.values[output.value].writer == id;
-            const bool isListed = !m_isAcross && output.write == Write::Whole && !m_program.format->rewritesNames;
+            const bool isListed = !m_isAcross && output.write == Write::Whole && output.slot.empty();
             if (isNew && m_sources[output.value].kind == Source::Kind::Unset && (isListed || isUsed(output.value))) {
                 addResult(id, first.owner, output);
             }
@@ -432,14 +425,13 @@ private:
 
     bool isUsed(ValueId value) const
     {
-        return !m_flow.readers(value).empty() || m_program.variableOf(value).isPersistent ||
-               std::ranges::count(m_program.outputs, value, &Endpoint::value) > 0;
+        return !m_flow.readers(value).empty() || m_program.variableOf(value).isPersistent || m_outputs.contains(value);
     }
 
     /// Values are numbered in the order in which they arise, so what an argument starts as has a lower number.
-    static bool isInitial(const Program& program, ValueId source, ValueId argument)
+    bool isInitial(ValueId source, ValueId argument) const
     {
-        return source < argument && program.values[source].block != program.values[argument].block;
+        return source < argument && m_program.values[source].block != m_program.values[argument].block;
     }
 
     void addArguments(BlockId block)
@@ -449,11 +441,12 @@ private:
         for (const ValueId argument : m_program.blocks[block].arguments) {
             const auto sources = m_program.sources[argument];
             if (m_program.ops[owner].control == Control::Loop && sources.size() == 1 &&
-                isInitial(m_program, sources.front(), argument)) {
-                m_sources[argument] = resolve(sources.front()); // No turn changes it.
+                isInitial(sources.front(), argument)) {
+                // No iteration changes this argument, so it is the value from outside.
+                m_sources[argument] = resolve(sources.front());
             } else if (!m_flow.readers(argument).empty()) {
-                Node joint = jointOf("argument", head, owner);
-                if (!sources.empty() && isInitial(m_program, sources.front(), argument)) {
+                SkeletonNode joint = jointOf("argument", head, owner);
+                if (!sources.empty() && isInitial(sources.front(), argument)) {
                     connect(joint, outsidePort, sources.front());
                 }
                 joint.results = {{0, argument}};
@@ -462,8 +455,8 @@ private:
         }
     }
 
-    /// What a block hands to its next turn or to its owner, other than the owner's results.
-    void addTurns(BlockId block)
+    /// Adds what a block hands to its next iteration or to its owner, other than the owner's results.
+    void addIterations(BlockId block)
     {
         const Block& body = m_program.blocks[block];
         const OpId yield = m_program.yieldOf(block);
@@ -475,9 +468,9 @@ private:
                 handedOn.insert(argument);
                 continue;
             }
-            Node joint{.role = Role::Joint, .kind = "turn", .op = shown};
+            SkeletonNode joint{.role = Role::Joint, .kind = "turn", .op = shown};
             connect(joint, phrase("the loop's state"), argument);
-            for (const ValueId source : sources.subspan(isInitial(m_program, sources.front(), argument) ? 1 : 0)) {
+            for (const ValueId source : sources.subspan(isInitial(sources.front(), argument) ? 1 : 0)) {
                 connect(joint, armPorts.front(), source);
                 handedOn.insert(source);
             }
@@ -487,7 +480,7 @@ private:
             const auto sources = output.value ? m_program.sources[output.value] : std::span<const ValueId>();
             handedOn.insert(sources.begin(), sources.end());
         }
-        Node rest = jointOf("end", m_places[block].owner, shown);
+        SkeletonNode rest = jointOf("end", m_places[block].owner, shown);
         const bool isLoop = m_program.ops[body.owner].control == Control::Loop;
         if (body.condition) {
             connect(rest, "condition", body.condition);
@@ -505,7 +498,7 @@ private:
         }
     }
 
-    /// The port that each source of an owner's result arrives at.
+    /// Returns the port that each source of an owner's result arrives at.
     std::multimap<std::string_view, Source> sourcesOf(OpId id, const Output& output)
     {
         const bool yieldsArms = m_program.ops[id].control == Control::Branch && output.write == Write::Whole;
@@ -532,7 +525,10 @@ private:
             untouched.key() = armPorts[sources.contains(armPorts.front()) ? 1 : 0];
             sources.insert(std::move(untouched));
         }
-        const auto isFirst = [&](const auto& entry) { return isSame(entry.second, sources.begin()->second); };
+        const auto isFirst = [&](const auto& entry) {
+            const Source& first = sources.begin()->second;
+            return entry.second.kind == first.kind && entry.second.value == first.value;
+        };
         const bool isPlain =
             op.control == Control::Loop ? sources.size() > 1 : op.control == Control::Branch && m_isAcross;
         if (isPlain && !sources.empty() && std::ranges::all_of(sources, isFirst)) {
@@ -540,7 +536,7 @@ private:
             return;
         }
         const OpId yield = op.blocks.size() == 1 ? m_program.yieldOf(op.blocks.front()) : OpId();
-        Node joint = jointOf("result", head, listedOr(yield, id));
+        SkeletonNode joint = jointOf("result", head, listedOr(yield, id));
         for (const auto& [port, source] : sources) {
             connect(joint, port, source);
         }
@@ -553,10 +549,11 @@ private:
     const DataFlow& m_flow;
     bool m_isAcross;
     Table<ValueId, Source> m_sources;
+    Positions<ValueId> m_outputs = positionsBy(m_program.outputs, &Endpoint::value);
     Table<ValueId, bool> m_isDeferred;
     Table<BlockId, Place> m_places;
     std::unordered_map<Hash, SettingsId> m_settingsByHash;
-    /// The latest branch of each block on each condition.
+    /// This holds the latest branch of each block on each condition, so that its other arm can find it.
     std::map<std::pair<BlockId, ValueId>, NodeId> m_branches;
 };
 
@@ -577,7 +574,7 @@ const Settings& Skeleton::settingsOfLiteral(const Source& literal) const
     return settings[literals[program.values[literal.value].writer]];
 }
 
-const Endpoint& Skeleton::endpointOf(const Node& node) const
+const Endpoint& Skeleton::endpointOf(const SkeletonNode& node) const
 {
     return (node.role == Role::Input ? program.inputs : program.outputs)[node.position];
 }

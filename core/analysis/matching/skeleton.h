@@ -21,7 +21,7 @@ struct Source {
 
 struct Operand {
     std::string_view port;
-    /// Its position among those of its port.
+    /// This is its position among the operands of its port.
     std::uint32_t item = 0;
     Source source;
 };
@@ -30,22 +30,22 @@ enum class Role : std::uint8_t {
     Op,
     Input,
     Output,
-    /// Where values enter or leave the blocks of an op, or go round in its loop.
+    /// At a joint, values enter or leave the blocks of an op, or go round in its loop.
     Joint,
 };
 
-struct Node {
+struct SkeletonNode {
     Role role = Role::Op;
     /// Only nodes of one kind can match.
     std::string_view kind;
-    /// For a joint, the owner or its yield. None for an input or output without an op.
+    /// A joint has its owner or the yield here. An input or output may have no op.
     OpId op;
-    /// For an input or output, its position among them.
+    /// This is the position of an input or output among the model's.
     std::uint32_t position = 0;
-    /// The node of the op in whose block it lies, and which of its blocks that is.
+    /// It lies in the block with the number `arm` of the op whose node is `owner`.
     NodeId owner;
     std::uint32_t arm = 0;
-    /// Those of one port follow each other.
+    /// The operands of one port follow each other.
     std::vector<Operand> operands;
     std::vector<Spelling::Written> results;
     SettingsId settings{0};
@@ -61,18 +61,18 @@ struct Skeleton {
     Skeleton& operator=(const Skeleton&) = delete;
 
     const Settings& settingsOfLiteral(const Source& literal) const;
-    /// The input or output that a node stands for.
-    const Endpoint& endpointOf(const Node& node) const;
+    /// Returns the input or output that a node stands for.
+    const Endpoint& endpointOf(const SkeletonNode& node) const;
 
     const Program& program;
     const DataFlow& flow;
     bool isAcrossFormats;
-    Table<NodeId, Node> nodes;
-    /// Each once, however many ops have them. The first are empty.
+    Table<NodeId, SkeletonNode> nodes;
+    /// Equal settings are stored once, however many ops have them. The first are empty.
     Table<SettingsId, Settings> settings;
-    /// None for an op that is no literal.
+    /// Only a literal has its settings here.
     Table<OpId, SettingsId> literals;
-    /// Whether it is some node's operand.
+    /// This tells whether a value is some node's operand.
     Table<ValueId, bool> isRead;
     std::unordered_set<std::string> portNames;
 };

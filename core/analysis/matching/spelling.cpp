@@ -1,31 +1,20 @@
 #include "core/analysis/matching/spelling.h"
 
 #include "core/base/text.h"
-#include "core/ops/binding.h"
 #include "core/ops/call.h"
 
-#include <fmt/format.h>
-
-#include <array>
 #include <charconv>
 #include <cmath>
-#include <map>
 
 namespace shears::compare {
 namespace {
 
-/// Leaves room for the items of a list.
+/// The labels of results lie this far apart, to leave room for the items of a list.
 constexpr Label labelStep = 1U << 16U;
 
 bool isAmong(std::string_view word, std::initializer_list<std::string_view> words)
 {
     return std::ranges::count(words, word) > 0;
-}
-
-std::string portAt(const OpDefinition& entry, std::size_t position)
-{
-    const std::string_view name = operandName(entry, position);
-    return name.empty() ? say("operand {}", position + 1) : std::string(name);
 }
 
 /// A step block's states are listed by name, and are compared as the values that they are.
@@ -40,8 +29,8 @@ void dropNamesOfVariables(const Program& program, std::vector<Attribute>& attrib
     });
 }
 
-/// For an op whose slots the catalogue does not know, only the order of the results in use is common ground.
-Spelling spellUncatalogued(const Program& program, const DataFlow& flow, OpId id)
+/// For an op whose slots no definition names, only the order of the results in use is common ground.
+Spelling spellWithoutPorts(const Program& program, const DataFlow& flow, OpId id)
 {
     Spelling spelling = spellAsWritten(program, flow, id);
     for (Spelling::Read& read : spelling.reads) {
@@ -122,36 +111,15 @@ void spellOutSizes(Attribute& shape, const Dims& operand)
     shape.items.assign(sizes.begin(), sizes.end());
 }
 
-/// All axes are meant by a flag, by an empty list or by a full one.
-void normaliseReduction(std::size_t rank, std::vector<Attribute>& attributes)
-{
-    const Attribute* axes = findAttribute(attributes, "axis");
-    if (isSet(attributes, "reduce_all") || axes == nullptr || axes->items.size() == rank) {
-        attributes.insert(attributes.begin(), {.name = "axis", .items = {std::string("all")}});
-    }
-}
-
 } // namespace
 
-std::string_view sharedKind(const Op& op, const OpDefinition& entry)
+std::string_view sharedKind(const Op& op, const OpDefinition& definition)
 {
-    static const std::map<std::string_view, std::string_view> variants{
-        {"split_with_num", "split"},
-        {"shape64", "shape"},
-        {"full_with_tensor", "full"},
-        {"set_value_with_tensor", "set_value"},
-        {"lookup_table", "embedding"},
-        {"top_k", "topk"},
-        {"tril", "tril_triu"},
-        {"triu", "tril_triu"},
-        {"depthwise_conv2d", "conv2d"},
-        {"depthwise_conv2d_transpose", "conv2d_transpose"},
-        {"deformable_conv_v1", "deformable_conv"},
-        {"conditional_block_infer", "if"}};
-    std::string_view kind = entry.pir.empty() ? op.type : entry.pir;
-    kind.remove_suffix(kind.ends_with('_') ? 1 : 0);
-    const auto variant = variants.find(kind);
-    return variant == variants.end() ? kind : variant->second;
+    if (!definition.variantOf.empty()) {
+        return definition.variantOf;
+    }
+    const std::string_view kind = definition.pir.empty() ? op.type : definition.pir;
+    return kind.substr(0, kind.size() - (kind.ends_with('_') ? 1 : 0));
 }
 
 Spelling spellAsWritten(const Program& program, const DataFlow& flow, OpId id)
@@ -163,8 +131,8 @@ Spelling spellAsWritten(const Program& program, const DataFlow& flow, OpId id)
     }
     for (std::size_t i = 0; i < op.inputs.size(); ++i) {
         if (const Input& input = op.inputs[i]; input.value && !input.isPassedOn) {
-            spelling.reads.push_back(
-                {input.slot.empty() ? portAt(flow.definition(id), i) : std::string(input.slot), input.value});
+            const std::string_view port = input.slot.empty() ? operandName(flow.definition(id), i) : input.slot;
+            spelling.reads.push_back({port.empty() ? say("operand {}", i + 1) : std::string(port), input.value});
         }
     }
     Label label = 0;
@@ -191,13 +159,13 @@ Spelling spellAsWritten(const Program& program, const DataFlow& flow, OpId id)
 Spelling spellInSharedTerms(const Program& program, const DataFlow& flow, OpId id)
 {
     const Op& op = program.ops[id];
-    const OpDefinition& entry = flow.definition(id);
-    if (entry.shapeRule == nullptr) {
-        return spellUncatalogued(program, flow, id);
+    const OpDefinition& definition = flow.definition(id);
+    if (definition.shapeRule == nullptr) {
+        return spellWithoutPorts(program, flow, id);
     }
-    auto binding = unlessRefused([&] { return Binding(program, id, entry, false); });
+    auto binding = unlessRefused([&] { return Binding(program, id, definition, false); });
     if (!binding) {
-        return spellUncatalogued(program, flow, id);
+        return spellWithoutPorts(program, flow, id);
     }
     Spelling spelling{.attributes = std::move(binding->attributes)};
     for (const Binding::Operand& operand : binding->operands) {
@@ -210,8 +178,9 @@ Spelling spellInSharedTerms(const Program& program, const DataFlow& flow, OpId i
             spelling.results.push_back({static_cast<Label>(destination.result * labelStep + destination.item), value});
         }
     }
-    if (entry.pir == "tril" || entry.pir == "triu") {
-        spelling.attributes.push_back({.name = "lower", .items = {entry.pir == "tril"}});
+    if (const Default* lower = findDefault(definition.defaults, "lower")) {
+        // PIR says which triangle it keeps by its type, and legacy by this attribute, which then hides the default.
+        spelling.attributes.push_back(*lower);
     }
     return spelling;
 }
@@ -219,7 +188,7 @@ Spelling spellInSharedTerms(const Program& program, const DataFlow& flow, OpId i
 void normalise(std::string_view kind, const Dims& operand, std::vector<Attribute>& attributes)
 {
     const std::size_t rank = operand.size();
-    const bool reduces = isAmong(kind, {"sum", "mean", "max", "min", "amax", "amin", "prod", "all", "any"});
+    const bool reduces = pirDefinition(kind).has(Trait::Reduces);
     const bool hasAxis = reduces || isAmong(kind, {"concat", "split", "softmax", "argmax", "argmin", "squeeze"});
     for (Attribute& attribute : attributes) {
         std::vector<Scalar>& items = attribute.items;
@@ -244,8 +213,10 @@ void normalise(std::string_view kind, const Dims& operand, std::vector<Attribute
         attribute.isList = items.size() > 1;
     }
     std::erase_if(attributes, [](const Attribute& attribute) { return attribute.items.empty(); });
-    if (reduces) {
-        normaliseReduction(rank, attributes);
+    // A reduction means all axes by a flag, by an empty list or by a full one.
+    const Attribute* axes = findAttribute(attributes, "axis");
+    if (reduces && (isSet(attributes, "reduce_all") || axes == nullptr || axes->items.size() == rank)) {
+        attributes.insert(attributes.begin(), {.name = "axis", .items = {std::string("all")}});
     }
 }
 

@@ -22,14 +22,14 @@ struct Spelling {
         ValueId value;
     };
 
-    /// Those of one port follow each other.
+    /// The reads of one port follow each other.
     std::vector<Read> reads;
     std::vector<Written> results;
     std::vector<Attribute> attributes;
 };
 
-/// The name that both formats' forms of an op go by.
-std::string_view sharedKind(const Op& op, const OpDefinition& entry);
+/// Returns the name that both formats' forms of an op go by.
+std::string_view sharedKind(const Op& op, const OpDefinition& definition);
 
 Spelling spellAsWritten(const Program& program, const DataFlow& flow, OpId op);
 Spelling spellInSharedTerms(const Program& program, const DataFlow& flow, OpId op);

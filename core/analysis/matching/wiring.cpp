@@ -5,11 +5,14 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 namespace shears::compare {
 namespace {
 
 using Operands = std::vector<Source>;
+/// Each port has its operands in the first model and in the second.
+using Ports = std::map<std::string_view, std::pair<Operands, Operands>>;
 
 /// What an operand is computed from, by way of nodes that have no counterpart.
 struct Origins {
@@ -29,7 +32,7 @@ Origins originsOf(const Skeleton& skeleton, const Table<NodeId, NodeId>& partner
         if (!source.node || partners[source.node]) {
             origins.sources.push_back(source);
         } else if (std::ranges::count(passed, source.node) == 0) {
-            const Node& node = skeleton.nodes[passed.emplace_back(source.node)];
+            const SkeletonNode& node = skeleton.nodes[passed.emplace_back(source.node)];
             origins.passesOp = origins.passesOp || node.role != Role::Joint;
             if (pending.size() + node.operands.size() > mostSteps) {
                 origins.isWhole = false;
@@ -74,9 +77,9 @@ public:
     {
     }
 
-    Wiring run(const Node& a, const Node& b)
+    Wiring run(const SkeletonNode& a, const SkeletonNode& b)
     {
-        std::map<std::string_view, std::pair<Operands, Operands>> ports;
+        Ports ports;
         for (const Operand& operand : a.operands) {
             ports[operand.port].first.push_back(operand.source);
         }
@@ -122,14 +125,11 @@ private:
     }
 
     /// Where the catalogue does not know an op, its ports have other names in each format.
-    void settleUnnamedPorts(std::map<std::string_view, std::pair<Operands, Operands>>& ports, const Node& a,
-                            const Node& b)
+    void settleUnnamedPorts(Ports& ports, const SkeletonNode& a, const SkeletonNode& b)
     {
-        const auto isLopsided = [](const auto& port) {
-            return port.second.first.empty() != port.second.second.empty();
-        };
+        const auto isLopsided = [](const auto& sides) { return sides.first.empty() != sides.second.empty(); };
         if (a.role != Role::Op || m_a.flow.definition(a.op).shapeRule != nullptr ||
-            std::ranges::none_of(ports, isLopsided)) {
+            std::ranges::none_of(ports | std::views::values, isLopsided)) {
             return;
         }
         Operands restOfA;
@@ -167,15 +167,14 @@ private:
         }
     }
 
-    /// Of two lists of different lengths, the constants at either end that are still in their places.
+    /// In two lists of different lengths, accepts the constants at either end that are still in their places.
     void acceptConstantsInOrder(const Operands& a, const Operands& b)
     {
-        const auto alike = [this](const Source& x, const Source& y) { return areAlike(x, y); };
-        const auto front = std::ranges::mismatch(a, b, alike).in1 - a.begin();
-        for (std::ptrdiff_t i = 0; i < front; ++i) {
+        std::size_t left = std::min(a.size(), b.size());
+        for (std::size_t i = 0; left > 0 && areAlike(a[i], b[i]); ++i, --left) {
             accept(a[i], b[i]);
         }
-        for (auto x = a.rbegin(), y = b.rbegin(); x != a.rend() - front && y != b.rend() - front && alike(*x, *y);) {
+        for (auto x = a.rbegin(), y = b.rbegin(); left > 0 && areAlike(*x, *y); --left) {
             accept(*x++, *y++);
         }
     }
@@ -223,7 +222,7 @@ private:
         });
     }
 
-    void compareOwners(const Node& a, const Node& b)
+    void compareOwners(const SkeletonNode& a, const SkeletonNode& b)
     {
         const bool isAccounted =
             (a.owner && !m_matching.ofFirst[a.owner]) || (b.owner && !m_matching.ofSecond[b.owner]);

@@ -1,306 +1,434 @@
 #include "core/analysis/shapes/shapes.h"
 
-#include "core/analysis/shapes/hints.h"
-#include "core/ops/binding.h"
-#include "core/program/inferred.h"
+#include "core/analysis/shapes/rules.h"
+#include "core/program/format.h"
 #include "core/program/limits.h"
 #include "core/program/step_block.h"
+#include "core/tensor/refusal.h"
 
-#include <cmath>
-#include <map>
-#include <numeric>
+#include <algorithm>
+
+// Inference visits the ops in the order in which they run, and asks the format's rules for the results of each. What a
+// rule leaves open is filled in from the file's record, and a size that is still open gets a symbol. Here the input x
+// is ?×8×4, and `odd` has no rule:
+//
+//   op                   recorded   fact             derived
+//   x                    ?×8×4      n×8×4            yes        n is a made-up symbol
+//   s = shape(x)         3          3 = [n, 8, 4]    yes
+//   a = odd(x)           1×32       1×32             no         only the file says so
+//   t = shape(a)         2          2 = [1, 32]      no         it follows from a record
+//   b = loop(state: x)   ?×8×4      n×?×4            yes        the body appends along axis 1
+//
+// With `derivedOnly`, nothing is known of a and t. If x is given as 2×9×4, which contradicts its record, the records
+// after it are stale, and a is ?×?.
+//
+// Because every value lists what may flow into it, loops and branches need no rules of their own. A result is what
+// holds of all its sources. A loop's block is visited again until its states lose nothing more.
 
 namespace shears {
 namespace {
 
-using Given = std::unordered_map<ValueId, Dims>;
+/// What a program's inference shares with that of the functions that it calls.
+struct SharedState {
+    std::shared_ptr<std::deque<std::string>> symbols = std::make_shared<std::deque<std::string>>();
+    /// Loops in loops, and functions that call functions, multiply the work. Once this is spent, no op is repeated.
+    std::int64_t visitsLeft = 0;
+    /// How deep blocks and calls are nested at the moment.
+    std::size_t depth = 0;
+};
 
-bool hasAllHints(const Tensor& tensor)
+Staleness stalenessOf(const std::optional<Shape>& shape, const std::optional<Shape>& recorded)
 {
-    return !tensor.knownValues.empty() &&
-           std::ranges::none_of(tensor.knownValues, [](double hint) { return std::isnan(hint); });
-}
-
-/// What is true of a value that may be either.
-Datum eitherOf(const Datum& a, const Datum& b)
-{
-    if (a.kind != Datum::Kind::Tensor || b.kind != Datum::Kind::Tensor || a.tensor.rank() != b.tensor.rank()) {
-        return {};
+    if (!shape || upholds(shape, recorded)) {
+        return Staleness::None;
     }
-    return Tensor{.dtype = a.tensor.dtype,
-                  .dims = commonDims(a.tensor.dims, b.tensor.dims),
-                  .knownValues =
-                      a.tensor.knownValues == b.tensor.knownValues ? a.tensor.knownValues : std::vector<double>()};
+    return shape->size() == recorded->size() ? Staleness::Sizes : Staleness::Rank;
 }
 
+/// Tells how stale the result of an op is whose attributes were changed. Known elements make it stale in any case,
+/// because they may be the sizes of other values.
+Staleness stalenessAfterChange(const Fact& fact, const Type& recorded)
+{
+    const Type& type = fact.type;
+    const bool isRetyped = type.dtype != DType::Unknown && type.dtype != recorded.dtype;
+    return std::max({stalenessOf(type.shape, recorded.shape), isRetyped ? Staleness::ElementType : Staleness::None,
+                     fact.elements ? Staleness::Sizes : Staleness::None});
+}
+
+/// Makes a fact as stale, and as much a matter of record, as another that it follows from.
+void inherit(Fact& fact, const Fact& cause)
+{
+    fact.staleness = std::max(fact.staleness, cause.staleness);
+    fact.isDerived = fact.isDerived && cause.isDerived;
+}
+
+/// Infers one program, or one call of a function. Its methods call one another as deep as blocks and calls are nested,
+/// which is limited.
 class Inference {
 public:
-    Inference(const Program& program, const DataFlow& flow, const Given& given, const std::stop_token& stop)
+    Inference(const Program& program, const ShapeRules& rules, const ShapeQuery& query, SharedState& shared)
         : m_program(program),
-          m_flow(flow),
-          m_given(given),
-          m_stop(stop),
-          m_data(program.values.size()),
-          m_isInDoubt(program.values.size(), false),
-          m_isEntered(program.blocks.size(), false),
-          m_multiplyAdds(program.ops.size(), 0)
+          m_rules(rules),
+          m_query(query),
+          m_shared(shared),
+          m_shapes{Table<ValueId, Fact>(program.values.size()),
+                   Table<OpId, double>(program.ops.size(), 0),
+                   Table<OpId, bool>(program.ops.size(), true),
+                   {},
+                   shared.symbols}
     {
-        for (const ValueId value : program.values.ids()) {
-            settle(value, {}, false);
-        }
     }
 
-    // This and visitOwner() call one another as deep as blocks are nested, which the readers limit.
-    void visit(OpId id, bool isSureToRun)
+    Shapes run()
     {
-        const Op& op = m_program.ops[id];
-        if (op.kind != OpKind::Compute || m_stop.stop_requested()) {
-            return;
-        }
-        const bool isInDoubt =
-            std::ranges::any_of(m_flow.reads(id), [this](ValueId read) { return m_isInDoubt[read]; });
-        if (!op.blocks.empty()) {
-            visitOwner(id, isSureToRun, isInDoubt);
-            return;
-        }
-        const OpDefinition& entry = m_flow.definition(id);
-        // What an earlier turn or the file has left there holds only where the rule says nothing.
-        for (const ValueId result :
-             isInDoubt || op.block != topBlock ? resultsOf(m_program, id) : std::vector<ValueId>()) {
-            settle(result, {}, isInDoubt);
-        }
-        const Status applied =
-            entry.shapeRule == nullptr ? Status() : unlessRefused([&] { apply(id, entry, isInDoubt); });
-        if (!applied) {
-            m_misfits.try_emplace(id, Misfit{id, applied.error().message, isSureToRun && hasOperands(id)});
-        }
-        // The work of a recurrent layer, or of a layer that has no rule, is not counted.
-        const bool works =
-            entry.category == Category::Layer || entry.pir == "rnn" || entry.pir == "gru" || entry.pir == "lstm";
-        if (works && (entry.shapeRule == nullptr || !applied || entry.category != Category::Layer)) {
-            m_multiplyAdds[id] = -1;
-        }
-    }
-
-    Shapes finish()
-    {
-        Shapes shapes{Table<ValueId, std::optional<Dims>>(m_data.size()), std::move(m_multiplyAdds)};
-        for (const ValueId value : m_data.ids()) {
-            if (Tensor& tensor = m_data[value].tensor; m_data[value].kind == Datum::Kind::Tensor) {
-                shapes.dims[value] = std::move(tensor.dims);
-                if (hasAllHints(tensor)) {
-                    shapes.elements.emplace(value, std::move(tensor.knownValues));
-                }
+        for (const ValueId value : m_program.values.ids()) {
+            if (const Origin origin = m_program.values[value].origin;
+                origin != Origin::Result && origin != Origin::Argument) {
+                settle(value, {});
             }
         }
-        for (auto& entry : m_misfits) {
-            shapes.misfits.push_back(std::move(entry.second));
-        }
-        return shapes;
+        runBlock(topBlock, {}, true);
+        return std::move(m_shapes);
     }
 
 private:
-    /// A rule also refuses an operand of which nothing is known, and that is no conflict.
-    bool hasOperands(OpId op) const
+    void runBlock(BlockId id, const std::vector<Fact>& arguments, bool isSureToRun)
     {
-        return std::ranges::none_of(m_program.operands[op],
-                                    [this](ValueId value) { return m_data[value].kind == Datum::Kind::Unset; });
+        const Block& block = m_program.blocks[id];
+        for (std::size_t i = 0; i < arguments.size(); ++i) {
+            settle(block.arguments[i], arguments[i]);
+        }
+        ++m_shared.depth;
+        for (const OpId op : block.ops) {
+            if ((id != topBlock || m_query.isWanted.empty() || m_query.isWanted[op]) &&
+                !m_query.stop.stop_requested()) {
+                visit(op, isSureToRun);
+            }
+        }
+        --m_shared.depth;
     }
 
-    void visitOwner(OpId id, bool isSureToRun, bool isInDoubt)
+    void visit(OpId id, bool isSureToRun)
     {
         const Op& op = m_program.ops[id];
-        const bool isPlain = op.control != Control::Whole && !runsSteps(op);
-        for (const BlockId inner : op.blocks) {
-            const Block& block = m_program.blocks[inner];
-            if (block.owner != id) {
-                continue;
-            }
-            if (!m_isEntered[inner]) {
-                m_isEntered[inner] = true;
-                for (const ValueId argument : block.arguments) {
-                    settle(argument, isPlain ? merged(argument, block.owner) : Datum(), isInDoubt);
-                }
-            }
-            // What is known of an argument only ever shrinks, so this ends, and soon even in nested loops.
-            bool hasChanged = isPlain && op.control == Control::Loop;
-            do {
-                std::ranges::for_each(block.arguments, [&](ValueId argument) {
-                    widen(argument, isPlain ? block.owner : OpId(), isInDoubt);
-                });
-                for (const OpId inside : block.ops) {
-                    visit(inside, isSureToRun && op.control == Control::Loop);
-                }
-                hasChanged = hasChanged && std::ranges::count_if(block.arguments, [&](ValueId argument) {
-                                               return widen(argument, OpId(), isInDoubt);
-                                           }) > 0;
-            } while (hasChanged);
+        if (op.kind == OpKind::Fetch && !op.outputs.empty() && writes(id, op.outputs.front())) {
+            settle(op.outputs.front().value, m_shapes.facts[op.inputs.front().value]);
         }
-        for (const ValueId result : resultsOf(m_program, id)) {
-            settle(result, isPlain ? merged(result, OpId()) : Datum(), isInDoubt);
+        if (op.kind != OpKind::Compute) {
+            return;
+        }
+        --m_shared.visitsLeft;
+        RuleCall call{id, op, m_shapes.facts, std::vector<Fact>(op.outputs.size())};
+        const Status applied = unlessRefused([&] {
+            if (const auto callee = m_rules.callee(call)) {
+                runFunction(call, *callee);
+            } else if (!op.blocks.empty()) {
+                runOwner(call, isSureToRun);
+            } else {
+                m_rules.apply(call);
+            }
+        });
+        if (!applied) {
+            m_shapes.failures.try_emplace(id, RuleFailure{applied.error().message, isSureToRun && call.knowsOperands});
+        }
+        m_shapes.multiplyAdds[id] = call.multiplyAdds;
+        m_shapes.hasRule[id] = call.hasRule;
+
+        const Fact cause = causeOf(op);
+        for (std::size_t i = 0; i < op.outputs.size(); ++i) {
+            if (const ValueId value = op.outputs[i].value; writes(id, op.outputs[i])) {
+                Fact& result = call.results[i];
+                inherit(result, cause);
+                if (!op.changes.empty()) {
+                    inherit(result, {.staleness = stalenessAfterChange(result, m_program.typeOf(value))});
+                }
+                settle(value, std::move(result));
+            }
         }
     }
 
-    /// What is true of all that flows into a value. With a loop, only of what comes from before that.
-    Datum merged(ValueId value, OpId loop) const
+    bool writes(OpId op, const Output& output) const
     {
-        std::optional<Datum> all;
+        return output.value && output.write != Write::None && m_program.values[output.value].writer == op;
+    }
+
+    /// Gives an empty fact that inherits from all that an op reads itself, including what it changes in place.
+    Fact causeOf(const Op& op) const
+    {
+        Fact cause;
+        for (const Input& input : op.inputs) {
+            if (input.value) {
+                inherit(cause, m_shapes.facts[input.value]);
+            }
+        }
+        for (const Output& output : op.outputs) {
+            if (output.value && output.write == Write::InPlace && m_program.values[output.value].previous) {
+                inherit(cause, m_shapes.facts[m_program.values[output.value].previous]);
+            }
+        }
+        return cause;
+    }
+
+    void runFunction(RuleCall& call, const ShapeRules::Callee& callee)
+    {
+        constexpr std::size_t deepest = 64;
+        call.multiplyAdds = -1;
+        if (m_shared.depth > deepest || m_shared.visitsLeft < 0) {
+            return;
+        }
+        const Program& function = callee.program;
+        const ShapeQuery query{.derivedOnly = m_query.derivedOnly, .stop = m_query.stop};
+        Inference inner(function, *callee.rules, query, m_shared);
+        Shapes& inside = inner.m_shapes;
+        for (std::size_t i = 0; i < function.inputs.size(); ++i) {
+            const ValueId operand = i < call.op.inputs.size() ? call.op.inputs[i].value : ValueId();
+            inside.facts[function.inputs[i].value] = operand ? call.facts[operand] : Fact{.isOmitted = true};
+        }
+        inner.runBlock(topBlock, {}, true);
+        for (std::size_t i = 0; i < std::min(function.outputs.size(), call.results.size()); ++i) {
+            call.results[i] = inside.facts[function.outputs[i].value];
+        }
+        call.multiplyAdds = totalMultiplyAdds(function, inside);
+        for (const auto& [op, failure] : inside.failures) {
+            require(!failure.isConflict, "{}", failure.cause);
+        }
+    }
+
+    void runOwner(RuleCall& call, bool isSureToRun)
+    {
+        const Op& op = call.op;
+        if (op.control == Control::Whole || runsSteps(op)) {
+            runOpaque(call, isSureToRun && op.control == Control::Loop);
+            return;
+        }
+        const BlockId taken = takenBlock(op);
+        for (const BlockId block : op.blocks) {
+            if (op.control == Control::Loop) {
+                runLoop(call, block, isSureToRun);
+            } else {
+                runBlock(block, std::vector<Fact>(m_program.blocks[block].arguments.size()),
+                         isSureToRun && block == taken);
+            }
+        }
+        for (std::size_t i = 0; i < op.outputs.size(); ++i) {
+            Fact& result = call.results[i];
+            if (taken) {
+                result = call.facts[m_program.ops[m_program.yieldOf(taken)].inputs[i].value];
+            } else if (op.outputs[i].value) {
+                result = merged(op.outputs[i].value).value_or(Fact());
+            }
+            if (op.control == Control::Loop && result.staleness == Staleness::Iteration) {
+                result.staleness = Staleness::None;
+            }
+        }
+        if (op.control == Control::Loop) {
+            m_rules.leaveLoop(call);
+        }
+    }
+
+    /// Nothing tells how such an owner hands values to and from its blocks, so any may follow from any other.
+    void runOpaque(RuleCall& call, bool isSureToRun)
+    {
+        Fact cause = causeOf(call.op);
+        for (const BlockId id : call.op.blocks) {
+            if (const Block& block = m_program.blocks[id]; block.owner == call.id) {
+                runBlock(id, std::vector(block.arguments.size(), cause), isSureToRun);
+                for (const OpId op : block.ops) {
+                    inherit(cause, causeOf(m_program.ops[op]));
+                }
+            }
+        }
+        std::ranges::fill(call.results, cause);
+    }
+
+    /// Gives the arm of a two-way branch that a known condition chooses, and none for any other op.
+    BlockId takenBlock(const Op& op) const
+    {
+        const ValueId condition = op.control == Control::Branch && !op.inputs.empty() ? op.inputs[0].value : ValueId();
+        const auto numbers = condition ? m_shapes.facts[condition].numbers() : std::nullopt;
+        if (!numbers || numbers->size() != 1) {
+            return {};
+        }
+        const auto taken = std::ranges::find_if(op.blocks, [&](BlockId block) {
+            const OpId yield = m_program.yieldOf(block);
+            return m_program.blocks[block].label == (numbers->front() != 0 ? "then" : "else") && yield &&
+                   m_program.ops[yield].inputs.size() == op.outputs.size();
+        });
+        return taken == op.blocks.end() ? BlockId() : *taken;
+    }
+
+    /// What is known of a state only ever shrinks, so the iterations reach a fixed point.
+    void runLoop(RuleCall& call, BlockId block, bool isSureToRun)
+    {
+        constexpr int mostIterations = 16;
+        const std::vector<ValueId>& arguments = m_program.blocks[block].arguments;
+        auto states =
+            collect(arguments, [&](ValueId argument) { return merged(argument, arguments.front()).value_or(Fact()); });
+        m_rules.enterLoop(call, states);
+        bool isSteady = false;
+        for (int iteration = 1; !isSteady; ++iteration) {
+            const bool isLast = iteration == mostIterations || m_shared.visitsLeft < 0;
+            for (std::size_t i = 0; isLast && i < states.size(); ++i) {
+                states[i] = m_program.sources[arguments[i]].empty() ? states[i] : either(states[i], {});
+            }
+            runBlock(block, states, isSureToRun);
+            isSteady = true;
+            for (std::size_t i = 0; i < states.size() && !isLast; ++i) {
+                const std::optional<Fact> next = merged(arguments[i]);
+                isSteady = (!next || !widen(states[i], *next)) && isSteady;
+            }
+        }
+    }
+
+    /// Makes a state hold of its next value too, and tells whether that changed it.
+    bool widen(Fact& state, const Fact& next) const
+    {
+        Fact both = either(state, next);
+        if (both.type != state.type && both.type.shape) {
+            inherit(both, {.staleness = Staleness::Iteration});
+        }
+        const bool isSame = both.type == state.type && both.elements == state.elements &&
+                            bool(both.contents) == bool(state.contents) && both.staleness == state.staleness &&
+                            both.isDerived == state.isDerived;
+        state = std::move(both);
+        return !isSame;
+    }
+
+    /// Gives what holds of all that flows into a value from before `limit`, and none if nothing flows in.
+    std::optional<Fact> merged(ValueId value, ValueId limit = {}) const
+    {
+        std::optional<Fact> all;
         for (const ValueId source : m_program.sources[value]) {
-            const bool isLater =
-                loop && source >= m_program.blocks[m_program.ops[loop].blocks.front()].arguments.front();
-            if (!isLater && m_program.values[source].origin != Origin::Unset) {
-                all = all ? eitherOf(*all, m_data[source]) : m_data[source];
+            if ((!limit || source < limit) && m_program.values[source].origin != Origin::Unset) {
+                all = all ? either(*all, m_shapes.facts[source]) : m_shapes.facts[source];
             }
         }
-        return all.value_or(Datum());
+        return all;
     }
 
-    /// Tells whether less is known of a loop's argument than before.
-    bool widen(ValueId argument, OpId loop, bool isInDoubt)
+    Fact either(const Fact& a, const Fact& b) const
     {
-        const Datum before = m_data[argument];
-        const bool wasInDoubt = m_isInDoubt[argument];
-        const Op& owner = m_program.ops[m_program.blocks[m_program.values[argument].block].owner];
-        if (owner.control == Control::Loop && !runsSteps(owner)) {
-            m_data[argument] = eitherOf(before, merged(argument, loop));
-        }
-        m_isInDoubt[argument] = wasInDoubt || isInDoubt;
-        const Datum& now = m_data[argument];
-        if (now.kind == Datum::Kind::Unset) {
-            settle(argument, {}, m_isInDoubt[argument]);
-        }
-        const auto knowledge = [](const Datum& datum) {
-            return std::ranges::count_if(datum.tensor.dims, [](std::int64_t size) { return isKnown(size); }) +
-                   std::ssize(datum.tensor.knownValues);
-        };
-        return knowledge(now) < knowledge(before);
+        Fact both = a.contents && b.contents ? m_rules.eitherContents(a, b) : eitherOf(a, b);
+        inherit(both, a);
+        inherit(both, b);
+        return both;
     }
 
-    void apply(OpId id, const OpDefinition& entry, bool isInDoubt)
+    /// Stores what the rules have found for a value, completed by the query and by the file's record.
+    void settle(ValueId value, Fact fact)
     {
-        const Binding binding(m_program, id, entry, false);
-        std::vector<Datum> arguments;
-        for (const Binding::Source& source : binding.sources) {
-            arguments.push_back(source.value ? m_data[source.value] : Datum());
+        const Variable& variable = m_program.variableOf(value);
+        const Origin origin = m_program.values[value].origin;
+        const auto given = m_query.given.find(value);
+        const bool isPremise = given != m_query.given.end() || origin == Origin::Input || origin == Origin::Weight;
+        if (given != m_query.given.end()) {
+            fact = {.staleness = stalenessOf(given->second, variable.type.shape)};
+            fact.type.shape = given->second;
+        } else if (origin == Origin::Weight) {
+            fact = m_rules.stored(variable).value_or(Fact());
         }
-        Call call(binding, std::move(arguments));
-        entry.shapeRule(call);
-        if (entry.legacy == "select_input" && call.has("x")) {
-            const std::span<const Datum> arms = call.data("x");
-            call.give(std::accumulate(arms.begin() + 1, arms.end(), arms.front(), eitherOf));
-        }
-        m_multiplyAdds[id] = call.multiplyAdds;
-        if (std::vector<double> hints = hintsFor(entry, call); !hints.empty()) {
-            call.give(
-                Tensor{.dtype = call.outline().dtype, .dims = call.outline().dims, .knownValues = std::move(hints)});
-        }
-        for (std::size_t i = 0; i < binding.destinations.size(); ++i) {
-            const Output& output = m_program.ops[id].outputs[binding.destinations[i].output];
-            if (output.write != Write::None) {
-                settle(output.value, call.takeResult(i), isInDoubt);
-            }
-        }
-    }
-
-    /// In a loop, what a name is declared as may be true of its first turn alone.
-    bool isDeclarationReliable(ValueId value) const
-    {
-        const Value& written = m_program.values[value];
-        const bool isRewritten = written.previous && m_program.values[written.previous].origin != Origin::Unset;
-        const bool isOwnersResult = written.writer && !m_program.ops[written.writer].blocks.empty();
-        return written.origin != Origin::Argument && !isRewritten && !isOwnersResult;
-    }
-
-    /// `followsDoubt` says that an operand may not be as the file declares it.
-    void settle(ValueId value, Datum datum, bool followsDoubt)
-    {
         // Each gather of a chain can double the rank.
-        if (datum.tensor.rank() > mostAxes) {
-            datum = {};
+        if (fact.type.shape && fact.type.shape->size() > mostAxes) {
+            fact.type.shape.reset();
         }
-        const Type& declared = m_program.typeOf(value);
-        const bool isDeclared = declared.kind == TypeKind::Tensor && declared.shape;
-        const Dims stated = isDeclared ? dimsOf(*declared.shape) : Dims();
-        const bool isReliable = !followsDoubt && isDeclarationReliable(value);
-        const auto given = m_given.find(value);
-        if (given != m_given.end()) {
-            datum = Tensor{declared.dtype, given->second};
-        } else if (datum.kind == Datum::Kind::Unset && isDeclared) {
-            datum = Tensor{declared.dtype, isReliable ? stated : Dims(stated.size(), unknownSize)};
-        } else if (datum.kind == Datum::Kind::Tensor && isDeclared && isReliable &&
-                   stated.size() == datum.tensor.rank()) {
-            for (std::size_t axis = 0; axis < stated.size(); ++axis) {
-                std::int64_t& size = datum.tensor.dims[axis];
-                size = isKnown(size) ? size : stated[axis];
+        if (!fact.contents && variable.type.kind == TypeKind::Tensor && fact.type.dtype == DType::Unknown) {
+            fact.type.dtype = variable.type.dtype;
+        }
+        if (!fact.contents && (isPremise || !m_query.derivedOnly) && fillInFromRecord(value, fact) && !isPremise) {
+            fact.isDerived = false;
+        }
+        if (fact.isStale() && m_rules.confirmsRecords(fact, variable.type)) {
+            fact.staleness = Staleness::None;
+        }
+        if (fact.elements && fact.elements->size() != smallCount(fact.type)) {
+            fact.elements.reset();
+        }
+        // With a symbol for each open size, a reshape can tell that it has met the size before.
+        for (std::size_t axis = 0; fact.type.shape && !fact.contents && axis < fact.type.shape->size(); ++axis) {
+            if (Dimension& dimension = (*fact.type.shape)[axis]; dimension == Dimension()) {
+                std::deque<std::string>& symbols = *m_shared.symbols;
+                dimension.symbol = symbols.emplace_back(Dimension::madeUp + std::to_string(symbols.size()));
             }
         }
-        // Rules add and multiply sizes, which cannot overflow if each fits 32 bits.
-        std::ranges::replace_if(
-            datum.tensor.dims,
-            [](std::int64_t size) { return size < 0 || size > std::numeric_limits<std::int32_t>::max(); }, unknownSize);
-        // The doubt ends where a shape is as stated again, unless the tensor may itself hold sizes.
-        const bool isAsStated = isDeclared && datum.kind == Datum::Kind::Tensor &&
-                                std::ranges::equal(stated, datum.tensor.dims, [](std::int64_t old, std::int64_t size) {
-                                    return old == size || !isKnown(old);
-                                });
-        m_isInDoubt[value] = given != m_given.end() ? !isAsStated : followsDoubt && (!isAsStated || stated.size() < 2);
-        m_data[value] = std::move(datum);
+        m_shapes.facts[value] = std::move(fact);
+    }
+
+    /// Tells whether the record added anything. It never overrules a size that a rule has found.
+    bool fillInFromRecord(ValueId value, Fact& fact) const
+    {
+        const Variable& variable = m_program.variableOf(value);
+        std::optional<Shape>& shape = fact.type.shape;
+        if (variable.type.kind != TypeKind::Tensor) {
+            std::optional<Fact> stored = m_rules.stored(variable);
+            if (stored) {
+                inherit(*stored, fact);
+                fact = std::move(*stored);
+            }
+            return stored.has_value();
+        }
+        if (!shape) {
+            shape = m_rules.believedShape(value, fact.staleness);
+            return shape.has_value();
+        }
+        const bool isOpen = std::ranges::any_of(*shape, [](const Dimension& dimension) { return dimension.size < 0; });
+        const std::optional<Shape> believed = isOpen ? m_rules.believedShape(value, fact.staleness) : std::nullopt;
+        bool adds = false;
+        for (std::size_t axis = 0; believed && believed->size() == shape->size() && axis < shape->size(); ++axis) {
+            Dimension& dimension = (*shape)[axis];
+            const Dimension& stated = (*believed)[axis];
+            if (dimension.size < 0 && (stated.size >= 0 || (dimension.symbol.empty() && !stated.symbol.empty()))) {
+                dimension = stated;
+                adds = true;
+            }
+        }
+        return adds;
     }
 
     const Program& m_program;
-    const DataFlow& m_flow;
-    const Given& m_given;
-    const std::stop_token& m_stop;
-    Table<ValueId, Datum> m_data;
-    Table<ValueId, bool> m_isInDoubt;
-    Table<BlockId, bool> m_isEntered;
-    Table<OpId, double> m_multiplyAdds;
-    std::map<OpId, Misfit> m_misfits;
+    const ShapeRules& m_rules;
+    const ShapeQuery& m_query;
+    SharedState& m_shared;
+    Shapes m_shapes;
 };
-
-Shapes byTheFormatsRules(const Program& program, const Given& given, const Table<OpId, bool>& isWanted,
-                         const std::stop_token& stop)
-{
-    InferenceQuery query{.isWanted = isWanted, .stop = stop};
-    for (const auto& [value, dims] : given) {
-        query.given.emplace(value, shapeOf(dims));
-    }
-    Inferred inferred = program.format->infer(program, query);
-    Shapes shapes{.multiplyAdds = std::move(inferred.multiplyAdds)};
-    for (const Type& type : inferred.types) {
-        shapes.dims.add(type.kind == TypeKind::Tensor && type.shape ? std::optional(dimsOf(*type.shape))
-                                                                    : std::nullopt);
-    }
-    for (const auto& [value, elements] : inferred.elements) {
-        shapes.elements[value].assign(elements.begin(), elements.end());
-    }
-    for (const auto& [op, cause] : inferred.conflicts) {
-        shapes.misfits.push_back({op, cause});
-    }
-    return shapes;
-}
 
 } // namespace
 
-Shapes inferShapes(const Program& program, const DataFlow& flow, const Given& given, const Table<OpId, bool>& isWanted,
-                   const std::stop_token& stop)
+Shapes inferShapes(const Program& program, const ShapeQuery& query)
 {
-    if (program.format->infer != nullptr) {
-        return byTheFormatsRules(program, given, isWanted, stop);
+    SharedState shared{.visitsLeft = 20 * std::ssize(program.ops) + 200'000};
+    return Inference(program, *program.format->shapeRules(program), query, shared).run();
+}
+
+Shapes inferShapes(const Program& program, const DataFlow& flow, const std::unordered_map<ValueId, Dims>& given,
+                   std::vector<ValueId> wanted, const std::stop_token& stop)
+{
+    ShapeQuery query{.isWanted = Table<OpId, bool>(wanted.empty() ? 0 : program.ops.size(), false), .stop = stop};
+    for (const auto& [value, dims] : given) {
+        query.given.emplace(value, shapeOf(dims));
     }
-    Inference inference(program, flow, given, stop);
-    Table<OpId, bool> isOutermostWanted(program.ops.size(), isWanted.empty());
-    for (const OpId op : isWanted.ids()) {
-        if (const OpId outermost = isWanted[op] ? program.enclosingOp(op, topBlock) : OpId()) {
-            isOutermostWanted[outermost] = true;
+    while (!wanted.empty()) {
+        const OpId writer = program.values[wanted.back()].writer;
+        const OpId op = writer ? program.enclosingOp(writer, topBlock) : OpId();
+        wanted.pop_back();
+        if (op && !query.isWanted[op]) {
+            query.isWanted[op] = true;
+            std::ranges::copy(flow.reads(op), std::back_inserter(wanted));
         }
     }
-    for (const OpId op : program.blocks[topBlock].ops) {
-        if (isOutermostWanted[op]) {
-            inference.visit(op, true);
+    return inferShapes(program, query);
+}
+
+double totalMultiplyAdds(const Program& program, const Shapes& shapes)
+{
+    double total = 0;
+    for (const OpId op : program.ops.ids()) {
+        const double own = shapes.multiplyAdds[op];
+        if (own < 0 || (own > 0 && program.ops[op].block != topBlock)) {
+            return -1;
         }
+        total += own;
     }
-    return inference.finish();
+    return total;
 }
 
 Type refined(const Type& declared, const std::optional<Dims>& inferred)

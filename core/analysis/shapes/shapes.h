@@ -1,39 +1,54 @@
 #pragma once
 
 #include "core/analysis/graph/data_flow.h"
-#include "core/tensor/dims.h"
+#include "core/analysis/shapes/facts.h"
 
+#include <deque>
+#include <map>
 #include <stop_token>
 #include <unordered_map>
 
 namespace shears {
 
-/// An op whose shape rule refuses its operands.
-struct Misfit {
-    OpId op;
-    /// A clause.
+struct ShapeQuery {
+    /// The shapes that some values have instead of their own. Such a value counts as fed: nothing that the op before it
+    /// tells of it, not even its elements, reaches the ops after it.
+    std::unordered_map<ValueId, Shape> given;
+    /// Ignores the shapes that the file records, but for those of inputs and weights, so that every fact is derived.
+    bool derivedOnly = false;
+    /// Unless it is empty, only these ops of the top block are looked at, with their blocks.
+    Table<OpId, bool> isWanted;
+    std::stop_token stop;
+};
+
+/// Why an op's rule refused it.
+struct RuleFailure {
+    /// A clause, to follow the op's description.
     std::string cause;
-    /// Not so in a branch, which may be there for other shapes.
-    bool isSureToRun = true;
+    /// False if too little is known of the operands, or if the op is in a branch, which may be there for other shapes.
+    bool isConflict = true;
 };
 
-/// What can be known of a program's tensors without running it.
+/// What can be known of a program's values without running it.
 struct Shapes {
-    /// What the shape rules give, and where they give nothing, what the file declares.
-    Table<ValueId, std::optional<Dims>> dims;
-    /// Of one run of each op. Negative where a size is not known.
+    Table<ValueId, Fact> facts;
+    /// The work of one run of each op, which is negative if it cannot be counted.
     Table<OpId, double> multiplyAdds;
-    /// The small tensors that are known in full, such as computed shapes.
-    std::unordered_map<ValueId, std::vector<double>> elements;
-    /// By ascending op.
-    std::vector<Misfit> misfits;
+    Table<OpId, bool> hasRule;
+    std::map<OpId, RuleFailure> failures;
+    /// The text of the symbols that were made up for open sizes, which the facts point into.
+    std::shared_ptr<const std::deque<std::string>> symbols;
 };
 
-/// Carries shapes through a program, and through the small integer tensors that compute other shapes. `given` fixes
-/// the sizes of some values, typically inputs; where they contradict the file, so may all that follows from them. If
-/// `isWanted` is not empty, only those ops are looked at, with their blocks.
-Shapes inferShapes(const Program& program, const DataFlow& flow, const std::unordered_map<ValueId, Dims>& given = {},
-                   const Table<OpId, bool>& isWanted = {}, const std::stop_token& stop = {});
+/// Carries types through a program, and with them the elements of the small tensors that compute other shapes.
+Shapes inferShapes(const Program& program, const ShapeQuery& query = {});
+
+/// Infers with these sizes given. If some values are `wanted`, it looks only at the ops that they depend on.
+Shapes inferShapes(const Program& program, const DataFlow& flow, const std::unordered_map<ValueId, Dims>& given,
+                   std::vector<ValueId> wanted = {}, const std::stop_token& stop = {});
+
+/// The work of one run of the program. It is negative if some depends on an open size, or on how often a block runs.
+double totalMultiplyAdds(const Program& program, const Shapes& shapes);
 
 /// The declared type, with the sizes that it leaves open filled in as far as they are known.
 Type refined(const Type& declared, const std::optional<Dims>& inferred);

@@ -2,46 +2,31 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace shears {
-namespace {
-
-class Membership {
-public:
-    Membership(const Folds& folds, FoldId fold) : m_folds(folds)
-    {
-        for (const FoldId id : folds.all.ids()) {
-            const FoldId parent = folds.all[id].parent;
-            m_isInside.add(id == fold || (parent && m_isInside[parent]));
-        }
-    }
-
-    bool operator()(OpId op) const { return m_folds.innermost[op] && m_isInside[m_folds.innermost[op]]; }
-
-private:
-    const Folds& m_folds;
-    Table<FoldId, bool> m_isInside;
-};
-
-} // namespace
 
 std::vector<OpId> opsIn(const Program& program, const Folds& folds, FoldId fold)
 {
+    Table<FoldId, bool> isWithin;
+    for (const FoldId id : folds.all.ids()) {
+        const FoldId parent = folds.all[id].parent;
+        isWithin.add(id == fold || (parent && isWithin[parent]));
+    }
     std::vector<OpId> ops;
-    std::ranges::copy_if(program.blocks[folds.all[fold].block].ops, std::back_inserter(ops), Membership(folds, fold));
+    std::ranges::copy_if(program.blocks[folds.all[fold].block].ops, std::back_inserter(ops),
+                         [&](OpId op) { return folds.innermost[op] && isWithin[folds.innermost[op]]; });
     return ops;
 }
 
 std::vector<ValueId> resultsOf(const Program& program, const DataFlow& flow, const Folds& folds, FoldId fold)
 {
-    const Membership isInside(folds, fold);
+    const std::vector<OpId> ops = opsIn(program, folds, fold);
+    const std::unordered_set<OpId> inside(ops.begin(), ops.end());
     const BlockId block = folds.all[fold].block;
-    const auto isOutside = [&](OpId reader) { return !isInside(reader) && program.ops[reader].block == block; };
+    const auto isOutside = [&](OpId reader) { return !inside.contains(reader) && program.ops[reader].block == block; };
     std::vector<ValueId> results;
-    for (const OpId op : program.blocks[block].ops) {
-        if (!isInside(op)) {
-            continue;
-        }
+    for (const OpId op : ops) {
         for (const Output& output : program.ops[op].outputs) {
             if (output.value && output.write != Write::None &&
                 std::ranges::any_of(flow.readers(output.value), isOutside)) {
@@ -50,6 +35,35 @@ std::vector<ValueId> resultsOf(const Program& program, const DataFlow& flow, con
         }
     }
     return results;
+}
+
+OpCounts countOps(const Program& program, const Folds& folds, const std::function<bool(OpId)>& isIncluded)
+{
+    OpCounts counts{Table<FoldId, std::size_t>(folds.all.size(), 0), {}};
+    const auto addToFoldOf = [&](OpId op, std::size_t count) {
+        if (const FoldId fold = folds.innermost[op]) {
+            counts.inFolds[fold] += count;
+        }
+    };
+    for (const Block& block : program.blocks) {
+        std::size_t count = 0;
+        for (const OpId op : block.ops) {
+            if (isIncluded(op) && isCounted(program.ops[op])) {
+                ++count;
+                addToFoldOf(op, 1);
+            }
+        }
+        counts.inBlocks.add(count);
+        for (OpId owner = block.owner; owner; owner = program.blocks[program.ops[owner].block].owner) {
+            addToFoldOf(owner, count);
+        }
+    }
+    for (std::size_t index = folds.all.size(); index-- > 0;) {
+        if (const FoldId parent = folds.all[FoldId(index)].parent) {
+            counts.inFolds[parent] += counts.inFolds[FoldId(index)];
+        }
+    }
+    return counts;
 }
 
 std::vector<TypeCount> countTypes(const Program& program, std::span<const OpId> ops)

@@ -6,11 +6,20 @@
 
 namespace shears {
 
-/// In program order, without the ops of the blocks that they own.
+/// Lists a fold's ops in program order, without the ops of the blocks that they own.
 std::vector<OpId> opsIn(const Program& program, const Folds& folds, FoldId fold);
 
-/// What the fold computes and something outside it reads, in program order.
+/// Lists what the fold computes and something outside it reads, in program order.
 std::vector<ValueId> resultsOf(const Program& program, const DataFlow& flow, const Folds& folds, FoldId fold);
+
+struct OpCounts {
+    /// A fold's count includes its children, and the blocks of its loops and branches.
+    Table<FoldId, std::size_t> inFolds;
+    Table<BlockId, std::size_t> inBlocks;
+};
+
+/// Counts those of the included ops that count for people.
+OpCounts countOps(const Program& program, const Folds& folds, const std::function<bool(OpId)>& isIncluded);
 
 struct TypeCount {
     /// The first op of the type.
@@ -18,7 +27,7 @@ struct TypeCount {
     std::size_t count = 0;
 };
 
-/// The types of the ops that count for people, the most frequent first.
+/// Lists the types of the ops that count for people, the most frequent first.
 std::vector<TypeCount> countTypes(const Program& program, std::span<const OpId> ops);
 
 } // namespace shears

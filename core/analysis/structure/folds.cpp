@@ -1,9 +1,12 @@
 #include "core/analysis/structure/folds.h"
 
-#include "core/analysis/structure/hierarchy.h"
+#include "core/analysis/structure/contents.h"
+#include "core/analysis/structure/overview.h"
+#include "core/analysis/structure/runs.h"
+#include "core/analysis/structure/sections.h"
 #include "core/analysis/structure/sequencer.h"
+#include "core/analysis/structure/titles.h"
 
-#include <algorithm>
 #include <map>
 #include <set>
 
@@ -11,6 +14,99 @@ namespace shears {
 namespace {
 
 using namespace structure;
+
+/// A fold of no more steps shows them all when it is opened.
+constexpr std::size_t largestFlatFold = 12;
+/// A block of fewer steps is readable without sections.
+constexpr std::size_t smallestLargeBlock = 64;
+
+/// Works from the outside in. Each level halves the span or enters a scope, so it nests only a few dozen deep at most.
+class Divider {
+public:
+    explicit Divider(const Sequence& sequence) : m_sequence(sequence), m_scopes(sequence) {}
+
+    /// Finds the runs of a span, and the scopes between them.
+    std::vector<Piece> divide(Span span) const
+    {
+        const std::size_t depth = m_scopes.depthOf(span);
+        const std::vector<Copies> runs = findRuns(m_sequence, m_scopes, span);
+        std::vector<Piece> pieces;
+        auto run = runs.begin();
+        for (const Span part : splitAt(span, [&](Position boundary) { return !m_scopes.tears(boundary, depth); })) {
+            if (run != runs.end() && run->span().contains(part.begin)) {
+                if (part.end == run->span().end) {
+                    pieces.push_back(runPiece(*run++, depth));
+                }
+            } else if (part.size() >= smallestFold) {
+                pieces.push_back(scopePiece(part, depth));
+            }
+        }
+        return pieces;
+    }
+
+private:
+    std::vector<Piece> contentsOf(Span span) const
+    {
+        if (span.size() <= largestFlatFold) {
+            return {};
+        }
+        return groupIntoSections(m_sequence, span, divide(span), mostCardsInFold);
+    }
+
+    Piece runPiece(const Copies& copies, std::size_t depth) const
+    {
+        const Span first = copies.copy(0);
+        const std::string_view name = withoutNumber(m_scopes.nameOf(first, depth));
+        Piece piece{
+            .kind = copies.areChained ? Fold::Kind::Run : Fold::Kind::Parallel,
+            .span = copies.span(),
+            .copies = copies.count,
+            .category = mainCategory(m_sequence, first),
+            .inner = contentsOf(first),
+        };
+        piece.title = name.empty() ? summarise(m_sequence, first, piece.inner) : std::string(name);
+        return piece;
+    }
+
+    Piece scopePiece(Span span, std::size_t depth) const
+    {
+        std::vector<Piece> inner = span.size() <= largestFlatFold ? divide(span) : contentsOf(span);
+        if (cardCount(span, inner) == 1) {
+            return std::move(inner.front());
+        }
+        if (span.size() <= largestFlatFold) {
+            inner.clear();
+        }
+        const std::string_view name = m_scopes.nameOf(span, depth);
+        return {
+            .kind = Fold::Kind::Scope,
+            .span = span,
+            .title = name.empty() ? summarise(m_sequence, span, inner) : std::string(name),
+            .category = mainCategory(m_sequence, span),
+            .inner = std::move(inner),
+        };
+    }
+
+    const Sequence& m_sequence;
+    Scopes m_scopes;
+};
+
+/// Finds the outermost pieces of a block, with all that they hold.
+std::vector<Piece> findPieces(const Sequence& sequence, bool isTopBlock)
+{
+    std::vector<Piece> pieces = Divider(sequence).divide(sequence.whole());
+    // Someone who opens a block wants to see more than one card that holds it all.
+    if (!isTopBlock && pieces.size() == 1 && 2 * pieces.front().span.size() > sequence.steps.size()) {
+        openScopes(pieces, sequence.whole());
+    }
+    if (sequence.steps.size() < smallestLargeBlock) {
+        return pieces;
+    }
+    if (isTopBlock) {
+        return arrangeOverview(sequence, std::move(pieces));
+    }
+    return groupIntoSections(sequence, sequence.whole(), std::move(pieces), mostCardsInFold);
+}
 
 /// Turns pieces into folds, and finds a place for the ops that are no steps.
 class FoldBuilder {
@@ -35,14 +131,13 @@ public:
             for (std::size_t number = 0; number < piece->copies; ++number) {
                 const FoldId holder = piece->copies > 1 ? addFold(Fold::Kind::Copy, *piece, block, fold) : fold;
                 const std::size_t copyShift = shift + number * piece->period();
-                for (const Step& step :
-                     sequence.stepsIn({piece->span.begin + copyShift, piece->firstCopy().end + copyShift})) {
+                for (const Step& step : sequence.stepsIn(piece->firstCopy(copyShift))) {
                     m_folds.innermost[step.op] = holder;
                 }
                 schedule(piece->inner, holder, copyShift);
             }
             if (piece->kind == Fold::Kind::Run) {
-                noteHandedOn(sequence, fold, {piece->span.begin + shift, piece->firstCopy().end + shift});
+                noteHandedOn(sequence, fold, piece->firstCopy(shift));
             }
         }
         placeWithReaders(block);
@@ -50,7 +145,10 @@ public:
 
     Folds finish() &&
     {
-        countOps();
+        const OpCounts counts = countOps(m_program, m_folds, [](OpId) { return true; });
+        for (const FoldId fold : m_folds.all.ids()) {
+            m_folds.all[fold].opCount = counts.inFolds[fold];
+        }
         return std::move(m_folds);
     }
 
@@ -105,63 +203,29 @@ private:
         return a == b ? a : FoldId();
     }
 
-    FoldId foldOfAll(std::span<const OpId> ops) const
-    {
-        FoldId fold = m_folds.innermost[ops.front()];
-        for (const OpId op : ops) {
-            fold = commonFold(fold, m_folds.innermost[op]);
-        }
-        return fold;
-    }
-
     bool is(FoldId fold, Fold::Kind kind) const { return fold && m_folds.all[fold].kind == kind; }
 
     /// Nothing but its readers depends on such an op, so it can stand at the start of any fold that holds them all.
     void placeWithReaders(BlockId block)
     {
-        const std::vector<OpId>& ops = m_program.blocks[block].ops;
-        for (auto op = ops.rbegin(); op != ops.rend(); ++op) {
-            const Role role = m_roles.role[*op];
-            const bool isFeed = role == Role::Source && m_roles.digests[*op].kind == OpKind::Feed;
-            if (m_roles.readers[*op].empty() || !(isFeed || role == Role::Constant || role == Role::List)) {
+        for (const OpId op : m_program.blocks[block].ops | std::views::reverse) {
+            const Role role = m_roles.role[op];
+            const bool isFeed = role == Role::Source && m_roles.digests[op].kind == OpKind::Feed;
+            const std::span<const OpId> readers = m_roles.readers[op];
+            if (readers.empty() || !(isFeed || role == Role::Constant || role == Role::List)) {
                 continue;
             }
-            FoldId fold = foldOfAll(m_roles.readers[*op]);
+            FoldId fold = m_folds.innermost[readers.front()];
+            for (const OpId reader : readers) {
+                fold = commonFold(fold, m_folds.innermost[reader]);
+            }
             while (isFeed && fold && !is(m_folds.all[fold].parent, Fold::Kind::Parallel)) {
                 fold = m_folds.all[fold].parent;
             }
             if (is(fold, Fold::Kind::Run) || is(fold, Fold::Kind::Parallel)) {
                 fold = m_folds.all[fold].parent;
             }
-            m_folds.innermost[*op] = fold;
-        }
-    }
-
-    void countOps()
-    {
-        for (const OpId op : m_program.ops.ids()) {
-            // Of the ops that a fold can hold, only feeds do not count.
-            addToCount(op, m_roles.role[op] == Role::Source ? 0 : 1);
-        }
-        const auto counts = [this](OpId op) { return isCounted(m_program.ops[op]); };
-        for (const Block& block : m_program.blocks) {
-            const std::size_t count = block.owner ? std::ranges::count_if(block.ops, counts) : 0;
-            for (OpId owner = block.owner; owner; owner = m_program.blocks[m_program.ops[owner].block].owner) {
-                addToCount(owner, count);
-            }
-        }
-        for (std::size_t index = m_folds.all.size(); index-- > 0;) {
-            const Fold& fold = m_folds.all[FoldId(index)];
-            if (fold.parent) {
-                m_folds.all[fold.parent].opCount += fold.opCount;
-            }
-        }
-    }
-
-    void addToCount(OpId op, std::size_t count)
-    {
-        if (const FoldId fold = m_folds.innermost[op]) {
-            m_folds.all[fold].opCount += count;
+            m_folds.innermost[op] = fold;
         }
     }
 

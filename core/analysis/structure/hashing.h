@@ -4,7 +4,7 @@
 
 namespace shears::structure {
 
-/// The hash of a list, given the hash of all but its last item. Start from 0.
+/// Gives the hash of a list from the hash of all but its last item. Start from 0.
 constexpr std::uint64_t extendHash(std::uint64_t hash, std::uint64_t item)
 {
     const std::uint64_t product = (hash + item + 1) * 0x9e3779b97f4a7c15;

@@ -1,6 +1,7 @@
 #include "core/analysis/structure/op_roles.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace shears::structure {
 namespace {
@@ -87,9 +88,9 @@ OpRoles findRoles(const Program& program, const DataFlow& flow)
         for (const OpId op : block.ops) {
             roles.role[op] = roleOf(flow, roles, op);
         }
-        for (auto op = block.ops.rbegin(); op != block.ops.rend(); ++op) {
-            if (roles.role[*op] == Role::Constant || roles.role[*op] == Role::List) {
-                roles.host[*op] = soleHost(roles, *op);
+        for (const OpId op : block.ops | std::views::reverse) {
+            if (roles.role[op] == Role::Constant || roles.role[op] == Role::List) {
+                roles.host[op] = soleHost(roles, op);
             }
         }
     }

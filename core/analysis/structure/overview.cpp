@@ -5,6 +5,9 @@
 
 #include <algorithm>
 
+// A detector's top block becomes backbone, neck and heads, and the decoding after its last layer stays open, since that
+// is where people cut. A classifier has no taps, so it becomes a stem and stages instead.
+
 namespace shears::structure {
 namespace {
 
@@ -15,7 +18,7 @@ constexpr std::size_t longestTail = 120;
 constexpr std::size_t manyCopies = 8;
 constexpr std::size_t mostTaps = 8;
 
-/// The last heavy step and all that comes after it, or the end of that if it is very long.
+/// Gives the last heavy step and all that comes after it, or the end of that if it is very long.
 Span tailOf(const Sequence& sequence)
 {
     const Position end = sequence.steps.size();
@@ -29,12 +32,13 @@ Span tailOf(const Sequence& sequence)
     return {end - begin < longestTail ? begin - 1 : end - longestTail / 2, end};
 }
 
-/// Puts a piece's own pieces in its place.
-void dissolve(std::vector<Piece>& pieces, std::size_t index)
+/// Puts a piece's own pieces in its place, and returns the index after them.
+std::size_t dissolve(std::vector<Piece>& pieces, std::size_t index)
 {
     std::vector<Piece> inner = std::move(pieces[index].inner);
     const auto place = pieces.erase(pieces.begin() + index);
     pieces.insert(place, std::make_move_iterator(inner.begin()), std::make_move_iterator(inner.end()));
+    return index + inner.size();
 }
 
 void openTail(std::vector<Piece>& pieces, Span tail)
@@ -43,16 +47,14 @@ void openTail(std::vector<Piece>& pieces, Span tail)
         Piece& piece = pieces[--index];
         const bool isWithin = piece.span.begin > tail.begin;
         if (piece.copies == 1 && (isWithin || piece.span.end - tail.begin > smallestFold)) {
-            const std::size_t innerCount = piece.inner.size();
-            dissolve(pieces, index);
-            index += innerCount;
+            index = dissolve(pieces, index);
         } else if (isWithin && piece.copies < manyCopies) {
             pieces.erase(pieces.begin() + index);
         }
     }
 }
 
-/// The piece that holds a step, if any.
+/// Finds the piece that holds a step, and gives null if none does.
 const Piece* pieceAt(const std::vector<Piece>& pieces, Position position)
 {
     const auto found =
@@ -155,7 +157,7 @@ bool divideTapped(const Sequence& sequence, std::vector<Piece>& pieces, Span bod
     return true;
 }
 
-/// The first layers of a convolutional trunk, before its blocks begin.
+/// A stem is the first layers of a convolutional trunk, before its blocks begin.
 void nameStem(const Sequence& sequence, std::vector<Piece>& pieces)
 {
     if (pieces.size() < 2) {
@@ -179,16 +181,13 @@ void openScopes(std::vector<Piece>& pieces, Span whole)
         }
         const Piece& piece = pieces[--index];
         if (piece.kind == Fold::Kind::Scope && cards + cardCount(piece.span, piece.inner) <= mostCards) {
-            const std::size_t innerCount = piece.inner.size();
-            dissolve(pieces, index);
-            index += innerCount;
+            index = dissolve(pieces, index);
         }
     }
 }
 
 std::vector<Piece> arrangeOverview(const Sequence& sequence, std::vector<Piece> pieces)
 {
-
     Span tail = tailOf(sequence);
     openTail(pieces, tail);
     openScopes(pieces, sequence.whole());

@@ -12,18 +12,18 @@ inline constexpr std::size_t smallestFold = 4;
 struct Piece {
     Fold::Kind kind = Fold::Kind::Section;
     Span span;
-    /// Above 1 for a run or a parallel set, and only then.
+    /// It is above 1 for a run or a parallel set, and only then.
     std::size_t copies = 1;
     std::string title;
     Category category = Category::Other;
-    /// In order. Where there are copies, these are the pieces of the first, and the others are divided in the same way.
+    /// These are in order. Where there are copies, they divide the first, and the others are divided in the same way.
     std::vector<Piece> inner;
 
     std::size_t period() const { return span.size() / copies; }
-    Span firstCopy() const { return {span.begin, span.begin + period()}; }
+    Span firstCopy(std::size_t shift = 0) const { return {span.begin + shift, span.begin + shift + period()}; }
 };
 
-/// How many cards a span shows with these pieces of it closed.
+/// Counts the cards that a span shows with these pieces of it closed.
 inline std::size_t cardCount(Span span, const std::vector<Piece>& pieces)
 {
     std::size_t count = span.size();

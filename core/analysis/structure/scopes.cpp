@@ -64,12 +64,10 @@ bool isContainer(std::string_view name)
 
 Scopes::Scopes(const Sequence& sequence) : m_paths(sequence.steps.size()), m_sharedDepths(sequence.steps.size() + 1, 0)
 {
-
     std::vector<Position> pinned;
     // Ops that a pass has added have no scope, and must not split the one that they stand in.
     Position lastScoped = nowhere;
     for (Position position = 0; position < m_paths.size(); ++position) {
-
         prefetch(sequence.steps[std::min(position + prefetchDistance, m_paths.size() - 1)].scope.data());
         m_paths[position] = trimmed(sequence.steps[position].scope);
         if (sequence.steps[position].isPinned) {
@@ -98,19 +96,6 @@ std::size_t Scopes::depthOf(Span span) const
         return span.size() == 0 ? 0 : depthOfPath(m_paths[span.begin]);
     }
     return std::ranges::min(std::span(m_sharedDepths).subspan(span.begin + 1, span.size() - 1));
-}
-
-std::vector<Span> Scopes::partsOf(Span span) const
-{
-    const std::size_t depth = depthOf(span);
-    std::vector<Span> parts;
-    Position begin = span.begin;
-    for (Position end = begin + 1; end <= span.end; ++end) {
-        if (end == span.end || !tears(end, depth)) {
-            parts.push_back({std::exchange(begin, end), end});
-        }
-    }
-    return parts;
 }
 
 std::string_view Scopes::nameOf(Span span, std::size_t depth) const

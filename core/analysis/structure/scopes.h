@@ -9,14 +9,12 @@ class Scopes {
 public:
     explicit Scopes(const Sequence& sequence);
 
-    /// How many levels of scope all steps of the span have in common.
+    /// Counts the levels of scope that all steps of the span have in common.
     std::size_t depthOf(Span span) const;
     /// Whether a boundary lies inside a scope that is deeper than `depth`.
     bool tears(Position boundary, std::size_t depth) const { return m_sharedDepths[boundary] > depth; }
-    /// Divides the span wherever that tears nothing below its own depth.
-    std::vector<Span> partsOf(Span span) const;
-    /// The name of the outermost scope below `depth` that holds the whole span, passing over mere containers.
-    /// Empty if there is none.
+    /// Names the outermost scope below `depth` that holds the whole span, passing over mere containers.
+    /// The name is empty if there is no such scope.
     std::string_view nameOf(Span span, std::size_t depth) const;
 
 private:
@@ -25,7 +23,7 @@ private:
     std::vector<std::uint8_t> m_sharedDepths;
 };
 
-/// "Block" for "Block_12".
+/// Gives "Block" for "Block_12".
 std::string_view withoutNumber(std::string_view name);
 
 } // namespace shears::structure

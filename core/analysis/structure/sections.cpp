@@ -1,10 +1,7 @@
 #include "core/analysis/structure/sections.h"
 
 #include "core/analysis/structure/titles.h"
-#include "core/analysis/structure/waists.h"
 #include "core/base/words.h"
-
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

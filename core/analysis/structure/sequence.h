@@ -2,6 +2,8 @@
 
 #include "core/analysis/graph/data_flow.h"
 
+#include <ranges>
+
 namespace shears::structure {
 
 /// Counts steps. As a boundary, it lies just before the step of that number.
@@ -14,14 +16,28 @@ struct Span {
 
     std::size_t size() const { return end - begin; }
     bool contains(Position position) const { return begin <= position && position < end; }
+    auto positions() const { return std::views::iota(begin, end); }
 };
+
+/// Divides a span at each boundary inside it for which `isBoundary` holds.
+template <typename Test>
+std::vector<Span> splitAt(Span span, const Test& isBoundary)
+{
+    std::vector<Span> parts;
+    for (Position begin = span.begin, end = begin + 1; end <= span.end; ++end) {
+        if (end == span.end || isBoundary(end)) {
+            parts.push_back({std::exchange(begin, end), end});
+        }
+    }
+    return parts;
+}
 
 /// A read of something other than a weight or a constant.
 struct Operand {
     ValueId value;
     /// Which of its writer's results it is.
     std::uint32_t result = 0;
-    /// Nowhere for what comes from outside the block, or from a feed.
+    /// It is `nowhere` for what comes from outside the block, or from a feed.
     Position writer = nowhere;
     /// The last step before this one that wrote or read the value.
     Position lastUse = nowhere;
@@ -30,7 +46,7 @@ struct Operand {
 /// An op together with the constants and lists that only it reads.
 struct Step {
     OpId op;
-    /// Equal for two steps exactly if they are made of the same ops, put together in the same way.
+    /// It is equal for two steps exactly if they are made of the same ops, put together in the same way.
     std::uint32_t label = 0;
     std::uint32_t firstOperand = 0;
     std::uint32_t operandCount = 0;
@@ -41,9 +57,9 @@ struct Step {
     Category category = Category::Other;
     bool readsConstant = false;
     bool ownsBlocks = false;
-    /// May be in no fold at all.
+    /// No fold may hold a pinned step.
     bool isPinned = false;
-    /// Only finishes the work of the step before it, as a bias, a norm or an activation does.
+    /// The step only finishes the work of the step before it, as a bias, a norm or an activation does.
     bool isFinish = false;
 };
 
@@ -64,7 +80,7 @@ struct Sequence {
     bool isJoin(Position position) const;
     bool hasJoin(Span span) const;
 
-    /// For each boundary from the span's beginning to its end, how many values the span uses on both sides of it.
+    /// Counts, for each boundary from the span's beginning to its end, the values that it uses on both sides.
     /// A value does not count while it waits more than `longestWait` steps for its next reader.
     std::vector<int> crossings(Span span, std::size_t longestWait = nowhere) const;
 };
@@ -75,5 +91,13 @@ bool isConvolution(const Step& step);
 bool isEmbedding(const Step& step);
 bool isResize(const Step& step);
 bool isDepthwise(const Step& step);
+
+/// Tells, for the boundary before each step of the span, whether it parts a depthwise convolution from the convolution
+/// that completes it. A gate between the two does not complete it.
+std::vector<bool> withinSeparable(const Sequence& sequence, Span span);
+
+/// Tells, for the boundary before each step of the span, whether one block may end there and the next begin: a single
+/// value passes, apart from those that are bound for far away, and nothing is left half done.
+std::vector<bool> findWaists(const Sequence& sequence, Span span);
 
 } // namespace shears::structure

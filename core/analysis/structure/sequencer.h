@@ -15,11 +15,8 @@ public:
     Sequence sequenceOf(BlockId block);
 
 private:
-    using Signature = std::vector<std::uint32_t>;
-
-    struct SignatureHash {
-        std::size_t operator()(const Signature& signature) const;
-    };
+    /// A signature is a list of 32-bit words. As a string, it can be the key of a hash map.
+    using Signature = std::u32string;
 
     void addStep(Sequence& sequence, OpId id);
     void addOperands(Sequence& sequence, OpId op);
@@ -33,12 +30,11 @@ private:
     const OpRoles& m_roles;
     Grouped<OpId, OpId> m_guests;
     Table<OpId, Position> m_positions;
-
     Table<ValueId, OpId> m_listedBy;
     Table<ValueId, Position> m_lastUses;
     std::unordered_map<std::string_view, std::uint32_t> m_typeNumbers;
-    std::unordered_map<Signature, std::uint32_t, SignatureHash> m_labels;
-    /// Of the step that is being added.
+    std::unordered_map<Signature, std::uint32_t> m_labels;
+    /// This describes the step that is being added.
     Signature m_signature;
 };
 

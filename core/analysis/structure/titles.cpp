@@ -1,7 +1,6 @@
 #include "core/analysis/structure/titles.h"
 
 #include "core/analysis/structure/scopes.h"
-#include "core/analysis/structure/waists.h"
 #include "core/base/words.h"
 
 #include <fmt/format.h>
@@ -16,27 +15,27 @@ namespace {
 /// More ops than this make a title too long for a card.
 constexpr std::size_t mostTypesListed = 4;
 
-/// What tells the well-known blocks apart.
-struct Traits {
+/// These counts tell the well-known blocks apart.
+struct Makeup {
     std::size_t layers = 0;
     std::size_t convolutions = 0;
     std::size_t depthwise = 0;
     std::size_t embeddings = 0;
     std::size_t attentions = 0;
-    /// Sums of two computed values.
+    /// A shortcut is a sum of two computed values.
     std::size_t shortcuts = 0;
-    /// Those of them that have a layer on both paths.
+    /// A projection is a shortcut that has a layer on both paths.
     std::size_t projections = 0;
-    /// Products with what was pooled from the other factor.
+    /// A gate is a product with what was pooled from the other factor.
     std::size_t gates = 0;
     std::size_t otherJoins = 0;
     std::size_t resizes = 0;
     std::size_t activations = 0;
 };
 
-Traits traitsOf(const Sequence& sequence, Span span)
+Makeup makeupOf(const Sequence& sequence, Span span)
 {
-    Traits traits;
+    Makeup makeup;
     bool hasPooled = false;
     bool hasScored = false;
     std::vector<bool> followsLayer(span.size(), false);
@@ -45,89 +44,89 @@ Traits traitsOf(const Sequence& sequence, Span span)
     };
     for (Position position = span.begin; position < span.end; ++position) {
         const Step& step = sequence.steps[position];
-        const std::string_view name = lookUp(step.job).pir;
+        const std::string_view name = step.job;
         const bool isLayer = step.category == Category::Layer;
         followsLayer[position - span.begin] =
             isLayer || std::ranges::any_of(sequence.operandsOf(position), comesFromLayer);
-        traits.layers += isLayer && step.readsConstant;
-        traits.convolutions += isConvolution(step);
-        traits.depthwise += isDepthwise(step);
-        traits.embeddings += isEmbedding(step);
-        traits.resizes += isResize(step);
-        traits.activations += step.category == Category::Activation && name != "softmax";
-        traits.attentions += name == "flash_attn" || name == "fused_attention" || name == "multihead_matmul";
-        hasPooled = hasPooled || name == "pool2d" || name == "mean" || step.type == "reduce_mean";
+        makeup.layers += isLayer && step.readsConstant;
+        makeup.convolutions += isConvolution(step);
+        makeup.depthwise += isDepthwise(step);
+        makeup.embeddings += isEmbedding(step);
+        makeup.resizes += isResize(step);
+        makeup.activations += step.category == Category::Activation && name != "softmax";
+        makeup.attentions += name == "flash_attn";
+        hasPooled = hasPooled || name == "pool2d" || name == "mean";
         hasScored = hasScored || name == "softmax";
         if (!sequence.isJoin(position)) {
             continue;
         }
         if (isLayer && std::exchange(hasScored, false)) {
-            ++traits.attentions;
+            ++makeup.attentions;
         } else if (name == "add") {
-            ++traits.shortcuts;
-            traits.projections += std::ranges::all_of(sequence.operandsOf(position), comesFromLayer);
+            ++makeup.shortcuts;
+            makeup.projections += std::ranges::all_of(sequence.operandsOf(position), comesFromLayer);
         } else if (name == "multiply" && std::exchange(hasPooled, false)) {
-            ++traits.gates;
+            ++makeup.gates;
         } else if (name != "multiply") {
-            ++traits.otherJoins;
+            ++makeup.otherJoins;
         }
     }
-    return traits;
+    return makeup;
 }
 
-std::string_view convolutionalName(const Traits& traits)
+std::string_view convolutionalName(const Makeup& makeup)
 {
     // A gate brings two small layers of its own.
-    const std::size_t layers = traits.layers - std::min(traits.layers, 2 * traits.gates);
-    if (traits.resizes > 0) {
-        return traits.shortcuts + traits.otherJoins > 0 && layers <= 12 ? phrase("feature fusion") : "";
+    const std::size_t layers = makeup.layers - std::min(makeup.layers, 2 * makeup.gates);
+    if (makeup.resizes > 0) {
+        return makeup.shortcuts + makeup.otherJoins > 0 && layers <= 12 ? phrase("feature fusion") : "";
     }
-    if (traits.shortcuts > 1 && 2 * traits.projections > traits.shortcuts && traits.otherJoins == 0 &&
-        traits.activations <= 2 + 2 * traits.gates) {
+    if (makeup.shortcuts > 1 && 2 * makeup.projections > makeup.shortcuts && makeup.otherJoins == 0 &&
+        makeup.activations <= 2 + 2 * makeup.gates) {
         return phrase("multi-branch convolution");
     }
-    if (traits.otherJoins > 0 || traits.gates > 1 || traits.shortcuts > 1 || layers > 5) {
+    if (makeup.otherJoins > 0 || makeup.gates > 1 || makeup.shortcuts > 1 || layers > 5) {
         return {};
     }
-    if (traits.shortcuts == 1) {
-        const bool isDeep = layers >= 3 + traits.projections;
-        if (traits.depthwise > 0) {
-            return isDeep && traits.depthwise == 1 ? phrase("inverted residual block")
+    if (makeup.shortcuts == 1) {
+        const bool isDeep = layers >= 3 + makeup.projections;
+        if (makeup.depthwise > 0) {
+            return isDeep && makeup.depthwise == 1 ? phrase("inverted residual block")
                                                    : phrase("separable residual block");
         }
         return isDeep ? phrase("residual bottleneck") : phrase("residual block");
     }
-    if (traits.depthwise == 1 && (layers == 2 || layers == 3)) {
+    if (makeup.depthwise == 1 && (layers == 2 || layers == 3)) {
         if (layers == 2) {
-            return traits.gates == 1 ? phrase("gated separable convolution") : phrase("separable convolution");
+            return makeup.gates == 1 ? phrase("gated separable convolution") : phrase("separable convolution");
         }
         return phrase("inverted bottleneck");
     }
-    if (traits.gates == 1 && layers <= 1) {
+    if (makeup.gates == 1 && layers <= 1) {
         return layers == 0 ? phrase("squeeze and excitation") : phrase("gated convolution");
     }
     return {};
 }
 
-/// Empty if the steps are no well-known block.
-std::string_view familiarName(const Traits& traits)
+/// Returns an empty name if the steps are no well-known block.
+std::string_view familiarName(const Makeup& makeup)
 {
-    if (traits.embeddings > 0 && traits.embeddings == traits.layers) {
+    if (makeup.embeddings > 0 && makeup.embeddings == makeup.layers) {
         return phrase("embeddings");
     }
-    if ((traits.attentions == 1 || traits.attentions == 2) && traits.layers <= 8 * traits.attentions) {
-        return traits.shortcuts >= 2 && traits.activations > 0 ? phrase("transformer layer") : phrase("attention");
+    if ((makeup.attentions == 1 || makeup.attentions == 2) && makeup.layers <= 8 * makeup.attentions) {
+        return makeup.shortcuts >= 2 && makeup.activations > 0 ? phrase("transformer layer") : phrase("attention");
     }
-    if (traits.convolutions > 0) {
-        return convolutionalName(traits);
+    if (makeup.convolutions > 0) {
+        return convolutionalName(makeup);
     }
-    if (traits.shortcuts == 1 && traits.otherJoins == 0 && traits.layers > 0 && traits.layers <= 3) {
-        return traits.layers >= 2 && traits.activations > 0 ? phrase("feed-forward block") : phrase("residual block");
+    if (makeup.shortcuts == 1 && makeup.otherJoins == 0 && makeup.layers > 0 && makeup.layers <= 3) {
+        return makeup.layers >= 2 && makeup.activations > 0 ? phrase("feed-forward block") : phrase("residual block");
     }
     return {};
 }
 
-/// How much an op of the category says about the steps around it.
+/// Weighs how much an op of the category says about the steps around it.
 std::size_t weightOf(Category category)
 {
     switch (category) {
@@ -151,15 +150,6 @@ std::size_t weightOf(Category category)
     }
 }
 
-std::string listTypes(std::span<const Step> steps)
-{
-    std::vector<std::string_view> types;
-    for (const Step& step : steps) {
-        types.push_back(step.type);
-    }
-    return fmt::format("{}", fmt::join(types, " + "));
-}
-
 std::string listMainTypes(std::span<const Step> steps)
 {
     constexpr std::size_t shown = 3;
@@ -167,29 +157,21 @@ std::string listMainTypes(std::span<const Step> steps)
     for (const Step& step : steps) {
         weights[step.type] += weightOf(step.category);
     }
-    std::vector<std::string_view> types;
-    for (const auto& [type, weight] : weights) {
-        types.push_back(type);
-    }
+    const auto keys = std::views::keys(weights);
+    std::vector<std::string_view> types(keys.begin(), keys.end());
     std::ranges::stable_sort(types, std::greater(), [&](std::string_view type) { return weights[type]; });
-    const bool hasMore = types.size() > shown;
-    types.resize(std::min(types.size(), shown));
-    return fmt::format("{}{}", fmt::join(types, ", "), hasMore ? ", …" : "");
+    return fmt::format("{}{}", fmt::join(types | std::views::take(shown), ", "), types.size() > shown ? ", …" : "");
 }
 
-/// For a span of several well-known blocks: "residual block stack", or the names of both if there are two.
+/// Names a span of several well-known blocks as "residual block stack", or after both if there are two.
 std::string nameBlocks(const Sequence& sequence, Span span)
 {
     const std::vector<bool> isWaist = findWaists(sequence, span);
     std::vector<std::string> names;
     std::map<std::string, std::size_t> shares;
-    Position begin = span.begin;
-    for (Position end = begin + 1; end <= span.end; ++end) {
-        if (end == span.end || isWaist[end - span.begin]) {
-            const Span block{std::exchange(begin, end), end};
-            names.push_back(translated(familiarName(traitsOf(sequence, block))));
-            shares[names.back()] += block.size();
-        }
+    for (const Span block : splitAt(span, [&](Position boundary) { return isWaist[boundary - span.begin]; })) {
+        names.push_back(translated(familiarName(makeupOf(sequence, block))));
+        shares[names.back()] += block.size();
     }
     if (names.size() == 2 && shares.size() == 2 && !shares.contains({})) {
         return fmt::format("{}", fmt::join(names, " + "));
@@ -208,9 +190,9 @@ std::string describe(const Sequence& sequence, Span span)
 {
     const std::span<const Step> steps = sequence.stepsIn(span);
     if (steps.size() <= mostTypesListed) {
-        return listTypes(steps);
+        return fmt::format("{}", fmt::join(steps | std::views::transform(&Step::type), " + "));
     }
-    std::string name = translated(familiarName(traitsOf(sequence, span)));
+    std::string name = translated(familiarName(makeupOf(sequence, span)));
     if (name.empty()) {
         name = nameBlocks(sequence, span);
     }
@@ -232,7 +214,7 @@ std::string summarise(const Sequence& sequence, Span span, const std::vector<Pie
     for (const auto& [title, share] : shares) {
         const bool isName = title.find_first_of("+,") == std::string_view::npos;
         const bool isMost = share.copies > 1 && 3 * share.steps >= 2 * span.size();
-        if (isName && isMost && familiarName(traitsOf(sequence, span)).empty()) {
+        if (isName && isMost && familiarName(makeupOf(sequence, span)).empty()) {
             return title.ends_with(say("{} stack", "")) ? std::string(title) : say("{} stack", title);
         }
     }

@@ -59,6 +59,18 @@ private:
 /// What saving does about files that are there already.
 enum class IfExists { Fail, Replace };
 
+/// The program alone serves for a model whose weights are damaged or incomplete.
+enum class Contents { WithWeights, ProgramOnly };
+
+/// What a save would do. The three lists have no file in common.
+struct Files {
+    std::vector<std::filesystem::path> written;
+    std::vector<std::filesystem::path> replaced;
+    std::vector<std::filesystem::path> removed;
+    /// For example, that the source itself would be replaced.
+    std::vector<std::string> warnings;
+};
+
 /// A planned cut. It may outlive its model.
 class Cut {
 public:
@@ -72,6 +84,9 @@ public:
     /// Writes all of the files or none, and returns the path of the program. `destination` is a folder, or a program
     /// file such as "cut.pdmodel". The weights are read now, so their files must not have changed.
     std::filesystem::path save(const std::filesystem::path& destination, IfExists ifExists = IfExists::Fail) const;
+    std::filesystem::path save(const std::filesystem::path& destination, IfExists ifExists, Contents contents) const;
+    /// Tells what `save` would do, and changes nothing. It throws wherever `IfExists::Replace` would be refused.
+    Files files(const std::filesystem::path& destination, Contents contents = Contents::WithWeights) const;
 
 private:
     friend class Model;

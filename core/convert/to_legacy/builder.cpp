@@ -5,33 +5,26 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace shears::convert {
 namespace {
 
-using legacy::AttributeSchema;
 using legacy::AttributeType;
-using legacy::DraftOp;
-
-void checkAttribute(const DraftAttribute& attribute, const AttributeSchema* schema)
-{
-    require(schema != nullptr, "its legacy form has no attribute {}", quote(attribute.name));
-    const bool wantsText = schema->type == AttributeType::String || schema->type == AttributeType::Strings;
-    const auto fits = [wantsText](const Scalar& item) {
-        return std::holds_alternative<std::string>(item) == wantsText;
-    };
-    const bool hasItsCount = attribute.variable || legacy::isList(schema->type) || attribute.items.size() == 1;
-    require(hasItsCount && std::ranges::all_of(attribute.items, fits),
-            "its attribute {} is not of the kind that its legacy form takes", quote(attribute.name));
-}
 
 void checkAgainstSchema(const DraftOp& op)
 {
     for (const DraftAttribute& attribute : op.attributes) {
-        checkAttribute(attribute, op.schema->attribute(attribute.name));
+        const legacy::AttributeSchema* schema = op.schema->attribute(attribute.name);
+        require(schema != nullptr, "its legacy form has no attribute {}", quote(attribute.name));
+        const bool wantsText = schema->type == AttributeType::String || schema->type == AttributeType::Strings;
+        const auto fits = [=](const Scalar& item) { return std::holds_alternative<std::string>(item) == wantsText; };
+        const bool hasItsCount = attribute.variable || legacy::isList(schema->type) || attribute.items.size() == 1;
+        require(hasItsCount && std::ranges::all_of(attribute.items, fits),
+                "its attribute {} is not of the kind that its legacy form takes", quote(attribute.name));
     }
-    for (const AttributeSchema& attribute : op.schema->attributes) {
-        require(attribute.standard || attribute.type == AttributeType::Block ||
+    for (const legacy::AttributeSchema& attribute : op.schema->attributes) {
+        require(attribute.defaultValue || attribute.type == AttributeType::Block ||
                     std::ranges::count(op.attributes, attribute.name, &DraftAttribute::name) > 0,
                 "it lacks the attribute '{}', which its legacy form needs", attribute.name);
     }
@@ -41,30 +34,9 @@ void checkAgainstSchema(const DraftOp& op)
     }
 }
 
-std::string_view valuesAttribute(DType dtype)
-{
-    switch (dtype) {
-    case DType::Bool:
-        return "bool_values";
-    case DType::Int32:
-        return "int32_values";
-    case DType::Int64:
-        return "int64_values";
-    case DType::Float32:
-        return "fp32_values";
-    case DType::Float64:
-        return "fp64_values";
-    default:
-        return {};
-    }
-}
-
 std::vector<Scalar> withinInt32(std::vector<Scalar> items)
 {
-    using Limits = std::numeric_limits<std::int32_t>;
-    for (Scalar& item : items) {
-        item = std::clamp<std::int64_t>(legacy::integerOf(item), Limits::min(), Limits::max());
-    }
+    std::ranges::transform(items, items.begin(), [](const Scalar& item) { return scalar(legacy::int32Of(item)); });
     return items;
 }
 
@@ -97,9 +69,7 @@ Type tensorType(DType dtype, const Dims& dims)
 
 Dims declaredDims(const Type& type)
 {
-    if (!type.shape) {
-        refuse("the rank of one of its tensors is not known");
-    }
+    require(type.shape.has_value(), "the rank of one of its tensors is not known");
     return dimsOf(*type.shape);
 }
 
@@ -117,15 +87,10 @@ std::vector<DraftAttribute> filling(DType dtype, const Scalar& value)
     return {one("dtype", legacy::dtypeCode(dtype)), one("value", real), one("str_value", text)};
 }
 
-Builder::Builder()
+DraftId Builder::tensorOf(const DraftValue& drafted)
 {
-    m_draft.parents.add({});
-}
-
-DraftId Builder::tensorOf(const Held& held)
-{
-    require(static_cast<bool>(held.variable), "it has a list, or nothing, where a tensor belongs");
-    return held.variable;
+    require(static_cast<bool>(drafted.variable), "it has a list, or nothing, where a tensor belongs");
+    return drafted.variable;
 }
 
 void Builder::standFor(OpId origin, std::string_view scope, std::string stem)
@@ -133,11 +98,6 @@ void Builder::standFor(OpId origin, std::string_view scope, std::string stem)
     m_origin = origin;
     m_scope = scope;
     m_stem = std::move(stem);
-}
-
-void Builder::enterNewBlock()
-{
-    m_block = m_draft.parents.add(m_block);
 }
 
 DraftId Builder::declare(Type type, std::string name, legacy::DraftVariable::Kind kind)
@@ -165,26 +125,24 @@ void Builder::addScratchOutputs(DraftOp& op)
     }
 }
 
-DraftOp& Builder::add(Step step)
+void Builder::add(DraftOp op)
 {
-    DraftOp op{.schema = legacy::findSchema(step.type),
-               .block = m_block,
-               .inputs = std::move(step.inputs),
-               .outputs = std::move(step.outputs),
-               .attributes = std::move(step.attributes),
-               .scope = m_scope,
-               .origin = m_origin};
+    op.schema = legacy::findSchema(op.type);
+    op.block = m_block;
+    op.scope = m_scope;
+    op.origin = m_origin;
     require(op.schema != nullptr, "Shears knows no legacy form of it");
     checkAgainstSchema(op);
     addScratchOutputs(op);
-    return m_draft.ops.emplace_back(std::move(op));
+    m_draft.ops.push_back(std::move(op));
 }
 
-DraftId Builder::compute(Step step, Type result)
+DraftId Builder::compute(DraftOp spec, Type result)
 {
     const DraftId variable = declare(std::move(result));
-    step.outputs = {{legacy::findSchema(step.type)->outputs.front().name, {variable}}};
-    add(std::move(step)).isSpare = true;
+    spec.outputs = {{legacy::findSchema(spec.type)->outputs.front().name, {variable}}};
+    spec.isSpare = true;
+    add(std::move(spec));
     return variable;
 }
 
@@ -201,15 +159,19 @@ DraftId Builder::copy(DraftId variable)
 DraftId Builder::constant(DType dtype, const Dims& dims, const std::vector<Scalar>& values)
 {
     if (values.size() == 1) {
-        Step step{"fill_constant", {}, filling(dtype, values.front())};
-        step.attributes.push_back(many("shape", dims));
-        return compute(std::move(step), tensorType(dtype, dims));
+        DraftOp spec{"fill_constant", {}, filling(dtype, values.front())};
+        spec.attributes.push_back(many("shape", dims));
+        return compute(std::move(spec), tensorType(dtype, dims));
     }
-    const DType listed = !valuesAttribute(dtype).empty() ? dtype : isInteger(dtype) ? DType::Int64 : DType::Float32;
-    const Step step{"assign_value",
-                    {},
-                    {many("shape", dims), one("dtype", legacy::dtypeCode(listed)), {valuesAttribute(listed), values}}};
-    return cast(compute(step, tensorType(listed, dims)), dtype);
+    static const std::map<DType, std::string_view> lists{{DType::Bool, "bool_values"},
+                                                         {DType::Int32, "int32_values"},
+                                                         {DType::Int64, "int64_values"},
+                                                         {DType::Float32, "fp32_values"},
+                                                         {DType::Float64, "fp64_values"}};
+    const DType listed = lists.contains(dtype) ? dtype : isInteger(dtype) ? DType::Int64 : DType::Float32;
+    const DraftOp spec{
+        "assign_value", {}, {many("shape", dims), one("dtype", legacy::dtypeCode(listed)), {lists.at(listed), values}}};
+    return cast(compute(spec, tensorType(listed, dims)), dtype);
 }
 
 DraftId Builder::cast(DraftId variable, DType dtype)
@@ -218,11 +180,11 @@ DraftId Builder::cast(DraftId variable, DType dtype)
     if (type.dtype == dtype) {
         return variable;
     }
-    const Step step{"cast",
-                    {{"X", {variable}}},
-                    {one("in_dtype", legacy::dtypeCode(type.dtype)), one("out_dtype", legacy::dtypeCode(dtype))}};
+    const DraftOp spec{"cast",
+                       {{"X", {variable}}},
+                       {one("in_dtype", legacy::dtypeCode(type.dtype)), one("out_dtype", legacy::dtypeCode(dtype))}};
     type.dtype = dtype;
-    return compute(step, std::move(type));
+    return compute(spec, std::move(type));
 }
 
 DraftId Builder::reshape(DraftId variable, const Dims& dims)
@@ -234,60 +196,60 @@ DraftId Builder::reshape(DraftId variable, const Dims& dims)
     return compute({"reshape2", {{"X", {variable}}}, {many("shape", dims)}}, std::move(type));
 }
 
-DraftId Builder::exact(const Held& held)
+DraftId Builder::exact(const DraftValue& drafted)
 {
-    if (!held.isWidened) {
-        return tensorOf(held);
+    if (!drafted.isWidened) {
+        return tensorOf(drafted);
     }
     // Where there are no 0-d tensors this leaves the shape [1], whereas a reshape would abort.
-    const Step step{"slice",
-                    {{"Input", {held.variable}}},
-                    {many("axes", {0}), many("starts", {0}), many("ends", {1}), many("infer_flags", {1}),
-                     many("decrease_axis", {0})}};
-    return compute(step, tensorType(dtypeOf(held), {}));
+    const DraftOp spec{"slice",
+                       {{"Input", {drafted.variable}}},
+                       {many("axes", {0}), many("starts", {0}), many("ends", {1}), many("infer_flags", {1}),
+                        many("decrease_axis", {0})}};
+    return compute(spec, tensorType(dtypeOf(drafted), {}));
 }
 
-DraftId Builder::wide(const Held& held)
+DraftId Builder::wide(const DraftValue& drafted)
 {
-    return isScalar(typeOf(tensorOf(held))) ? reshape(held.variable, {1}) : held.variable;
+    return isScalar(typeOf(tensorOf(drafted))) ? reshape(drafted.variable, {1}) : drafted.variable;
 }
 
-DraftId Builder::number(const Held& held, DType dtype)
+DraftId Builder::number(const DraftValue& drafted, DType dtype)
 {
-    if (!held.literal || held.literal->size() != 1) {
-        return cast(reshape(tensorOf(held), {1}), dtype);
+    if (!drafted.literal || drafted.literal->size() != 1) {
+        return cast(reshape(tensorOf(drafted), {1}), dtype);
     }
-    return constant(dtype, {1}, dtype == DType::Int32 ? withinInt32(*held.literal) : *held.literal);
+    return constant(dtype, {1}, dtype == DType::Int32 ? withinInt32(*drafted.literal) : *drafted.literal);
 }
 
-DraftId Builder::indices(const Held& held)
+DraftId Builder::indices(const DraftValue& drafted)
 {
-    if (held.literal) {
-        return constant(DType::Int32, {std::ssize(*held.literal)}, withinInt32(*held.literal));
+    if (drafted.literal) {
+        return constant(DType::Int32, {std::ssize(*drafted.literal)}, withinInt32(*drafted.literal));
     }
-    if (!held.items.empty()) {
-        const Step step{"concat", {{"X", separateIndices(held)}}};
-        return compute(step, tensorType(DType::Int32, {std::ssize(held.items)}));
+    if (!drafted.items.empty()) {
+        const DraftOp spec{"concat", {{"X", separateIndices(drafted)}}};
+        return compute(spec, tensorType(DType::Int32, {std::ssize(drafted.items)}));
     }
-    return cast(wide({held.asInt32 ? held.asInt32 : held.variable}), DType::Int32);
+    return cast(wide({drafted.asInt32 ? drafted.asInt32 : drafted.variable}), DType::Int32);
 }
 
-std::vector<DraftId> Builder::separateIndices(const Held& held, DType dtype)
+std::vector<DraftId> Builder::separateIndices(const DraftValue& drafted, DType dtype)
 {
     std::vector<DraftId> parts;
-    if (held.literal) {
-        for (const Scalar& item : *held.literal) {
+    if (drafted.literal) {
+        for (const Scalar& item : *drafted.literal) {
             parts.push_back(number({.literal = std::vector{item}}, dtype));
         }
         return parts;
     }
-    if (!held.items.empty()) {
-        for (const Held& item : held.items) {
+    if (!drafted.items.empty()) {
+        for (const DraftValue& item : drafted.items) {
             parts.push_back(dtype == DType::Int32 ? indices(item) : number(item, dtype));
         }
         return parts;
     }
-    const DraftId whole = dtype == DType::Int32 ? indices(held) : cast(wide(held), dtype);
+    const DraftId whole = dtype == DType::Int32 ? indices(drafted) : cast(wide(drafted), dtype);
     const Dims dims = declaredDims(typeOf(whole));
     require(dims.size() == 1 && dims.front() >= 0 && std::cmp_less_equal(dims.front(), longestLiteral),
             "its legacy form takes sizes one by one, and their number is not known");
@@ -295,10 +257,10 @@ std::vector<DraftId> Builder::separateIndices(const Held& held, DType dtype)
         return {whole};
     }
     for (std::int64_t i = 0; i < dims.front(); ++i) {
-        const Step step{"slice",
-                        {{"Input", {whole}}},
-                        {many("axes", {0}), many("starts", {i}), many("ends", {i + 1}), many("infer_flags", {1})}};
-        parts.push_back(compute(step, tensorType(dtype, {1})));
+        const DraftOp spec{"slice",
+                           {{"Input", {whole}}},
+                           {many("axes", {0}), many("starts", {i}), many("ends", {i + 1}), many("infer_flags", {1})}};
+        parts.push_back(compute(spec, tensorType(dtype, {1})));
     }
     return parts;
 }

@@ -1,6 +1,4 @@
-#include "core/convert/to_legacy/finishing.h"
-
-#include "core/formats/legacy/legacy.h"
+#include "core/convert/to_legacy/builder.h"
 
 #include <algorithm>
 #include <ranges>
@@ -8,11 +6,6 @@
 
 namespace shears::convert {
 namespace {
-
-using legacy::Draft;
-using legacy::DraftId;
-using legacy::DraftOp;
-using legacy::DraftSlot;
 
 std::vector<DraftId> variablesIn(const std::vector<DraftSlot>& slots)
 {
@@ -99,13 +92,13 @@ void listCaptures(Draft& draft)
     };
     for (DraftOp& op : draft.ops) {
         if (op.body) {
-            // A loop may not turn, and an array is written in part, so what was there before is read too.
+            // A loop may run no iteration, and an array is written in part, so what was there before is read too.
             for (const DraftId written : writes[op.body]) {
-                if (op.schema->type == "while" || draft.variables[written].type.kind == TypeKind::Array) {
+                if (op.type == "while" || draft.variables[written].type.kind == TypeKind::Array) {
                     reads[op.body].push_back(written);
                 }
             }
-            if (op.schema->type == "while") {
+            if (op.type == "while") {
                 std::erase(reads[op.body], op.inputs.front().variables.front());
             }
             op.inputs.back().variables = outerOnes(std::move(reads[op.body]), op.body);
@@ -128,7 +121,7 @@ void settleNames(Draft& draft, std::span<const DraftId> ends)
             }
         }
     }
-    // Each name that is taken, with the last suffix that was tried on it.
+    // This holds each name that is taken, with the last suffix that was tried on it.
     std::unordered_map<std::string, int> taken{{std::string(noVariable), 0}};
     taken.reserve(draft.variables.size());
     Table<DraftId, bool> isEnd(draft.variables.size(), false);
@@ -154,12 +147,13 @@ void settleNames(Draft& draft, std::span<const DraftId> ends)
 
 } // namespace
 
-void finish(Draft& draft, std::span<const DraftId> ends)
+const Draft& Builder::finish(std::span<const DraftId> ends)
 {
-    removeIdleOps(draft);
-    removeUnownedBlocks(draft);
-    listCaptures(draft);
-    settleNames(draft, ends);
+    removeIdleOps(m_draft);
+    removeUnownedBlocks(m_draft);
+    listCaptures(m_draft);
+    settleNames(m_draft, ends);
+    return m_draft;
 }
 
 } // namespace shears::convert

@@ -1,7 +1,7 @@
 #include "core/convert/to_legacy/rewrite.h"
 
 #include "core/base/text.h"
-#include "core/formats/pir/list_types.h"
+#include "core/formats/pir/types.h"
 #include "core/program/names.h"
 #include "core/tensor/refusal.h"
 
@@ -24,7 +24,7 @@ bool isIncidental(std::string_view attribute)
     return attribute.starts_with("op_") || std::ranges::count(names, attribute) > 0;
 }
 
-/// Where a legacy op can take what a port of its entry holds.
+/// The slots and the attribute in which a legacy op can take what a port holds.
 struct Places {
     const SlotSchema* single = nullptr;
     const SlotSchema* several = nullptr;
@@ -44,17 +44,15 @@ Places placesOf(const Port& port, const OpSchema& schema)
     return places;
 }
 
-/// What an attribute says beside the input that overrides it: the items that are known, and -1 for the others.
-std::vector<Scalar> standIn(const Held& held, const AttributeSchema& attribute)
+/// Returns what an attribute says beside the input that overrides it: the items that are known, and -1 for the others.
+std::vector<Scalar> standIn(const DraftValue& drafted, const AttributeSchema& attribute)
 {
     if (!legacy::isList(attribute.type)) {
-        return attribute.standard.value_or(std::vector{scalar(0)});
+        return attribute.defaultValue.value_or(std::vector{scalar(0)});
     }
-    std::vector<Scalar> items;
-    for (const Held& item : held.items) {
-        items.push_back(item.literal && item.literal->size() == 1 ? item.literal->front() : scalar(-1));
-    }
-    return items;
+    return collect(drafted.items, [&](const DraftValue& item) {
+        return item.literal && item.literal->size() == 1 ? item.literal->front() : scalar(-1);
+    });
 }
 
 } // namespace
@@ -74,7 +72,7 @@ Lowered::Lowered(const Program& source)
     }
 }
 
-const Held& Lowered::of(ValueId value) const
+const DraftValue& Lowered::of(ValueId value) const
 {
     require(static_cast<bool>(value), "one of its operands is omitted");
     if (!values[value].variable && !values[value].isList) {
@@ -83,7 +81,7 @@ const Held& Lowered::of(ValueId value) const
     return values[value];
 }
 
-Held Lowered::declare(Type type, std::string name, bool widens)
+DraftValue Lowered::declare(Type type, std::string name, bool widens)
 {
     if (type.kind != TypeKind::Tensor && type.kind != TypeKind::Array) {
         refuse("a legacy variable cannot hold its {}", briefText(type));
@@ -100,13 +98,13 @@ Held Lowered::declare(Type type, std::string name, bool widens)
     return {builder.declare(std::move(type), std::move(name)), isWidened};
 }
 
-Held Lowered::standIn(ValueId value)
+DraftValue Lowered::standIn(ValueId value)
 {
     const Variable& variable = program.variableOf(value);
     if (variable.type.kind != TypeKind::List) {
         return {builder.declare(variable.type)};
     }
-    Held list{.isList = true};
+    DraftValue list{.isList = true};
     for (Type& type : pir::itemTypes(variable)) {
         list.items.push_back({builder.declare(std::move(type))});
     }
@@ -117,10 +115,9 @@ Rewrite::Rewrite(Lowered& lowered, OpId op)
     : m_lowered(lowered),
       m_id(op),
       m_op(lowered.program.ops[op]),
-      m_entry(definitionOf(m_op)),
-      m_signature(signatureOf(m_entry)),
+      m_definition(*m_op.definition),
       m_attributes(lowered.program.attributes(op)),
-      m_resultSlots(m_signature.results),
+      m_resultSlots(m_definition.results),
       m_firstOwn(lowered.builder.draft().variables.size())
 {
     for (const Input& input : m_op.inputs) {
@@ -131,29 +128,28 @@ Rewrite::Rewrite(Lowered& lowered, OpId op)
 
 void Rewrite::warn(std::string_view clause)
 {
-    m_lowered.warnings.push_back(say("The op {} {}.", describe(m_lowered.program, m_id), clause));
+    m_lowered.warnings.push_back(
+        diagnostic({"conversion", m_id}, "The op {} {}.", describe(m_lowered.program, m_id), clause));
 }
 
 std::size_t Rewrite::positionOf(std::string_view operand) const
 {
-    const auto port = std::ranges::find(m_signature.ports, operand, &Port::name);
-    const bool isOperand = port != m_signature.ports.end() && port->isOperand;
-    return isOperand ? static_cast<std::size_t>(port - m_signature.ports.begin()) : m_operands.size();
+    const auto port = std::ranges::find(m_definition.ports, operand, &Port::name);
+    const bool isOperand = port != m_definition.ports.end() && port->kind != Port::Kind::Attribute;
+    return isOperand ? static_cast<std::size_t>(port - m_definition.ports.begin()) : m_operands.size();
 }
 
-const Held* Rewrite::find(std::string_view operand) const
+const DraftValue* Rewrite::find(std::string_view operand) const
 {
     const std::size_t position = positionOf(operand);
     return position < m_operands.size() ? m_operands[position] : nullptr;
 }
 
-const Held& Rewrite::operand(std::string_view name) const
+const DraftValue& Rewrite::operand(std::string_view name) const
 {
-    const Held* held = find(name);
-    if (held == nullptr) {
-        refuse("it lacks its operand '{}'", name);
-    }
-    return *held;
+    const DraftValue* drafted = find(name);
+    require(drafted != nullptr, "it lacks its operand '{}'", name);
+    return *drafted;
 }
 
 const Type& Rewrite::typeOf(std::string_view operand) const
@@ -163,20 +159,16 @@ const Type& Rewrite::typeOf(std::string_view operand) const
     return m_lowered.program.typeOf(m_op.inputs[position].value);
 }
 
-std::vector<Held> Rewrite::operands() const
+std::vector<DraftValue> Rewrite::operands() const
 {
-    std::vector<Held> all;
-    for (const Held* held : m_operands) {
-        all.push_back(held != nullptr ? *held : Held());
-    }
-    return all;
+    return collect(m_operands, [](const DraftValue* drafted) { return drafted != nullptr ? *drafted : DraftValue(); });
 }
 
-void Rewrite::replace(std::string_view operand, Held held)
+void Rewrite::replace(std::string_view operand, DraftValue drafted)
 {
     const std::size_t position = positionOf(operand);
     m_operands.resize(std::max(m_operands.size(), position + 1));
-    m_operands[position] = &m_replacements.emplace_back(std::move(held));
+    m_operands[position] = &m_replacements.emplace_back(std::move(drafted));
 }
 
 void Rewrite::drop(std::string_view operand)
@@ -189,12 +181,12 @@ void Rewrite::drop(std::string_view operand)
 std::optional<Dims> Rewrite::takeIntegers(std::string_view name)
 {
     Dims values = integers(name);
-    if (const Held* held = find(name)) {
-        if (!held->literal) {
+    if (const DraftValue* drafted = find(name)) {
+        if (!drafted->literal) {
             return std::nullopt;
         }
         values.clear();
-        std::ranges::transform(*held->literal, std::back_inserter(values), legacy::integerOf);
+        std::ranges::transform(*drafted->literal, std::back_inserter(values), legacy::integerOf);
     }
     drop(name);
     dropAttribute(name);
@@ -209,15 +201,16 @@ std::vector<Scalar> Rewrite::items(std::string_view attribute) const
 
 Dims Rewrite::integers(std::string_view attribute) const
 {
-    Dims values;
-    std::ranges::transform(items(attribute), std::back_inserter(values), legacy::integerOf);
-    return values;
+    return collect(items(attribute), legacy::integerOf);
 }
 
-double Rewrite::number(std::string_view attribute, double standard) const
+double Rewrite::number(std::string_view attribute) const
 {
-    const std::vector<Scalar> found = items(attribute);
-    return found.empty() ? standard : legacy::realOf(found.back());
+    if (const std::vector<Scalar> found = items(attribute); !found.empty()) {
+        return legacy::realOf(found.back());
+    }
+    const Default* stated = findDefault(m_definition.defaults, attribute);
+    return stated != nullptr ? legacy::realOf(stated->items.back()) : 0;
 }
 
 void Rewrite::dropAttribute(std::string_view attribute)
@@ -227,7 +220,7 @@ void Rewrite::dropAttribute(std::string_view attribute)
 
 void Rewrite::expect(std::string_view attribute, double value)
 {
-    if (number(attribute, value) != value) {
+    if (!items(attribute).empty() && number(attribute) != value) {
         refuse("its attribute '{}' is {}, which Paddle 2 cannot express", attribute,
                valueText(*findAttribute(m_attributes, attribute)));
     }
@@ -236,14 +229,14 @@ void Rewrite::expect(std::string_view attribute, double value)
 
 void Rewrite::set(DraftAttribute attribute)
 {
-    std::erase_if(m_step.attributes, [&](const DraftAttribute& other) { return other.name == attribute.name; });
-    m_step.attributes.push_back(std::move(attribute));
+    std::erase_if(m_spec.attributes, [&](const DraftAttribute& other) { return other.name == attribute.name; });
+    m_spec.attributes.push_back(std::move(attribute));
 }
 
 void Rewrite::setUnlessSet(DraftAttribute attribute)
 {
-    if (std::ranges::count(m_step.attributes, attribute.name, &DraftAttribute::name) == 0) {
-        m_step.attributes.push_back(std::move(attribute));
+    if (std::ranges::count(m_spec.attributes, attribute.name, &DraftAttribute::name) == 0) {
+        m_spec.attributes.push_back(std::move(attribute));
     }
 }
 
@@ -253,16 +246,16 @@ const Type& Rewrite::resultType(std::size_t result) const
     return m_lowered.program.typeOf(m_op.outputs[result].value);
 }
 
-Held& Rewrite::result(std::size_t result)
+DraftValue& Rewrite::result(std::size_t result)
 {
     require(result < resultCount() && m_op.outputs[result].value, "it lacks a result");
     return m_lowered.values[m_op.outputs[result].value];
 }
 
-void Rewrite::give(Held held, std::size_t result)
+void Rewrite::give(DraftValue drafted, std::size_t result)
 {
-    Held& given = this->result(result);
-    given = std::move(held);
+    DraftValue& given = this->result(result);
+    given = std::move(drafted);
     if (!given.variable) {
         return;
     }
@@ -275,9 +268,9 @@ void Rewrite::give(Held held, std::size_t result)
 
 const Port* Rewrite::portOfAttribute(std::string_view attribute) const
 {
-    const auto port = std::ranges::find_if(
-        m_signature.ports, [attribute](const Port& each) { return std::ranges::count(each.spellings, attribute) > 0; });
-    return port == m_signature.ports.end() ? nullptr : &*port;
+    const auto port =
+        std::ranges::find_if(m_definition.ports, [attribute](const Port& each) { return each.isSpelt(attribute); });
+    return port == m_definition.ports.end() ? nullptr : &*port;
 }
 
 bool Rewrite::hasAttribute(const Port& port) const
@@ -286,9 +279,9 @@ bool Rewrite::hasAttribute(const Port& port) const
 }
 
 /// Makes a constant operand an attribute, which more tools take than an input.
-bool Rewrite::fold(const Port& port, const Held& held, const AttributeSchema& attribute, bool hasSlot)
+bool Rewrite::fold(const Port& port, const DraftValue& drafted, const AttributeSchema& attribute, bool hasSlot)
 {
-    if (!held.literal || (!legacy::isList(attribute.type) && held.literal->size() != 1) ||
+    if (!drafted.literal || (!legacy::isList(attribute.type) && drafted.literal->size() != 1) ||
         (hasSlot && hasAttribute(port))) {
         return false;
     }
@@ -299,20 +292,20 @@ bool Rewrite::fold(const Port& port, const Held& held, const AttributeSchema& at
         };
         const DType dtype = resultType().dtype;
         const bool losesDigits =
-            (dtype == DType::Float64 || isInteger(dtype)) && !std::ranges::all_of(*held.literal, fitsFloat);
+            (dtype == DType::Float64 || isInteger(dtype)) && !std::ranges::all_of(*drafted.literal, fitsFloat);
         if (!legacy::holdsReals(attribute.type) || (losesDigits && (hasSlot || attribute.takesVariable))) {
             return false;
         }
     }
-    setUnlessSet({attribute.name, *held.literal});
+    setUnlessSet({attribute.name, *drafted.literal});
     return true;
 }
 
-void Rewrite::passOperand(const Port& port, const Held& held, const OpSchema& schema)
+void Rewrite::passOperand(const Port& port, const DraftValue& drafted, const OpSchema& schema)
 {
     const auto [single, several, attribute] = placesOf(port, schema);
     const bool hasSlot = single != nullptr || several != nullptr;
-    if (attribute != nullptr && fold(port, held, *attribute, hasSlot)) {
+    if (attribute != nullptr && fold(port, drafted, *attribute, hasSlot)) {
         return;
     }
     Builder& builder = this->builder();
@@ -321,27 +314,27 @@ void Rewrite::passOperand(const Port& port, const Held& held, const OpSchema& sc
         require(attribute != nullptr && attribute->takesVariable, "its legacy form cannot take a computed '{}'",
                 port.name);
         // Paddle looks for such a variable in the op's own block alone.
-        const DraftId variable = isIndex ? builder.indices(held) : builder.wide(held);
+        const DraftId variable = isIndex ? builder.indices(drafted) : builder.wide(drafted);
         const bool isLocal = builder.draft().variables[variable].block == builder.block();
         set({.name = attribute->name, .variable = isLocal ? variable : builder.copy(variable)});
         return;
     }
-    const auto pass = [&](const Held& item) {
+    const auto pass = [&](const DraftValue& item) {
         return m_widens || attribute != nullptr ? builder.wide(item) : builder.exact(item);
     };
-    if (isIndex && several != nullptr && (single == nullptr || !held.items.empty())) {
-        setInput({several->name, builder.separateIndices(held)});
+    if (isIndex && several != nullptr && (single == nullptr || !drafted.items.empty())) {
+        setInput({several->name, builder.separateIndices(drafted)});
     } else if (isIndex) {
-        setInput({single->name, {builder.indices(held)}});
-    } else if (held.isList && several != nullptr) {
+        setInput({single->name, {builder.indices(drafted)}});
+    } else if (drafted.isList && several != nullptr) {
         DraftSlot slot{several->name};
-        std::ranges::transform(held.items, std::back_inserter(slot.variables), pass);
+        std::ranges::transform(drafted.items, std::back_inserter(slot.variables), pass);
         setInput(std::move(slot));
     } else {
-        setInput({(single != nullptr ? single : several)->name, {pass(held)}});
+        setInput({(single != nullptr ? single : several)->name, {pass(drafted)}});
     }
     if (attribute != nullptr && !hasAttribute(port)) {
-        setUnlessSet({attribute->name, standIn(held, *attribute)});
+        setUnlessSet({attribute->name, standIn(drafted, *attribute)});
     }
 }
 
@@ -355,21 +348,20 @@ void Rewrite::passAttribute(const Attribute& attribute, const OpSchema& schema)
         return;
     }
     DraftAttribute passed{place->name, attribute.items};
-    if (attribute.name.ends_with("dtype") && passed.items.size() == 1) {
-        if (const auto* name = std::get_if<std::string>(&passed.items.front())) {
-            passed.items.front() = legacy::dtypeCode(dtypeNamed(*name));
-        }
+    const auto* name = passed.items.size() == 1 ? std::get_if<std::string>(&passed.items.front()) : nullptr;
+    if (name != nullptr && attribute.name.ends_with("dtype")) {
+        passed.items.front() = legacy::dtypeCode(dtypeNamed(*name));
     }
     setUnlessSet(std::move(passed));
 }
 
-Held Rewrite::declareResult(std::size_t result)
+DraftValue Rewrite::declareResult(std::size_t result)
 {
     const Variable& variable = m_lowered.program.variables[m_op.outputs[result].variable];
-    const auto alias = std::ranges::find(m_entry.aliases, result, &Alias::result);
-    if (m_entry.category == Category::Normalisation && alias != m_entry.aliases.end()) {
+    const auto alias = std::ranges::find(m_definition.aliases, result, &Alias::result);
+    if (m_definition.category == Category::Normalisation && alias != m_definition.aliases.end()) {
         // Legacy insists on one name for both ends of a running statistic.
-        return {Builder::tensorOf(operand(m_signature.ports[alias->operand].name))};
+        return {Builder::tensorOf(operand(m_definition.ports[alias->operand].name))};
     }
     if (variable.type.kind != TypeKind::List) {
         const bool isUntypedScratch =
@@ -377,7 +369,7 @@ Held Rewrite::declareResult(std::size_t result)
         return m_lowered.declare(isUntypedScratch ? Type{.dtype = DType::Float32} : variable.type,
                                  exportedName(variable), m_widens);
     }
-    Held list{.isList = true};
+    DraftValue list{.isList = true};
     for (Type& type : pir::itemTypes(variable)) {
         list.items.push_back(m_lowered.declare(std::move(type), {}, m_widens));
     }
@@ -386,7 +378,7 @@ Held Rewrite::declareResult(std::size_t result)
 
 void Rewrite::passResults(const OpSchema& schema)
 {
-    // The results that an entry leaves out come in the same order in both formats.
+    // The results that a definition leaves out come in the same order in both formats.
     std::vector<std::string_view> slots = m_resultSlots;
     for (const SlotSchema& slot : schema.outputs) {
         if (std::ranges::count(slots, slot.name) == 0) {
@@ -402,32 +394,29 @@ void Rewrite::passResults(const OpSchema& schema)
         if (slot == nullptr || (!m_lowered.isRead[value] && slot->isScratch && slot->isOptional)) {
             continue;
         }
-        const Held& held = result(i) = declareResult(i);
-        DraftSlot output{slot->name};
-        for (const Held& item : held.isList ? std::span(held.items) : std::span(&held, 1)) {
-            output.variables.push_back(item.variable);
-        }
-        m_step.outputs.push_back(std::move(output));
+        const DraftValue& drafted = result(i) = declareResult(i);
+        DraftSlot& output = m_spec.outputs.emplace_back(DraftSlot{slot->name});
+        const auto items = drafted.isList ? std::span(drafted.items) : std::span(&drafted, 1);
+        std::ranges::transform(items, std::back_inserter(output.variables), &DraftValue::variable);
     }
 }
 
-legacy::DraftOp& Rewrite::emit(std::string_view type)
+void Rewrite::addLegacyOp(std::string_view type)
 {
-    m_step.type = type.empty() ? m_entry.legacy : type;
-    const OpSchema* schema = legacy::findSchema(m_step.type);
+    m_spec.type = type.empty() ? m_definition.legacy : type;
+    const OpSchema* schema = legacy::findSchema(m_spec.type);
     require(schema != nullptr, "Shears knows no legacy form of it");
     for (std::size_t i = 0; i < m_operands.size(); ++i) {
-        if (const Held* held = m_operands[i]) {
-            require(i < m_signature.ports.size() && m_signature.ports[i].isOperand,
-                    "its legacy form has no place for its operand {}", i);
-            passOperand(m_signature.ports[i], *held, *schema);
+        if (const DraftValue* drafted = m_operands[i]) {
+            require(!operandName(m_definition, i).empty(), "its legacy form has no place for its operand {}", i);
+            passOperand(m_definition.ports[i], *drafted, *schema);
         }
     }
     for (const Attribute& attribute : m_attributes) {
         passAttribute(attribute, *schema);
     }
     passResults(*schema);
-    return builder().add(std::move(m_step));
+    builder().add(std::move(m_spec));
 }
 
 } // namespace shears::convert

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/convert/to_legacy/builder.h"
-#include "core/ops/signature.h"
+#include "core/ops/definition.h"
 
 #include <list>
 
@@ -12,80 +12,81 @@ struct Lowered {
     explicit Lowered(const Program& source);
 
     /// Refuses a value that nothing has written.
-    const Held& of(ValueId value) const;
-    /// A variable for a value of this type, which has the shape [1] if `widens` and the type is 0-d.
-    Held declare(Type type, std::string name, bool widens);
-    /// For the result of an op that was refused.
-    Held standIn(ValueId value);
+    const DraftValue& of(ValueId value) const;
+    /// Declares a variable for a value of this type, which has the shape [1] if `widens` and the type is 0-d.
+    DraftValue declare(Type type, std::string name, bool widens);
+    /// Declares a variable for the result of an op that was refused, so that its readers can still be judged.
+    DraftValue standIn(ValueId value);
 
     const Program& program;
     Builder builder;
-    Table<ValueId, Held> values;
+    Table<ValueId, DraftValue> values;
     Table<ValueId, bool> isRead;
-    std::vector<std::string> warnings;
+    Diagnostics warnings;
 };
 
-/// Turns one op without blocks into legacy ops. Operands go by the names of the op's entry in the catalogue, and
-/// attributes by PIR's. Throws a Refusal that says what has no legacy form.
+/// Turns one op without blocks into legacy ops. Operands go by the names of the op's definition, and attributes
+/// by PIR's. Throws a Refusal that says what has no legacy form.
 class Rewrite {
 public:
     Rewrite(Lowered& lowered, OpId op);
 
     Builder& builder() const { return m_lowered.builder; }
-    const OpDefinition& definition() const { return m_entry; }
+    const OpDefinition& definition() const { return m_definition; }
     void warn(std::string_view clause);
 
-    /// Null if it is omitted, or was dropped.
-    const Held* find(std::string_view operand) const;
-    /// Refuses one that is omitted.
-    const Held& operand(std::string_view name = "x") const;
-    /// Whether the operand is a short constant, or omitted.
+    /// Returns null for an operand that is omitted or was dropped.
+    const DraftValue* find(std::string_view operand) const;
+    /// Refuses an operand that is omitted.
+    const DraftValue& operand(std::string_view name = "x") const;
+    /// Tells whether the operand is a short constant, or omitted.
     bool isLiteral(std::string_view name) const { return find(name) == nullptr || operand(name).literal; }
-    /// As the source declares it.
+    /// Returns the type that the source declares, even if the operand has been replaced.
     const Type& typeOf(std::string_view operand = "x") const;
-    /// All operands, in their order.
-    std::vector<Held> operands() const;
-    void replace(std::string_view operand, Held held);
+    std::vector<DraftValue> operands() const;
+    void replace(std::string_view operand, DraftValue drafted);
     void drop(std::string_view operand);
     void dropOperandsFrom(std::size_t position) { m_operands.resize(std::min(position, m_operands.size())); }
-    /// For what some versions of PIR hold as an operand and others as an attribute. Absent if it is computed.
+    /// Removes and returns what some versions of PIR hold as an operand and others as an attribute. If it is computed,
+    /// it stays and nothing is returned.
     std::optional<Dims> takeIntegers(std::string_view name);
 
-    /// Empty if the op lacks the attribute.
+    /// Returns no items if the op lacks the attribute.
     std::vector<Scalar> items(std::string_view attribute) const;
     Dims integers(std::string_view attribute) const;
-    double number(std::string_view attribute, double standard) const;
-    /// Keeps it from the legacy op.
+    /// Falls back on the default of the definition, and then on 0.
+    double number(std::string_view attribute) const;
+    /// Keeps an attribute from the legacy op.
     void dropAttribute(std::string_view attribute);
-    /// The same for one that legacy lacks, and that must have the value with which it changes nothing.
+    /// Drops an attribute that legacy lacks, and refuses it unless it has the value that legacy computes with.
     void expect(std::string_view attribute, double value);
     /// Gives the legacy op an attribute, whatever the op itself says.
     void set(DraftAttribute attribute);
-    void setInput(DraftSlot slot) { m_step.inputs.push_back(std::move(slot)); }
+    void setInput(DraftSlot slot) { m_spec.inputs.push_back(std::move(slot)); }
 
     std::size_t resultCount() const { return m_op.outputs.size(); }
     const Type& resultType(std::size_t result = 0) const;
-    /// Only once it has been given or emitted.
-    Held& result(std::size_t result = 0);
-    /// New variables for a result, which no op writes yet.
-    Held declareResult(std::size_t result);
+    /// A result is there only once it has been given, or the op has been added.
+    DraftValue& result(std::size_t result = 0);
+    /// Declares new variables for a result, which no op writes yet.
+    DraftValue declareResult(std::size_t result);
     /// Makes a value that exists already, or that helper ops compute, the op's result.
-    void give(Held held, std::size_t result = 0);
-    void give(DraftId variable) { give(Held{variable}); }
+    void give(DraftValue drafted, std::size_t result = 0);
+    void give(DraftId variable) { give(DraftValue{variable}); }
 
     /// The legacy op takes and gives the shape [1] in place of 0-d, which changes no element.
     void widen() { m_widens = true; }
-    /// The legacy slots of the results, where they are not in the entry's order.
-    void orderResults(std::vector<std::string_view> slots) { m_resultSlots = std::move(slots); }
-    /// Adds one legacy op with all operands and attributes that are left, by default of the entry's type.
-    legacy::DraftOp& emit(std::string_view type = {});
+    /// Names the legacy slots of the results, where they are not in the definition's order.
+    void orderResults(std::vector<std::string_view> names) { m_resultSlots = std::move(names); }
+    /// Adds one legacy op with all operands and attributes that are left, by default of the definition's type.
+    void addLegacyOp(std::string_view type = {});
 
 private:
     std::size_t positionOf(std::string_view operand) const;
     const Port* portOfAttribute(std::string_view attribute) const;
     bool hasAttribute(const Port& port) const;
-    void passOperand(const Port& port, const Held& held, const legacy::OpSchema& schema);
-    bool fold(const Port& port, const Held& held, const legacy::AttributeSchema& attribute, bool hasSlot);
+    void passOperand(const Port& port, const DraftValue& drafted, const legacy::OpSchema& schema);
+    bool fold(const Port& port, const DraftValue& drafted, const legacy::AttributeSchema& attribute, bool hasSlot);
     void passAttribute(const Attribute& attribute, const legacy::OpSchema& schema);
     void passResults(const legacy::OpSchema& schema);
     void setUnlessSet(DraftAttribute attribute);
@@ -93,16 +94,15 @@ private:
     Lowered& m_lowered;
     OpId m_id;
     const Op& m_op;
-    const OpDefinition& m_entry;
-    const Signature& m_signature;
-    /// Null where one is omitted or dropped.
-    std::vector<const Held*> m_operands;
-    std::list<Held> m_replacements;
+    const OpDefinition& m_definition;
+    /// An operand that is omitted or dropped is null here.
+    std::vector<const DraftValue*> m_operands;
+    std::list<DraftValue> m_replacements;
     std::vector<Attribute> m_attributes;
     std::vector<std::string_view> m_resultSlots;
     /// Variables from this one on were made for this op.
     DraftId m_firstOwn;
-    Step m_step;
+    DraftOp m_spec;
     bool m_widens = false;
 };
 

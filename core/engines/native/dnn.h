@@ -19,7 +19,7 @@ enum class Pooling : std::uint8_t { Largest, MeanWithPadding, MeanWithoutPadding
 
 void pool(std::any& cache, const Tensor& image, const Window& window, Pooling kind, Tensor& out);
 
-/// Matrices in the last two axes.
+/// The matrices lie in the last two axes of the tensor.
 struct Matrices {
     Tensor tensor;
     bool isTransposed = false;
@@ -38,7 +38,7 @@ struct Product {
 
 void addProduct(const Product& sizes, const float* x, const float* y, float* out);
 
-/// One number for each channel.
+/// Each array has one number for each channel.
 struct ChannelStatistics {
     const float* mean;
     const float* variance;

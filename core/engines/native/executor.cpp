@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/engines/native/schedule.h"
 #include "core/formats/weight_loader.h"
+#include "core/platform/system.h"
 #include "core/tensor/memory_limit.h"
 #include "core/tensor/rearrange.h"
 
@@ -11,10 +12,14 @@ namespace {
 
 using Failure = std::shared_ptr<const std::string>;
 
-struct Cancelled {};
+/// This is thrown to leave a run from inside any block.
+struct Interruption {
+    /// If the run is not cancelled, whoever watched the values has seen enough.
+    bool isCancelled = false;
+};
 
-/// Of all loops in one run together, so that an endless one ends.
-constexpr std::uint64_t mostTurns = 10'000'000;
+/// The limit is for all loops of one run together, so that even an endless one ends.
+constexpr std::uint64_t mostIterations = 10'000'000;
 
 Datum failed(Failure failure)
 {
@@ -30,19 +35,9 @@ bool passesLodOn(const OpDefinition& entry)
            entry.category != Category::Constant && !describesInput;
 }
 
-} // namespace
-
-class Executor::Machine {
+class Machine final : public Executor {
 public:
-    Machine(const Document& document, Plan plan)
-        : m_document(document),
-          m_program(document.program()),
-          m_plan(std::move(plan)),
-          m_homes(m_program),
-          m_root(m_homes, {}, nullptr),
-          m_schedule(scheduleOf(m_program, document.flow(), m_plan))
-    {
-    }
+    Machine(const Document& document, Plan plan) : Executor(document), m_document(document), m_plan(std::move(plan)) {}
 
     Status loadWeights()
     {
@@ -62,14 +57,17 @@ public:
         return {};
     }
 
-    Result<std::vector<Datum>> run(std::span<const Tensor> inputs, const RunOptions& options)
+    Result<std::vector<Datum>> run(std::span<const Tensor> inputs, const RunOptions& options,
+                                   const Hooks& hooks) override
     {
         if (inputs.size() != m_plan.inputs.size()) {
-            return fail("the model needs {}, and was given {}", counted(m_plan.inputs.size(), "input"), inputs.size());
+            return failInFile(
+                say("the model needs {}, and was given {}", counted(m_plan.inputs.size(), "input"), inputs.size()));
         }
         useThreads(options.threads);
         m_options = &options;
-        m_turns = 0;
+        m_hooks = &hooks;
+        m_iterations = 0;
         m_done = 0;
         m_fed.clear();
         m_fetched.clear();
@@ -88,36 +86,42 @@ public:
             }
         }
         try {
+            for (std::size_t i = 0; i < inputs.size(); ++i) {
+                show(m_plan.inputs[i].value, inputs[i]);
+            }
             runBlock(topBlock, scope);
-        } catch (const Cancelled&) {
-            return fail("the run was cancelled");
+        } catch (const Interruption& interruption) {
+            if (interruption.isCancelled) {
+                return failInFile(say("the run was cancelled"));
+            }
+            return std::vector<Datum>();
         }
-        std::vector<Datum> outputs;
-        for (const CutEnd& output : m_plan.outputs) {
-            outputs.push_back(handedOut(output));
-        }
-        return outputs;
+        return collect(m_plan.outputs, [&](const CutEnd& output) { return handedOut(output); });
     }
 
-    Error inFile(const Error& clause) const { return m_document.inFile(clause); }
-
-    const Datum* find(std::string_view name) const
+    const Tensor* findTensor(std::string_view name) const override
     {
-        std::vector<std::string> warnings;
+        Diagnostics warnings;
         const auto value = m_document.names().findValue(name, Purpose::Target, warnings);
-        return value ? (m_top ? *m_top : m_root).find(m_program.values[*value].variable) : nullptr;
+        const Datum* datum = value ? (m_top ? *m_top : m_root).find(m_program.values[*value].variable) : nullptr;
+        return datum != nullptr && datum->kind == Datum::Kind::Tensor ? &datum->tensor : nullptr;
     }
 
 private:
+    tl::unexpected<Error> failInFile(const std::string& clause) const
+    {
+        return tl::unexpected(m_document.inFile({clause}));
+    }
+
     /// Puts a value in if it is fed, and notes it if it is an output.
     void exchangeEnd(ValueId value, Scope& scope)
     {
-        Datum* held = scope.find(m_program.values[value].variable);
-        if (const auto fed = m_fed.find(value); held != nullptr && fed != m_fed.end()) {
-            *held = fed->second;
+        Datum* slot = scope.find(m_program.values[value].variable);
+        if (const auto fed = m_fed.find(value); slot != nullptr && fed != m_fed.end()) {
+            *slot = fed->second;
         }
-        if (const auto fetched = m_fetched.find(value); held != nullptr && fetched != m_fetched.end()) {
-            fetched->second = *held;
+        if (const auto fetched = m_fetched.find(value); slot != nullptr && fetched != m_fetched.end()) {
+            fetched->second = *slot;
         }
     }
 
@@ -130,8 +134,10 @@ private:
             }
             return failed(std::make_shared<std::string>(say("{} gets no value in this run", quote(output.source))));
         }
-        for (Tensor& tensor : m_options->keepsOrder ? std::span<Tensor>() : datum.tensors()) {
-            tensor = inUsualOrder(tensor);
+        if (!m_options->keepsOrder) {
+            for (Tensor& tensor : datum.tensors()) {
+                tensor = inUsualOrder(tensor);
+            }
         }
         return datum;
     }
@@ -139,77 +145,134 @@ private:
     void reportProgress() const
     {
         if (m_options->progress && !m_options->progress(m_done, m_schedule[topBlock].size())) {
-            throw Cancelled();
+            throw Interruption{.isCancelled = true};
+        }
+    }
+
+    void show(ValueId value, const Datum& datum) const
+    {
+        const bool isShown = m_options->onValue && (!m_options->isWatched || m_options->isWatched(value));
+        if (isShown && !m_options->onValue(value, datum)) {
+            throw Interruption();
+        }
+    }
+
+    /// What an iteration begins with has no writer, so its readers show it.
+    void showArguments(const Op& op, const Scope& scope) const
+    {
+        for (const Input& input : op.inputs) {
+            const bool isArgument = input.value && m_program.values[input.value].origin == Origin::Argument;
+            if (const Datum* datum = isArgument ? scope.find(input.variable) : nullptr) {
+                show(input.value, *datum);
+            }
+        }
+    }
+
+    void showResults(OpId id, const Scope& scope) const
+    {
+        for (const Output& output : m_program.ops[id].outputs) {
+            const bool isNew = output.value && m_program.values[output.value].writer == id;
+            if (const Datum* datum = isNew ? scope.find(output.variable) : nullptr) {
+                show(output.value, *datum);
+            }
         }
     }
 
     // This, runLoop() and runBranch() call one another as deep as blocks are nested, which the readers limit.
     void runBlock(BlockId block, Scope& scope)
     {
-        for (Step& step : m_schedule[block]) {
+        for (ScheduledOp& scheduled : m_schedule[block]) {
             reportProgress();
-            const Op& op = m_program.ops[step.op];
-            const bool isEnd = op.kind == OpKind::Feed || op.kind == OpKind::Fetch;
-            const bool isWatched = step.runs && (m_options->withEndOps || !isEnd);
-            if (isWatched && m_options->before) {
-                m_options->before(step.op, scope);
+            if (scheduled.runs) {
+                runWatched(scheduled, scope);
+            } else {
+                exchangeEnds(scheduled, scope);
             }
-            if (step.runs && op.kind == OpKind::Compute) {
-                runStep(step, scope);
-            }
-            for (const Output& output : step.touchesEnds ? op.outputs : std::span<const Output>()) {
-                if (output.value && output.write != Write::None) {
-                    exchangeEnd(output.value, scope);
-                }
-            }
-            if (isWatched && m_options->after) {
-                m_options->after(step.op, scope);
-            }
-            release(step, scope);
+            release(scheduled, scope);
             m_done += block == topBlock ? 1 : 0;
         }
     }
 
-    static void release(const Step& step, Scope& scope)
+    void exchangeEnds(const ScheduledOp& scheduled, Scope& scope)
     {
-        for (const VariableId variable : step.expiring) {
+        for (const Output& output : m_program.ops[scheduled.op].outputs) {
+            if (scheduled.touchesEnds && output.value && output.write != Write::None) {
+                exchangeEnd(output.value, scope);
+            }
+        }
+    }
+
+    void runWatched(ScheduledOp& scheduled, Scope& scope)
+    {
+        const Op& op = m_program.ops[scheduled.op];
+        const bool isHooked = m_hooks->withEndOps || (op.kind != OpKind::Feed && op.kind != OpKind::Fetch);
+        if (isHooked && m_hooks->before) {
+            m_hooks->before(scheduled.op, scope);
+        }
+        if (m_options->onValue) {
+            showArguments(op, scope);
+        }
+        const bool isTimed = m_options->onOp && op.blocks.empty();
+        const double began = isTimed ? millisecondsSinceStart() : 0;
+        if (op.kind == OpKind::Compute) {
+            runOp(scheduled, scope);
+        }
+        const double seconds = isTimed ? (millisecondsSinceStart() - began) / 1000 : 0;
+        exchangeEnds(scheduled, scope);
+        if (m_options->onValue && op.kind == OpKind::Compute) {
+            showResults(scheduled.op, scope);
+        }
+        if (isHooked && m_options->onOp) {
+            m_options->onOp(scheduled.op, seconds);
+        }
+        if (isHooked && m_hooks->after) {
+            m_hooks->after(scheduled.op, scope);
+        }
+    }
+
+    static void release(const ScheduledOp& scheduled, Scope& scope)
+    {
+        for (const VariableId variable : scheduled.expiring) {
             scope[variable] = {};
         }
     }
 
-    void runStep(Step& step, Scope& scope)
+    void runOp(ScheduledOp& scheduled, Scope& scope)
     {
-        const Op& op = m_program.ops[step.op];
-        Failure failure = step.failure;
+        const Op& op = m_program.ops[scheduled.op];
+        Failure failure = scheduled.failure;
         try {
             if (!failure && op.blocks.empty()) {
-                failure = compute(step, scope);
+                failure = compute(scheduled, scope);
             } else if (!failure) {
                 failure = op.control == Control::Loop ? runLoop(op, scope) : runBranch(op, scope);
             }
         } catch (const Refusal& refusal) {
-            failure = failureOf(m_program, step.op, refusal.cause);
+            failure = failureOf(m_program, scheduled.op, refusal.cause);
         } catch (const std::bad_alloc&) {
-            failure = failureOf(m_program, step.op, say("there is not enough memory"));
+            failure = failureOf(m_program, scheduled.op, say("there is not enough memory"));
         } catch (const std::exception& error) {
-            failure = failureOf(m_program, step.op, error.what());
+            failure = failureOf(m_program, scheduled.op, error.what());
         }
-        for (const Output& output : failure ? op.outputs : std::span<const Output>()) {
+        if (!failure) {
+            return;
+        }
+        for (const Output& output : op.outputs) {
             const bool writes =
                 output.write != Write::None && (output.write != Write::Statistics || !m_plan.forInference);
-            if (Datum* held = output.variable && writes ? scope.find(output.variable) : nullptr) {
+            if (Datum* slot = output.variable && writes ? scope.find(output.variable) : nullptr) {
                 // A weight outlasts the run, and the next one may do better.
-                *held = m_program.variables[output.variable].isWeight ? *held : failed(failure);
+                *slot = m_program.variables[output.variable].isWeight ? *slot : failed(failure);
             }
         }
     }
 
-    Failure compute(Step& step, Scope& scope)
+    Failure compute(ScheduledOp& scheduled, Scope& scope)
     {
-        const Op& op = m_program.ops[step.op];
-        const Binding& binding = *step.binding;
-        if (step.constant) {
-            scope[op.outputs.front().variable] = *step.constant;
+        const Op& op = m_program.ops[scheduled.op];
+        const Binding& binding = *scheduled.binding;
+        if (scheduled.constant) {
+            scope[op.outputs.front().variable] = *scheduled.constant;
             return {};
         }
         std::vector<Datum> arguments;
@@ -220,7 +283,7 @@ private:
             }
         }
         // Letting go of these first allows the kernel to reuse their memory.
-        release(step, scope);
+        release(scheduled, scope);
         for (const Output& output : op.outputs) {
             const bool isReplaced = output.write == Write::Whole || output.write == Write::InPlace;
             if (output.variable && isReplaced && m_homes.of(output.variable).block) {
@@ -228,11 +291,11 @@ private:
             }
         }
 
-        Work work(binding, std::move(arguments), *m_pool, step.cache);
-        work.reorderOperands(step.kernel->order == Order::Any);
-        step.definition->shapeRule(work);
-        step.kernel->compute(work);
-        work.finish(passesLodOn(*step.definition));
+        Work work(binding, std::move(arguments), *m_pool, scheduled.cache);
+        work.reorderOperands(scheduled.kernel->order == Order::Any);
+        scheduled.definition->shapeRule(work);
+        scheduled.kernel->compute(work);
+        work.finish(passesLodOn(*scheduled.definition));
         for (std::size_t i = 0; i < binding.destinations.size(); ++i) {
             const Output& output = op.outputs[binding.destinations[i].output];
             if (Datum result = work.takeResult(i); result.kind != Datum::Kind::Unset) {
@@ -240,7 +303,7 @@ private:
             }
         }
         if (binding.sources.empty() && op.outputs.size() == 1 && op.outputs.front().variable) {
-            step.constant = scope[op.outputs.front().variable];
+            scheduled.constant = scope[op.outputs.front().variable];
         }
         return {};
     }
@@ -259,7 +322,7 @@ private:
         return condition.tensor.numbers().front() != 0;
     }
 
-    /// Empty in a format without yields.
+    /// A block without a yield hands on nothing.
     std::vector<Datum> yielded(BlockId block, Scope& scope) const
     {
         const OpId yield = m_program.yieldOf(block);
@@ -268,11 +331,7 @@ private:
 
     static std::vector<Datum> read(std::span<const Input> inputs, Scope& scope)
     {
-        std::vector<Datum> data;
-        for (const Input& input : inputs) {
-            data.push_back(input.variable ? scope[input.variable] : Datum());
-        }
-        return data;
+        return collect(inputs, [&](const Input& input) { return input.variable ? scope[input.variable] : Datum(); });
     }
 
     static void handOn(std::span<Datum> results, const Op& owner, Scope& scope)
@@ -307,8 +366,8 @@ private:
         std::vector<Datum> carried = yields ? read(op.inputs, scope) : std::vector{scope[conditionOf(op)]};
         while (!carried.front().failure && isTrue(carried.front())) {
             reportProgress();
-            if (++m_turns > mostTurns) {
-                refuse("the loops of this run have turned {} times, which is the limit", withThousands(mostTurns));
+            if (++m_iterations > mostIterations) {
+                refuse("the loops of this run have turned {} times, which is the limit", withThousands(mostIterations));
             }
             Scope inner(m_homes, body, &scope);
             const std::vector<VariableId>& parameters = m_program.blocks[body].parameters;
@@ -323,57 +382,32 @@ private:
     }
 
     const Document& m_document;
-    const Program& m_program;
+    const Program& m_program = m_document.program();
     Plan m_plan;
-    Homes m_homes;
+    Homes m_homes{m_program};
     std::shared_ptr<BufferPool> m_pool = std::make_shared<BufferPool>();
-    Scope m_root;
+    Scope m_root{m_homes, {}, nullptr};
     std::optional<Scope> m_top;
-    Schedule m_schedule;
+    Schedule m_schedule = scheduleOf(m_program, m_document.flow(), m_plan);
 
     const RunOptions* m_options = nullptr;
+    const Hooks* m_hooks = nullptr;
     std::uint64_t m_done = 0;
-    std::uint64_t m_turns = 0;
+    std::uint64_t m_iterations = 0;
     std::unordered_map<ValueId, Tensor> m_fed;
     std::unordered_map<ValueId, Datum> m_fetched;
 };
 
-Executor::Executor(std::unique_ptr<Machine> machine) : m_machine(std::move(machine)) {}
-Executor::Executor(Executor&&) noexcept = default;
-Executor& Executor::operator=(Executor&&) noexcept = default;
-Executor::~Executor() = default;
+} // namespace
 
-Result<Executor> Executor::create(const Document& document, Plan plan)
+Result<std::unique_ptr<Executor>> Executor::create(const Document& document, Plan plan)
 {
-    SHEARS_TRY(checkRunnable(document.model()));
     if (plan.rules != Rules::Safe) {
         return fail("Only a cut by the safe rules can be run.");
     }
     auto machine = std::make_unique<Machine>(document, std::move(plan));
     SHEARS_TRY(machine->loadWeights());
-    return Executor(std::move(machine));
-}
-
-Result<std::vector<Datum>> Executor::run(std::span<const Tensor> inputs, const RunOptions& options)
-{
-    return m_machine->run(inputs, options).map_error([this](const Error& clause) { return m_machine->inFile(clause); });
-}
-
-Result<std::vector<Datum>> Executor::runWhole(std::span<const Tensor> inputs, const RunOptions& options)
-{
-    auto outputs = run(inputs, options);
-    for (const Datum& output : outputs ? *outputs : std::span<Datum>()) {
-        if (output.failure) {
-            return tl::unexpected(m_machine->inFile({*output.failure}));
-        }
-    }
-    return outputs;
-}
-
-const Tensor* Executor::findTensor(std::string_view name) const
-{
-    const Datum* datum = m_machine->find(name);
-    return datum != nullptr && datum->kind == Datum::Kind::Tensor ? &datum->tensor : nullptr;
+    return machine;
 }
 
 } // namespace shears::engines

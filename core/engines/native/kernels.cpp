@@ -1,7 +1,5 @@
 #include "core/engines/native/kernels.h"
 
-#include "core/ops/entries.h"
-
 #include <stdexcept>
 
 namespace shears::engines {
@@ -20,22 +18,20 @@ const Kernels& Kernels::all()
     return kernels;
 }
 
-const Kernel* Kernels::find(const OpDefinition& entry) const
+const Kernel* Kernels::find(const OpDefinition& definition) const
 {
-    const auto found = m_kernels.find(&entry);
+    const auto found = m_kernels.find(&definition);
     return found == m_kernels.end() ? nullptr : &found->second;
 }
 
-void Kernels::add(std::string_view types, void (*compute)(Work&), Order order)
+void Kernels::add(Types types, void (*compute)(Work&), Order order)
 {
-    const std::vector<OpDefinition>& entries = allOpDefinitions();
-    for (const std::string_view type : partsOf(types, ' ')) {
-        auto entry = std::ranges::find(entries, type, &OpDefinition::legacy);
-        entry = entry != entries.end() ? entry : std::ranges::find(entries, type, &OpDefinition::pir);
-        if (entry == entries.end() || entry->shapeRule == nullptr) {
-            throw std::logic_error(say("the catalogue has no shape rule for {}", type));
+    for (const std::string_view type : types) {
+        const OpDefinition& definition =
+            legacyDefinition(type).legacy == type ? legacyDefinition(type) : pirDefinition(type);
+        if (definition.shapeRule == nullptr || !m_kernels.emplace(&definition, Kernel{compute, order}).second) {
+            throw std::logic_error(fmt::format("{} has no shape rule, or has two kernels", type));
         }
-        m_kernels[&*entry] = {compute, order};
     }
 }
 

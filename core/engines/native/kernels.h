@@ -1,13 +1,13 @@
 #pragma once
 
 #include "core/engines/native/work.h"
-#include "core/ops/catalogue.h"
 
 #include <unordered_map>
 
 namespace shears::engines {
 
-/// How a kernel takes the elements of `x` and `y`. All other operands come in the usual order.
+/// The order in memory in which a kernel takes the elements of `x` and `y`. Convolutions and poolings leave their
+/// results with the channels last, which only a kernel of any order sees. All other operands come in the usual order.
 enum class Order : std::uint8_t { Usual, Any };
 
 struct Kernel {
@@ -19,16 +19,20 @@ class Kernels {
 public:
     static const Kernels& all();
 
-    /// Null if there is none.
-    const Kernel* find(const OpDefinition& entry) const;
-    /// `types` has spaces between the ops, each spelt as in legacy, or else as in PIR.
-    void add(std::string_view types, void (*compute)(Work&), Order order = Order::Usual);
+    /// Returns null for an op that the executor cannot run.
+    const Kernel* find(const OpDefinition& definition) const;
+
+    using Types = std::initializer_list<std::string_view>;
+    /// Each type is spelt as in legacy, or as in PIR if legacy lacks it. Throws a logic_error for a type that has no
+    /// definition with a shape rule, or that has a kernel already.
+    void add(Types types, void (*compute)(Work&), Order order = Order::Usual);
+    void addInAnyOrder(Types types, void (*compute)(Work&)) { add(types, compute, Order::Any); }
 
 private:
     std::unordered_map<const OpDefinition*, Kernel> m_kernels;
 };
 
-// One for each file in kernels/.
+// Each file in kernels/ registers its kernels with one of these.
 void addActivations(Kernels& kernels);
 void addArithmetic(Kernels& kernels);
 void addBoxes(Kernels& kernels);

@@ -5,19 +5,18 @@
 namespace shears::engines {
 namespace {
 
-void prepare(const Program& program, const Plan& plan, Step& step)
+void prepare(const Program& program, const Plan& plan, ScheduledOp& scheduled)
 {
-    const Op& op = program.ops[step.op];
+    const Op& op = program.ops[scheduled.op];
     if (!op.blocks.empty()) {
-        const bool isPlainBranch =
-            !program.format->rewritesNames || isSet(program.attributes(step.op), "is_scalar_condition");
-        require(op.control == Control::Loop || (op.control == Control::Branch && op.type != "pylayer" && isPlainBranch),
-                "Shears does not run blocks of this kind");
+        const bool isPlainBranch = op.control == Control::Branch && !scheduled.definition->has(Trait::Unconditional) &&
+                                   hasScalarCondition(program, scheduled.op);
+        require(op.control == Control::Loop || isPlainBranch, "Shears does not run blocks of this kind");
     } else if (op.kind == OpKind::Compute) {
-        step.kernel = Kernels::all().find(*step.definition);
-        require(step.kernel != nullptr || !isRandom(op, *step.definition), "its result is random");
-        require(step.kernel != nullptr, "Shears has no kernel for this type of op");
-        step.binding.emplace(program, step.op, *step.definition, plan.forInference);
+        scheduled.kernel = Kernels::all().find(*scheduled.definition);
+        require(scheduled.kernel != nullptr || !isRandom(op, *scheduled.definition), "its result is random");
+        require(scheduled.kernel != nullptr, "Shears has no kernel for this type of op");
+        scheduled.binding.emplace(program, scheduled.op, *scheduled.definition, plan.forInference);
     }
 }
 
@@ -33,15 +32,17 @@ void markExpiries(const Program& program, const Plan& plan, Schedule& schedule)
             last = user && (!last || program.ops[last].position < program.ops[user].position) ? user : last;
         }
     };
-    Table<OpId, Step*> steps(program.ops.size(), nullptr);
-    for (std::vector<Step>& block : schedule) {
-        for (Step& step : block) {
-            steps[step.op] = &step;
-            for (const Input& input : step.runs ? program.ops[step.op].inputs : std::span<const Input>()) {
-                use(input.variable, step.op);
+    Table<OpId, ScheduledOp*> byOp(program.ops.size(), nullptr);
+    for (std::vector<ScheduledOp>& block : schedule) {
+        for (ScheduledOp& scheduled : block) {
+            byOp[scheduled.op] = &scheduled;
+            if (scheduled.runs) {
+                for (const Input& input : program.ops[scheduled.op].inputs) {
+                    use(input.variable, scheduled.op);
+                }
             }
-            for (const Output& output : program.ops[step.op].outputs) {
-                use(output.variable, step.op);
+            for (const Output& output : program.ops[scheduled.op].outputs) {
+                use(output.variable, scheduled.op);
             }
         }
     }
@@ -51,13 +52,19 @@ void markExpiries(const Program& program, const Plan& plan, Schedule& schedule)
     for (const VariableId variable : program.variables.ids()) {
         // The owner reads what a yield hands on after the block has ended.
         if (const OpId last = lastUsers[variable];
-            last && steps[last] != nullptr && program.ops[last].kind != OpKind::Yield) {
-            steps[last]->expiring.push_back(variable);
+            last && byOp[last] != nullptr && program.ops[last].kind != OpKind::Yield) {
+            byOp[last]->expiring.push_back(variable);
         }
     }
 }
 
 } // namespace
+
+bool hasScalarCondition(const Program& program, OpId branch)
+{
+    return program.ops[branch].semantics != Semantics::Paddle2 ||
+           isSet(program.attributes(branch), "is_scalar_condition");
+}
 
 Schedule scheduleOf(const Program& program, const DataFlow& flow, const Plan& plan)
 {
@@ -75,11 +82,12 @@ Schedule scheduleOf(const Program& program, const DataFlow& flow, const Plan& pl
             if (!plan.keeps(op) && !touchesEnds[op]) {
                 continue;
             }
-            Step& step = schedule[block].emplace_back(Step{
+            ScheduledOp& scheduled = schedule[block].emplace_back(ScheduledOp{
                 .op = op, .runs = plan.keeps(op), .definition = &flow.definition(op), .touchesEnds = touchesEnds[op]});
-            if (const Status prepared = step.runs ? unlessRefused([&] { prepare(program, plan, step); }) : Status();
+            if (const Status prepared =
+                    scheduled.runs ? unlessRefused([&] { prepare(program, plan, scheduled); }) : Status();
                 !prepared) {
-                step.failure = failureOf(program, op, prepared.error().message);
+                scheduled.failure = failureOf(program, op, prepared.error().message);
             }
         }
     }

@@ -6,31 +6,34 @@
 
 namespace shears::engines {
 
-/// One op, prepared.
-struct Step {
+/// An op with all that can be worked out before its first run.
+struct ScheduledOp {
     OpId op;
-    /// False for an op that is there only because one of its results is fed or fetched.
+    /// This is false for an op that is there only because one of its results is fed or fetched.
     bool runs = false;
     const OpDefinition* definition = nullptr;
     const Kernel* kernel = nullptr;
     std::optional<Binding> binding;
-    /// Why it cannot run, whatever its operands.
+    /// If it cannot run whatever its operands, this says why.
     std::shared_ptr<const std::string> failure;
-    /// What nothing reads after it.
+    /// Nothing reads these variables after it, so their memory can go.
     std::vector<VariableId> expiring;
     /// Some result of it is fed, or is an output.
     bool touchesEnds = false;
     std::any cache;
-    /// The result of an op that reads nothing, once it has run.
+    /// An op that reads nothing runs once, and leaves its result here.
     std::optional<Datum> constant;
 };
 
-/// For each block, what a plan runs there, in order.
-using Schedule = Table<BlockId, std::vector<Step>>;
+/// A schedule lists for each block what a plan runs there, in order.
+using Schedule = Table<BlockId, std::vector<ScheduledOp>>;
+
+/// A branch of Paddle 2 may ask instead whether its condition has any elements, which the executor does not do.
+bool hasScalarCondition(const Program& program, OpId branch);
 
 Schedule scheduleOf(const Program& program, const DataFlow& flow, const Plan& plan);
 
-/// "conv2d (0:3) cannot run: ...".
+/// Words a failure as "conv2d (0:3) cannot run: CAUSE".
 std::shared_ptr<const std::string> failureOf(const Program& program, OpId op, std::string_view cause);
 
 } // namespace shears::engines

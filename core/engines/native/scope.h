@@ -5,13 +5,13 @@
 
 namespace shears::engines {
 
-/// Where each variable lies in its scope: the root if it is persistent, and else one of its block.
+/// Knows where each variable lies in its scope, which is the root if it is persistent, and else one of its block.
 class Homes {
 public:
     explicit Homes(const Program& program);
 
     struct Home {
-        /// None for the root.
+        /// A variable of the root has no block.
         BlockId block;
         std::uint32_t slot = 0;
     };
@@ -31,10 +31,10 @@ class Scope {
 public:
     Scope(const Homes& homes, BlockId block, Scope* parent);
 
-    /// Looks outwards. Null for a variable of a block that is not running.
+    /// Looks outwards, and returns null for a variable of a block that is not running.
     Datum* find(VariableId variable);
     const Datum* find(VariableId variable) const { return const_cast<Scope*>(this)->find(variable); }
-    /// Refuses such a variable.
+    /// Refuses a variable of a block that is not running.
     Datum& operator[](VariableId variable);
 
 private:

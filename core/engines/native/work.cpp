@@ -1,6 +1,5 @@
 #include "core/engines/native/work.h"
 
-#include "core/ops/binding.h"
 #include "core/tensor/rearrange.h"
 
 #include <omp.h>
@@ -109,6 +108,18 @@ const float* floatsOf(const Call& call, std::string_view operand, std::int64_t c
     const Tensor& tensor = call.in(operand);
     require(tensor.count() == count, "its input '{}' is {}, and must have {} elements", operand, tensor, count);
     return tensor.data<float>();
+}
+
+std::vector<Sequence> sequencesOf(const Tensor& tensor)
+{
+    require(tensor.rank() > 0, "its input is a scalar");
+    checkLod(tensor);
+    const Dims offsets = tensor.lod.empty() ? Dims{0, tensor.dims.front()} : tensor.lod.back();
+    std::vector<Sequence> sequences;
+    for (std::size_t i = 1; i < offsets.size(); ++i) {
+        sequences.push_back({offsets[i - 1], offsets[i] - offsets[i - 1]});
+    }
+    return sequences;
 }
 
 } // namespace shears::engines

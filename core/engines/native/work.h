@@ -14,14 +14,14 @@ public:
     Work(const Binding& binding, std::vector<Datum> arguments, BufferPool& pool, std::any& cache);
 
     BufferPool* pool() const { return &m_pool; }
-    /// Lasts from one run of the op to the next.
+    /// What a kernel leaves here lasts from one run of the op to the next.
     std::any& cache() const { return m_cache; }
     bool isWeight(std::string_view operand) const;
 
     /// Gives the result memory, of the size that the shape rule found.
     Tensor& output(std::size_t result = 0);
-    /// The first result, with its elements in the order of `operand`'s. It gets that very memory if it fits and nothing
-    /// else holds it, so the kernel must read each element before it writes that place.
+    /// Gives the first result memory, in the order of `operand`'s elements. It gets that very memory if it fits and
+    /// nothing else holds it, so the kernel must read each element before it writes that place.
     Tensor& outputOver(const Tensor& operand);
 
     /// Puts the operands into the usual order: all, or all but `x` and `y`.
@@ -40,7 +40,7 @@ private:
 /// `part` must not throw.
 void inParallel(std::int64_t count, std::int64_t costEach, const std::function<void(std::int64_t, std::int64_t)>& part);
 
-/// For runs on the calling thread. 0 is one for each core.
+/// Sets the number of threads for the runs that the calling thread starts. With 0, each core gets one.
 void useThreads(int count);
 
 /// Calls `visit` with a value of the element type, for the types that arithmetic is done in.
@@ -61,7 +61,7 @@ void withNumberType(DType dtype, const Visit& visit)
     }
 }
 
-/// The operand `x` as N×H×W×C, whatever its `data_format` and its order.
+/// Returns the operand `x` as N×H×W×C, whatever its `data_format` and its order.
 Tensor nhwcInput(const Work& work);
 /// Gives the first result memory, and returns it as N×H×W×C.
 Tensor nhwcOutput(Work& work);
@@ -73,5 +73,14 @@ inline void requireTestMode(bool isInTestMode)
 
 /// Refuses an operand that has not this many floats.
 const float* floatsOf(const Call& call, std::string_view operand, std::int64_t count);
+
+/// The rows of one sequence.
+struct Sequence {
+    std::int64_t first = 0;
+    std::int64_t length = 0;
+};
+
+/// Divides the rows by the innermost level of the LoD. A tensor without one is one sequence.
+std::vector<Sequence> sequencesOf(const Tensor& tensor);
 
 } // namespace shears::engines

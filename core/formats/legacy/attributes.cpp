@@ -1,5 +1,7 @@
 #include "core/formats/legacy/attributes.h"
 
+#include "core/formats/legacy/draft.h"
+#include "core/formats/legacy/legacy_format.h"
 #include "core/formats/wire.h"
 
 #include <fmt/core.h>
@@ -93,46 +95,62 @@ Attribute decode(const Attr& attr)
     return many(attr.scalars());
 }
 
-struct Encoder {
-    Attr& attr;
+void addItem(Attr& attr, AttributeType type, const Scalar& item)
+{
+    using enum AttributeType;
+    switch (type) {
+    case Int:
+        return attr.set_i(int32Of(item));
+    case Ints:
+        return attr.add_ints(int32Of(item));
+    case Long:
+        return attr.set_l(integerOf(item));
+    case Longs:
+        return attr.add_longs(integerOf(item));
+    case Float:
+        return attr.set_f(static_cast<float>(realOf(item)));
+    case Floats:
+        return attr.add_floats(static_cast<float>(realOf(item)));
+    case Double:
+        return attr.set_float64(realOf(item));
+    case Doubles:
+        return attr.add_float64s(realOf(item));
+    case Bool:
+        return attr.set_b(realOf(item) != 0);
+    case Bools:
+        return attr.add_bools(realOf(item) != 0);
+    case String:
+        return attr.set_s(std::get<std::string>(item));
+    case Strings:
+        return attr.add_strings(std::get<std::string>(item));
+    case Block:
+        return attr.set_block_idx(int32Of(item));
+    case Blocks:
+    case Scalars:
+        break;
+    }
+}
 
-    void operator()(bool value) const
-    {
+void setItem(Attr& attr, const Scalar& item)
+{
+    if (const auto* truth = std::get_if<bool>(&item); truth != nullptr && attr.has_i()) {
         // The oldest exporters wrote flags as integers.
-        if (attr.has_i()) {
-            attr.set_i(value ? 1 : 0);
-        } else {
-            attr.set_type(proto::BOOLEAN);
-            attr.set_b(value);
-        }
+        attr.set_i(*truth ? 1 : 0);
+        return;
     }
-
-    void operator()(std::int64_t value) const
-    {
-        if (attr.type() == proto::LONG) {
-            attr.set_l(value);
-        } else {
-            attr.set_type(proto::INT);
-            attr.set_i(static_cast<std::int32_t>(value));
-        }
-    }
-
-    void operator()(double value) const
-    {
-        if (attr.type() == proto::FLOAT64) {
-            attr.set_float64(value);
-        } else {
-            attr.set_type(proto::FLOAT);
-            attr.set_f(static_cast<float>(value));
-        }
-    }
-
-    void operator()(const std::string& value) const
-    {
+    if (std::holds_alternative<bool>(item)) {
+        attr.set_type(proto::BOOLEAN);
+    } else if (std::holds_alternative<std::string>(item)) {
         attr.set_type(proto::STRING);
-        attr.set_s(value);
+    } else if (!std::holds_alternative<std::int64_t>(item)) {
+        attr.set_type(attr.type() == proto::FLOAT64 ? proto::FLOAT64 : proto::FLOAT);
+    } else if (attr.type() != proto::LONG) {
+        attr.set_type(proto::INT);
+        attr.set_i(static_cast<std::int32_t>(std::get<std::int64_t>(item)));
+        return;
     }
-};
+    addItem(attr, static_cast<AttributeType>(attr.type()), item);
+}
 
 template <typename Stored, typename Field>
 void setItems(Field& field, const std::vector<Scalar>& items)
@@ -186,17 +204,9 @@ void setList(Attr& attr, const std::vector<Scalar>& items)
     }
 }
 
-std::optional<ItemType> itemTypeOf(const proto::Scalar& scalar)
-{
-    static const std::map<proto::Scalar::Type, ItemType> types{{proto::Scalar::BOOLEAN, ItemType::Bool},
-                                                               {proto::Scalar::LONG, ItemType::Int64},
-                                                               {proto::Scalar::FLOAT64, ItemType::Float64}};
-    return types.contains(scalar.type()) ? std::optional(types.at(scalar.type())) : std::nullopt;
-}
-
 } // namespace
 
-std::optional<ItemType> itemTypeOf(const Op& op, std::string_view attribute)
+std::optional<ItemType> LegacyFormat::itemTypeOf(const Op& op, std::string_view attribute) const
 {
     using enum ItemType;
     static const std::map<proto::AttrType, ItemType> types{
@@ -205,18 +215,20 @@ std::optional<ItemType> itemTypeOf(const Op& op, std::string_view attribute)
         {proto::FLOAT64, Float64}, {proto::FLOAT64S, Float64}, {proto::STRING, Text},   {proto::STRINGS, Text}};
     proto::OpDesc record;
     std::ignore = wire::parse(record, op.source);
-    const auto attr = std::find_if(record.attrs().begin(), record.attrs().end(),
-                                   [attribute](const Attr& other) { return other.name() == attribute; });
+    const auto attr = std::ranges::find(record.attrs(), attribute, &Attr::name);
     if (attr == record.attrs().end() || !attr->has_type()) {
         return std::nullopt;
     }
     if (attr->has_scalar() || attr->scalars_size() > 0) {
-        return itemTypeOf(attr->has_scalar() ? attr->scalar() : attr->scalars(0));
+        static const std::map<proto::Scalar::Type, ItemType> scalarTypes{
+            {proto::Scalar::BOOLEAN, Bool}, {proto::Scalar::LONG, Int64}, {proto::Scalar::FLOAT64, Float64}};
+        const proto::Scalar::Type type = (attr->has_scalar() ? attr->scalar() : attr->scalars(0)).type();
+        return scalarTypes.contains(type) ? std::optional(scalarTypes.at(type)) : std::nullopt;
     }
     return types.contains(attr->type()) ? std::optional(types.at(attr->type())) : std::nullopt;
 }
 
-std::vector<Attribute> decodeAttributes(const Op& op)
+std::vector<Attribute> LegacyFormat::decodeAttributes(const Op& op) const
 {
     std::vector<Attribute> attributes;
     Attr attr;
@@ -229,10 +241,23 @@ std::vector<Attribute> decodeAttributes(const Op& op)
     return attributes;
 }
 
+void addAttribute(proto::OpDesc& op, std::string_view name, AttributeType type, const std::vector<Scalar>& items)
+{
+    // Lite aborts on an attribute of these types, even an empty one.
+    if (items.empty() && (type == AttributeType::Scalars || type == AttributeType::Doubles)) {
+        return;
+    }
+    Attr& attr = *op.add_attrs();
+    attr.set_name(name.data(), name.size());
+    attr.set_type(static_cast<proto::AttrType>(type));
+    for (const Scalar& item : items) {
+        addItem(attr, type, item);
+    }
+}
+
 void encodeAttribute(const Attribute& attribute, proto::OpDesc& op)
 {
-    const auto old = std::find_if(op.mutable_attrs()->begin(), op.mutable_attrs()->end(),
-                                  [&](const Attr& attr) { return attr.name() == attribute.name; });
+    const auto old = std::ranges::find(*op.mutable_attrs(), attribute.name, &Attr::name);
     Attr& attr = old == op.mutable_attrs()->end() ? *op.add_attrs() : *old;
     attr.set_name(attribute.name);
     if (attribute.isList) {
@@ -240,7 +265,7 @@ void encodeAttribute(const Attribute& attribute, proto::OpDesc& op)
     } else if (attr.has_scalar()) {
         setScalar(*attr.mutable_scalar(), attribute.items.front());
     } else {
-        std::visit(Encoder{attr}, attribute.items.front());
+        setItem(attr, attribute.items.front());
     }
 }
 

@@ -1,14 +1,13 @@
 #pragma once
 
-#include "core/program/op_records.h"
+#include "core/formats/legacy/registry.h"
 
 #include "program_desc.pb.h"
 
 namespace shears::legacy {
 
-std::vector<Attribute> decodeAttributes(const Op& op);
-
-std::optional<ItemType> itemTypeOf(const Op& op, std::string_view attribute);
+/// Appends an attribute of this type. Numbers of any kind serve, and are made that type.
+void addAttribute(proto::OpDesc& op, std::string_view name, AttributeType type, const std::vector<Scalar>& items);
 
 /// Sets an attribute, which keeps its declared type if it has one. A new list must be of strings.
 void encodeAttribute(const Attribute& attribute, proto::OpDesc& op);

@@ -1,6 +1,5 @@
-#include "core/formats/legacy/constants.h"
-
 #include "core/formats/legacy/attributes.h"
+#include "core/formats/legacy/legacy_format.h"
 #include "core/formats/legacy/types.h"
 #include "core/formats/wire.h"
 
@@ -11,16 +10,6 @@
 namespace shears::legacy {
 namespace {
 
-using Attr = proto::OpDesc::Attr;
-
-Attr& addAttribute(proto::OpDesc& record, const char* name, proto::AttrType type)
-{
-    Attr& attr = *record.add_attrs();
-    attr.set_name(name);
-    attr.set_type(type);
-    return attr;
-}
-
 /// Paddle 3 gave `assign_value` one list for all types, and goes by the file's version of the op to know which it has.
 bool hasUntypedValues(const Program& program)
 {
@@ -30,7 +19,7 @@ bool hasUntypedValues(const Program& program)
             std::ignore = wire::parse(versions, field.bytes);
         }
     });
-    return std::any_of(versions.pair().begin(), versions.pair().end(), [](const auto& pair) {
+    return std::ranges::any_of(versions.pair(), [](const auto& pair) {
         return pair.op_name() == "assign_value" && pair.op_version().version() > 0;
     });
 }
@@ -38,9 +27,9 @@ bool hasUntypedValues(const Program& program)
 void addValues(proto::OpDesc& record, DType dtype, std::span<const double> elements, bool areUntyped)
 {
     const bool isLong = dtype == DType::Int64;
-    Attr& values = areUntyped ? addAttribute(record, "values", proto::SCALARS)
-                              : addAttribute(record, isLong ? "int64_values" : "int32_values",
-                                             isLong ? proto::LONGS : proto::INTS);
+    proto::OpDesc::Attr& values = *record.add_attrs();
+    values.set_name(areUntyped ? "values" : isLong ? "int64_values" : "int32_values");
+    values.set_type(areUntyped ? proto::SCALARS : isLong ? proto::LONGS : proto::INTS);
     for (const double element : elements) {
         if (areUntyped) {
             proto::Scalar& scalar = *values.add_scalars();
@@ -56,27 +45,30 @@ void addValues(proto::OpDesc& record, DType dtype, std::span<const double> eleme
 
 } // namespace
 
-bool makeConstant(Program& program, const Op& /*old*/, Op& op, const Type& type, std::span<const double> elements)
+bool LegacyFormat::encodeConstant(Program& program, const Op& /*old*/, Op& op, const Type& type,
+                                  std::span<const double> elements) const
 {
     const bool isUniform = std::ranges::adjacent_find(elements, std::not_equal_to()) == elements.end();
     elements = isUniform ? elements.first(1) : elements;
     const bool fills = elements.size() == 1;
     op.type = fills ? "fill_constant" : "assign_value";
+    resolve(op);
     op.outputs.front().slot = "Out";
     proto::OpDesc record;
     record.set_type(std::string(op.type));
     proto::VarType declared;
     encodeType(type, declared);
     const proto::VarType::TensorDesc& tensor = declared.lod_tensor().tensor();
-    addAttribute(record, "dtype", proto::INT).set_i(tensor.data_type());
-    addAttribute(record, "op_role", proto::INT).set_i(0);
+    addAttribute(record, "dtype", AttributeType::Int, {std::int64_t{tensor.data_type()}});
+    addAttribute(record, "op_role", AttributeType::Int, {std::int64_t{0}});
     if (fills) {
-        *addAttribute(record, "shape", proto::LONGS).mutable_longs() = tensor.dims();
-        addAttribute(record, "value", proto::FLOAT).set_f(static_cast<float>(elements.front()));
-        addAttribute(record, "str_value", proto::STRING).set_s(fmt::to_string(elements.front()));
-        addAttribute(record, "force_cpu", proto::BOOLEAN).set_b(false);
+        addAttribute(record, "shape", AttributeType::Longs,
+                     std::vector<Scalar>(tensor.dims().begin(), tensor.dims().end()));
+        addAttribute(record, "value", AttributeType::Float, {elements.front()});
+        addAttribute(record, "str_value", AttributeType::String, {fmt::to_string(elements.front())});
+        addAttribute(record, "force_cpu", AttributeType::Bool, {false});
     } else {
-        addAttribute(record, "shape", proto::INTS).add_ints(static_cast<std::int32_t>(elements.size()));
+        addAttribute(record, "shape", AttributeType::Ints, {static_cast<std::int64_t>(elements.size())});
         addValues(record, type.dtype, elements, hasUntypedValues(program));
     }
     // The writer fills in the slot.

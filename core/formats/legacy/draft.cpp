@@ -1,5 +1,6 @@
 #include "core/formats/legacy/draft.h"
 
+#include "core/formats/legacy/attributes.h"
 #include "core/formats/legacy/types.h"
 #include "core/formats/wire.h"
 
@@ -9,64 +10,6 @@
 
 namespace shears::legacy {
 namespace {
-
-using Attr = proto::OpDesc::Attr;
-
-std::int32_t int32Of(const Scalar& item)
-{
-    using Limits = std::numeric_limits<std::int32_t>;
-    return static_cast<std::int32_t>(std::clamp<std::int64_t>(integerOf(item), Limits::min(), Limits::max()));
-}
-
-void addItem(Attr& attr, AttributeType type, const Scalar& item)
-{
-    using enum AttributeType;
-    switch (type) {
-    case Int:
-        return attr.set_i(int32Of(item));
-    case Ints:
-        return attr.add_ints(int32Of(item));
-    case Long:
-        return attr.set_l(integerOf(item));
-    case Longs:
-        return attr.add_longs(integerOf(item));
-    case Float:
-        return attr.set_f(static_cast<float>(realOf(item)));
-    case Floats:
-        return attr.add_floats(static_cast<float>(realOf(item)));
-    case Double:
-        return attr.set_float64(realOf(item));
-    case Doubles:
-        return attr.add_float64s(realOf(item));
-    case Bool:
-        return attr.set_b(realOf(item) != 0);
-    case Bools:
-        return attr.add_bools(realOf(item) != 0);
-    case String:
-        return attr.set_s(std::get<std::string>(item));
-    case Strings:
-        return attr.add_strings(std::get<std::string>(item));
-    case Block:
-        return attr.set_block_idx(int32Of(item));
-    case Blocks:
-    case Scalars:
-        break;
-    }
-}
-
-void addAttribute(proto::OpDesc& op, std::string_view name, AttributeType type, std::span<const Scalar> items)
-{
-    // Lite aborts on an attribute of these types, even an empty one.
-    if (items.empty() && (type == AttributeType::Scalars || type == AttributeType::Doubles)) {
-        return;
-    }
-    Attr& attr = *op.add_attrs();
-    attr.set_name(name.data(), name.size());
-    attr.set_type(static_cast<proto::AttrType>(type));
-    for (const Scalar& item : items) {
-        addItem(attr, type, item);
-    }
-}
 
 void fillSlot(proto::OpDesc::Slot& record, const DraftSlot& slot, const Draft& draft)
 {
@@ -89,22 +32,22 @@ void fillOp(proto::OpDesc& record, const DraftOp& op, const Draft& draft)
     for (const AttributeSchema& attribute : op.schema->attributes) {
         const auto given = std::ranges::find(op.attributes, attribute.name, &DraftAttribute::name);
         if (given != op.attributes.end() && given->variable) {
-            Attr& attr = *record.add_attrs();
+            proto::OpDesc::Attr& attr = *record.add_attrs();
             attr.set_name(attribute.name.data(), attribute.name.size());
             attr.set_type(proto::VAR);
             attr.set_var_name(draft.variables[given->variable].name);
         } else if (given != op.attributes.end()) {
             addAttribute(record, attribute.name, attribute.type, given->items);
         } else if (attribute.type == AttributeType::Block) {
-            addAttribute(record, attribute.name, attribute.type, std::array{Scalar(std::int64_t{op.body.get()})});
-        } else if (attribute.standard) {
-            addAttribute(record, attribute.name, attribute.type, *attribute.standard);
+            addAttribute(record, attribute.name, attribute.type, {std::int64_t{op.body.get()}});
+        } else if (attribute.defaultValue) {
+            addAttribute(record, attribute.name, attribute.type, *attribute.defaultValue);
         }
     }
     // Paddle's tools fail on an op without a role.
-    addAttribute(record, "op_role", AttributeType::Int, std::array{Scalar(std::int64_t{0})});
+    addAttribute(record, "op_role", AttributeType::Int, {std::int64_t{0}});
     if (!op.scope.empty()) {
-        addAttribute(record, "op_namescope", AttributeType::String, std::array{Scalar(std::string(op.scope))});
+        addAttribute(record, "op_namescope", AttributeType::String, {std::string(op.scope)});
     }
 }
 
@@ -132,8 +75,9 @@ void fillVariable(proto::VarDesc& record, const DraftVariable& variable)
     }
 }
 
-/// Loaders go by this to tell how `set_value` and `assign_value` hold their values.
-std::string revisionsOf(const Draft& draft)
+/// Encodes the fields that follow the blocks. Loaders go by them to tell how `set_value` and `assign_value` hold their
+/// values.
+std::string versionsOf(const Draft& draft)
 {
     std::map<std::string_view, int> revisions;
     for (const DraftOp& op : draft.ops) {
@@ -141,9 +85,11 @@ std::string revisionsOf(const Draft& draft)
             revisions.emplace(op.schema->type, op.schema->revision);
         }
     }
-    proto::OpVersionMap record;
+    proto::ProgramDesc record;
+    record.mutable_version()->set_version(registryVersion);
+    proto::OpVersionMap& versions = *record.mutable_op_version_map();
     for (const auto& [type, revision] : revisions) {
-        proto::OpVersionMap::Pair& pair = *record.add_pair();
+        proto::OpVersionMap::Pair& pair = *versions.add_pair();
         pair.set_op_name(type.data(), type.size());
         pair.mutable_op_version()->set_version(revision);
     }
@@ -185,6 +131,12 @@ std::int64_t integerOf(const Scalar& item)
     return real > 0 ? Limits::max() : Limits::min();
 }
 
+std::int32_t int32Of(const Scalar& item)
+{
+    using Limits = std::numeric_limits<std::int32_t>;
+    return static_cast<std::int32_t>(std::clamp<std::int64_t>(integerOf(item), Limits::min(), Limits::max()));
+}
+
 std::string encode(const Draft& draft)
 {
     Table<BlockId, std::string> blocks(draft.parents.size());
@@ -214,11 +166,7 @@ std::string encode(const Draft& draft)
     for (const std::string& block : blocks) {
         wire::appendBytes(bytes, proto::ProgramDesc::kBlocksFieldNumber, block);
     }
-    proto::Version version;
-    version.set_version(registryVersion);
-    wire::appendBytes(bytes, proto::ProgramDesc::kVersionFieldNumber, version.SerializeAsString());
-    wire::appendBytes(bytes, proto::ProgramDesc::kOpVersionMapFieldNumber, revisionsOf(draft));
-    return bytes;
+    return std::move(bytes) + versionsOf(draft);
 }
 
 } // namespace shears::legacy

@@ -33,11 +33,12 @@ struct DraftAttribute {
 
 /// Lists only what differs from its schema: encoding adds the empty input slots and the default attributes.
 struct DraftOp {
+    std::string_view type;
+    std::vector<DraftSlot> inputs;
+    std::vector<DraftAttribute> attributes;
+    std::vector<DraftSlot> outputs;
     const OpSchema* schema = nullptr;
     BlockId block;
-    std::vector<DraftSlot> inputs;
-    std::vector<DraftSlot> outputs;
-    std::vector<DraftAttribute> attributes;
     std::string_view scope;
     /// The block that it runs.
     BlockId body;
@@ -60,6 +61,7 @@ std::int64_t dtypeCode(DType dtype);
 
 /// Rounds toward zero and stops at the ends of the range. Text counts as 0.
 std::int64_t integerOf(const Scalar& item);
+std::int32_t int32Of(const Scalar& item);
 double realOf(const Scalar& item);
 
 /// The bytes of a ProgramDesc. They list every attribute, because only Paddle itself fills in defaults.

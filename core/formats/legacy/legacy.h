@@ -1,13 +1,12 @@
 #pragma once
 
-#include "core/base/result.h"
-#include "core/program/program.h"
+#include "core/formats/file_format.h"
 
 // Paddle's ProgramDesc. An error here is a clause, to follow the file's name.
 
 namespace shears::legacy {
 
-extern const Format format;
+const FileFormat& format();
 
 Result<Program> read(std::string bytes);
 

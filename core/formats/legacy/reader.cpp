@@ -1,7 +1,5 @@
 #include "core/base/text.h"
 #include "core/formats/census.h"
-#include "core/formats/legacy/attributes.h"
-#include "core/formats/legacy/constants.h"
 #include "core/formats/legacy/legacy.h"
 #include "core/formats/legacy/types.h"
 #include "core/formats/oddities.h"
@@ -10,19 +8,13 @@
 #include "core/program/names.h"
 #include "core/program/step_block.h"
 #include "core/program/value_numbering.h"
-#include "core/tensor/refusal.h"
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <unordered_map>
 
 namespace shears::legacy {
-
-const Format format{.name = "legacy",
-                    .rewritesNames = true,
-                    .decodeAttributes = decodeAttributes,
-                    .itemTypeOf = itemTypeOf,
-                    .makeConstant = makeConstant};
 
 namespace {
 
@@ -37,34 +29,30 @@ class Reader {
 public:
     explicit Reader(std::string bytes)
     {
-        m_program.format = &format;
+        m_program.format = &format();
         m_program.source = m_program.keep(std::move(bytes));
     }
 
     Result<Program> read()
     {
         scan(m_program.source, [this](const wire::Field& field) { readProgramField(field); });
-        if (m_isSound && m_program.blocks.empty()) {
-            return fail("it holds no blocks");
-        }
+        require(!m_isSound || !m_program.blocks.empty(), "it holds no blocks");
         m_declared = Table<BlockId, Scope>(m_program.blocks.size());
-        std::vector<std::vector<std::string_view>> opRecords;
+        Table<BlockId, std::vector<std::string_view>> opRecords;
         for (const BlockId block : m_program.blocks.ids()) {
-            opRecords.push_back(readDeclarations(block));
+            opRecords.add(readDeclarations(block));
         }
         for (const BlockId block : m_program.blocks.ids()) {
-            for (const std::string_view record : opRecords[block.get()]) {
+            for (const std::string_view record : opRecords[block]) {
                 readOp(block, record);
             }
         }
         // The version comes after the blocks, so a file that has one did not lose its last block by being cut.
-        if (!m_isSound || (m_lacksBlock && !m_hasVersion)) {
-            return fail("it is cut short or damaged; copy or export it again");
-        }
+        require(m_isSound && (!m_lacksBlock || m_hasVersion), "it is cut short or damaged; copy or export it again");
         markStepBlocks();
         handOverNames();
-        m_program.inputs = inColumnOrder(m_feeds);
-        m_program.outputs = inColumnOrder(m_fetches);
+        std::ranges::copy(m_feeds | std::views::values, std::back_inserter(m_program.inputs));
+        std::ranges::copy(m_fetches | std::views::values, std::back_inserter(m_program.outputs));
         SHEARS_TRY(numberValues(m_program));
         warnOfBlocks();
         warnOfUndeclared();
@@ -73,7 +61,7 @@ public:
 
 private:
     using Scope = IdMap<std::string_view, VariableId>;
-    using Columns = std::vector<std::pair<std::int32_t, Endpoint>>;
+    using Columns = std::multimap<std::int32_t, Endpoint>;
 
     struct DeclaredType {
         Type type;
@@ -100,13 +88,14 @@ private:
                 above = m_program.blocks[above].parent;
             }
             if (above == id) {
-                m_program.warnings.push_back(say("Block {} is among its own parents.", id.get()));
+                m_program.warnings.push_back(diagnostic({"odd-block"}, "Block {} is among its own parents.", id.get()));
             }
         }
         for (const OpId id : m_program.ops.ids()) {
             const Op& op = m_program.ops[id];
-            if (op.control == Control::Whole && op.blocks.empty() && !lookUp(op.type).captureSlot.empty()) {
-                m_program.warnings.push_back(say("{} has no block that it could run.", describe(m_program, id)));
+            if (op.control == Control::Whole && op.blocks.empty() && !op.definition->captureSlot.empty()) {
+                m_program.warnings.push_back(
+                    diagnostic({"odd-block"}, "{} has no block that it could run.", describe(m_program, id)));
             }
         }
     }
@@ -116,7 +105,8 @@ private:
         for (const Value& value : m_program.values) {
             if (const Variable& variable = m_program.variables[value.variable];
                 !value.writer && value.origin != Origin::Argument && variable.source.empty()) {
-                m_program.warnings.push_back(say("{} is used, but nothing defines it.", quote(variable.name)));
+                m_program.warnings.push_back(
+                    diagnostic({"undefined-value"}, "{} is used, but nothing defines it.", quote(variable.name)));
             }
         }
     }
@@ -178,8 +168,9 @@ private:
             } else if (field.number == Desc::kParentIdxFieldNumber && id != topBlock) {
                 block.parent = blockAt(field.int32());
                 if (!block.parent && field.int32() != -1) {
-                    m_program.warnings.push_back(
-                        say("Block {} has block {} as its parent, which is missing.", id.get(), field.int32()));
+                    m_program.warnings.push_back(diagnostic({"odd-block"},
+                                                            "Block {} has block {} as its parent, which is missing.",
+                                                            id.get(), field.int32()));
                 }
             } else if (field.number == Desc::kForwardBlockIdxFieldNumber) {
                 block.forward = blockAt(field.int32());
@@ -205,9 +196,9 @@ private:
             parse(declared, record);
             const proto::VarType::Type kind = declared.type();
             const auto& sizes = declared.lod_tensor().tensor().dims();
-            entry->second = {
-                decodeType(declared), kind == proto::VarType::FEED_MINIBATCH || kind == proto::VarType::FETCH_LIST,
-                std::any_of(sizes.begin(), sizes.end(), [](std::int64_t size) { return size < Dimension::unknown; })};
+            entry->second = {decodeType(declared),
+                             kind == proto::VarType::FEED_MINIBATCH || kind == proto::VarType::FETCH_LIST,
+                             std::ranges::any_of(sizes, [](std::int64_t size) { return size < Dimension::unknown; })};
             checkRank(entry->second.type);
         }
         return entry->second;
@@ -249,7 +240,8 @@ private:
         const std::string_view name = variable.name;
         const VariableId id = m_program.addVariable(std::move(variable));
         if (std::exchange(m_declared[block][name], m_program.variables[id].storage)) {
-            m_program.warnings.push_back(say("{} is declared more than once in block {}.", quote(name), block.get()));
+            m_program.warnings.push_back(
+                diagnostic({"defined-twice"}, "{} is declared more than once in block {}.", quote(name), block.get()));
         }
         m_program.blocks[block].variables.push_back(id);
     }
@@ -350,7 +342,8 @@ private:
                 op.blocks.push_back(blockAt(index));
             } else if (index > 0 && !std::exchange(m_lacksBlock, true)) {
                 m_program.warnings.push_back(
-                    say("The attribute {} of an op refers to block {}, which is missing.", quote(attr.name()), index));
+                    diagnostic({"odd-block"}, "The attribute {} of an op refers to block {}, which is missing.",
+                               quote(attr.name()), index));
             }
         }
     }
@@ -371,6 +364,7 @@ private:
                 readAttribute(block, field.bytes, op, column);
             }
         });
+        format().resolve(op);
         if (const auto version = m_opVersions.find(op.type); version != m_opVersions.end()) {
             op.version = version->second;
         }
@@ -380,34 +374,29 @@ private:
         if (canBeEnd && op.type == "feed" && op.outputs.size() == 1 && op.outputs.front().variable) {
             op.kind = OpKind::Feed;
             op.inputs.clear();
-            m_feeds.push_back({column, {m_program.variables[op.outputs.front().variable].name, id}});
+            m_feeds.insert({column, {m_program.variables[op.outputs.front().variable].name, id}});
         } else if (canBeEnd && op.type == "fetch" && op.inputs.size() == 1 && op.inputs.front().variable) {
             op.kind = OpKind::Fetch;
             op.outputs.clear();
-            m_fetches.push_back({column, {m_program.variables[op.inputs.front().variable].name, id}});
+            m_fetches.insert({column, {m_program.variables[op.inputs.front().variable].name, id}});
         } else {
-            const OpDefinition& entry = lookUp(op.type);
-            op.isTraining = isTrainingOp(op, entry) || (!op.role && writesGradient(op));
-            markWrites(op, entry);
-            markControl(op, entry);
+            const auto isGradient = [this](const Output& output) {
+                return output.variable && m_program.variables[output.variable].name.ends_with("@GRAD");
+            };
+            op.isTraining = isTrainingOp(op) || (!op.role && std::ranges::any_of(op.outputs, isGradient));
+            markWrites(op);
+            markControl(op);
         }
         m_program.addOp(block, std::move(op));
     }
 
-    bool writesGradient(const Op& op) const
-    {
-        return std::ranges::any_of(op.outputs, [this](const Output& output) {
-            return output.variable && m_program.variables[output.variable].name.ends_with("@GRAD");
-        });
-    }
-
-    void markWrites(Op& op, const OpDefinition& entry) const
+    void markWrites(Op& op) const
     {
         if (op.control != Control::None) {
             return;
         }
-        const bool keepsStatistics = entry.behaviour == Behaviour::KeepsStatistics;
-        const bool isFrozen = keepsStatistics && isInTestMode(decodeAttributes(op));
+        const bool keepsStatistics = op.definition->behaviour == Behaviour::KeepsStatistics;
+        const bool isFrozen = keepsStatistics && isInTestMode(format().decodeAttributes(op));
         for (Output& output : op.outputs) {
             const auto isRead = [&] {
                 return std::ranges::find(op.inputs, output.variable, &Input::variable) != op.inputs.end();
@@ -416,25 +405,25 @@ private:
                 continue;
             }
             const bool isWeight = m_program.variables[output.variable].isWeight;
-            if (entry.behaviour == Behaviour::Copies && isRead()) {
+            if (op.definition->behaviour == Behaviour::Copies && isRead()) {
                 output.write = Write::None;
             } else if (keepsStatistics && output.slot != "Y" && output.slot != "Out" && isRead()) {
                 output.write = isFrozen ? Write::None : Write::Statistics;
-            } else if (entry.behaviour == Behaviour::WritesPartly || (isWeight && isRead())) {
+            } else if (op.definition->behaviour == Behaviour::WritesPartly || (isWeight && isRead())) {
                 // Kernels that update a weight, such as optimizers, insist on one name for both ends.
                 output.write = Write::InPlace;
             }
         }
     }
 
-    static void markControl(Op& op, const OpDefinition& entry)
+    static void markControl(Op& op)
     {
         if (op.blocks.empty()) {
             return;
         }
-        if (entry.behaviour == Behaviour::Loop && op.blocks.size() == 1) {
+        if (op.definition->behaviour == Behaviour::Loop && op.blocks.size() == 1) {
             op.control = Control::Loop;
-        } else if (entry.behaviour == Behaviour::Branch) {
+        } else if (op.definition->behaviour == Behaviour::Branch) {
             op.control = Control::Branch;
         }
         if (op.control == Control::Whole) {
@@ -445,12 +434,12 @@ private:
         }
         // Without a scalar condition, a conditional block runs if all its inputs have elements.
         const bool testsInputs =
-            op.type.starts_with("conditional_block") && !isSet(decodeAttributes(op), "is_scalar_condition");
+            op.type.starts_with("conditional_block") && !isSet(format().decodeAttributes(op), "is_scalar_condition");
         for (Input& input : op.inputs) {
-            input.isPassedOn = input.slot == entry.captureSlot && !input.isAttribute && !testsInputs;
+            input.isPassedOn = input.slot == op.definition->captureSlot && !input.isAttribute && !testsInputs;
         }
         for (Output& output : op.outputs) {
-            output.write = output.slot == entry.resultSlot ? Write::None : Write::Whole;
+            output.write = output.slot == op.definition->resultSlot ? Write::None : Write::Whole;
         }
     }
 
@@ -458,7 +447,7 @@ private:
     void markStepBlocks()
     {
         const auto hasForward = [](const Block& block) { return static_cast<bool>(block.forward); };
-        if (m_program.blocks.size() == 1 || std::any_of(m_program.blocks.begin(), m_program.blocks.end(), hasForward)) {
+        if (m_program.blocks.size() == 1 || std::ranges::any_of(m_program.blocks, hasForward)) {
             return;
         }
         for (const OpId id : m_program.ops.ids()) {
@@ -469,7 +458,7 @@ private:
             Op& op = m_program.ops[id];
             op.control = Control::Loop;
             for (Input& input : op.inputs) {
-                input.isPassedOn = input.slot == lookUp(op.type).captureSlot;
+                input.isPassedOn = input.slot == op.definition->captureSlot;
             }
             for (const StepBlock::Entry& entry : std::span(steps->entries).subspan(1)) {
                 op.inputs[entry.input].isPassedOn = true;
@@ -478,16 +467,6 @@ private:
                 output.write = Write::Whole;
             }
         }
-    }
-
-    static std::vector<Endpoint> inColumnOrder(Columns columns)
-    {
-        std::ranges::stable_sort(columns, {}, &Columns::value_type::first);
-        std::vector<Endpoint> ends;
-        for (const auto& column : columns) {
-            ends.push_back(column.second);
-        }
-        return ends;
     }
 
     Program m_program;
@@ -500,7 +479,7 @@ private:
     bool m_lacksBlock = false;
     bool m_hasVersion = false;
     std::unordered_map<std::string_view, DeclaredType> m_types;
-    // Kept between calls, to spare an allocation for each name.
+    // This is kept between calls, to spare an allocation for each name.
     std::vector<BlockId> m_searched;
 };
 
@@ -508,11 +487,8 @@ private:
 
 Result<Program> read(std::string bytes)
 {
-    try {
-        return Reader(std::move(bytes)).read();
-    } catch (const Refusal& refusal) {
-        return tl::unexpected(Error{refusal.cause});
-    }
+    auto program = unlessRefused([&] { return Reader(std::move(bytes)).read(); });
+    return program ? std::move(*program) : fail(program);
 }
 
 } // namespace shears::legacy

@@ -1,8 +1,7 @@
 #include "core/formats/legacy/registry.h"
 
-#include "core/ops/catalogue.h"
+#include "core/ops/definition.h"
 
-#include <algorithm>
 #include <charconv>
 #include <map>
 #include <unordered_map>
@@ -10,7 +9,8 @@
 namespace shears::legacy {
 namespace {
 
-/// "type revision | inputs | outputs | attributes". A slot is marked `*` if it takes many variables, `?` if it is
+/// A row is "types | inputs | outputs | attributes", for all the types that Paddle describes alike. A type is followed
+/// by its revision, as in `conv2d:1`, unless that is 0. A slot is marked `*` if it takes many variables, `?` if it is
 /// optional and `~` if it is scratch. An attribute is `name:TYPE=default`, with `^` if it may name a variable.
 constexpr std::string_view rows[] = {
 #include "core/formats/legacy/registry.inc"
@@ -55,7 +55,7 @@ AttributeSchema parseAttribute(std::string_view text)
                               .takesVariable = text[colon - 1] == '^'};
     if (equals != std::string_view::npos) {
         const std::string_view value = text.substr(equals + 1);
-        std::vector<Scalar>& items = attribute.standard.emplace();
+        std::vector<Scalar>& items = attribute.defaultValue.emplace();
         for (const std::string_view item : isList(attribute.type) ? partsOf(value, ',') : std::vector{value}) {
             items.push_back(parseItem(item, attribute.type));
         }
@@ -63,22 +63,19 @@ AttributeSchema parseAttribute(std::string_view text)
     return attribute;
 }
 
-OpSchema parseRow(std::string_view row)
+void parseRow(std::string_view row, std::unordered_map<std::string_view, OpSchema>& schemas)
 {
     const std::vector<std::string_view> parts = partsOf(row, '|');
-    const std::vector<std::string_view> head = partsOf(parts[0], ' ');
-    OpSchema schema{head[0], parseNumber<int>(head[1])};
+    OpSchema schema;
     std::ranges::transform(partsOf(parts[1], ' '), std::back_inserter(schema.inputs), parseSlot);
     std::ranges::transform(partsOf(parts[2], ' '), std::back_inserter(schema.outputs), parseSlot);
     std::ranges::transform(partsOf(parts[3], ' '), std::back_inserter(schema.attributes), parseAttribute);
-    return schema;
-}
-
-template <typename Named>
-const Named* findNamed(const std::vector<Named>& all, std::string_view name)
-{
-    const auto found = std::ranges::find(all, name, &Named::name);
-    return found == all.end() ? nullptr : &*found;
+    for (const std::string_view type : partsOf(parts[0], ' ')) {
+        const std::vector<std::string_view> head = partsOf(type, ':');
+        schema.type = head.front();
+        schema.revision = head.size() > 1 ? parseNumber<int>(head.back()) : 0;
+        schemas.emplace(schema.type, schema);
+    }
 }
 
 } // namespace
@@ -102,27 +99,12 @@ bool holdsReals(AttributeType type)
     return type == Float || type == Floats || type == Double || type == Doubles;
 }
 
-const SlotSchema* OpSchema::input(std::string_view name) const
-{
-    return findNamed(inputs, name);
-}
-
-const SlotSchema* OpSchema::output(std::string_view name) const
-{
-    return findNamed(outputs, name);
-}
-
-const AttributeSchema* OpSchema::attribute(std::string_view name) const
-{
-    return findNamed(attributes, name);
-}
-
 const OpSchema* findSchema(std::string_view type)
 {
     static const auto schemas = [] {
         std::unordered_map<std::string_view, OpSchema> all;
         for (const std::string_view row : rows) {
-            all.emplace(row.substr(0, row.find(' ')), parseRow(row));
+            parseRow(row, all);
         }
         return all;
     }();

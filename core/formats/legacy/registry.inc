@@ -1,418 +1,312 @@
 // Made by scripts/tools/legacy_registry.py from PaddlePaddle 2.6.2. registry.cpp explains the rows.
-"abs 0 | X | Out | ",
-"accuracy 0 | Out Indices Label | Accuracy Correct Total | ",
-"acos 0 | X | Out | ",
-"acosh 0 | X | Out | ",
-"addmm 0 | Input X Y | Out | Beta:FLOAT=1.0 Alpha:FLOAT=1.0",
-"affine_channel 0 | X Scale Bias | Out | data_layout:STRING=AnyLayout",
-"affine_grid 1 | Theta OutputShape? | Output | output_shape:INTS= align_corners:BOOLEAN=1",
-"allclose 2 | Input Other Rtol? Atol? | Out | rtol:STRING=1e-5 atol:STRING=1e-8 equal_nan:BOOLEAN=0",
-"anchor_generator 0 | Input | Anchors Variances | anchor_sizes:FLOATS aspect_ratios:FLOATS variances:FLOATS "
+"abs acos acosh asin asinh atan atanh bernoulli bitwise_not ceil cos cosh digamma erf erfinv exp expm1 "
+    "fill_zeros_like floor is_empty isfinite_v2 isinf_v2 isnan_v2 lgamma lod_array_length log log10 log1p log2 "
+    "logical_not logsigmoid mean poisson reciprocal relu round rsqrt sequence_softmax share_data sigmoid sign silu "
+    "sin sinh softsign sqrt square tan tanh tanh_shrink trunc | X | Out | ",
+"accuracy | Out Indices Label | Accuracy Correct Total | ",
+"addmm | Input X Y | Out | Beta:FLOAT=1.0 Alpha:FLOAT=1.0",
+"affine_channel | X Scale Bias | Out | data_layout:STRING=AnyLayout",
+"affine_grid:1 | Theta OutputShape? | Output | output_shape:INTS= align_corners:BOOLEAN=1",
+"allclose:2 isclose | Input Other Rtol? Atol? | Out | rtol:STRING=1e-5 atol:STRING=1e-8 equal_nan:BOOLEAN=0",
+"anchor_generator | Input | Anchors Variances | anchor_sizes:FLOATS aspect_ratios:FLOATS variances:FLOATS "
     "stride:FLOATS=16.0,16.0 offset:FLOAT=0.5",
-"arg_max 0 | X | Out | axis^:LONG keepdims:BOOLEAN=0 flatten:BOOLEAN=0 dtype:INT=3",
-"arg_min 0 | X | Out | axis^:LONG keepdims:BOOLEAN=0 flatten:BOOLEAN=0 dtype:INT=3",
-"argsort 0 | X | Out Indices | axis:INT=-1 descending:BOOLEAN=0",
-"asin 0 | X | Out | ",
-"asinh 0 | X | Out | ",
-"assert 0 | Cond Data* |  | summarize:LONG=-1",
-"assign 0 | X? | Out | ",
-"assign_value 0 |  | Out | shape:INTS dtype:INT bool_values:INTS= fp32_values:FLOATS= fp64_values:FLOAT64S= "
+"arg_max arg_min | X | Out | axis^:LONG keepdims:BOOLEAN=0 flatten:BOOLEAN=0 dtype:INT=3",
+"argsort | X | Out Indices | axis:INT=-1 descending:BOOLEAN=0",
+"assert | Cond Data* |  | summarize:LONG=-1",
+"assign | X? | Out | ",
+"assign_value |  | Out | shape:INTS dtype:INT bool_values:INTS= fp32_values:FLOATS= fp64_values:FLOAT64S= "
     "int32_values:INTS= int64_values:LONGS=",
-"atan 0 | X | Out | ",
-"atan2 0 | X1 X2 | Out | ",
-"atanh 0 | X | Out | ",
-"auc 1 | Predict Label StatPos StatNeg InsTagWeight? | AUC StatPosOut StatNegOut | curve:STRING=ROC "
+"atan2 | X1 X2 | Out | ",
+"auc:1 | Predict Label StatPos StatNeg InsTagWeight? | AUC StatPosOut StatNegOut | curve:STRING=ROC "
     "num_thresholds:INT=8191 slide_steps:INT=1",
-"batch_norm 0 | X Scale? Bias? Mean Variance MomentumTensor? | Y MeanOut VarianceOut SavedMean~ SavedVariance~ "
+"batch_norm | X Scale? Bias? Mean Variance MomentumTensor? | Y MeanOut VarianceOut SavedMean~ SavedVariance~ "
     "ReserveSpace?~ | is_test:BOOLEAN=0 momentum:FLOAT=0.9 epsilon:FLOAT=1e-05 data_layout:STRING=NCHW "
     "use_global_stats:BOOLEAN=0 trainable_statistics:BOOLEAN=0",
-"bce_loss 0 | X Label | Out | ",
-"beam_search 0 | pre_ids pre_scores ids? scores | selected_ids selected_scores parent_idx? | level:INT "
+"bce_loss | X Label | Out | ",
+"beam_search | pre_ids pre_scores ids? scores | selected_ids selected_scores parent_idx? | level:INT "
     "beam_size:INT end_id:INT is_accumulated:BOOLEAN=1",
-"beam_search_decode 0 | Ids Scores | SentenceIds SentenceScores | beam_size:INT end_id:INT",
-"bernoulli 0 | X | Out | ",
-"bicubic_interp 0 | X OutSize? SizeTensor*? Scale? | Out | data_layout:STRING=NCHW out_d:INT=0 out_h:INT=0 "
-    "out_w:INT=0 scale:FLOAT=0.0 interp_method:STRING=bilinear align_corners:BOOLEAN=1 align_mode:INT=1",
-"bicubic_interp_v2 0 | X OutSize? SizeTensor*? Scale? | Out | data_layout:STRING=NCHW out_d:INT=0 out_h:INT=0 "
-    "out_w:INT=0 scale:FLOATS= interp_method:STRING=bilinear align_corners:BOOLEAN=1 align_mode:INT=1",
-"bilinear_interp 0 | X OutSize? SizeTensor*? Scale? | Out | data_layout:STRING=NCHW out_d:INT=0 out_h:INT=0 "
-    "out_w:INT=0 scale:FLOAT=0.0 interp_method:STRING=bilinear align_corners:BOOLEAN=1 align_mode:INT=1",
-"bilinear_interp_v2 0 | X OutSize? SizeTensor*? Scale? | Out | data_layout:STRING=NCHW out_d:INT=0 out_h:INT=0 "
-    "out_w:INT=0 scale:FLOATS= interp_method:STRING=bilinear align_corners:BOOLEAN=1 align_mode:INT=1",
-"bilinear_tensor_product 0 | X Y Weight Bias? | Out | ",
-"bincount 0 | X Weights? | Out | minlength^:INT=0",
-"bitwise_and 0 | X Y | Out | ",
-"bitwise_not 0 | X | Out | ",
-"bitwise_or 0 | X Y | Out | ",
-"bitwise_xor 0 | X Y | Out | ",
-"bmm 0 | X Y | Out | ",
-"box_clip 0 | Input ImInfo | Output | ",
-"box_coder 0 | PriorBox PriorBoxVar? TargetBox | OutputBox | code_type:STRING=encode_center_size "
+"beam_search_decode | Ids Scores | SentenceIds SentenceScores | beam_size:INT end_id:INT",
+"bicubic_interp bilinear_interp nearest_interp | X OutSize? SizeTensor*? Scale? | Out | data_layout:STRING=NCHW "
+    "out_d:INT=0 out_h:INT=0 out_w:INT=0 scale:FLOAT=0.0 interp_method:STRING=bilinear align_corners:BOOLEAN=1 "
+    "align_mode:INT=1",
+"bicubic_interp_v2 bilinear_interp_v2 linear_interp_v2 nearest_interp_v2 trilinear_interp_v2 | X OutSize? "
+    "SizeTensor*? Scale? | Out | data_layout:STRING=NCHW out_d:INT=0 out_h:INT=0 out_w:INT=0 scale:FLOATS= "
+    "interp_method:STRING=bilinear align_corners:BOOLEAN=1 align_mode:INT=1",
+"bilinear_tensor_product | X Y Weight Bias? | Out | ",
+"bincount | X Weights? | Out | minlength^:INT=0",
+"bitwise_and bitwise_or bitwise_xor bmm dot elementwise_fmax elementwise_fmin elementwise_heaviside equal_all "
+    "kron logical_and logical_or logical_xor | X Y | Out | ",
+"box_clip | Input ImInfo | Output | ",
+"box_coder | PriorBox PriorBoxVar? TargetBox | OutputBox | code_type:STRING=encode_center_size "
     "box_normalized:BOOLEAN=1 axis:INT=0 variance:FLOATS=",
-"brelu 0 | X | Out | t_min:FLOAT=0.0 t_max:FLOAT=24.0",
-"broadcast_tensors 0 | X* | Out* | ",
-"cast 0 | X | Out | out_dtype:INT in_dtype:INT",
-"ceil 0 | X | Out | ",
-"celu 0 | X | Out | alpha:FLOAT=1.0",
-"channel_shuffle 0 | X | Out | groups:INT data_format:STRING=NCHW",
-"clip 1 | X Min? Max? | Out | min:FLOAT max:FLOAT",
-"collect_fpn_proposals 1 | MultiLevelRois* MultiLevelScores* MultiLevelRoIsNum*? | FpnRois RoisNum? | "
+"brelu | X | Out | t_min:FLOAT=0.0 t_max:FLOAT=24.0",
+"broadcast_tensors meshgrid | X* | Out* | ",
+"cast | X | Out | out_dtype:INT in_dtype:INT",
+"celu elu | X | Out | alpha:FLOAT=1.0",
+"channel_shuffle | X | Out | groups:INT data_format:STRING=NCHW",
+"clip:1 | X Min? Max? | Out | min:FLOAT max:FLOAT",
+"collect_fpn_proposals:1 | MultiLevelRois* MultiLevelScores* MultiLevelRoIsNum*? | FpnRois RoisNum? | "
     "post_nms_topN:INT",
-"concat 0 | X* AxisTensor? | Out | axis:INT=0",
-"conditional_block 0 | Cond* Input* | Out* Scope | sub_block:BLOCK is_scalar_condition:BOOLEAN=0",
-"conditional_block_infer 0 | Cond* Input* | Out* Scope | sub_block:BLOCK is_scalar_condition:BOOLEAN=0",
-"conv2d 1 | Input Filter | Output | strides:INTS=1,1 paddings:INTS=0,0 padding_algorithm:STRING=EXPLICIT "
+"concat | X* AxisTensor? | Out | axis:INT=0",
+"conditional_block conditional_block_infer | Cond* Input* | Out* Scope | sub_block:BLOCK "
+    "is_scalar_condition:BOOLEAN=0",
+"conv2d:1 | Input Filter | Output | strides:INTS=1,1 paddings:INTS=0,0 padding_algorithm:STRING=EXPLICIT "
     "dilations:INTS=1,1 groups:INT=1 data_format:STRING=NCHW",
-"conv2d_transpose 2 | Input Filter Bias?~ | Output | strides:INTS=1,1 paddings:INTS=0,0 output_padding:INTS= "
-    "output_size^:INTS= padding_algorithm:STRING=EXPLICIT groups:INT=1 dilations:INTS=1,1 data_format:STRING=NCHW",
-"conv3d 1 | Input Filter | Output | strides:INTS=1,1,1 paddings:INTS=0,0,0 padding_algorithm:STRING=EXPLICIT "
+"conv2d_transpose:2 depthwise_conv2d_transpose:1 | Input Filter Bias?~ | Output | strides:INTS=1,1 "
+    "paddings:INTS=0,0 output_padding:INTS= output_size^:INTS= padding_algorithm:STRING=EXPLICIT groups:INT=1 "
+    "dilations:INTS=1,1 data_format:STRING=NCHW",
+"conv3d:1 | Input Filter | Output | strides:INTS=1,1,1 paddings:INTS=0,0,0 padding_algorithm:STRING=EXPLICIT "
     "groups:INT=1 dilations:INTS=1,1,1 data_format:STRING=NCDHW",
-"conv3d_transpose 1 | Input Filter | Output | strides:INTS=1,1,1 paddings:INTS=0,0,0 output_padding:INTS= "
+"conv3d_transpose:1 | Input Filter | Output | strides:INTS=1,1,1 paddings:INTS=0,0,0 output_padding:INTS= "
     "output_size:INTS= padding_algorithm:STRING=EXPLICIT groups:INT=1 dilations:INTS=1,1,1 data_format:STRING=NCHW",
-"cos 0 | X | Out | ",
-"cosh 0 | X | Out | ",
-"crf_decoding 0 | Emission Transition Label? Length? | ViterbiPath | ",
-"crop_tensor 0 | X Shape? ShapeTensor*? Offsets? OffsetsTensor*? | Out | shape:INTS= offsets:INTS=",
-"cross 0 | X Y | Out | dim:INT=9",
-"cross_entropy 0 | X Label | Y | soft_label:BOOLEAN=0 ignore_index:INT=-100",
-"cross_entropy2 0 | X Label | Y XShape MatchX | ignore_index:INT=-100",
-"ctc_align 0 | Input InputLength? | Output OutputLength? | blank:INT=0 merge_repeated:BOOLEAN=1 "
-    "padding_value:INT=0",
-"cumprod 0 | X | Out | dim:INT",
-"cumsum 1 | X | Out | axis^:INT=-1 flatten:BOOLEAN=0 exclusive:BOOLEAN=0 reverse:BOOLEAN=0",
-"cvm 0 | X CVM | Y | use_cvm:BOOLEAN=1",
-"data_norm 1 | scale_w? bias? X BatchSize BatchSum BatchSquareSum | Y Means~ Scales~ | epsilon:FLOAT=1e-04 "
+"crf_decoding | Emission Transition Label? Length? | ViterbiPath | ",
+"crop_tensor | X Shape? ShapeTensor*? Offsets? OffsetsTensor*? | Out | shape:INTS= offsets:INTS=",
+"cross | X Y | Out | dim:INT=9",
+"cross_entropy | X Label | Y | soft_label:BOOLEAN=0 ignore_index:INT=-100",
+"cross_entropy2 | X Label | Y XShape MatchX | ignore_index:INT=-100",
+"ctc_align | Input InputLength? | Output OutputLength? | blank:INT=0 merge_repeated:BOOLEAN=1 padding_value:INT=0",
+"cumprod | X | Out | dim:INT",
+"cumsum:1 | X | Out | axis^:INT=-1 flatten:BOOLEAN=0 exclusive:BOOLEAN=0 reverse:BOOLEAN=0",
+"cvm | X CVM | Y | use_cvm:BOOLEAN=1",
+"data_norm:1 | scale_w? bias? X BatchSize BatchSum BatchSquareSum | Y Means~ Scales~ | epsilon:FLOAT=1e-04 "
     "slot_dim:INT=-1 summary_decay_rate:FLOAT=0.9999999 enable_scale_and_shift:BOOLEAN=0 data_layout:STRING=NCHW "
     "sync_stats:BOOLEAN=0",
-"deformable_conv 0 | Input Offset Filter Mask | Output | strides:INTS=1,1 paddings:INTS=0,0 dilations:INTS=1,1 "
+"deformable_conv | Input Offset Filter Mask | Output | strides:INTS=1,1 paddings:INTS=0,0 dilations:INTS=1,1 "
     "deformable_groups:INT=1 groups:INT=1 im2col_step:INT=64",
-"deformable_conv_v1 0 | Input Offset Filter | Output | strides:INTS=1,1 paddings:INTS=0,0 dilations:INTS=1,1 "
+"deformable_conv_v1 | Input Offset Filter | Output | strides:INTS=1,1 paddings:INTS=0,0 dilations:INTS=1,1 "
     "groups:INT=1 deformable_groups:INT=1 im2col_step:INT=64",
-"density_prior_box 0 | Input Image | Boxes Variances | variances:FLOATS clip:BOOLEAN=1 flatten_to_2d:BOOLEAN=0 "
+"density_prior_box | Input Image | Boxes Variances | variances:FLOATS clip:BOOLEAN=1 flatten_to_2d:BOOLEAN=0 "
     "step_w:FLOAT=0.0 step_h:FLOAT=0.0 offset:FLOAT=0.5 fixed_sizes:FLOATS= fixed_ratios:FLOATS= densities:INTS=",
-"depthwise_conv2d 1 | Input Filter | Output | strides:INTS=1,1 paddings:INTS=0,0 "
+"depthwise_conv2d:1 | Input Filter | Output | strides:INTS=1,1 paddings:INTS=0,0 "
     "padding_algorithm:STRING=EXPLICIT groups:INT=1 dilations:INTS=1,1 data_format:STRING=NCHW",
-"depthwise_conv2d_transpose 1 | Input Filter Bias?~ | Output | strides:INTS=1,1 paddings:INTS=0,0 "
-    "output_padding:INTS= output_size^:INTS= padding_algorithm:STRING=EXPLICIT groups:INT=1 dilations:INTS=1,1 "
-    "data_format:STRING=NCHW",
-"dequantize_linear 0 | X Scale ZeroPoint InAccum?~ InState?~ | Y OutState?~ OutAccum?~ OutScale?~ | "
-    "quant_axis:INT=0 bit_length:INT=8 round_type:INT=0 is_test:BOOLEAN=1 only_observer:BOOLEAN=0",
-"diag_embed 0 | Input | Out | offset:INT=0 dim1:INT=-2 dim2:INT=-1",
-"diag_v2 0 | X | Out | offset:INT=0 padding_value:FLOAT=0.0",
-"diagonal 0 | Input | Out | offset:INT=0 axis1:INT=0 axis2:INT=1",
-"digamma 0 | X | Out | ",
-"dist 0 | X Y | Out | p:FLOAT=2.0",
-"distribute_fpn_proposals 2 | FpnRois RoisNum? | MultiFpnRois* RestoreIndex MultiLevelRoIsNum*? | min_level:INT "
+"dequantize_linear quantize_linear | X Scale ZeroPoint InAccum?~ InState?~ | Y OutState?~ OutAccum?~ OutScale?~ |"
+    " quant_axis:INT=0 bit_length:INT=8 round_type:INT=0 is_test:BOOLEAN=1 only_observer:BOOLEAN=0",
+"diag_embed | Input | Out | offset:INT=0 dim1:INT=-2 dim2:INT=-1",
+"diag_v2 | X | Out | offset:INT=0 padding_value:FLOAT=0.0",
+"diagonal trace:1 | Input | Out | offset:INT=0 axis1:INT=0 axis2:INT=1",
+"dist | X Y | Out | p:FLOAT=2.0",
+"distribute_fpn_proposals:2 | FpnRois RoisNum? | MultiFpnRois* RestoreIndex MultiLevelRoIsNum*? | min_level:INT "
     "max_level:INT refer_level:INT refer_scale:INT pixel_offset:BOOLEAN=1",
-"dot 0 | X Y | Out | ",
-"dropout 0 | X Seed?~ | Out Mask~ | dropout_prob^:FLOAT=0.5 is_test:BOOLEAN=0 "
+"dropout | X Seed?~ | Out Mask~ | dropout_prob^:FLOAT=0.5 is_test:BOOLEAN=0 "
     "dropout_implementation:STRING=downgrade_in_infer fix_seed:BOOLEAN=0 seed:INT=0",
-"einsum 0 | Operands* | Out InnerCache*~ XShape*~ | equation:STRING",
-"elementwise_add 1 | X Y | Out | axis:INT=-1",
-"elementwise_div 1 | X Y | Out | axis:INT=-1",
-"elementwise_floordiv 0 | X Y | Out | axis:INT=-1",
-"elementwise_fmax 0 | X Y | Out | ",
-"elementwise_fmin 0 | X Y | Out | ",
-"elementwise_heaviside 0 | X Y | Out | ",
-"elementwise_max 0 | X Y | Out | axis:INT=-1",
-"elementwise_min 0 | X Y | Out | axis:INT=-1",
-"elementwise_mod 0 | X Y | Out | axis:INT=-1",
-"elementwise_mul 1 | X Y | Out | axis:INT=-1",
-"elementwise_pow 1 | X Y | Out | axis:INT=-1",
-"elementwise_sub 1 | X Y | Out | axis:INT=-1",
-"elu 0 | X | Out | alpha:FLOAT=1.0",
-"empty 0 | ShapeTensor? ShapeTensorList*? | Out | shape:LONGS= dtype:INT=5",
-"equal 1 | X Y | Out | axis:INT=-1 force_cpu:BOOLEAN=0",
-"equal_all 0 | X Y | Out | ",
-"erf 0 | X | Out | ",
-"erfinv 0 | X | Out | ",
-"exp 0 | X | Out | ",
-"expand 0 | X ExpandTimes? expand_times_tensor*? | Out | expand_times:INTS=",
-"expand_as_v2 0 | X Y? | Out | target_shape:INTS=",
-"expand_v2 0 | X Shape? expand_shapes_tensor*? | Out | shape:INTS=",
-"expm1 0 | X | Out | ",
-"exponential 0 | X | Out | lambda:FLOAT=1.0",
-"eye 0 |  | Out | num_rows^:LONG num_columns^:LONG=-1 dtype:INT=5",
-"fake_channel_wise_dequantize_max_abs 2 | X Scales* | Out | quant_bits:INTS=8 quant_axis:INT=0 "
+"einsum | Operands* | Out InnerCache*~ XShape*~ | equation:STRING",
+"elementwise_add:1 elementwise_div:1 elementwise_floordiv elementwise_max elementwise_min elementwise_mod "
+    "elementwise_mul:1 elementwise_pow:1 elementwise_sub:1 | X Y | Out | axis:INT=-1",
+"empty | ShapeTensor? ShapeTensorList*? | Out | shape:LONGS= dtype:INT=5",
+"equal:1 greater_equal:1 greater_than:1 less_equal:1 less_than:1 not_equal:1 | X Y | Out | axis:INT=-1 "
+    "force_cpu:BOOLEAN=0",
+"expand | X ExpandTimes? expand_times_tensor*? | Out | expand_times:INTS=",
+"expand_as_v2 | X Y? | Out | target_shape:INTS=",
+"expand_v2 | X Shape? expand_shapes_tensor*? | Out | shape:INTS=",
+"exponential | X | Out | lambda:FLOAT=1.0",
+"eye |  | Out | num_rows^:LONG num_columns^:LONG=-1 dtype:INT=5",
+"fake_channel_wise_dequantize_max_abs:2 | X Scales* | Out | quant_bits:INTS=8 quant_axis:INT=0 "
     "x_num_col_dims:INT=1",
-"fake_channel_wise_quantize_dequantize_abs_max 0 | X | Out OutScale | quant_axis:INT=0 bit_length:INT=8 "
+"fake_channel_wise_quantize_dequantize_abs_max | X | Out OutScale | quant_axis:INT=0 bit_length:INT=8 "
     "round_type:INT=1",
-"fake_dequantize_max_abs 0 | X Scale | Out | max_range:FLOAT",
-"fake_quantize_dequantize_abs_max 0 | X | Out OutScale | bit_length:INT=8 round_type:INT=1",
-"fake_quantize_dequantize_moving_average_abs_max 0 | X InScale InAccum? InState? | Out OutScale OutState? "
-    "OutAccum? | moving_rate:FLOAT=0.9 bit_length:INT=8 is_test:BOOLEAN=0 round_type:INT=1",
-"fake_quantize_moving_average_abs_max 0 | X InScale InAccum? InState? | Out OutScale OutState? OutAccum? | "
-    "moving_rate:FLOAT=0.9 bit_length:INT=8 is_test:BOOLEAN=0 round_type:INT=1",
-"fake_quantize_range_abs_max 0 | X InScale Iter? | Out OutScale OutScales? | window_size:INT=10000 "
-    "bit_length:INT=8 is_test:BOOLEAN=0 round_type:INT=1",
-"fc 0 | Input W Bias? | Out | in_num_col_dims:INT=1 activation_type:STRING= padding_weights:BOOLEAN=0",
-"feed 0 | X | Out | col:INT",
-"fetch 0 | X | Out | col:INT",
-"fill_any 0 | X | Out | value^:FLOAT=0.0",
-"fill_any_like 0 | X | Out | value^:FLOAT=0.0 dtype:INT=-1",
-"fill_constant 2 | ValueTensor? ShapeTensor? ShapeTensorList*? | Out | dtype:INT=5 shape:LONGS= value:FLOAT=0.0 "
+"fake_dequantize_max_abs | X Scale | Out | max_range:FLOAT",
+"fake_quantize_dequantize_abs_max | X | Out OutScale | bit_length:INT=8 round_type:INT=1",
+"fake_quantize_dequantize_moving_average_abs_max fake_quantize_moving_average_abs_max | X InScale InAccum? "
+    "InState? | Out OutScale OutState? OutAccum? | moving_rate:FLOAT=0.9 bit_length:INT=8 is_test:BOOLEAN=0 "
+    "round_type:INT=1",
+"fake_quantize_range_abs_max | X InScale Iter? | Out OutScale OutScales? | window_size:INT=10000 bit_length:INT=8"
+    " is_test:BOOLEAN=0 round_type:INT=1",
+"fc | Input W Bias? | Out | in_num_col_dims:INT=1 activation_type:STRING= padding_weights:BOOLEAN=0",
+"feed fetch | X | Out | col:INT",
+"fill_any | X | Out | value^:FLOAT=0.0",
+"fill_any_like | X | Out | value^:FLOAT=0.0 dtype:INT=-1",
+"fill_constant:2 | ValueTensor? ShapeTensor? ShapeTensorList*? | Out | dtype:INT=5 shape:LONGS= value:FLOAT=0.0 "
     "str_value:STRING= force_cpu:BOOLEAN=0",
-"fill_constant_batch_size_like 0 | Input | Out | shape:INTS input_dim_idx:INT=0 output_dim_idx:INT=0 dtype:INT=5 "
+"fill_constant_batch_size_like | Input | Out | shape:INTS input_dim_idx:INT=0 output_dim_idx:INT=0 dtype:INT=5 "
     "value:FLOAT=0.0 str_value:STRING= force_cpu:BOOLEAN=0",
-"fill_zeros_like 0 | X | Out | ",
-"flash_attn 0 | q k v fixed_seed_offset? attn_mask? | out softmax softmax_lse seed_offset | dropout:FLOAT=0.0 "
+"flash_attn | q k v fixed_seed_offset? attn_mask? | out softmax softmax_lse seed_offset | dropout:FLOAT=0.0 "
     "causal:BOOLEAN=0 return_softmax:BOOLEAN=0 is_test:BOOLEAN=0 rng_name:STRING=",
-"flatten2 0 | X | Out XShape~ | axis:INT=1",
-"flatten_contiguous_range 0 | X | Out XShape~ | start_axis:INT=1 stop_axis:INT=1",
-"flip 1 | X | Out | axis:INTS",
-"floor 0 | X | Out | ",
-"fold 0 | X | Y | output_sizes:INTS kernel_sizes:INTS strides:INTS paddings:INTS dilations:INTS",
-"frobenius_norm 0 | X | Out | dim^:INTS=0 keep_dim:BOOLEAN=0 reduce_all:BOOLEAN=0 in_dtype:INT=-1 "
-    "out_dtype:INT=-1",
-"gather 1 | X Index Axis? | Out | axis:INT=0",
-"gather_nd 0 | X Index | Out | ",
-"gather_tree 0 | Ids Parents | Out | ",
-"gaussian_random 0 | ShapeTensor? ShapeTensorList*? | Out | shape:LONGS= mean:FLOAT=0.0 std:FLOAT=1.0 seed:INT=0 "
+"flatten2 | X | Out XShape~ | axis:INT=1",
+"flatten_contiguous_range | X | Out XShape~ | start_axis:INT=1 stop_axis:INT=1",
+"flip:1 | X | Out | axis:INTS",
+"fold | X | Y | output_sizes:INTS kernel_sizes:INTS strides:INTS paddings:INTS dilations:INTS",
+"frobenius_norm reduce_max reduce_mean reduce_min reduce_prod reduce_sum | X | Out | dim^:INTS=0 "
+    "keep_dim:BOOLEAN=0 reduce_all:BOOLEAN=0 in_dtype:INT=-1 out_dtype:INT=-1",
+"gather:1 | X Index Axis? | Out | axis:INT=0",
+"gather_nd index_sample | X Index | Out | ",
+"gather_tree | Ids Parents | Out | ",
+"gaussian_random | ShapeTensor? ShapeTensorList*? | Out | shape:LONGS= mean:FLOAT=0.0 std:FLOAT=1.0 seed:INT=0 "
     "dtype:INT=5",
-"gelu 0 | X | Out | approximate:BOOLEAN=0",
-"generate_proposals_v2 1 | Scores BboxDeltas ImShape Anchors Variances | RpnRois RpnRoiProbs RpnRoisNum? | "
+"gelu | X | Out | approximate:BOOLEAN=0",
+"generate_proposals_v2:1 | Scores BboxDeltas ImShape Anchors Variances | RpnRois RpnRoiProbs RpnRoisNum? | "
     "pre_nms_topN:INT post_nms_topN:INT nms_thresh:FLOAT min_size:FLOAT eta:FLOAT pixel_offset:BOOLEAN=1",
-"greater_equal 1 | X Y | Out | axis:INT=-1 force_cpu:BOOLEAN=0",
-"greater_than 1 | X Y | Out | axis:INT=-1 force_cpu:BOOLEAN=0",
-"grid_sampler 1 | X Grid | Output | mode:STRING=bilinear padding_mode:STRING=zeros align_corners:BOOLEAN=1",
-"group_norm 0 | X Scale? Bias? | Y Mean~ Variance~ | epsilon:FLOAT=1e-05 groups:INT=-1 data_layout:STRING=NCHW",
-"gru 0 | Input H0? Weight Bias? | BatchGate~ BatchResetHiddenPrev~ BatchHidden~ Hidden | activation:STRING=tanh "
+"grid_sampler:1 | X Grid | Output | mode:STRING=bilinear padding_mode:STRING=zeros align_corners:BOOLEAN=1",
+"group_norm | X Scale? Bias? | Y Mean~ Variance~ | epsilon:FLOAT=1e-05 groups:INT=-1 data_layout:STRING=NCHW",
+"gru | Input H0? Weight Bias? | BatchGate~ BatchResetHiddenPrev~ BatchHidden~ Hidden | activation:STRING=tanh "
     "gate_activation:STRING=sigmoid is_reverse:BOOLEAN=0 origin_mode:BOOLEAN=0",
-"gru_unit 0 | Input HiddenPrev Weight Bias? | Gate~ ResetHiddenPrev~ Hidden | activation:INT=2 "
+"gru_unit | Input HiddenPrev Weight Bias? | Gate~ ResetHiddenPrev~ Hidden | activation:INT=2 "
     "gate_activation:INT=1 origin_mode:BOOLEAN=0",
-"gumbel_softmax 0 | X | Out | temperature:FLOAT=1.0 hard:BOOLEAN=0 axis:INT=-1",
-"hard_shrink 1 | X | Out | threshold:FLOAT=0.5",
-"hard_sigmoid 0 | X | Out | slope:FLOAT=0.2 offset:FLOAT=0.5",
-"hard_swish 0 | X | Out | threshold:FLOAT=6.0 scale:FLOAT=6.0 offset:FLOAT=3.0",
-"huber_loss 0 | X Y | Out Residual~ | delta:FLOAT",
-"increment 0 | X | Out | step:FLOAT=1.0",
-"index_add 0 | X Index AddValue | Out | axis:INT=0",
-"index_put 0 | x indices* value | out | accumulate:BOOLEAN=0",
-"index_sample 0 | X Index | Out | ",
-"index_select 0 | X Index | Out | dim:INT=0",
-"instance_norm 1 | X Scale? Bias? | Y SavedMean~ SavedVariance~ | epsilon:FLOAT=1e-05",
-"inverse 0 | Input | Output | ",
-"is_empty 0 | X | Out | ",
-"isclose 0 | Input Other Rtol? Atol? | Out | rtol:STRING=1e-5 atol:STRING=1e-8 equal_nan:BOOLEAN=0",
-"isfinite_v2 0 | X | Out | ",
-"isinf_v2 0 | X | Out | ",
-"isnan_v2 0 | X | Out | ",
-"kron 0 | X Y | Out | ",
-"kthvalue 0 | X | Out Indices | k:INT=1 axis:INT=-1 keepdim:BOOLEAN=0",
-"layer_norm 0 | X Scale? Bias? | Y Mean~ Variance~ | epsilon:FLOAT=1e-05 begin_norm_axis:INT=1",
-"leaky_relu 1 | X | Out | alpha:FLOAT=0.02",
-"lerp 0 | X Y Weight | Out | ",
-"less_equal 1 | X Y | Out | axis:INT=-1 force_cpu:BOOLEAN=0",
-"less_than 1 | X Y | Out | axis:INT=-1 force_cpu:BOOLEAN=0",
-"lgamma 0 | X | Out | ",
-"linear_chain_crf 0 | Emission Transition Label Length? | Alpha~ EmissionExps~ TransitionExps~ LogLikelihood | ",
-"linear_interp_v2 0 | X OutSize? SizeTensor*? Scale? | Out | data_layout:STRING=NCHW out_d:INT=0 out_h:INT=0 "
-    "out_w:INT=0 scale:FLOATS= interp_method:STRING=bilinear align_corners:BOOLEAN=1 align_mode:INT=1",
-"linspace 1 | Start Stop Num | Out | dtype:INT",
-"lod_array_length 0 | X | Out | ",
-"lod_reset 0 | X Y? | Out | target_lod:INTS= append:BOOLEAN=0",
-"log 0 | X | Out | ",
-"log10 0 | X | Out | ",
-"log1p 0 | X | Out | ",
-"log2 0 | X | Out | ",
-"log_loss 0 | Predicted Labels | Loss | epsilon:FLOAT",
-"log_softmax 0 | X | Out | axis:INT=-1",
-"logical_and 0 | X Y | Out | ",
-"logical_not 0 | X | Out | ",
-"logical_or 0 | X Y | Out | ",
-"logical_xor 0 | X Y | Out | ",
-"logit 0 | X | Out | eps:FLOAT=1e-06",
-"logsigmoid 0 | X | Out | ",
-"logsumexp 0 | X | Out | axis:INTS=0 keepdim:BOOLEAN=0 reduce_all:BOOLEAN=0",
-"lookup_table 1 | W Ids | Out | is_sparse:BOOLEAN=0 is_distributed:BOOLEAN=0 padding_idx:LONG=-1 "
+"gumbel_softmax | X | Out | temperature:FLOAT=1.0 hard:BOOLEAN=0 axis:INT=-1",
+"hard_shrink:1 | X | Out | threshold:FLOAT=0.5",
+"hard_sigmoid | X | Out | slope:FLOAT=0.2 offset:FLOAT=0.5",
+"hard_swish | X | Out | threshold:FLOAT=6.0 scale:FLOAT=6.0 offset:FLOAT=3.0",
+"huber_loss | X Y | Out Residual~ | delta:FLOAT",
+"increment | X | Out | step:FLOAT=1.0",
+"index_add | X Index AddValue | Out | axis:INT=0",
+"index_put | x indices* value | out | accumulate:BOOLEAN=0",
+"index_select | X Index | Out | dim:INT=0",
+"instance_norm:1 | X Scale? Bias? | Y SavedMean~ SavedVariance~ | epsilon:FLOAT=1e-05",
+"inverse | Input | Output | ",
+"kthvalue | X | Out Indices | k:INT=1 axis:INT=-1 keepdim:BOOLEAN=0",
+"layer_norm | X Scale? Bias? | Y Mean~ Variance~ | epsilon:FLOAT=1e-05 begin_norm_axis:INT=1",
+"leaky_relu:1 | X | Out | alpha:FLOAT=0.02",
+"lerp | X Y Weight | Out | ",
+"linear_chain_crf | Emission Transition Label Length? | Alpha~ EmissionExps~ TransitionExps~ LogLikelihood | ",
+"linspace:1 | Start Stop Num | Out | dtype:INT",
+"lod_reset | X Y? | Out | target_lod:INTS= append:BOOLEAN=0",
+"log_loss | Predicted Labels | Loss | epsilon:FLOAT",
+"log_softmax softmax | X | Out | axis:INT=-1",
+"logit | X | Out | eps:FLOAT=1e-06",
+"logsumexp | X | Out | axis:INTS=0 keepdim:BOOLEAN=0 reduce_all:BOOLEAN=0",
+"lookup_table:1 | W Ids | Out | is_sparse:BOOLEAN=0 is_distributed:BOOLEAN=0 padding_idx:LONG=-1 "
     "remote_prefetch:BOOLEAN=0 entry_config:STRING= is_test:BOOLEAN=0 entry:STRING=none table_class:STRING=none "
     "table_names:STRINGS= trainer_id:INT=0 slot:INT=0 grad_inplace:BOOLEAN=0 epmap:STRINGS= height_sections:LONGS=",
-"lookup_table_v2 1 | Ids W | Out | padding_idx:LONG=-1",
-"lrn 0 | X | Out MidOut | n:INT=5 k:FLOAT=2.0 alpha:FLOAT=1e-04 beta:FLOAT=0.75 data_format:STRING=AnyLayout",
-"lstm 0 | Input H0? C0? Weight Bias | Hidden Cell BatchGate~ BatchCellPreAct~ | use_peepholes:BOOLEAN=1 "
+"lookup_table_v2:1 | Ids W | Out | padding_idx:LONG=-1",
+"lrn | X | Out MidOut | n:INT=5 k:FLOAT=2.0 alpha:FLOAT=1e-04 beta:FLOAT=0.75 data_format:STRING=AnyLayout",
+"lstm | Input H0? C0? Weight Bias | Hidden Cell BatchGate~ BatchCellPreAct~ | use_peepholes:BOOLEAN=1 "
     "is_reverse:BOOLEAN=0 is_test:BOOLEAN=0 gate_activation:STRING=sigmoid cell_activation:STRING=tanh "
     "candidate_activation:STRING=tanh",
-"masked_select 0 | X Mask | Y | ",
-"matmul 1 | X Y | Out | transpose_X:BOOLEAN=0 transpose_Y:BOOLEAN=0 alpha:FLOAT=1.0 head_number:INT=1",
-"matmul_v2 0 | X Y | Out | trans_x:BOOLEAN=0 trans_y:BOOLEAN=0",
-"matrix_nms 1 | BBoxes Scores | Out Index RoisNum? | score_threshold:FLOAT nms_top_k:INT keep_top_k:INT "
+"masked_select | X Mask | Y | ",
+"matmul:1 | X Y | Out | transpose_X:BOOLEAN=0 transpose_Y:BOOLEAN=0 alpha:FLOAT=1.0 head_number:INT=1",
+"matmul_v2 | X Y | Out | trans_x:BOOLEAN=0 trans_y:BOOLEAN=0",
+"matrix_nms:1 | BBoxes Scores | Out Index RoisNum? | score_threshold:FLOAT nms_top_k:INT keep_top_k:INT "
     "post_threshold:FLOAT=0.0 use_gaussian:BOOLEAN=0 gaussian_sigma:FLOAT=2.0 background_label:INT=0 "
     "normalized:BOOLEAN=1",
-"max_pool2d_with_index 0 | X | Out Mask | ksize:INTS strides:INTS=1,1 paddings:INTS=0,0 global_pooling:BOOLEAN=0 "
+"max_pool2d_with_index | X | Out Mask | ksize:INTS strides:INTS=1,1 paddings:INTS=0,0 global_pooling:BOOLEAN=0 "
     "adaptive:BOOLEAN=0",
-"max_pool3d_with_index 0 | X | Out Mask | ksize:INTS strides:INTS=1,1,1 paddings:INTS=0,0,0 "
+"max_pool3d_with_index | X | Out Mask | ksize:INTS strides:INTS=1,1,1 paddings:INTS=0,0,0 "
     "global_pooling:BOOLEAN=0 adaptive:BOOLEAN=0",
-"maxout 0 | X | Out | groups:INT axis:INT=1",
-"mean 0 | X | Out | ",
-"meshgrid 0 | X* | Out* | ",
-"mish 1 | X | Out | threshold:FLOAT=20.0",
-"moving_average_abs_max_scale 2 | X InAccum? InState? | Out? OutScale OutState? OutAccum? | moving_rate:FLOAT=0.9"
+"maxout | X | Out | groups:INT axis:INT=1",
+"mish:1 | X | Out | threshold:FLOAT=20.0",
+"moving_average_abs_max_scale:2 | X InAccum? InState? | Out? OutScale OutState? OutAccum? | moving_rate:FLOAT=0.9"
     " is_test:BOOLEAN=0",
-"mul 0 | X Y | Out | x_num_col_dims:INT=1 y_num_col_dims:INT=1",
-"multiclass_nms 0 | BBoxes Scores | Out | background_label:INT=0 score_threshold:FLOAT nms_top_k:INT "
+"mul | X Y | Out | x_num_col_dims:INT=1 y_num_col_dims:INT=1",
+"multiclass_nms | BBoxes Scores | Out | background_label:INT=0 score_threshold:FLOAT nms_top_k:INT "
     "nms_threshold:FLOAT=0.3 nms_eta:FLOAT=1.0 keep_top_k:INT normalized:BOOLEAN=1",
-"multiclass_nms2 0 | BBoxes Scores | Out Index~ | background_label:INT=0 score_threshold:FLOAT nms_top_k:INT "
+"multiclass_nms2 | BBoxes Scores | Out Index~ | background_label:INT=0 score_threshold:FLOAT nms_top_k:INT "
     "nms_threshold:FLOAT=0.3 nms_eta:FLOAT=1.0 keep_top_k:INT normalized:BOOLEAN=1",
-"multiclass_nms3 0 | BBoxes Scores RoisNum? | Out Index NmsRoisNum? | score_threshold:FLOAT nms_top_k:INT "
+"multiclass_nms3 | BBoxes Scores RoisNum? | Out Index NmsRoisNum? | score_threshold:FLOAT nms_top_k:INT "
     "keep_top_k:INT nms_threshold:FLOAT=0.3 normalized:BOOLEAN=1 nms_eta:FLOAT=1.0 background_label:INT=0",
-"multihead_matmul 0 | Input W Bias BiasQK? | Out | transpose_Q:BOOLEAN=0 transpose_K:BOOLEAN=1 "
+"multihead_matmul | Input W Bias BiasQK? | Out | transpose_Q:BOOLEAN=0 transpose_K:BOOLEAN=1 "
     "transpose_V:BOOLEAN=0 alpha:FLOAT=1.0 head_number:INT=1",
-"multinomial 0 | X | Out | num_samples^:INT=1 replacement:BOOLEAN=0",
-"mv 0 | X Vec | Out | ",
-"nearest_interp 0 | X OutSize? SizeTensor*? Scale? | Out | data_layout:STRING=NCHW out_d:INT=0 out_h:INT=0 "
-    "out_w:INT=0 scale:FLOAT=0.0 interp_method:STRING=bilinear align_corners:BOOLEAN=1 align_mode:INT=1",
-"nearest_interp_v2 0 | X OutSize? SizeTensor*? Scale? | Out | data_layout:STRING=NCHW out_d:INT=0 out_h:INT=0 "
-    "out_w:INT=0 scale:FLOATS= interp_method:STRING=bilinear align_corners:BOOLEAN=1 align_mode:INT=1",
-"nms 0 | Boxes | KeepBoxesIdxs | iou_threshold:FLOAT=1.0",
-"norm 0 | X | Out Norm~ | axis:INT epsilon:FLOAT=1e-10 is_test:BOOLEAN=0",
-"not_equal 1 | X Y | Out | axis:INT=-1 force_cpu:BOOLEAN=0",
-"one_hot_v2 0 | X depth_tensor? | Out | depth:INT=-1 dtype:INT=5 allow_out_of_range:BOOLEAN=0",
-"p_norm 1 | X | Out | porder:FLOAT=2.0 axis:INT=-1 epsilon:FLOAT=1e-12 keepdim:BOOLEAN=0 asvector:BOOLEAN=0",
-"pad 0 | X | Out | paddings:INTS pad_value^:FLOAT=0.0",
-"pad2d 0 | X Paddings? | Out | paddings:INTS pad_value:FLOAT=0.0 mode:STRING=constant data_format:STRING=NCHW",
-"pad3d 0 | X Paddings? | Out | paddings:INTS mode:STRING=constant value:FLOAT=0.0 data_format:STRING=NCDHW",
-"pixel_shuffle 1 | X | Out | upscale_factor:INT=1 data_format:STRING=NCHW",
-"pixel_unshuffle 0 | X | Out | downscale_factor:INT=1 data_format:STRING=NCHW",
-"poisson 0 | X | Out | ",
-"pool2d 0 | X | Out | ksize^:INTS strides:INTS=1,1 paddings:INTS=0,0 ceil_mode:BOOLEAN=0 exclusive:BOOLEAN=1 "
+"multinomial | X | Out | num_samples^:INT=1 replacement:BOOLEAN=0",
+"mv | X Vec | Out | ",
+"nms | Boxes | KeepBoxesIdxs | iou_threshold:FLOAT=1.0",
+"norm | X | Out Norm~ | axis:INT epsilon:FLOAT=1e-10 is_test:BOOLEAN=0",
+"one_hot_v2 | X depth_tensor? | Out | depth:INT=-1 dtype:INT=5 allow_out_of_range:BOOLEAN=0",
+"p_norm:1 | X | Out | porder:FLOAT=2.0 axis:INT=-1 epsilon:FLOAT=1e-12 keepdim:BOOLEAN=0 asvector:BOOLEAN=0",
+"pad | X | Out | paddings:INTS pad_value^:FLOAT=0.0",
+"pad2d | X Paddings? | Out | paddings:INTS pad_value:FLOAT=0.0 mode:STRING=constant data_format:STRING=NCHW",
+"pad3d | X Paddings? | Out | paddings:INTS mode:STRING=constant value:FLOAT=0.0 data_format:STRING=NCDHW",
+"pixel_shuffle:1 | X | Out | upscale_factor:INT=1 data_format:STRING=NCHW",
+"pixel_unshuffle | X | Out | downscale_factor:INT=1 data_format:STRING=NCHW",
+"pool2d | X | Out | ksize^:INTS strides:INTS=1,1 paddings:INTS=0,0 ceil_mode:BOOLEAN=0 exclusive:BOOLEAN=1 "
     "data_format:STRING=NCHW pooling_type:STRING= global_pooling:BOOLEAN=0 adaptive:BOOLEAN=0 "
     "padding_algorithm:STRING=EXPLICIT",
-"pool3d 0 | X | Out | ksize:INTS strides:INTS=1,1,1 paddings:INTS=0,0,0 ceil_mode:BOOLEAN=0 exclusive:BOOLEAN=1 "
+"pool3d | X | Out | ksize:INTS strides:INTS=1,1,1 paddings:INTS=0,0,0 ceil_mode:BOOLEAN=0 exclusive:BOOLEAN=1 "
     "data_format:STRING=NCDHW pooling_type:STRING= global_pooling:BOOLEAN=0 adaptive:BOOLEAN=0 "
     "padding_algorithm:STRING=EXPLICIT",
-"pow 0 | X FactorTensor? | Out | factor:FLOAT=1.0",
-"prelu 0 | X Alpha | Out | data_format:STRING=NCHW mode:STRING=all",
-"print 1 | In | Out | first_n:INT message:STRING summarize:INT print_tensor_name:BOOLEAN=1 "
+"pow | X FactorTensor? | Out | factor:FLOAT=1.0",
+"prelu | X Alpha | Out | data_format:STRING=NCHW mode:STRING=all",
+"print:1 | In | Out | first_n:INT message:STRING summarize:INT print_tensor_name:BOOLEAN=1 "
     "print_tensor_type:BOOLEAN=1 print_tensor_shape:BOOLEAN=1 print_tensor_layout:BOOLEAN=1 "
     "print_tensor_lod:BOOLEAN=1 print_phase:STRING=BOTH is_forward:BOOLEAN=1",
-"prior_box 0 | Input Image | Boxes Variances | min_sizes:FLOATS max_sizes:FLOATS= aspect_ratios:FLOATS= "
+"prior_box | Input Image | Boxes Variances | min_sizes:FLOATS max_sizes:FLOATS= aspect_ratios:FLOATS= "
     "variances:FLOATS= flip:BOOLEAN=1 clip:BOOLEAN=1 step_w:FLOAT=0.0 step_h:FLOAT=0.0 offset:FLOAT=0.5 "
     "min_max_aspect_ratios_order:BOOLEAN=0",
-"psroi_pool 0 | X ROIs RoisNum? | Out | pooled_height:INT=1 pooled_width:INT=1 output_channels:INT=1 "
+"psroi_pool | X ROIs RoisNum? | Out | pooled_height:INT=1 pooled_width:INT=1 output_channels:INT=1 "
     "spatial_scale:FLOAT=1.0",
-"put_along_axis 0 | Input Index Value | Result | Axis:INT Reduce:STRING=assign Include_self:BOOLEAN=1",
-"pylayer 0 | Input* | Out* Scope | blocks:BLOCKS",
-"quantize_linear 0 | X Scale ZeroPoint InAccum?~ InState?~ | Y OutState?~ OutAccum?~ OutScale?~ | "
-    "quant_axis:INT=0 bit_length:INT=8 round_type:INT=0 is_test:BOOLEAN=1 only_observer:BOOLEAN=0",
-"randint 0 | ShapeTensor? ShapeTensorList*? | Out | low:INT high:INT shape:LONGS= dtype:INT=3 seed:INT=0",
-"randperm 0 |  | Out | n:INT dtype:INT=3 seed:INT=0",
-"range 0 | Start End Step | Out | ",
-"read_from_array 0 | X I X_W? | Out | ",
-"reciprocal 0 | X | Out | ",
-"recurrent 0 | inputs* initial_states* parameters* | outputs* step_scopes | has_states:BOOLEAN=0 "
-    "ex_states:STRINGS states:STRINGS sub_block:BLOCK reverse:BOOLEAN=0 is_train:BOOLEAN=1 "
-    "skip_eager_deletion_vars:STRINGS=",
-"reduce_all 0 | X AxisTensor? AxisTensorList*? | Out | dim:INTS=0 keep_dim:BOOLEAN=0 reduce_all:BOOLEAN=0 "
-    "in_dtype:INT=-1 out_dtype:INT=-1",
-"reduce_amax 0 | X AxisTensor? AxisTensorList*? | Out | dim:INTS=0 keep_dim:BOOLEAN=0 reduce_all:BOOLEAN=0 "
-    "in_dtype:INT=-1 out_dtype:INT=-1",
-"reduce_amin 0 | X AxisTensor? AxisTensorList*? | Out | dim:INTS=0 keep_dim:BOOLEAN=0 reduce_all:BOOLEAN=0 "
-    "in_dtype:INT=-1 out_dtype:INT=-1",
-"reduce_any 0 | X AxisTensor? AxisTensorList*? | Out | dim:INTS=0 keep_dim:BOOLEAN=0 reduce_all:BOOLEAN=0 "
-    "in_dtype:INT=-1 out_dtype:INT=-1",
-"reduce_max 0 | X | Out | dim^:INTS=0 keep_dim:BOOLEAN=0 reduce_all:BOOLEAN=0 in_dtype:INT=-1 out_dtype:INT=-1",
-"reduce_mean 0 | X | Out | dim^:INTS=0 keep_dim:BOOLEAN=0 reduce_all:BOOLEAN=0 in_dtype:INT=-1 out_dtype:INT=-1",
-"reduce_min 0 | X | Out | dim^:INTS=0 keep_dim:BOOLEAN=0 reduce_all:BOOLEAN=0 in_dtype:INT=-1 out_dtype:INT=-1",
-"reduce_prod 0 | X | Out | dim^:INTS=0 keep_dim:BOOLEAN=0 reduce_all:BOOLEAN=0 in_dtype:INT=-1 out_dtype:INT=-1",
-"reduce_sum 0 | X | Out | dim^:INTS=0 keep_dim:BOOLEAN=0 reduce_all:BOOLEAN=0 in_dtype:INT=-1 out_dtype:INT=-1",
-"relu 0 | X | Out | ",
-"relu6 0 | X | Out | threshold:FLOAT=6.0",
-"repeat_interleave 0 | X RepeatsTensor? | Out | Repeats:INT=0 dim:INT=0",
-"reshape 0 | X Shape? ShapeTensor*? | Out | shape:INTS=",
-"reshape2 0 | X Shape? ShapeTensor*? | Out XShape~ | shape:INTS=",
-"rms_norm 0 | x bias? residual? norm_weight norm_bias? | out residual_out? | epsilon:FLOAT begin_norm_axis:INT "
+"put_along_axis | Input Index Value | Result | Axis:INT Reduce:STRING=assign Include_self:BOOLEAN=1",
+"pylayer | Input* | Out* Scope | blocks:BLOCKS",
+"randint | ShapeTensor? ShapeTensorList*? | Out | low:INT high:INT shape:LONGS= dtype:INT=3 seed:INT=0",
+"randperm |  | Out | n:INT dtype:INT=3 seed:INT=0",
+"range | Start End Step | Out | ",
+"read_from_array | X I X_W? | Out | ",
+"recurrent | inputs* initial_states* parameters* | outputs* step_scopes | has_states:BOOLEAN=0 ex_states:STRINGS "
+    "states:STRINGS sub_block:BLOCK reverse:BOOLEAN=0 is_train:BOOLEAN=1 skip_eager_deletion_vars:STRINGS=",
+"reduce_all reduce_amax reduce_amin reduce_any | X AxisTensor? AxisTensorList*? | Out | dim:INTS=0 "
+    "keep_dim:BOOLEAN=0 reduce_all:BOOLEAN=0 in_dtype:INT=-1 out_dtype:INT=-1",
+"relu6 | X | Out | threshold:FLOAT=6.0",
+"repeat_interleave | X RepeatsTensor? | Out | Repeats:INT=0 dim:INT=0",
+"reshape | X Shape? ShapeTensor*? | Out | shape:INTS=",
+"reshape2 | X Shape? ShapeTensor*? | Out XShape~ | shape:INTS=",
+"rms_norm | x bias? residual? norm_weight norm_bias? | out residual_out? | epsilon:FLOAT begin_norm_axis:INT "
     "quant_scale:FLOAT quant_round_type:INT quant_max_bound:FLOAT quant_min_bound:FLOAT",
-"rnn 0 | Input PreState* WeightList* SequenceLength? | Out DropoutState? State* Reserve~ | dropout_prob:FLOAT=0.0"
-    " is_bidirec:BOOLEAN=0 input_size:INT=10 hidden_size:INT=100 num_layers:INT=1 mode:STRING=RNN_TANH seed:INT=0 "
+"rnn | Input PreState* WeightList* SequenceLength? | Out DropoutState? State* Reserve~ | dropout_prob:FLOAT=0.0 "
+    "is_bidirec:BOOLEAN=0 input_size:INT=10 hidden_size:INT=100 num_layers:INT=1 mode:STRING=RNN_TANH seed:INT=0 "
     "is_test:BOOLEAN=0",
-"roi_align 3 | X ROIs RoisNum? | Out | pooled_height:INT=1 pooled_width:INT=1 spatial_scale:FLOAT=1.0 "
+"roi_align:3 | X ROIs RoisNum? | Out | pooled_height:INT=1 pooled_width:INT=1 spatial_scale:FLOAT=1.0 "
     "sampling_ratio:INT=-1 aligned:BOOLEAN=0",
-"roi_pool 2 | X ROIs RoisNum? | Out Argmax~ | pooled_height:INT=1 pooled_width:INT=1 spatial_scale:FLOAT=1.0",
-"roll 2 | X ShiftsTensor? | Out | shifts:LONGS= axis:LONGS=",
-"round 0 | X | Out | ",
-"rrelu 0 | X | Out Noise~ | is_test:BOOLEAN=0 lower:FLOAT=0.125 upper:FLOAT=0.33333334",
-"rsqrt 0 | X | Out | ",
-"sampling_id 0 | X | Out | min:FLOAT=0.0 max:FLOAT=1.0 seed:INT=0",
-"scale 0 | X ScaleTensor? | Out | scale:FLOAT=1.0 bias:FLOAT=0.0 bias_after_scale:BOOLEAN=1",
-"scatter 0 | X Ids Updates | Out | overwrite:BOOLEAN=1",
-"scatter_nd_add 0 | X Index Updates | Out | ",
-"searchsorted 0 | SortedSequence Values | Out | out_int32:BOOLEAN=0 right:BOOLEAN=0",
-"select_input 0 | X* Mask | Out | ",
-"select_output 0 | X Mask | Out* | ",
-"selu 0 | X | Out | scale:FLOAT=1.050701 alpha:FLOAT=1.6732632",
-"sequence_mask 0 | X MaxLenTensor? | Y | maxlen:INT=-1 out_dtype:INT",
-"sequence_pool 0 | X | Out MaxIndex~ | is_test:BOOLEAN=0 pooltype:STRING=AVERAGE pad_value:FLOAT=0.0",
-"sequence_reverse 0 | X | Y | ",
-"sequence_softmax 0 | X | Out | ",
-"set_value 4 | Input ValueTensor? StartsTensorList*? EndsTensorList*? StepsTensorList*? | Out | dtype:INT=5 "
+"roi_pool:2 | X ROIs RoisNum? | Out Argmax~ | pooled_height:INT=1 pooled_width:INT=1 spatial_scale:FLOAT=1.0",
+"roll:2 | X ShiftsTensor? | Out | shifts:LONGS= axis:LONGS=",
+"rrelu | X | Out Noise~ | is_test:BOOLEAN=0 lower:FLOAT=0.125 upper:FLOAT=0.33333334",
+"sampling_id | X | Out | min:FLOAT=0.0 max:FLOAT=1.0 seed:INT=0",
+"scale | X ScaleTensor? | Out | scale:FLOAT=1.0 bias:FLOAT=0.0 bias_after_scale:BOOLEAN=1",
+"scatter | X Ids Updates | Out | overwrite:BOOLEAN=1",
+"scatter_nd_add | X Index Updates | Out | ",
+"searchsorted | SortedSequence Values | Out | out_int32:BOOLEAN=0 right:BOOLEAN=0",
+"select_input | X* Mask | Out | ",
+"select_output | X Mask | Out* | ",
+"selu | X | Out | scale:FLOAT=1.050701 alpha:FLOAT=1.6732632",
+"sequence_mask | X MaxLenTensor? | Y | maxlen:INT=-1 out_dtype:INT",
+"sequence_pool | X | Out MaxIndex~ | is_test:BOOLEAN=0 pooltype:STRING=AVERAGE pad_value:FLOAT=0.0",
+"sequence_reverse | X | Y | ",
+"set_value:4 | Input ValueTensor? StartsTensorList*? EndsTensorList*? StepsTensorList*? | Out | dtype:INT=5 "
     "axes:LONGS starts:LONGS= ends:LONGS= steps:LONGS= decrease_axes:LONGS= none_axes:LONGS= values:SCALARS= "
     "shape:LONGS=",
-"shape 0 | Input | Out | ",
-"share_data 0 | X | Out | ",
-"shuffle_batch 0 | X Seed | Out ShuffleIdx SeedOut | startup_seed:INT=0",
-"shuffle_channel 0 | X | Out | group:INT=1",
-"sigmoid 0 | X | Out | ",
-"sigmoid_cross_entropy_with_logits 0 | X Label pos_weight? | Out | normalize:BOOLEAN=0 ignore_index:INT=-100",
-"sign 0 | X | Out | ",
-"silu 0 | X | Out | ",
-"sin 0 | X | Out | ",
-"sinh 0 | X | Out | ",
-"size 0 | Input | Out | ",
-"slice 0 | Input StartsTensor? EndsTensor? StartsTensorList*? EndsTensorList*? | Out | axes:INTS starts:INTS= "
+"shape size | Input | Out | ",
+"shuffle_batch | X Seed | Out ShuffleIdx SeedOut | startup_seed:INT=0",
+"shuffle_channel | X | Out | group:INT=1",
+"sigmoid_cross_entropy_with_logits | X Label pos_weight? | Out | normalize:BOOLEAN=0 ignore_index:INT=-100",
+"slice | Input StartsTensor? EndsTensor? StartsTensorList*? EndsTensorList*? | Out | axes:INTS starts:INTS= "
     "ends:INTS= infer_flags:INTS= decrease_axis:INTS=",
-"softmax 0 | X | Out | axis:INT=-1",
-"softmax_with_cross_entropy 0 | Logits Label | Softmax Loss | soft_label:BOOLEAN=0 use_softmax:BOOLEAN=1 "
+"softmax_with_cross_entropy | Logits Label | Softmax Loss | soft_label:BOOLEAN=0 use_softmax:BOOLEAN=1 "
     "numeric_stable_mode:BOOLEAN=1 ignore_index:INT=-100 axis:INT=-1",
-"softplus 1 | X | Out | beta:FLOAT=1.0 threshold:FLOAT=20.0",
-"softshrink 0 | X | Out | lambda:FLOAT=0.5",
-"softsign 0 | X | Out | ",
-"split 0 | X AxisTensor? SectionsTensorList*? | Out* | sections:INTS= num:INT=0 axis:INT=0",
-"sqrt 0 | X | Out | ",
-"square 0 | X | Out | ",
-"squeeze2 0 | X | Out XShape~ | axes^:INTS=",
-"stack 0 | X* | Y | axis:INT=0",
-"stanh 0 | X | Out | scale_a:FLOAT=0.67 scale_b:FLOAT=1.7159",
-"strided_slice 0 | Input StartsTensor? StartsTensorList*? EndsTensor? EndsTensorList*? StridesTensor? "
+"softplus:1 | X | Out | beta:FLOAT=1.0 threshold:FLOAT=20.0",
+"softshrink | X | Out | lambda:FLOAT=0.5",
+"split | X AxisTensor? SectionsTensorList*? | Out* | sections:INTS= num:INT=0 axis:INT=0",
+"squeeze2 | X | Out XShape~ | axes^:INTS=",
+"stack | X* | Y | axis:INT=0",
+"stanh | X | Out | scale_a:FLOAT=0.67 scale_b:FLOAT=1.7159",
+"strided_slice | Input StartsTensor? StartsTensorList*? EndsTensor? EndsTensorList*? StridesTensor? "
     "StridesTensorList*? | Out | axes:INTS starts:INTS= ends:INTS= strides:INTS= infer_flags:INTS= "
     "decrease_axis:INTS=",
-"sum 0 | X* | Out | ",
-"swish 0 | X | Out | beta:FLOAT=1.0",
-"take_along_axis 0 | Input Index | Result | Axis:INT",
-"tan 0 | X | Out | ",
-"tanh 0 | X | Out | ",
-"tanh_shrink 0 | X | Out | ",
-"temporal_shift 0 | X | Out | seg_num:INT shift_ratio:FLOAT=0.25 data_format:STRING=NCHW",
-"tensor_array_to_tensor 0 | X | Out OutIndex | axis:INT=0 use_stack:BOOLEAN=0",
-"thresholded_relu 0 | X | Out | threshold:FLOAT=1.0",
-"tile 0 | X RepeatTimes? repeat_times_tensor*? | Out | repeat_times^:INTS=",
-"top_k 0 | X K? | Out Indices | k:INT=1",
-"top_k_v2 0 | X K? | Out Indices | k:INT=1 axis:INT=-1 largest:BOOLEAN=1 sorted:BOOLEAN=1",
-"top_p_sampling 0 | x ps threshold? | out ids | seed:INT=-1",
-"trace 1 | Input | Out | offset:INT=0 axis1:INT=0 axis2:INT=1",
-"transpose 0 | X | Out | axis:INTS data_format:STRING=AnyLayout",
-"transpose2 0 | X | Out XShape~ | axis:INTS",
-"tril_triu 0 | X | Out | diagonal:INT=0 lower:BOOLEAN=0",
-"trilinear_interp_v2 0 | X OutSize? SizeTensor*? Scale? | Out | data_layout:STRING=NCHW out_d:INT=0 out_h:INT=0 "
-    "out_w:INT=0 scale:FLOATS= interp_method:STRING=bilinear align_corners:BOOLEAN=1 align_mode:INT=1",
-"trunc 0 | X | Out | ",
-"truncated_gaussian_random 0 |  | Out | shape:INTS mean:FLOAT=0.0 std:FLOAT=1.0 seed:INT=0 dtype:INT=5",
-"unbind 0 | X | Out* | axis:INT=0",
-"unfold 0 | X | Y | kernel_sizes:INTS strides:INTS paddings:INTS dilations:INTS",
-"uniform_random 0 | ShapeTensor? ShapeTensorList*? | Out | shape:LONGS= dtype:INT=5 min^:FLOAT=-1.0 "
-    "max^:FLOAT=1.0 seed:INT=0 diag_num:INT=0 diag_step:INT=0 diag_val:FLOAT=1.0",
-"uniform_random_batch_size_like 0 | Input | Out | shape:INTS input_dim_idx:INT=0 output_dim_idx:INT=0 "
+"sum | X* | Out | ",
+"swish | X | Out | beta:FLOAT=1.0",
+"take_along_axis | Input Index | Result | Axis:INT",
+"temporal_shift | X | Out | seg_num:INT shift_ratio:FLOAT=0.25 data_format:STRING=NCHW",
+"tensor_array_to_tensor | X | Out OutIndex | axis:INT=0 use_stack:BOOLEAN=0",
+"thresholded_relu | X | Out | threshold:FLOAT=1.0",
+"tile | X RepeatTimes? repeat_times_tensor*? | Out | repeat_times^:INTS=",
+"top_k | X K? | Out Indices | k:INT=1",
+"top_k_v2 | X K? | Out Indices | k:INT=1 axis:INT=-1 largest:BOOLEAN=1 sorted:BOOLEAN=1",
+"top_p_sampling | x ps threshold? | out ids | seed:INT=-1",
+"transpose | X | Out | axis:INTS data_format:STRING=AnyLayout",
+"transpose2 | X | Out XShape~ | axis:INTS",
+"tril_triu | X | Out | diagonal:INT=0 lower:BOOLEAN=0",
+"truncated_gaussian_random |  | Out | shape:INTS mean:FLOAT=0.0 std:FLOAT=1.0 seed:INT=0 dtype:INT=5",
+"unbind | X | Out* | axis:INT=0",
+"unfold | X | Y | kernel_sizes:INTS strides:INTS paddings:INTS dilations:INTS",
+"uniform_random | ShapeTensor? ShapeTensorList*? | Out | shape:LONGS= dtype:INT=5 min^:FLOAT=-1.0 max^:FLOAT=1.0 "
+    "seed:INT=0 diag_num:INT=0 diag_step:INT=0 diag_val:FLOAT=1.0",
+"uniform_random_batch_size_like | Input | Out | shape:INTS input_dim_idx:INT=0 output_dim_idx:INT=0 "
     "min:FLOAT=-1.0 max:FLOAT=1.0 seed:INT=0 diag_num:INT=0 diag_step:INT=0 diag_val:FLOAT=1.0 dtype:INT=5",
-"unique 0 | X | Out Indices? Index Counts? | return_index:BOOLEAN=0 return_inverse:BOOLEAN=0 "
+"unique | X | Out Indices? Index Counts? | return_index:BOOLEAN=0 return_inverse:BOOLEAN=0 "
     "return_counts:BOOLEAN=0 axis:INTS= dtype:INT=3 is_sorted:BOOLEAN=0",
-"unpool 0 | X Indices | Out | ksize:INTS unpooling_type:STRING strides:INTS=1,1 paddings:INTS=0,0 "
+"unpool | X Indices | Out | ksize:INTS unpooling_type:STRING strides:INTS=1,1 paddings:INTS=0,0 "
     "output_size^:INTS=0,0 data_format:STRING=NCHW",
-"unsqueeze2 0 | X AxesTensor? AxesTensorList*? | Out XShape~ | axes:INTS=",
-"unstack 0 | X | Y* | axis:INT=0 num:INT=0",
-"viterbi_decode 0 | Input Transition Length | Scores Path | include_bos_eos_tag:BOOLEAN=1",
-"warpctc 0 | Logits Label LogitsLength? LabelLength? | Loss WarpCTCGrad~ | blank:INT=0 norm_by_times:BOOLEAN=0",
-"where 0 | Condition X Y | Out | ",
-"where_index 0 | Condition | Out | ",
-"while 0 | X* Condition* | Out* StepScopes | sub_block:BLOCK is_test:BOOLEAN=0",
-"write_to_array 0 | X I | Out | ",
-"yolo_box 1 | X ImgSize | Boxes Scores | anchors:INTS= class_num:INT=1 conf_thresh:FLOAT=0.01 "
+"unsqueeze2 | X AxesTensor? AxesTensorList*? | Out XShape~ | axes:INTS=",
+"unstack | X | Y* | axis:INT=0 num:INT=0",
+"viterbi_decode | Input Transition Length | Scores Path | include_bos_eos_tag:BOOLEAN=1",
+"warpctc | Logits Label LogitsLength? LabelLength? | Loss WarpCTCGrad~ | blank:INT=0 norm_by_times:BOOLEAN=0",
+"where | Condition X Y | Out | ",
+"where_index | Condition | Out | ",
+"while | X* Condition* | Out* StepScopes | sub_block:BLOCK is_test:BOOLEAN=0",
+"write_to_array | X I | Out | ",
+"yolo_box:1 | X ImgSize | Boxes Scores | anchors:INTS= class_num:INT=1 conf_thresh:FLOAT=0.01 "
     "downsample_ratio:INT=32 clip_bbox:BOOLEAN=1 scale_x_y:FLOAT=1.0 iou_aware:BOOLEAN=0 iou_aware_factor:FLOAT=0.5",

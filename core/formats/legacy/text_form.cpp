@@ -17,54 +17,46 @@ namespace {
 
 namespace pb = google::protobuf;
 
-/// The schema with the names that Paddle 3 gave its fields.
-class RenamedSchema {
-public:
-    RenamedSchema()
-    {
-        pb::FileDescriptorProto file;
-        proto::ProgramDesc::descriptor()->file()->CopyTo(&file);
-        for (pb::DescriptorProto& message : *file.mutable_message_type()) {
-            renameAll(*message.mutable_field());
-            for (pb::DescriptorProto& nested : *message.mutable_nested_type()) {
-                renameAll(*nested.mutable_field());
-            }
-            for (pb::EnumDescriptorProto& enumeration : *message.mutable_enum_type()) {
-                renameAll(*enumeration.mutable_value());
-            }
-        }
-        m_prototype = m_factory.GetPrototype(m_pool.BuildFile(file)->FindMessageTypeByName("ProgramDesc"));
-    }
-
-    const pb::Message& prototype() const { return *m_prototype; }
-
-private:
-    template <typename Items>
-    static void renameAll(Items& items)
-    {
-        static const std::map<std::string, std::string> renames{{"lod_tensor", "dense_tensor"},
-                                                                {"lod_level", "legacy_lod_level"},
-                                                                {"LOD_TENSOR", "DENSE_TENSOR"},
-                                                                {"LOD_TENSOR_ARRAY", "DENSE_TENSOR_ARRAY"}};
-        for (auto& item : items) {
-            if (const auto renamed = renames.find(item.name()); renamed != renames.end()) {
-                item.set_name(renamed->second);
-            }
+template <typename Items>
+void renameAll(Items& items)
+{
+    static const std::map<std::string, std::string> renames{{"lod_tensor", "dense_tensor"},
+                                                            {"lod_level", "legacy_lod_level"},
+                                                            {"LOD_TENSOR", "DENSE_TENSOR"},
+                                                            {"LOD_TENSOR_ARRAY", "DENSE_TENSOR_ARRAY"}};
+    for (auto& item : items) {
+        if (const auto renamed = renames.find(item.name()); renamed != renames.end()) {
+            item.set_name(renamed->second);
         }
     }
+}
 
-    pb::DescriptorPool m_pool;
-    pb::DynamicMessageFactory m_factory;
-    const pb::Message* m_prototype = nullptr;
-};
+/// Gives the schema with the names that Paddle 3 gave its fields.
+pb::FileDescriptorProto renamedSchema()
+{
+    pb::FileDescriptorProto file;
+    proto::ProgramDesc::descriptor()->file()->CopyTo(&file);
+    for (pb::DescriptorProto& message : *file.mutable_message_type()) {
+        renameAll(*message.mutable_field());
+        for (pb::DescriptorProto& nested : *message.mutable_nested_type()) {
+            renameAll(*nested.mutable_field());
+        }
+        for (pb::EnumDescriptorProto& enumeration : *message.mutable_enum_type()) {
+            renameAll(*enumeration.mutable_value());
+        }
+    }
+    return file;
+}
 
 std::unique_ptr<pb::Message> newProgram(Spelling spelling)
 {
     if (spelling == Spelling::Paddle2) {
         return std::make_unique<proto::ProgramDesc>();
     }
-    static const RenamedSchema renamed;
-    return std::unique_ptr<pb::Message>(renamed.prototype().New());
+    static pb::DescriptorPool pool;
+    static pb::DynamicMessageFactory factory;
+    static const pb::Descriptor* renamed = pool.BuildFile(renamedSchema())->FindMessageTypeByName("ProgramDesc");
+    return std::unique_ptr<pb::Message>(factory.GetPrototype(renamed)->New());
 }
 
 struct FirstError : pb::io::ErrorCollector {

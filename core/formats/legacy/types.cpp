@@ -1,7 +1,10 @@
 #include "core/formats/legacy/types.h"
 
+#include "core/tensor/dims.h"
+
 #include <algorithm>
 #include <array>
+#include <map>
 
 namespace shears::legacy {
 namespace {
@@ -32,24 +35,11 @@ constexpr std::array<DTypeCode, 18> dtypeCodes{{
 
 std::string_view opaqueLabel(Code::Type kind)
 {
-    switch (kind) {
-    case Code::FEED_MINIBATCH:
-    case Code::FEED_LIST:
-        return "feed list";
-    case Code::FETCH_LIST:
-        return "fetch list";
-    case Code::STEP_SCOPES:
-        return "step scopes";
-    case Code::LOD_RANK_TABLE:
-        return "rank table";
-    case Code::READER:
-        return "reader";
-    case Code::SPARSE_COO:
-    case Code::SPARSE_CSR:
-        return "sparse tensor";
-    default:
-        return "opaque";
-    }
+    static const std::map<Code::Type, std::string_view> labels{
+        {Code::FEED_MINIBATCH, "feed list"}, {Code::FEED_LIST, "feed list"},       {Code::FETCH_LIST, "fetch list"},
+        {Code::STEP_SCOPES, "step scopes"},  {Code::LOD_RANK_TABLE, "rank table"}, {Code::READER, "reader"},
+        {Code::SPARSE_COO, "sparse tensor"}, {Code::SPARSE_CSR, "sparse tensor"}};
+    return labels.contains(kind) ? labels.at(kind) : "opaque";
 }
 
 Type decodeWithLod(const Code::LodTensorDesc& declared, TypeKind kind)
@@ -64,14 +54,10 @@ Type decodeWithLod(const Code::LodTensorDesc& declared, TypeKind kind)
 
 Type decodeTensor(const Code::TensorDesc& tensor)
 {
-    Type type;
+    Type type{.shape = shapeOf(Dims(tensor.dims().begin(), tensor.dims().end()))};
     const auto code = std::ranges::find(dtypeCodes, tensor.data_type(), &DTypeCode::first);
     if (tensor.has_data_type() && code != dtypeCodes.end()) {
         type.dtype = code->second;
-    }
-    type.shape.emplace().reserve(static_cast<std::size_t>(tensor.dims_size()));
-    for (const std::int64_t size : tensor.dims()) {
-        type.shape->push_back({std::max(size, Dimension::unknown)});
     }
     return type;
 }

@@ -27,9 +27,7 @@ void fillSlots(Slots& slots, const Entries& entries)
         slot.clear_arguments();
     }
     for (const auto& [slotName, name] : entries) {
-        const auto old = std::find_if(slots.begin(), slots.end(), [wanted = slotName](const proto::OpDesc::Slot& slot) {
-            return slot.parameter() == wanted;
-        });
+        const auto old = std::ranges::find(slots, slotName, &proto::OpDesc::Slot::parameter);
         proto::OpDesc::Slot& slot = old == slots.end() ? *slots.Add() : *old;
         slot.set_parameter(std::string(slotName));
         slot.add_arguments(std::string(name));
@@ -113,8 +111,7 @@ private:
                 return {kind, std::string(variable.name), isNeeded, id};
             }
         }
-        while (std::any_of(m_program.variables.begin(), m_program.variables.end(),
-                           [&](const Variable& variable) { return variable.name == name; })) {
+        while (std::ranges::count(m_program.variables, name, &Variable::name) > 0) {
             name += "_list";
         }
         return {kind, name, isNeeded};
@@ -131,7 +128,11 @@ private:
         wire::appendInteger(bytes, Desc::kParentIdxFieldNumber, index(block.parent));
         for (const Holder* holder : {&m_feed, &m_fetch}) {
             if (id == topBlock && holder->isNeeded && !holder->declared) {
-                wire::appendBytes(bytes, Desc::kVarsFieldNumber, holderRecord(*holder));
+                proto::VarDesc record;
+                record.set_name(holder->name);
+                record.mutable_type()->set_type(holder->kind);
+                record.set_persistable(true);
+                wire::appendBytes(bytes, Desc::kVarsFieldNumber, record.SerializeAsString());
             }
         }
         for (const VariableId variable : block.variables) {
@@ -152,15 +153,6 @@ private:
             }
         });
         return bytes;
-    }
-
-    static std::string holderRecord(const Holder& holder)
-    {
-        proto::VarDesc record;
-        record.set_name(holder.name);
-        record.mutable_type()->set_type(holder.kind);
-        record.set_persistable(true);
-        return record.SerializeAsString();
     }
 
     /// Whether the variable's record states its name and type, and whether it is persistent.
@@ -241,14 +233,11 @@ private:
         Desc record;
         std::ignore = wire::parse(record, op.source);
         const std::string untouched = record.SerializeAsString();
+        record.set_type(std::string(op.type));
         if (op.kind == OpKind::Feed) {
-            record.set_type("feed");
             inputs.emplace_back("X", m_feed.name);
         } else if (op.kind == OpKind::Fetch) {
-            record.set_type("fetch");
             outputs.emplace_back("Out", m_fetch.name);
-        } else {
-            record.set_type(std::string(op.type));
         }
         if (const auto column = m_columns.find(id); column != m_columns.end()) {
             encodeAttribute({.name = "col", .items = {static_cast<std::int64_t>(column->second)}}, record);

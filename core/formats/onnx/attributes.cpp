@@ -1,27 +1,13 @@
 #include "core/formats/onnx/attributes.h"
 
 #include "core/base/text.h"
+#include "core/formats/onnx/onnx_format.h"
 #include "core/formats/onnx/tensors.h"
-#include "core/formats/onnx/types.h"
 
 namespace shears::onnx {
 namespace {
 
 using Record = proto::AttributeProto;
-
-Record::AttributeType typeByContent(const Record& record)
-{
-    const std::initializer_list<std::pair<bool, Record::AttributeType>> candidates{
-        {record.has_f(), Record::FLOAT},
-        {record.has_i(), Record::INT},
-        {record.has_s(), Record::STRING},
-        {record.has_t(), Record::TENSOR},
-        {record.floats_size() > 0, Record::FLOATS},
-        {record.ints_size() > 0, Record::INTS},
-        {record.strings_size() > 0, Record::STRINGS}};
-    const auto found = std::ranges::find_if(candidates, [](const auto& candidate) { return candidate.first; });
-    return found == candidates.end() ? Record::UNDEFINED : found->second;
-}
 
 Attribute summary(const Record& record, std::string text)
 {
@@ -97,14 +83,22 @@ Wanted itemAs(const Scalar& item, std::string_view name)
 proto::AttributeProto attributeIn(std::string_view record)
 {
     auto attribute = parsed<Record>(record);
-    if (const Record::AttributeType type = typeByContent(attribute);
-        !attribute.has_type() && type != Record::UNDEFINED) {
-        attribute.set_type(type);
+    for (const auto& [isHeld, type] : {std::pair(attribute.has_f(), Record::FLOAT),
+                                       {attribute.has_i(), Record::INT},
+                                       {attribute.has_s(), Record::STRING},
+                                       {attribute.has_t(), Record::TENSOR},
+                                       {attribute.floats_size() > 0, Record::FLOATS},
+                                       {attribute.ints_size() > 0, Record::INTS},
+                                       {attribute.strings_size() > 0, Record::STRINGS}}) {
+        if (isHeld && !attribute.has_type()) {
+            attribute.set_type(type);
+        }
     }
     return attribute;
 }
 
-std::vector<Attribute> decodeAttributes(const Op& op)
+/// A small tensor gives its elements, and a large one only its type.
+std::vector<Attribute> OnnxFormat::decodeAttributes(const Op& op) const
 {
     std::vector<Attribute> attributes;
     std::size_t nextBlock = 0;
@@ -118,10 +112,8 @@ std::vector<Attribute> decodeAttributes(const Op& op)
             }
         });
         const Attribute damaged{name, Attribute::Kind::Unknown, false, {"damaged"}};
-        attributes.push_back(blocks.items.empty() ? unlessRefused([&] {
-                                                        return decodeValue(attributeIn(field.bytes));
-                                                    }).value_or(damaged)
-                                                  : blocks);
+        const auto decode = [&] { return decodeValue(attributeIn(field.bytes)); };
+        attributes.push_back(blocks.items.empty() ? unlessRefused(decode).value_or(damaged) : blocks);
     }
     return attributes;
 }

@@ -1,12 +1,9 @@
 #pragma once
 
 #include "core/formats/onnx/schema.h"
-#include "core/program/program.h"
+#include "core/program/attribute.h"
 
 namespace shears::onnx {
-
-/// A small tensor gives its elements, and a large one only its type.
-std::vector<Attribute> decodeAttributes(const Op& op);
 
 /// Takes an AttributeProto. The oldest files do not state its type, so this fills that in.
 proto::AttributeProto attributeIn(std::string_view record);

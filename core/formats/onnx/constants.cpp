@@ -1,11 +1,10 @@
-#include "core/formats/onnx/onnx.h"
+#include "core/formats/onnx/onnx_format.h"
 #include "core/formats/onnx/tensors.h"
-#include "core/formats/onnx/types.h"
-#include "core/ops/onnx_entries.h"
 
 namespace shears::onnx {
 
-bool makeConstant(Program& program, const Op& old, Op& constant, const Type& type, std::span<const double> elements)
+bool OnnxFormat::encodeConstant(Program& program, const Op& old, Op& constant, const Type& type,
+                                std::span<const double> elements) const
 {
     // Before this opset, a Constant holds only floating-point numbers.
     constexpr std::int64_t firstWithIntegers = 9;
@@ -18,21 +17,15 @@ bool makeConstant(Program& program, const Op& old, Op& constant, const Type& typ
     proto::AttributeProto& value = *node.add_attribute();
     value.set_name("value");
     value.set_type(proto::AttributeProto::TENSOR);
-    value.mutable_t()->set_data_type(codeOf(type.dtype));
-    for (const Dimension& dimension : type.shape.value_or(Shape())) {
-        value.mutable_t()->add_dims(dimension.size);
-    }
-    std::vector<Scalar> integers;
-    for (const double element : elements) {
-        integers.emplace_back(static_cast<std::int64_t>(element));
-    }
+    *value.mutable_t() = emptyTensor(type);
+    const auto integers = collect(elements, [&](double element) { return Scalar(static_cast<std::int64_t>(element)); });
     if (!unlessRefused([&] { setElements(*value.mutable_t(), integers); })) {
         return false;
     }
     constant.type = "Constant";
     constant.domain = defaultDomain;
     constant.name = old.name;
-    constant.definition = &onnxDefinition(defaultDomain, constant.type);
+    resolve(constant);
     constant.version = old.version;
     // The writer fills in the result.
     constant.source = program.keep(node.SerializeAsString());

@@ -1,46 +1,8 @@
 #include "core/formats/onnx/copier.h"
 
 #include "core/formats/onnx/skeleton.h"
-#include "core/formats/onnx/weights.h"
 
 namespace shears::onnx {
-namespace {
-
-std::string headerOf(int number, std::uint64_t size)
-{
-    std::string header;
-    wire::appendVarint(header, static_cast<std::uint64_t>(number) << 3U | 2U);
-    wire::appendVarint(header, size);
-    return header;
-}
-
-Patchwork patchworkOf(const WeightRecord& range)
-{
-    Patchwork content;
-    content.append(range);
-    return content;
-}
-
-} // namespace
-
-void Fields::add(int number, std::string_view content)
-{
-    m_fields[number].append(headerOf(number, content.size()));
-    m_fields[number].append(content);
-}
-
-void Fields::add(int number, const Patchwork& content)
-{
-    m_fields[number].append(headerOf(number, content.size()));
-    m_fields[number].append(content);
-}
-
-void Fields::addInteger(int number, std::int64_t value)
-{
-    std::string field;
-    wire::appendInteger(field, number, value);
-    m_fields[number].append(field);
-}
 
 Patchwork Fields::joined() const
 {
@@ -49,11 +11,6 @@ Patchwork Fields::joined() const
         message.append(entry.second);
     }
     return message;
-}
-
-Copier::Copier(const Weights& weights, std::function<std::string(const std::string&)> dataFileFor)
-    : m_weights(weights), m_dataFileFor(std::move(dataFileFor))
-{
 }
 
 void Copier::copyField(Message parent, const wire::Field& field, Fields& into)
@@ -93,7 +50,7 @@ Patchwork Copier::copyTensor(std::string_view record, std::string_view newName)
                              field.number == Tensor::kRawDataFieldNumber;
         if (field.number == holeField) {
             const Hole hole = holeIn(field);
-            fields.add(hole.number, patchworkOf(hole.range));
+            fields.add(hole.number, Patchwork(hole.range));
         } else if (field.number == Tensor::kNameFieldNumber && !newName.empty()) {
             fields.add(field.number, newName);
         } else if (!range || !isPlace) {
@@ -102,6 +59,8 @@ Patchwork Copier::copyTensor(std::string_view record, std::string_view newName)
     });
     if (range) {
         place(*range, fields);
+    } else if (external) {
+        m_absentFiles.insert(external->location);
     }
     return fields.joined();
 }
@@ -110,7 +69,7 @@ void Copier::place(const WeightRecord& range, Fields& into)
 {
     const std::string location = m_dataFileFor(m_weights.sources[range.source].listedAs);
     if (location.empty() || range.size == 0) {
-        into.add(proto::TensorProto::kRawDataFieldNumber, patchworkOf(range));
+        into.add(proto::TensorProto::kRawDataFieldNumber, Patchwork(range));
         return;
     }
     const auto [offset, isNew] = m_offsets.try_emplace({range.source, range.offset, range.size});
@@ -122,15 +81,16 @@ void Copier::place(const WeightRecord& range, Fields& into)
         offset->second = file.size();
         file.append(range);
     }
+    proto::TensorProto reference;
     for (const auto& [key, value] :
          {std::pair("location", location), std::pair("offset", std::to_string(offset->second)),
           std::pair("length", std::to_string(range.size))}) {
-        proto::StringStringEntryProto entry;
+        proto::StringStringEntryProto& entry = *reference.add_external_data();
         entry.set_key(key);
         entry.set_value(value);
-        into.add(proto::TensorProto::kExternalDataFieldNumber, entry.SerializeAsString());
     }
-    into.addInteger(proto::TensorProto::kDataLocationFieldNumber, proto::TensorProto::EXTERNAL);
+    reference.set_data_location(proto::TensorProto::EXTERNAL);
+    forEachField(reference.SerializeAsString(), [&into](const wire::Field& field) { into.addWhole(field); });
 }
 
 } // namespace shears::onnx

@@ -9,9 +9,16 @@ namespace shears::onnx {
 class Fields {
 public:
     void addWhole(const wire::Field& field) { m_fields[field.number].append(field.whole); }
-    void add(int number, std::string_view content);
-    void add(int number, const Patchwork& content);
-    void addInteger(int number, std::int64_t value);
+
+    /// The content is text or a Patchwork.
+    template <typename Content>
+    void add(int number, const Content& content)
+    {
+        std::string header;
+        wire::appendHeader(header, number, content.size());
+        m_fields[number].append(header);
+        m_fields[number].append(content);
+    }
 
     Patchwork joined() const;
 
@@ -23,7 +30,10 @@ private:
 class Copier {
 public:
     /// `dataFileFor` gives the new place of a data file's tensors; empty for the program's own file.
-    Copier(const Weights& weights, std::function<std::string(const std::string&)> dataFileFor);
+    Copier(const Weights& weights, std::function<std::string(const std::string&)> dataFileFor)
+        : m_weights(weights), m_dataFileFor(std::move(dataFileFor))
+    {
+    }
 
     /// Adds a field of a message of the kind `parent`.
     void copyField(Message parent, const wire::Field& field, Fields& into);
@@ -31,6 +41,7 @@ public:
     Patchwork copy(Message kind, std::string_view record, std::string_view newName = {});
 
     std::map<std::string, Patchwork> takeDataFiles() { return std::move(m_dataFiles); }
+    const std::set<std::string>& absentFiles() const { return m_absentFiles; }
 
 private:
     Patchwork copyTensor(std::string_view record, std::string_view newName);
@@ -39,6 +50,7 @@ private:
     const Weights& m_weights;
     std::function<std::string(const std::string&)> m_dataFileFor;
     std::map<std::string, Patchwork> m_dataFiles;
+    std::set<std::string> m_absentFiles;
     /// Tensors that share their data still do so afterwards.
     std::map<std::tuple<std::size_t, std::uint64_t, std::uint64_t>, std::uint64_t> m_offsets;
 };

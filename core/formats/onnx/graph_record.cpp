@@ -8,19 +8,6 @@
 namespace shears::onnx {
 namespace {
 
-void count(const wire::Field& ofGraph, Census& census)
-{
-    switch (ofGraph.number) {
-    case proto::GraphProto::kNodeFieldNumber:
-        return census.addOp();
-    case proto::GraphProto::kInitializerFieldNumber:
-    case proto::GraphProto::kInputFieldNumber:
-        return census.addVariable();
-    default:
-        return census.addLink();
-    }
-}
-
 /// Adds a node's operands, and what its graphs take from outside. The skeleton bounds how deep this goes.
 void addReads(std::string_view node, std::vector<std::string_view>& reads)
 {
@@ -55,26 +42,23 @@ GraphRecord GraphRecord::ofGraph(std::string_view graph)
     GraphRecord lists;
     Census census;
     forEachField(graph, [&](const wire::Field& field) {
-        count(field, census);
-        switch (field.number) {
-        case proto::GraphProto::kNodeFieldNumber:
+        using Graph = proto::GraphProto;
+        if (field.number == Graph::kNodeFieldNumber) {
+            census.addOp();
             lists.nodes.push_back(field.bytes);
-            break;
-        case proto::GraphProto::kInitializerFieldNumber:
-        case proto::GraphProto::kSparseInitializerFieldNumber:
+            return;
+        }
+        const bool isVariable =
+            field.number == Graph::kInitializerFieldNumber || field.number == Graph::kInputFieldNumber;
+        isVariable ? census.addVariable() : census.addLink();
+        if (field.number == Graph::kInitializerFieldNumber || field.number == Graph::kSparseInitializerFieldNumber) {
             lists.initializers.push_back({nameIn(field), field});
-            break;
-        case proto::GraphProto::kInputFieldNumber:
+        } else if (field.number == Graph::kInputFieldNumber) {
             lists.inputs.push_back({nameIn(field), field});
-            break;
-        case proto::GraphProto::kOutputFieldNumber:
+        } else if (field.number == Graph::kOutputFieldNumber) {
             lists.outputs.push_back({nameIn(field), field});
-            break;
-        case proto::GraphProto::kValueInfoFieldNumber:
+        } else if (field.number == Graph::kValueInfoFieldNumber) {
             lists.valueInfos.push_back({nameIn(field), field});
-            break;
-        default:
-            break;
         }
     });
     return lists;

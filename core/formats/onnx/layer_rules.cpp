@@ -1,12 +1,12 @@
-#include "core/formats/onnx/own_rules.h"
-#include "core/formats/onnx/types.h"
+#include "core/formats/onnx/node_view.h"
+#include "core/formats/onnx/tensors.h"
 
 #include <cmath>
 
 namespace shears::onnx {
 namespace {
 
-void resize(Node& node)
+void resize(NodeView& node)
 {
     node.give(node.dtype(), onlyRank(node.shape()));
     const bool isOld = node.type == "Upsample" || node.opset < 11;
@@ -34,7 +34,7 @@ void resize(Node& node)
 }
 
 /// The sizes that a sliding window leaves of the axes after the first two.
-void slideWindow(const Node& node, const Dims& kernel, Shape& shape)
+void slideWindow(const NodeView& node, const Dims& kernel, Shape& shape)
 {
     const std::size_t count = kernel.size();
     const Dims strides = node.listed("strides", count, 1);
@@ -70,7 +70,7 @@ void slideWindow(const Node& node, const Dims& kernel, Shape& shape)
     }
 }
 
-void pool(Node& node)
+void pool(NodeView& node)
 {
     const Dims kernel = node.listed("kernel_shape");
     node.give(node.dtype(), std::nullopt);
@@ -81,7 +81,7 @@ void pool(Node& node)
     node.give(DType::Int64, shape, 1);
 }
 
-void convolve(Node& node)
+void convolve(NodeView& node)
 {
     const bool isQuantised = node.type == "QLinearConv";
     const DType dtype = node.type == "ConvInteger" ? DType::Int32 : node.dtype(isQuantised ? 7 : 0);
@@ -103,7 +103,7 @@ void convolve(Node& node)
     node.give(dtype, std::move(shape));
 }
 
-void unconvolve(Node& node)
+void unconvolve(NodeView& node)
 {
     const bool isPooling = node.type == "MaxUnpool";
     node.give(node.dtype(), onlyRank(node.shape() ? node.shape() : node.shape(1)));
@@ -144,7 +144,7 @@ void unconvolve(Node& node)
     node.give(node.dtype(), std::move(shape));
 }
 
-void generalProduct(Node& node)
+void generalProduct(NodeView& node)
 {
     // The newest form also takes other ranks.
     constexpr std::int64_t lastOfMatrices = 26;
@@ -163,7 +163,7 @@ void generalProduct(Node& node)
     node.give(node.dtype(), Shape{a[0], b[1]});
 }
 
-void recur(Node& node)
+void recur(NodeView& node)
 {
     const Shape x = node.shape().value_or(Shape(3));
     require(x.size() == 3, "it takes three axes, and is given {}", shapeText(x));
@@ -176,7 +176,7 @@ void recur(Node& node)
     }
 }
 
-void quantise(Node& node)
+void quantise(NodeView& node)
 {
     const bool isBack = node.type == "DequantizeLinear";
     const DType usual = isBack ? node.dtype(1) : (node.has(2) ? node.dtype(2) : DType::UInt8);
@@ -184,7 +184,7 @@ void quantise(Node& node)
     node.give(code != 0 ? dtypeOfCode(code) : usual, node.shape());
 }
 
-void gridSample(Node& node)
+void gridSample(NodeView& node)
 {
     std::optional<Shape> shape = node.shape(1) && node.shape(1)->size() > 2 ? node.shape(1) : onlyRank(node.shape());
     if (shape && shape->size() > 2) {
@@ -194,7 +194,7 @@ void gridSample(Node& node)
     node.give(node.dtype(), std::move(shape));
 }
 
-void affineGrid(Node& node)
+void affineGrid(NodeView& node)
 {
     const auto sizes = node.list(1);
     std::optional<Shape> shape = sizes && sizes->size() > 2 ? std::optional(shapeFrom(*sizes)) : std::nullopt;
@@ -205,7 +205,7 @@ void affineGrid(Node& node)
     node.give(node.dtype(), std::move(shape));
 }
 
-void centreCrop(Node& node)
+void centreCrop(NodeView& node)
 {
     std::optional<Shape> shape = node.shape();
     const Elements sizes = node.list(1).value_or(Elements());
@@ -216,7 +216,7 @@ void centreCrop(Node& node)
     node.give(node.dtype(), std::move(shape));
 }
 
-void columnsToImage(Node& node)
+void columnsToImage(NodeView& node)
 {
     const auto sizes = node.list(1);
     std::optional<Shape> shape = sizes ? std::optional(shapeFrom(*sizes)) : std::nullopt;
@@ -227,7 +227,7 @@ void columnsToImage(Node& node)
     node.give(node.dtype(), std::move(shape));
 }
 
-void fourier(Node& node)
+void fourier(NodeView& node)
 {
     std::optional<Shape> shape = onlyRank(node.shape());
     if (shape && !shape->empty() && (node.integer("inverse", 0) == 0 || node.integer("onesided", 0) == 0)) {
@@ -236,7 +236,7 @@ void fourier(Node& node)
     node.give(node.dtype(), node.type == "STFT" ? Shape{{}, {}, {}, {2}} : shape);
 }
 
-void attention(Node& node)
+void attention(NodeView& node)
 {
     std::optional<Shape> shape = node.shape();
     if (shape && !shape->empty()) {
@@ -249,7 +249,7 @@ void attention(Node& node)
     }
 }
 
-void normalised(Node& node)
+void normalised(NodeView& node)
 {
     std::optional<Shape> shape = node.shape();
     node.give(node.dtype(1), shape);

@@ -1,5 +1,5 @@
-#include "core/formats/onnx/node.h"
-#include "core/formats/onnx/types.h"
+#include "core/formats/onnx/node_view.h"
+#include "core/formats/onnx/tensors.h"
 
 #include <onnx/defs/schema.h>
 
@@ -8,13 +8,13 @@
 namespace shears::onnx {
 namespace {
 
-/// Past this, the library takes an op for what it was, without a word.
+/// For a later opset, the library would silently apply the rule of this one.
 constexpr int newestLibraryOpset = 17;
 
 proto::TypeProto messageOf(const Fact& fact)
 {
-    if (fact.nested) {
-        return *fact.nested;
+    if (fact.contents) {
+        return *nestedType(fact);
     }
     proto::TypeProto type;
     type.mutable_tensor_type();
@@ -29,18 +29,14 @@ std::optional<proto::TensorProto> tensorOf(const Fact& fact)
     if (!isCommon || !fact.elements || !std::ranges::all_of(*fact.elements, &Element::isKnown)) {
         return std::nullopt;
     }
-    proto::TensorProto tensor;
-    tensor.set_data_type(codeOf(dtype));
-    for (const Dimension& dimension : *fact.type.shape) {
-        tensor.add_dims(dimension.size);
-    }
+    proto::TensorProto tensor = emptyTensor(fact.type);
     for (const Element& element : *fact.elements) {
         if (dtype == DType::Int64) {
             tensor.add_int64_data(element.integer.value_or(0));
         } else if (dtype == DType::Int32) {
             tensor.add_int32_data(static_cast<std::int32_t>(element.integer.value_or(0)));
         } else {
-            tensor.add_float_data(static_cast<float>(element.real.value_or(0)));
+            tensor.add_float_data(static_cast<float>(element.number()));
         }
     }
     return tensor;
@@ -48,7 +44,7 @@ std::optional<proto::TensorProto> tensorOf(const Fact& fact)
 
 class Context : public proto::InferenceContext {
 public:
-    explicit Context(const Node& node) : m_node(node), m_data(node.inputs.size()), m_outputs(node.outputs.size())
+    explicit Context(const NodeView& node) : m_node(node), m_data(node.inputs.size()), m_outputs(node.outputs.size())
     {
         for (std::size_t i = 0; i < node.inputs.size(); ++i) {
             m_inputs.push_back(messageOf(node.in(i)));
@@ -93,27 +89,27 @@ public:
     }
 
 private:
-    /// The library copies symbols, and makes none of its own.
+    /// Finds the operand's symbol that the library has copied, since the copy does not outlive this context.
     std::string_view lasting(std::string_view symbol) const
     {
         for (std::size_t i = 0; i < m_inputs.size() && !symbol.empty(); ++i) {
-            for (const Dimension& dimension :
-                 m_node.shape(i) ? std::span(*m_node.shape(i)) : std::span<const Dimension>()) {
-                if (dimension.symbol == symbol) {
-                    return dimension.symbol;
+            const std::optional<Shape>& shape = m_node.shape(i);
+            for (std::size_t axis = 0; shape && axis < shape->size(); ++axis) {
+                if ((*shape)[axis].symbol == symbol) {
+                    return (*shape)[axis].symbol;
                 }
             }
         }
         return {};
     }
 
-    const Node& m_node;
+    const NodeView& m_node;
     std::vector<proto::TypeProto> m_inputs;
     mutable std::vector<std::optional<proto::TensorProto>> m_data;
     std::vector<proto::TypeProto> m_outputs;
 };
 
-const proto::OpSchema* schemaOf(const Node& node, std::int64_t opset)
+const proto::OpSchema* schemaOf(const NodeView& node, std::int64_t opset)
 {
     const int version = static_cast<int>(std::clamp<std::int64_t>(opset, 0, newestLibraryOpset));
     return proto::OpSchemaRegistry::Schema(std::string(node.type), version,
@@ -121,7 +117,7 @@ const proto::OpSchema* schemaOf(const Node& node, std::int64_t opset)
 }
 
 /// An operand or attribute that the library has not heard of may change the shapes.
-bool fits(const proto::OpSchema& schema, const Node& node)
+bool fits(const proto::OpSchema& schema, const NodeView& node)
 {
     try {
         schema.Verify(node.message);
@@ -132,7 +128,7 @@ bool fits(const proto::OpSchema& schema, const Node& node)
 }
 
 /// What the op's signature says, which holds even where an operand's shape or type is not known.
-DType dtypeBySignature(const proto::OpSchema& schema, const Node& node, std::size_t output)
+DType dtypeBySignature(const proto::OpSchema& schema, const NodeView& node, std::size_t output)
 {
     const auto& formal = schema.outputs()[std::min(output, schema.outputs().size() - 1)];
     if (formal.GetTypes().size() == 1) {
@@ -141,23 +137,15 @@ DType dtypeBySignature(const proto::OpSchema& schema, const Node& node, std::siz
     for (std::size_t i = 0; i < node.inputs.size() && formal.GetIsHomogeneous(); ++i) {
         const bool isSame =
             schema.inputs()[std::min(i, schema.inputs().size() - 1)].GetTypeStr() == formal.GetTypeStr();
-        if (isSame && !node.in(i).nested && node.dtype(i) != DType::Unknown) {
+        if (isSame && !node.in(i).contents && node.dtype(i) != DType::Unknown) {
             return node.dtype(i);
         }
     }
     return DType::Unknown;
 }
 
-/// The library gives up on the rank too when it lacks a size or an operand's elements.
-bool keepsRank(std::string_view type)
-{
-    static const std::set<std::string_view> types{"Concat",       "DepthToSpace", "GatherElements",
-                                                  "SpaceToDepth", "TopK",         "Transpose"};
-    return types.contains(type);
-}
-
 /// The library divides by some attributes and indexes by others, without a look at them.
-void checkAttributes(const Node& node)
+void checkAttributes(const NodeView& node)
 {
     for (const proto::AttributeProto& attribute : node.message.attribute()) {
         const auto isBad = [&](std::int64_t number) {
@@ -172,7 +160,7 @@ void checkAttributes(const Node& node)
     }
 }
 
-/// "[ShapeInferenceError] Incompatible dimensions." as a clause.
+/// Turns "[ShapeInferenceError] Incompatible dimensions." into "incompatible dimensions".
 std::string clauseOf(std::string_view message)
 {
     std::string clause(message.substr(message.find(']') + 2));
@@ -185,7 +173,7 @@ std::string clauseOf(std::string_view message)
 
 } // namespace
 
-void applyLibraryRule(Node& node)
+void applyLibraryRule(NodeView& node)
 {
     const proto::OpSchema* schema = schemaOf(node, node.opset);
     if (schema == nullptr || !fits(*schema, node)) {
@@ -210,11 +198,15 @@ void applyLibraryRule(Node& node)
         }
         return;
     }
+    // The library gives up on the rank too when it lacks a size or an operand's elements.
+    static const std::set<std::string_view> keepRank{"Concat",       "DepthToSpace", "GatherElements",
+                                                     "SpaceToDepth", "TopK",         "Transpose"};
     for (std::size_t i = 0; i < node.outputs.size(); ++i) {
         Fact fact = context.result(i);
         fact.type.dtype =
-            fact.type.dtype == DType::Unknown && !fact.nested ? node.outputs[i].type.dtype : fact.type.dtype;
-        for (std::size_t input = 0; !fact.type.shape && keepsRank(node.type) && input < node.inputs.size(); ++input) {
+            fact.type.dtype == DType::Unknown && !fact.contents ? node.outputs[i].type.dtype : fact.type.dtype;
+        for (std::size_t input = 0; !fact.type.shape && keepRank.contains(node.type) && input < node.inputs.size();
+             ++input) {
             if (node.shape(input) && (input == 0 || node.type == "Concat")) {
                 fact.type.shape = Shape(node.shape(input)->size());
             }

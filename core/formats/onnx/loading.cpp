@@ -1,8 +1,7 @@
 #include "core/base/text.h"
 #include "core/formats/onnx/onnx.h"
+#include "core/formats/onnx/onnx_format.h"
 #include "core/formats/onnx/skeleton.h"
-#include "core/formats/onnx/types.h"
-#include "core/formats/onnx/weights.h"
 
 #include <algorithm>
 
@@ -104,36 +103,36 @@ Tensor loadConstant(const Program& program, OpId id, const Weights& weights)
     if (attributes.size() != 1 || attributes.front().kind != Attribute::Kind::Plain) {
         return loadDense(fieldOf(attribute, proto::AttributeProto::kTFieldNumber).bytes, weights);
     }
-    const Type& type = program.variables[op.outputs.front().variable].type;
-    proto::TensorProto tensor;
-    tensor.set_data_type(codeOf(type.dtype));
-    for (const Dimension& dimension : type.shape.value_or(Shape())) {
-        tensor.add_dims(dimension.size);
-    }
+    proto::TensorProto tensor = emptyTensor(program.variables[op.outputs.front().variable].type);
     setElements(tensor, attributes.front().items);
     return loadDense(tensor.SerializeAsString(), weights);
 }
 
 } // namespace
 
-Result<Tensor> loadTensor(const Program& program, const Weights& weights, const Variable& variable)
+Result<Tensor> OnnxFormat::load(const Model& model, const Variable& variable, WeightReader& /*reader*/) const
 {
-    return unlessRefused([&] {
+    auto tensor = unlessRefused([&] {
         const wire::Field record = asField(variable.source);
         if (record.number == proto::GraphProto::kInitializerFieldNumber) {
-            return loadDense(record.bytes, weights);
+            return loadDense(record.bytes, model.weights);
         }
         if (record.number == proto::GraphProto::kSparseInitializerFieldNumber) {
-            return loadSparse(record.bytes, weights);
+            return loadSparse(record.bytes, model.weights);
         }
-        for (const OpId id : program.blocks[variable.block].ops) {
-            const Op& op = program.ops[id];
+        for (const OpId id : model.program.blocks[variable.block].ops) {
+            const Op& op = model.program.ops[id];
             if (op.type == "Constant" && op.outputs.size() == 1 && op.outputs.front().variable == variable.storage) {
-                return loadConstant(program, id, weights);
+                return loadConstant(model.program, id, model.weights);
             }
         }
         refuse("it is computed, not stored");
     });
+    if (!tensor) {
+        return fail("Cannot read {} from {}: {}.", quote(variable.name), quotePath(model.programFile),
+                    tensor.error().message);
+    }
+    return tensor;
 }
 
 } // namespace shears::onnx

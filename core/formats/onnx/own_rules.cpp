@@ -1,11 +1,11 @@
-#include "core/formats/onnx/own_rules.h"
-
+#include "core/formats/onnx/node_view.h"
 #include "core/formats/onnx/tensors.h"
-#include "core/formats/onnx/types.h"
-#include "core/ops/catalogue.h"
+#include "core/ops/definition.h"
 
 #include <cmath>
-#include <numeric>
+
+// Rules for the ops that came or changed after the library's last opset, for those of which it says nothing unless it
+// knows every element of an operand, and for those on which it crashes if an operand has the wrong rank.
 
 namespace shears::onnx {
 namespace {
@@ -31,33 +31,18 @@ std::optional<Shape> broadcastShape(std::optional<Shape> a, std::optional<Shape>
     return a;
 }
 
-void same(Node& node)
+void same(NodeView& node)
 {
     node.give(node.dtype(), node.shape());
 }
 
-void identity(Node& node)
-{
-    node.outputs.front() = node.in();
-}
-
-void elementwise(Node& node)
-{
-    node.give(node.dtype(), broadcastShape(node.shape(), node.shape(1)));
-}
-
-void compare(Node& node)
-{
-    node.give(DType::Bool, broadcastShape(node.shape(), node.shape(1)));
-}
-
-void nonZero(Node& node)
+void nonZero(NodeView& node)
 {
     const bool hasAxes = node.shape() && !node.shape()->empty();
     node.give(DType::Int64, Shape{hasAxes ? Dimension{std::ssize(*node.shape())} : Dimension(), {}});
 }
 
-void compress(Node& node)
+void compress(NodeView& node)
 {
     std::optional<Shape> shape = node.attribute("axis") != nullptr ? node.shape() : Shape(1);
     if (shape) {
@@ -66,17 +51,12 @@ void compress(Node& node)
     node.give(node.dtype(), std::move(shape));
 }
 
-void predicate(Node& node)
-{
-    node.give(DType::Bool, node.shape());
-}
-
-void cast(Node& node)
+void cast(NodeView& node)
 {
     node.give(node.type == "CastLike" ? node.dtype(1) : dtypeOfCode(node.integer("to", 0)), node.shape());
 }
 
-void constant(Node& node)
+void constant(NodeView& node)
 {
     require(node.message.attribute_size() == 1, "it has no value, or several");
     const proto::AttributeProto& value = node.message.attribute(0);
@@ -104,7 +84,7 @@ void constant(Node& node)
     }
 }
 
-void constantOfShape(Node& node)
+void constantOfShape(NodeView& node)
 {
     const proto::AttributeProto* value = node.attribute("value");
     const auto sizes = node.list(0);
@@ -112,7 +92,7 @@ void constantOfShape(Node& node)
               sizes ? std::optional(shapeFrom(*sizes)) : std::nullopt);
 }
 
-void shapeOfInput(Node& node)
+void shapeOfInput(NodeView& node)
 {
     node.give(DType::Int64, Shape(1));
     if (!node.shape()) {
@@ -174,7 +154,7 @@ void balance(const Shape& from, Shape& to, std::size_t open)
     }
 }
 
-void reshape(Node& node)
+void reshape(NodeView& node)
 {
     node.give(node.dtype(), std::nullopt);
     const auto sizes = node.list(1, "shape");
@@ -195,13 +175,13 @@ void reshape(Node& node)
     node.give(node.dtype(), std::move(shape));
 }
 
-void expand(Node& node)
+void expand(NodeView& node)
 {
     const auto sizes = node.list(1);
     node.give(node.dtype(), sizes ? broadcastShape(node.shape(), shapeFrom(*sizes)) : std::nullopt);
 }
 
-void tile(Node& node)
+void tile(NodeView& node)
 {
     std::optional<Shape> shape = node.shape();
     const Elements repeats = node.opset < 6 ? Elements() : node.list(1).value_or(Elements());
@@ -213,7 +193,7 @@ void tile(Node& node)
     node.give(node.dtype(), shape || repeats.empty() ? shape : Shape(repeats.size()));
 }
 
-void squeeze(Node& node)
+void squeeze(NodeView& node)
 {
     node.give(node.dtype(), std::nullopt);
     const auto listed = node.list(1, "axes");
@@ -240,7 +220,7 @@ void squeeze(Node& node)
     node.give(node.dtype(), std::move(shape));
 }
 
-void unsqueeze(Node& node)
+void unsqueeze(NodeView& node)
 {
     node.give(node.dtype(), std::nullopt);
     const auto listed = node.list(1, "axes");
@@ -258,7 +238,7 @@ void unsqueeze(Node& node)
     node.give(node.dtype(), std::move(shape));
 }
 
-void reduce(Node& node)
+void reduce(NodeView& node)
 {
     node.give(node.dtype(), std::nullopt);
     const auto listed = node.list(1, "axes");
@@ -295,7 +275,7 @@ std::pair<std::int64_t, std::int64_t> sliceOf(std::int64_t size, std::int64_t st
     return {start, distance <= 0 || size == 0 ? 0 : 1 + (distance - 1) / stride};
 }
 
-void slice(Node& node)
+void slice(NodeView& node)
 {
     node.give(node.dtype(), onlyRank(node.shape()));
     const auto starts = node.list(1, "starts");
@@ -306,8 +286,11 @@ void slice(Node& node)
     Shape shape = *node.shape();
     const auto axes = axesOf(node.integers(3, "axes"), shape.size(), starts ? starts->size() : 0);
     Dims strides = node.in().elements ? stridesOf(dimsOf(shape)) : Dims(shape.size());
+    if (!axes) {
+        return;
+    }
     std::int64_t offset = 0;
-    for (std::size_t i = 0; axes && i < axes->size(); ++i) {
+    for (std::size_t i = 0; i < axes->size(); ++i) {
         const auto at = [i](const std::optional<Elements>& list) {
             return list && i < list->size() ? (*list)[i] : Element();
         };
@@ -326,16 +309,14 @@ void slice(Node& node)
             dimension = {};
         }
     }
-    if (axes) {
-        node.give(node.dtype(), std::move(shape));
-    }
-    if (axes && node.in().elements && smallCount(node.outputs.front().type)) {
+    node.give(node.dtype(), std::move(shape));
+    if (node.in().elements && smallCount(node.outputs.front().type)) {
         node.outputs.front().elements =
             elementsAlong(*node.in().elements, *node.outputs.front().type.shape, offset, strides);
     }
 }
 
-void split(Node& node)
+void split(NodeView& node)
 {
     const auto sizes = node.list(1, "split");
     const std::int64_t count = std::ssize(node.outputs);
@@ -357,7 +338,7 @@ void split(Node& node)
     }
 }
 
-void pad(Node& node)
+void pad(NodeView& node)
 {
     node.give(node.dtype(), onlyRank(node.shape()));
     const auto pads = node.list(1, node.opset < 2 ? "paddings" : "pads");
@@ -379,7 +360,7 @@ void pad(Node& node)
     node.give(node.dtype(), std::move(shape));
 }
 
-void range(Node& node)
+void range(NodeView& node)
 {
     const auto operand = [&node](std::size_t input) {
         const auto list = node.list(input);
@@ -390,10 +371,7 @@ void range(Node& node)
     const Element delta = operand(2);
     Dimension count = start.integer == 0 && delta.integer == 1 ? Dimension{.symbol = limit.symbol} : Dimension();
     if (start.isKnown() && limit.isKnown() && delta.isKnown()) {
-        const auto number = [](const Element& element) {
-            return element.real.value_or(static_cast<double>(element.integer.value_or(0)));
-        };
-        const double steps = (number(limit) - number(start)) / number(delta);
+        const double steps = (limit.number() - start.number()) / delta.number();
         // Runtimes round in single or in double precision.
         const bool isClear = !start.real || steps == std::round(steps) || std::abs(steps - std::round(steps)) > 1e-3;
         count = isClear && std::abs(steps) < 1e9 ? Dimension{std::max<std::int64_t>(std::llround(std::ceil(steps)), 0)}
@@ -402,7 +380,7 @@ void range(Node& node)
     node.give(node.dtype(), Shape{count});
 }
 
-void splitStrings(Node& node)
+void splitStrings(NodeView& node)
 {
     std::optional<Shape> shape = node.shape();
     node.give(DType::Int64, shape, 1);
@@ -412,25 +390,29 @@ void splitStrings(Node& node)
     node.give(DType::String, std::move(shape));
 }
 
-void optionalElement(Node& node)
+void optionalElement(NodeView& node)
 {
     const Fact& given = node.in();
-    const bool isOptional = given.nested && given.nested->has_optional_type();
-    node.outputs.front() = isOptional ? factOf(given.nested->optional_type().elem_type()) : given;
+    const proto::TypeProto* type = nestedType(given);
+    node.outputs.front() =
+        type != nullptr && type->has_optional_type() ? factOf(type->optional_type().elem_type()) : given;
 }
 
-const std::map<std::string_view, Rule>& standardRules()
+/// Returns null for an op of the default domain that has no rule here.
+Rule defaultDomainRule(std::string_view type)
 {
     static const std::map<std::string_view, Rule> rules = [] {
         RuleGroups groups{
-            {"Identity", identity},
+            {"Identity", [](NodeView& node) { node.outputs.front() = node.in(); }},
             {"BitwiseNot CumProd Gelu GroupNormalization MeanVarianceNormalization Mish RotaryEmbedding Swish "
              "TensorScatter",
              same},
             {"Expm1 Log1p LogCumSumExp", same},
-            {"BitwiseAnd BitwiseOr BitwiseXor StringConcat", elementwise},
-            {"GreaterOrEqual LessOrEqual", compare},
-            {"RegexFullMatch", predicate},
+            {"BitwiseAnd BitwiseOr BitwiseXor StringConcat",
+             [](NodeView& node) { node.give(node.dtype(), broadcastShape(node.shape(), node.shape(1))); }},
+            {"GreaterOrEqual LessOrEqual",
+             [](NodeView& node) { node.give(DType::Bool, broadcastShape(node.shape(), node.shape(1))); }},
+            {"RegexFullMatch", [](NodeView& node) { node.give(DType::Bool, node.shape()); }},
             {"NonZero", nonZero},
             {"Compress", compress},
             {"BitCast Cast CastLike", cast},
@@ -451,22 +433,23 @@ const std::map<std::string_view, Rule>& standardRules()
             {"Range", range},
             {"StringSplit", splitStrings},
             {"OptionalGetElement", optionalElement},
-            {"OptionalHasElement", [](Node& node) { node.give(DType::Bool, Shape()); }},
-            {"ImageDecoder", [](Node& node) { node.give(DType::UInt8, Shape(3)); }},
+            {"OptionalHasElement", [](NodeView& node) { node.give(DType::Bool, Shape()); }},
+            {"ImageDecoder", [](NodeView& node) { node.give(DType::UInt8, Shape(3)); }},
         };
         std::ranges::copy(layerRules(), std::back_inserter(groups));
         std::map<std::string_view, Rule> all;
         for (const auto& [types, rule] : groups) {
-            for (const std::string_view type : partsOf(types, ' ')) {
-                all.emplace(type, rule);
+            for (const std::string_view each : partsOf(types, ' ')) {
+                all.emplace(each, rule);
             }
         }
         return all;
     }();
-    return rules;
+    const auto found = rules.find(type);
+    return found == rules.end() ? nullptr : found->second;
 }
 
-/// The commonest of the ops that ONNX Runtime's optimisers put in.
+/// Only the commonest of the ops that ONNX Runtime's optimisers put in have a rule.
 Rule runtimeRule(std::string_view type)
 {
     if (type == "Gelu" || type == "FastGelu" || type == "BiasGelu" || type == "QuickGelu" ||
@@ -474,9 +457,9 @@ Rule runtimeRule(std::string_view type)
         return same;
     }
     if (type == "QuantizeLinear" || type == "DequantizeLinear") {
-        return standardRules().at(type);
+        return defaultDomainRule(type);
     }
-    return type == "FusedConv" ? standardRules().at("Conv") : nullptr;
+    return type == "FusedConv" ? defaultDomainRule("Conv") : nullptr;
 }
 
 } // namespace
@@ -496,14 +479,7 @@ Dimension times(const Dimension& dimension, std::optional<std::int64_t> factor)
 
 Shape shapeFrom(const Elements& sizes)
 {
-    Shape shape;
-    std::ranges::transform(sizes, std::back_inserter(shape), &Element::dimension);
-    return shape;
-}
-
-std::optional<Shape> onlyRank(const std::optional<Shape>& shape)
-{
-    return shape ? std::optional(Shape(shape->size())) : std::nullopt;
+    return collect(sizes, &Element::dimension);
 }
 
 std::optional<std::vector<std::size_t>> axesOf(const std::optional<Dims>& listed, std::size_t rank, std::size_t count)
@@ -518,18 +494,17 @@ std::optional<std::vector<std::size_t>> axesOf(const std::optional<Dims>& listed
     return axes;
 }
 
-bool applyOwnRule(Node& node)
+bool applyOwnRule(NodeView& node)
 {
     // What later opsets do to an op cannot be told from here.
     constexpr std::int64_t newestKnownOpset = 29;
-    Rule rule = node.domain == "com.microsoft" ? runtimeRule(node.type) : nullptr;
-    if (node.domain == defaultDomain && node.opset > newestKnownOpset) {
+    const bool isDefault = node.domain == defaultDomain;
+    if (isDefault && node.opset > newestKnownOpset) {
         return true;
     }
-    if (const auto found = standardRules().find(node.type);
-        node.domain == defaultDomain && found != standardRules().end()) {
-        rule = found->second;
-    }
+    const Rule rule = isDefault                        ? defaultDomainRule(node.type)
+                      : node.domain == "com.microsoft" ? runtimeRule(node.type)
+                                                       : nullptr;
     if (rule != nullptr) {
         rule(node);
     }

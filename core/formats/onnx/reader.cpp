@@ -1,29 +1,19 @@
-#include "core/formats/onnx/reader.h"
-
+#include "core/analysis/shapes/shapes.h"
 #include "core/base/text.h"
 #include "core/formats/census.h"
 #include "core/formats/oddities.h"
-#include "core/formats/onnx/attributes.h"
 #include "core/formats/onnx/graph_record.h"
-#include "core/formats/onnx/inference.h"
 #include "core/formats/onnx/onnx.h"
+#include "core/formats/onnx/onnx_format.h"
 #include "core/formats/onnx/skeleton.h"
-#include "core/formats/onnx/types.h"
-#include "core/ops/onnx_entries.h"
+#include "core/formats/op_facts.h"
+#include "core/ops/onnx.h"
 #include "core/program/value_numbering.h"
 
 #include <set>
 #include <unordered_map>
 
 namespace shears::onnx {
-
-const Format format{.name = "onnx",
-                    .decodeAttributes = decodeAttributes,
-                    .namesEveryValue = true,
-                    .hasLooseEnds = true,
-                    .isRunnable = false,
-                    .infer = infer,
-                    .makeConstant = makeConstant};
 
 namespace {
 
@@ -41,15 +31,9 @@ Opsets opsetsIn(std::string_view message, int field)
     return opsets;
 }
 
-std::string_view labelFor(std::string_view attribute)
-{
-    constexpr std::string_view suffix = "_branch";
-    return attribute.substr(0, attribute.size() - (attribute.ends_with(suffix) ? suffix.size() : 0));
-}
-
 std::optional<std::int64_t> integerOf(const Op& op, std::string_view name)
 {
-    const std::vector<Attribute> attributes = decodeAttributes(op);
+    const std::vector<Attribute> attributes = format().decodeAttributes(op);
     const Attribute* found = findAttribute(attributes, name);
     const auto* integer = found != nullptr && !found->isList ? std::get_if<std::int64_t>(found->items.data()) : nullptr;
     return integer != nullptr ? std::optional(*integer) : std::nullopt;
@@ -75,7 +59,7 @@ class Reader {
 public:
     Reader(Program& program, Opsets opsets) : m_program(program), m_opsets(std::move(opsets))
     {
-        m_program.format = &format;
+        m_program.format = &format();
     }
 
     void read(GraphRecord graph, std::string_view source)
@@ -107,9 +91,10 @@ private:
         m_scopes.push_back({id});
         countLinks(graph);
         if (graph.sortNodes()) {
-            m_program.warnings.push_back(say("The nodes of block {} are not listed in the order in which they "
-                                             "run. Their places count in that order, and they are saved in it.",
-                                             id.get()));
+            m_program.warnings.push_back(diagnostic({"unsorted-nodes"},
+                                                    "The nodes of block {} are not listed in the order in which they "
+                                                    "run. Their places count in that order, and they are saved in it.",
+                                                    id.get()));
         }
         for (const auto* list : {&graph.outputs, &graph.valueInfos}) {
             for (const auto& [name, record] : *list) {
@@ -161,6 +146,7 @@ private:
     {
         Op op{.type = "outputs",
               .definition = &onnxDefinition(defaultDomain, "outputs"),
+              .semantics = Semantics::Onnx,
               .kind = OpKind::Yield,
               .isImplied = true};
         for (const GraphRecord::Named& output : graph.outputs) {
@@ -190,7 +176,8 @@ private:
             warnOfNegativeSize(m_program, m_program.variables[id]);
         }
         if (std::exchange(scope.variables[name], id)) {
-            m_program.warnings.push_back(say("{} is defined more than once, which ONNX does not allow.", quote(name)));
+            m_program.warnings.push_back(
+                diagnostic({"defined-twice"}, "{} is defined more than once, which ONNX does not allow.", quote(name)));
         }
         m_program.blocks[scope.block].variables.push_back(id);
         return id;
@@ -206,7 +193,8 @@ private:
                 return variable;
             }
         }
-        m_program.warnings.push_back(say("{} is used, but nothing defines it.", quote(name)));
+        m_program.warnings.push_back(
+            diagnostic({"undefined-value"}, "{} is used, but nothing defines it.", quote(name)));
         m_census.addVariable();
         return m_scopes.front().variables[name] = m_program.addVariable({.name = name, .block = topBlock});
     }
@@ -232,15 +220,16 @@ private:
         // Exporters name a node by the path of the layer that made it.
         op.scope = op.name.substr(0, op.name.rfind('/') + 1);
         op.version = m_opsets[op.domain];
-        op.definition = &onnxDefinition(op.domain, variantOf(op));
+        op.definition = &onnxDefinition(op.domain, op.type, variantOf(op));
+        op.semantics = Semantics::Onnx;
         if (op.definition->behaviour == Behaviour::RandomInTraining && op.inputs.size() < 3) {
             op.isTest = true;
         }
         const OpId id = m_program.addOp(block, std::move(op));
         for (const auto& [attribute, graph] : graphsOf(node)) {
             m_program.ops[id].blocks.emplace_back(m_program.blocks.size());
-            readBlock(GraphRecord::ofGraph(graph),
-                      {.parent = block, .owner = id, .label = labelFor(attribute), .source = graph});
+            const auto label = attribute.ends_with("_branch") ? attribute.substr(0, attribute.rfind('_')) : attribute;
+            readBlock(GraphRecord::ofGraph(graph), {.parent = block, .owner = id, .label = label, .source = graph});
         }
         for (const wire::Field& output : outputs) {
             const auto declared = m_scopes.back().declarations.find(output.bytes);
@@ -253,74 +242,50 @@ private:
         }
     }
 
-    /// ONNX spells as one op what the catalogue tells apart.
-    std::string_view variantOf(const Op& op) const
+    /// ONNX spells as one op what the definitions tell apart.
+    OnnxVariant variantOf(const Op& op) const
     {
         const auto shapeOf = [&](std::size_t position) {
             const VariableId id = position < op.inputs.size() ? op.inputs[position].variable : VariableId();
             return id && m_program.variables[id].isWeight ? *m_program.variables[id].type.shape : Shape();
         };
         if (op.type == "Resize" && op.version < 11) {
-            return "Resize/10";
+            return OnnxVariant::ResizeByScales;
         }
         if (op.type == "Gather" && shapeOf(0).size() == 2) {
-            return "Gather/embedding";
+            return OnnxVariant::EmbeddingGather;
         }
         return op.type == "Conv" && shapeOf(1).size() > 2 && shapeOf(1)[1].size == 1 && integerOf(op, "group") > 1
-                   ? "Conv/depthwise"
-                   : op.type;
+                   ? OnnxVariant::DepthwiseConv
+                   : OnnxVariant::Plain;
     }
 
-    /// None for an owner that is not of the expected form.
-    std::optional<Handover> handoverOf(const Op& op) const
+    /// An owner that is not of the expected form is kept whole.
+    void markControl(Op& op)
     {
-        const std::int64_t inputs = std::ssize(op.inputs);
-        const std::int64_t results = std::ssize(op.outputs);
+        op.control = Control::Whole;
+        const bool isLoop = op.definition->behaviour == Behaviour::Loop;
         Handover handover;
         std::int64_t states = 0;
         std::int64_t parameters = 0;
-        if (op.definition->behaviour == Behaviour::Loop && op.type == "Loop") {
+        if (isLoop && op.type == "Loop") {
             handover = {.firstInput = 2, .firstParameter = 2, .firstYielded = 1};
-            states = inputs - 2;
-            parameters = inputs;
-        } else if (op.definition->behaviour == Behaviour::Loop) {
+            parameters = std::ssize(op.inputs);
+            states = parameters - 2;
+        } else if (isLoop) {
             // The first form of Scan takes the lengths of its sequences before all else.
             handover.firstInput = op.version < 9 ? 1 : 0;
-            parameters = inputs - handover.firstInput;
+            parameters = std::ssize(op.inputs) - handover.firstInput;
             const std::int64_t scanned = integerOf(op, "num_scan_inputs").value_or(0);
             states = scanned > 0 ? parameters - scanned : -1;
         } else if (op.definition->behaviour != Behaviour::Branch) {
-            return std::nullopt;
-        }
-        const auto fits = [&](BlockId block) {
-            return std::ssize(m_program.ops[m_program.yieldOf(block)].inputs) == results + handover.firstYielded &&
-                   std::ssize(m_program.blocks[block].parameters) == parameters;
-        };
-        handover.states = static_cast<std::uint32_t>(states);
-        const std::size_t blocks = op.definition->behaviour == Behaviour::Loop ? 1 : 2;
-        const bool isSound =
-            states >= 0 && states <= results && op.blocks.size() == blocks && std::ranges::all_of(op.blocks, fits);
-        return isSound ? std::optional(handover) : std::nullopt;
-    }
-
-    void markControl(Op& op)
-    {
-        const auto handover = handoverOf(op);
-        if (!handover) {
-            op.control = Control::Whole;
             return;
         }
-        op.handover = *handover;
-        op.control = op.definition->behaviour == Behaviour::Loop ? Control::Loop : Control::Branch;
-        // Before opset 11, a Loop must have a state.
-        const std::size_t first = op.type == "Loop" && op.version < 11 && handover->states > 0 ? 1 : 0;
-        for (std::size_t i = first; i < op.outputs.size(); ++i) {
-            if (i < handover->states) {
-                op.inputs[i + handover->firstInput].isPassedOn = true;
-            }
-            for (const BlockId block : op.blocks) {
-                m_program.ops[m_program.yieldOf(block)].inputs[i + handover->firstYielded].isPassedOn = true;
-            }
+        if (states >= 0 && states <= std::ssize(op.outputs) && std::ssize(op.blocks) == (isLoop ? 1 : 2)) {
+            handover.states = static_cast<std::uint32_t>(states);
+            // Before opset 11, a Loop must have a state.
+            const bool keepsState = op.type == "Loop" && op.version < 11 && states > 0;
+            markHandover(m_program, op, handover, static_cast<std::size_t>(parameters), keepsState ? 1 : 0);
         }
     }
 
@@ -372,17 +337,18 @@ void warnOfRecursion(Program& program)
         }
     }
     if (!waitingFor.empty()) {
-        program.warnings.push_back(say("The function {} leads into calls that never end, which ONNX does not allow.",
-                                       quote(waitingFor.begin()->first.name)));
+        program.warnings.push_back(diagnostic(
+            {"recursive-function"}, "The function {} leads into calls that never end, which ONNX does not allow.",
+            quote(waitingFor.begin()->first.name)));
     }
 }
 
 void fillInTypes(Program& program)
 {
-    Inferred inferred = infer(program, {});
+    Shapes shapes = inferShapes(program);
     for (const ValueId value : program.values.ids()) {
         Type& declared = program.variables[program.values[value].variable].type;
-        Type& type = inferred.types[value];
+        Type type = withNamedSymbols(std::move(shapes.facts[value].type));
         if (declared == Type()) {
             declared = std::move(type);
         } else if (declared.kind == TypeKind::Tensor && type.kind == TypeKind::Tensor) {
@@ -392,14 +358,12 @@ void fillInTypes(Program& program)
     }
 }
 
-Program readModel(WeightReader& file)
+Program readProgram(WeightReader& file)
 {
     Program program;
     program.source = program.keep(readSkeleton(file));
     const std::vector<wire::Field> graphs = fieldsOf(program.source, proto::ModelProto::kGraphFieldNumber);
-    if (graphs.size() != 1) {
-        refuseAsDamaged();
-    }
+    requireSound(graphs.size() == 1);
     const std::uint64_t version = fieldOf(program.source, proto::ModelProto::kIrVersionFieldNumber).integer;
     // They follow the graph, so a file that ends just there would seem whole.
     require(version < 3 || fieldOf(program.source, proto::ModelProto::kOpsetImportFieldNumber).number != 0,
@@ -422,7 +386,8 @@ Program readFunction(std::string_view function)
     return program;
 }
 
-Result<Program> read(WeightSource& file)
+/// This leaves the elements of all but small tensors in the file, and infers the types that the file does not record.
+Result<Model> OnnxFormat::read(WeightSource file, FileKind /*kind*/) const
 {
     if (!file.memory) {
         const auto stamp = stampOf(file.file);
@@ -431,7 +396,11 @@ Result<Program> read(WeightSource& file)
     }
     auto reader = WeightReader::open(file);
     SHEARS_TRY(reader);
-    return unlessRefused([&] { return readModel(*reader); });
+    return unlessRefused([&] {
+        Model model{.program = readProgram(*reader)};
+        model.weights = indexWeights(model.program, std::move(file));
+        return model;
+    });
 }
 
 } // namespace shears::onnx

@@ -42,9 +42,23 @@ Message childOf(Message parent, int field)
     return Other;
 }
 
-void refuseAsDamaged()
+std::vector<std::string_view> recordsIn(Message kind, std::string_view record, Message wanted)
 {
-    refuse("it is cut short or damaged; copy or export it again");
+    std::vector<std::string_view> found;
+    for (std::vector stack{std::pair(kind, record)}; !stack.empty();) {
+        const std::pair parent = stack.back();
+        stack.pop_back();
+        forEachField(parent.second, [&](const wire::Field& field) {
+            const Message child = childOf(parent.first, field.number);
+            if (child == wanted) {
+                found.push_back(field.bytes);
+            }
+            if (child != Message::Other && child != Message::Tensor) {
+                stack.emplace_back(child, field.bytes);
+            }
+        });
+    }
+    return found;
 }
 
 wire::Field fieldOf(std::string_view message, int number)

@@ -16,7 +16,7 @@ namespace proto = ::onnx;
 
 inline constexpr std::string_view defaultDomain = "ai.onnx";
 
-/// Fields that are newer than the library's schema.
+/// These fields are newer than the library's schema, so it has no names for them.
 inline constexpr int nodeOverloadField = 8;
 inline constexpr int functionDefaultsField = 11;
 inline constexpr int functionOverloadField = 13;
@@ -24,26 +24,28 @@ inline constexpr int functionOverloadField = 13;
 /// The messages that may hold tensors.
 enum class Message { Model, Training, Function, Graph, Node, Attribute, SparseTensor, Tensor, Other };
 
-/// What the field of that number holds.
+/// The kind of message that the field of that number holds.
 Message childOf(Message parent, int field);
 
-[[noreturn]] void refuseAsDamaged();
+/// Finds the messages of one kind within a record, however deep they lie.
+std::vector<std::string_view> recordsIn(Message kind, std::string_view record, Message wanted);
+
+inline void requireSound(bool isSound)
+{
+    require(isSound, "it is cut short or damaged; copy or export it again");
+}
 
 template <typename Visit>
 void forEachField(std::string_view message, Visit&& visit)
 {
-    if (!wire::forEachField(message, visit)) {
-        refuseAsDamaged();
-    }
+    requireSound(wire::forEachField(message, visit));
 }
 
 template <typename Parsed>
 Parsed parsed(std::string_view bytes)
 {
     Parsed message;
-    if (!wire::parse(message, bytes)) {
-        refuseAsDamaged();
-    }
+    requireSound(wire::parse(message, bytes));
     return message;
 }
 
@@ -59,7 +61,7 @@ std::string_view nameIn(const wire::Field& record);
 /// The graphs among a node's attributes, in their order, each with its attribute's name.
 std::vector<std::pair<std::string_view, std::string_view>> graphsOf(std::string_view node);
 
-/// "ai.onnx" for an empty one.
+/// Gives "ai.onnx" for the empty domain, which means the same.
 std::string_view domainNamed(std::string_view domain);
 
 struct FunctionKey {

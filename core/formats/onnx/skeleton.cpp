@@ -47,82 +47,67 @@ bool holdsElements(int field)
            field == Tensor::kDoubleDataFieldNumber || field == Tensor::kUint64DataFieldNumber;
 }
 
-void expect(bool isSound)
+void copyBytes(io::CodedInputStream& stream, int count, std::string& copy)
 {
-    if (!isSound) {
-        refuseAsDamaged();
+    const std::size_t start = copy.size();
+    copy.resize(start + static_cast<std::size_t>(count));
+    requireSound(stream.ReadRaw(copy.data() + start, count));
+}
+
+void copyNumber(io::CodedInputStream& stream, std::uint32_t tag, std::string& copy)
+{
+    const WireFormat::WireType type = WireFormat::GetTagWireType(tag);
+    wire::appendVarint(copy, tag);
+    if (type == WireFormat::WIRETYPE_VARINT) {
+        std::uint64_t value = 0;
+        requireSound(stream.ReadVarint64(&value));
+        wire::appendVarint(copy, value);
+    } else {
+        requireSound(type == WireFormat::WIRETYPE_FIXED32 || type == WireFormat::WIRETYPE_FIXED64);
+        copyBytes(stream, type == WireFormat::WIRETYPE_FIXED32 ? 4 : 8, copy);
     }
 }
 
-class SkeletonCopier {
-public:
-    explicit SkeletonCopier(io::CodedInputStream& stream) : m_stream(stream) {}
+std::string skipElements(io::CodedInputStream& stream, int number, int size)
+{
+    std::string hole;
+    wire::appendInteger(hole, Number, number);
+    wire::appendInteger(hole, Offset, stream.CurrentPosition());
+    wire::appendInteger(hole, Size, size);
+    requireSound(stream.Skip(size));
+    return hole;
+}
 
-    /// Calls itself three times for each level of blocks.
-    std::string copyMessage(Message kind, int length, std::size_t depth)
-    {
-        require(depth <= 3 * deepestNesting + 4, "its blocks are nested more than {} deep", deepestNesting);
-        const int end = m_stream.CurrentPosition() + length;
-        std::string copy;
-        while (m_stream.CurrentPosition() < end) {
-            const std::uint32_t tag = m_stream.ReadTag();
-            const int number = WireFormat::GetTagFieldNumber(tag);
-            expect(number != 0);
-            if (WireFormat::GetTagWireType(tag) != WireFormat::WIRETYPE_LENGTH_DELIMITED) {
-                copyNumber(tag, copy);
-                continue;
-            }
-            int size = 0;
-            expect(m_stream.ReadVarintSizeAsInt(&size) && size <= end - m_stream.CurrentPosition());
-            const Message child = childOf(kind, number);
-            if (size > largestKept && child != Message::Other) {
-                wire::appendBytes(copy, number, copyMessage(child, size, depth + 1));
-            } else if (size > largestKept && kind == Message::Tensor && holdsElements(number)) {
-                wire::appendBytes(copy, holeField, skipElements(number, size));
-            } else {
-                wire::appendVarint(copy, tag);
-                wire::appendVarint(copy, static_cast<std::uint64_t>(size));
-                copyBytes(size, copy);
-            }
+/// This calls itself three times for each level of blocks.
+std::string copyMessage(io::CodedInputStream& stream, Message kind, int length, std::size_t depth)
+{
+    require(depth <= 3 * deepestNesting + 4, "its blocks are nested more than {} deep", deepestNesting);
+    const int end = stream.CurrentPosition() + length;
+    std::string copy;
+    while (stream.CurrentPosition() < end) {
+        const std::uint32_t tag = stream.ReadTag();
+        const int number = WireFormat::GetTagFieldNumber(tag);
+        requireSound(number != 0);
+        if (WireFormat::GetTagWireType(tag) != WireFormat::WIRETYPE_LENGTH_DELIMITED) {
+            copyNumber(stream, tag, copy);
+            continue;
         }
-        expect(m_stream.CurrentPosition() == end);
-        return copy;
-    }
-
-private:
-    void copyBytes(int count, std::string& copy)
-    {
-        const std::size_t start = copy.size();
-        copy.resize(start + static_cast<std::size_t>(count));
-        expect(m_stream.ReadRaw(copy.data() + start, count));
-    }
-
-    void copyNumber(std::uint32_t tag, std::string& copy)
-    {
-        const WireFormat::WireType type = WireFormat::GetTagWireType(tag);
-        wire::appendVarint(copy, tag);
-        if (type == WireFormat::WIRETYPE_VARINT) {
-            std::uint64_t value = 0;
-            expect(m_stream.ReadVarint64(&value));
-            wire::appendVarint(copy, value);
+        int size = 0;
+        requireSound(stream.ReadVarintSizeAsInt(&size) && size <= end - stream.CurrentPosition());
+        const Message child = childOf(kind, number);
+        if (size > largestKept && child != Message::Other) {
+            wire::appendBytes(copy, number, copyMessage(stream, child, size, depth + 1));
+        } else if (size > largestKept && kind == Message::Tensor && holdsElements(number)) {
+            wire::appendBytes(copy, holeField, skipElements(stream, number, size));
         } else {
-            expect(type == WireFormat::WIRETYPE_FIXED32 || type == WireFormat::WIRETYPE_FIXED64);
-            copyBytes(type == WireFormat::WIRETYPE_FIXED32 ? 4 : 8, copy);
+            wire::appendVarint(copy, tag);
+            wire::appendVarint(copy, static_cast<std::uint64_t>(size));
+            copyBytes(stream, size, copy);
         }
     }
-
-    std::string skipElements(int number, int size)
-    {
-        std::string hole;
-        wire::appendInteger(hole, Number, number);
-        wire::appendInteger(hole, Offset, m_stream.CurrentPosition());
-        wire::appendInteger(hole, Size, size);
-        expect(m_stream.Skip(size));
-        return hole;
-    }
-
-    io::CodedInputStream& m_stream;
-};
+    requireSound(stream.CurrentPosition() == end);
+    return copy;
+}
 
 } // namespace
 
@@ -138,7 +123,7 @@ std::string readSkeleton(WeightReader& file)
     FileStream source(file);
     io::CopyingInputStreamAdaptor buffered(&source);
     io::CodedInputStream stream(&buffered);
-    return SkeletonCopier(stream).copyMessage(Message::Model, static_cast<int>(file.size()), 0);
+    return copyMessage(stream, Message::Model, static_cast<int>(file.size()), 0);
 }
 
 } // namespace shears::onnx

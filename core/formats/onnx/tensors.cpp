@@ -1,24 +1,13 @@
 #include "core/formats/onnx/tensors.h"
 
 #include "core/base/text.h"
-#include "core/formats/onnx/types.h"
-#include "core/tensor/tensor.h"
+#include "core/tensor/dims.h"
 
 #include <charconv>
-#include <cmath>
 #include <cstring>
 
 namespace shears::onnx {
 namespace {
-
-Type typeWith(int code, const google::protobuf::RepeatedField<std::int64_t>& dims)
-{
-    Type type{.dtype = dtypeOfCode(code), .shape = Shape()};
-    for (const std::int64_t size : dims) {
-        type.shape->push_back({std::max(size, Dimension::unknown)});
-    }
-    return type;
-}
 
 /// The first `width` bytes of each, which are the low ones.
 template <typename Number>
@@ -93,12 +82,24 @@ std::uint64_t numberIn(const proto::StringStringEntryProto& entry)
 
 Type typeOf(const proto::TensorProto& tensor)
 {
-    return typeWith(tensor.data_type(), tensor.dims());
+    return {.dtype = dtypeOfCode(tensor.data_type()),
+            .shape = shapeOf(Dims(tensor.dims().begin(), tensor.dims().end()))};
 }
 
 Type typeOf(const proto::SparseTensorProto& tensor)
 {
-    return typeWith(tensor.values().data_type(), tensor.dims());
+    return {.dtype = dtypeOfCode(tensor.values().data_type()),
+            .shape = shapeOf(Dims(tensor.dims().begin(), tensor.dims().end()))};
+}
+
+proto::TensorProto emptyTensor(const Type& type)
+{
+    proto::TensorProto tensor;
+    tensor.set_data_type(codeOf(type.dtype));
+    for (const Dimension& dimension : type.shape.value_or(Shape())) {
+        tensor.add_dims(dimension.size);
+    }
+    return tensor;
 }
 
 std::optional<std::uint64_t> rawSize(const Type& type)

@@ -1,5 +1,3 @@
-#include "core/formats/onnx/types.h"
-
 #include "core/formats/onnx/tensors.h"
 
 #include <array>
@@ -9,16 +7,16 @@ namespace {
 
 using enum DType;
 
-/// By their codes, which go past the library's.
+/// A type's position here is its code. The list goes past the library's, which lacks the newest types.
 constexpr std::array dtypes{Unknown,   Float32,    UInt8,      Int8,       UInt16,         Int16,      Int32,
                             Int64,     String,     Bool,       Float16,    Float64,        UInt32,     UInt64,
                             Complex64, Complex128, BFloat16,   Float8E4M3, Float8E4M3Fnuz, Float8E5M2, Float8E5M2Fnuz,
                             UInt4,     Int4,       Float4E2M1, Float8E8M0, UInt2,          Int2};
 
 /// Exporters write -1 and "?" for a size that they do not know.
-Dimension dimensionOf(std::optional<std::int64_t> size, std::string_view symbol)
+Dimension dimensionOf(std::int64_t size, std::string_view symbol)
 {
-    return size && *size >= 0 ? Dimension{*size} : Dimension{.symbol = symbol == "?" ? "" : symbol};
+    return size >= 0 ? Dimension{size} : Dimension{.symbol = symbol == "?" ? "" : symbol};
 }
 
 Type decodeTensorType(std::string_view record)
@@ -86,32 +84,20 @@ std::uint64_t bitsOf(DType dtype)
 Type decodeType(std::string_view record)
 {
     using Message = proto::TypeProto;
+    static const std::map<int, std::string_view> opaqueLabels{{Message::kMapTypeFieldNumber, "map"},
+                                                              {Message::kOptionalTypeFieldNumber, "optional"},
+                                                              {Message::kSparseTensorTypeFieldNumber, "sparse tensor"},
+                                                              {Message::kOpaqueTypeFieldNumber, "opaque"}};
     Type type;
     forEachField(record, [&type](const wire::Field& field) {
-        switch (field.number) {
-        case Message::kTensorTypeFieldNumber:
+        if (field.number == Message::kTensorTypeFieldNumber) {
             type = decodeTensorType(field.bytes);
-            break;
-        case Message::kSequenceTypeFieldNumber: {
+        } else if (field.number == Message::kSequenceTypeFieldNumber) {
             const std::string_view item = fieldOf(field.bytes, Message::Sequence::kElemTypeFieldNumber).bytes;
             type = decodeTensorType(fieldOf(item, Message::kTensorTypeFieldNumber).bytes);
             type.kind = TypeKind::Array;
-            break;
-        }
-        case Message::kMapTypeFieldNumber:
-            type = {.kind = TypeKind::Opaque, .label = "map"};
-            break;
-        case Message::kOptionalTypeFieldNumber:
-            type = {.kind = TypeKind::Opaque, .label = "optional"};
-            break;
-        case Message::kSparseTensorTypeFieldNumber:
-            type = {.kind = TypeKind::Opaque, .label = "sparse tensor"};
-            break;
-        case Message::kOpaqueTypeFieldNumber:
-            type = {.kind = TypeKind::Opaque, .label = "opaque"};
-            break;
-        default:
-            break;
+        } else if (opaqueLabels.contains(field.number)) {
+            type = {.kind = TypeKind::Opaque, .label = opaqueLabels.at(field.number)};
         }
     });
     return type;

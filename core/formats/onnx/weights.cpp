@@ -1,9 +1,6 @@
-#include "core/formats/onnx/weights.h"
-
 #include "core/base/text.h"
-#include "core/formats/onnx/onnx.h"
+#include "core/formats/onnx/onnx_format.h"
 #include "core/formats/onnx/skeleton.h"
-#include "core/formats/onnx/types.h"
 #include "core/platform/links.h"
 
 #include <set>
@@ -12,25 +9,7 @@
 namespace shears::onnx {
 namespace {
 
-/// Every tensor of a model, wherever it lies. This also finds any damage that a save would meet.
-std::vector<std::string_view> tensorsOf(std::string_view model)
-{
-    std::vector<std::string_view> tensors;
-    for (std::vector<std::pair<Message, std::string_view>> stack{{Message::Model, model}}; !stack.empty();) {
-        const auto [kind, record] = stack.back();
-        stack.pop_back();
-        forEachField(record, [&, kind = kind](const wire::Field& field) {
-            if (const Message child = childOf(kind, field.number); child == Message::Tensor) {
-                tensors.push_back(field.bytes);
-            } else if (child != Message::Other) {
-                stack.emplace_back(child, field.bytes);
-            }
-        });
-    }
-    return tensors;
-}
-
-/// The same for every spelling of a path. Refuses one that leads out of the folder, on any system.
+/// Gives the same text for every spelling of a path. Refuses one that leads out of the folder, on any system.
 std::string normalLocation(const std::string& location)
 {
     std::string portable = location;
@@ -65,7 +44,8 @@ void addDataFiles(const Program& program, Weights& weights)
 {
     std::vector<std::pair<External, std::string_view>> externals;
     std::set<std::string> locations;
-    for (const std::string_view tensor : tensorsOf(program.source)) {
+    // This walk also finds any damage that a save would meet.
+    for (const std::string_view tensor : recordsIn(Message::Model, program.source, Message::Tensor)) {
         if (auto external = externalOf(tensor)) {
             locations.insert(normalLocation(external->location));
             externals.emplace_back(std::move(*external), fieldOf(tensor, proto::TensorProto::kNameFieldNumber).bytes);
@@ -127,6 +107,22 @@ void addRecords(const Program& program, Weights& weights)
 
 } // namespace
 
+/// This finds the data files without reading the graph. A damaged model names none.
+std::vector<Path> OnnxFormat::weightFilesOf(const Path& program, const FolderIndex& folder) const
+{
+    auto reader = WeightReader::open({.file = program, .stamp = stampOf(program).value_or(FileStamp())});
+    std::set<std::string> locations;
+    std::ignore = unlessRefused([&] {
+        const std::string skeleton = reader ? readSkeleton(*reader) : "";
+        for (const std::string_view tensor : recordsIn(Message::Model, skeleton, Message::Tensor)) {
+            if (const auto external = externalOf(tensor)) {
+                locations.insert(normalLocation(external->location));
+            }
+        }
+    });
+    return collect(locations, [&](const std::string& location) { return folder.path() / toPath(location); });
+}
+
 std::optional<WeightRecord> rangeOf(const External& external, const Weights& weights)
 {
     const std::string location = normalLocation(external.location);
@@ -153,16 +149,14 @@ std::optional<WeightRecord> rawRangeOf(std::string_view tensor, const Weights& w
     return isRaw ? std::optional(hole.range) : std::nullopt;
 }
 
-Result<Weights> indexWeights(const Program& program, WeightSource file)
+Weights indexWeights(const Program& program, WeightSource file)
 {
-    return unlessRefused([&] {
-        Weights weights{.location = file.file, .sources = {std::move(file)}};
-        addDataFiles(program, weights);
-        addRecords(program, weights);
-        weights.layout =
-            weights.records.empty() || !weights.absent.empty() ? Weights::Layout::Missing : Weights::Layout::Listed;
-        return weights;
-    });
+    Weights weights{.location = file.file, .sources = {std::move(file)}};
+    addDataFiles(program, weights);
+    addRecords(program, weights);
+    const bool isWhole = !weights.records.empty() && weights.absent.empty();
+    weights.layout = isWhole ? Weights::Layout::Listed : Weights::Layout::Missing;
+    return weights;
 }
 
 } // namespace shears::onnx

@@ -1,13 +1,15 @@
+#include "core/analysis/shapes/facts.h"
+#include "core/base/positions.h"
 #include "core/base/text.h"
 #include "core/formats/onnx/attributes.h"
 #include "core/formats/onnx/copier.h"
 #include "core/formats/onnx/graph_record.h"
-#include "core/formats/onnx/names.h"
-#include "core/formats/onnx/types.h"
-#include "core/program/inferred.h"
+#include "core/formats/onnx/tensors.h"
 
+#include <deque>
 #include <set>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace shears::onnx {
 namespace {
@@ -21,41 +23,91 @@ std::set<FunctionKey> calledFunctions(const Program& program)
 {
     const std::map<FunctionKey, std::string_view> functions = functionsOf(program.source);
     std::set<FunctionKey> called;
-    std::vector<std::pair<Message, std::string_view>> stack;
-    const auto noteCall = [&](std::string_view node) {
-        const auto function = functions.empty() ? functions.end() : functions.find(calledBy(node));
+    auto nodes = collect(program.ops, &Op::source);
+    for (std::size_t next = 0; !functions.empty() && next < nodes.size(); ++next) {
+        const auto function = functions.find(calledBy(nodes[next]));
         if (function != functions.end() && called.insert(function->first).second) {
-            stack.emplace_back(Message::Function, function->second);
+            std::ranges::copy(recordsIn(Message::Function, function->second, Message::Node), std::back_inserter(nodes));
         }
-    };
-    for (const Op& op : program.ops) {
-        noteCall(op.source);
-    }
-    while (!stack.empty()) {
-        const auto [kind, record] = stack.back();
-        stack.pop_back();
-        if (kind == Message::Node) {
-            noteCall(record);
-        }
-        forEachField(record, [&, kind = kind](const wire::Field& field) {
-            if (const Message child = childOf(kind, field.number); child != Message::Other) {
-                stack.emplace_back(child, field.bytes);
-            }
-        });
     }
     return called;
 }
+
+/// What the file that was opened calls the variable.
+std::string_view recordedName(const Variable& variable)
+{
+    return variable.source.empty() ? variable.name : nameIn(asField(variable.source));
+}
+
+/// What the variables are called in the saved file, where an input or output is the value of its name.
+class SavedNames {
+public:
+    explicit SavedNames(const Program& program)
+    {
+        for (const Variable& variable : program.variables) {
+            m_names.add(variable.name);
+            m_taken.insert(variable.name);
+        }
+        std::unordered_map<std::string_view, VariableId> ends;
+        Table<VariableId, bool> isEnd(program.variables.size(), false);
+        for (const auto* list : {&program.inputs, &program.outputs}) {
+            for (const Endpoint& end : *list) {
+                const VariableId variable = program.values[end.value].variable;
+                const bool isNamed = isEnd[variable] || program.variables[variable].isWeight;
+                m_names[variable] = isNamed ? m_names[variable] : end.name;
+                isEnd[variable] = isEnd[variable] || m_names[variable] == end.name;
+                ends.emplace(end.name, m_names[variable] == end.name ? variable : VariableId());
+                m_taken.insert(end.name);
+            }
+        }
+        const Positions<std::string_view> inputs = positionsBy(program.inputs, &Endpoint::name);
+        for (const VariableId id : program.variables.ids()) {
+            const Variable& variable = program.variables[id];
+            if (m_names[id].empty()) {
+                m_names[id] = unused(recordedName(variable));
+                continue;
+            }
+            const auto end = ends.find(m_names[id]);
+            if (end == ends.end() || end->second == id) {
+                continue;
+            }
+            // A block may use a name that the graph around it defines later, but not once that has become an input.
+            const Variable* other = end->second ? &program.variables[end->second] : nullptr;
+            const bool wasSo = variable.block != topBlock && other != nullptr && recordedName(*other) == m_names[id] &&
+                               (asField(other->source).number == proto::GraphProto::kInputFieldNumber ||
+                                !inputs.contains(m_names[id]));
+            m_names[id] = wasSo ? m_names[id] : unused(m_names[id]);
+        }
+    }
+
+    /// The name of an omitted entry is empty.
+    std::string_view operator[](VariableId variable) const { return variable ? m_names[variable] : ""; }
+
+private:
+    std::string_view unused(std::string_view name)
+    {
+        std::string& made = m_made.emplace_back();
+        for (int suffix = 1; made.empty() || m_taken.contains(made); ++suffix) {
+            made = fmt::format("{}_{}", name.empty() ? "value" : name, suffix);
+        }
+        return *m_taken.insert(made).first;
+    }
+
+    Table<VariableId, std::string_view> m_names;
+    std::unordered_set<std::string_view> m_taken;
+    std::deque<std::string> m_made;
+};
 
 /// A Scan has an axis and a direction for each output that it gathers, so those of dropped ones must go too.
 std::vector<Attribute> changesOf(const Program& program, const Op& op)
 {
     std::vector<Attribute> changes = op.changes;
-    if (op.type != "Scan" || op.control != Control::Loop) {
+    const bool isScan = op.type == "Scan" && op.control == Control::Loop;
+    const auto listed = isScan ? fieldsOf(op.source, Node::kOutputFieldNumber) : std::vector<wire::Field>();
+    if (!isScan || listed.size() == op.outputs.size()) {
         return changes;
     }
-    const std::vector<wire::Field> listed = fieldsOf(op.source, Node::kOutputFieldNumber);
-    for (const Attribute& attribute :
-         listed.size() == op.outputs.size() ? std::vector<Attribute>() : decodeAttributes(op)) {
+    for (const Attribute& attribute : format().decodeAttributes(op)) {
         if (!attribute.name.starts_with("scan_output_") || attribute.items.size() > listed.size()) {
             continue;
         }
@@ -119,7 +171,7 @@ public:
             opset.set_version(13);
             model.add(proto::ModelProto::kOpsetImportFieldNumber, opset.SerializeAsString());
         }
-        return {model.joined(), m_copier.takeDataFiles()};
+        return {model.joined(), m_copier.takeDataFiles(), m_copier.absentFiles()};
     }
 
 private:
@@ -129,12 +181,12 @@ private:
         const auto isCopy = [this](const Endpoint& output) {
             return m_names[m_program.values[output.value].variable] != output.name;
         };
-        const auto isStandard = [](const wire::Field& opset) {
+        const auto isDefault = [](const wire::Field& opset) {
             return domainNamed(fieldOf(opset.bytes, proto::OperatorSetIdProto::kDomainFieldNumber).bytes) ==
                    defaultDomain;
         };
         const std::vector<wire::Field> opsets = fieldsOf(m_program.source, proto::ModelProto::kOpsetImportFieldNumber);
-        return !opsets.empty() && std::ranges::none_of(opsets, isStandard) &&
+        return !opsets.empty() && std::ranges::none_of(opsets, isDefault) &&
                std::ranges::any_of(m_program.outputs, isCopy);
     }
 
@@ -285,10 +337,11 @@ private:
     /// Initializers that were listed as inputs still are, and stand where they stood.
     void addInputs(BlockId block, const GraphRecord& old, Fields& graph) const
     {
-        std::vector<VariableId> inputs =
-            block == topBlock ? std::vector<VariableId>() : m_program.blocks[block].parameters;
-        for (const Endpoint& input : block == topBlock ? std::span(m_program.inputs) : std::span<const Endpoint>()) {
-            inputs.push_back(m_program.values[input.value].variable);
+        std::vector<VariableId> inputs = m_program.blocks[block].parameters;
+        if (block == topBlock) {
+            inputs.resize(m_program.inputs.size());
+            std::ranges::transform(m_program.inputs, inputs.begin(),
+                                   [this](const Endpoint& input) { return m_program.values[input.value].variable; });
         }
         const Records records = byName(old.inputs);
         const Records initializers = byName(old.initializers);
@@ -341,7 +394,7 @@ private:
                 Fields copy;
                 copy.add(Node::kInputFieldNumber, m_names[variable]);
                 copy.add(Node::kOutputFieldNumber, output.name);
-                copy.add(Node::kOpTypeFieldNumber, "Identity");
+                copy.add(Node::kOpTypeFieldNumber, std::string_view("Identity"));
                 graph.add(Graph::kNodeFieldNumber, copy.joined());
             }
             graph.add(Graph::kOutputFieldNumber,
@@ -393,7 +446,7 @@ private:
 
 } // namespace
 
-Result<Files> write(const Program& program, const Weights& weights, const Placement& placement)
+Result<Files> write(const Program& program, const Weights& weights, const DataPlacement& placement)
 {
     const auto attempt = [&](const std::string& dataFile) {
         const auto dataFileFor = [&](const std::string& old) { return placement.isAsListed ? old : dataFile; };

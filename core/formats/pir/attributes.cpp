@@ -1,6 +1,7 @@
 #include "core/formats/pir/attributes.h"
 
 #include "core/formats/pir/json_text.h"
+#include "core/formats/pir/pir_format.h"
 
 #include <fmt/format.h>
 #include <simdjson.h>
@@ -98,29 +99,27 @@ std::string jsonOf(const Scalar& item)
     return isReal && number.find_first_of(".e") == std::string::npos ? number + ".0" : number;
 }
 
-/// `old` is the object with the attribute's kind and payload.
-std::string withItems(std::string_view old, const Attribute& attribute)
+std::string typedJson(const JsonObject& like, const std::string& payload)
 {
-    const auto typed = [](const JsonObject& like, const std::string& payload) {
-        return fmt::format(R"({{"#":{},"D":{}}})", like.get("#"), payload);
-    };
-    const JsonObject members(old);
+    return fmt::format(R"({{"#":{},"D":{}}})", like.get("#"), payload);
+}
+
+/// The items of a list state their kind if those of the `old` payload do.
+std::string payloadOf(const Attribute& attribute, std::string_view old = {})
+{
     if (!attribute.isList) {
-        return typed(members, jsonOf(attribute.items.front()));
+        return jsonOf(attribute.items.front());
     }
-    const std::vector<std::string> oldItems = jsonElements(members.get("D"));
+    const std::vector<std::string> oldItems = jsonElements(old);
     const bool areTyped = !oldItems.empty() && oldItems.front().starts_with('{');
-    std::vector<std::string> items;
-    items.reserve(attribute.items.size());
-    for (const Scalar& item : attribute.items) {
-        items.push_back(areTyped ? typed(JsonObject(oldItems.front()), jsonOf(item)) : jsonOf(item));
-    }
-    return typed(members, jsonArray(items));
+    return jsonArray(collect(attribute.items, [&](const Scalar& item) {
+        return areTyped ? typedJson(JsonObject(oldItems.front()), jsonOf(item)) : jsonOf(item);
+    }));
 }
 
 } // namespace
 
-std::optional<ItemType> itemTypeOf(const Op& op, std::string_view attribute)
+std::optional<ItemType> PirFormat::itemTypeOf(const Op& op, std::string_view attribute) const
 {
     using enum ItemType;
     static const std::map<std::string_view, ItemType> types{
@@ -149,7 +148,7 @@ std::vector<Attribute> decodeEntries(std::string_view json)
     return attributes;
 }
 
-std::vector<Attribute> decodeAttributes(const Op& op)
+std::vector<Attribute> PirFormat::decodeAttributes(const Op& op) const
 {
     std::vector<Attribute> attributes;
     const auto record = parse(op.source);
@@ -172,26 +171,28 @@ std::string encodeEntry(std::string_view name, std::string_view kind, std::strin
     return fmt::format(R"({{"AT":{{"#":"{}","D":{}}},"N":{}}})", kind, value, jsonString(name));
 }
 
+std::string encodeOp(std::string_view type, const std::vector<std::string>& entries)
+{
+    const auto flag = [](const char* name) { return encodeEntry(name, "0.a_array", R"([{"#":"0.a_bool","D":true}])"); };
+    return fmt::format(R"({{"#":"1.{}","A":{},"I":[],"O":[],"OA":[{}{}]}})", type, jsonArray(entries),
+                       type == "fetch" ? flag("persistable") + "," : "", flag("stop_gradient"));
+}
+
 std::string withAttribute(std::string_view entries, const Attribute& attribute)
 {
     std::vector<std::string> list = jsonElements(entries);
     for (std::string& entry : list) {
         JsonObject members(entry);
         if (members.get("N") == jsonString(attribute.name) && !members.get("AT").empty()) {
-            entry = members.set("AT", withItems(members.get("AT"), attribute)).text();
+            const JsonObject old(members.get("AT"));
+            entry = members.set("AT", typedJson(old, payloadOf(attribute, old.get("D")))).text();
             return jsonArray(list);
         }
     }
-    if (attribute.isList) {
-        // The only list that is ever added is the shape of an input that lacks one.
-        const std::string sizes = withItems(R"({"#":"1.a_intarray","D":[]})", attribute);
-        list.push_back(fmt::format(R"({{"AT":{},"N":{}}})", sizes, jsonString(attribute.name)));
-        return jsonArray(list);
-    }
-    const Scalar& item = attribute.items.front();
-    // In the order of Scalar's alternatives.
+    // These are in the order of Scalar's alternatives. The only list that is ever added is the shape of an input.
     constexpr std::array kinds{"0.a_bool", "0.a_i32", "0.a_f32", "0.a_f64", "0.a_str"};
-    list.push_back(encodeEntry(attribute.name, kinds[item.index()], jsonOf(item)));
+    const char* kind = attribute.isList ? "1.a_intarray" : kinds[attribute.items.front().index()];
+    list.push_back(encodeEntry(attribute.name, kind, payloadOf(attribute)));
     return jsonArray(list);
 }
 

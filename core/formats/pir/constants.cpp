@@ -1,4 +1,4 @@
-#include "core/formats/pir/constants.h"
+#include "core/formats/pir/pir_format.h"
 
 #include "core/formats/pir/attributes.h"
 #include "core/formats/pir/json_text.h"
@@ -8,7 +8,8 @@
 
 namespace shears::pir {
 
-bool makeConstant(Program& program, const Op& /*old*/, Op& op, const Type& type, std::span<const double> elements)
+bool PirFormat::encodeConstant(Program& program, const Op& /*old*/, Op& op, const Type& type,
+                               std::span<const double> elements) const
 {
     std::vector<std::string> attributes;
     if (elements.size() == 1 || type.dtype == DType::Float32) {
@@ -17,19 +18,16 @@ bool makeConstant(Program& program, const Op& /*old*/, Op& op, const Type& type,
                       encodeEntry("value", "0.a_f64", fmt::format("{:#}", elements.front()))};
     } else {
         op.type = "full_int_array";
-        std::vector<std::string> items;
-        for (const double element : elements) {
-            items.push_back(fmt::format(R"({{"#":"0.a_i64","D":{:.0f}}})", element));
-        }
+        const auto items =
+            collect(elements, [&](double element) { return fmt::format(R"({{"#":"0.a_i64","D":{:.0f}}})", element); });
         attributes = {encodeEntry("value", "0.a_array", jsonArray(items))};
     }
     attributes.push_back(encodeEntry("dtype", "1.a_dtype", jsonString(nameOf(type.dtype))));
     attributes.push_back(encodeEntry("place", "1.a_place", R"([1,0,""])"));
     op.domain = "pd_op";
+    resolve(op);
     // The writer fills in the result.
-    op.source =
-        program.keep(fmt::format(R"({{"#":"1.{}","A":{},"I":[],"O":[],"OA":[{}]}})", op.type, jsonArray(attributes),
-                                 encodeEntry("stop_gradient", "0.a_array", R"([{"#":"0.a_bool","D":true}])")));
+    op.source = program.keep(encodeOp(op.type, attributes));
     return true;
 }
 

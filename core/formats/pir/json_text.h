@@ -32,7 +32,7 @@ std::vector<std::string> jsonElements(std::string_view array);
 std::string jsonArray(const std::vector<std::string>& elements);
 std::string jsonString(std::string_view text);
 
-/// Without the white space at its end.
+/// Gives the text without the white space at its end.
 std::string_view trimmedRange(const char* begin, const char* end);
 
 } // namespace shears::pir

@@ -1,31 +1,23 @@
-#include "core/base/text.h"
 #include "core/formats/census.h"
 #include "core/formats/oddities.h"
 #include "core/formats/op_facts.h"
 #include "core/formats/pir/attributes.h"
-#include "core/formats/pir/constants.h"
 #include "core/formats/pir/json_text.h"
 #include "core/formats/pir/pir.h"
+#include "core/formats/pir/pir_format.h"
 #include "core/formats/pir/types.h"
-#include "core/program/limits.h"
 #include "core/program/value_numbering.h"
-#include "core/tensor/refusal.h"
 
 #include <re2/re2.h>
 #include <simdjson.h>
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 #include <unordered_map>
 
 namespace shears::pir {
-
-const Format format{.name = "pir",
-                    .rewritesNames = false,
-                    .decodeAttributes = decodeAttributes,
-                    .itemTypeOf = itemTypeOf,
-                    .makeConstant = makeConstant};
 
 namespace {
 
@@ -53,6 +45,17 @@ std::string_view dialectName(std::string_view id)
     return known == names.end() ? id : known->second;
 }
 
+/// Lists the operands that an op changes in place.
+std::vector<Alias> aliasesOf(const Op& op)
+{
+    // These two break the rule that a final underscore marks a change in place.
+    const bool isInPlace = op.type == "array_pop" || (op.type.ends_with('_') && op.type != "share_data_");
+    if (!isInPlace) {
+        return {};
+    }
+    return op.definition->aliases.empty() ? std::vector<Alias>{{0, 0}} : op.definition->aliases;
+}
+
 /// A result or a block argument as the file lists it.
 struct Definition {
     std::int64_t id = 0;
@@ -74,11 +77,11 @@ public:
     explicit Reader(std::string text)
     {
         text.reserve(text.size() + simdjson::SIMDJSON_PADDING);
-        m_program.format = &format;
+        m_program.format = &format();
         m_program.source = m_program.keep(std::move(text));
     }
 
-    Result<Program> read()
+    Result<Model> read()
     {
         const std::string_view text = m_program.source;
         m_document = m_parser.iterate(text.data(), text.size(), text.size() + simdjson::SIMDJSON_PADDING);
@@ -95,23 +98,17 @@ public:
                 }
             }
         }
-        if (m_document.current_location().error() != simdjson::OUT_OF_BOUNDS) {
-            return fail("more text follows the end of its JSON; copy or export it again");
-        }
-        if (!isPir || m_program.blocks.empty()) {
-            return fail("it is JSON, but not a Paddle program");
-        }
-        for (const BlockId block : m_program.blocks.ids()) {
-            if (block != topBlock && !m_program.blocks[block].owner) {
-                return fail("it has more than one outermost block, which Paddle never writes");
-            }
-        }
+        require(m_document.current_location().error() == simdjson::OUT_OF_BOUNDS,
+                "more text follows the end of its JSON; copy or export it again");
+        require(isPir && !m_program.blocks.empty(), "it is JSON, but not a Paddle program");
+        require(std::ranges::count(m_program.blocks, OpId(), &Block::owner) == 1,
+                "it has more than one outermost block, which Paddle never writes");
         m_parser = ondemand::parser(); // Its index is larger than the file.
         m_byId.reserve(m_definitionCount);
         m_program.variables.reserve(m_definitionCount);
         link();
         SHEARS_TRY(numberValues(m_program));
-        return std::move(m_program);
+        return Model{.program = std::move(m_program)};
     }
 
 private:
@@ -161,9 +158,7 @@ private:
     // The three functions for regions, blocks and ops call one another as deep as `deepestNesting` at most.
     void readRegion(ondemand::value region, OpId owner, std::size_t depth)
     {
-        if (depth >= deepestNesting) {
-            refuse("its blocks are nested more than {} deep", deepestNesting);
-        }
+        require(depth < deepestNesting, "its blocks are nested more than {} deep", deepestNesting);
         for (ondemand::value block : region["blocks"]) {
             readBlock(block, owner, depth);
         }
@@ -194,9 +189,7 @@ private:
                 opList = textSince(listStart);
             }
         }
-        if (opList.empty()) {
-            refuse("its block {} has no list of ops; copy or export it again", id.get());
-        }
+        require(!opList.empty(), "its block {} has no list of ops; copy or export it again", id.get());
         // Nothing but its ops ever changes in the top block, and the writer need not search a large file for them.
         m_program.blocks[id].source = owner ? textSince(start) : opList;
     }
@@ -334,9 +327,8 @@ private:
         if (isNewType && hasNegativeSize(definition.type)) {
             warnOfNegativeSize(m_program, m_program.variables[id]);
         }
-        if (std::exchange(m_byId[definition.id], id)) {
-            refuse("it defines the value %{} twice, or uses it before defining it", definition.id);
-        }
+        const VariableId earlier = std::exchange(m_byId[definition.id], id);
+        require(!earlier, "it defines the value %{} twice, or uses it before defining it", definition.id);
         m_program.blocks[block].variables.push_back(id);
         return id;
     }
@@ -358,7 +350,8 @@ private:
         if (!variable) {
             m_census.addVariable();
             variable = m_program.addVariable({.number = number, .block = topBlock});
-            m_program.warnings.push_back(say("The value %{} is used, but nothing defines it.", number));
+            m_program.warnings.push_back(
+                diagnostic({"undefined-value"}, "The value %{} is used, but nothing defines it.", number));
         }
         return variable;
     }
@@ -370,14 +363,14 @@ private:
         for (const OpId id : m_program.ops.ids()) {
             Op& op = m_program.ops[id];
             const Record& record = m_records[id];
-            const OpDefinition& entry = lookUp(op.type);
+            format().resolve(op);
             op.kind = kindOf(op, record);
-            op.isTraining = isTrainingOp(op, entry);
+            op.isTraining = isTrainingOp(op);
             op.inputs.reserve(record.operands.size());
             for (const std::int64_t operand : record.operands) {
                 op.inputs.push_back({.variable = use(operand, id)});
             }
-            linkResults(op, record, entry);
+            linkResults(op, record);
             for (const Output& output : op.blocks.empty() ? std::span<const Output>() : op.outputs) {
                 m_ownersResults.emplace(id, output.variable);
             }
@@ -395,9 +388,7 @@ private:
             }
             giveName(op, record.name);
         }
-        for (const auto& fetch : fetches) {
-            m_program.outputs.push_back(fetch.second);
-        }
+        std::ranges::copy(fetches | std::views::values, std::back_inserter(m_program.outputs));
         for (Op& op : m_program.ops) {
             markControl(op);
         }
@@ -428,10 +419,10 @@ private:
         return op.type == "yield" ? OpKind::Yield : OpKind::Compute;
     }
 
-    void linkResults(Op& op, const Record& record, const OpDefinition& entry)
+    void linkResults(Op& op, const Record& record)
     {
-        std::vector<Alias> aliases = aliasesOf(op.type);
-        const bool keepsStatistics = entry.behaviour == Behaviour::KeepsStatistics;
+        std::vector<Alias> aliases = aliasesOf(op);
+        const bool keepsStatistics = op.definition->behaviour == Behaviour::KeepsStatistics;
         if (keepsStatistics && !aliases.empty() && isInTestMode(decodeEntries(record.attributes))) {
             aliases.clear();
         }
@@ -467,30 +458,12 @@ private:
         if (op.blocks.empty()) {
             return;
         }
-        const Behaviour behaviour = lookUp(op.type).behaviour;
-        const std::size_t results = op.outputs.size();
-        const bool isLoop = behaviour == Behaviour::Loop && op.blocks.size() == 1 && op.inputs.size() == results + 1;
-        const std::size_t conditions = isLoop ? 1 : 0;
-        const auto fits = [&](BlockId block) {
-            const OpId yield = m_program.yieldOf(block);
-            return (yield ? m_program.ops[yield].inputs.size() : 0) == results + conditions &&
-                   m_program.blocks[block].parameters.size() == (isLoop ? results : 0);
-        };
-        if ((!isLoop && behaviour != Behaviour::Branch) || !std::ranges::all_of(op.blocks, fits)) {
-            op.control = Control::Whole;
-            return;
-        }
-        op.control = isLoop ? Control::Loop : Control::Branch;
-        if (isLoop) {
-            op.handover = {.firstInput = 1, .firstYielded = 1, .states = static_cast<std::uint32_t>(results)};
-        }
-        for (std::size_t i = 0; i < results; ++i) {
-            if (isLoop) {
-                op.inputs[i + 1].isPassedOn = true;
-            }
-            for (const BlockId block : op.blocks) {
-                m_program.ops[m_program.yieldOf(block)].inputs[i + conditions].isPassedOn = true;
-            }
+        op.control = Control::Whole;
+        const auto results = static_cast<std::uint32_t>(op.outputs.size());
+        if (op.definition->behaviour == Behaviour::Loop && op.blocks.size() == 1 && op.inputs.size() == results + 1) {
+            markHandover(m_program, op, {.firstInput = 1, .firstYielded = 1, .states = results}, results);
+        } else if (op.definition->behaviour == Behaviour::Branch) {
+            markHandover(m_program, op, {}, 0);
         }
     }
 
@@ -511,10 +484,12 @@ private:
 
 } // namespace
 
-Result<Program> read(std::string text)
+Result<Model> PirFormat::read(WeightSource file, FileKind /*kind*/) const
 {
+    auto text = contentOf(file);
+    SHEARS_TRY(text);
     try {
-        return Reader(std::move(text)).read();
+        return Reader(std::move(*text)).read();
     } catch (const Refusal& refusal) {
         return fail("{}", refusal.cause);
     } catch (const simdjson::simdjson_error& error) {

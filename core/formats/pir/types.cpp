@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 namespace shears::pir {
 namespace {
@@ -66,19 +67,30 @@ Type decodeType(std::string_view json)
     if (root["#"].get(kind) != simdjson::SUCCESS) {
         return {};
     }
-    if (kind == "0.t_dtensor") {
-        return decodeTensor(root["D"], TypeKind::Tensor);
-    }
-    if (kind == "1.t_selected_rows") {
-        return decodeTensor(root["D"], TypeKind::SelectedRows);
-    }
-    if (kind == "1.t_dense_tensor_array") {
-        return decodeTensor(root["D"], TypeKind::Array);
+    static const std::map<std::string_view, TypeKind> tensorKinds{{"0.t_dtensor", TypeKind::Tensor},
+                                                                  {"1.t_selected_rows", TypeKind::SelectedRows},
+                                                                  {"1.t_dense_tensor_array", TypeKind::Array}};
+    if (tensorKinds.contains(kind)) {
+        return decodeTensor(root["D"], tensorKinds.at(kind));
     }
     if (kind == "0.t_vec") {
         return {.kind = TypeKind::List};
     }
     return {.kind = TypeKind::Opaque, .label = kind == "NULL" ? "absent" : "opaque"};
+}
+
+std::vector<Type> itemTypes(const Variable& list)
+{
+    std::vector<Type> types;
+    simdjson::dom::parser parser;
+    simdjson::dom::array items;
+    if (list.type.kind == TypeKind::List && !list.source.empty() &&
+        parser.parse(list.source.data(), list.source.size())["D"].get(items) == simdjson::SUCCESS) {
+        for (const simdjson::dom::element item : items) {
+            types.push_back(decodeType(simdjson::minify(item)));
+        }
+    }
+    return types;
 }
 
 std::string encodeShape(const Type& type)

@@ -28,13 +28,9 @@ std::vector<std::int64_t> listedIds(simdjson::dom::element record, std::string_v
     return ids;
 }
 
-std::string flagEntry(std::string_view name, bool value)
-{
-    return encodeEntry(name, "0.a_array", fmt::format(R"([{{"#":"0.a_bool","D":{}}}])", value));
-}
-
 /// Result attributes hold an item for each result, so those of dropped results must go too.
-std::string keepItems(std::string_view resultAttributes, const std::vector<std::size_t>& positions)
+std::string keepItems(std::string_view resultAttributes, std::span<const std::int64_t> oldIds,
+                      std::span<const std::int64_t> ids)
 {
     std::vector<std::string> entries = jsonElements(resultAttributes);
     for (std::string& entry : entries) {
@@ -45,7 +41,8 @@ std::string keepItems(std::string_view resultAttributes, const std::vector<std::
         JsonObject attribute(members.get("AT"));
         const std::vector<std::string> items = jsonElements(attribute.get("D"));
         std::vector<std::string> kept;
-        for (const std::size_t position : positions) {
+        for (const std::int64_t id : ids) {
+            const auto position = static_cast<std::size_t>(std::ranges::find(oldIds, id) - oldIds.begin());
             kept.push_back(position < items.size() ? items[position] : R"({"#":"0.a_bool","D":false})");
         }
         entry = members.set("AT", attribute.set("D", jsonArray(kept)).text()).text();
@@ -69,7 +66,13 @@ public:
     {
         // A block's number is above its parent's, so inner blocks are ready when their owners are written.
         for (std::size_t index = m_program.blocks.size() - 1; index > 0; --index) {
-            m_blockTexts[BlockId(index)] = blockText(m_program.blocks[BlockId(index)]);
+            const Block& block = m_program.blocks[BlockId(index)];
+            std::string ops;
+            appendOps(ops, block.ops);
+            m_blockTexts[BlockId(index)] = JsonObject(block.source)
+                                               .set("ops", std::move(ops))
+                                               .set("args", definitions(block.parameters, "#"))
+                                               .text();
         }
         const std::string_view file = m_program.source;
         const Block& top = m_program.blocks[topBlock];
@@ -104,9 +107,8 @@ private:
                 m_newTypes[id] = withType(variable.source, variable.type);
             }
         }
-        for (const Op& op :
-             m_newTypes.empty() ? std::span<const Op>() : std::span(m_program.ops.begin(), m_program.ops.end())) {
-            if (op.domain != "builtin" || op.inputs.empty() || op.outputs.empty()) {
+        for (const Op& op : m_program.ops) {
+            if (m_newTypes.empty() || op.domain != "builtin" || op.inputs.empty() || op.outputs.empty()) {
                 continue;
             }
             if (op.type == "combine") {
@@ -114,11 +116,10 @@ private:
             } else if (op.type == "split") {
                 retypeItems(op.inputs.front().variable, op.outputs, 0);
             } else if (op.type == "slice") {
-                const std::vector<Attribute> attributes = decodeAttributes(op);
+                const std::vector<Attribute> attributes = format().decodeAttributes(op);
                 const Attribute* index = findAttribute(attributes, "index");
-                if (const auto* first = index != nullptr && !index->items.empty()
-                                            ? std::get_if<std::int64_t>(index->items.data())
-                                            : nullptr) {
+                const bool hasIndex = index != nullptr && !index->items.empty();
+                if (const auto* first = hasIndex ? std::get_if<std::int64_t>(index->items.data()) : nullptr) {
                     retypeItems(op.inputs.front().variable, op.outputs, static_cast<std::size_t>(*first));
                 }
             }
@@ -152,12 +153,9 @@ private:
 
     std::string definitions(const std::vector<VariableId>& variables, std::string_view idKey) const
     {
-        std::vector<std::string> entries;
-        entries.reserve(variables.size());
-        for (const VariableId variable : variables) {
-            entries.push_back(fmt::format(R"({{"{}":{},"TT":{}}})", idKey, idOf(variable), typeText(variable)));
-        }
-        return jsonArray(entries);
+        return jsonArray(collect(variables, [&](VariableId variable) {
+            return fmt::format(R"({{"{}":{},"TT":{}}})", idKey, idOf(variable), typeText(variable));
+        }));
     }
 
     /// Paddle takes the order of the inputs and outputs from that of their ops. The inputs all go where the first
@@ -172,10 +170,8 @@ private:
             const auto isEnd = [&](OpId op) { return m_program.ops[op].kind == kind; };
             const auto first = std::ranges::find_if(ops, isEnd) - ops.begin();
             std::erase_if(ops, isEnd);
-            auto place = kind == OpKind::Feed ? ops.begin() + first : ops.end();
-            for (const Endpoint& end : *ends) {
-                place = std::next(ops.insert(place, end.op));
-            }
+            const auto place = ops.insert(kind == OpKind::Feed ? ops.begin() + first : ops.end(), ends->size(), OpId());
+            std::ranges::transform(*ends, place, &Endpoint::op);
         }
         return ops;
     }
@@ -210,35 +206,17 @@ private:
         text += ']';
     }
 
-    std::string blockText(const Block& block)
-    {
-        std::string ops;
-        appendOps(ops, block.ops);
-        return JsonObject(block.source)
-            .set("ops", std::move(ops))
-            .set("args", definitions(block.parameters, "#"))
-            .text();
-    }
-
     /// The record of an op that Shears added, without its operands and results.
     std::string newRecord(const Op& op) const
     {
-        std::vector<std::string> attributes;
-        std::vector<std::string> flags{flagEntry("stop_gradient", true)};
-        std::string_view type = op.type;
-        if (op.kind == OpKind::Feed) {
-            const Variable& input = m_program.variables[op.outputs.front().variable];
-            type = "data";
-            attributes = {encodeEntry("name", "0.a_str", jsonString(input.name)),
-                          encodeEntry("shape", "1.a_intarray", encodeShape(input.type)),
-                          encodeEntry("dtype", "1.a_dtype", jsonString(nameOf(input.type.dtype))),
-                          encodeEntry("place", "1.a_place", R"([0,0,""])")};
-        } else if (op.kind == OpKind::Fetch) {
-            type = "fetch";
-            flags.insert(flags.begin(), flagEntry("persistable", true));
+        if (op.kind != OpKind::Feed) {
+            return encodeOp(op.kind == OpKind::Fetch ? "fetch" : op.type, {});
         }
-        return fmt::format(R"({{"#":"1.{}","A":{},"I":[],"O":[],"OA":{}}})", type, jsonArray(attributes),
-                           jsonArray(flags));
+        const Variable& input = m_program.variables[op.outputs.front().variable];
+        return encodeOp("data", {encodeEntry("name", "0.a_str", jsonString(input.name)),
+                                 encodeEntry("shape", "1.a_intarray", encodeShape(input.type)),
+                                 encodeEntry("dtype", "1.a_dtype", jsonString(nameOf(input.type.dtype))),
+                                 encodeEntry("place", "1.a_place", R"([0,0,""])")});
     }
 
     std::vector<Attribute> changesOf(OpId id) const
@@ -259,7 +237,7 @@ private:
             }
         }
         if (!changes.empty() && !op.source.empty()) {
-            const std::vector<Attribute> old = decodeAttributes(op);
+            const std::vector<Attribute> old = format().decodeAttributes(op);
             std::erase_if(changes, [&](const Attribute& change) { return std::ranges::count(old, change) > 0; });
         }
         return changes;
@@ -268,10 +246,7 @@ private:
     std::string opText(OpId id)
     {
         const Op& op = m_program.ops[id];
-        std::vector<std::int64_t> operands;
-        for (const Input& input : op.inputs) {
-            operands.push_back(idOf(input.variable));
-        }
+        const auto operands = collect(op.inputs, [&](const Input& input) { return idOf(input.variable); });
         std::vector<VariableId> results;
         std::vector<std::int64_t> resultIds;
         for (const Output& output : op.outputs) {
@@ -302,12 +277,7 @@ private:
             members.set("O", definitions(results, "%"));
         }
         if (oldResultIds.size() > resultIds.size() && !members.get("OA").empty()) {
-            std::vector<std::size_t> positions;
-            for (const std::int64_t result : resultIds) {
-                positions.push_back(
-                    static_cast<std::size_t>(std::ranges::find(oldResultIds, result) - oldResultIds.begin()));
-            }
-            members.set("OA", keepItems(members.get("OA"), positions));
+            members.set("OA", keepItems(members.get("OA"), oldResultIds, resultIds));
         }
         if (!changes.empty()) {
             std::string attributes(members.get("A"));

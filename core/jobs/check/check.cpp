@@ -1,39 +1,51 @@
 #include "core/jobs/check/check.h"
 
 #include "core/base/text.h"
+#include "core/engines/engine.h"
 #include "core/engines/inputs.h"
-#include "core/engines/native/executor.h"
-#include "core/jobs/export/product.h"
+#include "core/jobs/export/save.h"
 #include "core/platform/temporary_folder.h"
-#include "core/tensor/rearrange.h"
+#include "core/tensor/difference.h"
 #include "core/tensor/statistics.h"
 
 #include <cmath>
+#include <unordered_map>
 
 namespace shears::engines {
 namespace {
 
-void compare(const Datum& expected, const Datum& actual, const std::string& target, Verdict& verdict)
+void addTarget(const Datum& expected, const Datum& actual, const std::string& target, Verdict& verdict)
 {
-    Difference worst;
-    if (expected.tensors().size() != actual.tensors().size()) {
-        worst = {std::numeric_limits<double>::infinity(), false};
-    }
-    for (std::size_t i = 0; worst.isTolerable && i < expected.tensors().size(); ++i) {
-        if (const Tensor& tensor = expected.tensors()[i]; tensor.hasData()) {
-            const Difference difference = differenceOf(inUsualOrder(tensor), actual.tensors()[i]);
-            worst = {std::max(worst.largest, difference.largest), difference.isTolerable};
-            verdict.comparedNumbers = verdict.comparedNumbers || statisticsOf(tensor).finite > 0;
-        }
-    }
-    if (verdict.passed && (!worst.isTolerable || worst.largest > verdict.largestDifference)) {
+    const Difference difference = differenceOf(expected, actual, Strictness::Types);
+    const bool agrees = difference.isWithin(usualTolerance);
+    if (verdict.passed && (!agrees || difference.largest > verdict.largestDifference)) {
         verdict.target = target;
     }
-    verdict.passed = verdict.passed && worst.isTolerable;
-    verdict.largestDifference = std::max(verdict.largestDifference, worst.largest);
+    verdict.passed = verdict.passed && agrees;
+    verdict.largestDifference = std::max(verdict.largestDifference, difference.largest);
+    const auto holdsNumber = [](const Tensor& tensor) { return tensor.hasData() && statisticsOf(tensor).finite > 0; };
+    verdict.comparedNumbers = verdict.comparedNumbers || std::ranges::any_of(expected.tensors(), holdsNumber);
 }
 
-/// The three parts of a check as one.
+Result<std::vector<Datum>> runOnce(const Document& document, const Plan& plan, std::span<const Tensor> inputs,
+                                   const RunOptions& options)
+{
+    return makeRunner(document, plan).and_then([&](const auto& runner) { return runner->runWhole(inputs, options); });
+}
+
+/// Saves the cut into a folder, as a user would, and opens what was saved.
+Result<std::shared_ptr<const Document>> savedCopy(const Document& document, const Plan& cut, const Path& folder,
+                                                  const Progress& progress)
+{
+    const auto save = prepareExport(document, cut).and_then([&](const Export& prepared) {
+        return Save::plan(prepared, {folder / "cut"});
+    });
+    SHEARS_TRY(save);
+    SHEARS_TRY(save->commit(false, progress));
+    return Document::open(save->programs().front());
+}
+
+/// Reports one of the three parts of a check as a third of the whole.
 Progress third(const Progress& progress, std::uint64_t index)
 {
     constexpr std::uint64_t steps = 100;
@@ -69,6 +81,7 @@ std::string Verdict::sentence() const
 
 Result<CutCheck> CutCheck::create(const Document& document, const Plan& cut)
 {
+    SHEARS_TRY(engineFor(document));
     if (cut.outputs.empty()) {
         return fail("The cut has no outputs to compare.");
     }
@@ -99,34 +112,33 @@ Result<std::vector<Datum>> CutCheck::runSaved(std::span<const Datum> inputs, con
 {
     const auto folder = TemporaryFolder::create();
     SHEARS_TRY(folder);
-    const auto files = saveCut(*m_document, *m_cut, folder->path() / "cut", {.progress = third(progress, 1)});
-    SHEARS_TRY(files);
-    const auto saved = Document::open(files->folder / files->program);
+    const auto saved = savedCopy(*m_document, *m_cut, folder->path(), third(progress, 1));
     SHEARS_TRY(saved);
     const auto plan = (*saved)->plan({});
     SHEARS_TRY(plan);
+    std::unordered_map<std::string_view, const Tensor*> byName;
+    for (std::size_t i = 0; i < m_cut->inputs.size(); ++i) {
+        byName.emplace(m_cut->inputs[i].name, &inputs[i].tensor);
+    }
     std::vector<Tensor> fed;
     for (const CutEnd& input : plan->inputs) {
-        const auto own = std::ranges::find(m_cut->inputs, input.name, &CutEnd::name);
-        if (own == m_cut->inputs.end()) {
+        const auto own = byName.find(input.name);
+        if (own == byName.end()) {
             return fail("The saved cut also needs {}, which is not one of its inputs.", quote(input.name));
         }
-        const auto tensor = fitted(input, inputs[static_cast<std::size_t>(own - m_cut->inputs.begin())].tensor);
+        const auto tensor = fitted(input, *own->second);
         if (!tensor) {
             return fail("The saved cut cannot take the original's value: {}.", tensor.error().message);
         }
         fed.push_back(*tensor);
     }
-    return Executor::create(**saved, *plan).and_then([&](Executor&& executor) {
-        return executor.runWhole(fed, {.progress = third(progress, 2)});
-    });
+    return runOnce(**saved, *plan, fed, {.progress = third(progress, 2)});
 }
 
 Result<Verdict> CutCheck::run(std::span<const Tensor> inputs, const Progress& progress) const
 {
-    const auto original = Executor::create(reference(), m_original).and_then([&](Executor&& executor) {
-        return executor.runWhole(inputs, {.keepsOrder = true, .progress = third(progress, 0)});
-    });
+    const auto original =
+        runOnce(reference(), m_original, inputs, {.keepsOrder = true, .progress = third(progress, 0)});
     SHEARS_TRY(original);
     const std::span<const Datum> expected = std::span(*original).subspan(m_cut->inputs.size());
     const auto actual = runSaved(*original, progress);
@@ -137,7 +149,7 @@ Result<Verdict> CutCheck::run(std::span<const Tensor> inputs, const Progress& pr
     return unlessRefused([&] {
         Verdict verdict{.isEdited = !m_document->edits().attributes.empty()};
         for (std::size_t i = 0; i < expected.size(); ++i) {
-            compare(expected[i], (*actual)[i], m_cut->outputs[i].source, verdict);
+            addTarget(expected[i], (*actual)[i], m_cut->outputs[i].source, verdict);
         }
         return verdict;
     });

@@ -8,7 +8,7 @@ namespace shears::engines {
 
 struct Verdict {
     bool passed = true;
-    /// Infinite if a target has another shape or type.
+    /// It is infinite if a target has another shape or type.
     double largestDifference = 0;
     /// The source of the target that fails, or else that differs the most.
     std::string target;
@@ -24,10 +24,10 @@ struct Verdict {
 /// compares the targets.
 class CutCheck {
 public:
-    /// The document and the plan must outlive this.
+    /// Fails if no engine runs the document. The document and the plan must outlive the check.
     static Result<CutCheck> create(const Document& document, const Plan& cut);
 
-    /// What the original needs, to compute both ends of the cut.
+    /// The original needs these inputs to compute both ends of the cut.
     const std::vector<CutEnd>& inputs() const { return m_original.inputs; }
 
     /// An error says why there is no verdict.
@@ -42,7 +42,7 @@ private:
 
     const Document* m_document;
     const Plan* m_cut;
-    /// A fold is proved only by a run without it.
+    /// The original without folded shapes, since only a run without a fold can prove it. It is null if none is folded.
     std::shared_ptr<const Document> m_unfolded;
     Plan m_original;
 };

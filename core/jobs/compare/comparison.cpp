@@ -9,7 +9,13 @@
 
 #include <algorithm>
 #include <future>
+#include <ranges>
 #include <set>
+
+// Turns a matching of two skeletons into differences. For conv2d → relu → pool2d against conv2d → gelu → pool2d, relu
+// is removed and gelu is added. pool2d is unchanged: it reads another op, but those two account for that. If the
+// convolution also has another stride, that is a change of conv2d, and the new shape of pool2d's result is only a
+// consequence.
 
 namespace shears::compare {
 namespace {
@@ -22,6 +28,7 @@ struct Side {
     const Table<NodeId, NodeId>& partners;
 
     const Program& program() const { return model.program; }
+    OpId writerOf(ValueId value) const { return program().values[value].writer; }
 };
 
 /// What a file leaves unsaid is no difference. Across formats, neither is what each infers in its own way: which
@@ -41,8 +48,7 @@ bool haveSameType(const Type& a, const Type& b, bool isLenient)
     if (!isLenient) {
         return std::ranges::equal(*a.shape, *b.shape, {}, &Dimension::size, &Dimension::size);
     }
-    return std::ranges::equal(padded(dimsOf(*a.shape), 1), padded(dimsOf(*b.shape), 1),
-                              [](std::int64_t x, std::int64_t y) { return x == y || !isKnown(x) || !isKnown(y); });
+    return mayBeEqual(padded(dimsOf(*a.shape), 1), padded(dimsOf(*b.shape), 1));
 }
 
 std::string typeChange(const Type& a, const Type& b)
@@ -66,7 +72,9 @@ public:
 
     Result<Comparison> run()
     {
-        markWhatFollowsAdditions();
+        for (const NodeId id : m_b.partners.ids()) {
+            m_followsAddition[id] = !m_b.partners[id] || readsAny(m_b.skeleton.nodes[id], m_followsAddition);
+        }
         for (const NodeId id : m_a.partners.ids()) {
             if (m_a.partners[id]) {
                 SHEARS_TRY(compareNodes(id));
@@ -77,11 +85,9 @@ public:
         compareOrder(Role::Input);
         compareOrder(Role::Output);
         SHEARS_TRY(compareUnreadWeights());
-        listRemoved();
+        std::ranges::copy(unmatchedOps(m_a) | std::views::keys, std::back_inserter(m_result.removed));
         listAdded();
-        for (auto& entry : m_changes) {
-            m_result.changed.push_back(std::move(entry.second));
-        }
+        std::ranges::move(m_changes | std::views::values, std::back_inserter(m_result.changed));
         // With no cause in sight, a shape that differs is itself the difference.
         if (m_result.isSame()) {
             m_result.changed = std::exchange(m_result.consequences, {});
@@ -101,23 +107,16 @@ private:
         }
     }
 
-    static bool readsAny(const Node& node, const Table<NodeId, bool>& marks)
+    static bool readsAny(const SkeletonNode& node, const Table<NodeId, bool>& marks)
     {
         const auto isMarked = [&](const Operand& operand) { return operand.source.node && marks[operand.source.node]; };
         return (node.owner && marks[node.owner]) || std::ranges::any_of(node.operands, isMarked);
     }
 
-    void markWhatFollowsAdditions()
-    {
-        for (const NodeId id : m_b.partners.ids()) {
-            m_followsAddition[id] = !m_b.partners[id] || readsAny(m_b.skeleton.nodes[id], m_followsAddition);
-        }
-    }
-
     Status compareNodes(NodeId id)
     {
-        const Node& a = m_a.skeleton.nodes[id];
-        const Node& b = m_b.skeleton.nodes[m_a.partners[id]];
+        const SkeletonNode& a = m_a.skeleton.nodes[id];
+        const SkeletonNode& b = m_b.skeleton.nodes[m_a.partners[id]];
         bool isChanged = false;
         if (a.role == Role::Op) {
             ++m_result.matchedOps;
@@ -144,7 +143,7 @@ private:
                 hasOtherConstants |= m_a.program().typeOf(before.value) != m_b.program().typeOf(after.value);
             } else {
                 hasOtherConstants |= compareLiterals(before, after);
-                SHEARS_TRY(compareHeldTensors(before.value, after.value));
+                SHEARS_TRY(compareStoredTensors(before.value, after.value));
             }
         }
         const bool follows = readsAny(a, m_mayBeReshaped) || m_followsAddition[m_a.partners[id]] || hasOtherConstants;
@@ -160,19 +159,19 @@ private:
     {
         const std::string_view kind = sharedKind(m_a.program().ops[a], m_a.skeleton.flow.definition(a));
         bool differs = false;
-        const auto report = [&](const Attribute* x, const Attribute* y) {
-            note(a, b, Aspect::Attribute, describeChange(x, y));
+        const auto report = [&](std::string text) {
+            note(a, b, Aspect::Attribute, std::move(text));
             differs = true;
         };
         for (const Attribute& x : before) {
             const Attribute* y = findAttribute(after, x.name);
             if (y != nullptr ? !haveSameValue(x, *y) : mattersAlone(kind, x, m_isAcross)) {
-                report(&x, y);
+                report(describeChange(&x, y));
             }
         }
         for (const Attribute& y : after) {
             if (findAttribute(before, y.name) == nullptr && mattersAlone(kind, y, m_isAcross)) {
-                report(nullptr, &y);
+                report(describeChange(nullptr, &y));
             }
         }
         const Op& first = m_a.program().ops[a];
@@ -181,11 +180,11 @@ private:
             const auto name = [](const Op& op) {
                 return printable(fmt::format("{}{}{}", op.domain, op.domain.empty() ? "" : ".", op.type));
             };
-            note(a, b, Aspect::Attribute, say("type: {} → {}", name(first), name(second)));
-            differs = true;
+            report(say("type: {} → {}", name(first), name(second)));
         }
-        // An ONNX op of another opset may mean something else with the same attributes. Once is enough to say so.
-        if (m_a.program().format->namesEveryValue && first.version != second.version &&
+        // An op of another version of its domain may mean something else with the same attributes. Once is enough to
+        // say so.
+        if (!m_isAcross && !first.domain.empty() && first.version != second.version &&
             m_otherOpsets.insert(first.domain).second) {
             note(a, b, Aspect::Attribute, say("the model's opset: {} → {}", first.version, second.version));
         }
@@ -194,8 +193,8 @@ private:
 
     bool compareLiterals(const Source& before, const Source& after)
     {
-        const OpId a = m_a.program().values[before.value].writer;
-        const OpId b = m_b.program().values[after.value].writer;
+        const OpId a = m_a.writerOf(before.value);
+        const OpId b = m_b.writerOf(after.value);
         const auto [known, isNew] = m_literalPairs.try_emplace({a, b}, false);
         if (isNew) {
             known->second =
@@ -206,10 +205,10 @@ private:
     }
 
     /// The attributes of a literal may tell neither its shape nor, if it is large, its elements.
-    Status compareHeldTensors(ValueId before, ValueId after)
+    Status compareStoredTensors(ValueId before, ValueId after)
     {
-        const OpId a = m_a.program().values[before].writer;
-        const OpId b = m_b.program().values[after].writer;
+        const OpId a = m_a.writerOf(before);
+        const OpId b = m_b.writerOf(after);
         return m_isAcross || m_literalPairs[{a, b}] ? Status() : compareWeights(a, b, before, after);
     }
 
@@ -232,20 +231,16 @@ private:
             text = *contents;
         }
         if (!text.empty()) {
-            note(
-                a, b, Aspect::Weight,
-                fmt::format("{} {}: {}", first.isWeight ? say("weight") : say("constant"), quote(labelOf(first)), text),
-                before);
+            const std::string noun = first.isWeight ? say("weight") : say("constant");
+            note(a, b, Aspect::Weight, fmt::format("{} {}: {}", noun, quote(labelOf(first)), text), before);
         }
         return {};
     }
 
     /// Returns whether a type differs.
-    bool compareResults(const Node& a, const Node& b, bool isConsequence)
+    bool compareResults(const SkeletonNode& a, const SkeletonNode& b, bool isConsequence)
     {
-        const auto isRead = [this](const Spelling::Written& result) -> bool {
-            return m_a.skeleton.isRead[result.value];
-        };
+        const auto isRead = [this](const auto& result) -> bool { return m_a.skeleton.isRead[result.value]; };
         const bool isAnyRead = std::ranges::any_of(a.results, isRead);
         std::vector<Detail> details;
         for (std::size_t i = 0; i < a.results.size(); ++i) {
@@ -276,7 +271,7 @@ private:
         return !details.empty();
     }
 
-    void compareEnds(const Node& a, const Node& b)
+    void compareEnds(const SkeletonNode& a, const SkeletonNode& b)
     {
         const Endpoint& before = m_a.skeleton.endpointOf(a);
         const Endpoint& after = m_b.skeleton.endpointOf(b);
@@ -293,16 +288,16 @@ private:
         }
     }
 
-    /// A legacy program without feed and fetch ops has inputs and outputs only in that Shears infers them.
-    static bool isInferred(const Side& side, const Node& end)
+    /// A program without feed and fetch ops has inputs and outputs only in that Shears infers them.
+    static bool isInferred(const Side& side, const SkeletonNode& end)
     {
-        return !end.op && side.program().format->rewritesNames;
+        return !end.op && side.program().blocks[topBlock].parameters.empty();
     }
 
-    /// Among the ends that both have, so that one more does not move all others.
+    /// Positions are counted among the ends that both models have, so that one more does not move all others.
     void compareOrder(Role role)
     {
-        std::vector<std::pair<const Node*, const Node*>> ends;
+        std::vector<std::pair<const SkeletonNode*, const SkeletonNode*>> ends;
         std::vector<std::uint32_t> positions;
         for (const NodeId id : m_a.partners.ids()) {
             if (m_a.skeleton.nodes[id].role == role && m_a.partners[id]) {
@@ -321,7 +316,8 @@ private:
         }
     }
 
-    /// By their names, since they have no place in the structure; but contents that only changed names are the same.
+    /// Such weights have no place in the structure, so they are paired by name, unless equal contents only changed
+    /// names.
     Status compareUnreadWeights()
     {
         const auto unread = [](const Side& side) {
@@ -351,14 +347,13 @@ private:
             if (const auto same = contents.find(m_a.digests[weight.variable]); same != contents.end()) {
                 contents.erase(same);
             } else if (const auto namesake = after.find(name); namesake != after.end()) {
-                SHEARS_TRY(compareWeights(weight.writer, m_b.program().values[namesake->second].writer, value,
-                                          namesake->second));
+                SHEARS_TRY(compareWeights(weight.writer, m_b.writerOf(namesake->second), value, namesake->second));
             }
         }
         return {};
     }
 
-    /// The ops without a counterpart, each with a node that is it or that reads it.
+    /// Lists the ops without a counterpart, each with a node that is it or that reads it.
     std::map<OpId, NodeId> unmatchedOps(const Side& side)
     {
         const bool isFirst = &side == &m_a;
@@ -368,11 +363,12 @@ private:
         }
         std::map<OpId, NodeId> ops;
         for (const NodeId id : side.partners.ids()) {
-            const Node& node = side.skeleton.nodes[id];
-            for (const Operand& operand : m_isAcross ? std::span<const Operand>() : node.operands) {
+            const SkeletonNode& node = side.skeleton.nodes[id];
+            for (const Operand& operand : node.operands) {
+                // Across formats a literal may be an attribute on the other side, so one without a pair is no news.
                 const bool isLiteral = operand.source.kind == Source::Kind::Literal;
-                if (isLiteral && !isPaired[side.program().values[operand.source.value].writer]) {
-                    ops.emplace(side.program().values[operand.source.value].writer, id);
+                if (!m_isAcross && isLiteral && !isPaired[side.writerOf(operand.source.value)]) {
+                    ops.emplace(side.writerOf(operand.source.value), id);
                 }
             }
             if (side.partners[id] || node.role == Role::Joint || isInferred(side, node)) {
@@ -391,16 +387,9 @@ private:
         return ops;
     }
 
-    void listRemoved()
-    {
-        for (const auto& entry : unmatchedOps(m_a)) {
-            m_result.removed.push_back(entry.first);
-        }
-    }
-
     void listAdded()
     {
-        const Table<NodeId, Node>& nodes = m_b.skeleton.nodes;
+        const Table<NodeId, SkeletonNode>& nodes = m_b.skeleton.nodes;
         Table<NodeId, OpId> places(nodes.size());
         for (const NodeId id : nodes.ids()) {
             NodeId latest;
@@ -430,7 +419,7 @@ private:
     bool m_isAcross;
     Comparison m_result;
     std::map<std::tuple<OpId, OpId, ValueId>, Change> m_changes;
-    /// With whether they differ.
+    /// For each pair of literals that was compared, whether they differ.
     std::map<std::pair<OpId, OpId>, bool> m_literalPairs;
     std::set<std::pair<VariableId, VariableId>> m_weightPairs;
     std::set<std::string_view> m_otherOpsets;
@@ -441,7 +430,7 @@ private:
     Table<NodeId, bool> m_followsAddition;
 };
 
-/// Why a model's weights cannot be compared; empty if they can.
+/// Says why a model's weights cannot be compared, and nothing if they can.
 std::string troubleWithWeights(const Model& model)
 {
     if (!model.weights.problems.empty()) {
@@ -451,7 +440,7 @@ std::string troubleWithWeights(const Model& model)
     return lacksThem ? say("No weights were found for {}.", quotePath(model.programFile)) : "";
 }
 
-/// One of four equal parts of the work.
+/// Reports one of the four parts of the work as a quarter of the whole.
 Progress quarter(const Progress& progress, std::uint64_t index)
 {
     constexpr std::uint64_t steps = 100;
@@ -471,11 +460,7 @@ std::string_view nameOf(Aspect aspect)
 
 std::string Change::what() const
 {
-    std::string text;
-    for (const Detail& detail : details) {
-        text += (text.empty() ? "" : "; ") + detail.text;
-    }
-    return text;
+    return fmt::format("{}", fmt::join(details | std::views::transform(&Detail::text), "; "));
 }
 
 std::string Comparison::summary() const
@@ -492,7 +477,7 @@ std::string Comparison::summary() const
 
 Result<Comparison> compareModels(const Document& first, const Document& second, const Progress& progress)
 {
-    const bool isAcross = first.program().format->name != second.program().format->name;
+    const bool isAcross = first.program().format != second.program().format;
     const auto skeletonOf = [isAcross](const Document* document) {
         return std::make_unique<Skeleton>(document->program(), document->flow(), isAcross);
     };
@@ -525,14 +510,16 @@ Result<Comparison> compareModels(const Document& first, const Document& second, 
     }
     comparison->comparedWeights = troubles.empty();
     if (!troubles.empty()) {
-        comparison->warnings.push_back(say("{} Weights were compared by their shapes alone.", troubles.front()));
+        comparison->warnings.push_back(
+            diagnostic({"weights-not-compared"}, "{} Weights were compared by their shapes alone.", troubles.front()));
         return comparison;
     }
     for (const ValueId id : first.program().values.ids()) {
         const Value& value = first.program().values[id];
         if (value.origin == Origin::Weight && (*digestsA)[value.variable] == 0) {
-            comparison->warnings.push_back(say("The weight {} cannot be read, and was compared by its shape alone.",
-                                               quote(labelOf(first.program(), id))));
+            comparison->warnings.push_back(diagnostic(
+                {"weights-not-compared"}, "The weight {} cannot be read, and was compared by its shape alone.",
+                quote(labelOf(first.program(), id))));
         }
     }
     return comparison;

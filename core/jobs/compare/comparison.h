@@ -7,7 +7,7 @@ namespace shears::compare {
 
 enum class Aspect : std::uint8_t { Attribute, Weight, Shape, Wiring, Interface };
 
-/// "attribute", "weight" and so on.
+/// Gives the word that JSON has for it: "attribute", "weight" and so on.
 std::string_view nameOf(Aspect aspect);
 
 struct Detail {
@@ -21,7 +21,7 @@ struct Change {
     /// Either is none for an input, an output or an unread weight that has no op in its file.
     OpId a;
     OpId b;
-    /// Then what it is about, if the first model has that.
+    /// If an op is missing, this is the value that the change is about, provided that the first model has it.
     ValueId value;
     std::vector<Detail> details;
 
@@ -29,7 +29,7 @@ struct Change {
 };
 
 struct Addition {
-    /// Of the second model.
+    /// This is an op of the second model.
     OpId op;
     /// The op of the first model that it replaces, or else would follow or precede. It may be none.
     OpId beside;
@@ -50,17 +50,17 @@ struct Comparison {
     /// Ops that are as they were, but whose results have other shapes because of a difference before them.
     std::vector<Change> consequences;
 
-    /// The ops that have a counterpart, changed or not.
+    /// Counts the ops that have a counterpart, changed or not.
     std::size_t matchedOps = 0;
     bool comparedWeights = false;
     /// The inputs and the computed values that take each other's place.
     std::vector<ValuePair> values;
     /// Sentences on what is no difference, but worth knowing: an input or output under another name.
     std::vector<std::string> notes;
-    std::vector<std::string> warnings;
+    Diagnostics warnings;
 
     bool isSame() const { return added.empty() && removed.empty() && changed.empty(); }
-    /// "2 ops added, 1 changed", or "No difference".
+    /// Gives a clause such as "2 ops added, 1 changed", or "No difference".
     std::string summary() const;
 };
 

@@ -6,14 +6,20 @@
 #include "core/tensor/rearrange.h"
 
 #include <cmath>
+#include <ranges>
 #include <unordered_set>
+
+// A dump {"conv1.tmp_0": A, "layer7": B} is matched in one run of the model. A names a variable, and is compared with
+// it. B names none, so it is held against every tensor of its shape: first by a sample, then whole. It keeps its few
+// nearest candidates, and when the run is over it takes the best that no other array has.
 
 namespace shears::compare {
 namespace {
 
 /// How many tensors stay in the running for each key without a name.
 constexpr std::size_t mostCandidates = 8;
-/// For an array that differs from a tensor to count as that tensor, and for it to be read whole.
+/// An array that differs from a tensor counts as that tensor only above the first correlation, and is read whole only
+/// if their samples reach the second.
 constexpr double leastCorrelation = 0.9;
 constexpr double leastSampleCorrelation = 0.4;
 
@@ -29,7 +35,7 @@ std::vector<double> sampleOf(const Tensor& tensor)
     return sample;
 }
 
-/// The sum of the squared differences, of the elements that are finite in both.
+/// Sums the squared differences of the elements that are finite in both.
 double distanceBetween(std::span<const double> a, std::span<const double> b)
 {
     double sum = 0;
@@ -39,7 +45,7 @@ double distanceBetween(std::span<const double> a, std::span<const double> b)
     return sum;
 }
 
-/// NaN if either is constant, or if they are so few that chance could explain any.
+/// Gives NaN if either is constant, or if they are so few that chance could explain any.
 double correlationOf(std::span<const double> a, std::span<const double> b)
 {
     constexpr double leastCount = 16;
@@ -63,20 +69,20 @@ double correlationOf(std::span<const double> a, std::span<const double> b)
     return count >= leastCount ? products / std::sqrt(squaresA * squaresB) : NAN;
 }
 
-struct Sighting {
-    /// Its place in the run.
+struct Candidate {
+    /// The run had shown so many values before it.
     std::size_t serial = 0;
     DumpMatch match;
     double distance = 0;
 };
 
 /// An array whose key names nothing, with the tensors that it may be, the nearest first.
-struct Stray {
+struct UnnamedArray {
     std::string_view key;
     const Tensor* tensor = nullptr;
     std::vector<double> sample;
-    std::vector<Sighting> candidates;
-    /// Of the nearest samples so far, in ascending order.
+    std::vector<Candidate> candidates;
+    /// The distances of the nearest samples so far, in ascending order.
     std::vector<double> sampleDistances;
 };
 
@@ -92,127 +98,126 @@ public:
         const Program& program = m_document.program();
         WeightLoader loader(m_document.model());
         for (const auto& [key, tensor] : m_dump) {
-            std::vector<std::string> otherWrites;
+            Diagnostics otherWrites;
             const auto value = m_document.names().findValue(key, Purpose::Target, otherWrites);
             if (value && program.values[*value].origin == Origin::Weight) {
                 const auto weight = loader.load(program.variableOf(*value));
                 SHEARS_TRY(weight);
-                m_sightings[key] = sight(key, *value, true, *weight);
+                m_matches[key] = compareArray(key, *value, true, *weight);
             } else if (value) {
                 m_keysByValue.emplace(*value, key);
             } else if (auto sample = unlessRefused([&] { return sampleOf(tensor); }); sample && !sample->empty()) {
-                m_strays[padded(tensor.dims, 1)].push_back({key, &tensor, std::move(*sample)});
+                m_unnamed[padded(tensor.dims, 1)].push_back({key, &tensor, std::move(*sample)});
             }
         }
         return {};
     }
 
-    bool look(ValueId value, const Datum& datum)
+    bool noteValue(ValueId value, const Datum& datum)
     {
         ++m_serial;
-        const auto [first, end] = m_keysByValue.equal_range(value);
         if (datum.failure && m_result.warnings.empty()) {
-            m_result.warnings.push_back(say("{}. What depends on it was not compared.", *datum.failure));
+            m_result.warnings.push_back(
+                diagnostic({"not-compared"}, "{}. What depends on it was not compared.", *datum.failure));
         }
         if (datum.kind != Datum::Kind::Tensor || !datum.tensor.hasData()) {
             return true;
         }
-        for (auto entry = first; entry != end; ++entry) {
-            m_sightings[entry->second] = sight(entry->second, value, true, datum.tensor);
+        for (auto [entry, end] = m_keysByValue.equal_range(value); entry != end; ++entry) {
+            m_matches[entry->second] = compareArray(entry->second, value, true, datum.tensor);
         }
-        const auto strays = m_strays.find(padded(datum.tensor.dims, 1));
-        if (strays != m_strays.end()) {
+        const auto arrays = m_unnamed.find(padded(datum.tensor.dims, 1));
+        if (arrays != m_unnamed.end()) {
             // A tensor of a type that has no numbers is no candidate.
-            std::ignore = unlessRefused([&] { offer(strays->second, value, inUsualOrder(datum.tensor)); });
+            std::ignore = unlessRefused([&] { offer(arrays->second, value, inUsualOrder(datum.tensor)); });
         }
         return true;
     }
 
     DumpComparison finish()
     {
-        placeStrays();
-        std::vector<Sighting> sightings;
+        placeUnnamed();
+        std::vector<Candidate> ordered;
         for (const auto& entry : m_dump) {
-            if (const auto found = m_sightings.find(entry.first); found != m_sightings.end()) {
-                sightings.push_back(std::move(found->second));
+            if (const auto found = m_matches.find(entry.first); found != m_matches.end()) {
+                ordered.push_back(std::move(found->second));
             } else {
                 m_result.unmatched.push_back(entry.first);
             }
         }
-        std::ranges::stable_sort(sightings, {}, &Sighting::serial);
-        for (Sighting& sighting : sightings) {
-            m_result.comparedResults |= m_document.program().values[sighting.match.value].origin == Origin::Result;
-            m_result.matches.push_back(std::move(sighting.match));
+        std::ranges::stable_sort(ordered, {}, &Candidate::serial);
+        for (Candidate& candidate : ordered) {
+            m_result.comparedResults |= m_document.program().values[candidate.match.value].origin == Origin::Result;
+            m_result.matches.push_back(std::move(candidate.match));
         }
         return std::move(m_result);
     }
 
 private:
-    Sighting sight(std::string_view key, ValueId value, bool isByName, const Tensor& computed) const
+    Candidate compareArray(std::string_view key, ValueId value, bool isByName, const Tensor& computed) const
     {
         Tensor dumped = m_dump.find(key)->second;
         // Devices often dump a tensor as a bare list of numbers.
         if (dumped.rank() == 1 && dumped.count() == computed.count()) {
             dumped.dims = computed.dims;
         }
-        const Gap gap = gapBetween(computed, dumped);
+        const Difference gap = differenceOf(computed, dumped, Strictness::Numbers);
         return {m_serial, {std::string(key), value, isByName, gap, !gap.isWithin(m_tolerance)}};
     }
 
-    void offer(std::vector<Stray>& strays, ValueId value, const Tensor& computed) const
+    void offer(std::vector<UnnamedArray>& arrays, ValueId value, const Tensor& computed) const
     {
         const std::vector<double> sample = sampleOf(computed);
         std::vector<double> numbers;
-        for (Stray& stray : strays) {
-            const double sampleDistance = distanceBetween(sample, stray.sample);
-            std::vector<double>& nearest = stray.sampleDistances;
-            const bool isSettled = stray.candidates.size() == mostCandidates && !stray.candidates.back().match.differs;
+        for (UnnamedArray& array : arrays) {
+            const double sampleDistance = distanceBetween(sample, array.sample);
+            std::vector<double>& nearest = array.sampleDistances;
+            const bool isSettled = array.candidates.size() == mostCandidates && !array.candidates.back().match.differs;
             if (isSettled || (nearest.size() == mostCandidates && sampleDistance > nearest.back()) ||
-                correlationOf(sample, stray.sample) < leastSampleCorrelation) {
+                correlationOf(sample, array.sample) < leastSampleCorrelation) {
                 continue;
             }
             nearest.insert(std::ranges::upper_bound(nearest, sampleDistance), sampleDistance);
             nearest.resize(std::min(nearest.size(), mostCandidates));
 
-            Sighting sighting = sight(stray.key, value, false, computed);
+            Candidate candidate = compareArray(array.key, value, false, computed);
             if (numbers.empty()) {
                 numbers = computed.numbers();
             }
-            const std::vector<double> dumped = stray.tensor->numbers();
-            if (sighting.match.differs && !(correlationOf(numbers, dumped) > leastCorrelation)) {
+            const std::vector<double> dumped = array.tensor->numbers();
+            if (candidate.match.differs && !(correlationOf(numbers, dumped) > leastCorrelation)) {
                 continue;
             }
-            sighting.distance = distanceBetween(numbers, dumped);
-            stray.candidates.insert(std::ranges::upper_bound(stray.candidates, rankOf(sighting), {}, rankOf), sighting);
-            stray.candidates.resize(std::min(stray.candidates.size(), mostCandidates));
+            candidate.distance = distanceBetween(numbers, dumped);
+            array.candidates.insert(std::ranges::upper_bound(array.candidates, rankOf(candidate), {}, rankOf),
+                                    candidate);
+            array.candidates.resize(std::min(array.candidates.size(), mostCandidates));
         }
     }
 
-    static std::pair<bool, double> rankOf(const Sighting& sighting)
+    static std::pair<bool, double> rankOf(const Candidate& candidate)
     {
-        return {sighting.match.differs, sighting.distance};
+        return {candidate.match.differs, candidate.distance};
     }
 
     /// Those that agree with a tensor choose first. One that differs cannot have a tensor that is taken.
-    void placeStrays()
+    void placeUnnamed()
     {
         std::unordered_set<ValueId> taken;
-        for (const auto& entry : m_sightings) {
+        for (const auto& entry : m_matches) {
             taken.insert(entry.second.match.value);
         }
         for (const bool differs : {false, true}) {
-            for (const auto& entry : m_strays) {
-                for (const Stray& stray : entry.second) {
-                    if (stray.candidates.empty() || stray.candidates.front().match.differs != differs) {
-                        continue;
-                    }
-                    const auto free = std::ranges::find_if(stray.candidates, [&](const Sighting& candidate) {
-                        return candidate.match.differs == differs && !taken.contains(candidate.match.value);
-                    });
-                    if (free != stray.candidates.end() || !differs) {
-                        m_sightings[stray.key] = free != stray.candidates.end() ? *free : stray.candidates.front();
-                        taken.insert(m_sightings[stray.key].match.value);
-                    }
+            for (const UnnamedArray& array : m_unnamed | std::views::values | std::views::join) {
+                if (array.candidates.empty() || array.candidates.front().match.differs != differs) {
+                    continue;
+                }
+                const auto free = std::ranges::find_if(array.candidates, [&](const Candidate& candidate) {
+                    return candidate.match.differs == differs && !taken.contains(candidate.match.value);
+                });
+                if (free != array.candidates.end() || !differs) {
+                    m_matches[array.key] = free != array.candidates.end() ? *free : array.candidates.front();
+                    taken.insert(m_matches[array.key].match.value);
                 }
             }
         }
@@ -223,10 +228,10 @@ private:
     double m_tolerance;
     std::size_t m_serial = 0;
     std::multimap<ValueId, std::string_view> m_keysByValue;
-    /// By their shapes.
-    std::map<Dims, std::vector<Stray>> m_strays;
-    /// By their keys. In a loop, of the last turn.
-    std::map<std::string_view, Sighting> m_sightings;
+    /// The key is the shape, since only a tensor of that shape can be the array.
+    std::map<Dims, std::vector<UnnamedArray>> m_unnamed;
+    /// The tensor found for each array's key. In a loop, the last iteration counts.
+    std::map<std::string_view, Candidate> m_matches;
     DumpComparison m_result;
 };
 
@@ -270,7 +275,8 @@ Result<DumpComparison> compareWithDump(const Document& document, const Inputs& i
     SHEARS_TRY(plan);
     DumpMatcher matcher(document, dump, tolerance);
     SHEARS_TRY(matcher.sortKeys());
-    SHEARS_TRY(watchRun(document, *plan, inputs, std::bind_front(&DumpMatcher::look, &matcher), progress));
+    SHEARS_TRY(watchRun(document, *plan, inputs,
+                        {.onValue = std::bind_front(&DumpMatcher::noteValue, &matcher), .progress = progress}));
     return matcher.finish();
 }
 

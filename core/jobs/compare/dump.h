@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/jobs/compare/gap.h"
 #include "core/jobs/compare/watching.h"
+#include "core/tensor/difference.h"
 #include "core/tensor/numpy_files.h"
 
 namespace shears::compare {
@@ -9,28 +9,28 @@ namespace shears::compare {
 struct DumpMatch {
     std::string key;
     ValueId value;
-    /// Otherwise by its shape and values.
+    /// If not, the array was recognised by its shape and its values.
     bool isByName = true;
-    Gap gap;
+    Difference gap;
     bool differs = false;
 };
 
 /// How the tensors that were dumped somewhere differ from those that Shears computes.
 struct DumpComparison {
-    /// In the order in which the model computes them.
+    /// They are in the order in which the model computes the tensors.
     std::vector<DumpMatch> matches;
     std::vector<std::string> unmatched;
     /// Whether more was compared than inputs and weights.
     bool comparedResults = false;
-    std::vector<std::string> warnings;
+    Diagnostics warnings;
 
-    /// Null if none differs.
+    /// Gives null if no array differs.
     const DumpMatch* firstDivergence() const;
-    /// "3 of 40 tensors differ".
+    /// Gives a clause such as "3 of 40 tensors differ".
     std::string summary() const;
 };
 
-/// The arrays that have the name of one of the plan's inputs.
+/// Picks the arrays that have the name of one of the plan's inputs.
 Inputs inputsInDump(const Plan& plan, const NamedTensors& dump);
 
 /// Runs the model, and finds the tensor that each array stands for: the one that its key names, or else the nearest of

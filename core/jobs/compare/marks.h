@@ -11,7 +11,7 @@ namespace shears::compare {
 
 using Marks = Table<OpId, diagram::Badge>;
 
-/// The op that stands for a change or a value: its own, its writer, or else its first reader. It may be none.
+/// Gives the op that stands for a change or a value, if any: its own, its writer, or else its first reader.
 OpId opOf(const Document& first, const Change& change);
 OpId opOf(const Document& first, ValueId value);
 

@@ -2,21 +2,26 @@
 
 #include "core/base/text.h"
 #include "core/engines/inputs.h"
-#include "core/engines/native/executor.h"
 #include "core/engines/recording.h"
 
 namespace shears::compare {
 
 Result<Plan> planToWatch(const Document& document)
 {
-    SHEARS_TRY(checkRunnable(document.model()));
+    SHEARS_TRY(engines::engineFor(document));
     return engines::planForEverything(document, isTrainingProgram(document.program()));
 }
 
-Status watchRun(const Document& document, const Plan& plan, const Inputs& inputs, const Watcher& watcher,
-                const Progress& progress)
+Result<Inputs> completeInputs(const Document& document, const InputSource& source, Inputs known)
 {
-    bool goesOn = true;
+    const auto plan = planToWatch(document);
+    SHEARS_TRY(plan);
+    SHEARS_TRY(source(document, plan->inputs, known));
+    return known;
+}
+
+Status watchRun(const Document& document, const Plan& plan, const Inputs& inputs, engines::RunOptions options)
+{
     std::vector<Tensor> fed;
     for (const CutEnd& input : plan.inputs) {
         const auto given = inputs.find(input.value);
@@ -25,27 +30,16 @@ Status watchRun(const Document& document, const Plan& plan, const Inputs& inputs
         if (!tensor) {
             return tl::unexpected(document.inFile(tensor.error()));
         }
-        goesOn = goesOn && watcher(input.value, fed.emplace_back(*tensor));
+        fed.push_back(*tensor);
     }
-    auto executor = engines::Executor::create(document, plan);
-    SHEARS_TRY(executor);
-    engines::RunOptions options;
-    options.progress = [&](std::uint64_t done, std::uint64_t total) {
-        return goesOn && (!progress || progress(done, total));
+    options.onValue = [&document, show = std::move(options.onValue)](ValueId value, const Datum& datum) {
+        const bool isArgument = document.program().values[value].origin == Origin::Argument;
+        return isArgument || (datum.kind == Datum::Kind::Unset && !datum.failure) || show(value, datum);
     };
-    options.after = [&](OpId id, const engines::Scope& scope) {
-        const Program& program = document.program();
-        const Op& op = program.ops[id];
-        for (const Output& output : op.kind == OpKind::Compute ? op.outputs : std::span<const Output>()) {
-            const bool isNew = output.value && program.values[output.value].writer == id;
-            const Datum* datum = isNew ? scope.find(output.variable) : nullptr;
-            if (goesOn && datum != nullptr && (datum->kind != Datum::Kind::Unset || datum->failure)) {
-                goesOn = watcher(output.value, *datum);
-            }
-        }
-    };
-    const auto outputs = executor->run(fed, options);
-    return outputs || !goesOn ? Status() : fail(outputs);
+    const auto runner = engines::makeRunner(document, plan);
+    SHEARS_TRY(runner);
+    SHEARS_TRY((*runner)->run(fed, options));
+    return {};
 }
 
 } // namespace shears::compare

@@ -1,22 +1,22 @@
 #pragma once
 
-#include "core/base/progress.h"
-#include "core/document/document.h"
-#include "core/tensor/tensor.h"
+#include "core/engines/engine.h"
 
 namespace shears::compare {
 
 /// The tensors for a model's inputs.
 using Inputs = std::map<ValueId, Tensor>;
 
-/// Computes all that a model computes; a training program, as for inference.
+/// Adds a tensor to `known` for each of a model's inputs that it lacks: from a file, say, or as the user chose.
+using InputSource = std::function<Status(const Document& document, std::span<const CutEnd> inputs, Inputs& known)>;
+
+/// Gives a plan that computes all that a model computes. A training program is run as for inference.
 Result<Plan> planToWatch(const Document& document);
 
-/// Returning false ends the run.
-using Watcher = std::function<bool(ValueId value, const Datum& datum)>;
+/// Adds what the source gives for the inputs that `known` lacks.
+Result<Inputs> completeInputs(const Document& document, const InputSource& source, Inputs known = {});
 
-/// Runs the plan, and shows the watcher each input and then each result as it arises; in a loop, on every turn.
-Status watchRun(const Document& document, const Plan& plan, const Inputs& inputs, const Watcher& watcher,
-                const Progress& progress);
+/// Runs the plan for the sake of `options.onValue`, which sees only inputs and what ops wrote or failed to write.
+Status watchRun(const Document& document, const Plan& plan, const Inputs& inputs, engines::RunOptions options);
 
 } // namespace shears::compare

@@ -2,9 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/formats/weight_loader.h"
-#include "core/tensor/convert.h"
+#include "core/tensor/difference.h"
 
-#include <cmath>
 #include <cstring>
 
 namespace shears::compare {
@@ -17,7 +16,7 @@ class Payloads {
 public:
     explicit Payloads(const Model& model) : m_model(model), m_loader(model) {}
 
-    /// Goes to a variable's payload, and returns its size. None if it has none that can be read.
+    /// Goes to a variable's payload and returns its size, or nothing if it has no payload that can be read.
     std::optional<std::uint64_t> open(VariableId id)
     {
         const Variable& variable = m_model.program.variables[id];
@@ -33,7 +32,7 @@ public:
         return m_decoded.hasData() ? std::optional(m_decoded.byteCount()) : std::nullopt;
     }
 
-    /// The piece that begins at `start`. It is valid until the next call.
+    /// Reads the piece that begins at `start`. It is valid until the next call.
     Result<std::string_view> read(std::uint64_t start)
     {
         if (m_record == nullptr) {
@@ -73,30 +72,12 @@ bool needsDigest(const Model& model, ValueId id)
             std::ranges::count(model.program.attributes(value.writer), Attribute::Kind::Unknown, &Attribute::kind) > 0);
 }
 
-std::vector<double> numbersOf(std::string_view piece, DType dtype)
+Tensor tensorOf(std::string_view piece, DType dtype)
 {
-    const Tensor tensor = Tensor::allocate(dtype, {static_cast<std::int64_t>(piece.size() / elementSize(dtype))});
+    Tensor tensor = Tensor::allocate(dtype, {static_cast<std::int64_t>(piece.size() / elementSize(dtype))});
     std::memcpy(tensor.memory.get(), piece.data(), tensor.byteCount());
-    return tensor.numbers();
+    return tensor;
 }
-
-struct Tally {
-    std::uint64_t differing = 0;
-    double largest = 0;
-
-    void add(std::string_view a, std::string_view b, DType dtype)
-    {
-        const std::vector<double> before = numbersOf(a, dtype);
-        const std::vector<double> after = numbersOf(b, dtype);
-        for (std::size_t i = 0; i < before.size(); ++i) {
-            if (before[i] != after[i] && !(std::isnan(before[i]) && std::isnan(after[i]))) {
-                const double difference = std::abs(before[i] - after[i]);
-                largest = std::isnan(difference) ? HUGE_VAL : std::max(largest, difference);
-                ++differing;
-            }
-        }
-    }
-};
 
 } // namespace
 
@@ -137,28 +118,34 @@ Result<std::string> describeContents(const Model& a, VariableId weightA, const M
     if (!size || size != second.open(weightB) || type.kind != TypeKind::Tensor || elementSize(type.dtype) == 0) {
         return vague;
     }
-    Tally tally;
+    Difference total;
     for (std::uint64_t start = 0; start < *size; start += pieceSize) {
         const auto before = first.read(start);
         const auto after = second.read(start);
         SHEARS_TRY(before);
         SHEARS_TRY(after);
-        if (*before != *after && !unlessRefused([&] { tally.add(*before, *after, type.dtype); })) {
+        const auto piece = unlessRefused([&] {
+            return differenceOf(tensorOf(*before, type.dtype), tensorOf(*after, type.dtype), Strictness::Types);
+        });
+        // Pieces that cannot be read as numbers are a mismatch in no element.
+        if (!piece || (piece->count == 0 && !piece->mismatch.empty())) {
             return vague;
         }
+        total.count += piece->count;
+        total.largest = std::max(total.largest, piece->largest);
         if (progress && !progress(start, *size)) {
             return fail("Comparing was cancelled.");
         }
     }
-    if (tally.differing == 0) {
+    if (total.count == 0) {
         return say("the same values in other bits");
     }
     if (*size == elementSize(type.dtype)) {
-        return say("its value differs by {:.3g}", tally.largest);
+        return say("its value differs by {:.3g}", total.largest);
     }
-    return say("{} of {} {}, by {}{:.3g}", withThousands(tally.differing),
-               counted(*size / elementSize(type.dtype), "value"), tally.differing == 1 ? say("differs") : say("differ"),
-               tally.differing == 1 ? "" : say("up to "), tally.largest);
+    return say("{} of {} {}, by {}{:.3g}", withThousands(total.count),
+               counted(*size / elementSize(type.dtype), "value"), total.count == 1 ? say("differs") : say("differ"),
+               total.count == 1 ? "" : say("up to "), total.largest);
 }
 
 } // namespace shears::compare

@@ -8,10 +8,10 @@
 
 namespace shears::compare {
 
-/// The progress counts bytes.
+/// Hashes the payload of every weight. The progress counts bytes.
 Result<Digests> digestWeights(const Model& model, const Progress& progress);
 
-/// For two weights of one type: "3 of 432 values differ, by up to 0.5".
+/// Says how two weights of one type differ: "3 of 432 values differ, by up to 0.5".
 Result<std::string> describeContents(const Model& a, VariableId weightA, const Model& b, VariableId weightB,
                                      const Progress& progress);
 

@@ -7,8 +7,10 @@ void addMarks(const Diagram& diagram, const Badges& badges, Table<NodeId, NodeBa
 {
     const Program& program = diagram.program();
     Table<BlockId, NodeId> blockNodes(program.blocks.size());
-    for (const NodeId node : diagram.block ? IndexRange<NodeId>(0) : diagram.nodes.ids()) {
-        blockNodes[diagram.nodes[node].block] = node;
+    for (const NodeId node : diagram.nodes.ids()) {
+        if (const BlockId block = diagram.nodes[node].block) {
+            blockNodes[block] = node;
+        }
     }
     for (const auto& [op, badge] : badges.ops) {
         const OpId shown = diagram.block ? program.enclosingOp(op, diagram.block) : OpId();

@@ -14,14 +14,14 @@ struct Badges {
     Table<OpId, std::uint32_t> tints;
 };
 
-/// By whoever set them.
+/// The key is whoever set the badges.
 using BadgeLayers = std::map<const void*, std::shared_ptr<const Badges>>;
 
 /// Both tables are empty if there is nothing to show.
 struct NodeBadges {
     struct Mark {
         Badge badge = Badge::None;
-        /// Of the ops in the node that have that badge.
+        /// So many ops in the node have that badge.
         std::size_t count = 0;
     };
 

@@ -18,7 +18,7 @@ enum class Overlay : std::uint8_t { None, Time, Size };
 
 /// What a run has shown.
 struct Findings {
-    /// For the real shapes. Null before a run.
+    /// Pills take their real shapes from these. It is null before a run.
     std::shared_ptr<const Table<ValueId, Datum>> data;
     Overlay overlay = Overlay::None;
     /// Each op's seconds or bytes.
@@ -48,7 +48,7 @@ struct Row {
 
     Kind kind = Kind::Weight;
     std::string label;
-    /// Several where alike weights share a row.
+    /// There are several where alike weights share a row.
     std::vector<ValueId> values;
     BlockId block;
 };
@@ -59,7 +59,7 @@ struct Pill {
     std::vector<ValueId> bundle;
     /// How many of its edges are too long to draw.
     std::uint32_t stubCount = 0;
-    /// From the node's corner.
+    /// It is measured from the node's corner.
     Rect rect;
 };
 
@@ -73,7 +73,7 @@ struct Node {
         Output,
         /// A value that the block takes from outside.
         Capture,
-        /// A value that changes from turn to turn of a loop.
+        /// A value that changes from one iteration of a loop to the next.
         Argument,
         /// A weight or an unset variable that needs a pill.
         Stored,
@@ -83,13 +83,13 @@ struct Node {
     OpId op;
     FoldId fold;
     BlockId block;
-    /// For an input or an output, its name as such.
+    /// An input or an output has this name as such.
     std::string name;
     std::vector<Row> rows;
     std::vector<Pill> pills;
-    /// From the node's corner.
+    /// It is measured from the node's corner.
     Rect card;
-    /// Under an overlay, from 0 to 1 for the card that takes the most.
+    /// Under an overlay, it runs from 0 to 1 for the card that takes the most.
     std::optional<float> heat;
 
     bool hasCard() const { return kind <= Kind::Block; }
@@ -98,7 +98,7 @@ struct Node {
 struct Diagram {
     std::shared_ptr<const Document> document;
     std::shared_ptr<const Folds> folds;
-    /// None for the graph of blocks.
+    /// The graph of blocks has no block of its own.
     BlockId block;
     Table<NodeId, Node> nodes;
     layout::Problem problem;
@@ -122,11 +122,11 @@ struct Diagram {
 struct Framing {
     BlockId block = topBlock;
     layout::Direction direction = layout::Direction::TopDown;
-    /// If set, only what this plan keeps.
+    /// If this is set, only what the plan keeps is drawn.
     std::shared_ptr<const Plan> onlyKept;
-    /// If set, only this op and those next to it.
+    /// If this is set, only the op and those next to it are drawn.
     OpId neighboursOf;
-    /// Which folds are drawn as one card. Empty for none.
+    /// A closed fold is drawn as one card. With an empty table, nothing is folded.
     Table<FoldId, bool> isClosed;
     Findings findings;
 
@@ -141,9 +141,9 @@ Diagram diagramOfBlocks(std::shared_ptr<const Document> document, const Plan* on
 
 /// Whether a model is large enough to open folded.
 bool opensFolded(const Program& program);
-/// Not so for copies so small that a card would hide nothing.
+/// Every fold is, except a copy so small that a card would hide nothing.
 bool isWorthACard(const Fold& fold);
-/// Every fold that is worth a card.
+/// Closes every fold that is worth a card.
 Table<FoldId, bool> closedFolds(const Folds& folds);
 
 } // namespace shears::diagram

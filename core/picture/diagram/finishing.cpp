@@ -1,7 +1,6 @@
 #include "core/picture/diagram/finishing.h"
 
 #include "core/base/text.h"
-#include "core/picture/diagram/rows.h"
 #include "core/picture/layout/ranking.h"
 
 #include <algorithm>
@@ -9,6 +8,21 @@
 
 namespace shears::diagram {
 namespace {
+
+/// Puts one row in place of the end of a long list.
+void shorten(std::vector<Row>& rows)
+{
+    constexpr std::size_t mostRows = 6;
+    if (rows.size() <= mostRows) {
+        return;
+    }
+    Row more{.kind = Row::Kind::More, .label = say("and {} more", withThousands(rows.size() - mostRows + 1))};
+    for (const Row& row : std::span(rows).subspan(mostRows - 1)) {
+        more.values.insert(more.values.end(), row.values.begin(), row.values.end());
+    }
+    rows.resize(mostRows - 1);
+    rows.push_back(std::move(more));
+}
 
 /// What a block takes from outside stands at its top.
 void raiseCaptures(Diagram& diagram)
@@ -25,6 +39,7 @@ void raiseCaptures(Diagram& diagram)
     }
 }
 
+/// Links that turn out too long become marks on pills and rows of cards.
 void markStubs(Diagram& diagram)
 {
     layout::Ranking& ranking = diagram.problem.ranking;
@@ -42,8 +57,7 @@ void markStubs(Diagram& diagram)
     }
 }
 
-} // namespace
-
+/// Gives a fold with many results one pill for all, and each such pill one link to each reader.
 void bundlePills(Diagram& diagram)
 {
     constexpr std::size_t mostFoldPills = 4;
@@ -65,19 +79,8 @@ void bundlePills(Diagram& diagram)
     diagram.problem.links = std::move(links);
 }
 
-void rankNodes(Diagram& diagram)
-{
-    diagram.problem.ranking = layout::rankBoxes(diagram.nodes.size(), diagram.problem.links);
-    raiseCaptures(diagram);
-    markStubs(diagram);
-    for (Node& node : diagram.nodes) {
-        shorten(node.rows);
-        for (const BlockId block : node.op ? diagram.program().ops[node.op].blocks : std::span<const BlockId>()) {
-            node.rows.push_back({.kind = Row::Kind::Block, .block = block});
-        }
-    }
-}
-
+/// Gives each card its heat, and a row with the amount. A fold has the time of all its ops, and the size of its
+/// largest.
 void addOverlay(Diagram& diagram)
 {
     const Findings& findings = diagram.findings;
@@ -95,12 +98,31 @@ void addOverlay(Diagram& diagram)
     const double most = std::ranges::max(amounts);
     for (const NodeId id : diagram.nodes.ids()) {
         if (Node& node = diagram.nodes[id]; node.hasCard()) {
-            // By the root, since a few ops usually take most.
+            // The heat follows the square root, since a few ops usually take most.
             node.heat = most > 0 ? static_cast<float>(std::sqrt(amounts[id] / most)) : 0;
             node.rows.push_back({Row::Kind::Amount, isTime ? durationText(amounts[id])
                                                            : byteSize(static_cast<std::uint64_t>(amounts[id]))});
         }
     }
+}
+
+} // namespace
+
+void finish(Diagram& diagram)
+{
+    bundlePills(diagram);
+    diagram.problem.ranking = layout::rankBoxes(diagram.nodes.size(), diagram.problem.links);
+    raiseCaptures(diagram);
+    markStubs(diagram);
+    for (Node& node : diagram.nodes) {
+        shorten(node.rows);
+        if (node.op) {
+            for (const BlockId block : diagram.program().ops[node.op].blocks) {
+                node.rows.push_back({.kind = Row::Kind::Block, .block = block});
+            }
+        }
+    }
+    addOverlay(diagram);
 }
 
 } // namespace shears::diagram

@@ -20,7 +20,7 @@ std::string constantText(const Program& program, ValueId value)
     }
     constexpr std::size_t longestList = 8;
     const std::optional<Shape>& shape = program.typeOf(value).shape;
-    const bool isTable = program.format->namesEveryValue && literal != nullptr &&
+    const bool isTable = literal != nullptr && literal->items.size() > 1 &&
                          (literal->items.size() > longestList || (shape && shape->size() > 1));
     if (literal == nullptr || literal->kind != Attribute::Kind::Plain || isTable) {
         return briefText(program.typeOf(value));
@@ -40,21 +40,6 @@ std::string shortTitle(std::string_view title)
     constexpr std::size_t longest = 40;
     const std::size_t separator = title.size() > longest ? title.find_last_of(",+", longest - 3) : title.npos;
     return separator == title.npos ? shortened(title, longest) : printable(title.substr(0, separator + 1)) + " …";
-}
-
-std::size_t countedIn(const Program& program, BlockId block)
-{
-    const std::vector<OpId>& ops = program.blocks[block].ops;
-    return static_cast<std::size_t>(std::ranges::count_if(ops, [&](OpId op) { return isCounted(program.ops[op]); }));
-}
-
-Label countLabel(const Diagram& diagram, const Node& node, const Row& row, const Marks& marks)
-{
-    if (node.kind == Node::Kind::Block) {
-        return {say("block {}", node.block.get()),
-                keptText(marks.keptIn(node.block), countedIn(diagram.program(), node.block))};
-    }
-    return {row.label, keptText(marks.keptIn(node.fold), diagram.folds->all[node.fold].opCount)};
 }
 
 } // namespace
@@ -89,8 +74,7 @@ std::string titleOf(const Folds& folds, FoldId id)
     }
     // Children are numbered after their parent and in their order, so a search finds the position.
     const std::vector<FoldId>& copies = folds.all[fold.parent].children;
-    auto own = std::ranges::lower_bound(copies, id);
-    own = own != copies.end() && *own == id ? own : std::ranges::find(copies, id);
+    const auto own = std::ranges::lower_bound(copies, id);
     return fmt::format("{} {}/{}", title, own - copies.begin() + 1, copies.size());
 }
 
@@ -135,6 +119,10 @@ Category categoryOf(const Diagram& diagram, const Node& node)
 Label labelOf(const Diagram& diagram, const Node& node, const Row& row, const Marks& marks)
 {
     const Program& program = diagram.program();
+    const auto keptInBlock = [&](BlockId block) {
+        const auto counts = [&](OpId op) { return isCounted(program.ops[op]); };
+        return keptText(marks.keptIn(block), std::ranges::count_if(program.blocks[block].ops, counts));
+    };
     switch (row.kind) {
     case Row::Kind::Weight: {
         const bool isOneShape = std::ranges::all_of(row.values, [&](ValueId value) {
@@ -153,10 +141,13 @@ Label labelOf(const Diagram& diagram, const Node& node, const Row& row, const Ma
     case Row::Kind::Block: {
         const std::string_view label = program.blocks[row.block].label;
         return {say("Open block {}{}", row.block.get(), label.empty() ? "" : " · " + shortened(label, longestDetail)),
-                keptText(marks.keptIn(row.block), countedIn(program, row.block))};
+                keptInBlock(row.block)};
     }
     case Row::Kind::Count:
-        return countLabel(diagram, node, row, marks);
+        if (node.kind == Node::Kind::Block) {
+            return {say("block {}", node.block.get()), keptInBlock(node.block)};
+        }
+        return {row.label, keptText(marks.keptIn(node.fold), diagram.folds->all[node.fold].opCount)};
     case Row::Kind::Amount:
         return {diagram.findings.overlay == Overlay::Time ? say("time") : say("size"), row.label};
     case Row::Kind::More:

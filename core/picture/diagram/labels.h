@@ -6,7 +6,7 @@
 
 namespace shears::diagram {
 
-/// Something to the left, and a detail to the right.
+/// The text stands to the left, and the detail to the right.
 struct Label {
     std::string text;
     std::string detail;
@@ -17,14 +17,14 @@ Category categoryOf(const Diagram& diagram, const Node& node);
 Label labelOf(const Diagram& diagram, const Node& node, const Row& row, const Marks& marks);
 Label labelOf(const Diagram& diagram, const Node& node, const Pill& pill);
 
-/// "12 × layer", or "layer 3".
+/// Gives "12 × layer" for a run, and "layer 3/12" for one of its copies.
 std::string titleOf(const Folds& folds, FoldId fold);
-/// "model", or the owner's type, with the arm of a branch: "if · else".
+/// Gives "model", or the owner's type, with the arm of a branch: "if · else".
 std::string titleOf(const Program& program, BlockId block);
-/// "54 ops", or "12 of 54 ops".
+/// Gives "54 ops", or "12 of 54 ops".
 std::string keptText(std::optional<std::size_t> kept, std::size_t total);
 
-/// Loses its middle if it has more than `most` characters.
+/// The text loses its middle if it has more than `most` characters.
 std::string shortened(std::string_view bytes, std::size_t most);
 
 } // namespace shears::diagram

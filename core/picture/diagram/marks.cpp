@@ -7,9 +7,8 @@ namespace shears::diagram {
 Marks::Marks(const Program& program, const Folds& folds, std::shared_ptr<const Plan> plan, const Request& request,
              ValueId preview)
     : m_plan(std::move(plan)),
-      m_keptInFolds(folds.all.size(), 0),
-      m_foldRoles(folds.all.size(), Role::None),
-      m_keptInBlocks(program.blocks.size(), 0)
+      m_kept(countOps(program, folds, [this](OpId op) { return m_plan->keeps(op); })),
+      m_foldRoles(folds.all.size(), Role::None)
 {
     for (const CutEnd& input : m_plan->inputs) {
         m_roles[input.value] = Role::StillNeeded;
@@ -29,27 +28,6 @@ Marks::Marks(const Program& program, const Folds& folds, std::shared_ptr<const P
         const OpId writer = program.values[value].writer;
         for (FoldId fold = writer ? folds.innermost[writer] : FoldId(); fold; fold = folds.all[fold].parent) {
             m_foldRoles[fold] = std::max(m_foldRoles[fold], role);
-        }
-    }
-    for (const OpId op : program.ops.ids()) {
-        if (m_plan->keeps(op) && isCounted(program.ops[op])) {
-            ++m_keptInBlocks[program.ops[op].block];
-            if (const FoldId fold = folds.innermost[op]) {
-                ++m_keptInFolds[fold];
-            }
-        }
-    }
-    // A fold also holds the blocks of its loops and branches.
-    for (const BlockId block : program.blocks.ids()) {
-        for (OpId owner = program.blocks[block].owner; owner; owner = program.blocks[program.ops[owner].block].owner) {
-            if (const FoldId fold = folds.innermost[owner]) {
-                m_keptInFolds[fold] += m_keptInBlocks[block];
-            }
-        }
-    }
-    for (std::size_t index = folds.all.size(); index-- > 0;) {
-        if (const FoldId parent = folds.all[FoldId(index)].parent) {
-            m_keptInFolds[parent] += m_keptInFolds[FoldId(index)];
         }
     }
 }
@@ -96,12 +74,12 @@ Role Marks::roleOf(ValueId value) const
 
 std::optional<std::size_t> Marks::keptIn(FoldId fold) const
 {
-    return m_plan ? std::optional(m_keptInFolds[fold]) : std::nullopt;
+    return m_plan ? std::optional(m_kept.inFolds[fold]) : std::nullopt;
 }
 
 std::optional<std::size_t> Marks::keptIn(BlockId block) const
 {
-    return m_plan ? std::optional(m_keptInBlocks[block]) : std::nullopt;
+    return m_plan ? std::optional(m_kept.inBlocks[block]) : std::nullopt;
 }
 
 } // namespace shears::diagram

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/structure/contents.h"
 #include "core/picture/diagram/diagram.h"
 
 namespace shears::diagram {
@@ -22,11 +23,11 @@ public:
     bool isRemoved(const Diagram& diagram, LinkId link) const;
 
     Role roleOf(ValueId value) const;
-    /// The roles of the values that a closed fold hides: the most telling one.
+    /// Gives the most telling role among the values that a closed fold hides.
     Role roleOf(FoldId fold) const { return m_foldRoles.contains(fold) ? m_foldRoles[fold] : Role::None; }
     const std::unordered_map<ValueId, Role>& roles() const { return m_roles; }
 
-    /// Counted as for people; none if nothing is cut.
+    /// Counts the kept ops as they are counted for people. There is no count if nothing is cut.
     std::optional<std::size_t> keptIn(FoldId fold) const;
     std::optional<std::size_t> keptIn(BlockId block) const;
 
@@ -35,9 +36,8 @@ private:
 
     std::shared_ptr<const Plan> m_plan;
     std::unordered_map<ValueId, Role> m_roles;
-    Table<FoldId, std::size_t> m_keptInFolds;
+    OpCounts m_kept;
     Table<FoldId, Role> m_foldRoles;
-    Table<BlockId, std::size_t> m_keptInBlocks;
 };
 
 } // namespace shears::diagram

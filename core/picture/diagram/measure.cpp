@@ -1,5 +1,6 @@
 #include "core/picture/diagram/measure.h"
 
+#include "core/base/group_by.h"
 #include "core/base/text.h"
 #include "core/picture/diagram/labels.h"
 
@@ -9,7 +10,7 @@
 namespace shears::diagram {
 namespace {
 
-/// Even, so that what is centred still falls on whole pixels.
+/// Lengths are even, so that what is centred still falls on whole pixels.
 double evenUp(double length)
 {
     return 2 * std::ceil(length / 2);
@@ -29,7 +30,7 @@ double rowWidth(const Diagram& diagram, const Node& node, const Row& row, const 
     }
     Label label = labelOf(diagram, node, row, Marks());
     if (row.kind == Row::Kind::Count || row.kind == Row::Kind::Block) {
-        // Room for "12 of" before the total, since nothing may move when the cut changes.
+        // Leave room for "12 of" before the total, since nothing may move when the cut changes.
         label.detail = say("{0} of {1}", label.detail.substr(0, label.detail.find(' ')), label.detail);
     }
     return widthOf(label, fonts.row, fonts.row);
@@ -78,9 +79,6 @@ layout::Box arrangeTopDown(Node& node)
         box.exits.push_back(pill.rect.centre().x);
         box.height = pill.rect.bottom;
     }
-    if (box.exits.empty()) {
-        box.exits.push_back(box.width / 2);
-    }
     return box;
 }
 
@@ -102,9 +100,6 @@ layout::Box arrangeLeftToRight(Node& node)
         pill.rect = {left, top, box.width, top + size::pill};
         top = pill.rect.bottom + between;
         box.exits.push_back(pill.rect.centre().y);
-    }
-    if (box.exits.empty()) {
-        box.exits.push_back(box.height / 2);
     }
     return box;
 }
@@ -142,14 +137,9 @@ void measure(Diagram& diagram, const Fonts& fonts)
                                                                           : arrangeLeftToRight(node));
     }
 
-    Grouped<NodeId, LinkId>::Pairs in;
-    Grouped<NodeId, LinkId>::Pairs out;
-    for (const LinkId link : problem.links.ids()) {
-        in.emplace_back(problem.links[link].to, link);
-        out.emplace_back(problem.links[link].from, link);
-    }
-    diagram.linksIn = {diagram.nodes.size(), in};
-    diagram.linksOut = {diagram.nodes.size(), out};
+    const Table<LinkId, layout::Link>& links = problem.links;
+    diagram.linksIn = groupBy(diagram.nodes.size(), links.ids(), [&](LinkId link) { return links[link].to; });
+    diagram.linksOut = groupBy(diagram.nodes.size(), links.ids(), [&](LinkId link) { return links[link].from; });
 }
 
 Rect rowRect(const Node& node, std::size_t row)

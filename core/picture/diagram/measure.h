@@ -9,7 +9,7 @@ namespace shears::diagram {
 /// The widths of a font's characters, so that 100,000 cards can be measured on any thread without shaping their text.
 struct FontWidths {
     std::array<float, 128> ascii{};
-    /// For two bytes of UTF-8, such as ×; and for more, such as Chinese.
+    /// A character of two bytes in UTF-8, such as ×, is narrow. A longer one, such as a Chinese one, is wide.
     float narrow = 0;
     float wide = 0;
 
@@ -25,24 +25,24 @@ struct Fonts {
 namespace size {
 inline constexpr double header = 24;
 inline constexpr double row = 17;
-/// Above the first row and below the last.
+/// This lies above the first row and below the last.
 inline constexpr double rowMargin = 3;
 inline constexpr double padding = 9;
-/// Between a label and its detail.
+/// This lies between a label and its detail.
 inline constexpr double gap = 8;
 inline constexpr double pill = 22;
-/// Between a card and its pills.
+/// This lies between a card and its pills.
 inline constexpr double dock = 4;
-/// For the sign before a lone pill's name, or before a fold's title.
+/// This is the room for the sign before a lone pill's name, or before a fold's title.
 inline constexpr double sign = 14;
-/// For the count of long edges at the end of a pill.
+/// This is the room for the count of long edges at the end of a pill.
 inline constexpr double stubMark = 18;
 } // namespace size
 
 /// Gives every node its size, and its card and pills their places in it.
 void measure(Diagram& diagram, const Fonts& fonts);
 
-/// From the node's corner.
+/// Both are measured from the node's corner.
 Rect rowRect(const Node& node, std::size_t row);
 Rect stubMarkRect(const Pill& pill, const Fonts& fonts);
 

@@ -1,15 +1,83 @@
 #include "core/picture/diagram/diagram.h"
 
+#include "core/analysis/structure/contents.h"
+#include "core/base/text.h"
 #include "core/picture/diagram/finishing.h"
-#include "core/picture/diagram/rows.h"
+#include "core/picture/diagram/labels.h"
 
 #include <algorithm>
 #include <queue>
 #include <set>
 #include <unordered_set>
 
+// For y = conv2d(x, w); z = reshape(y, full_int_array([1, -1])), this makes a pill for x, a card for conv2d with a row
+// for w and a pill for y, and a card for reshape with a row for the constant and a pill for z. Links run from pills to
+// cards. If a closed fold holds both ops they are one card, and only what is read outside it gets a pill.
+
 namespace shears::diagram {
 namespace {
+
+/// Names the most frequent type of those that do the fold's work, as in "10 conv2d".
+std::string mainWork(const Diagram& diagram, const Fold& fold, std::span<const OpId> ops)
+{
+    for (const auto& [op, count] : countTypes(diagram.program(), ops)) {
+        if (diagram.document->flow().definition(op).category == fold.category) {
+            return fmt::format("{} {}", withThousands(count), shortened(diagram.program().ops[op].type, 20));
+        }
+    }
+    return {};
+}
+
+/// Makes the rows of a closed fold, of which `ops` are drawn.
+std::vector<Row> foldRows(const Diagram& diagram, FoldId id, std::span<const OpId> ops)
+{
+    const Fold& fold = diagram.folds->all[id];
+    if (fold.kind != Fold::Kind::Run && fold.kind != Fold::Kind::Parallel) {
+        return {{Row::Kind::Count, mainWork(diagram, fold, ops)}};
+    }
+    const std::size_t each = diagram.folds->all[fold.children.back()].opCount;
+    std::vector<Row> rows{{Row::Kind::Count, say("{} each", counted(each, "op"))}};
+    if (fold.kind == Fold::Kind::Run) {
+        rows.push_back({Row::Kind::Strip});
+        return rows;
+    }
+    const auto isFeed = [&](OpId op) { return diagram.program().ops[op].kind == OpKind::Feed; };
+    if (const auto inputs = static_cast<std::size_t>(std::ranges::count_if(ops, isFeed)); inputs > 0) {
+        rows.push_back({Row::Kind::More, say("with {}", counted(inputs, "model input"))});
+    }
+    return rows;
+}
+
+/// Several weights of one shape, such as a normalisation's four, read better as one row.
+void joinAlikeWeights(const Program& program, std::vector<Row>& rows)
+{
+    constexpr std::size_t fewest = 3;
+    constexpr std::size_t mostNamed = 4;
+    const auto isWeight = [](const Row& row) { return row.kind == Row::Kind::Weight; };
+    const auto first = std::ranges::find_if(rows, isWeight);
+    const auto count = static_cast<std::size_t>(std::ranges::count_if(rows, isWeight));
+    if (count < fewest) {
+        return;
+    }
+    const auto isAlike = [&](const Row& row) {
+        return !isWeight(row) ||
+               program.typeOf(row.values.front()).shape == program.typeOf(first->values.front()).shape;
+    };
+    if (count <= mostNamed && !std::ranges::all_of(rows, isAlike)) {
+        return;
+    }
+    for (const Row& row : std::span(first + 1, rows.end())) {
+        if (isWeight(row)) {
+            first->values.push_back(row.values.front());
+            first->label += row.label.empty() ? "" : ", " + row.label;
+        }
+    }
+    constexpr std::size_t longestLabel = 34;
+    if (count > mostNamed || first->label.empty() || first->label.size() > longestLabel) {
+        first->label = counted(count, "weight");
+    }
+    rows.erase(std::remove_if(first + 1, rows.end(), isWeight), rows.end());
+}
 
 class Builder {
 public:
@@ -37,13 +105,7 @@ public:
     void build()
     {
         addInputs();
-        for (const std::span<const OpId> unit : orderedUnits()) {
-            if (const FoldId fold = closedFoldOf(unit.front())) {
-                addFold(fold, unit);
-            } else if (!isRow(unit.front())) {
-                addOp(unit.front());
-            }
-        }
+        addCards();
         addOutputs();
     }
 
@@ -52,6 +114,8 @@ private:
     struct Exit {
         NodeId node;
         std::uint32_t pill = 0;
+
+        auto operator<=>(const Exit&) const = default;
     };
 
     void findNeighbours(OpId centre)
@@ -90,12 +154,12 @@ private:
             return false;
         }
         const ValueId result = op.outputs.front().value;
-        const bool isNameless = m_program.variableOf(result).name.empty() || m_program.format->namesEveryValue;
+        const bool isNameless = m_program.variableOf(result).name.empty() || m_program.format->storesResult(op);
         return isNameless && !m_flow.readers(result).empty() && id != m_framing.neighboursOf;
     }
 
-    /// The ops to draw, alone or as a closed fold, with every unit after those that it reads from.
-    std::vector<std::span<const OpId>> orderedUnits()
+    /// Adds the ops to draw, alone or as a closed fold, with every such unit after those that it reads from.
+    void addCards()
     {
         using UnitId = Index<struct UnitTag>;
         Table<OpId, UnitId> unitOf(m_program.ops.size());
@@ -123,7 +187,6 @@ private:
                 }
             }
         }
-        m_members.clear();
         const Grouped<UnitId, OpId> opsOf(waitingFor.size(), members);
         const Grouped<UnitId, UnitId> after(waitingFor.size(), edges);
         std::priority_queue<UnitId, std::vector<UnitId>, std::greater<>> ready;
@@ -132,20 +195,21 @@ private:
                 ready.push(unit);
             }
         }
-        std::vector<std::span<const OpId>> units;
-        m_members.reserve(members.size());
         while (!ready.empty()) {
             const UnitId unit = ready.top();
             ready.pop();
-            m_members.insert(m_members.end(), opsOf[unit].begin(), opsOf[unit].end());
-            units.push_back(std::span(m_members).last(opsOf[unit].size()));
+            const OpId first = opsOf[unit].front();
+            if (const FoldId fold = closedFoldOf(first)) {
+                addFold(fold, opsOf[unit]);
+            } else if (!isRow(first)) {
+                addOp(first);
+            }
             for (const UnitId next : after[unit]) {
                 if (--waitingFor[next] == 0) {
                     ready.push(next);
                 }
             }
         }
-        return units;
     }
 
     NodeId addNode(Node node, FoldId holder = {})
@@ -174,7 +238,7 @@ private:
         return addPill(node, value);
     }
 
-    /// The inputs that no closed fold hides.
+    /// Lists the inputs that no closed fold hides.
     std::vector<Endpoint> shownInputs() const
     {
         std::vector<Endpoint> inputs;
@@ -192,7 +256,7 @@ private:
         return inputs;
     }
 
-    /// Each as a closed fold, or else as an op.
+    /// Each card is a closed fold, or else an op.
     using Cards = std::set<std::pair<FoldId, OpId>>;
 
     Cards cardsReading(ValueId value) const
@@ -215,8 +279,10 @@ private:
         }
         const std::vector<Endpoint> inputs = shownInputs();
         std::map<Cards, std::vector<ValueId>> alike;
-        for (const Endpoint& input : m_framing.isClosed.empty() ? std::span<const Endpoint>() : inputs) {
-            alike[cardsReading(input.value)].push_back(input.value);
+        if (!m_framing.isClosed.empty()) {
+            for (const Endpoint& input : inputs) {
+                alike[cardsReading(input.value)].push_back(input.value);
+            }
         }
         for (const Endpoint& input : inputs) {
             if (m_exits[input.value].node) {
@@ -234,7 +300,7 @@ private:
         }
     }
 
-    /// The pill of a value, which is made now if it has none yet. None if its op is not drawn.
+    /// Gives the pill of a value, and makes it if need be. There is none if the value's op is not drawn.
     Exit exitOf(ValueId id)
     {
         const Value& value = m_program.values[id];
@@ -286,7 +352,8 @@ private:
                     reads.rows.push_back({Row::Kind::Constant, std::string(label), {next}});
                 }
             } else if (read.origin == Origin::Unset && !isFed && read.block == m_framing.block && label.empty()) {
-                continue; // What an op may leave as it was, though nothing was there.
+                // The op may leave this as it was, but nothing was there.
+                continue;
             } else if (!m_framing.neighboursOf || m_isCentre || m_exits[next].node) {
                 if (const Exit exit = exitOf(next); exit.node) {
                     reads.exits.push_back(exit);
@@ -363,9 +430,8 @@ private:
                 read(value, {}, reads, fold);
             }
         }
-        const auto key = [](const Exit& exit) { return std::pair(exit.node, exit.pill); };
-        std::ranges::sort(reads.exits, {}, key);
-        reads.exits.erase(std::ranges::unique(reads.exits, {}, key).begin(), reads.exits.end());
+        std::ranges::sort(reads.exits);
+        reads.exits.erase(std::ranges::unique(reads.exits).begin(), reads.exits.end());
 
         const NodeId node = addNode({.kind = Node::Kind::Fold, .fold = fold, .rows = foldRows(m_diagram, fold, ops)},
                                     m_diagram.folds->all[fold].parent);
@@ -424,7 +490,6 @@ private:
     Table<FoldId, FoldId> m_outermostClosed;
     std::unordered_set<OpId> m_neighbours;
     Table<ValueId, Exit> m_exits;
-    std::vector<OpId> m_members;
     std::vector<ValueId> m_stack;
     bool m_isCentre = false;
 };
@@ -440,9 +505,7 @@ Diagram diagramOfOps(std::shared_ptr<const Document> document, std::shared_ptr<c
                     .findings = framing.findings};
     Builder(diagram, framing).build();
     diagram.problem.direction = framing.direction;
-    bundlePills(diagram);
-    rankNodes(diagram);
-    addOverlay(diagram);
+    finish(diagram);
     return diagram;
 }
 

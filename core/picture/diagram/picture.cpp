@@ -47,17 +47,10 @@ double distanceToRoute(Point point, const std::vector<Point>& points)
 
 Chunk::Chunk(layout::Patch finished) : patch(std::move(finished))
 {
-    std::vector<Rect> rects;
-    for (const layout::PlacedBox& placed : patch.boxes) {
-        rects.push_back(placed.rect);
-    }
-    boxes = layout::SpatialIndex(rects);
-    rects.clear();
-    for (const layout::Route& route : patch.routes) {
-        rects.push_back(boundsOf(route.points));
-    }
-    routes = layout::SpatialIndex(rects);
-    bounds = rects.empty() ? boxes.bounds() : boxes.bounds().united(routes.bounds());
+    boxes = layout::SpatialIndex(collect(patch.boxes, &layout::PlacedBox::rect));
+    routes =
+        layout::SpatialIndex(collect(patch.routes, [](const layout::Route& route) { return boundsOf(route.points); }));
+    bounds = patch.routes.empty() ? boxes.bounds() : boxes.bounds().united(routes.bounds());
 }
 
 Picture::Picture(std::shared_ptr<const Diagram> diagram, const Fonts& fonts)

@@ -22,7 +22,7 @@ struct Hit {
 
     Part part = Part::None;
     NodeId node;
-    /// Of the row or the pill; for a run's strip, of the copy.
+    /// This numbers the row or the pill, or on a run's strip the copy.
     std::size_t index = 0;
     /// The op, fold or value that a click means.
     Item item;
@@ -44,17 +44,17 @@ public:
 
     bool isPlaced(NodeId node) const { return node && m_rects[node].width() > 0; }
     const Rect& rectOf(NodeId node) const { return m_rects[node]; }
-    /// The card, pill or row that shows an item; none until it is placed.
+    /// Finds the card, pill or row that shows an item. There is none until it is placed.
     std::optional<Rect> rectOf(const Item& item) const;
-    /// Around what is placed of each open fold.
+    /// A frame surrounds what is placed of an open fold.
     const std::map<FoldId, Rect>& frames() const { return m_frames; }
 
     /// Edges are hit within `slack` of their line.
     Hit hitAt(Point point, double slack) const;
     NodeId nearestNode(Point point) const;
-    /// How much of `area` cards and pills take up.
+    /// Tells how much of `area` cards and pills take up.
     double areaCovered(const Rect& area) const;
-    /// Where to start reading: an input near the top, or else the first card.
+    /// Tells where to start reading: an input near the top, or else the first card.
     NodeId firstNode() const;
 
 private:

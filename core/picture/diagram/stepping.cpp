@@ -65,7 +65,7 @@ private:
         return pill.bundle.empty() ? Item(pill.value) : m_diagram.itemOf(node);
     }
 
-    /// Across the flow.
+    /// The offset is measured across the flow.
     double offsetOf(NodeId other) const
     {
         const Point own = m_picture.rectOf(m_id).centre();
@@ -73,7 +73,7 @@ private:
         return m_diagram.problem.direction == layout::Direction::TopDown ? theirs.x - own.x : theirs.y - own.y;
     }
 
-    /// The link whose other end is fewest rows away, and of those the least to the side.
+    /// Finds the link whose other end is fewest rows away, and of those the least to the side.
     LinkId straightest(std::span<const LinkId> links, NodeId layout::Link::* end, bool ofThisPill) const
     {
         const Table<NodeId, std::uint32_t>& ranks = m_diagram.problem.ranking.ranks;
@@ -103,17 +103,17 @@ private:
 
 } // namespace
 
-Item stepFrom(const Picture& picture, const Item& item, Step step)
+Item stepFrom(const Picture& picture, const Item& item, Move move)
 {
     const NodeId node = picture.diagram().nodeOf(item);
     if (!picture.isPlaced(node)) {
         return {};
     }
     const Stepper stepper(picture, node, item);
-    if (step == Step::Back || step == Step::On) {
-        return step == Step::Back ? stepper.back() : stepper.on();
+    if (move == Move::Back || move == Move::On) {
+        return move == Move::Back ? stepper.back() : stepper.on();
     }
-    return stepper.aside(step == Step::Before ? -1 : 1);
+    return stepper.aside(move == Move::Before ? -1 : 1);
 }
 
 } // namespace shears::diagram

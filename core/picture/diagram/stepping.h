@@ -4,11 +4,11 @@
 
 namespace shears::diagram {
 
-/// Along the flow, or across it.
-enum class Step { Back, On, Before, After };
+/// The first two go along the flow, and the others across it.
+enum class Move { Back, On, Before, After };
 
-/// Where an arrow key leads: from an op to its result and on to a reader, or to what stands beside it.
-/// Empty if there is nowhere to go.
-Item stepFrom(const Picture& picture, const Item& item, Step step);
+/// Tells where an arrow key leads: from an op to its result and on to a reader, or to what stands beside it.
+/// The item is empty if there is nowhere to go.
+Item stepFrom(const Picture& picture, const Item& item, Move move);
 
 } // namespace shears::diagram

@@ -1,5 +1,6 @@
 #include "core/picture/layout/band.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace shears::layout {
@@ -21,19 +22,13 @@ bool isOrderOf(const Band& band, const BandOrder& order)
     if (order.size() != band.nodeCount()) {
         return false;
     }
-    std::vector<bool> isSeen(order.size(), false);
-    std::uint32_t first = 0;
+    BandOrder sorted = order;
+    auto row = sorted.begin();
     for (const std::uint32_t size : band.rowSizes) {
-        for (std::uint32_t place = first; place < first + size; ++place) {
-            const std::uint32_t node = order[place];
-            if (node < first || node >= first + size || isSeen[node]) {
-                return false;
-            }
-            isSeen[node] = true;
-        }
-        first += size;
+        std::sort(row, row + size);
+        row += size;
     }
-    return true;
+    return sorted == readingOrder(band);
 }
 
 } // namespace shears::layout

@@ -22,7 +22,7 @@ struct BandEdge {
 /// A few rows of nodes, to be ordered so that few edges cross. Nodes are numbered row by row, in reading order.
 struct Band {
     std::vector<std::uint32_t> rowSizes;
-    /// Each joins a row to the next. Sorted.
+    /// The edges are sorted, and each joins a row to the next.
     std::vector<BandEdge> edges;
     /// How many nodes keep their place: none, or all of the first row.
     std::uint32_t pinnedCount = 0;
@@ -34,7 +34,7 @@ struct Band {
 /// The nodes of a band, row by row, from left to right.
 using BandOrder = std::vector<std::uint32_t>;
 
-/// Called from several threads at once. It should return soon after a stop is requested.
+/// A solver is called from several threads at once. It should return soon after a stop is requested.
 using BandSolver = std::function<Result<BandOrder>(const Band&, std::stop_token)>;
 
 BandOrder readingOrder(const Band& band);

@@ -5,7 +5,7 @@ namespace {
 
 constexpr std::uint32_t longestChainBand = 64;
 /// Lanes cost time too, though less than boxes.
-constexpr std::uint32_t nodesPerBox = 6;
+constexpr std::uint32_t verticesPerBox = 6;
 constexpr std::uint32_t fewestRows = 8;
 constexpr std::uint32_t lookaheadRows = 10;
 
@@ -34,8 +34,8 @@ std::uint32_t endOfRegion(const LayeredGraph& graph, std::uint32_t first)
 
 bool fits(const LayeredGraph& graph, RowRange rows, std::uint32_t mostBoxes)
 {
-    const std::uint32_t nodeCount = graph.firstNode(rows.end) - graph.firstNode(rows.first);
-    return graph.boxCount(rows) <= mostBoxes && nodeCount / nodesPerBox <= mostBoxes;
+    const std::uint32_t vertexCount = graph.firstVertex(rows.end) - graph.firstVertex(rows.first);
+    return graph.boxCount(rows) <= mostBoxes && vertexCount / verticesPerBox <= mostBoxes;
 }
 
 /// Ends a band in the last third of the rows that fit, where the fewest segments cross.

@@ -4,7 +4,7 @@
 
 namespace shears::layout {
 
-// Doubles, because a picture of 100,000 ops is millions of pixels tall.
+// Coordinates are doubles, because a picture of 100,000 ops is millions of pixels tall.
 
 struct Point {
     double x = 0;

@@ -1,9 +1,12 @@
 #include "core/picture/layout/layered_graph.h"
 
-#include "core/base/grouped.h"
+#include "core/base/group_by.h"
 #include "core/picture/layout/trunks.h"
 
 #include <cmath>
+
+// With boxes a, b and c in rows 0, 1 and 2, and links a → b, b → c and a → c, row 1 gets two vertices: b, and a lane
+// for the trunk that leaves a. The link a → c is then two segments, so that every segment joins a row to the next.
 
 namespace shears::layout {
 namespace {
@@ -36,14 +39,8 @@ public:
     void build()
     {
         groupLinks();
-        Grouped<RowId, BoxId>::Pairs pairs;
-        pairs.reserve(m_problem.boxes.size());
-        std::uint32_t rowCount = 0;
-        for (const BoxId box : m_problem.boxes.ids()) {
-            pairs.emplace_back(RowId(rankOf(box)), box);
-            rowCount = std::max(rowCount, rankOf(box) + 1);
-        }
-        const Grouped<RowId, BoxId> boxesByRow(rowCount, pairs);
+        const std::uint32_t rowCount = m_problem.boxes.empty() ? 0 : std::ranges::max(m_problem.ranking.ranks) + 1;
+        const auto boxesByRow = groupBy(rowCount, m_problem.boxes.ids(), [&](BoxId box) { return RowId(rankOf(box)); });
 
         m_graph.m_rows.reserve(rowCount + 1);
         m_graph.m_rows.emplace_back();
@@ -56,8 +53,8 @@ public:
 private:
     struct Trunk {
         std::uint32_t lastReaderRow = 0;
-        /// Its node in the last row that was added.
-        NodeId tip;
+        /// Its vertex in the last row that was added.
+        VertexId tip;
         double offset = 0;
         BoxId lastReader;
         std::uint32_t readersInRow = 0;
@@ -89,9 +86,9 @@ private:
                 trunk.lastReaderRow = rankOf(link.to);
             }
         }
-        m_linksIn = {m_problem.boxes.size(), linksIn};
+        m_graph.m_linksIn = {m_problem.boxes.size(), linksIn};
         m_trunksOut = {m_problem.boxes.size(), trunksOut};
-        m_graph.m_nodes.reserve(m_problem.boxes.size() + laneCount);
+        m_graph.m_vertices.reserve(m_problem.boxes.size() + laneCount);
         m_graph.m_segments.reserve(linksIn.size() + laneCount);
     }
 
@@ -109,7 +106,7 @@ private:
         }
         markFans();
         std::swap(m_open, m_nextOpen);
-        m_graph.m_rows.push_back({static_cast<std::uint32_t>(m_graph.m_nodes.size()),
+        m_graph.m_rows.push_back({static_cast<std::uint32_t>(m_graph.m_vertices.size()),
                                   static_cast<std::uint32_t>(m_graph.m_segments.size()),
                                   m_graph.m_rows.back().boxesAbove + static_cast<std::uint32_t>(boxes.size())});
     }
@@ -117,30 +114,30 @@ private:
     void addBox(BoxId box)
     {
         const double width = breadthOf(m_problem, box);
-        const NodeId node = m_graph.m_nodes.add({.box = box, .width = width, .chainWidth = width});
-        for (const LinkId id : m_linksIn[box]) {
+        const VertexId vertex = m_graph.m_vertices.add({.box = box, .width = width, .chainWidth = width});
+        for (const LinkId id : m_graph.m_linksIn[box]) {
             m_pathLengths[box] = std::max(m_pathLengths[box], m_pathLengths[m_problem.links[id].from] + 1);
         }
-        for (const LinkId id : m_linksIn[box]) {
+        for (const LinkId id : m_graph.m_linksIn[box]) {
             const Link& link = m_problem.links[id];
             Trunk& trunk = m_trunks[m_trunkIds.of(link)];
-            m_graph.m_lastNodes[id] = trunk.tip;
+            m_graph.m_lastVertices[id] = trunk.tip;
             if (std::exchange(trunk.lastReader, box) != box) {
                 const bool isSpine = m_graph[trunk.tip].box && m_pathLengths[link.from] + 1 == m_pathLengths[box];
-                m_graph.m_segments.push_back({trunk.tip, node, trunk.offset, isSpine ? spineWeight : sideWeight});
+                m_graph.m_segments.push_back({trunk.tip, vertex, trunk.offset, isSpine ? spineWeight : sideWeight});
                 m_rowTrunks.push_back(m_trunkIds.of(link));
                 ++trunk.readersInRow;
             }
         }
         for (const TrunkId id : m_trunksOut[box]) {
-            m_trunks[id].tip = node;
+            m_trunks[id].tip = vertex;
             m_nextOpen.push_back(id);
         }
     }
 
     void addLane(Trunk& trunk)
     {
-        const NodeId lane = m_graph.m_nodes.add({.above = trunk.tip});
+        const VertexId lane = m_graph.m_vertices.add({.above = trunk.tip});
         m_graph.m_segments.push_back({trunk.tip, lane, trunk.offset, m_graph[trunk.tip].box ? sideWeight : laneWeight});
         trunk.tip = lane;
         trunk.offset = 0;
@@ -151,7 +148,7 @@ private:
         const auto segments = std::span(m_graph.m_segments).subspan(m_graph.m_rows.back().firstSegment);
         for (std::size_t i = 0; i < m_rowTrunks.size(); ++i) {
             Segment& segment = segments[i];
-            segment.fansIn = m_linksIn[m_graph[segment.to].box].size() >= smallestFan;
+            segment.fansIn = m_graph.m_linksIn[m_graph[segment.to].box].size() >= smallestFan;
             segment.fansOut = !segment.fansIn && m_trunks[m_rowTrunks[i]].readersInRow >= smallestFan;
             if (segment.fansIn || segment.fansOut) {
                 segment.weight = fanWeight;
@@ -165,8 +162,8 @@ private:
 
     void markChains()
     {
-        Table<NodeId, std::uint32_t> leaving(m_graph.nodeCount(), 0);
-        Table<NodeId, std::uint32_t> entering(m_graph.nodeCount(), 0);
+        Table<VertexId, std::uint32_t> leaving(m_graph.vertexCount(), 0);
+        Table<VertexId, std::uint32_t> entering(m_graph.vertexCount(), 0);
         for (const Segment& segment : m_graph.m_segments) {
             ++leaving[segment.from];
             ++entering[segment.to];
@@ -175,8 +172,8 @@ private:
             segment->isAside = segment->fansOut && entering[segment->to] > 1;
             segment->isChain = leaving[segment->from] == 1 && entering[segment->to] == 1;
             if (segment->isChain) {
-                Node& from = m_graph.m_nodes[segment->from];
-                const Node& to = m_graph[segment->to];
+                Vertex& from = m_graph.m_vertices[segment->from];
+                const Vertex& to = m_graph[segment->to];
                 segment->weight = from.box && to.box ? chainWeight : laneWeight;
                 from.chainWidth = std::max(from.width, to.chainWidth + 2 * std::abs(segment->offset));
             }
@@ -188,7 +185,6 @@ private:
     Trunks m_trunkIds;
     Table<TrunkId, Trunk> m_trunks;
     Table<BoxId, std::uint32_t> m_pathLengths;
-    Grouped<BoxId, LinkId> m_linksIn;
     Grouped<BoxId, TrunkId> m_trunksOut;
     /// The trunk of each segment that enters a box of the row being added.
     std::vector<TrunkId> m_rowTrunks;
@@ -196,19 +192,19 @@ private:
     std::vector<TrunkId> m_nextOpen;
 };
 
-LayeredGraph::LayeredGraph(const Problem& problem) : m_lastNodes(problem.links.size())
+LayeredGraph::LayeredGraph(const Problem& problem) : m_lastVertices(problem.links.size())
 {
     Builder(problem, *this).build();
 }
 
-std::vector<NodeId> LayeredGraph::nodesOf(std::uint32_t row) const
+std::vector<VertexId> LayeredGraph::verticesOf(std::uint32_t row) const
 {
-    std::vector<NodeId> nodes;
-    nodes.reserve(rowSize(row));
-    for (std::uint32_t node = firstNode(row); node < firstNode(row + 1); ++node) {
-        nodes.emplace_back(node);
+    std::vector<VertexId> vertices;
+    vertices.reserve(rowSize(row));
+    for (std::uint32_t vertex = firstVertex(row); vertex < firstVertex(row + 1); ++vertex) {
+        vertices.emplace_back(vertex);
     }
-    return nodes;
+    return vertices;
 }
 
 double breadthOf(const Problem& problem, BoxId box)

@@ -44,7 +44,7 @@ public:
         return m_changed.wait_for(lock, patience, [&] { return isSettled(band); });
     }
 
-    /// Waits for the middles of a band's nodes. Gives none after a stop, and throws what a thread threw.
+    /// Waits for the middles of a band's vertices. Gives none after a stop, and throws what a thread threw.
     std::optional<std::vector<double>> take(std::size_t band)
     {
         std::unique_lock lock(m_mutex);
@@ -82,17 +82,13 @@ private:
         }
         for (bool goesOn = true; goesOn && !stop.stop_requested(); ++band) {
             const BandCut& cut = m_cuts[band];
-            std::vector<NodeId> seam;
-            for (const Pin& pin : pins) {
-                seam.push_back(pin.node);
-            }
-            const OrderedRows rows = orderRows(m_graph, {cut.rows.first, cut.lookaheadEnd}, seam, m_cache, stop);
+            const OrderedRows rows = orderRows(m_graph, {cut.rows.first, cut.lookaheadEnd}, pins, m_cache, stop);
             std::vector<double> middles = placeRows(m_graph, cut, pins, rows, stop);
 
             goesOn = band + 1 < m_cuts.size() && !m_cuts[band + 1].startsAtWaist;
             pins.clear();
-            for (const NodeId node : rows[cut.rows.end - 1 - cut.rows.first]) {
-                pins.push_back({node, middles[node.get() - m_graph.firstNode(cut.rows.first)]});
+            for (const VertexId vertex : rows[cut.rows.end - 1 - cut.rows.first]) {
+                pins.push_back({vertex, middles[vertex.get() - m_graph.firstVertex(cut.rows.first)]});
             }
             const std::lock_guard lock(m_mutex);
             m_middles[band] = std::move(middles);
@@ -109,7 +105,7 @@ private:
     std::condition_variable m_changed;
     std::vector<std::optional<std::vector<double>>> m_middles;
     std::exception_ptr m_exception;
-    /// Last, so that the threads are joined while all that they use still exists.
+    /// They come last, so that the threads are joined while all that they use still exists.
     std::vector<std::jthread> m_threads;
 };
 

@@ -1,11 +1,14 @@
 #include "core/picture/layout/line_solver.h"
 
-#include "core/base/grouped.h"
+#include "core/base/group_by.h"
 
 #include <algorithm>
 #include <cmath>
 #include <queue>
 
+// Two boxes that must stand 100 apart, each pulled with equal weight to a parent at 0, cost the same anywhere from
+// (-100, 0) to (0, 100). The solver finds one optimum and then takes the middle of all: (-50, 50).
+//
 // The problem is the dual of a cheapest circulation. A gap is an arc of unlimited capacity, a pull is two opposite
 // arcs whose capacity is its weight, and the places are the potentials that the network simplex method ends with.
 
@@ -16,7 +19,7 @@ using PointId = Index<struct PointTag>;
 
 constexpr double tolerance = 1e-6;
 constexpr std::int64_t unlimited = std::numeric_limits<std::int64_t>::max() / 2;
-/// Counted in steps and not in time, so that a picture is the same on every machine.
+/// The effort is counted in steps and not in time, so that a picture is the same on every machine.
 constexpr std::size_t mostSteps = 60'000'000;
 
 struct Arc {
@@ -30,13 +33,11 @@ struct Arc {
 /// Moves points to the right until every gap holds.
 void enforceGaps(const LineProblem& problem, std::vector<double>& places)
 {
-    Grouped<PointId, LineProblem::Gap>::Pairs pairs;
     std::vector<std::uint32_t> waitingFor(problem.pointCount, 0);
     for (const LineProblem::Gap& gap : problem.gaps) {
-        pairs.emplace_back(PointId(gap.left), gap);
         ++waitingFor[gap.right];
     }
-    const Grouped<PointId, LineProblem::Gap> gapsByLeft(problem.pointCount, pairs);
+    const auto gapsByLeft = groupBy(problem.pointCount, problem.gaps, [](auto& gap) { return PointId(gap.left); });
     std::vector<std::uint32_t> ready;
     for (std::uint32_t point = 0; point < problem.pointCount; ++point) {
         if (waitingFor[point] == 0) {
@@ -91,7 +92,7 @@ public:
         return false;
     }
 
-    /// The mean of the leftmost and the rightmost optimum, which is an optimum too, and a symmetrical one.
+    /// Gives the mean of the leftmost and the rightmost optimum, which is an optimum too, and a symmetrical one.
     std::vector<double> middlePlaces() const
     {
         const std::vector<double> toRight = freedom(true);
@@ -140,7 +141,7 @@ private:
         return best;
     }
 
-    /// How much more can flow between a point and its parent.
+    /// Tells how much more can flow between a point and its parent.
     std::int64_t room(PointId point, bool upwards) const
     {
         const Arc& arc = m_arcs[m_tree[point].parentArc];
@@ -249,32 +250,32 @@ private:
         }
     }
 
-    /// How far each point can move one way at no cost while the origin stays: shortest paths over the slacks.
+    /// Tells how far each point can move one way at no cost while the origin stays, by shortest paths over the slacks.
     std::vector<double> freedom(bool toRight) const
     {
-        using Step = std::pair<double, PointId>;
-        Grouped<PointId, Step>::Pairs pairs;
+        using Hop = std::pair<double, PointId>;
+        Grouped<PointId, Hop>::Pairs pairs;
         for (const Arc& arc : std::span(m_arcs).first(m_realArcCount)) {
             const PointId from = toRight ? arc.tail : arc.head;
             const PointId to = toRight ? arc.head : arc.tail;
             if (arc.flow < arc.capacity) {
-                pairs.emplace_back(from, Step(std::max(0.0, slackOf(arc)), to));
+                pairs.emplace_back(from, Hop(std::max(0.0, slackOf(arc)), to));
             }
             if (arc.flow > 0) {
-                pairs.emplace_back(to, Step(std::max(0.0, -slackOf(arc)), from));
+                pairs.emplace_back(to, Hop(std::max(0.0, -slackOf(arc)), from));
             }
         }
-        const Grouped<PointId, Step> steps(m_tree.size(), pairs);
+        const Grouped<PointId, Hop> hops(m_tree.size(), pairs);
 
         std::vector<double> distances(m_tree.size() - 1, std::numeric_limits<double>::infinity());
-        std::priority_queue<Step, std::vector<Step>, std::greater<>> queue;
+        std::priority_queue<Hop, std::vector<Hop>, std::greater<>> queue;
         queue.emplace(0, PointId(0));
         while (!queue.empty()) {
             const auto [distance, point] = queue.top();
             queue.pop();
             if (distance < distances[point.get()]) {
                 distances[point.get()] = distance;
-                for (const auto& [length, next] : steps[point]) {
+                for (const auto& [length, next] : hops[point]) {
                     queue.emplace(distance + length, next);
                 }
             }

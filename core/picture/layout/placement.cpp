@@ -3,6 +3,9 @@
 #include "core/base/disjoint_sets.h"
 #include "core/picture/layout/line_solver.h"
 
+// In a residual block, the chain conv → relu → conv is welded into one column and the lanes of the shortcut into
+// another. A gap keeps the two apart, and pulls draw both towards the boxes above and below them.
+
 namespace shears::layout {
 namespace {
 
@@ -16,11 +19,11 @@ public:
     Placer(const LayeredGraph& graph, const BandCut& cut, std::span<const Pin> pins, const OrderedRows& rows)
         : m_graph(graph),
           m_cut(cut),
-          m_firstNode(graph.firstNode(cut.rows.first > 0 ? cut.rows.first - 1 : 0)),
-          m_members(graph.firstNode(cut.lookaheadEnd) - m_firstNode)
+          m_firstVertex(graph.firstVertex(cut.rows.first > 0 ? cut.rows.first - 1 : 0)),
+          m_members(graph.firstVertex(cut.lookaheadEnd) - m_firstVertex)
     {
         for (const Pin& pin : pins) {
-            memberOf(pin.node).offset = pin.x;
+            memberOf(pin.vertex).offset = pin.x;
         }
         for (std::uint32_t row = cut.rows.first; row < cut.lookaheadEnd; ++row) {
             addRow(row, rows[row - cut.rows.first]);
@@ -32,8 +35,9 @@ public:
     {
         const std::vector<double> columns = solveLine(m_line, stop);
         std::vector<double> middles;
-        for (auto node = m_graph.firstNode(m_cut.rows.first); node < m_graph.firstNode(m_cut.rows.end); ++node) {
-            const Member& member = memberOf(NodeId(node));
+        for (auto vertex = m_graph.firstVertex(m_cut.rows.first); vertex < m_graph.firstVertex(m_cut.rows.end);
+             ++vertex) {
+            const Member& member = memberOf(VertexId(vertex));
             middles.push_back(columns[member.column] + member.offset);
         }
         return middles;
@@ -47,19 +51,19 @@ private:
         double offset = 0;
     };
 
-    Member& memberOf(NodeId node) { return m_members[node.get() - m_firstNode]; }
+    Member& memberOf(VertexId vertex) { return m_members[vertex.get() - m_firstVertex]; }
 
-    void addRow(std::uint32_t row, const std::vector<NodeId>& nodes)
+    void addRow(std::uint32_t row, const std::vector<VertexId>& vertices)
     {
-        for (std::uint32_t place = 0; place < nodes.size(); ++place) {
-            memberOf(nodes[place]).placeInRow = place;
+        for (std::uint32_t place = 0; place < vertices.size(); ++place) {
+            memberOf(vertices[place]).placeInRow = place;
         }
         if (row > m_cut.rows.first) {
             weld(m_graph.segmentsInto(row));
         }
-        for (const NodeId node : nodes) {
-            if (memberOf(node).column == 0) {
-                memberOf(node).column = m_line.pointCount++;
+        for (const VertexId vertex : vertices) {
+            if (memberOf(vertex).column == 0) {
+                memberOf(vertex).column = m_line.pointCount++;
             }
         }
         for (const Segment& segment : m_graph.segmentsInto(row)) {
@@ -72,8 +76,8 @@ private:
         }
         // The next band can keep its chains straight only if this one leaves room for their widest boxes.
         const bool isSeam = row + 1 == m_cut.rows.end && m_cut.lookaheadEnd > m_cut.rows.end;
-        for (std::size_t place = 1; place < nodes.size(); ++place) {
-            separate(nodes[place - 1], nodes[place], isSeam ? &Node::chainWidth : &Node::width);
+        for (std::size_t place = 1; place < vertices.size(); ++place) {
+            separate(vertices[place - 1], vertices[place], isSeam ? &Vertex::chainWidth : &Vertex::width);
         }
     }
 
@@ -81,14 +85,10 @@ private:
     void weld(std::span<const Segment> segments)
     {
         std::vector<Segment> stiff;
-        for (const Segment& segment : segments) {
-            if (segment.isChain || (!m_graph[segment.from].box && !m_graph[segment.to].box)) {
-                stiff.push_back(segment);
-            }
-        }
-        std::sort(stiff.begin(), stiff.end(), [this](const Segment& a, const Segment& b) {
-            return memberOf(a.from).placeInRow < memberOf(b.from).placeInRow;
+        std::ranges::copy_if(segments, std::back_inserter(stiff), [this](const Segment& segment) {
+            return segment.isChain || (!m_graph[segment.from].box && !m_graph[segment.to].box);
         });
+        std::ranges::sort(stiff, {}, [this](const Segment& segment) { return memberOf(segment.from).placeInRow; });
         std::vector<std::uint32_t> lowestAfter(stiff.size(), std::numeric_limits<std::uint32_t>::max());
         for (std::size_t i = stiff.size(); i-- > 1;) {
             lowestAfter[i - 1] = std::min(lowestAfter[i], memberOf(stiff[i].to).placeInRow);
@@ -104,10 +104,10 @@ private:
         }
     }
 
-    void separate(NodeId leftId, NodeId rightId, double Node::* width)
+    void separate(VertexId leftId, VertexId rightId, double Vertex::* width)
     {
-        const Node& left = m_graph[leftId];
-        const Node& right = m_graph[rightId];
+        const Vertex& left = m_graph[leftId];
+        const Vertex& right = m_graph[rightId];
         const double space = left.box && right.box ? boxToBox : left.box || right.box ? boxToLane : laneToLane;
         const double distance =
             (left.*width + right.*width) / 2 + space + memberOf(leftId).offset - memberOf(rightId).offset;
@@ -145,7 +145,7 @@ private:
 
     const LayeredGraph& m_graph;
     BandCut m_cut;
-    std::uint32_t m_firstNode;
+    std::uint32_t m_firstVertex;
     std::vector<Member> m_members;
     std::vector<std::size_t> m_lastGaps;
     LineProblem m_line;

@@ -5,13 +5,7 @@
 
 namespace shears::layout {
 
-/// A node of the row above a band, with its middle, which can no longer change.
-struct Pin {
-    NodeId node;
-    double x = 0;
-};
-
-/// Finds the middles of the nodes in the rows of `cut`, by node number. `rows` includes the lookahead.
+/// Finds the middles of the vertices in the rows of `cut`, by vertex number. `rows` includes the lookahead.
 std::vector<double> placeRows(const LayeredGraph& graph, const BandCut& cut, std::span<const Pin> pins,
                               const OrderedRows& rows, const std::stop_token& stop);
 

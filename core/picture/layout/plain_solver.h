@@ -4,9 +4,6 @@
 
 namespace shears::layout {
 
-/// A BandSolver that needs no Graphviz and never fails. It leaves more crossings in tangled bands.
-Result<BandOrder> solvePlainly(const Band& band, const std::stop_token& stop);
-
 /// Puts the pinned nodes in their places, then removes what crossings it can. Unlike dot, it heeds ports.
 BandOrder untangle(const Band& band, BandOrder order, const std::stop_token& stop);
 

@@ -20,6 +20,7 @@ struct Box {
     double width = 0;
     double height = 0;
     /// Where each exit lies on the side that links leave by: from the left edge, or from the top when left to right.
+    /// An exit that is not listed lies in the middle.
     std::vector<double> exits;
     /// How much of the opposite side, about its middle, arrows may point at. Zero means all of it.
     double entrySpan = 0;
@@ -27,10 +28,10 @@ struct Box {
 
 enum class Direction { TopDown, LeftToRight };
 
-/// Decided before the boxes have sizes, because a stub is drawn as a part of the boxes at its two ends.
+/// A ranking is decided before the boxes have sizes, because a stub is drawn as a part of the boxes at its two ends.
 struct Ranking {
     Table<BoxId, std::uint32_t> ranks;
-    /// Links too long to draw. They get no route.
+    /// A stub is a link too long to draw, which gets no route.
     Table<LinkId, bool> isStub;
 };
 

@@ -1,7 +1,7 @@
 #include "core/picture/layout/ranking.h"
 
-#include "core/base/grouped.h"
-#include "core/picture/layout/stubs.h"
+#include "core/base/group_by.h"
+#include "core/picture/layout/trunks.h"
 
 #include <cmath>
 
@@ -13,16 +13,6 @@ using Neighbours = Grouped<BoxId, BoxId>;
 
 constexpr std::uint32_t unbounded = std::numeric_limits<std::uint32_t>::max();
 constexpr std::size_t mostLoneBoxesInFirstRow = 4;
-
-Neighbours groupLinks(std::size_t boxCount, const Table<LinkId, Link>& links, BoxId Link::* key, BoxId Link::* item)
-{
-    Neighbours::Pairs pairs;
-    pairs.reserve(links.size());
-    for (const Link& link : links) {
-        pairs.emplace_back(link.*key, link.*item);
-    }
-    return {boxCount, pairs};
-}
 
 std::uint32_t firstRankBelow(std::span<const BoxId> writers, const Ranks& ranks)
 {
@@ -81,12 +71,134 @@ void wrapLoneBoxes(const Neighbours& writers, const Neighbours& readers, Ranks& 
     }
 }
 
+/// Links up to this many ranks long are always drawn.
+constexpr std::uint32_t shortSpan = 4;
+/// Longer links are stubs, unless the graph has so few that each is worth seeing, like the skips of a feature pyramid.
+constexpr std::uint32_t longSpan = 64;
+constexpr std::uint32_t longestSkip = 320;
+constexpr std::size_t mostSkips = 8;
+/// A value with this many far readers is a broadcast, like an attention mask. Its middling links are stubs too.
+constexpr std::uint32_t farReadersOfBroadcast = 3;
+/// More lines than this, side by side, cannot be followed by eye.
+constexpr std::uint32_t mostLanes = 12;
+/// A line that had to go round a row of this many boxes would leave the screen far behind.
+constexpr std::uint32_t boxesInWall = 128;
+
+/// Chooses the links that are better named at both ends than drawn.
+class StubChooser {
+public:
+    StubChooser(const Table<LinkId, Link>& links, const Ranks& ranks)
+        : m_links(links),
+          m_ranks(ranks),
+          m_trunks(ranks.size(), links),
+          m_isStub(links.size(), false),
+          m_lanes(*std::max_element(ranks.begin(), ranks.end()) + 1, 0),
+          m_drawnTo(m_trunks.size(), 0)
+    {
+    }
+
+    Table<LinkId, bool> choose() &&
+    {
+        stubFarLinks();
+        closeWalls();
+        stubCrowdedLinks();
+        return std::move(m_isStub);
+    }
+
+private:
+    std::uint32_t span(LinkId link) const { return m_ranks[m_links[link].to] - m_ranks[m_links[link].from]; }
+
+    void stubFarLinks()
+    {
+        Table<TrunkId, std::uint32_t> farReaders(m_trunks.size(), 0);
+        for (const LinkId link : m_links.ids()) {
+            farReaders[m_trunks.of(m_links[link])] += span(link) > longSpan ? 1 : 0;
+        }
+        const auto farTrunks = std::count_if(farReaders.begin(), farReaders.end(), [](auto n) { return n > 0; });
+        const std::uint32_t longest = std::cmp_less_equal(farTrunks, mostSkips) ? longestSkip : longSpan;
+        for (const LinkId link : m_links.ids()) {
+            const bool isBroadcast = farReaders[m_trunks.of(m_links[link])] >= farReadersOfBroadcast;
+            m_isStub[link] = span(link) > (isBroadcast ? shortSpan : longest);
+        }
+    }
+
+    void closeWalls()
+    {
+        std::vector<std::uint32_t> boxCounts(m_lanes.size(), 0);
+        for (const std::uint32_t rank : m_ranks) {
+            if (++boxCounts[rank] == boxesInWall) {
+                m_lanes[rank] = mostLanes;
+            }
+        }
+    }
+
+    /// Hands out lanes to the shortest links first.
+    void stubCrowdedLinks()
+    {
+        std::vector<std::vector<LinkId>> bySpan(longestSkip + 1);
+        for (const LinkId link : m_links.ids()) {
+            if (!m_isStub[link] && span(link) > shortSpan) {
+                bySpan[span(link)].push_back(link);
+            }
+        }
+        for (const std::vector<LinkId>& links : bySpan) {
+            admit(links);
+        }
+    }
+
+    /// Links of one length are judged together, so that the copies of a repeated part all look alike.
+    void admit(const std::vector<LinkId>& links)
+    {
+        const auto claims = collect(links, [&](LinkId link) { return claimLanes(link); });
+        for (std::size_t i = 0; i < links.size(); ++i) {
+            m_isStub[links[i]] = std::any_of(claims[i].begin(), claims[i].end(), [](auto n) { return n > mostLanes; });
+        }
+        for (std::size_t i = 0; i < links.size(); ++i) {
+            if (m_isStub[links[i]]) {
+                releaseLanes(links[i], claims[i]);
+            }
+        }
+        for (const LinkId link : links) {
+            m_isStub[link] = m_drawnTo[m_trunks.of(m_links[link])] < m_ranks[m_links[link].to];
+        }
+    }
+
+    /// Takes a lane in each row that the link passes and its trunk does not pass yet.
+    std::span<std::uint32_t> claimLanes(LinkId id)
+    {
+        const Link& link = m_links[id];
+        std::uint32_t& drawnTo = m_drawnTo[m_trunks.of(link)];
+        const std::uint32_t first = std::max(drawnTo, m_ranks[link.from] + 1);
+        drawnTo = m_ranks[link.to];
+        const std::span claim(m_lanes.data() + first, drawnTo - first);
+        for (std::uint32_t& lanes : claim) {
+            ++lanes;
+        }
+        return claim;
+    }
+
+    void releaseLanes(LinkId link, std::span<std::uint32_t> claim)
+    {
+        m_drawnTo[m_trunks.of(m_links[link])] -= static_cast<std::uint32_t>(claim.size());
+        for (std::uint32_t& lanes : claim) {
+            --lanes;
+        }
+    }
+
+    const Table<LinkId, Link>& m_links;
+    const Ranks& m_ranks;
+    Trunks m_trunks;
+    Table<LinkId, bool> m_isStub;
+    std::vector<std::uint32_t> m_lanes;
+    Table<TrunkId, std::uint32_t> m_drawnTo;
+};
+
 } // namespace
 
 Ranking rankBoxes(std::size_t boxCount, const Table<LinkId, Link>& links)
 {
-    const Neighbours writers = groupLinks(boxCount, links, &Link::to, &Link::from);
-    const Neighbours readers = groupLinks(boxCount, links, &Link::from, &Link::to);
+    const Neighbours writers = groupBy(boxCount, links, &Link::to, &Link::from);
+    const Neighbours readers = groupBy(boxCount, links, &Link::from, &Link::to);
 
     Ranks ranks(boxCount, 0);
     for (const BoxId box : ranks.ids()) {
@@ -96,7 +208,7 @@ Ranking rankBoxes(std::size_t boxCount, const Table<LinkId, Link>& links)
     liftJoins(writers, readers, ranks);
     wrapLoneBoxes(writers, readers, ranks);
 
-    Table<LinkId, bool> isStub = chooseStubs(links, ranks);
+    Table<LinkId, bool> isStub = links.empty() ? Table<LinkId, bool>() : StubChooser(links, ranks).choose();
     return {std::move(ranks), std::move(isStub)};
 }
 

@@ -52,16 +52,8 @@ void railTo(std::vector<Point>& points, double level, double x)
 } // namespace
 
 Router::Router(const Problem& problem, const LayeredGraph& graph)
-    : m_problem(problem), m_graph(graph), m_middles(graph.nodeCount(), 0)
+    : m_problem(problem), m_graph(graph), m_middles(graph.vertexCount(), 0)
 {
-    Grouped<BoxId, LinkId>::Pairs pairs;
-    pairs.reserve(problem.links.size());
-    for (const LinkId link : problem.links.ids()) {
-        if (!problem.ranking.isStub[link]) {
-            pairs.emplace_back(problem.links[link].to, link);
-        }
-    }
-    m_linksIn = {problem.boxes.size(), pairs};
 }
 
 void Router::addBand(const BandCut& cut, std::span<const double> middles, Patch& patch)
@@ -70,7 +62,7 @@ void Router::addBand(const BandCut& cut, std::span<const double> middles, Patch&
         m_waistX = m_middles[entering.front().from] + entering.front().offset;
     }
     for (std::size_t i = 0; i < middles.size(); ++i) {
-        m_middles[NodeId(m_graph.firstNode(cut.rows.first) + i)] = m_waistX + middles[i];
+        m_middles[VertexId(m_graph.firstVertex(cut.rows.first) + i)] = m_waistX + middles[i];
     }
     for (std::uint32_t row = cut.rows.first; row < cut.rows.end; ++row) {
         addRow(row, patch);
@@ -83,20 +75,20 @@ void Router::addRow(std::uint32_t row, Patch& patch)
     const double top = m_rows.empty() ? 0 : m_rows.back().bottom + gapAbove(row);
     m_rows.push_back({top, top});
     const bool isTransposed = m_problem.direction == Direction::LeftToRight;
-    for (const NodeId node : m_graph.nodesOf(row)) {
-        const BoxId box = m_graph[node].box;
+    for (const VertexId vertex : m_graph.verticesOf(row)) {
+        const BoxId box = m_graph[vertex].box;
         if (!box) {
             continue;
         }
-        const double left = m_middles[node] - m_graph[node].width / 2;
-        const double right = left + m_graph[node].width;
+        const double left = m_middles[vertex] - m_graph[vertex].width / 2;
+        const double right = left + m_graph[vertex].width;
         const double bottom = top + depthOf(m_problem, box);
         m_rows.back().bottom = std::max(m_rows.back().bottom, bottom);
         patch.boxes.push_back({box, isTransposed ? Rect{top, left, bottom, right} : Rect{left, top, right, bottom}});
 
-        spreadArrivals(node);
+        spreadArrivals(vertex);
         for (const Arrival& arrival : m_arrivals) {
-            Route& route = patch.routes.emplace_back(routeOf(arrival, node));
+            Route& route = patch.routes.emplace_back(routeOf(arrival, vertex));
             if (isTransposed) {
                 for (Point& point : route.points) {
                     std::swap(point.x, point.y);
@@ -121,7 +113,7 @@ void Router::findRails(std::uint32_t row)
     }
 }
 
-std::optional<double> Router::railOf(const Link& link, NodeId from, NodeId to) const
+std::optional<double> Router::railOf(const Link& link, VertexId from, VertexId to) const
 {
     auto rail = m_rails.find({to, 0});
     if (rail == m_rails.end()) {
@@ -152,30 +144,22 @@ double Router::gapAbove(std::uint32_t row) const
 }
 
 /// Lines up the links into a box in the order in which they come. One that comes from straight above stays straight.
-void Router::spreadArrivals(NodeId node)
+void Router::spreadArrivals(VertexId vertex)
 {
-    const BoxId box = m_graph[node].box;
+    const BoxId box = m_graph[vertex].box;
+    const double middle = m_middles[vertex];
     m_arrivals.clear();
-    for (const LinkId link : m_linksIn[box]) {
-        m_arrivals.push_back({link, leavingX(m_problem.links[link], m_graph.lastNodeOf(link))});
+    for (const LinkId link : m_graph.linksInto(box)) {
+        m_arrivals.push_back({link, leavingX(m_problem.links[link], m_graph.lastVertexOf(link)), middle});
     }
-    if (m_arrivals.empty()) {
+    std::ranges::sort(m_arrivals, {}, [](const Arrival& arrival) { return std::pair(arrival.fromX, arrival.link); });
+    if (m_arrivals.empty() || m_rails.contains({vertex, 0})) {
         return;
     }
-    std::sort(m_arrivals.begin(), m_arrivals.end(), [](const Arrival& a, const Arrival& b) {
-        return std::pair(a.fromX, a.link) < std::pair(b.fromX, b.link);
-    });
 
-    const double middle = m_middles[node];
     const double entrySpan = m_problem.boxes[box].entrySpan;
-    const double span = entrySpan > 0 ? std::min(entrySpan, m_graph[node].width) : m_graph[node].width;
+    const double span = entrySpan > 0 ? std::min(entrySpan, m_graph[vertex].width) : m_graph[vertex].width;
     const double reach = std::max(span / 2 - cornerRoom, span / 4);
-    if (m_rails.contains({node, 0})) {
-        for (Arrival& arrival : m_arrivals) {
-            arrival.toX = middle;
-        }
-        return;
-    }
     if (m_arrivals.size() == 1) {
         Arrival& only = m_arrivals.front();
         only.toX = std::abs(only.fromX - middle) < std::min(slightestBend, reach) ? only.fromX : middle;
@@ -186,8 +170,8 @@ void Router::spreadArrivals(NodeId node)
     const auto pitchAround = [&](double index) { return std::min(entryPitch, reach / std::max(index, last - index)); };
     const auto isUpright = [&](const Arrival& arrival) { return std::abs(arrival.fromX - middle) < roundingError; };
     double central = last / 2;
-    if (std::count_if(m_arrivals.begin(), m_arrivals.end(), isUpright) == 1) {
-        const auto upright = std::find_if(m_arrivals.begin(), m_arrivals.end(), isUpright) - m_arrivals.begin();
+    if (std::ranges::count_if(m_arrivals, isUpright) == 1) {
+        const auto upright = std::ranges::find_if(m_arrivals, isUpright) - m_arrivals.begin();
         if (pitchAround(static_cast<double>(upright)) >= tightestEntryPitch) {
             central = static_cast<double>(upright);
         }
@@ -197,15 +181,15 @@ void Router::spreadArrivals(NodeId node)
     }
 }
 
-Route Router::routeOf(const Arrival& arrival, NodeId reader)
+Route Router::routeOf(const Arrival& arrival, VertexId reader)
 {
     const Link& link = m_problem.links[arrival.link];
     m_trail.assign(1, arrival.toX);
-    for (NodeId node = m_graph.lastNodeOf(arrival.link); node; node = m_graph[node].above) {
-        m_trail.push_back(leavingX(link, node));
+    for (VertexId vertex = m_graph.lastVertexOf(arrival.link); vertex; vertex = m_graph[vertex].above) {
+        m_trail.push_back(leavingX(link, vertex));
     }
 
-    const std::optional<double> rail = railOf(link, m_graph.lastNodeOf(arrival.link), reader);
+    const std::optional<double> rail = railOf(link, m_graph.lastVertexOf(arrival.link), reader);
     std::uint32_t row = m_problem.ranking.ranks[link.from];
     Route route{arrival.link, {{m_trail.back(), m_rows[row].top + depthOf(m_problem, link.from)}}};
     for (auto x = m_trail.rbegin() + 1; x != m_trail.rend(); ++x, ++row) {
@@ -223,9 +207,9 @@ Route Router::routeOf(const Arrival& arrival, NodeId reader)
     return route;
 }
 
-double Router::leavingX(const Link& link, NodeId node) const
+double Router::leavingX(const Link& link, VertexId vertex) const
 {
-    return m_middles[node] + (m_graph[node].box ? exitOffsetOf(m_problem, link) : 0);
+    return m_middles[vertex] + (m_graph[vertex].box ? exitOffsetOf(m_problem, link) : 0);
 }
 
 } // namespace shears::layout

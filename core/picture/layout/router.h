@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/base/grouped.h"
 #include "core/picture/layout/band_cuts.h"
 
 #include <map>
@@ -32,21 +31,20 @@ private:
 
     void addRow(std::uint32_t row, Patch& patch);
     void findRails(std::uint32_t row);
-    std::optional<double> railOf(const Link& link, NodeId from, NodeId to) const;
+    std::optional<double> railOf(const Link& link, VertexId from, VertexId to) const;
     double gapAbove(std::uint32_t row) const;
-    void spreadArrivals(NodeId node);
-    Route routeOf(const Arrival& arrival, NodeId reader);
-    double leavingX(const Link& link, NodeId node) const;
+    void spreadArrivals(VertexId vertex);
+    Route routeOf(const Arrival& arrival, VertexId reader);
+    double leavingX(const Link& link, VertexId vertex) const;
 
     const Problem& m_problem;
     const LayeredGraph& m_graph;
-    Grouped<BoxId, LinkId> m_linksIn;
-    Table<NodeId, double> m_middles;
+    Table<VertexId, double> m_middles;
     std::vector<Row> m_rows;
     double m_waistX = 0;
     /// The links of a large fan share a level line in the gap, as the teeth of a comb do. These are the lines of the
-    /// current gap, numbered from the top, by the node and exit that they leave or the node that they enter.
-    std::map<std::pair<NodeId, double>, std::size_t> m_rails;
+    /// current gap, numbered from the top, by the vertex and exit that they leave or the vertex that they enter.
+    std::map<std::pair<VertexId, double>, std::size_t> m_rails;
     std::vector<Arrival> m_arrivals;
     std::vector<double> m_trail;
 };

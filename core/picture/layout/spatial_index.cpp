@@ -4,7 +4,7 @@
 
 namespace shears::layout {
 
-SpatialIndex::SpatialIndex(const std::vector<Rect>& rects) : m_itemCount(rects.size())
+SpatialIndex::SpatialIndex(const std::vector<Rect>& rects)
 {
     m_entries.reserve(rects.size() + rects.size() / (fanOut - 1) + mostLevels);
     for (const Rect& rect : rects) {
@@ -42,13 +42,6 @@ void SpatialIndex::tile(std::size_t first)
         std::sort(entries + first, entries + std::min(first + stripSize, m_entries.size()),
                   [](const Entry& a, const Entry& b) { return a.rect.centre().x < b.rect.centre().x; });
     }
-}
-
-void SpatialIndex::collect(const Rect& area, std::vector<std::uint32_t>& items) const
-{
-    const auto before = static_cast<std::ptrdiff_t>(items.size());
-    forEach(area, [&items](std::uint32_t item) { items.push_back(item); });
-    std::sort(items.begin() + before, items.end());
 }
 
 } // namespace shears::layout

@@ -14,8 +14,7 @@ public:
     SpatialIndex() = default;
     explicit SpatialIndex(const std::vector<Rect>& rects);
 
-    std::size_t size() const { return m_itemCount; }
-    /// The rectangle around all items, or an empty one at the origin when there are none.
+    /// Gives the rectangle around all items, or an empty one at the origin when there are none.
     Rect bounds() const { return m_entries.empty() ? Rect() : m_entries.back().rect; }
 
     /// Calls `visit(std::uint32_t item)` for each item that touches `area`, in no particular order.
@@ -41,9 +40,6 @@ public:
         }
     }
 
-    /// Appends the items that touch `area`, in ascending order.
-    void collect(const Rect& area, std::vector<std::uint32_t>& items) const;
-
 private:
     static constexpr std::size_t fanOut = 16;
     static constexpr std::size_t mostLevels = 9;
@@ -57,9 +53,8 @@ private:
 
     void tile(std::size_t first);
 
-    /// Level by level, from the items to the root.
+    /// The entries lie level by level, from the items to the root.
     std::vector<Entry> m_entries;
-    std::size_t m_itemCount = 0;
 };
 
 } // namespace shears::layout

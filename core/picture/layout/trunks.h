@@ -2,6 +2,8 @@
 
 #include "core/picture/layout/problem.h"
 
+#include <numeric>
+
 namespace shears::layout {
 
 /// The links that leave by one exit of one box. They carry the same value, and run together until each turns off.
@@ -16,9 +18,7 @@ public:
             std::uint32_t& exitCount = m_firsts[link.from.get() + 1];
             exitCount = std::max(exitCount, link.exit + 1);
         }
-        for (std::size_t i = 1; i < m_firsts.size(); ++i) {
-            m_firsts[i] += m_firsts[i - 1];
-        }
+        std::partial_sum(m_firsts.begin(), m_firsts.end(), m_firsts.begin());
     }
 
     std::size_t size() const { return m_firsts.back(); }

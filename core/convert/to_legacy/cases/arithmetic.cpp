@@ -1,7 +1,6 @@
 // Arithmetic, logic and reductions.
 
 #include "core/convert/to_legacy/cases/cases.h"
-#include "core/tensor/refusal.h"
 
 #include <algorithm>
 #include <cmath>
@@ -25,20 +24,20 @@ DraftId scaled(Rewrite& op, DraftId x, double factor)
     return likeResult(op, {"scale", {{"X", {x}}}, {one("scale", factor)}});
 }
 
-/// Of sizes, these make a size.
+/// If all operands are sizes, which are never negative, then so is the result of these ops.
 void keepingSizes(Rewrite& op)
 {
     const bool isSize =
-        std::ranges::all_of(op.operands(), &Held::isSize) && op.number("bias", 0) >= 0 && op.number("scale", 0) >= 0;
+        std::ranges::all_of(op.operands(), &DraftValue::isSize) && op.number("bias") >= 0 && op.number("scale") >= 0;
     prepareElements(op);
-    op.emit();
+    op.addLegacyOp();
     op.result().isSize = isSize;
 }
 
 /// Lite takes the factor only as an attribute.
 void scale(Rewrite& op)
 {
-    const Held* factor = op.find("scale");
+    const DraftValue* factor = op.find("scale");
     const DType dtype = op.resultType().dtype;
     if (factor == nullptr || factor->literal || isInteger(dtype)) {
         keepingSizes(op);
@@ -46,10 +45,10 @@ void scale(Rewrite& op)
     }
     Builder& builder = op.builder();
     const auto biased = [&op](DraftId x, bool applies) {
-        const double bias = op.number("bias", 0);
+        const double bias = op.number("bias");
         return applies && bias != 0 ? likeResult(op, {"scale", {{"X", {x}}}, {one("bias", bias)}}) : x;
     };
-    const bool addsLast = op.number("bias_after_scale", 1) != 0;
+    const bool addsLast = op.number("bias_after_scale") != 0;
     const DraftId x = biased(builder.cast(builder.wide(op.operand()), dtype), !addsLast);
     op.give(biased(binary(op, "elementwise_mul", x, builder.number(*factor, dtype)), addsLast));
 }
@@ -59,7 +58,7 @@ void clip(Rewrite& op)
 {
     prepareElements(op);
     if (op.isLiteral("min") && op.isLiteral("max")) {
-        op.emit();
+        op.addLegacyOp();
         return;
     }
     Builder& builder = op.builder();
@@ -73,7 +72,7 @@ void clip(Rewrite& op)
 void floorDivide(Rewrite& op)
 {
     const bool isOfIntegers = isInteger(op.resultType().dtype);
-    if (isOfIntegers && std::ranges::all_of(op.operands(), &Held::isSize)) {
+    if (isOfIntegers && std::ranges::all_of(op.operands(), &DraftValue::isSize)) {
         keepingSizes(op);
         return;
     }
@@ -96,14 +95,14 @@ void round(Rewrite& op)
         op.give(builder.copy(x));
         return;
     }
-    const double decimals = op.number("decimals", 0);
+    const double decimals = op.number("decimals");
     const DraftId unit = builder.constant(dtype, {1}, {std::pow(10.0, std::abs(decimals))});
     if (decimals != 0) {
         x = binary(op, decimals > 0 ? "elementwise_mul" : "elementwise_div", x, unit);
     }
     const DraftId away = unary(op, "round", x);
     const DraftId distance = binary(op, "elementwise_sub", away, x);
-    // Not `abs`, which Lite fuses with the subtraction and then cannot run.
+    // This avoids `abs`, which Lite fuses with the subtraction and then cannot run.
     const DraftId square = binary(op, "elementwise_mul", distance, distance);
     const DraftId isHalf = binary(op, "equal", square, builder.constant(dtype, {1}, {0.25}), DType::Bool);
     const DraftId even = scaled(op, unary(op, "round", scaled(op, x, 0.5)), 2);
@@ -120,7 +119,7 @@ void maskedFill(Rewrite& op)
     const auto zerosLike = [&op](DraftId other, DType type) {
         return likeResult(op, {"fill_any_like", {{"X", {other}}}, {one("dtype", legacy::dtypeCode(type))}}, type);
     };
-    // By adding, because the logical ops of Lite do not broadcast.
+    // This spreads by adding, because the logical ops of Lite do not broadcast.
     const auto spread = [&](DraftId part, DraftId like, DType type) {
         const DType added = type == DType::Bool ? DType::Float32 : type;
         return builder.cast(binary(op, "elementwise_add", zerosLike(like, added), builder.cast(part, added), added),
@@ -139,7 +138,7 @@ void setAxes(Rewrite& op)
         return;
     }
     const std::size_t rank = declaredDims(op.typeOf()).size();
-    if (axes->empty() || op.number("reduce_all", 0) != 0) {
+    if (axes->empty() || op.number("reduce_all") != 0) {
         axes->resize(rank);
         std::iota(axes->begin(), axes->end(), 0);
     }
@@ -159,59 +158,55 @@ void reduction(Rewrite& op)
     op.replace("x", {x});
     op.dropAttribute("dtype");
     if (op.definition().pir == "sum" && (dtype == DType::Int32 || dtype == DType::Bool)) {
-        // Else it would be widened.
+        // Without these, Paddle 2 would widen the sum to int64.
         op.set(one("in_dtype", legacy::dtypeCode(dtype)));
         op.set(one("out_dtype", legacy::dtypeCode(dtype)));
     }
     setAxes(op);
-    op.emit();
+    op.addLegacyOp();
 }
 
 void quantiseLinearly(Rewrite& op)
 {
-    const double steps = std::exp2(op.number("bit_length", 8) - 1);
+    const double steps = std::exp2(op.number("bit_length") - 1);
     op.expect("qmin", -steps);
     op.expect("qmax", steps - 1);
-    op.emit();
+    op.addLegacyOp();
 }
 
 } // namespace
 
 void addArithmetic(Cases& cases)
 {
-    for (const char* type : {"add", "multiply", "maximum", "minimum", "remainder"}) {
-        cases[type] = keepingSizes;
-    }
-    cases["scale"] = scale;
-    cases["clip"] = clip;
-    cases["floor_divide"] = floorDivide;
-    cases["round"] = round;
-    cases["masked_fill"] = maskedFill;
-    cases["thresholded_relu"] = [](Rewrite& op) {
+    cases.add({"add", "multiply", "maximum", "minimum", "remainder"}, keepingSizes);
+    cases.add({"scale"}, scale);
+    cases.add({"clip"}, clip);
+    cases.add({"floor_divide"}, floorDivide);
+    cases.add({"round"}, round);
+    cases.add({"masked_fill"}, maskedFill);
+    cases.add({"thresholded_relu"}, [](Rewrite& op) {
         op.expect("value", 0);
         prepareElements(op);
-        op.emit();
-    };
-    for (const char* type : {"sum", "mean", "max", "min", "amax", "amin", "prod", "all", "any"}) {
-        cases[type] = reduction;
-    }
-    cases["frobenius_norm"] = cases["logsumexp"] = [](Rewrite& op) {
+        op.addLegacyOp();
+    });
+    cases.add({"sum", "mean", "max", "min", "amax", "amin", "prod", "all", "any"}, reduction);
+    cases.add({"frobenius_norm", "logsumexp"}, [](Rewrite& op) {
         setAxes(op);
-        op.emit();
-    };
-    cases["cumprod"] = [](Rewrite& op) {
+        op.addLegacyOp();
+    });
+    cases.add({"cumprod"}, [](Rewrite& op) {
         op.expect("exclusive", 0);
         op.expect("reverse", 0);
-        op.emit();
-    };
-    cases["argsort"] = [](Rewrite& op) {
-        if (op.number("stable", 0) != 0) {
+        op.addLegacyOp();
+    });
+    cases.add({"argsort"}, [](Rewrite& op) {
+        if (op.number("stable") != 0) {
             op.warn(say("may now put equal elements in another order"));
         }
         op.dropAttribute("stable");
-        op.emit();
-    };
-    cases["quantize_linear"] = cases["dequantize_linear"] = quantiseLinearly;
+        op.addLegacyOp();
+    });
+    cases.add({"quantize_linear", "dequantize_linear"}, quantiseLinearly);
 }
 
 } // namespace shears::convert

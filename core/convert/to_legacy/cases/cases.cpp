@@ -1,22 +1,12 @@
 #include "core/convert/to_legacy/cases/cases.h"
 
-#include "core/ops/rules/rules.h"
 #include "core/tensor/refusal.h"
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace shears::convert {
 namespace {
-
-bool worksByElement(const OpDefinition& entry)
-{
-    const ShapeRule rule = entry.shapeRule;
-    const bool isUnary =
-        rule == rule::same && (entry.category == Category::Activation || entry.category == Category::Arithmetic ||
-                               entry.category == Category::Logic);
-    return isUnary || rule == rule::elementwise || rule == rule::comparison || rule == rule::test ||
-           rule == rule::choice;
-}
 
 /// Cases go by the declared type, which an edit of the attribute leaves behind.
 void checkStatedType(const Rewrite& op)
@@ -33,38 +23,53 @@ void checkStatedType(const Rewrite& op)
 
 } // namespace
 
-void prepareElements(Rewrite& op)
+void Cases::add(std::initializer_list<std::string_view> types, Case convert)
 {
-    // Lite cannot broadcast a true 0-d tensor either.
-    const auto hasRankZero = [&op](const Held& held) {
-        return held.isWidened ||
-               (held.variable && !isScalar(op.resultType()) && isScalar(op.builder().typeOf(held.variable)));
-    };
-    if (std::ranges::any_of(op.operands(), hasRankZero)) {
-        op.widen();
-    }
-    if (op.definition().shapeRule != rule::same && op.definition().shapeRule != rule::elementwise) {
-        return;
-    }
-    // Paddle 3 promotes inside its kernels.
-    const DType dtype = op.resultType().dtype;
-    for (const std::string_view name : {"x", "y"}) {
-        const Held* held = op.find(name);
-        const DType own = held != nullptr ? op.builder().dtypeOf(*held) : dtype;
-        if (own != dtype && own != DType::Complex64 && own != DType::Complex128) {
-            op.replace(name, {op.builder().cast(held->variable, dtype), held->isWidened, held->isSize});
+    for (const std::string_view type : types) {
+        const OpDefinition& definition = pirDefinition(type);
+        if (definition.pir != type || !m_cases.emplace(&definition, convert).second) {
+            throw std::logic_error(fmt::format("{} has no definition, or has two cases", type));
         }
     }
 }
 
-DraftId likeResult(Rewrite& op, Step step, DType dtype)
+Cases::Case Cases::find(const OpDefinition& definition) const
+{
+    const auto found = m_cases.find(&definition);
+    return found == m_cases.end() ? nullptr : found->second;
+}
+
+void prepareElements(Rewrite& op)
+{
+    // Lite cannot broadcast a true 0-d tensor either.
+    const auto hasRankZero = [&op](const DraftValue& drafted) {
+        return drafted.isWidened ||
+               (drafted.variable && !isScalar(op.resultType()) && isScalar(op.builder().typeOf(drafted.variable)));
+    };
+    if (std::ranges::any_of(op.operands(), hasRankZero)) {
+        op.widen();
+    }
+    if (!op.definition().has(Trait::Promotes)) {
+        return;
+    }
+    const DType dtype = op.resultType().dtype;
+    for (const std::string_view name : {"x", "y"}) {
+        const DraftValue* drafted = op.find(name);
+        const DType own = drafted != nullptr ? op.builder().dtypeOf(*drafted) : dtype;
+        if (own != dtype && own != DType::Complex64 && own != DType::Complex128) {
+            op.replace(name, {op.builder().cast(drafted->variable, dtype), drafted->isWidened, drafted->isSize});
+        }
+    }
+}
+
+DraftId likeResult(Rewrite& op, DraftOp spec, DType dtype)
 {
     Type type = op.resultType();
     type.dtype = dtype == DType::Unknown ? type.dtype : dtype;
     if (isScalar(type)) {
         type.shape = Shape{Dimension{1}};
     }
-    return op.builder().compute(std::move(step), std::move(type));
+    return op.builder().compute(std::move(spec), std::move(type));
 }
 
 void rewriteOp(Lowered& lowered, OpId id)
@@ -77,19 +82,19 @@ void rewriteOp(Lowered& lowered, OpId id)
         return all;
     }();
     const Op& source = lowered.program.ops[id];
-    const OpDefinition& entry = definitionOf(source);
-    require(entry.category != Category::Gradient && entry.category != Category::Optimizer,
+    const OpDefinition& definition = *source.definition;
+    require(definition.category != Category::Gradient && definition.category != Category::Optimizer,
             "it serves only training, which Shears does not convert");
-    require(!entry.pir.empty(), "Shears knows no legacy form of it");
+    require(!definition.pir.empty(), "Shears knows no legacy form of it");
     Rewrite op(lowered, id);
     checkStatedType(op);
-    if (const auto found = cases.find(entry.pir); found != cases.end()) {
-        found->second(op);
+    if (const Cases::Case convert = cases.find(definition)) {
+        convert(op);
     } else {
-        if (worksByElement(entry)) {
+        if (definition.has(Trait::Broadcasts)) {
             prepareElements(op);
         }
-        op.emit();
+        op.addLegacyOp();
     }
     for (std::size_t i = 0; i < source.outputs.size(); ++i) {
         const ValueId value = source.outputs[i].value;

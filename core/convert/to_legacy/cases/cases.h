@@ -8,22 +8,32 @@
 
 namespace shears::convert {
 
-/// Converts an op without blocks: as its case says, and if it has none, by its entry in the catalogue alone.
+/// Converts an op without blocks: as its case says, and if it has none, by its definition alone.
 void rewriteOp(Lowered& lowered, OpId op);
 
-/// By the PIR type of the op's entry.
-using Cases = std::unordered_map<std::string_view, void (*)(Rewrite& op)>;
+class Cases {
+public:
+    using Case = void (*)(Rewrite& op);
+
+    /// The types are spelt as in PIR. Throws a logic_error for one that has no definition, or has a case already.
+    void add(std::initializer_list<std::string_view> types, Case convert);
+    /// Returns null for an op that its definition alone converts.
+    Case find(const OpDefinition& definition) const;
+
+private:
+    std::unordered_map<const OpDefinition*, Case> m_cases;
+};
 
 void addArithmetic(Cases& cases);
 void addLayers(Cases& cases);
 void addMaking(Cases& cases);
 void addMoving(Cases& cases);
 
-/// For an op that works element by element: makes its operands agree in type with its result, and lets them keep the
-/// shape [1] that stands for 0-d.
+/// Lets the operands of an op that broadcasts keep the shape [1] that stands for 0-d. If the op promotes them, they are
+/// also cast to the type of its result.
 void prepareElements(Rewrite& op);
 
 /// Adds a spare op whose result has the type of the result of `op`, but the element type `dtype` if that is given.
-DraftId likeResult(Rewrite& op, Step step, DType dtype = DType::Unknown);
+DraftId likeResult(Rewrite& op, DraftOp spec, DType dtype = DType::Unknown);
 
 } // namespace shears::convert

@@ -16,8 +16,8 @@ void linear(Rewrite& op)
     const DraftId product =
         likeResult(op, {"matmul_v2",
                         {{"X", {builder.exact(op.operand())}}, {"Y", {builder.exact(op.operand("weight"))}}},
-                        {one("trans_y", op.number("transpose_weight", 0) != 0)}});
-    const Held* bias = op.find("bias");
+                        {one("trans_y", op.number("transpose_weight") != 0)}});
+    const DraftValue* bias = op.find("bias");
     op.give(bias == nullptr ? product
                             : likeResult(op, {"elementwise_add", {{"X", {product}}, {"Y", {builder.wide(*bias)}}}}));
 }
@@ -26,14 +26,14 @@ void linear(Rewrite& op)
 void layerNorm(Rewrite& op)
 {
     const Dims dims = declaredDims(op.typeOf());
-    const std::size_t first = axisIn(legacy::integerOf(op.number("begin_norm_axis", 1)), dims.size());
+    const std::size_t first = axisIn(legacy::integerOf(op.number("begin_norm_axis")), dims.size());
     const std::int64_t size = product(dims, first, dims.size());
     for (const auto& [name, neutral] : {std::pair("scale", 1.0), {"bias", 0.0}}) {
         if (op.find(name) == nullptr && isKnown(size) && op.resultType().dtype == DType::Float32) {
             op.replace(name, {op.builder().constant(DType::Float32, {size}, {neutral})});
         }
     }
-    op.emit();
+    op.addLegacyOp();
 }
 
 /// Paddle 2 has this op for GPUs alone.
@@ -50,10 +50,10 @@ void rmsNorm(Rewrite& op)
     const DraftId squares = likeResult(op, {"elementwise_mul", {{"X", {x}}, {"Y", {x}}}});
     DraftId factor =
         builder.compute({"reduce_mean", {{"X", {squares}}}, {many("dim", axes), one("keep_dim", true)}}, rows);
-    factor = builder.compute({"scale", {{"X", {factor}}}, {one("bias", op.number("epsilon", 1e-5))}}, rows);
+    factor = builder.compute({"scale", {{"X", {factor}}}, {one("bias", op.number("epsilon"))}}, rows);
     factor = builder.compute({"rsqrt", {{"X", {factor}}}}, rows);
     const DraftId normal = likeResult(op, {"elementwise_mul", {{"X", {x}}, {"Y", {factor}}}});
-    const Held* scale = op.find("scale");
+    const DraftValue* scale = op.find("scale");
     op.give(scale == nullptr ? normal
                              : likeResult(op, {"elementwise_mul", {{"X", {normal}}, {"Y", {builder.exact(*scale)}}}}));
 }
@@ -103,7 +103,7 @@ void setScales(Rewrite& op)
 void resize(Rewrite& op)
 {
     Builder& builder = op.builder();
-    const Held* sizes = op.find("sizes");
+    const DraftValue* sizes = op.find("sizes");
     if (sizes != nullptr && sizes->literal && sizes->literal->size() <= 3) {
         constexpr std::array names{"out_d", "out_h", "out_w"};
         const std::vector<Scalar>& literal = *sizes->literal;
@@ -115,13 +115,13 @@ void resize(Rewrite& op)
         op.drop("scale");
     } else if (sizes != nullptr) {
         op.setInput({"SizeTensor", builder.separateIndices(*sizes)});
-    } else if (const Held* size = op.find("size")) {
+    } else if (const DraftValue* size = op.find("size")) {
         op.replace("size", {builder.indices(*size)});
     } else {
         setScales(op);
     }
     op.drop("sizes");
-    op.emit();
+    op.addLegacyOp();
 }
 
 void dropout(Rewrite& op)
@@ -129,56 +129,54 @@ void dropout(Rewrite& op)
     if (op.items("mode") == std::vector{scalar("downscale_in_infer")}) {
         op.set(one("dropout_implementation", "downgrade_in_infer"));
     }
-    op.emit();
+    op.addLegacyOp();
 }
 
 } // namespace
 
 void addLayers(Cases& cases)
 {
-    cases["linear_v2"] = linear;
-    cases["deformable_conv"] = [](Rewrite& op) { op.emit(op.find("mask") != nullptr ? "" : "deformable_conv_v1"); };
-    cases["max_pool2d_with_index"] = cases["max_pool3d_with_index"] = [](Rewrite& op) {
+    cases.add({"linear_v2"}, linear);
+    cases.add({"deformable_conv"},
+              [](Rewrite& op) { op.addLegacyOp(op.find("mask") != nullptr ? "" : "deformable_conv_v1"); });
+    cases.add({"max_pool2d_with_index", "max_pool3d_with_index"}, [](Rewrite& op) {
         op.expect("ceil_mode", 0);
-        op.emit();
-    };
-    cases["unpool"] = [](Rewrite& op) {
+        op.addLegacyOp();
+    });
+    cases.add({"unpool"}, [](Rewrite& op) {
         op.set(one("unpooling_type", "max"));
-        op.emit();
-    };
-    for (const char* type :
-         {"nearest_interp", "linear_interp", "bilinear_interp", "bicubic_interp", "trilinear_interp"}) {
-        cases[type] = resize;
-    }
-    cases["grid_sample"] = [](Rewrite& op) {
+        op.addLegacyOp();
+    });
+    cases.add({"nearest_interp", "linear_interp", "bilinear_interp", "bicubic_interp", "trilinear_interp"}, resize);
+    cases.add({"grid_sample"}, [](Rewrite& op) {
         if (op.items("mode") == std::vector{scalar("nearest")}) {
             op.warn(say("may now take the other neighbour of a point exactly between two pixels"));
         }
-        op.emit();
-    };
-    cases["sync_batch_norm"] = [](Rewrite& op) {
-        require(op.number("is_test", 0) != 0, "it gathers statistics from several devices");
-        op.emit("batch_norm");
-    };
-    cases["layer_norm"] = layerNorm;
-    cases["rms_norm"] = rmsNorm;
-    cases["dropout"] = dropout;
-    cases["rnn"] = [](Rewrite& op) {
+        op.addLegacyOp();
+    });
+    cases.add({"sync_batch_norm"}, [](Rewrite& op) {
+        require(op.number("is_test") != 0, "it gathers statistics from several devices");
+        op.addLegacyOp("batch_norm");
+    });
+    cases.add({"layer_norm"}, layerNorm);
+    cases.add({"rms_norm"}, rmsNorm);
+    cases.add({"dropout"}, dropout);
+    cases.add({"rnn"}, [](Rewrite& op) {
         // The last operand is only memory for the result DropoutState.
         op.dropOperandsFrom(4);
-        op.emit();
-    };
-    cases["top_p_sampling"] = [](Rewrite& op) {
+        op.addLegacyOp();
+    });
+    cases.add({"top_p_sampling"}, [](Rewrite& op) {
         op.expect("k", 0);
         if (op.items("mode") == std::vector{scalar("truncated")}) {
             op.dropAttribute("mode");
         }
-        op.emit();
-    };
-    cases["gru"] = [](Rewrite& op) {
+        op.addLegacyOp();
+    });
+    cases.add({"gru"}, [](Rewrite& op) {
         op.orderResults({"BatchGate", "BatchResetHiddenPrev", "BatchHidden", "Hidden"});
-        op.emit();
-    };
+        op.addLegacyOp();
+    });
 }
 
 } // namespace shears::convert

@@ -9,7 +9,7 @@
 namespace shears::convert {
 namespace {
 
-/// As a tensor of that type holds it: PIR states even integers as doubles.
+/// Converts an item to what a tensor of that type holds, since PIR states even integers as doubles.
 Scalar inType(const Scalar& item, DType dtype)
 {
     require(!std::holds_alternative<std::string>(item), "its value is not a real number");
@@ -33,19 +33,19 @@ void giveConstant(Rewrite& op, Dims dims, std::vector<Scalar> values)
     for (Scalar& value : values) {
         value = inType(value, dtype);
     }
-    Held held{op.builder().constant(dtype, dims.empty() ? Dims{1} : dims, values)};
-    held.isSize = std::ranges::all_of(values, [](const Scalar& value) { return legacy::realOf(value) >= 0; });
+    DraftValue drafted{op.builder().constant(dtype, dims.empty() ? Dims{1} : dims, values)};
+    drafted.isSize = std::ranges::all_of(values, [](const Scalar& value) { return legacy::realOf(value) >= 0; });
     if (dims.size() <= 1 && count <= longestLiteral) {
-        held.literal = values.size() == count ? values : std::vector(count, values.front());
+        drafted.literal = values.size() == count ? values : std::vector(count, values.front());
     }
-    op.give(std::move(held));
+    op.give(std::move(drafted));
 }
 
-void full(Rewrite& op)
+Scalar statedValue(const Rewrite& op)
 {
     const std::vector<Scalar> value = op.items("value");
     require(value.size() == 1, "its value is not a real number");
-    giveConstant(op, op.integers("shape"), value);
+    return value.front();
 }
 
 const Scalar* literalValue(const Rewrite& op)
@@ -54,8 +54,8 @@ const Scalar* literalValue(const Rewrite& op)
     return literal && literal->size() == 1 ? &literal->front() : nullptr;
 }
 
-/// A `fill_constant` that lacks only its shape.
-Step fillingStep(Rewrite& op)
+/// Returns a `fill_constant` that lacks only its shape.
+DraftOp fillingSpec(Rewrite& op)
 {
     Builder& builder = op.builder();
     const DType dtype = op.resultType().dtype;
@@ -69,22 +69,22 @@ Step fillingStep(Rewrite& op)
 
 void fullWithTensor(Rewrite& op)
 {
-    Step step = fillingStep(op);
+    DraftOp spec = fillingSpec(op);
     const std::optional<Dims> dims = op.takeIntegers("shape");
     if (dims && literalValue(op) != nullptr) {
         giveConstant(op, *dims, {*literalValue(op)});
     } else if (dims) {
-        step.attributes.push_back(many("shape", dims->empty() ? Dims{1} : *dims));
-        op.give(likeResult(op, std::move(step)));
+        spec.attributes.push_back(many("shape", dims->empty() ? Dims{1} : *dims));
+        op.give(likeResult(op, std::move(spec)));
     } else {
         op.drop("value");
-        std::ranges::for_each(step.inputs, [&op](const DraftSlot& slot) { op.setInput(slot); });
-        std::ranges::for_each(step.attributes, [&op](const DraftAttribute& attribute) { op.set(attribute); });
-        op.emit("fill_constant");
+        std::ranges::for_each(spec.inputs, [&op](const DraftSlot& slot) { op.setInput(slot); });
+        std::ranges::for_each(spec.attributes, [&op](const DraftAttribute& attribute) { op.set(attribute); });
+        op.addLegacyOp("fill_constant");
     }
 }
 
-DraftId shapeOf(Builder& builder, DraftId variable)
+DraftId computeShape(Builder& builder, DraftId variable)
 {
     const std::optional<Shape>& shape = builder.typeOf(variable).shape;
     const Type type = tensorType(DType::Int32, {shape ? std::ssize(*shape) : unknownSize});
@@ -104,20 +104,19 @@ void fullLike(Rewrite& op)
             return;
         }
     }
-    Step step = fillingStep(op);
-    step.inputs.push_back({"ShapeTensor", {shapeOf(op.builder(), x)}});
-    op.give(likeResult(op, std::move(step)));
+    DraftOp spec = fillingSpec(op);
+    spec.inputs.push_back({"ShapeTensor", {computeShape(op.builder(), x)}});
+    op.give(likeResult(op, std::move(spec)));
 }
 
 void fullBatchSizeLike(Rewrite& op)
 {
-    const std::vector<Scalar> value = op.items("value");
-    require(value.size() == 1, "its value is not a real number");
+    const Scalar value = statedValue(op);
     op.dropAttribute("value");
-    for (DraftAttribute& attribute : filling(op.resultType().dtype, value.front())) {
+    for (DraftAttribute& attribute : filling(op.resultType().dtype, value)) {
         op.set(std::move(attribute));
     }
-    op.emit();
+    op.addLegacyOp();
 }
 
 void range(Rewrite& op)
@@ -133,13 +132,13 @@ void evenSteps(Rewrite& op)
 {
     op.replace("count", {op.builder().indices(op.operand("count"))});
     op.widen();
-    op.emit();
+    op.addLegacyOp();
 }
 
 void shape(Rewrite& op)
 {
     Builder& builder = op.builder();
-    const DraftId sizes = shapeOf(builder, builder.exact(op.operand()));
+    const DraftId sizes = computeShape(builder, builder.exact(op.operand()));
     op.give({.variable = builder.cast(sizes, op.resultType().dtype), .isSize = true, .asInt32 = sizes});
 }
 
@@ -150,25 +149,25 @@ void cast(Rewrite& op)
     const DType to = op.resultType().dtype;
     require(legacy::dtypeCode(to) >= 0 && to != DType::Float8E4M3 && to != DType::Float8E5M2,
             "Paddle 2 has no tensors of its type");
-    Held held = op.operand();
+    DraftValue drafted = op.operand();
     if (isIndex(from) && isIndex(to)) {
-        held.asInt32 = from == DType::Int32 ? held.variable : held.asInt32;
-        held.variable = builder.cast(held.asInt32 && from != to ? held.asInt32 : held.variable, to);
+        drafted.asInt32 = from == DType::Int32 ? drafted.variable : drafted.asInt32;
+        drafted.variable = builder.cast(drafted.asInt32 && from != to ? drafted.asInt32 : drafted.variable, to);
         const auto overflows = [](const Scalar& item) { return !std::in_range<std::int32_t>(legacy::integerOf(item)); };
-        if (to == DType::Int32 && held.literal && std::ranges::any_of(*held.literal, overflows)) {
-            held = {held.variable};
+        if (to == DType::Int32 && drafted.literal && std::ranges::any_of(*drafted.literal, overflows)) {
+            drafted = {drafted.variable};
         }
     } else {
-        held = {builder.cast(held.variable, to)};
+        drafted = {builder.cast(drafted.variable, to)};
     }
-    op.give(std::move(held));
+    op.give(std::move(drafted));
 }
 
 void copy(Rewrite& op)
 {
-    Held held = op.operand();
-    held.variable = op.builder().copy(Builder::tensorOf(held));
-    op.give(std::move(held));
+    DraftValue drafted = op.operand();
+    drafted.variable = op.builder().copy(Builder::tensorOf(drafted));
+    op.give(std::move(drafted));
 }
 
 DraftId position(Rewrite& op)
@@ -185,17 +184,11 @@ void arrayWrite(Rewrite& op)
     op.give(array);
 }
 
-void arrayRead(Rewrite& op)
-{
-    op.replace("index", {position(op)});
-    op.emit();
-}
-
 void sliceArray(Rewrite& op)
 {
     op.set(many("axes", {0}));
     op.set(many("infer_flags", {-1}));
-    op.emit("slice");
+    op.addLegacyOp("slice");
 }
 
 /// The position may count from the end, which `read_from_array` cannot.
@@ -204,7 +197,7 @@ void arrayItem(Rewrite& op)
     Builder& builder = op.builder();
     const DraftId array = Builder::tensorOf(op.operand());
     const Type type = tensorType(DType::Int64, {1});
-    const Held* starts = op.find("starts");
+    const DraftValue* starts = op.find("starts");
     const DraftId start = starts != nullptr ? builder.cast(builder.indices(*starts), DType::Int64)
                                             : builder.constant(DType::Int64, {1}, op.items("starts"));
     const DraftId length = builder.compute({"lod_array_length", {{"X", {array}}}}, type);
@@ -216,33 +209,37 @@ void arrayItem(Rewrite& op)
 
 void addMaking(Cases& cases)
 {
-    cases["full"] = full;
-    cases["full_int_array"] = [](Rewrite& op) { giveConstant(op, {std::ssize(op.items("value"))}, op.items("value")); };
-    cases["assign_value"] = [](Rewrite& op) { giveConstant(op, op.integers("shape"), op.items("values")); };
-    cases["full_with_tensor"] = fullWithTensor;
-    cases["full_like"] = cases["fill"] = fullLike;
-    cases["full_batch_size_like"] = fullBatchSizeLike;
-    cases["arange"] = cases["range_v2"] = range;
-    cases["linspace"] = evenSteps;
-    cases["truncated_gaussian_random"] = [](Rewrite& op) {
+    cases.add({"full"}, [](Rewrite& op) { giveConstant(op, op.integers("shape"), {statedValue(op)}); });
+    cases.add({"full_int_array"},
+              [](Rewrite& op) { giveConstant(op, {std::ssize(op.items("value"))}, op.items("value")); });
+    cases.add({"assign_value"}, [](Rewrite& op) { giveConstant(op, op.integers("shape"), op.items("values")); });
+    cases.add({"full_with_tensor"}, fullWithTensor);
+    cases.add({"full_like", "fill"}, fullLike);
+    cases.add({"full_batch_size_like"}, fullBatchSizeLike);
+    cases.add({"arange", "range_v2"}, range);
+    cases.add({"linspace"}, evenSteps);
+    cases.add({"truncated_gaussian_random"}, [](Rewrite& op) {
         op.expect("a", -2);
         op.expect("b", 2);
-        op.emit();
-    };
-    cases["shape"] = cases["shape64"] = shape;
-    cases["cast"] = cast;
-    cases["assign"] = cases["assign_out"] = cases["assign_array"] = cases["share_data"] = copy;
+        op.addLegacyOp();
+    });
+    cases.add({"shape", "shape64"}, shape);
+    cases.add({"cast"}, cast);
+    cases.add({"assign", "assign_out", "assign_array", "share_data"}, copy);
 
     // A legacy array is there as soon as it is declared.
-    cases["create_array"] = [](Rewrite& op) { op.result() = op.declareResult(0); };
-    cases["array_write"] = arrayWrite;
-    cases["array_read"] = arrayRead;
-    cases["array_length"] = [](Rewrite& op) {
+    cases.add({"create_array"}, [](Rewrite& op) { op.result() = op.declareResult(0); });
+    cases.add({"array_write"}, arrayWrite);
+    cases.add({"array_read"}, [](Rewrite& op) {
+        op.replace("index", {position(op)});
+        op.addLegacyOp();
+    });
+    cases.add({"array_length"}, [](Rewrite& op) {
         op.widen();
-        op.emit();
-    };
-    cases["slice_array"] = sliceArray;
-    cases["slice_array_dense"] = arrayItem;
+        op.addLegacyOp();
+    });
+    cases.add({"slice_array"}, sliceArray);
+    cases.add({"slice_array_dense"}, arrayItem);
 }
 
 } // namespace shears::convert

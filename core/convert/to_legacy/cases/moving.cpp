@@ -9,41 +9,39 @@ namespace shears::convert {
 namespace {
 
 /// Makes the items the elements of a vector, which is a literal if each of them is.
-void setElements(Held& vector, std::vector<Held> items)
+void setElements(DraftValue& vector, std::vector<DraftValue> items)
 {
-    const auto isLiteral = [](const Held& item) { return item.literal && item.literal->size() == 1; };
+    const auto isLiteral = [](const DraftValue& item) { return item.literal && item.literal->size() == 1; };
     if (std::ranges::all_of(items, isLiteral)) {
-        std::vector<Scalar>& literal = vector.literal.emplace();
-        for (const Held& item : items) {
-            literal.push_back(item.literal.value_or(std::vector{Scalar()}).front());
-        }
+        const auto number = [](const DraftValue& item) { return item.literal->front(); };
+        std::ranges::transform(items, std::back_inserter(vector.literal.emplace()), number);
     }
-    vector.isSize = std::ranges::all_of(items, &Held::isSize);
+    vector.isSize = std::ranges::all_of(items, &DraftValue::isSize);
     vector.items = std::move(items);
-    for (Held& item : vector.items) {
-        // Or vectors of one element could nest without end.
+    for (DraftValue& item : vector.items) {
+        // Otherwise vectors of one element could nest without end.
         item.items.clear();
     }
 }
 
 void combine(Rewrite& op)
 {
-    Held list{.isList = true};
+    DraftValue list{.isList = true};
     setElements(list, op.operands());
     op.give(std::move(list));
 }
 
-void giveItem(Rewrite& op, const Held& list, std::int64_t item, std::size_t result)
+void giveItem(Rewrite& op, const DraftValue& list, std::int64_t item, std::size_t result)
 {
     require(list.isList && item >= 0 && item < std::ssize(list.items), "its operand is not a list with an item {}",
             item);
-    const Held& held = list.items[static_cast<std::size_t>(item)];
+    const DraftValue& drafted = list.items[static_cast<std::size_t>(item)];
     // The list's own type does not follow a change of the model's input shapes.
-    legacy::DraftVariable& variable = op.builder().draft().variables[Builder::tensorOf(held)];
-    if (!held.isWidened && variable.kind == legacy::DraftVariable::Kind::Plain && op.resultType(result).shape) {
+    legacy::DraftVariable& variable = op.builder().draft().variables[Builder::tensorOf(drafted)];
+    if (!drafted.isWidened && variable.kind == legacy::DraftVariable::Kind::Plain && op.resultType(result).shape) {
         variable.type.shape = op.resultType(result).shape;
     }
-    op.give(held, result);
+    op.give(drafted, result);
 }
 
 void spreadList(Rewrite& op)
@@ -53,41 +51,42 @@ void spreadList(Rewrite& op)
     }
 }
 
-/// Shapes are computed so, and legacy ops take their elements one by one.
-bool joinsNumbers(Rewrite& op, std::size_t itemRank)
+/// Shapes are computed by joining single numbers. Those are remembered, because legacy ops take them one by one.
+void join(Rewrite& op, std::size_t itemRank)
 {
-    const std::vector<Held>& items = op.operand().items;
-    const auto isNumber = [&](const Held& item) {
+    const std::vector<DraftValue>& items = op.operand().items;
+    const auto isNumber = [&](const DraftValue& item) {
         const Type& type = op.builder().typeOf(Builder::tensorOf(item));
         const bool hasRankZero = item.isWidened || isScalar(type);
         return itemRank == 0 ? hasRankZero : !hasRankZero && type.shape == Shape{Dimension{1}};
     };
     if (!op.operand().isList || items.empty() || !std::ranges::all_of(items, isNumber)) {
-        return false;
+        op.addLegacyOp();
+        return;
     }
     DraftSlot parts{"X"};
-    for (const Held& item : items) {
+    for (const DraftValue& item : items) {
         parts.variables.push_back(op.builder().wide(item));
     }
-    Held vector{items.size() == 1 ? parts.variables.front() : likeResult(op, {"concat", {parts}})};
+    DraftValue vector{items.size() == 1 ? parts.variables.front() : likeResult(op, {"concat", {parts}})};
     if (items.size() <= longestLiteral) {
         setElements(vector, items);
     }
     op.give(std::move(vector));
-    return true;
 }
 
-/// To or from 0-d, where the result has one element.
-bool reshapesScalar(Rewrite& op)
+/// A reshape to or from 0-d has one element, so the declared rank is all that it needs.
+void reshape(Rewrite& op)
 {
     if (!isScalar(op.typeOf()) && !isScalar(op.resultType())) {
-        return false;
+        op.addLegacyOp();
+        return;
     }
-    Held held = op.operand();
+    DraftValue drafted = op.operand();
     const Dims ones(std::max<std::size_t>(declaredDims(op.resultType()).size(), 1), 1);
-    const DraftId reshaped = op.builder().reshape(Builder::tensorOf(held), ones);
-    op.give(reshaped == held.variable ? std::move(held) : Held{.variable = reshaped, .isSize = held.isSize});
-    return true;
+    const DraftId reshaped = op.builder().reshape(Builder::tensorOf(drafted), ones);
+    op.give(reshaped == drafted.variable ? std::move(drafted)
+                                         : DraftValue{.variable = reshaped, .isSize = drafted.isSize});
 }
 
 void repeat(Rewrite& op)
@@ -95,14 +94,14 @@ void repeat(Rewrite& op)
     if (op.operand().isWidened && !isScalar(op.resultType())) {
         op.widen();
     }
-    op.emit();
+    op.addLegacyOp();
 }
 
 /// Lite makes a 0-d index 1-d, and then keeps the axis that this should drop.
 void gather(Rewrite& op)
 {
     if (!isScalar(op.typeOf("index")) || !op.isLiteral("axis") || isScalar(op.typeOf())) {
-        op.emit();
+        op.addLegacyOp();
         return;
     }
     Builder& builder = op.builder();
@@ -110,10 +109,10 @@ void gather(Rewrite& op)
     const Dims given = op.takeIntegers("axis").value_or(Dims());
     const std::size_t axis = axisIn(given.empty() ? 0 : given.front(), dims.size());
     dims[axis] = 1;
-    const Step step{"gather",
-                    {{"X", {builder.exact(op.operand())}}, {"Index", {builder.wide(op.operand("index"))}}},
-                    {one("axis", axis)}};
-    const DraftId row = builder.compute(step, tensorType(op.resultType().dtype, dims));
+    const DraftOp spec{"gather",
+                       {{"X", {builder.exact(op.operand())}}, {"Index", {builder.wide(op.operand("index"))}}},
+                       {one("axis", axis)}};
+    const DraftId row = builder.compute(spec, tensorType(op.resultType().dtype, dims));
     op.give(dims.size() == 1 ? row : likeResult(op, {"squeeze2", {{"X", {row}}}, {one("axes", axis)}}));
 }
 
@@ -121,17 +120,17 @@ void gather(Rewrite& op)
 void sliceVector(Rewrite& op)
 {
     Builder& builder = op.builder();
-    const Held& x = op.operand();
+    const DraftValue& x = op.operand();
     const Dims starts = op.takeIntegers("starts").value_or(Dims());
     Dims ends = op.takeIntegers("ends").value_or(Dims());
     if (isScalar(op.resultType()) && starts == Dims{-1} && ends == Dims{0}) {
         ends = {std::numeric_limits<std::int32_t>::max()};
     }
     const DraftId whole = x.asInt32 ? x.asInt32 : Builder::tensorOf(x);
-    const Step step{"slice",
-                    {{"Input", {whole}}},
-                    {many("axes", {0}), many("starts", starts), many("ends", ends), many("infer_flags", {1})}};
-    const DraftId part = likeResult(op, step, builder.typeOf(whole).dtype);
+    const DraftOp spec{"slice",
+                       {{"Input", {whole}}},
+                       {many("axes", {0}), many("starts", starts), many("ends", ends), many("infer_flags", {1})}};
+    const DraftId part = likeResult(op, spec, builder.typeOf(whole).dtype);
     op.give({.variable = builder.cast(part, op.resultType().dtype),
              .isSize = x.isSize,
              .asInt32 = x.asInt32 ? part : DraftId()});
@@ -152,11 +151,11 @@ void slice(Rewrite& op)
         return;
     }
     setInferFlags(op);
-    op.emit();
+    op.addLegacyOp();
 }
 
 /// Each position on an axis that is walked backward becomes the same place of the flipped axis.
-Held mirrored(Builder& builder, Held positions, const Dims& steps)
+DraftValue mirrored(Builder& builder, DraftValue positions, const Dims& steps)
 {
     if (positions.literal) {
         require(positions.literal->size() == steps.size(), "its bounds and steps differ in number");
@@ -166,12 +165,12 @@ Held mirrored(Builder& builder, Held positions, const Dims& steps)
         }
         return {.literal = positions.literal};
     }
-    Held list{.isList = true};
+    DraftValue list{.isList = true};
     for (const DraftId position : builder.separateIndices(positions)) {
         require(list.items.size() < steps.size(), "its bounds and steps differ in number");
-        const Step step{"scale", {{"X", {position}}}, {one("scale", -1), one("bias", -1)}};
+        const DraftOp spec{"scale", {{"X", {position}}}, {one("scale", -1), one("bias", -1)}};
         list.items.push_back(
-            {steps[list.items.size()] < 0 ? builder.compute(step, builder.typeOf(position)) : position});
+            {steps[list.items.size()] < 0 ? builder.compute(spec, builder.typeOf(position)) : position});
     }
     return list;
 }
@@ -184,7 +183,7 @@ void stridedSlice(Rewrite& op)
     std::optional<Dims> steps = op.takeIntegers("strides");
     if (!steps) {
         op.warn(say("computes its steps, and with a negative one the versions read its end differently"));
-        op.emit();
+        op.addLegacyOp();
         return;
     }
     const Dims axes = op.integers("axes");
@@ -196,7 +195,7 @@ void stridedSlice(Rewrite& op)
         }
     }
     if (!backward.empty()) {
-        const Step flip{"flip", {{"X", {Builder::tensorOf(op.operand())}}}, {many("axis", backward)}};
+        const DraftOp flip{"flip", {{"X", {Builder::tensorOf(op.operand())}}}, {many("axis", backward)}};
         op.replace("x", {builder.compute(flip, op.typeOf())});
         op.replace("starts", mirrored(builder, op.operand("starts"), *steps));
         op.replace("ends", mirrored(builder, op.operand("ends"), *steps));
@@ -205,11 +204,11 @@ void stridedSlice(Rewrite& op)
         step = std::abs(std::max(step, -std::numeric_limits<std::int64_t>::max()));
     }
     if (*steps == Dims(steps->size(), 1)) {
-        op.emit("slice");
+        op.addLegacyOp("slice");
         return;
     }
     op.set(many("strides", *steps));
-    op.emit();
+    op.addLegacyOp();
 }
 
 void checkBackwardEnds(const Rewrite& op)
@@ -228,7 +227,7 @@ void setValue(Rewrite& op)
     Builder& builder = op.builder();
     const DType dtype = op.resultType().dtype;
     checkBackwardEnds(op);
-    if (const Held* tensor = op.find("tensor")) {
+    if (const DraftValue* tensor = op.find("tensor")) {
         op.replace("tensor", {builder.cast(builder.wide(*tensor), dtype)});
     } else {
         const Dims dims = op.integers("shape");
@@ -245,19 +244,19 @@ void setValue(Rewrite& op)
         }
     }
     op.set(one("dtype", legacy::dtypeCode(dtype)));
-    op.emit("set_value");
+    op.addLegacyOp("set_value");
 }
 
 void triangle(Rewrite& op)
 {
-    op.set(one("lower", op.definition().pir == "tril"));
-    op.emit("tril_triu");
+    op.set(one("lower", op.number("lower") != 0));
+    op.addLegacyOp("tril_triu");
 }
 
 void selectInput(Rewrite& op)
 {
     Builder& builder = op.builder();
-    const std::vector<Held> operands = op.operands();
+    const std::vector<DraftValue> operands = op.operands();
     DraftSlot choices{"X"};
     for (std::size_t i = 1; i < operands.size(); ++i) {
         choices.variables.push_back(builder.wide(operands[i]));
@@ -269,34 +268,28 @@ void selectInput(Rewrite& op)
 
 void addMoving(Cases& cases)
 {
-    cases["combine"] = combine;
-    cases["builtin.split"] = spreadList;
-    cases["builtin.slice"] = [](Rewrite& op) {
-        giveItem(op, op.operand("array"), legacy::integerOf(op.number("index", -1)), 0);
-    };
-    cases["stack"] = cases["concat"] = [](Rewrite& op) {
-        if (!joinsNumbers(op, op.definition().pir == "stack" ? 0 : 1)) {
-            op.emit();
-        }
-    };
-    cases["split_with_num"] = [](Rewrite& op) { op.emit("split"); };
-    cases["reshape"] = cases["squeeze"] = cases["unsqueeze"] = cases["flatten"] = [](Rewrite& op) {
-        if (!reshapesScalar(op)) {
-            op.emit();
-        }
-    };
-    cases["expand"] = cases["expand_as"] = cases["tile"] = repeat;
-    cases["repeat_interleave"] = cases["repeat_interleave_with_tensor_index"] = [](Rewrite& op) {
-        // Only a hint of the result's size.
+    cases.add({"combine"}, combine);
+    cases.add({"builtin.split"}, spreadList);
+    cases.add({"builtin.slice"}, [](Rewrite& op) {
+        const Dims index = op.integers("index");
+        giveItem(op, op.operand("array"), index.empty() ? -1 : index.back(), 0);
+    });
+    cases.add({"stack"}, [](Rewrite& op) { join(op, 0); });
+    cases.add({"concat"}, [](Rewrite& op) { join(op, 1); });
+    cases.add({"split_with_num"}, [](Rewrite& op) { op.addLegacyOp("split"); });
+    cases.add({"reshape", "squeeze", "unsqueeze", "flatten"}, reshape);
+    cases.add({"expand", "expand_as", "tile"}, repeat);
+    cases.add({"repeat_interleave", "repeat_interleave_with_tensor_index"}, [](Rewrite& op) {
+        // This only predicts the result's size.
         op.dropAttribute("output_size");
-        op.emit("repeat_interleave");
-    };
-    cases["gather"] = gather;
-    cases["slice"] = slice;
-    cases["strided_slice"] = stridedSlice;
-    cases["set_value"] = cases["set_value_with_tensor"] = setValue;
-    cases["tril"] = cases["triu"] = triangle;
-    cases["select_input"] = selectInput;
+        op.addLegacyOp("repeat_interleave");
+    });
+    cases.add({"gather"}, gather);
+    cases.add({"slice"}, slice);
+    cases.add({"strided_slice"}, stridedSlice);
+    cases.add({"set_value", "set_value_with_tensor"}, setValue);
+    cases.add({"tril", "triu"}, triangle);
+    cases.add({"select_input"}, selectInput);
 }
 
 } // namespace shears::convert

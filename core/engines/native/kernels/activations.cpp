@@ -48,117 +48,112 @@ void gelu(Work& work)
     }
 }
 
-void addPiecewiseLinear(Kernels& kernels)
+/// Makes the kernel of a formula that needs no attributes.
+template <typename Formula>
+auto vectorised(Formula /*formula*/)
 {
-    const auto add = [&](std::string_view types, void (*compute)(Work&)) { kernels.add(types, compute, Order::Any); };
-    add("relu", [](Work& work) { applyVectorised(work, [](const FloatArray& x) { return x.max(0.0F); }); });
-    // Later versions of Paddle ignore the attributes that are only expected here and below.
-    add("relu6", [](Work& work) {
-        work.expect("threshold", 6);
-        applyVectorised(work, [](const FloatArray& x) { return x.max(0.0F).min(6.0F); });
-    });
-    add("hard_swish", [](Work& work) {
-        work.expect("threshold", 6);
-        work.expect("scale", 6);
-        work.expect("offset", 3);
-        applyVectorised(work, [](const FloatArray& x) { return (x + 3.0F).max(0.0F).min(6.0F) * x * (1 / 6.0F); });
-    });
-    add("leaky_relu", [](Work& work) {
-        const float slope = work.real("negative_slope", 0.02);
-        applyVectorised(work, [=](const FloatArray& x) { return x.max(0.0F) + slope * x.min(0.0F); });
-    });
-    add("hard_sigmoid", [](Work& work) {
-        const float slope = work.real("slope", 0.2);
-        const float offset = work.real("offset", 0.5);
-        applyVectorised(work, [=](const FloatArray& x) { return (x * slope + offset).max(0.0F).min(1.0F); });
-    });
-    add("hard_shrink", [](Work& work) {
-        applyToEach(work, [limit = work.real("threshold", 0.5)](float x) { return std::abs(x) <= limit ? 0 : x; });
-    });
-    add("softshrink", [](Work& work) {
-        const float limit = work.real("threshold", 0.5);
-        applyVectorised(work, [=](const FloatArray& x) { return x - x.max(-limit).min(limit); });
-    });
-    add("thresholded_relu", [](Work& work) {
-        const float limit = work.real("threshold", 1);
-        applyToEach(work, [=, otherwise = work.real("value", 0)](float x) { return x <= limit ? otherwise : x; });
-    });
-    add("brelu", [](Work& work) {
-        const float least = work.real("t_min", 0);
-        const float most = work.real("t_max", 24);
-        applyVectorised(work, [=](const FloatArray& x) { return x.max(least).min(most); });
-    });
-}
-
-void addSmooth(Kernels& kernels)
-{
-    const auto add = [&](std::string_view types, void (*compute)(Work&)) { kernels.add(types, compute, Order::Any); };
-    add("gelu", gelu);
-    add("sigmoid", [](Work& work) { applyVectorised(work, [](const FloatArray& x) { return 1 / (1 + (-x).exp()); }); });
-    add("tanh", [](Work& work) { applyVectorised(work, [](const FloatArray& x) { return x.tanh(); }); });
-    add("tanh_shrink", [](Work& work) { applyVectorised(work, [](const FloatArray& x) { return x - x.tanh(); }); });
-    add("softsign", [](Work& work) { applyVectorised(work, [](const FloatArray& x) { return x / (1 + x.abs()); }); });
-    add("silu swish", [](Work& work) {
-        work.expect("beta", 1);
-        applyVectorised(work, [](const FloatArray& x) { return x / (1 + (-x).exp()); });
-    });
-    add("logsigmoid", [](Work& work) {
-        applyToEach(work, [](float x) { return std::min(x, 0.0F) - std::log1p(std::exp(-std::abs(x))); });
-    });
-    add("softplus", [](Work& work) {
-        const float beta = work.real("beta", 1);
-        const float threshold = work.real("threshold", 20);
-        applyToEach(work, [=](float x) { return softplus(x, beta, threshold); });
-    });
-    add("mish", [](Work& work) {
-        const float threshold = work.real("lambda", 20);
-        applyToEach(work, [=](float x) { return x * std::tanh(softplus(x, 1, threshold)); });
-    });
-    add("elu", [](Work& work) {
-        applyToEach(work, [alpha = work.real("alpha", 1)](float x) { return x < 0 ? alpha * std::expm1(x) : x; });
-    });
-    add("celu", [](Work& work) {
-        const float alpha = work.real("alpha", 1);
-        applyToEach(work, [=](float x) { return x < 0 ? alpha * std::expm1(x / alpha) : x; });
-    });
-    add("selu", [](Work& work) {
-        const float alpha = work.real("alpha");
-        const float scale = work.real("scale");
-        applyToEach(work, [=](float x) { return scale * (x < 0 ? alpha * std::expm1(x) : x); });
-    });
-}
-
-void addFunctions(Kernels& kernels)
-{
-    const auto add = [&](std::string_view types, void (*compute)(Work&)) { kernels.add(types, compute, Order::Any); };
-    add("exp", [](Work& work) { applyToEach(work, [](float x) { return std::exp(x); }); });
-    add("log", [](Work& work) { applyToEach(work, [](float x) { return std::log(x); }); });
-    add("log1p", [](Work& work) { applyToEach(work, [](float x) { return std::log1p(x); }); });
-    add("log2", [](Work& work) { applyToEach(work, [](float x) { return std::log2(x); }); });
-    add("log10", [](Work& work) { applyToEach(work, [](float x) { return std::log10(x); }); });
-    add("sqrt", [](Work& work) { applyToEach(work, [](float x) { return std::sqrt(x); }); });
-    add("rsqrt", [](Work& work) { applyToEach(work, [](float x) { return 1 / std::sqrt(x); }); });
-    add("reciprocal", [](Work& work) { applyToEach(work, [](float x) { return 1 / x; }); });
-    add("erf", [](Work& work) { applyVectorised(work, [](const FloatArray& x) { return x.erf(); }); });
-    add("sin", [](Work& work) { applyToEach(work, [](float x) { return std::sin(x); }); });
-    add("cos", [](Work& work) { applyToEach(work, [](float x) { return std::cos(x); }); });
-    add("atan", [](Work& work) { applyToEach(work, [](float x) { return std::atan(x); }); });
-    add("floor", [](Work& work) { applyToEach(work, [](float x) { return std::floor(x); }); });
-    add("ceil", [](Work& work) { applyToEach(work, [](float x) { return std::ceil(x); }); });
-    add("round", [](Work& work) {
-        work.expect("decimals", 0);
-        // Paddle 3 rounds a half to the even number, and Paddle 2 away from zero.
-        applyToEach(work, [isOld = work.isLegacy()](float x) { return isOld ? std::round(x) : std::nearbyint(x); });
-    });
+    return [](Work& work) { applyVectorised(work, Formula()); };
 }
 
 } // namespace
 
 void addActivations(Kernels& kernels)
 {
-    addPiecewiseLinear(kernels);
-    addSmooth(kernels);
-    addFunctions(kernels);
+    // These are piecewise linear.
+    kernels.addInAnyOrder({"relu"}, vectorised([](const FloatArray& x) { return x.max(0.0F); }));
+    // Later versions of Paddle ignore the attributes that are only expected here and below.
+    kernels.addInAnyOrder({"relu6"}, [](Work& work) {
+        work.expectDefault("threshold");
+        applyVectorised(work, [](const FloatArray& x) { return x.max(0.0F).min(6.0F); });
+    });
+    kernels.addInAnyOrder({"hard_swish"}, [](Work& work) {
+        work.expectDefault("threshold");
+        work.expectDefault("scale");
+        work.expectDefault("offset");
+        applyVectorised(work, [](const FloatArray& x) { return (x + 3.0F).max(0.0F).min(6.0F) * x * (1 / 6.0F); });
+    });
+    kernels.addInAnyOrder({"leaky_relu"}, [](Work& work) {
+        const float slope = work.real("negative_slope");
+        applyVectorised(work, [=](const FloatArray& x) { return x.max(0.0F) + slope * x.min(0.0F); });
+    });
+    kernels.addInAnyOrder({"hard_sigmoid"}, [](Work& work) {
+        const float slope = work.real("slope");
+        const float offset = work.real("offset");
+        applyVectorised(work, [=](const FloatArray& x) { return (x * slope + offset).max(0.0F).min(1.0F); });
+    });
+    kernels.addInAnyOrder({"hard_shrink"}, [](Work& work) {
+        applyToEach(work, [limit = work.real("threshold")](float x) { return std::abs(x) <= limit ? 0 : x; });
+    });
+    kernels.addInAnyOrder({"softshrink"}, [](Work& work) {
+        const float limit = work.real("threshold");
+        applyVectorised(work, [=](const FloatArray& x) { return x - x.max(-limit).min(limit); });
+    });
+    kernels.addInAnyOrder({"thresholded_relu"}, [](Work& work) {
+        const float limit = work.real("threshold");
+        applyToEach(work, [=, otherwise = work.real("value")](float x) { return x <= limit ? otherwise : x; });
+    });
+    kernels.addInAnyOrder({"brelu"}, [](Work& work) {
+        const float least = work.real("t_min");
+        const float most = work.real("t_max");
+        applyVectorised(work, [=](const FloatArray& x) { return x.max(least).min(most); });
+    });
+
+    // These are smooth.
+    kernels.addInAnyOrder({"gelu"}, gelu);
+    kernels.addInAnyOrder({"sigmoid"}, vectorised([](const FloatArray& x) { return 1 / (1 + (-x).exp()); }));
+    kernels.addInAnyOrder({"tanh"}, vectorised([](const FloatArray& x) { return x.tanh(); }));
+    kernels.addInAnyOrder({"tanh_shrink"}, vectorised([](const FloatArray& x) { return x - x.tanh(); }));
+    kernels.addInAnyOrder({"softsign"}, vectorised([](const FloatArray& x) { return x / (1 + x.abs()); }));
+    kernels.addInAnyOrder({"silu", "swish"}, [](Work& work) {
+        work.expectDefault("beta");
+        applyVectorised(work, [](const FloatArray& x) { return x / (1 + (-x).exp()); });
+    });
+    kernels.addInAnyOrder({"logsigmoid"}, [](Work& work) {
+        applyToEach(work, [](float x) { return std::min(x, 0.0F) - std::log1p(std::exp(-std::abs(x))); });
+    });
+    kernels.addInAnyOrder({"softplus"}, [](Work& work) {
+        const float beta = work.real("beta");
+        const float threshold = work.real("threshold");
+        applyToEach(work, [=](float x) { return softplus(x, beta, threshold); });
+    });
+    kernels.addInAnyOrder({"mish"}, [](Work& work) {
+        const float threshold = work.real("lambda");
+        applyToEach(work, [=](float x) { return x * std::tanh(softplus(x, 1, threshold)); });
+    });
+    kernels.addInAnyOrder({"elu"}, [](Work& work) {
+        applyToEach(work, [alpha = work.real("alpha")](float x) { return x < 0 ? alpha * std::expm1(x) : x; });
+    });
+    kernels.addInAnyOrder({"celu"}, [](Work& work) {
+        const float alpha = work.real("alpha");
+        applyToEach(work, [=](float x) { return x < 0 ? alpha * std::expm1(x / alpha) : x; });
+    });
+    kernels.addInAnyOrder({"selu"}, [](Work& work) {
+        const float alpha = work.real("alpha");
+        const float scale = work.real("scale");
+        applyToEach(work, [=](float x) { return scale * (x < 0 ? alpha * std::expm1(x) : x); });
+    });
+
+    // These are the functions of mathematics.
+    kernels.addInAnyOrder({"exp"}, [](Work& work) { applyToEach(work, [](float x) { return std::exp(x); }); });
+    kernels.addInAnyOrder({"log"}, [](Work& work) { applyToEach(work, [](float x) { return std::log(x); }); });
+    kernels.addInAnyOrder({"log1p"}, [](Work& work) { applyToEach(work, [](float x) { return std::log1p(x); }); });
+    kernels.addInAnyOrder({"log2"}, [](Work& work) { applyToEach(work, [](float x) { return std::log2(x); }); });
+    kernels.addInAnyOrder({"log10"}, [](Work& work) { applyToEach(work, [](float x) { return std::log10(x); }); });
+    kernels.addInAnyOrder({"sqrt"}, [](Work& work) { applyToEach(work, [](float x) { return std::sqrt(x); }); });
+    kernels.addInAnyOrder({"rsqrt"}, [](Work& work) { applyToEach(work, [](float x) { return 1 / std::sqrt(x); }); });
+    kernels.addInAnyOrder({"reciprocal"}, [](Work& work) { applyToEach(work, [](float x) { return 1 / x; }); });
+    kernels.addInAnyOrder({"erf"}, vectorised([](const FloatArray& x) { return x.erf(); }));
+    kernels.addInAnyOrder({"sin"}, [](Work& work) { applyToEach(work, [](float x) { return std::sin(x); }); });
+    kernels.addInAnyOrder({"cos"}, [](Work& work) { applyToEach(work, [](float x) { return std::cos(x); }); });
+    kernels.addInAnyOrder({"atan"}, [](Work& work) { applyToEach(work, [](float x) { return std::atan(x); }); });
+    kernels.addInAnyOrder({"floor"}, [](Work& work) { applyToEach(work, [](float x) { return std::floor(x); }); });
+    kernels.addInAnyOrder({"ceil"}, [](Work& work) { applyToEach(work, [](float x) { return std::ceil(x); }); });
+    kernels.addInAnyOrder({"round"}, [](Work& work) {
+        work.expectDefault("decimals");
+        // Paddle 3 rounds a half to the even number, and Paddle 2 away from zero.
+        const bool roundsAway = work.semantics() == Semantics::Paddle2;
+        applyToEach(work, [roundsAway](float x) { return roundsAway ? std::round(x) : std::nearbyint(x); });
+    });
 }
 
 } // namespace shears::engines

@@ -1,5 +1,4 @@
 #include "core/engines/native/kernels.h"
-#include "core/engines/native/kernels/broadcasting.h"
 #include "core/ops/geometry.h"
 #include "core/tensor/convert.h"
 #include "core/tensor/rearrange.h"
@@ -9,6 +8,112 @@
 
 namespace shears::engines {
 namespace {
+
+/// Rows of the result, with how far each operand moves for a row and for a column.
+struct Rows {
+    std::int64_t count = 0;
+    std::int64_t length = 0;
+    std::int64_t xRow = 0;
+    std::int64_t yRow = 0;
+    bool xMoves = true;
+    bool yMoves = true;
+};
+
+using RowsFunction = std::function<void(const Rows& rows, const std::byte* x, const std::byte* y, std::byte* out)>;
+
+template <typename T, typename Operation>
+RowsFunction rowsOf(Operation operation)
+{
+    using Out = decltype(operation(T(), T()));
+    return [operation](const Rows& rows, const std::byte* xBytes, const std::byte* yBytes, std::byte* outBytes) {
+        const std::int64_t length = rows.length;
+        for (std::int64_t row = 0; row < rows.count; ++row) {
+            const T* x = reinterpret_cast<const T*>(xBytes) + row * rows.xRow;
+            const T* y = reinterpret_cast<const T*>(yBytes) + row * rows.yRow;
+            Out* out = reinterpret_cast<Out*>(outBytes) + row * length;
+            if (rows.xMoves && rows.yMoves) {
+#pragma omp simd
+                for (std::int64_t i = 0; i < length; ++i) {
+                    out[i] = operation(x[i], y[i]);
+                }
+            } else if (const T fixed = rows.xMoves ? *y : *x; rows.xMoves) {
+#pragma omp simd
+                for (std::int64_t i = 0; i < length; ++i) {
+                    out[i] = operation(x[i], fixed);
+                }
+            } else {
+                std::transform(y, y + length, out, [&](T each) { return operation(fixed, each); });
+            }
+        }
+    };
+}
+
+Dims nhwc(const Dims& nchw)
+{
+    return {nchw[0], nchw[2], nchw[3], nchw[1]};
+}
+
+Tensor inOrder(const Tensor& tensor, const Dims& dims, bool isChannelsLast, BufferPool* pool)
+{
+    if (tensor.isChannelsLast == isChannelsLast) {
+        return tensor;
+    }
+    return isChannelsLast ? inChannelsLast(tensor.reshaped(dims), pool) : inUsualOrder(tensor, pool);
+}
+
+/// Fills the first result. `xDims` and `yDims` are the operands' sizes at the result's rank.
+void combineRows(Work& work, const Tensor& x, Dims xDims, const Tensor& y, Dims yDims, const RowsFunction& combine)
+{
+    Dims box = work.outline().dims;
+    const bool isChannelsLast = box.size() == 4 && (x.isChannelsLast || y.isChannelsLast);
+    const auto canLend = [&](const Tensor& operand) {
+        return operand.isChannelsLast == isChannelsLast && operand.dims == box && operand.memory.use_count() == 1;
+    };
+    Tensor& out = canLend(x) ? work.outputOver(x) : canLend(y) ? work.outputOver(y) : work.output();
+    out.isChannelsLast = isChannelsLast;
+    if (out.count() == 0) {
+        return;
+    }
+    const Tensor first = inOrder(x, xDims, isChannelsLast, work.pool());
+    const Tensor second = inOrder(y, yDims, isChannelsLast, work.pool());
+    if (isChannelsLast) {
+        box = nhwc(box);
+        xDims = nhwc(xDims);
+        yDims = nhwc(yDims);
+    }
+    Dims xSteps = broadcastStrides(xDims, box);
+    Dims ySteps = broadcastStrides(yDims, box);
+    mergeAxes(box, {&xSteps, &ySteps});
+
+    const std::size_t rowAxis = box.size() - 2;
+    const std::int64_t length = box.back();
+    const auto inSize = static_cast<std::int64_t>(elementSize(x.dtype));
+    const auto outSize = static_cast<std::int64_t>(elementSize(out.dtype));
+    // The threads share elements rather than rows, since there may be just one row.
+    inParallel(out.count(), 1, [&](std::int64_t at, std::int64_t end) {
+        while (at < end) {
+            std::int64_t xAt = 0;
+            std::int64_t yAt = 0;
+            std::int64_t rest = at;
+            for (std::size_t axis = box.size(); axis-- > 0; rest /= box[axis]) {
+                xAt += rest % box[axis] * xSteps[axis];
+                yAt += rest % box[axis] * ySteps[axis];
+            }
+            Rows rows{1,
+                      std::min(length - at % length, end - at),
+                      xSteps[rowAxis],
+                      ySteps[rowAxis],
+                      xSteps.back() != 0,
+                      ySteps.back() != 0};
+            if (rows.length == length) {
+                rows.count = std::min(box[rowAxis] - at / length % box[rowAxis], (end - at) / length);
+            }
+            combine(rows, first.memory.get() + xAt * inSize, second.memory.get() + yAt * inSize,
+                    out.memory.get() + at * outSize);
+            at += rows.count * rows.length;
+        }
+    });
+}
 
 /// Integers wrap round, as Paddle's do, rather than overflow.
 template <typename Operation>
@@ -36,7 +141,7 @@ struct Divide {
     }
 };
 
-/// Takes the divisor's sign.
+/// The remainder has the divisor's sign, as in Python.
 struct Remainder {
     template <typename T>
     T operator()(T x, T y) const
@@ -66,9 +171,9 @@ struct Power {
 template <typename Operation>
 void combine(Work& work, const Tensor& x, const Tensor& y, Operation operation)
 {
-    auto [xDims, yDims] = alignedDims(work);
-    withNumberType(x.dtype, [&, &xDims = xDims, &yDims = yDims]<typename T>(T) {
-        combineRows(work, x, std::move(xDims), y, std::move(yDims), rowsOf<T>(operation));
+    auto dims = alignedDims(work);
+    withNumberType(x.dtype, [&]<typename T>(T) {
+        combineRows(work, x, std::move(dims.first), y, std::move(dims.second), rowsOf<T>(operation));
     });
 }
 
@@ -91,8 +196,8 @@ void floorDivide(Work& work)
 {
     require(!isFloating(work.in().dtype), "its input is {}, which Shears does not handle", work.in());
     const auto isNegative = [](std::int64_t number) { return number < 0; };
-    require(!work.isLegacy() || (std::ranges::none_of(work.in().integers(), isNegative) &&
-                                 std::ranges::none_of(work.in("y").integers(), isNegative)),
+    require(work.semantics() != Semantics::Paddle2 || (std::ranges::none_of(work.in().integers(), isNegative) &&
+                                                       std::ranges::none_of(work.in("y").integers(), isNegative)),
             "it divides negative numbers, which versions of Paddle round differently");
     division<decltype([](auto x, auto y) { return Divide()(Subtract()(x, Remainder()(x, y)), y); })>(work);
 }
@@ -168,14 +273,14 @@ T narrow(double number)
 
 void scale(Work& work)
 {
-    const double factor = work.number("scale", 1);
-    const double bias = work.number("bias", 0);
+    const double factor = work.number("scale");
+    const double bias = work.number("bias");
     if (factor == 1 && bias == 0) {
         work.give(work.in());
         return;
     }
     applyToNumbers(work, [&]<typename T>(T) {
-        const bool addsLast = work.flag("bias_after_scale", true);
+        const bool addsLast = work.flag("bias_after_scale");
         return [before = addsLast ? T() : narrow<T>(bias), times = narrow<T>(factor),
                 after = addsLast ? narrow<T>(bias) : T()](T x) {
             return Add()(Multiply()(Add()(x, before), times), after);
@@ -251,35 +356,35 @@ void testEach(Work& work, bool (*test)(double))
 
 void addUnary(Kernels& kernels)
 {
-    kernels.add("scale", scale, Order::Any);
-    kernels.add("clip", clip, Order::Any);
-    kernels.add("logical_not", negateLogically);
-    kernels.add("bitwise_not", [](Work& work) {
+    kernels.addInAnyOrder({"scale"}, scale);
+    kernels.addInAnyOrder({"clip"}, clip);
+    kernels.add({"logical_not"}, negateLogically);
+    kernels.add({"bitwise_not"}, [](Work& work) {
         require(!isFloating(work.in().dtype), "its input is {}", work.in());
         work.in().dtype == DType::Bool
             ? negateLogically(work)
             : applyToNumbers(work, []<typename T>(T) { return [](T x) { return Subtract()(T(-1), x); }; });
     });
-    kernels.add("isnan_v2", [](Work& work) { testEach(work, [](double x) { return std::isnan(x); }); });
-    kernels.add("isinf_v2", [](Work& work) { testEach(work, [](double x) { return std::isinf(x); }); });
-    kernels.add("isfinite_v2", [](Work& work) { testEach(work, [](double x) { return std::isfinite(x); }); });
-    kernels.add("increment", [](Work& work) {
+    kernels.add({"isnan_v2"}, [](Work& work) { testEach(work, [](double x) { return std::isnan(x); }); });
+    kernels.add({"isinf_v2"}, [](Work& work) { testEach(work, [](double x) { return std::isinf(x); }); });
+    kernels.add({"isfinite_v2"}, [](Work& work) { testEach(work, [](double x) { return std::isfinite(x); }); });
+    kernels.add({"increment"}, [](Work& work) {
         applyToNumbers(work, [&]<typename T>(T) {
-            return [step = narrow<T>(work.number("value", 1))](T x) { return Add()(x, step); };
+            return [step = narrow<T>(work.number("value"))](T x) { return Add()(x, step); };
         });
     });
-    kernels.add("pow", [](Work& work) {
+    kernels.add({"pow"}, [](Work& work) {
         applyToNumbers(work, [&]<typename T>(T) {
-            return [exponent = narrow<T>(work.number("y", 1))](T x) { return Power()(x, exponent); };
+            return [exponent = narrow<T>(work.number("y"))](T x) { return Power()(x, exponent); };
         });
     });
-    kernels.add("square", [](Work& work) {
+    kernels.add({"square"}, [](Work& work) {
         applyToNumbers(work, []<typename T>(T) { return [](T x) { return Multiply()(x, x); }; });
     });
-    kernels.add("abs", [](Work& work) {
+    kernels.add({"abs"}, [](Work& work) {
         applyToNumbers(work, []<typename T>(T) { return [](T x) { return x <= 0 ? Subtract()(T(), x) : x; }; });
     });
-    kernels.add("sign", [](Work& work) {
+    kernels.add({"sign"}, [](Work& work) {
         applyToNumbers(work, []<typename T>(T) { return [](T x) { return x > 0 ? T(1) : x < 0 ? T(-1) : x; }; });
     });
 }
@@ -288,30 +393,31 @@ void addUnary(Kernels& kernels)
 
 void addArithmetic(Kernels& kernels)
 {
-    const auto add = [&](std::string_view types, void (*compute)(Work&)) { kernels.add(types, compute, Order::Any); };
-    add("elementwise_add", arithmetic<Add>);
-    add("elementwise_sub", arithmetic<Subtract>);
-    add("elementwise_mul", arithmetic<Multiply>);
-    add("elementwise_div", division<Divide>);
-    add("elementwise_mod", division<Remainder>);
-    add("elementwise_floordiv", floorDivide);
-    add("elementwise_pow", arithmetic<Power>);
-    add("elementwise_max", arithmetic<decltype([](auto x, auto y) { return x > y || std::isnan(x) ? x : y; })>);
-    add("elementwise_min", arithmetic<decltype([](auto x, auto y) { return x < y || std::isnan(x) ? x : y; })>);
-    add("equal", comparison<Equality<true>>);
-    add("not_equal", comparison<Equality<false>>);
-    add("less_than", comparison<std::less<>>);
-    add("less_equal", comparison<std::less_equal<>>);
-    add("greater_than", comparison<std::greater<>>);
-    add("greater_equal", comparison<std::greater_equal<>>);
-    add("logical_and", logic<std::logical_and<>>);
-    add("logical_or", logic<std::logical_or<>>);
-    add("logical_xor", logic<std::not_equal_to<>>);
-    add("bitwise_and", bitwise<std::bit_and<>, std::logical_and<>>);
-    add("bitwise_or", bitwise<std::bit_or<>, std::logical_or<>>);
-    add("prelu", prelu);
-    kernels.add("sum", addAll);
-    kernels.add("where", choose);
+    kernels.addInAnyOrder({"elementwise_add"}, arithmetic<Add>);
+    kernels.addInAnyOrder({"elementwise_sub"}, arithmetic<Subtract>);
+    kernels.addInAnyOrder({"elementwise_mul"}, arithmetic<Multiply>);
+    kernels.addInAnyOrder({"elementwise_div"}, division<Divide>);
+    kernels.addInAnyOrder({"elementwise_mod"}, division<Remainder>);
+    kernels.addInAnyOrder({"elementwise_floordiv"}, floorDivide);
+    kernels.addInAnyOrder({"elementwise_pow"}, arithmetic<Power>);
+    kernels.addInAnyOrder({"elementwise_max"},
+                          arithmetic<decltype([](auto x, auto y) { return x > y || std::isnan(x) ? x : y; })>);
+    kernels.addInAnyOrder({"elementwise_min"},
+                          arithmetic<decltype([](auto x, auto y) { return x < y || std::isnan(x) ? x : y; })>);
+    kernels.addInAnyOrder({"equal"}, comparison<Equality<true>>);
+    kernels.addInAnyOrder({"not_equal"}, comparison<Equality<false>>);
+    kernels.addInAnyOrder({"less_than"}, comparison<std::less<>>);
+    kernels.addInAnyOrder({"less_equal"}, comparison<std::less_equal<>>);
+    kernels.addInAnyOrder({"greater_than"}, comparison<std::greater<>>);
+    kernels.addInAnyOrder({"greater_equal"}, comparison<std::greater_equal<>>);
+    kernels.addInAnyOrder({"logical_and"}, logic<std::logical_and<>>);
+    kernels.addInAnyOrder({"logical_or"}, logic<std::logical_or<>>);
+    kernels.addInAnyOrder({"logical_xor"}, logic<std::not_equal_to<>>);
+    kernels.addInAnyOrder({"bitwise_and"}, bitwise<std::bit_and<>, std::logical_and<>>);
+    kernels.addInAnyOrder({"bitwise_or"}, bitwise<std::bit_or<>, std::logical_or<>>);
+    kernels.addInAnyOrder({"prelu"}, prelu);
+    kernels.add({"sum"}, addAll);
+    kernels.add({"where"}, choose);
     addUnary(kernels);
 }
 

@@ -20,12 +20,12 @@ void decodeYolo(Work& work)
     const std::int64_t anchorCount = std::ssize(anchors) / 2;
     const std::int64_t classes = work.integer("class_num");
     const std::int64_t cells = dims[2] * dims[3];
-    const float threshold = work.real("conf_thresh", 0.01);
-    const float stride = work.real("downsample_ratio", 32);
-    const float stretch = work.real("scale_x_y", 1);
-    const bool clips = work.flag("clip_bbox", true);
+    const float threshold = work.real("conf_thresh");
+    const float stride = work.real("downsample_ratio");
+    const float stretch = work.real("scale_x_y");
+    const bool clips = work.flag("clip_bbox");
     const bool hasOverlaps = work.flag("iou_aware");
-    const float overlapShare = work.real("iou_aware_factor", 0.5);
+    const float overlapShare = work.real("iou_aware_factor");
     const Tensor boxes = Tensor::zeros(DType::Float32, work.outline().dims);
     const Tensor scores = Tensor::zeros(DType::Float32, work.outline(1).dims);
 
@@ -68,12 +68,12 @@ void makePriors(Work& work)
     const Dims& cells = work.in().dims;
     const Dims& image = dimsOfRank(work, "image", 4);
     const std::array extent{static_cast<float>(image[3]), static_cast<float>(image[2])};
-    std::array step{work.real("step_w", 0), work.real("step_h", 0)};
+    std::array step{work.real("step_w"), work.real("step_h")};
     if (step[0] == 0 || step[1] == 0) {
         step = {extent[0] / static_cast<float>(cells[3]), extent[1] / static_cast<float>(cells[2])};
     }
-    const float offset = work.real("offset", 0.5);
-    const bool clips = work.flag("clip", true);
+    const float offset = work.real("offset");
+    const bool clips = work.flag("clip");
     const auto sizes = priorSizes(work);
     float* out = work.output().data<float>();
     for (std::int64_t cell = 0; cell < cells[2] * cells[3]; ++cell) {
@@ -96,8 +96,8 @@ void decodeBoxes(Work& work)
     const Tensor& priors = work.in("priors");
     const Tensor given = work.has("variances") ? work.in("variances") : work.literal("variances", DType::Float32);
     const Tensor variances = broadcastTo(given.count() > 0 ? given : Tensor::of<float>({}, {1}), priors.dims);
-    const float pixel = work.flag("box_normalized", true) ? 0 : 1;
-    const bool goesByColumn = work.integer("axis", 0) == 0;
+    const float pixel = work.flag("box_normalized") ? 0 : 1;
+    const bool goesByColumn = work.integer("axis") == 0;
     const float* delta = work.in().data<float>();
     float* out = work.output().data<float>();
     for (std::int64_t i = 0; i < dims[0] * dims[1]; ++i, delta += 4, out += 4) {
@@ -118,9 +118,9 @@ void decodeBoxes(Work& work)
 
 void addBoxes(Kernels& kernels)
 {
-    kernels.add("yolo_box", decodeYolo);
-    kernels.add("prior_box", makePriors, Order::Any);
-    kernels.add("box_coder", decodeBoxes);
+    kernels.add({"yolo_box"}, decodeYolo);
+    kernels.addInAnyOrder({"prior_box"}, makePriors);
+    kernels.add({"box_coder"}, decodeBoxes);
 }
 
 } // namespace shears::engines

@@ -9,7 +9,7 @@ namespace {
 void convolve(Work& work)
 {
     Tensor out = nhwcOutput(work);
-    dnn::convolve(work.cache(), nhwcInput(work), work.in("filter"), convolutionWindow(work), work.integer("groups", 1),
+    dnn::convolve(work.cache(), nhwcInput(work), work.in("filter"), convolutionWindow(work), work.integer("groups"),
                   out);
 }
 
@@ -17,7 +17,7 @@ void convolveTransposed(Work& work)
 {
     Tensor out = nhwcOutput(work);
     dnn::convolveTransposed(work.cache(), nhwcInput(work), work.in("filter"), transposedWindow(work),
-                            work.integer("groups", 1), out);
+                            work.integer("groups"), out);
 }
 
 /// The positions that one step of pooling covers, and how many it counts if padding counts too.
@@ -39,7 +39,7 @@ Cover coverOf(const Sweep& sweep, std::int64_t step)
     return {std::max<std::int64_t>(first, 0), std::min(last, sweep.input), last - first};
 }
 
-/// For the windows that oneDNN has no form for: uneven ones, and those that hang over the padding.
+/// Pools over the windows that oneDNN has no form for: uneven ones, and those that hang over the padding.
 void poolUnevenly(const Tensor& image, const Window& window, dnn::Pooling kind, Tensor& out)
 {
     const std::int64_t channels = out.dims[3];
@@ -64,10 +64,13 @@ void poolUnevenly(const Tensor& image, const Window& window, dnn::Pooling kind, 
                     }
                 }
             }
+            if (takesLargest) {
+                continue;
+            }
             const std::int64_t count = kind == dnn::Pooling::MeanWithPadding
                                            ? rows.withPadding * columns.withPadding
                                            : (rows.last - rows.first) * (columns.last - columns.first);
-            for (float& value : takesLargest ? std::span<float>() : result) {
+            for (float& value : result) {
                 value /= static_cast<float>(count);
             }
         }
@@ -90,7 +93,7 @@ bool makeEven(Sweep& sweep, dnn::Pooling kind)
 void pool(Work& work)
 {
     using enum dnn::Pooling;
-    const dnn::Pooling mean = work.flag("exclusive", true) ? MeanWithoutPadding : MeanWithPadding;
+    const dnn::Pooling mean = work.flag("exclusive") ? MeanWithoutPadding : MeanWithPadding;
     const dnn::Pooling kind = work.oneOf("pooling_type", {"max", "avg"}) == "max" ? Largest : mean;
     const Window window = poolingWindow(work);
     const Tensor image = nhwcInput(work);
@@ -133,10 +136,10 @@ void poolWithIndex(Work& work)
 
 void addConvolutions(Kernels& kernels)
 {
-    kernels.add("conv2d depthwise_conv2d", convolve, Order::Any);
-    kernels.add("conv2d_transpose depthwise_conv2d_transpose", convolveTransposed, Order::Any);
-    kernels.add("pool2d", pool, Order::Any);
-    kernels.add("max_pool2d_with_index", poolWithIndex);
+    kernels.addInAnyOrder({"conv2d", "depthwise_conv2d"}, convolve);
+    kernels.addInAnyOrder({"conv2d_transpose", "depthwise_conv2d_transpose"}, convolveTransposed);
+    kernels.addInAnyOrder({"pool2d"}, pool);
+    kernels.add({"max_pool2d_with_index"}, poolWithIndex);
 }
 
 } // namespace shears::engines

@@ -26,7 +26,7 @@ void giveElements(Work& work, const Dims& positions, const Dims& dims)
 void gather(Work& work)
 {
     const Tensor& x = work.in();
-    const std::size_t axis = axisIn(work.integer("axis", 0), x.rank());
+    const std::size_t axis = axisIn(work.integer("axis"), x.rank());
     Dims positions = indicesOf(work);
     for (std::int64_t& position : positions) {
         position = positionIn(position, x.dims[axis]);
@@ -34,7 +34,7 @@ void gather(Work& work)
     work.give(taken(x, axis, positions).reshaped(work.outline().dims));
 }
 
-/// `x` as a matrix with a row for each position of the axes that an index names, and the row of each index.
+/// Returns `x` as a matrix with a row for each position of the axes that an index names, and the row of each index.
 std::pair<Tensor, Dims> rowsOfPoints(const Work& work)
 {
     const Tensor& x = work.in();
@@ -60,7 +60,7 @@ void takeAlongAxis(Work& work)
 {
     const Tensor& x = work.in();
     const Dims& dims = work.outline().dims;
-    const std::size_t along = axisIn(work.integer("axis", 1), x.rank());
+    const std::size_t along = axisIn(work.integer("axis"), x.rank());
     const Dims strides = stridesOf(x.dims);
     Dims positions = indicesOf(work);
     for (std::int64_t i = 0; std::int64_t& position : positions) {
@@ -131,8 +131,7 @@ void updateRows(Work& work, const Tensor& matrix, Dims rows, Update kind)
 
 void scatter(Work& work)
 {
-    updateRows(work, work.in(), indicesOf(work),
-               work.flag("overwrite", true) ? Update::Replaces : Update::ReplacesWithSum);
+    updateRows(work, work.in(), indicesOf(work), work.flag("overwrite") ? Update::Replaces : Update::ReplacesWithSum);
 }
 
 void addAtPoints(Work& work)
@@ -145,13 +144,13 @@ void addAtPoints(Work& work)
 
 void addIndexing(Kernels& kernels)
 {
-    kernels.add("gather index_select", gather);
-    kernels.add("gather_nd", gatherNd);
-    kernels.add("take_along_axis index_sample", takeAlongAxis);
-    kernels.add("masked_select", selectMasked);
-    kernels.add("where_index", nonzero);
-    kernels.add("scatter", scatter);
-    kernels.add("scatter_nd_add", addAtPoints);
+    kernels.add({"gather", "index_select"}, gather);
+    kernels.add({"gather_nd"}, gatherNd);
+    kernels.add({"take_along_axis", "index_sample"}, takeAlongAxis);
+    kernels.add({"masked_select"}, selectMasked);
+    kernels.add({"where_index"}, nonzero);
+    kernels.add({"scatter"}, scatter);
+    kernels.add({"scatter_nd_add"}, addAtPoints);
 }
 
 } // namespace shears::engines

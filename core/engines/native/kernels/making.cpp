@@ -32,7 +32,7 @@ void range(Work& work)
 {
     Tensor& out = work.output();
     withNumberType(out.dtype, [&]<typename T>(T) {
-        // By repeated addition, as Paddle does it.
+        // Paddle adds the step again and again, which rounds otherwise than a product would.
         T value = *work.literal("start", out.dtype).data<T>();
         const T step = *work.literal("step", out.dtype).data<T>();
         for (std::int64_t i = 0, count = out.count(); i < count; ++i) {
@@ -117,32 +117,33 @@ void selectInput(Work& work)
 
 void addMaking(Kernels& kernels)
 {
-    kernels.add("fill_constant full_with_tensor fill_any_like fill_zeros_like fill_constant_batch_size_like", fill,
-                Order::Any);
-    kernels.add("full_int_array", [](Work& work) { giveListed(work, "value"); });
-    kernels.add("assign_value", [](Work& work) { giveListed(work, "values"); });
-    kernels.add("range", range);
-    kernels.add("linspace", evenSteps);
-    kernels.add("eye", identity);
-    kernels.add("one_hot_v2", oneHot);
-    kernels.add("meshgrid", meshgrid);
-    kernels.add(
-        "shape shape64",
-        [](Work& work) { work.give(converted(Tensor::of(work.outline().dims, work.in().dims), work.outline().dtype)); },
-        Order::Any);
-    kernels.add("size", [](Work& work) { work.give(Tensor::of({}, Dims{work.in().count()})); }, Order::Any);
-    kernels.add("cast", cast, Order::Any);
-    kernels.add("print", [](Work& work) { work.give(work.in()); }, Order::Any);
+    kernels.addInAnyOrder(
+        {"fill_constant", "full_with_tensor", "fill_any_like", "fill_zeros_like", "fill_constant_batch_size_like"},
+        fill);
+    kernels.add({"full_int_array"}, [](Work& work) { giveListed(work, "value"); });
+    kernels.add({"assign_value"}, [](Work& work) { giveListed(work, "values"); });
+    kernels.add({"range"}, range);
+    kernels.add({"linspace"}, evenSteps);
+    kernels.add({"eye"}, identity);
+    kernels.add({"one_hot_v2"}, oneHot);
+    kernels.add({"meshgrid"}, meshgrid);
+    kernels.addInAnyOrder({"shape", "shape64"}, [](Work& work) {
+        work.give(converted(Tensor::of(work.outline().dims, work.in().dims), work.outline().dtype));
+    });
+    kernels.addInAnyOrder({"size"}, [](Work& work) { work.give(Tensor::of({}, Dims{work.in().count()})); });
+    kernels.addInAnyOrder({"cast"}, cast);
+    kernels.addInAnyOrder({"print"}, [](Work& work) { work.give(work.in()); });
     // The shape rules of these hand on the very tensors.
-    kernels.add(
-        "assign assign_out share_data combine builtin.split builtin.slice read_from_array", [](Work&) {}, Order::Any);
-    kernels.add("create_array", [](Work& work) { work.give(std::vector<Tensor>()); });
-    kernels.add("write_to_array", writeToArray);
-    kernels.add("lod_array_length", [](Work& work) {
+    kernels.addInAnyOrder(
+        {"assign", "assign_out", "share_data", "combine", "builtin.split", "builtin.slice", "read_from_array"},
+        [](Work&) {});
+    kernels.add({"create_array"}, [](Work& work) { work.give(std::vector<Tensor>()); });
+    kernels.add({"write_to_array"}, writeToArray);
+    kernels.add({"lod_array_length"}, [](Work& work) {
         require(work.has("x"), "it has no array");
         work.give(Tensor::of({1}, Dims{std::ssize(work.data("x").front().items)}));
     });
-    kernels.add("select_input", selectInput, Order::Any);
+    kernels.addInAnyOrder({"select_input"}, selectInput);
 }
 
 } // namespace shears::engines

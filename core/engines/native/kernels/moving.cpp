@@ -28,7 +28,7 @@ void tile(Work& work)
 void concat(Work& work)
 {
     std::vector<Tensor> parts = work.list();
-    const std::size_t axis = axisIn(work.integer("axis", 0), work.outline().rank());
+    const std::size_t axis = axisIn(work.integer("axis"), work.outline().rank());
     if (std::ranges::any_of(parts, &Tensor::isChannelsLast)) {
         constexpr std::array<std::size_t, 4> nhwcAxis{0, 3, 1, 2};
         for (Tensor& part : parts) {
@@ -67,22 +67,21 @@ void joinArray(Work& work)
 {
     const std::vector<Tensor> parts = work.list();
     require(!parts.empty(), "its array is empty");
-    const std::int64_t axis = work.integer("axis", 0);
+    const std::int64_t axis = work.integer("axis");
     const bool stacks = work.flag("use_stack");
     work.give(stacks ? stacked(parts, axis) : joined(parts, axisIn(axis, parts.front().rank())));
-    std::vector<std::int32_t> sizes;
-    for (const Tensor& part : parts) {
-        sizes.push_back(axis < std::ssize(part.dims) && part.rank() > 0
-                            ? static_cast<std::int32_t>(part.dims[axisIn(axis, part.rank())])
-                            : 1);
-    }
+    const auto sizes = collect(parts, [&](const Tensor& part) {
+        return axis < std::ssize(part.dims) && part.rank() > 0
+                   ? static_cast<std::int32_t>(part.dims[axisIn(axis, part.rank())])
+                   : 1;
+    });
     work.give(Tensor::of({std::ssize(sizes)}, sizes), 1);
 }
 
 void split(Work& work)
 {
     const Tensor& x = work.in();
-    const std::size_t axis = axisIn(work.integer("axis", 0), x.rank());
+    const std::size_t axis = axisIn(work.integer("axis"), x.rank());
     std::vector<Tensor> parts;
     std::int64_t first = 0;
     for (const Tensor& outline : work.outlines()) {
@@ -202,21 +201,23 @@ void flip(Work& work)
 {
     const Tensor& x = work.in();
     Slicing all{Dims(x.rank(), 0), Dims(x.rank(), 1), x.dims};
-    for (const std::int64_t entry : x.rank() > 0 ? work.integers("axis") : Dims()) {
-        const std::size_t axis = axisIn(entry, x.rank());
+    const Dims axes = x.rank() > 0 ? work.integers("axis") : Dims();
+    for (const std::int64_t given : axes) {
+        const std::size_t axis = axisIn(given, x.rank());
         all.starts[axis] = x.dims[axis] - 1;
         all.steps[axis] = -1;
     }
     work.give(takeBox(x.dims, x, boxOf(all, x.dims)));
 }
 
-void keepTriangle(Work& work, bool isLower)
+void keepTriangle(Work& work)
 {
+    const bool isLower = work.flag("lower");
     const Tensor out = copied(work.in());
     require(out.rank() > 1, "its input {} is not a matrix", out);
     const std::int64_t height = out.dims[out.rank() - 2];
     const std::int64_t width = out.dims.back();
-    const std::int64_t diagonal = work.integer("diagonal", 0);
+    const std::int64_t diagonal = work.integer("diagonal");
     const std::size_t size = elementSize(out.dtype);
     for (std::int64_t i = 0, count = out.count(); i < count; ++i) {
         if (const std::int64_t above = i % width - i / width % height; isLower ? above > diagonal : above < diagonal) {
@@ -229,20 +230,17 @@ void keepTriangle(Work& work, bool isLower)
 void shufflePixels(Work& work)
 {
     const Dims image = imageDims(work);
-    const std::int64_t factor = work.integer("upscale_factor", 1);
+    const std::int64_t factor = work.integer("upscale_factor");
     const std::int64_t channels = image[1] / (factor * factor);
-    const Tensor out = work.isNhwc()
-                           ? transposed(work.in().reshaped({image[0], image[2], image[3], channels, factor, factor}),
-                                        {0, 1, 4, 2, 5, 3})
-                           : transposed(work.in().reshaped({image[0], channels, factor, factor, image[2], image[3]}),
-                                        {0, 1, 4, 2, 5, 3});
-    work.give(out.reshaped(work.outline().dims));
+    const Dims blocks = work.isNhwc() ? Dims{image[0], image[2], image[3], channels, factor, factor}
+                                      : Dims{image[0], channels, factor, factor, image[2], image[3]};
+    work.give(transposed(work.in().reshaped(blocks), {0, 1, 4, 2, 5, 3}).reshaped(work.outline().dims));
 }
 
 void shuffleChannels(Work& work)
 {
     const Dims& dims = dimsOfRank(work, "x", 4);
-    const std::int64_t groups = work.integer("group", 1);
+    const std::int64_t groups = work.integer("group");
     require(groups > 0, "it has no groups");
     const Tensor grouped = work.in().reshaped({dims[0], groups, dims[1] / groups, dims[2] * dims[3]});
     work.give(transposed(grouped, {0, 2, 1, 3}).reshaped(dims));
@@ -252,26 +250,27 @@ void shuffleChannels(Work& work)
 
 void addMoving(Kernels& kernels)
 {
-    kernels.add("reshape2 reshape squeeze2 squeeze unsqueeze2 unsqueeze flatten_contiguous_range flatten2 flatten",
+    kernels.add({"reshape2", "reshape", "squeeze2", "squeeze", "unsqueeze2", "unsqueeze", "flatten_contiguous_range",
+                 "flatten2", "flatten"},
                 reshape);
-    kernels.add("transpose2 transpose",
+    kernels.add({"transpose2", "transpose"},
                 [](Work& work) { work.give(transposed(work.in(), work.integers("perm"), work.pool())); });
-    kernels.add("expand_v2 expand_as_v2", [](Work& work) { work.give(broadcastTo(work.in(), work.outline().dims)); });
-    kernels.add("tile expand", tile);
-    kernels.add("concat", concat, Order::Any);
-    kernels.add("stack", [](Work& work) { work.give(stacked(work.list(), work.integer("axis", 0))); });
-    kernels.add("tensor_array_to_tensor", joinArray);
-    kernels.add("split split_with_num unstack unbind", split);
-    kernels.add("slice strided_slice", slice);
-    kernels.add("set_value set_value_with_tensor", setSlice);
-    kernels.add("pad", [](Work& work) { padWithValue(work, work.integers("paddings")); });
-    kernels.add("pad2d pad3d", padImage);
-    kernels.add("roll", roll);
-    kernels.add("flip", flip);
-    kernels.add("tril_triu tril", [](Work& work) { keepTriangle(work, work.flag("lower", true)); });
-    kernels.add("triu", [](Work& work) { keepTriangle(work, false); });
-    kernels.add("pixel_shuffle", shufflePixels);
-    kernels.add("shuffle_channel", shuffleChannels);
+    kernels.add({"expand_v2", "expand_as_v2"},
+                [](Work& work) { work.give(broadcastTo(work.in(), work.outline().dims)); });
+    kernels.add({"tile", "expand"}, tile);
+    kernels.addInAnyOrder({"concat"}, concat);
+    kernels.add({"stack"}, [](Work& work) { work.give(stacked(work.list(), work.integer("axis"))); });
+    kernels.add({"tensor_array_to_tensor"}, joinArray);
+    kernels.add({"split", "split_with_num", "unstack", "unbind"}, split);
+    kernels.add({"slice", "strided_slice"}, slice);
+    kernels.add({"set_value", "set_value_with_tensor"}, setSlice);
+    kernels.add({"pad"}, [](Work& work) { padWithValue(work, work.integers("paddings")); });
+    kernels.add({"pad2d", "pad3d"}, padImage);
+    kernels.add({"roll"}, roll);
+    kernels.add({"flip"}, flip);
+    kernels.add({"tril_triu", "tril", "triu"}, keepTriangle);
+    kernels.add({"pixel_shuffle"}, shufflePixels);
+    kernels.add({"shuffle_channel"}, shuffleChannels);
 }
 
 } // namespace shears::engines

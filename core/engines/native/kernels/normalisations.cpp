@@ -10,20 +10,20 @@ namespace {
 /// An operand that may be left out, and is then the same number throughout.
 class OptionalFloats {
 public:
-    OptionalFloats(const Work& work, std::string_view operand, std::int64_t count, float standard)
-        : m_standard(work.has(operand) ? 0 : static_cast<std::size_t>(count), standard),
-          m_data(work.has(operand) ? floatsOf(work, operand, count) : m_standard.data())
+    OptionalFloats(const Work& work, std::string_view operand, std::int64_t count, float filling)
+        : m_filled(work.has(operand) ? 0 : static_cast<std::size_t>(count), filling),
+          m_data(work.has(operand) ? floatsOf(work, operand, count) : m_filled.data())
     {
     }
 
     const float* data() const { return m_data; }
 
 private:
-    std::vector<float> m_standard;
+    std::vector<float> m_filled;
     const float* m_data;
 };
 
-/// As the elements lie in memory.
+/// Splits the sizes around the axis of the channels, as the elements lie in memory.
 AroundAxis aroundChannels(const Tensor& x, bool isNhwc)
 {
     require(x.rank() > 1, "its input {} has no channels", x);
@@ -50,20 +50,20 @@ void batchNorm(Work& work)
     requireTestMode(work.flag("use_global_stats") || (work.flag("is_test") && !work.flag("trainable_statistics")));
     work.give(work.in("mean"), 1);
     work.give(work.in("variance"), 2);
-    normaliseChannels(work, work.cache(), work.in(), work.real("epsilon", 1e-5), work.outputOver(work.in()));
+    normaliseChannels(work, work.cache(), work.in(), work.real("epsilon"), work.outputOver(work.in()));
 }
 
 void layerNorm(Work& work)
 {
     const Tensor& x = work.in();
     const std::int64_t rows = work.outline(1).count();
-    const std::int64_t columns = product(x.dims, axisIn(work.integer("begin_norm_axis", 1), x.rank()), x.rank());
+    const std::int64_t columns = product(x.dims, axisIn(work.integer("begin_norm_axis"), x.rank()), x.rank());
     const OptionalFloats scale(work, "scale", columns, 1);
     const OptionalFloats shift(work, "bias", columns, 0);
-    dnn::normaliseRows(work.cache(), x.data<float>(), rows, columns,
-                       {scale.data(), shift.data(), work.real("epsilon", 1e-5), work.output(1).data<float>(),
-                        work.output(2).data<float>()},
-                       work.output().data<float>());
+    dnn::normaliseRows(
+        work.cache(), x.data<float>(), rows, columns,
+        {scale.data(), shift.data(), work.real("epsilon"), work.output(1).data<float>(), work.output(2).data<float>()},
+        work.output().data<float>());
 }
 
 void normaliseGroups(Work& work, std::int64_t groups)
@@ -81,7 +81,7 @@ void normaliseGroups(Work& work, std::int64_t groups)
     auto& caches = work.cache().has_value() ? std::any_cast<Caches&>(work.cache()) : work.cache().emplace<Caches>();
     Tensor even = Tensor::allocate(x.dtype, x.dims, work.pool());
     dnn::normaliseRows(caches[0], x.data<float>(), rows, columns,
-                       {ones.data(), zeros.data(), work.real("epsilon", 1e-5), means.data(), variances.data()},
+                       {ones.data(), zeros.data(), work.real("epsilon"), means.data(), variances.data()},
                        even.data<float>());
     normaliseChannels(work, caches[1], work.isNhwc() ? asNhwc(even) : even, 0, work.output());
 }
@@ -89,7 +89,7 @@ void normaliseGroups(Work& work, std::int64_t groups)
 Tensor softmaxOf(Work& work, bool takesLog)
 {
     const Tensor& x = work.in();
-    const AroundAxis sizes(x.dims, axisIn(work.integer("axis", -1), x.rank()));
+    const AroundAxis sizes(x.dims, axisIn(work.integer("axis"), x.rank()));
     const Tensor rows = transposed(x.reshaped({sizes.outer, sizes.size, sizes.inner}), {0, 2, 1}, work.pool());
     const Tensor out = Tensor::allocate(x.dtype, rows.dims, work.pool());
     dnn::softmaxRows(work.cache(), rows.data<float>(), sizes.outer * sizes.inner, sizes.size, takesLog,
@@ -99,15 +99,15 @@ Tensor softmaxOf(Work& work, bool takesLog)
 
 void crossEntropy(Work& work)
 {
-    work.expect("soft_label", 0);
-    work.expect("use_softmax", 1);
+    work.expectDefault("soft_label");
+    work.expectDefault("use_softmax");
     const Tensor logs = softmaxOf(work, true);
     std::transform(logs.data<float>(), logs.data<float>() + logs.count(), work.output().data<float>(),
                    [](float log) { return std::exp(log); });
-    const AroundAxis sizes(logs.dims, axisIn(work.integer("axis", -1), logs.rank()));
+    const AroundAxis sizes(logs.dims, axisIn(work.integer("axis"), logs.rank()));
     const Dims labels = work.in("label").integers();
     require(std::ssize(labels) == sizes.outer * sizes.inner, "its labels {} do not fit {}", work.in("label"), logs);
-    const std::int64_t ignored = work.integer("ignore_index", -100);
+    const std::int64_t ignored = work.integer("ignore_index");
     float* losses = work.output(1).data<float>();
     for (std::int64_t i = 0; const std::int64_t label : labels) {
         require(label == ignored || (label >= 0 && label < sizes.size), "the label {} is not a class", label);
@@ -118,8 +118,8 @@ void crossEntropy(Work& work)
 
 void unitLength(Work& work)
 {
-    const AroundAxis sizes(work.in().dims, axisIn(work.integer("axis", 1), work.in().rank()));
-    const double epsilon = work.number("epsilon", 1e-10);
+    const AroundAxis sizes(work.in().dims, axisIn(work.integer("axis"), work.in().rank()));
+    const double epsilon = work.number("epsilon");
     const float* x = work.in().data<float>();
     float* out = work.output().data<float>();
     for (std::int64_t line = 0; line < sizes.outer * sizes.inner; ++line) {
@@ -144,26 +144,25 @@ void dropout(Work& work)
     }
     const float* x = work.in().data<float>();
     std::transform(x, x + work.in().count(), work.outputOver(work.in()).data<float>(),
-                   [kept = 1 - work.real("p", 0.5)](float value) { return value * kept; });
+                   [kept = 1 - work.real("p")](float value) { return value * kept; });
 }
 
 } // namespace
 
 void addNormalisations(Kernels& kernels)
 {
-    kernels.add("batch_norm sync_batch_norm", batchNorm, Order::Any);
-    kernels.add(
-        "affine_channel",
-        [](Work& work) { normaliseChannels(work, work.cache(), work.in(), 0, work.outputOver(work.in())); },
-        Order::Any);
-    kernels.add("layer_norm", layerNorm);
-    kernels.add("group_norm", [](Work& work) { normaliseGroups(work, work.integer("groups")); });
-    kernels.add("instance_norm", [](Work& work) { normaliseGroups(work, aroundChannels(work.in(), false).size); });
-    kernels.add("norm", unitLength);
-    kernels.add("softmax", [](Work& work) { work.give(softmaxOf(work, false)); });
-    kernels.add("log_softmax", [](Work& work) { work.give(softmaxOf(work, true)); });
-    kernels.add("softmax_with_cross_entropy", crossEntropy);
-    kernels.add("dropout", dropout, Order::Any);
+    kernels.addInAnyOrder({"batch_norm", "sync_batch_norm"}, batchNorm);
+    kernels.addInAnyOrder({"affine_channel"}, [](Work& work) {
+        normaliseChannels(work, work.cache(), work.in(), 0, work.outputOver(work.in()));
+    });
+    kernels.add({"layer_norm"}, layerNorm);
+    kernels.add({"group_norm"}, [](Work& work) { normaliseGroups(work, work.integer("groups")); });
+    kernels.add({"instance_norm"}, [](Work& work) { normaliseGroups(work, aroundChannels(work.in(), false).size); });
+    kernels.add({"norm"}, unitLength);
+    kernels.add({"softmax"}, [](Work& work) { work.give(softmaxOf(work, false)); });
+    kernels.add({"log_softmax"}, [](Work& work) { work.give(softmaxOf(work, true)); });
+    kernels.add({"softmax_with_cross_entropy"}, crossEntropy);
+    kernels.addInAnyOrder({"dropout"}, dropout);
 }
 
 } // namespace shears::engines

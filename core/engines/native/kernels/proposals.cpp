@@ -39,7 +39,7 @@ Detections proposeFor(const Work& work, std::int64_t image, std::vector<float>& 
     const float* anchors = floatsOf(work, "anchors", 4 * count);
     const float* variances = floatsOf(work, "variances", 4 * count);
     const float* size = floatsOf(work, "size", 2 * dims[0]) + 2 * image;
-    const float pixel = work.flag("pixel_offset", true) ? 1 : 0;
+    const float pixel = work.flag("pixel_offset") ? 1 : 0;
     const float leastSide = std::max(work.real("min_size"), 1.0F);
     const auto limit = [&](std::string_view name) { return work.integer(name) > 0 ? work.integer(name) : -1; };
 
@@ -60,7 +60,7 @@ Detections proposeFor(const Work& work, std::int64_t image, std::vector<float>& 
         return {{0, 0, boxes.data()}};
     }
     if (const float threshold = work.real("nms_thresh"); threshold > 0) {
-        found = suppress(found, threshold, work.real("eta", 1), pixel);
+        found = suppress(found, threshold, work.real("eta"), pixel);
         keepBest(found, limit("post_nms_top_n"));
     }
     return found;
@@ -98,7 +98,7 @@ void distribute(Work& work)
     const std::int64_t lowest = work.integer("min_level");
     const std::int64_t highest = work.integer("max_level");
     require(lowest <= highest && highest - lowest < mostLevels, "its levels run from {} to {}", lowest, highest);
-    const float pixel = work.flag("pixel_offset", true) ? 1 : 0;
+    const float pixel = work.flag("pixel_offset") ? 1 : 0;
     const double scale = work.number("refer_scale");
     const double reference = work.number("refer_level");
     const auto levelOf = [&](const float* box) {
@@ -138,8 +138,8 @@ void distribute(Work& work)
 
 void addProposals(Kernels& kernels)
 {
-    kernels.add("generate_proposals_v2", propose);
-    kernels.add("distribute_fpn_proposals", distribute);
+    kernels.add({"generate_proposals_v2"}, propose);
+    kernels.add({"distribute_fpn_proposals"}, distribute);
 }
 
 } // namespace shears::engines

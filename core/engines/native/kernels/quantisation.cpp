@@ -8,7 +8,7 @@ namespace {
 
 using Floats = std::vector<float>;
 
-/// The largest integer of `bits` signed bits.
+/// Returns the largest integer of `bits` signed bits.
 float stepsOf(std::int64_t bits)
 {
     require(bits > 1 && bits <= 16, "it quantises to {} bits, which Shears does not handle", bits);
@@ -24,7 +24,7 @@ Floats floatsIn(const Tensor& tensor)
 AroundAxis channelsOf(const Work& work, bool isPerChannel)
 {
     const Tensor& x = work.in();
-    return isPerChannel ? AroundAxis(x.dims, axisIn(work.integer("quant_axis", 0), x.rank()))
+    return isPerChannel ? AroundAxis(x.dims, axisIn(work.integer("quant_axis"), x.rank()))
                         : AroundAxis({1, x.count()}, 0);
 }
 
@@ -43,10 +43,10 @@ void applyByChannel(Work& work, const Floats& scales, const std::function<float(
 }
 
 /// The operations are in Paddle's order, since another rounding would move a number by a whole step.
-void quantise(Work& work, const Floats& scales, bool goesBack, std::int64_t standardRounding = 1)
+void quantise(Work& work, const Floats& scales, bool goesBack)
 {
-    const float steps = stepsOf(work.integer("bit_length", 8));
-    const bool roundsToEven = work.integer("round_type", standardRounding) == 0;
+    const float steps = stepsOf(work.integer("bit_length"));
+    const bool roundsToEven = work.integer("round_type") == 0;
     applyByChannel(work, scales, [=](float x, float scale) {
         const float inverse = 1 / (scale <= 1e-30F ? scale + 1e-6F : scale);
         const float whole = roundsToEven ? std::clamp(std::nearbyint(steps * inverse * x), -steps - 1, steps)
@@ -80,7 +80,7 @@ void dequantiseByChannel(Work& work)
 {
     const std::vector<Tensor> scales = work.list("scales");
     require(scales.size() == 1, "it has {} sets of scales, which Shears does not handle", scales.size());
-    const float steps = stepsOf(work.integer("quant_bits", 8));
+    const float steps = stepsOf(work.integer("quant_bits"));
     applyByChannel(work, floatsIn(scales.front()), [=](float x, float scale) { return x * scale / steps; });
 }
 
@@ -89,7 +89,7 @@ bool checkLinear(Work& work)
 {
     const std::vector<double> zeros = work.numbers("zero");
     require(std::ranges::count(zeros, 0) == std::ssize(zeros), "its zero point is not 0, which Shears does not handle");
-    const float steps = stepsOf(work.integer("bit_length", 8));
+    const float steps = stepsOf(work.integer("bit_length"));
     work.expect("qmax", steps);
     work.expect("qmin", -steps - 1);
     if (work.flag("only_observer")) {
@@ -102,27 +102,27 @@ bool checkLinear(Work& work)
 
 void addQuantisation(Kernels& kernels)
 {
-    kernels.add("fake_quantize_moving_average_abs_max fake_quantize_range_abs_max", quantiseByStoredScale<false>);
-    kernels.add("fake_quantize_dequantize_moving_average_abs_max", quantiseByStoredScale<true>);
-    kernels.add("fake_quantize_dequantize_abs_max", quantiseByLargest<false>);
-    kernels.add("fake_channel_wise_quantize_dequantize_abs_max", quantiseByLargest<true>);
-    kernels.add("fake_channel_wise_dequantize_max_abs", dequantiseByChannel);
-    kernels.add("fake_dequantize_max_abs", [](Work& work) {
+    kernels.add({"fake_quantize_moving_average_abs_max", "fake_quantize_range_abs_max"}, quantiseByStoredScale<false>);
+    kernels.add({"fake_quantize_dequantize_moving_average_abs_max"}, quantiseByStoredScale<true>);
+    kernels.add({"fake_quantize_dequantize_abs_max"}, quantiseByLargest<false>);
+    kernels.add({"fake_channel_wise_quantize_dequantize_abs_max"}, quantiseByLargest<true>);
+    kernels.add({"fake_channel_wise_dequantize_max_abs"}, dequantiseByChannel);
+    kernels.add({"fake_dequantize_max_abs"}, [](Work& work) {
         applyByChannel(work, {*floatsOf(work, "scale", 1)},
                        [range = work.real("max_range")](float x, float scale) { return x * scale / range; });
     });
-    kernels.add("moving_average_abs_max_scale", [](Work& work) { work.give(work.in()); }, Order::Any);
-    kernels.add("quantize_linear", [](Work& work) {
-        requireTestMode(work.flag("is_test", true));
+    kernels.addInAnyOrder({"moving_average_abs_max_scale"}, [](Work& work) { work.give(work.in()); });
+    kernels.add({"quantize_linear"}, [](Work& work) {
+        requireTestMode(work.flag("is_test"));
         if (!checkLinear(work)) {
-            quantise(work, floatsIn(work.in("scale")), false, 0);
+            quantise(work, floatsIn(work.in("scale")), false);
         }
     });
-    kernels.add("dequantize_linear", [](Work& work) {
+    kernels.add({"dequantize_linear"}, [](Work& work) {
         if (!checkLinear(work)) {
             applyByChannel(
                 work, floatsIn(work.in("scale")),
-                [steps = stepsOf(work.integer("bit_length", 8))](float x, float scale) { return x * scale / steps; });
+                [steps = stepsOf(work.integer("bit_length"))](float x, float scale) { return x * scale / steps; });
         }
     });
 }

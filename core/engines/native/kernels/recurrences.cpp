@@ -1,6 +1,5 @@
 #include "core/engines/native/dnn.h"
 #include "core/engines/native/kernels.h"
-#include "core/engines/native/kernels/sequences.h"
 #include "core/tensor/rearrange.h"
 
 #include <cmath>
@@ -11,15 +10,15 @@ namespace {
 using Activation = float (*)(float);
 using Floats = std::vector<float>;
 
-/// Paddle's recurrent ops limit the argument so.
+/// Paddle's recurrent ops clamp the argument to these very bounds.
 float clampedSigmoid(float x)
 {
     return 1 / (1 + std::exp(-std::clamp(x, -40.0F, 13.0F)));
 }
 
-Activation activationOf(const Work& work, std::string_view attribute, std::string_view standard)
+Activation activationOf(const Work& work, std::string_view attribute)
 {
-    const std::string_view name = work.oneOf(attribute, {standard, "sigmoid", "tanh", "relu", "identity"});
+    const std::string_view name = work.oneOf(attribute, {"sigmoid", "tanh", "relu", "identity"});
     if (name == "sigmoid") {
         return clampedSigmoid;
     }
@@ -29,7 +28,7 @@ Activation activationOf(const Work& work, std::string_view attribute, std::strin
     return name == "relu" ? +[](float x) { return std::max(x, 0.0F); } : +[](float x) { return x; };
 }
 
-/// The state with which one of `count` sequences begins.
+/// Returns the state with which one of `count` sequences begins.
 Floats firstState(const Work& work, std::string_view operand, std::size_t index, std::size_t count, std::int64_t width)
 {
     Floats state(static_cast<std::size_t>(width), 0);
@@ -40,7 +39,7 @@ Floats firstState(const Work& work, std::string_view operand, std::size_t index,
     return state;
 }
 
-/// The input with the first part of the bias added to each row, for the steps to add to.
+/// Returns the input with the first part of the bias added to each row, for the steps to add to.
 Tensor biasedGates(const Work& work, const float* bias)
 {
     Tensor gates = copied(work.in());
@@ -51,7 +50,7 @@ Tensor biasedGates(const Work& work, const float* bias)
     return gates;
 }
 
-std::int64_t rowAt(const Span& sequence, std::int64_t step, bool isReversed)
+std::int64_t rowAt(const Sequence& sequence, std::int64_t step, bool isReversed)
 {
     return sequence.first + (isReversed ? sequence.length - 1 - step : step);
 }
@@ -61,11 +60,11 @@ void gru(Work& work)
     const std::int64_t width = work.outline().dims[1];
     const float* weight = floatsOf(work, "weight", 3 * width * width);
     const Tensor gates = biasedGates(work, work.has("bias") ? floatsOf(work, "bias", 3 * width) : nullptr);
-    const Activation gate = activationOf(work, "gate_activation", "sigmoid");
-    const Activation activate = activationOf(work, "activation", "tanh");
+    const Activation gate = activationOf(work, "gate_activation");
+    const Activation activate = activationOf(work, "activation");
     const bool isReversed = work.flag("is_reverse");
     const bool updateKeeps = work.flag("origin_mode");
-    const std::vector<Span> sequences = sequencesOf(work.in());
+    const std::vector<Sequence> sequences = sequencesOf(work.in());
     Tensor& out = work.output();
     out.lod = work.in().lod;
     Floats reset(static_cast<std::size_t>(width));
@@ -94,15 +93,15 @@ void gru(Work& work)
 void lstm(Work& work)
 {
     const std::int64_t width = work.outline().dims[1];
-    const bool peeps = work.flag("use_peepholes", true);
+    const bool peeps = work.flag("use_peepholes");
     const float* weight = floatsOf(work, "weight", 4 * width * width);
     const float* bias = floatsOf(work, "bias", (peeps ? 7 : 4) * width);
     const Tensor gates = biasedGates(work, bias);
-    const Activation gate = activationOf(work, "gate_activation", "sigmoid");
-    const Activation activateCell = activationOf(work, "cell_activation", "tanh");
-    const Activation activateCandidate = activationOf(work, "candidate_activation", "tanh");
+    const Activation gate = activationOf(work, "gate_activation");
+    const Activation activateCell = activationOf(work, "cell_activation");
+    const Activation activateCandidate = activationOf(work, "candidate_activation");
     const bool isReversed = work.flag("is_reverse");
-    const std::vector<Span> sequences = sequencesOf(work.in());
+    const std::vector<Sequence> sequences = sequencesOf(work.in());
     Tensor& hiddens = work.output();
     Tensor& cells = work.output(1);
     hiddens.lod = cells.lod = work.in().lod;
@@ -131,21 +130,9 @@ void lstm(Work& work)
 /// The `rnn` op: layers of LSTM, GRU or plain cells over a padded batch, with time as the first axis.
 class Stack {
 public:
-    explicit Stack(Work& work)
-        : m_mode(work.oneOf("mode", {"RNN_TANH", "RNN_RELU", "LSTM", "GRU"})),
-          m_steps(work.in().dims[0]),
-          m_batch(work.in().dims[1]),
-          m_width(work.integer("hidden_size")),
-          m_gates(m_width * (m_mode == "LSTM"  ? 4
-                             : m_mode == "GRU" ? 3
-                                               : 1)),
-          m_layers(work.integer("num_layers", 1)),
-          m_directions(work.flag("is_bidirec") ? 2 : 1),
-          m_weights(work.list("weights")),
-          m_states(work.list("states")),
-          m_lengths(work.integers("lengths", Dims(static_cast<std::size_t>(m_batch), m_steps)))
+    explicit Stack(Work& work) : m_work(work)
     {
-        requireTestMode(work.flag("is_test") || work.number("dropout_prob", 0) == 0);
+        requireTestMode(work.flag("is_test") || work.number("dropout_prob") == 0);
         require(m_layers > 0 && m_width > 0 && std::ssize(m_weights) == 4 * m_layers * m_directions &&
                     m_states.size() == (m_mode == "LSTM" ? 2U : 1U) && std::ssize(m_lengths) == m_batch,
                 "its weights, states or lengths do not fit its layers");
@@ -154,18 +141,18 @@ public:
         }
     }
 
-    void run(Work& work)
+    void run()
     {
-        Tensor input = work.in();
+        Tensor input = m_work.in();
         for (std::int64_t layer = 0; layer < m_layers; ++layer) {
-            const Tensor output = Tensor::zeros(DType::Float32, work.outline().dims);
+            const Tensor output = Tensor::zeros(DType::Float32, m_work.outline().dims);
             for (std::int64_t direction = 0; direction < m_directions; ++direction) {
                 sweep(input, layer * m_directions + direction, output);
             }
             input = output;
         }
-        work.give(input);
-        work.give(m_states, 2);
+        m_work.give(input);
+        m_work.give(m_states, 2);
     }
 
 private:
@@ -216,25 +203,26 @@ private:
         }
     }
 
-    std::string_view m_mode;
-    std::int64_t m_steps;
-    std::int64_t m_batch;
-    std::int64_t m_width;
-    std::int64_t m_gates;
-    std::int64_t m_layers;
-    std::int64_t m_directions;
-    std::vector<Tensor> m_weights;
-    std::vector<Tensor> m_states;
-    Dims m_lengths;
+    Work& m_work;
+    std::string_view m_mode = m_work.oneOf("mode", {"RNN_TANH", "RNN_RELU", "LSTM", "GRU"});
+    std::int64_t m_steps = m_work.in().dims[0];
+    std::int64_t m_batch = m_work.in().dims[1];
+    std::int64_t m_width = m_work.integer("hidden_size");
+    std::int64_t m_gates = m_width * (m_mode == "LSTM" ? 4 : m_mode == "GRU" ? 3 : 1);
+    std::int64_t m_layers = m_work.integer("num_layers");
+    std::int64_t m_directions = m_work.flag("is_bidirec") ? 2 : 1;
+    std::vector<Tensor> m_weights = m_work.list("weights");
+    std::vector<Tensor> m_states = m_work.list("states");
+    Dims m_lengths = m_work.integers("lengths", Dims(static_cast<std::size_t>(m_batch), m_steps));
 };
 
 } // namespace
 
 void addRecurrences(Kernels& kernels)
 {
-    kernels.add("gru", gru);
-    kernels.add("lstm", lstm);
-    kernels.add("rnn", [](Work& work) { Stack(work).run(work); });
+    kernels.add({"gru"}, gru);
+    kernels.add({"lstm"}, lstm);
+    kernels.add({"rnn"}, [](Work& work) { Stack(work).run(); });
 }
 
 } // namespace shears::engines

@@ -9,7 +9,7 @@
 namespace shears::engines {
 namespace {
 
-/// A tensor as rows, each of which holds what one result is made from.
+/// Arranges a tensor as rows, each of which holds what one result is made from.
 Tensor rowsToReduce(const Work& work, const Tensor& x)
 {
     const std::vector<bool> isReduced = reducedAxes(work);
@@ -17,8 +17,8 @@ Tensor rowsToReduce(const Work& work, const Tensor& x)
     std::iota(order.begin(), order.end(), 0);
     const auto reduced = std::ranges::stable_partition(
         order, [&](std::int64_t axis) { return !isReduced[static_cast<std::size_t>(axis)]; });
-    const Tensor turned = transposed(x, order, work.pool());
-    return turned.reshaped({work.outline().count(), product(turned.dims, x.rank() - reduced.size(), x.rank())});
+    const Tensor reordered = transposed(x, order, work.pool());
+    return reordered.reshaped({work.outline().count(), product(reordered.dims, x.rank() - reduced.size(), x.rank())});
 }
 
 /// `fold` takes a span of elements. Floats are folded as doubles, and all else as 64-bit integers.
@@ -50,7 +50,7 @@ void reduce(Work& work, const Fold& fold)
     }
 }
 
-/// Unsigned, so that integers wrap round.
+/// Integers are totalled unsigned, so that they wrap round.
 template <typename T>
 using Total = std::conditional_t<std::is_floating_point_v<T>, double, std::uint64_t>;
 
@@ -84,7 +84,7 @@ void mean(Work& work)
 
 void pNorm(Work& work)
 {
-    const double order = work.number("porder", 2);
+    const double order = work.number("porder");
     require(order > 0 && std::isfinite(order) && isFloating(work.in().dtype),
             "its attribute 'porder' is {}, which Shears does not handle", order);
     reduce(work, [order](auto row) {
@@ -96,12 +96,12 @@ void pNorm(Work& work)
     });
 }
 
-/// A tensor as rows along one axis, and the way back.
+/// Arranges a tensor as rows along one axis, and puts such rows back into its order.
 class Lines {
 public:
     Lines(const Work& work, const Tensor& x)
         : m_sizes(work.flag("flatten") ? AroundAxis({x.count()}, 0)
-                                       : AroundAxis(x.dims, axisIn(work.integer("axis", -1), x.rank()))),
+                                       : AroundAxis(x.dims, axisIn(work.integer("axis"), x.rank()))),
           m_rows(transposed(x.reshaped({m_sizes.outer, m_sizes.size, m_sizes.inner}), {0, 2, 1}))
     {
     }
@@ -198,24 +198,24 @@ void runningSum(Work& work)
 
 void addReductions(Kernels& kernels)
 {
-    kernels.add("reduce_sum", [](Work& work) { reduce(work, sumOf); });
-    kernels.add("reduce_mean mean", mean);
-    kernels.add("reduce_max reduce_amax", extreme<true>);
-    kernels.add("reduce_min reduce_amin", extreme<false>);
-    kernels.add("reduce_prod", [](Work& work) {
+    kernels.add({"reduce_sum"}, [](Work& work) { reduce(work, sumOf); });
+    kernels.add({"reduce_mean", "mean"}, mean);
+    kernels.add({"reduce_max", "reduce_amax"}, extreme<true>);
+    kernels.add({"reduce_min", "reduce_amin"}, extreme<false>);
+    kernels.add({"reduce_prod"}, [](Work& work) {
         reduce(work, []<typename T>(std::span<const T> row) {
             return std::accumulate(row.begin(), row.end(), Total<T>(1), std::multiplies<Total<T>>());
         });
     });
-    kernels.add("reduce_all",
+    kernels.add({"reduce_all"},
                 [](Work& work) { reduce(work, [](auto row) { return std::ranges::count(row, 0) == 0; }); });
-    kernels.add("reduce_any", [](Work& work) { reduce(work, [](auto row) { return sumOf(row) != 0; }); });
-    kernels.add("p_norm", pNorm);
-    kernels.add("arg_max", extremePosition<true>);
-    kernels.add("arg_min", extremePosition<false>);
-    kernels.add("top_k_v2 top_k", [](Work& work) { takeSorted(work, work.flag("largest", true)); });
-    kernels.add("argsort", [](Work& work) { takeSorted(work, work.flag("descending")); });
-    kernels.add("cumsum", runningSum);
+    kernels.add({"reduce_any"}, [](Work& work) { reduce(work, [](auto row) { return sumOf(row) != 0; }); });
+    kernels.add({"p_norm"}, pNorm);
+    kernels.add({"arg_max"}, extremePosition<true>);
+    kernels.add({"arg_min"}, extremePosition<false>);
+    kernels.add({"top_k_v2", "top_k"}, [](Work& work) { takeSorted(work, work.flag("largest")); });
+    kernels.add({"argsort"}, [](Work& work) { takeSorted(work, work.flag("descending")); });
+    kernels.add({"cumsum"}, runningSum);
 }
 
 } // namespace shears::engines

@@ -40,8 +40,8 @@ Taps tapsOf(Method method, float ratio, float position, bool alignsCorners, bool
 
 std::vector<Taps> axisTaps(const Work& work, Method method, std::int64_t input, const Resizing& resizing)
 {
-    const bool alignsCorners = work.flag("align_corners", true);
-    const bool isHalfPixel = !alignsCorners && (method == Method::Cubic || work.integer("align_mode", 1) == 0);
+    const bool alignsCorners = work.flag("align_corners");
+    const bool isHalfPixel = !alignsCorners && (method == Method::Cubic || work.integer("align_mode") == 0);
     float ratio = resizing.scale > 0 ? static_cast<float>(1 / resizing.scale)
                                      : static_cast<float>(input) / static_cast<float>(resizing.output);
     if (resizing.output == 1) {
@@ -151,7 +151,7 @@ private:
 
 void sampleGrid(Work& work)
 {
-    const bool alignsCorners = work.flag("align_corners", true);
+    const bool alignsCorners = work.flag("align_corners");
     const bool isNearest = work.oneOf("mode", {"bilinear", "nearest"}) == "nearest";
     const std::string_view padding = work.oneOf("padding_mode", {"zeros", "border", "reflection"});
     const auto toPixels = [&](float coordinate, float size) {
@@ -163,7 +163,7 @@ void sampleGrid(Work& work)
             at = std::min(within, period - within) - margin;
         }
         at = padding == "zeros" ? at : std::min(std::max(at, 0.0F), size - 1);
-        return isNearest ? (work.isLegacy() ? std::round(at) : std::nearbyint(at)) : at;
+        return isNearest ? (work.semantics() == Semantics::Paddle2 ? std::round(at) : std::nearbyint(at)) : at;
     };
     const Tensor images = nhwcInput(work);
     const Tensor out = nhwcOutput(work);
@@ -180,7 +180,7 @@ void sampleGrid(Work& work)
     }
 }
 
-/// Which image each region lies in.
+/// Finds the image that each region lies in.
 Dims imagesOfRegions(const Work& work)
 {
     const Dims offsets = imageOffsets(work);
@@ -197,15 +197,15 @@ void alignRegions(Work& work)
     constexpr float mostSamples = 4096;
     const Tensor images = nhwcInput(work);
     const Tensor out = nhwcOutput(work);
-    const float scale = work.real("spatial_scale", 1);
-    const float samples = work.real("sampling_ratio", -1);
+    const float scale = work.real("spatial_scale");
+    const float samples = work.real("sampling_ratio");
     const bool isAligned = work.flag("aligned");
     const std::int64_t channels = out.dims[3];
     const float* box = work.in("boxes").data<float>();
     float* result = out.data<float>();
     std::fill_n(result, out.count(), 0.0F);
 
-    // For each bin along one axis, where it is sampled.
+    // This lists for each bin along one axis where it is sampled.
     const auto placesOf = [&](float from, float to, std::int64_t bins, float size) {
         const float start = from * scale - (isAligned ? 0.5F : 0);
         const float length = to * scale - (isAligned ? 0.5F : 0) - start;
@@ -247,7 +247,7 @@ void convolveDeformed(Work& work)
     Tensor out = nhwcOutput(work);
     const std::int64_t batch = images.dims[0];
     const std::int64_t channels = images.dims[3];
-    const std::int64_t groups = work.integer("deformable_groups", 1);
+    const std::int64_t groups = work.integer("deformable_groups");
     require(groups > 0 && channels % groups == 0, "{} channels do not divide into {} groups", channels, groups);
     const std::int64_t cells = out.dims[1] * out.dims[2];
     const std::int64_t taps = window[0].kernel * window[1].kernel;
@@ -280,22 +280,22 @@ void convolveDeformed(Work& work)
             }
         }
     });
-    dnn::convolve(work.cache(), spread, work.in("filter"), patches, work.integer("groups", 1), out);
+    dnn::convolve(work.cache(), spread, work.in("filter"), patches, work.integer("groups"), out);
 }
 
 } // namespace
 
 void addSampling(Kernels& kernels)
 {
-    kernels.add("nearest_interp_v2", resize<Method::Nearest, true>, Order::Any);
-    kernels.add("bilinear_interp_v2", resize<Method::Linear, true>, Order::Any);
-    kernels.add("bicubic_interp_v2", resize<Method::Cubic, true>, Order::Any);
-    kernels.add("nearest_interp", resize<Method::Nearest, false>, Order::Any);
-    kernels.add("bilinear_interp", resize<Method::Linear, false>, Order::Any);
-    kernels.add("bicubic_interp", resize<Method::Cubic, false>, Order::Any);
-    kernels.add("grid_sampler", sampleGrid, Order::Any);
-    kernels.add("roi_align", alignRegions, Order::Any);
-    kernels.add("deformable_conv deformable_conv_v1", convolveDeformed, Order::Any);
+    kernels.addInAnyOrder({"nearest_interp_v2"}, resize<Method::Nearest, true>);
+    kernels.addInAnyOrder({"bilinear_interp_v2"}, resize<Method::Linear, true>);
+    kernels.addInAnyOrder({"bicubic_interp_v2"}, resize<Method::Cubic, true>);
+    kernels.addInAnyOrder({"nearest_interp"}, resize<Method::Nearest, false>);
+    kernels.addInAnyOrder({"bilinear_interp"}, resize<Method::Linear, false>);
+    kernels.addInAnyOrder({"bicubic_interp"}, resize<Method::Cubic, false>);
+    kernels.addInAnyOrder({"grid_sampler"}, sampleGrid);
+    kernels.addInAnyOrder({"roi_align"}, alignRegions);
+    kernels.addInAnyOrder({"deformable_conv", "deformable_conv_v1"}, convolveDeformed);
 }
 
 } // namespace shears::engines

@@ -1,5 +1,3 @@
-#include "core/engines/native/kernels/sequences.h"
-
 #include "core/engines/native/dnn.h"
 #include "core/engines/native/kernels.h"
 #include "core/tensor/rearrange.h"
@@ -27,14 +25,14 @@ void poolSequences(Work& work)
 {
     const Tensor& x = work.in();
     const std::string_view kind = work.oneOf("pooltype", {"AVERAGE", "SUM", "SQRT", "MAX", "FIRST", "LAST"});
-    const float padding = work.real("pad_value", 0);
-    const std::vector<Span> sequences = sequencesOf(x);
+    const float padding = work.real("pad_value");
+    const std::vector<Sequence> sequences = sequencesOf(x);
     const std::int64_t width = product(x.dims, 1, x.rank());
     Dims dims = x.dims;
     dims.front() = std::ssize(sequences);
     Tensor out = Tensor::allocate(x.dtype, dims);
     float* result = out.data<float>();
-    for (const Span& sequence : sequences) {
+    for (const Sequence& sequence : sequences) {
         const float* first = x.data<float>() + sequence.first * width;
         for (std::int64_t column = 0; column < width; ++column) {
             *result++ = sequence.length == 0 ? padding : pooled(kind, first + column, sequence.length, width);
@@ -47,10 +45,10 @@ void poolSequences(Work& work)
 void softmaxOfSequences(Work& work)
 {
     const Tensor& x = work.in();
-    const std::vector<Span> sequences = sequencesOf(x);
+    const std::vector<Sequence> sequences = sequencesOf(x);
     const float* numbers = floatsOf(work, "x", x.dims.front());
     Tensor& out = work.output();
-    for (const Span& sequence : sequences) {
+    for (const Sequence& sequence : sequences) {
         dnn::softmaxRows(work.cache(), numbers + sequence.first, 1, sequence.length, false,
                          out.data<float>() + sequence.first);
     }
@@ -60,7 +58,7 @@ void softmaxOfSequences(Work& work)
 void reverseSequences(Work& work)
 {
     Dims rows;
-    for (const Span& sequence : sequencesOf(work.in())) {
+    for (const Sequence& sequence : sequencesOf(work.in())) {
         for (std::int64_t i = sequence.length; i-- > 0;) {
             rows.push_back(sequence.first + i);
         }
@@ -116,11 +114,11 @@ float bestPath(const float* emissions, std::int64_t length, const Transitions& t
     return now[path[length - 1]];
 }
 
-/// For a batch that is padded to one length.
-std::vector<Span> paddedSequences(const Work& work)
+/// Finds the sequences of a batch that is padded to one length.
+std::vector<Sequence> paddedSequences(const Work& work)
 {
     const Dims& dims = work.in().dims;
-    std::vector<Span> sequences;
+    std::vector<Sequence> sequences;
     for (const std::int64_t length : work.in("length").integers()) {
         require(length >= 0 && length <= dims[1], "a length of {} is outside its {} steps", length, dims[1]);
         sequences.push_back({std::ssize(sequences) * dims[1], length});
@@ -137,7 +135,8 @@ void decodeCrf(Work& work)
     const Dims labels = work.has("label") ? work.in("label").integers() : Dims();
     Tensor out = Tensor::zeros(DType::Int64, work.outline().dims);
     require(!work.has("label") || std::ssize(labels) == out.count(), "its labels do not fit its emissions");
-    for (const auto& [first, length] : work.has("length") ? paddedSequences(work) : sequencesOf(x)) {
+    const std::vector<Sequence> sequences = work.has("length") ? paddedSequences(work) : sequencesOf(x);
+    for (const auto& [first, length] : sequences) {
         std::int64_t* path = out.data<std::int64_t>() + first;
         bestPath(x.data<float>() + first * tags, length, {tags, table + 2 * tags, table, table + tags}, path);
         if (!labels.empty()) {
@@ -153,14 +152,14 @@ void decodeViterbi(Work& work)
     const Tensor& x = work.in();
     const std::int64_t tags = x.dims[2];
     Transitions transitions{tags, work.in("transition").data<float>()};
-    if (work.flag("include_bos_eos_tag", true)) {
+    if (work.flag("include_bos_eos_tag")) {
         require(tags > 1, "it has no tags for the start and the end");
         transitions.start = transitions.between + (tags - 1) * tags;
         transitions.end = transitions.start - tags;
     }
-    const std::vector<Span> sequences = paddedSequences(work);
-    require(!sequences.empty() && std::ranges::count(sequences, 0, &Span::length) == 0, "a sequence is empty");
-    const std::int64_t longest = std::ranges::max(sequences, {}, &Span::length).length;
+    const std::vector<Sequence> sequences = paddedSequences(work);
+    require(!sequences.empty() && std::ranges::count(sequences, 0, &Sequence::length) == 0, "a sequence is empty");
+    const std::int64_t longest = std::ranges::max(sequences, {}, &Sequence::length).length;
     const Tensor paths = Tensor::zeros(DType::Int64, {x.dims[0], longest});
     float* score = work.output().data<float>();
     for (std::int64_t* path = paths.data<std::int64_t>(); const auto& [first, length] : sequences) {
@@ -171,25 +170,13 @@ void decodeViterbi(Work& work)
 
 } // namespace
 
-std::vector<Span> sequencesOf(const Tensor& tensor)
-{
-    require(tensor.rank() > 0, "its input is a scalar");
-    checkLod(tensor);
-    const Dims offsets = tensor.lod.empty() ? Dims{0, tensor.dims.front()} : tensor.lod.back();
-    std::vector<Span> sequences;
-    for (std::size_t i = 1; i < offsets.size(); ++i) {
-        sequences.push_back({offsets[i - 1], offsets[i] - offsets[i - 1]});
-    }
-    return sequences;
-}
-
 void addSequences(Kernels& kernels)
 {
-    kernels.add("sequence_pool", poolSequences);
-    kernels.add("sequence_softmax", softmaxOfSequences);
-    kernels.add("sequence_reverse", reverseSequences);
-    kernels.add("crf_decoding", decodeCrf);
-    kernels.add("viterbi_decode", decodeViterbi);
+    kernels.add({"sequence_pool"}, poolSequences);
+    kernels.add({"sequence_softmax"}, softmaxOfSequences);
+    kernels.add({"sequence_reverse"}, reverseSequences);
+    kernels.add({"crf_decoding"}, decodeCrf);
+    kernels.add({"viterbi_decode"}, decodeViterbi);
 }
 
 } // namespace shears::engines

@@ -11,8 +11,8 @@ namespace {
 Detections decayScores(const Work& work, const Detections& candidates, float pixel)
 {
     const bool isGaussian = work.flag("use_gaussian");
-    const float sigma = work.real("gaussian_sigma", 2);
-    const float threshold = work.real("post_threshold", 0);
+    const float sigma = work.real("gaussian_sigma");
+    const float threshold = work.real("post_threshold");
     std::vector<float> worstOverlaps;
     Detections kept;
     for (Detection candidate : candidates) {
@@ -84,16 +84,16 @@ private:
 
 Detections detect(const Work& work, const Proposals& proposals, std::size_t image, bool isMatrix)
 {
-    const float pixel = work.flag("normalized", true) ? 0 : 1;
+    const float pixel = work.flag("normalized") ? 0 : 1;
     Detections all;
     for (std::int64_t label = 0; label < proposals.classes(); ++label) {
-        if (label == work.integer("background_label", 0)) {
+        if (label == work.integer("background_label")) {
             continue;
         }
         Detections found = proposals.candidates(image, label);
         keepBest(found, work.integer("nms_top_k"));
         found = isMatrix ? decayScores(work, found, pixel)
-                         : suppress(found, work.real("nms_threshold", 0.3), work.real("nms_eta", 1), pixel);
+                         : suppress(found, work.real("nms_threshold"), work.real("nms_eta"), pixel);
         all.insert(all.end(), found.begin(), found.end());
     }
     keepBest(all, work.integer("keep_top_k"));
@@ -148,10 +148,7 @@ void suppressInOrder(Work& work)
     for (std::int64_t i = 0; i < dims[0]; ++i) {
         candidates.push_back({i, 0, boxes + 4 * i});
     }
-    Dims kept;
-    for (const Detection& detection : suppress(candidates, work.real("threshold", 1), 1, 0)) {
-        kept.push_back(detection.label);
-    }
+    const auto kept = collect(suppress(candidates, work.real("threshold"), 1, 0), &Detection::label);
     work.give(Tensor::of({std::ssize(kept)}, kept));
 }
 
@@ -159,10 +156,10 @@ void suppressInOrder(Work& work)
 
 void addSuppression(Kernels& kernels)
 {
-    kernels.add("multiclass_nms3 multiclass_nms2", [](Work& work) { giveDetections(work, false); });
-    kernels.add("multiclass_nms", suppressWithoutIndex);
-    kernels.add("matrix_nms", [](Work& work) { giveDetections(work, true); });
-    kernels.add("nms", suppressInOrder);
+    kernels.add({"multiclass_nms3", "multiclass_nms2"}, [](Work& work) { giveDetections(work, false); });
+    kernels.add({"multiclass_nms"}, suppressWithoutIndex);
+    kernels.add({"matrix_nms"}, [](Work& work) { giveDetections(work, true); });
+    kernels.add({"nms"}, suppressInOrder);
 }
 
 } // namespace shears::engines

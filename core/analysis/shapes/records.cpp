@@ -1,0 +1,88 @@
+#include "core/analysis/shapes/records.h"
+
+#include <algorithm>
+
+namespace shears {
+namespace {
+
+/// What a value's fact says, with all of its record that still holds.
+Fact withRecord(const Fact& fact, const std::optional<Shape>& recorded)
+{
+    Fact own{.type = withNamedSymbols(fact.type), .staleness = fact.staleness};
+    std::optional<Shape>& shape = own.type.shape;
+    // Old files record a scalar as one element.
+    const bool isOldScalar = shape == Shape() && recorded == Shape{{1}} && fact.staleness < Staleness::Rank;
+    if (isOldScalar || (!shape && !fact.isStale())) {
+        shape = recorded;
+    } else if (!fact.isStale() && recorded && recorded->size() == shape->size()) {
+        std::ranges::transform(*shape, *recorded, shape->begin(),
+                               [](const Dimension& now, const Dimension& old) { return now.size < 0 ? old : now; });
+    }
+    return own;
+}
+
+} // namespace
+
+std::size_t recordTypes(Program& program, const Shapes& shapes, Recording recording)
+{
+    Table<VariableId, std::optional<Fact>> common(program.variables.size());
+    for (const ValueId id : program.values.ids()) {
+        const Variable& variable = program.variableOf(id);
+        if (program.values[id].origin == Origin::Unset || variable.type.kind != TypeKind::Tensor || variable.isWeight ||
+            shapes.facts[id].contents) {
+            continue;
+        }
+        const Fact own = withRecord(shapes.facts[id], variable.type.shape);
+        std::optional<Fact>& shared = common[program.values[id].variable];
+        const bool isRewritten = shared.has_value();
+        shared = isRewritten ? eitherOf(*shared, own) : own;
+        if (isRewritten && !shared->type.shape) {
+            shared->type.shape = onlyRank(variable.type.shape);
+        }
+    }
+    std::size_t changed = 0;
+    for (const VariableId id : program.variables.ids()) {
+        Type& type = program.variables[id].type;
+        const std::optional<Fact>& now = common[id];
+        if (!now || (recording == Recording::Stale && !now->isStale() && type.shape)) {
+            continue;
+        }
+        type.dtype = now->staleness >= Staleness::ElementType ? now->type.dtype : type.dtype;
+        if (!upholds(now->type.shape, type.shape) || !upholds(type.shape, now->type.shape)) {
+            changed += type.shape ? 1 : 0;
+            type.shape = now->type.shape;
+        }
+    }
+    return changed;
+}
+
+void followInputTypes(Program& program, std::vector<Type> formerTypes)
+{
+    const auto swapTypes = [&] {
+        for (std::size_t i = 0; i < formerTypes.size(); ++i) {
+            std::swap(program.variables[program.values[program.inputs[i].value].variable].type, formerTypes[i]);
+        }
+    };
+    // Sizes that only fill in open ones contradict no record, but may tell the rank of an output that has none.
+    const bool lacksRank = std::ranges::any_of(program.outputs, [&program](const Endpoint& output) {
+        return program.typeOf(output.value).kind == TypeKind::Tensor && !program.typeOf(output.value).shape;
+    });
+    ShapeQuery query;
+    bool matters = false;
+    for (std::size_t i = 0; i < formerTypes.size(); ++i) {
+        const Type& type = program.typeOf(program.inputs[i].value);
+        formerTypes[i].dtype = type.dtype;
+        if (type.shape && type.shape != formerTypes[i].shape) {
+            query.given.emplace(program.inputs[i].value, *type.shape);
+            matters = matters || lacksRank || !upholds(type.shape, formerTypes[i].shape);
+        }
+    }
+    if (matters) {
+        // Inference compares the given shapes with the recorded ones, so the inputs get those back meanwhile.
+        swapTypes();
+        recordTypes(program, inferShapes(program, query), Recording::Stale);
+        swapTypes();
+    }
+}
+
+} // namespace shears

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/analysis/shapes/shapes.h"
+
+// Runtimes and converters believe the types that a file records, so whatever changes a type has to record it anew.
+
+namespace shears {
+
+enum class Recording : std::uint8_t {
+    /// Replaces the types that are out of date, and adds the shapes that are missing.
+    Stale,
+    /// Also fills in the sizes that the file leaves open.
+    All,
+};
+
+/// Writes inferred types into the program's variables, and returns how many recorded shapes changed. A variable that is
+/// written several times records what all its values have in common.
+std::size_t recordTypes(Program& program, const Shapes& shapes, Recording recording);
+
+/// Brings the records up to date with the inputs' types. `formerTypes` has, for each input, the type that the records
+/// were made for. If those still hold, it infers nothing.
+void followInputTypes(Program& program, std::vector<Type> formerTypes);
+
+} // namespace shears

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/base/progress.h"
+#include "core/document/document.h"
+#include "core/tensor/tensor.h"
+
+// An engine computes what a plan keeps. Its users deal in values and ops of the document, and never learn how:
+//
+//     const auto runner = makeRunner(document, plan);
+//     (*runner)->run(inputs, {.onValue = [](ValueId value, const Datum& datum) { return !holdsNan(datum.tensor); }});
+
+namespace shears::engines {
+
+struct RunOptions {
+    /// With 0, the engine uses one thread for each core.
+    int threads = 0;
+    /// Lets outputs keep their channels last. A cut that is fed such tensors rounds just as the original does.
+    bool keepsOrder = false;
+    /// Chooses the values for `onValue`, which without it gets all that the plan computes.
+    std::function<bool(ValueId)> isWatched;
+    /// Gets the inputs, and then each value as it arises, in every iteration of a loop. A loop's arguments arise when
+    /// an op reads them. Tensors may have their channels last. Returning false ends the run early, without outputs.
+    std::function<bool(ValueId, const Datum&)> onValue;
+    /// Is called whenever an op has run, after its results were shown. An op's time leaves out the ops of its blocks.
+    std::function<void(OpId, double seconds)> onOp;
+    /// Counts the ops of block 0. It is also asked inside blocks, so that even an endless loop can be cancelled.
+    Progress progress;
+};
+
+/// A plan that is ready to run, as often as wanted. One thread must make a runner, use it and destroy it.
+class Runner {
+public:
+    virtual ~Runner() = default;
+
+    /// Takes a tensor for each of the plan's inputs, and gives a datum for each output. An op that cannot run spoils
+    /// only the values that depend on it, which then carry its `failure`.
+    virtual Result<std::vector<Datum>> run(std::span<const Tensor> inputs, const RunOptions& options = {}) = 0;
+    /// Runs the plan, and fails if any output could not be computed.
+    Result<std::vector<Datum>> runWhole(std::span<const Tensor> inputs, const RunOptions& options = {});
+
+protected:
+    explicit Runner(const Document& document) : m_document(&document) {}
+
+private:
+    const Document* m_document;
+};
+
+class Engine {
+public:
+    virtual ~Engine() = default;
+
+    /// Fails with a sentence if the engine does not know the document's set of ops. It takes no time to speak of.
+    virtual Status accepts(const Document& document) const = 0;
+    /// Fails with a sentence if the engine cannot run this plan. The document must outlive the runner.
+    virtual Result<std::unique_ptr<Runner>> prepare(const Document& document, const Plan& plan) const = 0;
+};
+
+/// Finds the engine that accepts the document, or says why none does.
+Result<const Engine*> engineFor(const Document& document);
+
+inline bool canRun(const Document& document)
+{
+    return engineFor(document).has_value();
+}
+
+/// Prepares the plan in the engine that accepts the document.
+Result<std::unique_ptr<Runner>> makeRunner(const Document& document, const Plan& plan);
+
+} // namespace shears::engines

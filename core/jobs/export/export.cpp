@@ -1,0 +1,271 @@
+#include "core/jobs/export/export.h"
+
+#include "core/base/text.h"
+#include "core/document/best_shapes.h"
+#include "core/document/request_edits.h"
+#include "core/jobs/export/settings.h"
+#include "core/prune/advice.h"
+#include "core/prune/apply.h"
+#include "core/prune/cut_rules.h"
+#include "core/prune/lone_block.h"
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+namespace shears {
+namespace {
+
+/// Drops what only served shapes that are now constants, and keeps what no output needed even before.
+Result<Plan> planAfterFolding(const Document& document)
+{
+    const auto before = document.opened().plan({});
+    SHEARS_TRY(before);
+    Request request{.keepOutputs = true};
+    for (const OpId op : document.program().blocks[topBlock].ops) {
+        if (!before->keeps(op) && isCounted(document.program().ops[op])) {
+            request.targetOps.push_back(op);
+        }
+    }
+    return document.plan(request);
+}
+
+/// Lists the ends of a program that has no plan. One that the opened file has too gets its name there as its source.
+std::vector<CutEnd> endsOf(const Program& program, std::vector<Endpoint> Program::* list, const Document& document)
+{
+    std::map<std::pair<OpId, ValueId>, std::string_view> openedNames;
+    for (const Endpoint& end : document.opened().program().*list) {
+        openedNames.emplace(std::pair(end.op, end.value), end.name);
+    }
+    std::unordered_map<std::string_view, std::string_view> sources;
+    for (const Endpoint& end : document.program().*list) {
+        sources.emplace(end.name, openedNames[{end.op, end.value}]);
+    }
+    std::vector<CutEnd> ends;
+    for (const Endpoint& end : program.*list) {
+        const std::string_view source = sources.try_emplace(end.name, end.name).first->second;
+        ends.push_back({end.value, std::string(end.name), std::string(source), program.typeOf(end.value)});
+    }
+    return ends;
+}
+
+Diagnostics diagnoseInputs(const Draft& draft, const Plan& plan)
+{
+    Diagnostics found;
+    const auto unused = collect(plan.unusedFeeds, [&](const Pick& feed) { return quote(feed.source); });
+    if (!unused.empty()) {
+        found.push_back(diagnostic({code::unusedFeed}, "No target needs the {} {}, left out of the inputs.",
+                                   unused.size() > 1 ? say("feeds") : say("feed"), listed(unused)));
+    }
+    std::vector<std::string> needed;
+    for (const CutEnd& input : plan.inputs) {
+        if (!input.isFeed && !draft.request.feeds.empty()) {
+            needed.push_back(quote(input.source));
+        }
+    }
+    if (needed.empty()) {
+        return found;
+    }
+    const Document& document = *draft.document;
+    std::vector<std::string> completing;
+    if (plan.rules == Rules::Safe) {
+        for (const ValueId value : feedsToComplete(document.program(), document.flow(), plan)) {
+            completing.push_back(quote(document.opened().names().spell(value, Purpose::Feed)));
+        }
+    }
+    found.push_back(
+        diagnostic({code::inputStillNeeded}, "The cut still needs the original {} {}.{}",
+                   needed.size() > 1 ? say("inputs") : say("input"), listed(needed),
+                   completing.empty() ? "" : say(" Feeding {} too would complete the cut.", listed(completing, 8))));
+    return found;
+}
+
+class Exporter {
+public:
+    Exporter(const Draft& draft, const ExportOptions& options)
+        : m_export{draft}, m_document(*draft.document), m_options(options)
+    {
+    }
+
+    Result<Export> prepareCut(Plan made)
+    {
+        const Plan& plan = m_export.plan.emplace(std::move(made));
+        const CutRules& rules = m_document.program().format->cutRules();
+        // Paddle's rules answer whatever the types are; only saving needs them.
+        if (const Status typed = checkInputTypes(plan); !typed && plan.rules == Rules::Safe) {
+            return tl::unexpected(m_document.inFile(typed.error()));
+        }
+        SHEARS_TRY(m_document.checkShapes(&plan));
+        for (const Diagnostics& more : {plan.warnings, rules.checkEndTypes(plan), diagnoseInputs(m_export.draft, plan),
+                                        m_document.editWarnings(&plan)}) {
+            append(m_export.diagnostics, more);
+        }
+        SHEARS_TRY(addPart(plan));
+        if (m_options.withTail) {
+            auto tail = tailOf(m_document, plan);
+            SHEARS_TRY(tail);
+            const Plan& rest = m_export.tail.emplace(std::move(*tail)).plan;
+            SHEARS_TRY(m_document.checkShapes(&rest));
+            addErrors(rest.warnings);
+            addErrors(rules.checkEndTypes(rest));
+            SHEARS_TRY(addPart(rest));
+        }
+        return finish();
+    }
+
+    Result<Export> prepareWhole()
+    {
+        const Program& program = m_document.program();
+        SHEARS_TRY(m_document.checkShapes(nullptr));
+        append(m_export.diagnostics, m_document.editWarnings(nullptr));
+        if (m_options.block) {
+            SHEARS_TRY(addPart(loneBlock(program, m_document.flow(), m_options.block, m_export.diagnostics), nullptr));
+        } else if (m_document.shapeReport().foldedCount > 0) {
+            SHEARS_TRY(addFolded());
+        } else {
+            addErrors(checkReads(program, nullptr));
+            SHEARS_TRY(addPart({m_export.draft.document, &program}, nullptr));
+        }
+        return finish();
+    }
+
+private:
+    void addErrors(const Diagnostics& found)
+    {
+        std::ranges::copy_if(found, std::back_inserter(m_export.diagnostics),
+                             [](const Diagnostic& one) { return one.severity == Severity::Error; });
+    }
+
+    Status addFolded()
+    {
+        const auto plan = planAfterFolding(m_document);
+        SHEARS_TRY(plan);
+        addErrors(plan->warnings);
+        std::vector<std::string> dropped;
+        for (const Endpoint& input : m_document.program().inputs) {
+            if (!plan->isNeeded[input.value]) {
+                dropped.push_back(quote(input.name));
+            }
+        }
+        if (!dropped.empty()) {
+            m_export.diagnostics.push_back(diagnostic(
+                {"input-dropped"}, "With its shapes folded the model does not read {}, left out of the inputs.",
+                listed(dropped)));
+        }
+        return addPart(applyPlan(m_document.program(), *plan), nullptr);
+    }
+
+    Status addPart(const Plan& plan)
+    {
+        const bool isNeeded = !m_options.onlyReports || !m_document.edits().format.empty();
+        return isNeeded ? addPart(applyPlan(m_document.program(), plan), &plan) : Status();
+    }
+
+    Status addPart(Result<Program> pruned, const Plan* plan)
+    {
+        if (!pruned) {
+            return tl::unexpected(m_document.inFile(pruned.error()));
+        }
+        // Paddle's rules can drop the writer of a value that a kept op reads, which only the result shows.
+        if (plan != nullptr && plan->rules == Rules::Paddle) {
+            for (Diagnostic& error : checkReads(*pruned, nullptr)) {
+                error.op = originalsOf(*pruned, m_document.program())[error.op];
+                m_export.diagnostics.push_back(std::move(error));
+            }
+        }
+        return addPart(std::make_shared<const Program>(std::move(*pruned)), plan);
+    }
+
+    Status addPart(std::shared_ptr<const Program> program, const Plan* plan)
+    {
+        ExportPart part{{m_export.draft.document, &m_document.model()}, std::move(program)};
+        if (!m_document.edits().format.empty()) {
+            SHEARS_TRY(convert(part));
+        }
+        part.inputs = plan != nullptr ? plan->inputs : endsOf(*part.program, &Program::inputs, m_document);
+        part.outputs = plan != nullptr ? plan->outputs : endsOf(*part.program, &Program::outputs, m_document);
+        m_export.parts.push_back(std::move(part));
+        return {};
+    }
+
+    Status convert(ExportPart& part)
+    {
+        const std::string& format = m_document.edits().format;
+        auto conversion = convertTo(format, *part.model, *part.program);
+        SHEARS_TRY(conversion);
+        const Table<OpId, OpId> originals = originalsOf(*part.program, m_document.program());
+        for (const auto& [converted, reason] : conversion->obstacles) {
+            const OpId op = converted ? originals[converted] : OpId();
+            if (!op) {
+                return tl::unexpected(m_document.inFile({say("an end of the cut has no {} form: {}", format, reason)}));
+            }
+            m_export.obstacles.push_back({op, reason});
+            m_export.diagnostics.push_back(diagnostic({code::obstacle, op, Severity::Error}, "{} has no {} form: {}.",
+                                                      describe(m_document.program(), op), format, reason));
+        }
+        for (Diagnostic& warning : conversion->warnings) {
+            warning.op = warning.op ? originals[warning.op] : OpId();
+            m_export.diagnostics.push_back(std::move(warning));
+        }
+        if (conversion->obstacles.empty()) {
+            part.model = std::make_shared<const Model>(std::move(conversion->model));
+            part.program = {part.model, &part.model->program};
+        }
+        return {};
+    }
+
+    Export finish()
+    {
+        if (!m_export.parts.empty()) {
+            append(m_export.diagnostics, diagnoseSettings(m_document, m_export.parts.front()));
+        }
+        return std::move(m_export);
+    }
+
+    Export m_export;
+    const Document& m_document;
+    ExportOptions m_options;
+};
+
+} // namespace
+
+Result<Export> prepareExport(const Draft& draft, const ExportOptions& options, const std::stop_token& stop)
+{
+    const Document& document = *draft.document;
+    if (options.block || !options.cuts) {
+        // The order may name the ends of a cut that is not made here.
+        SHEARS_TRY(options.block || draft.request.cuts() ? Status() : checkOrder(document, nullptr));
+        return Exporter(draft, options).prepareWhole();
+    }
+    auto plan = planWithBestShapes(document, draft.request, stop);
+    SHEARS_TRY(plan);
+    SHEARS_TRY(checkOrder(document, &*plan));
+    return Exporter(draft, options).prepareCut(std::move(*plan));
+}
+
+Result<Export> prepareExport(const Document& document, Plan plan)
+{
+    return Exporter({document.shared_from_this()}, {}).prepareCut(std::move(plan));
+}
+
+std::vector<ValueId> targetsAvoidingObstacles(const Export& prepared)
+{
+    const auto& [document, request] = prepared.draft;
+    const auto plan = document->plan(request);
+    if (!plan) {
+        return {};
+    }
+    std::vector<OpId> ops;
+    for (const Obstacle& obstacle : prepared.obstacles) {
+        if (plan->keeps(obstacle.op)) {
+            ops.push_back(obstacle.op);
+        }
+    }
+    std::vector<ValueId> targets;
+    if (const auto avoiding = ops.empty() ? std::nullopt : withoutOps(*document, request, *plan, ops)) {
+        std::ranges::transform(avoiding->targets, std::back_inserter(targets), &Pick::value);
+    }
+    return targets;
+}
+
+} // namespace shears

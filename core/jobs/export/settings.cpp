@@ -1,0 +1,186 @@
+#include "core/jobs/export/settings.h"
+
+#include "core/base/text.h"
+#include "core/formats/file_kind.h"
+
+#include <algorithm>
+#include <re2/re2.h>
+#include <sstream>
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/yaml.h>
+
+namespace shears {
+namespace {
+
+bool mentions(std::string_view key, std::initializer_list<std::string_view> words)
+{
+    const std::string lower = lowerCase(key);
+    return std::ranges::any_of(words, [&](std::string_view word) { return lower.find(word) != std::string::npos; });
+}
+
+/// Follows the parser through a document, and copies its text with the names changed.
+class NameChanger : public YAML::EventHandler {
+public:
+    NameChanger(std::string_view text, const SettingsChanges& changes) : m_text(text), m_changes(changes) {}
+
+    std::string result() const { return m_result + std::string(m_text.substr(m_copied)); }
+
+    void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t, const std::string& value) override
+    {
+        const Level& level = m_levels.back();
+        const bool isKey = level.isMap && level.count % 2 == 0;
+        const Topic topic = isKey ? level.topic : level.topicOfValue;
+        // A path into any other folder leads to another model's file, or to the source's.
+        const std::size_t nameStart = value.starts_with("./") || value.starts_with(".\\") ? 2 : 0;
+        const auto file = m_changes.files.find(std::string_view(value).substr(nameStart));
+        const Renames& ends = topic == Topic::Outputs ? m_changes.outputs : m_changes.inputs;
+        if (const auto end = ends.find(value);
+            end != ends.end() && topic != Topic::Other && (isKey || level.holdsNames)) {
+            replace(mark, value, end->second);
+        } else if (file != m_changes.files.end() && !isKey) {
+            replace(mark, value, value.substr(0, nameStart) + file->second);
+        }
+        advance();
+        if (isKey) {
+            static const RE2 ofNames("(?i)(name|input|output|feed|fetch|var|tensor|list)(e?s)?$");
+            m_levels.back().holdsNames = RE2::PartialMatch(value, ofNames);
+        }
+        if (isKey && mentions(value, {"output", "fetch"})) {
+            m_levels.back().topicOfValue = Topic::Outputs;
+        } else if (isKey && topic == Topic::Other && mentions(value, {"input", "feed", "shape"})) {
+            m_levels.back().topicOfValue = Topic::Inputs;
+        }
+    }
+
+    void OnSequenceStart(const YAML::Mark&, const std::string&, YAML::anchor_t, YAML::EmitterStyle::value) override
+    {
+        enter(false);
+    }
+
+    void OnMapStart(const YAML::Mark&, const std::string&, YAML::anchor_t, YAML::EmitterStyle::value) override
+    {
+        enter(true);
+    }
+
+    void OnSequenceEnd() override { m_levels.pop_back(); }
+    void OnMapEnd() override { m_levels.pop_back(); }
+    void OnNull(const YAML::Mark&, YAML::anchor_t) override { advance(); }
+    void OnAlias(const YAML::Mark&, YAML::anchor_t) override { advance(); }
+    void OnDocumentStart(const YAML::Mark&) override {}
+    void OnDocumentEnd() override {}
+
+private:
+    enum class Topic { Other, Inputs, Outputs };
+
+    /// A map or a list that is being read. In a map, keys and values take turns.
+    struct Level {
+        bool isMap = false;
+        Topic topic = Topic::Other;
+        Topic topicOfValue = Topic::Other;
+        /// The last key is one such as `feed_names`, and not one such as `input_format`.
+        bool holdsNames = false;
+        std::size_t count = 0;
+    };
+
+    void advance()
+    {
+        ++m_levels.back().count;
+        m_levels.back().topicOfValue = m_levels.back().topic;
+    }
+
+    void enter(bool isMap)
+    {
+        const Topic topic = m_levels.back().topicOfValue;
+        advance();
+        m_levels.push_back({isMap, topic, topic, m_levels.back().holdsNames});
+    }
+
+    void replace(const YAML::Mark& mark, const std::string& old, const std::string& now)
+    {
+        // A scalar's mark is that of its anchor or its tag, if it has one.
+        static const RE2 properties(R"(([&!]\S*\s+)*)");
+        re2::StringPiece rest(m_text.data() + mark.pos, m_text.size() - static_cast<std::size_t>(mark.pos));
+        RE2::Consume(&rest, properties);
+        const std::size_t start = m_text.size() - rest.size();
+        const std::size_t quotes = rest.starts_with("'") || rest.starts_with("\"") ? 1 : 0;
+        if (now == old || start < m_copied || m_text.substr(start + quotes, old.size()) != old) {
+            return;
+        }
+        // Any other name could be read as a number, a truth value or syntax.
+        static const RE2 plain(R"([A-Za-z_][\w./-]*|\./[\w./-]+)");
+        static const RE2 keyword("(?i)yes|no|true|false|on|off|null");
+        YAML::Emitter scalar;
+        if (quotes > 0 || !RE2::FullMatch(now, plain) || RE2::FullMatch(now, keyword)) {
+            scalar << YAML::DoubleQuoted;
+        }
+        scalar << now;
+        m_result.append(m_text.substr(m_copied, start - m_copied)).append(scalar.c_str());
+        m_copied = start + old.size() + 2 * quotes;
+    }
+
+    std::string_view m_text;
+    const SettingsChanges& m_changes;
+    std::vector<Level> m_levels{1};
+    std::string m_result;
+    std::size_t m_copied = 0;
+};
+
+} // namespace
+
+std::string withNamesChanged(const std::string& text, const SettingsChanges& changes)
+{
+    const std::string_view body = withoutByteOrderMark(text);
+    // The parser counts its marks in UTF-8, so they mean nothing in UTF-16.
+    if (kindOfContent(body.substr(0, 2)) == FileKind::WideText || body.find('\0') != std::string_view::npos) {
+        return text;
+    }
+    std::istringstream stream{std::string(body)};
+    NameChanger changer(body, changes);
+    try {
+        YAML::Parser(stream).HandleNextDocument(changer);
+    } catch (const YAML::Exception&) {
+        return text;
+    }
+    return text.substr(0, text.size() - body.size()) + changer.result();
+}
+
+bool describesAnotherModel(const std::string& text, const Path& program)
+{
+    static const RE2 fileName(R"((([^\s"':,/\\\[\]{}]+)\.(?:pdmodel|pdiparams|onnx))\b)");
+    re2::StringPiece rest(text);
+    bool namesAnother = false;
+    for (std::string name, stem; RE2::FindAndConsume(&rest, fileName, &name, &stem);) {
+        if (stem == stemOf(program)) {
+            return false;
+        }
+        namesAnother = namesAnother || isFile(program.parent_path() / toPath(name));
+    }
+    return namesAnother;
+}
+
+Diagnostics diagnoseSettings(const Document& document, const ExportPart& part)
+{
+    const Program& own = document.opened().program();
+    const auto isWeight = [&own](const auto& renamed) { return own.variables[renamed.first].isWeight; };
+    Diagnostics found;
+    std::vector<std::string> names;
+    for (const Path& file : document.model().sideFiles) {
+        if (lowerCase(toUtf8(file.extension())) != ".info") {
+            names.push_back(quotePath(file.filename()));
+        } else if (std::ranges::any_of(document.edits().names, isWeight)) {
+            found.push_back(diagnostic({"stale-settings"},
+                                       "{} keeps the weights' old names, which matters only to paddle.jit.load.",
+                                       quotePath(file.filename())));
+        }
+    }
+    const bool hasItsInputs = std::ranges::equal(part.inputs, own.inputs, {}, &CutEnd::name, &Endpoint::name) &&
+                              document.edits().shapes.empty();
+    const bool hasItsOutputs = std::ranges::equal(part.outputs, own.outputs, {}, &CutEnd::name, &Endpoint::name);
+    if (!names.empty() && !(hasItsInputs && hasItsOutputs)) {
+        found.push_back(diagnostic({"stale-settings"}, "The {} have changed, so check the settings in {}.",
+                                   hasItsOutputs ? say("inputs") : say("outputs"), listed(names)));
+    }
+    return found;
+}
+
+} // namespace shears

@@ -1,0 +1,113 @@
+#include "core/tensor/difference.h"
+
+#include "core/base/text.h"
+#include "core/tensor/convert.h"
+#include "core/tensor/rearrange.h"
+
+#include <array>
+#include <cmath>
+#include <cstring>
+
+namespace shears {
+namespace {
+
+Difference mismatch(std::string clause)
+{
+    return {.largest = HUGE_VAL, .mismatch = std::move(clause)};
+}
+
+Difference differenceOfNumbers(const Tensor& first, const Tensor& second)
+{
+    const bool areOfOneType = first.dtype == second.dtype;
+    if (areOfOneType && std::memcmp(first.memory.get(), second.memory.get(), first.byteCount()) == 0) {
+        return {};
+    }
+    constexpr std::int64_t length = 1024;
+    std::array<double, length> a{};
+    std::array<double, length> b{};
+    Difference difference;
+    for (std::int64_t start = 0, count = first.count(); start < count; start += length) {
+        const auto size = static_cast<std::size_t>(std::min(length, count - start));
+        readNumbers(first, start, std::span(a).first(size));
+        readNumbers(second, start, std::span(b).first(size));
+        for (std::size_t i = 0; i < size; ++i) {
+            if (std::isfinite(a[i])) {
+                difference.magnitude = std::max(difference.magnitude, std::abs(a[i]));
+            }
+            if (a[i] == b[i] || (std::isnan(a[i]) && std::isnan(b[i]))) {
+                continue;
+            }
+            ++difference.count;
+            if (std::isfinite(a[i]) && std::isfinite(b[i])) {
+                difference.largest = std::max(difference.largest, std::abs(a[i] - b[i]));
+            } else if (difference.mismatch.empty()) {
+                difference.largest = HUGE_VAL;
+                difference.mismatch = say("has {:.4g} where the other has {:.4g}", a[i], b[i]);
+            }
+        }
+    }
+    if (!isFloating(first.dtype)) {
+        difference.magnitude = 0;
+        // Integers beyond 2^53 can differ although their doubles are equal.
+        difference.largest = std::max(difference.largest, areOfOneType ? 1.0 : 0.0);
+    }
+    return difference;
+}
+
+} // namespace
+
+std::string Difference::text() const
+{
+    if (!mismatch.empty()) {
+        return mismatch;
+    }
+    if (largest == 0) {
+        return say("is equal");
+    }
+    return say("differs by up to {:.3g}{}", largest,
+               magnitude > 0 ? say(", among values up to {:.3g}", magnitude) : "");
+}
+
+Difference differenceOf(const Tensor& first, const Tensor& second, Strictness strictness)
+{
+    if (!first.hasData() || !second.hasData()) {
+        return first.hasData() == second.hasData() ? Difference() : mismatch(say("has a value in only one of the two"));
+    }
+    const bool isStrict = strictness == Strictness::Types;
+    if (isStrict ? first.dtype != second.dtype || first.dims != second.dims
+                 : padded(first.dims, 1) != padded(second.dims, 1)) {
+        return mismatch(say("is {}, and the other {}", first.description(), second.description()));
+    }
+    if (first.lod != second.lod && (isStrict || (!first.lod.empty() && !second.lod.empty()))) {
+        return mismatch(say("is divided into other sequences"));
+    }
+    const auto difference = unlessRefused([&] {
+        return first.isChannelsLast == second.isChannelsLast
+                   ? differenceOfNumbers(first, second)
+                   : differenceOfNumbers(inUsualOrder(first), inUsualOrder(second));
+    });
+    return difference ? *difference : mismatch(say("cannot be compared: {}", difference.error().message));
+}
+
+Difference differenceOf(const Datum& first, const Datum& second, Strictness strictness)
+{
+    if (first.failure || second.failure) {
+        return mismatch(say("is not computed in the {} model: {}", first.failure ? say("first") : say("second"),
+                            *(first.failure ? first : second).failure));
+    }
+    if (first.tensors().size() != second.tensors().size()) {
+        return mismatch(
+            say("holds {}, and the other {}", counted(first.tensors().size(), "tensor"), second.tensors().size()));
+    }
+    const auto severity = [](const Difference& item) { return item.largest == 0 ? 0 : item.largest / item.magnitude; };
+    Difference worst;
+    for (std::size_t i = 0; i < first.tensors().size() && worst.mismatch.empty(); ++i) {
+        Difference item = differenceOf(first.tensors()[i], second.tensors()[i], strictness);
+        if (std::pair(severity(item), item.largest) > std::pair(severity(worst), worst.largest)) {
+            worst = std::move(item);
+        }
+    }
+    return worst;
+}
+
+} // namespace shears

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/tensor/tensor.h"
+
+namespace shears {
+
+/// Tensors agree if they differ by no more than this share of the first one's largest magnitude.
+inline constexpr double usualTolerance = 1e-4;
+
+/// How far a second tensor is from a first.
+struct Difference {
+    /// It is infinite if there is a `mismatch`.
+    double largest = 0;
+    /// The largest finite magnitude in the first tensor. It is 0 for integers, which have to be equal, and is not
+    /// worked out for tensors that are equal bit for bit.
+    double magnitude = 0;
+    /// How many elements are other numbers. One NaN equals another.
+    std::uint64_t count = 0;
+    /// Says what differs, if that is more than numbers: a shape, say, or the places of NaN.
+    std::string mismatch;
+
+    bool isWithin(double tolerance) const { return mismatch.empty() && largest <= tolerance * magnitude; }
+    /// Gives a clause, such as "differs by up to 0.5, among values up to 3.2".
+    std::string text() const;
+};
+
+enum class Strictness : std::uint8_t {
+    /// Only the numbers count, as between frameworks: dtypes may differ, a scalar may have an axis, and one tensor may
+    /// lack a LoD.
+    Numbers,
+    /// The dtypes, the shapes and the LoD have to be equal too.
+    Types,
+};
+
+/// Either tensor may have its channels last.
+Difference differenceOf(const Tensor& first, const Tensor& second, Strictness strictness);
+/// A datum that could not be computed is far from any other. Two lists differ as much as those items do that differ
+/// the most for their own magnitude.
+Difference differenceOf(const Datum& first, const Datum& second, Strictness strictness);
+
+} // namespace shears

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/document/best_shapes.h"
+#include "core/jobs/export/export.h"
+#include "ui/run/runner.h"
+
+namespace shears::ui {
+
+/// Finds the facts about the shown cut that take too long for a preview. Each fact arrives a moment after the plan.
+class CutAnalysis : public QObject {
+    Q_OBJECT
+
+public:
+    CutAnalysis(const CutEditor& cut, const Runner& runner);
+
+    /// Returns the further feeds that would close every path around the present ones.
+    std::span<const ValueId> completion() const { return itemsOf(m_completion.value()); }
+    /// Returns the ops that keep the cut from being saved as legacy, if it is to be.
+    std::span<const Obstacle> obstacles() const { return itemsOf(m_obstacles.value()); }
+    /// Counts the multiply-adds at the sizes of the runner's inputs.
+    std::optional<KeptWork> keptWork() const;
+    /// Returns why one of those three facts is missing, or else an empty text.
+    QString error() const { return m_completion.error() + m_obstacles.error() + m_shapes.error(); }
+
+    /// Runs the original and the saved cut, and compares their values.
+    void check();
+    Job& checking() { return m_verdict; }
+    /// Returns the line that tells how the check of the shown cut went, if it has been checked.
+    std::optional<Line> checkResult() const;
+
+signals:
+    void changed();
+
+private:
+    template <typename T>
+    static std::span<const T> itemsOf(const std::shared_ptr<const std::vector<T>>& items)
+    {
+        return items ? std::span(*items) : std::span<const T>();
+    }
+
+    void followCut();
+
+    const CutEditor& m_cut;
+    const Runner& m_runner;
+    const std::function<void()> m_announce = [this] { emit changed(); };
+    Derived<CutKey, std::vector<ValueId>> m_completion{[this] {
+        // Most cuts are complete, and then the panel need not be refilled under the pointer.
+        if (!completion().empty() || !error().isEmpty()) {
+            emit changed();
+        }
+    }};
+    Derived<CutKey, std::vector<Obstacle>> m_obstacles{m_announce};
+    // The numbers in these keys are versions of the runner's inputs.
+    Derived<std::pair<Revision, int>, Shapes> m_shapes{m_announce};
+    Derived<std::pair<CutKey, int>, Line> m_verdict{m_announce};
+};
+
+} // namespace shears::ui

@@ -1,0 +1,380 @@
+#include "ui/cut/save_dialog.h"
+
+#include "core/document/request_edits.h"
+#include "ui/base/tab_order.h"
+#include "ui/cut/cut_panel.h"
+#include "ui/edit/edit_lines.h"
+
+#include <QCheckBox>
+#include <QFileDialog>
+#include <QLabel>
+#include <QLineEdit>
+#include <QProgressBar>
+#include <QStandardPaths>
+#include <QStyle>
+
+namespace shears::ui {
+namespace {
+
+constexpr int dialogWidth = 540;
+
+/// The status names this many files of each kind. If there are more, the summary lists them all.
+constexpr std::size_t mostFilesInStatus = 8;
+
+/// Spells a file from the folder of the saved program, or from the one above if a tail goes elsewhere.
+std::string shortName(const Path& file, const std::vector<Path>& programs)
+{
+    const Path folder = absolutePath(programs.front()).parent_path();
+    const bool isOneFolder = folder == absolutePath(programs.back()).parent_path();
+    return printable(toUtf8(absolutePath(file).lexically_proximate(isOneFolder ? folder : folder.parent_path())));
+}
+
+} // namespace
+
+Path defaultDestination(const Loaded& loaded)
+{
+    if (loaded.isExample()) {
+        return pathOf(QStandardPaths::writableLocation(QStandardPaths::DocumentsLocation)) / "shears-example-cut";
+    }
+    return suggestedDestination(loaded.document->model());
+}
+
+Path siblingDestination(const Path& destination, std::string_view ending)
+{
+    constexpr std::string_view usual = "-cut";
+    const std::string name = toUtf8(destination.filename());
+    return destination.parent_path() /
+           toPath(
+               fmt::format("{}-{}", name.substr(0, name.size() - (name.ends_with(usual) ? usual.size() : 0)), ending));
+}
+
+SaveDialog::SaveDialog(Workspace& workspace, const SaveText& start, QWidget* parent)
+    : Dialog(start.block ? tr("Save block %1").arg(start.block.get()) : tr("Save cut"), tr("Save"), parent),
+      m_workspace(workspace),
+      m_block(start.block),
+      m_summary(new LineList(this)),
+      m_destination(new QLineEdit(QDir::toNativeSeparators(pathText(start.destination)), this)),
+      m_withTail(new QCheckBox(tr("Save the r&est too, as a second model"), this)),
+      m_tailDestination(new QLineEdit(this)),
+      m_status(new QLabel(this)),
+      m_programOnly(new QCheckBox(tr("Save the &program alone, without weights"), this)),
+      m_replace(new QCheckBox(this)),
+      m_progress(new QProgressBar(this))
+{
+    const Path tail =
+        start.tail.empty() ? siblingDestination(defaultDestination(workspace.loaded), "tail") : start.tail;
+    m_tailDestination->setText(QDir::toNativeSeparators(pathText(tail)));
+    arrange();
+
+    connect(m_confirm, &QPushButton::clicked, this, &SaveDialog::save);
+    for (const QLineEdit* field : {m_destination, m_tailDestination}) {
+        connect(field, &QLineEdit::textChanged, this, &SaveDialog::planFiles);
+    }
+    connect(m_withTail, &QCheckBox::toggled, this, &SaveDialog::prepare);
+    // An edit or a fit that was still being made arrives behind the dialog.
+    connect(&workspace.cut, &CutEditor::requestChanged, this, [this] {
+        if (!m_job.isRunning()) {
+            prepare();
+        }
+    });
+    connect(m_programOnly, &QCheckBox::toggled, this, &SaveDialog::planFiles);
+    connect(m_replace, &QCheckBox::toggled, m_confirm, &QWidget::setEnabled);
+    connect(m_summary, &LineList::expansionChanged, this, &SaveDialog::fillSummary);
+    connect(&m_job, &Job::progressed, m_progress, &QProgressBar::setValue);
+    resize(dialogWidth, 400);
+    m_destination->setFocus();
+    prepare();
+}
+
+QWidget* SaveDialog::pathRow(const QString& label, QLineEdit* field)
+{
+    auto* row = new QWidget(this);
+    auto* name = new QLabel(label, row);
+    name->setBuddy(field);
+    name->setMinimumWidth(52);
+    auto* browse = new QPushButton(tr("Browse…"), row);
+    browse->setAutoDefault(false);
+    connect(browse, &QPushButton::clicked, this, [this, field] {
+        const QString folder =
+            QFileDialog::getExistingDirectory(this, tr("Save in"), pathText(typedPath(field->text()).parent_path()));
+        if (!folder.isEmpty()) {
+            field->setText(QDir::toNativeSeparators(folder));
+        }
+    });
+    hbox({name, {field, 1}, browse}, row);
+    return row;
+}
+
+void SaveDialog::arrange()
+{
+    m_status->setTextFormat(Qt::PlainText);
+    m_status->setWordWrap(true);
+    m_status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Minimum);
+    m_summary->setAccessibleName(tr("What will be saved"));
+    m_progress->setAccessibleName(tr("Saving"));
+    m_progress->setTextVisible(false);
+    m_progress->hide();
+    m_replace->hide();
+    m_programOnly->hide();
+    m_withTail->setVisible(!m_block && m_workspace.cut.shownRequest().hasTargets());
+
+    QWidget* tailRow = pathRow(tr("Rest t&o"), m_tailDestination);
+    tailRow->hide();
+    connect(m_withTail, &QCheckBox::toggled, tailRow, &QWidget::setVisible);
+    vbox({{m_summary, 1},
+          pathRow(tr("Save &to"), m_destination),
+          m_withTail,
+          tailRow,
+          m_status,
+          m_programOnly,
+          buttonRow({m_replace, {m_progress, 1}})},
+         this, margins, 10);
+    tabInReadingOrder(*this);
+}
+
+void SaveDialog::prepare()
+{
+    const CutEditor& cut = m_workspace.cut;
+    m_prepared.reset();
+    m_planning.cancel();
+    m_save.reset();
+    m_replace->setChecked(false);
+    m_confirm->setEnabled(false);
+    showStatus(tr("Preparing…"), false);
+    const ExportOptions options{.cuts = cut.plan() != nullptr, .withTail = m_withTail->isChecked(), .block = m_block};
+    const auto work = [options, draft = Draft{cut.document(), cut.shownRequest()}](const Job::Context& context) {
+        return Result<Result<Export>>(tl::in_place, prepareExport(draft, options, context.stop));
+    };
+    m_preparing.start(work, [this](Result<Export>&& made) {
+        if (!made) {
+            showFailure(made.error());
+            return;
+        }
+        m_prepared = std::make_shared<const Export>(std::move(*made));
+        fillSummary();
+        planFiles();
+        resize(width(), wantedHeight());
+        const QWidget* owner = parentWidget()->window();
+        move(x(), owner->y() + std::max(0, owner->height() - height()) / 2);
+    });
+}
+
+int SaveDialog::wantedHeight() const
+{
+    layout()->activate();
+    const int rest = height() - m_summary->height();
+    return std::min(rest + std::min(m_summary->contentHeight() + 16, 420),
+                    std::max(parentWidget()->window()->height() - 80, rest + 120));
+}
+
+void SaveDialog::addEnds(Lines& lines, const std::vector<CutEnd>& ends, const QString& title, bool areInputs)
+{
+    lines.push_back(heading(title, ends.empty() ? tr("none") : QString()));
+    const auto make = [&](std::size_t i) {
+        using diagram::Role;
+        const CutEnd& end = ends[i];
+        Line line{
+            .text = shown(end.name), .detail = shown(fullText(end.type)), .role = Role::Target, .lead = number(i + 1)};
+        if (!m_prepared->plan) {
+            line.role = Role::None;
+        } else if (areInputs) {
+            line.role = end.isFeed ? Role::Feed : Role::StillNeeded;
+        } else if (end.value == m_workspace.cut.preview()) {
+            line.role = Role::Preview;
+            line.detail = tr("previewed, not pinned · %1").arg(line.detail);
+        }
+        return line;
+    };
+    m_summary->addCollapsed(lines, title, ends.size(), make);
+}
+
+void SaveDialog::addTail(Lines& lines)
+{
+    const Tail& tail = *m_prepared->tail;
+    const Program& program = m_prepared->draft.document->program();
+    addEnds(lines, tail.plan.inputs,
+            tr("The rest has %1, and takes").arg(qt(counted(countKeptOps(program, tail.plan), "op"))), true);
+    Lines remarks;
+    addWarnings(remarks, tail.warnings);
+    if (!tail.missing.empty()) {
+        remarks.push_back(action(tr("Add the missing targets"), [this, missing = tail.missing] {
+            CutEditor& cut = m_workspace.cut;
+            cut.change(withPinned(m_workspace.document(), cut.shownRequest(), missing, Purpose::Target),
+                       tr("Add the missing targets"));
+        }));
+    }
+    lines.insert(lines.begin(), remarks.begin(), remarks.end());
+}
+
+void SaveDialog::fillSummary()
+{
+    if (!m_prepared) {
+        return;
+    }
+    const Document& document = *m_prepared->draft.document;
+    const Plan* plan = m_prepared->plan ? &*m_prepared->plan : nullptr;
+    const ExportPart& part = m_prepared->parts.front();
+    Lines lines;
+    if (plan != nullptr) {
+        addKeptLines(lines, document, *plan, countedOps(document.program()));
+    } else {
+        const QString ops = qt(counted(countedOps(*part.program), "op"));
+        lines.push_back({.kind = Line::Kind::Title,
+                         .text = m_block ? tr("One run of block %1: %2").arg(m_block.get()).arg(ops)
+                                         : tr("The whole model: %1").arg(ops)});
+    }
+    Diagnostics remarks = m_prepared->diagnostics;
+    // The lists below show these, and the status shows errors.
+    std::erase_if(remarks, [](const Diagnostic& one) {
+        return one.code == code::unusedFeed || one.code == code::inputStillNeeded || one.severity == Severity::Error;
+    });
+    append(remarks, document.warnings());
+    addWarnings(lines, remarks);
+    addEnds(lines, part.inputs, tr("Inputs"), true);
+    addEnds(lines, part.outputs, tr("Outputs"), false);
+    if (m_prepared->tail) {
+        addTail(lines);
+    }
+    if (Lines edits = editLines(m_workspace); !edits.empty()) {
+        lines.push_back(heading(tr("Edits")));
+        const auto make = [&edits](std::size_t i) { return Line{.text = edits[i].text, .lead = edits[i].lead}; };
+        m_summary->addCollapsed(lines, "edits", edits.size(), make);
+    }
+    addFiles(lines);
+    m_summary->setLines(std::move(lines));
+}
+
+SaveText SaveDialog::saving() const
+{
+    return {typedPath(m_destination->text()), m_withTail->isChecked() ? typedPath(m_tailDestination->text()) : Path(),
+            m_block, m_programOnly->isChecked()};
+}
+
+void SaveDialog::showStatus(const QString& text, bool isError)
+{
+    m_status->setText(text);
+    m_status->setObjectName(isError ? "error" : "dim");
+    m_status->style()->unpolish(m_status);
+    m_status->style()->polish(m_status);
+}
+
+void SaveDialog::addFiles(Lines& lines)
+{
+    if (!m_save) {
+        return;
+    }
+    const std::vector<Path> programs = m_save->programs();
+    const FileChanges& changes = m_save->changes();
+    for (const auto& [title, files] :
+         {std::pair(tr("New files"), &changes.written), std::pair(tr("Replaced files"), &changes.replaced),
+          std::pair(tr("Removed files"), &changes.removed)}) {
+        if (files->size() > mostFilesInStatus) {
+            lines.push_back(heading(title));
+            m_summary->addCollapsed(lines, title, files->size(), [&, files = files](std::size_t i) {
+                return Line{.text = qt(shortName((*files)[i], programs))};
+            });
+        }
+    }
+}
+
+void SaveDialog::planFiles()
+{
+    if (!m_prepared) {
+        return;
+    }
+    // Leave to replace one set of files is not leave to replace another.
+    m_replace->setChecked(false);
+    m_confirm->setEnabled(true);
+    m_isSaveWanted = false;
+    m_save.reset();
+    const auto work = [prepared = m_prepared, typed = saving()](const Job::Context&) {
+        return Result<Result<Save>>(
+            tl::in_place, typed.destination.empty()
+                              ? fail("Cannot save without a destination.")
+                              : Save::plan(*prepared, {typed.destination, typed.tail, {}, typed.programOnly}));
+    };
+    m_planning.start(work, [this](Result<Save>&& planned) {
+        if (planned) {
+            m_save = std::make_shared<const Save>(std::move(*planned));
+            showFiles();
+        } else {
+            showFailure(planned.error());
+        }
+        // A longer status must not squeeze the summary, but a dialog that also shrank would jump while one types.
+        resize(width(), std::max(height(), wantedHeight()));
+        if (m_isSaveWanted && m_confirm->isEnabled()) {
+            save();
+        }
+    });
+}
+
+void SaveDialog::showFiles()
+{
+    const std::vector<Path> programs = m_save->programs();
+    const FileChanges& changes = m_save->changes();
+    QStringList sentences;
+    for (const auto& [sentence, files] :
+         {std::pair(tr("Writes %1."), &changes.written), std::pair(tr("Replaces %1."), &changes.replaced),
+          std::pair(tr("Removes %1."), &changes.removed)}) {
+        std::vector<std::string> names(files->size());
+        for (std::size_t i = 0; i < std::min(names.size(), mostFilesInStatus + 1); ++i) {
+            names[i] = shortName((*files)[i], programs);
+        }
+        if (!names.empty()) {
+            sentences << sentence.arg(qt(listed(names, mostFilesInStatus)));
+        }
+    }
+    for (const Diagnostic& one : changes.diagnostics) {
+        sentences << qt(one.message());
+    }
+    showStatus(sentences.join('\n'),
+               std::ranges::count(changes.diagnostics, code::replacesSource, &Diagnostic::code) > 0);
+    const std::size_t existing = changes.replaced.size() + changes.removed.size();
+    m_replace->setText(tr("&Replace %1 there").arg(qt(counted(existing, "file"))));
+    m_replace->setVisible(existing > 0);
+    m_confirm->setEnabled(existing == 0);
+    fillSummary();
+}
+
+void SaveDialog::showFailure(const Error& error)
+{
+    const bool lacksType = error.code == code::unknownType || error.code == code::unknownRank;
+    showStatus(lacksType ? tr("%1 Set its type in the Cut panel.").arg(qt(error.message)) : qt(error.message), true);
+    m_programOnly->setVisible(m_programOnly->isChecked() || error.code == code::badWeight);
+    m_replace->hide();
+    m_confirm->setEnabled(false);
+}
+
+void SaveDialog::setBusy(bool isBusy)
+{
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_summary, m_destination, m_withTail, m_tailDestination,
+                                                           m_programOnly, m_replace}) {
+        widget->setEnabled(!isBusy);
+    }
+    m_progress->setVisible(isBusy);
+}
+
+void SaveDialog::save()
+{
+    if (!m_save) {
+        planFiles();
+        m_isSaveWanted = true;
+        return;
+    }
+    m_confirm->setEnabled(false);
+    m_progress->setValue(0);
+    setBusy(true);
+    const auto work = [save = m_save, replace = m_replace->isChecked()](const Job::Context& context) {
+        return save->commit(replace, context.progress());
+    };
+    m_job.start(work, [this] {
+        const auto& [document, request] = m_prepared->draft;
+        if (!m_block && document == m_workspace.cut.document() && request == m_workspace.cut.shownRequest()) {
+            m_workspace.cut.markSaved();
+        }
+        emit saved(saving(), m_save->programs());
+        accept();
+    });
+}
+
+} // namespace shears::ui

@@ -1,0 +1,49 @@
+#include "ui/lines/line_speech.h"
+
+#include <QCoreApplication>
+
+namespace shears::ui {
+namespace {
+
+struct Speech {
+    Q_DECLARE_TR_FUNCTIONS(Speech)
+
+public:
+    static QString of(diagram::Role role)
+    {
+        // The entries are in the order of the enumeration.
+        return std::array{QString(),    tr("still needed"),    tr("feed"),
+                          tr("target"), tr("feed and target"), tr("previewed")}[static_cast<std::size_t>(role)];
+    }
+
+    static QString of(diagram::Badge badge)
+    {
+        return std::array{QString(), tr("changed"), tr("added"), tr("removed"), tr("warning"), tr("unsupported")}
+            [static_cast<std::size_t>(badge)];
+    }
+
+    static QString of(Line::Tone tone)
+    {
+        return tone == Line::Tone::Error ? tr("error") : (tone == Line::Tone::Warning ? tr("warning") : QString());
+    }
+
+    static QString of(const LineButton& button) { return tr("button %1").arg(button.text); }
+};
+
+} // namespace
+
+QString spokenText(const Line& line)
+{
+    if (line.kind == Line::Kind::Meter) {
+        return QString::number(qRound(100 * line.fraction)) + '%';
+    }
+    QStringList parts{Speech::of(line.tone), line.lead, line.text, line.detail, Speech::of(line.role),
+                      Speech::of(line.badge)};
+    for (const LineButton& button : line.buttons) {
+        parts.append(Speech::of(button));
+    }
+    parts.removeAll(QString());
+    return parts.join(", ");
+}
+
+} // namespace shears::ui

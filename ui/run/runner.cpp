@@ -1,0 +1,135 @@
+#include "ui/run/runner.h"
+
+#include "core/engines/engine.h"
+
+namespace shears::ui {
+
+Runner::Runner(Workspace& workspace) : m_workspace(workspace)
+{
+    connect(&workspace.cut, &CutEditor::revisionChanged, this, &Runner::followRevision);
+    connect(&workspace.cut, &CutEditor::requestChanged, this, &Runner::dropStaleRecording);
+    connect(&m_recording, &Job::runningChanged, this, &Runner::changed);
+    connect(&m_recording, &Job::progressed, this, &Runner::changed);
+    followRevision();
+}
+
+void Runner::followRevision()
+{
+    const Program& program = m_workspace.program();
+    for (const CutEnd& old : std::exchange(m_inputs, {})) {
+        if (old.type != program.typeOf(old.value)) {
+            m_choices.erase(old.value);
+        }
+    }
+    for (const Endpoint& input : program.inputs) {
+        const std::string name = labelOf(program, input.value);
+        m_inputs.push_back({input.value, name, name, program.typeOf(input.value)});
+    }
+    ++m_inputsVersion;
+    dropStaleRecording();
+    emit inputsChanged();
+    emit changed();
+}
+
+void Runner::dropStaleRecording()
+{
+    const CutEditor& cut = m_workspace.cut;
+    if (m_recording.follow({cut.edits().shapes, cut.edits().attributes, cut.request().forInference})) {
+        showRecording();
+    }
+}
+
+void Runner::choose(const InputChoices& choices)
+{
+    for (const auto& [input, choice] : choices) {
+        m_choices[input] = choice;
+    }
+    ++m_inputsVersion;
+    // Values of other inputs must not pass for those of these.
+    m_recording.reset();
+    showRecording();
+    emit inputsChanged();
+    run();
+}
+
+void Runner::takeFiles(const std::vector<Path>& files)
+{
+    emit panelWanted();
+    if (!engines::canRun(m_workspace.document())) {
+        return;
+    }
+    const auto read = [files, document = m_workspace.cut.document(),
+                       inputs = m_inputs](const Job::Context&) -> Result<InputChoices> {
+        InputChoices all;
+        for (const Path& file : files) {
+            std::vector<CutEnd> open;
+            std::ranges::copy_if(inputs, std::back_inserter(open),
+                                 [&](const CutEnd& input) { return !all.contains(input.value); });
+            auto choices = choicesFromFile(*document, open.empty() ? inputs : open, file);
+            SHEARS_TRY(choices);
+            all.merge(*choices);
+        }
+        return all;
+    };
+    m_recording.start(read, [this](const InputChoices& all) { choose(all); });
+}
+
+void Runner::run(ValueId wanted)
+{
+    if (engines::canRun(m_workspace.document())) {
+        m_recording.compute([wanted, document = m_workspace.cut.document(), choices = m_choices,
+                             forInference = m_workspace.cut.request().forInference](const Job::Context& context) {
+            return engines::planForEverything(*document, forInference).and_then([&](const Plan& plan) {
+                return tensorsFor(*document, plan.inputs, choices).and_then([&](const std::vector<Tensor>& inputs) {
+                    return engines::record(*document, plan, inputs, {.wanted = wanted, .progress = context.progress()});
+                });
+            });
+        });
+    }
+    emit panelWanted();
+    emit changed();
+}
+
+void Runner::show(ValueId value)
+{
+    if (!recording() && !job().isRunning() && m_workspace.program().values[value].origin != Origin::Weight) {
+        run(value);
+    }
+    emit panelWanted();
+}
+
+void Runner::revealFirstNan()
+{
+    if (recording() && recording()->firstNan) {
+        m_workspace.view.reveal(recording()->firstNanOp);
+    }
+}
+
+void Runner::setOverlay(diagram::Overlay overlay)
+{
+    m_overlay = overlay;
+    if (!recording() && !job().isRunning() && overlay != diagram::Overlay::None) {
+        run();
+    }
+    showOverlay();
+    emit changed();
+}
+
+void Runner::showRecording()
+{
+    showOverlay();
+    emit recordingChanged();
+    emit changed();
+}
+
+void Runner::showOverlay()
+{
+    diagram::Findings findings;
+    if (const auto& latest = recording()) {
+        const auto& amounts = m_overlay == diagram::Overlay::Time ? latest->seconds : latest->bytes;
+        findings = {{latest, &latest->data}, m_overlay, {latest, &amounts}};
+    }
+    m_workspace.view.setFindings(findings);
+}
+
+} // namespace shears::ui

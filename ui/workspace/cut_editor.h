@@ -1,0 +1,138 @@
+#pragma once
+
+#include "core/document/recipe.h"
+#include "core/picture/diagram/marks.h"
+#include "core/prune/advice.h"
+#include "core/prune/why.h"
+#include "ui/base/job.h"
+#include "ui/workspace/loading.h"
+
+#include <QUndoStack>
+
+namespace shears::ui {
+
+/// A revision is one state of the model's edits, with the language in which it is described. The core's sentences are
+/// finished strings, so a change of language outdates whatever was derived from the document, just as an edit does.
+struct Revision {
+    std::shared_ptr<const Document> document;
+    QString language;
+
+    bool operator==(const Revision&) const = default;
+};
+
+/// This is the key of whatever is derived from the shown cut.
+using CutKey = std::pair<Revision, std::shared_ptr<const Plan>>;
+
+/// Holds the cut and the edits of one model: what is pinned, with its history, and what is only being previewed.
+class CutEditor : public QObject {
+    Q_OBJECT
+
+public:
+    /// Says why a change could not be made, and which values could be pinned instead.
+    struct Rejection {
+        QString text;
+        Purpose purpose = Purpose::Target;
+        std::vector<ValueId> alternatives;
+    };
+
+    /// This is the answer to "Why?".
+    struct Explanation {
+        ValueId value;
+        Reason reason;
+        std::optional<Retargeting> fix;
+    };
+
+    explicit CutEditor(const Loaded& loaded);
+
+    /// The document has the edits. Work on another thread must hold a copy of this pointer.
+    const std::shared_ptr<const Document>& document() const { return m_document; }
+    Revision revision() const { return {m_document, m_language}; }
+    CutKey key() const { return {revision(), plan()}; }
+    const Edits& edits() const { return m_document->edits(); }
+    /// Returns what is pinned.
+    const Request& request() const { return m_request; }
+    /// Returns the request with the preview, which is what the panel shows and Save writes.
+    const Request& shownRequest() const { return m_shown.request; }
+    std::shared_ptr<const Plan> plan() const { return m_shown.plan; }
+    ValueId preview() const { return m_preview; }
+    /// The canvas shows these marks, which may be of an action under the pointer, or of what an inner value needs.
+    const diagram::Marks& marks() const { return m_hoverMarks ? *m_hoverMarks : m_shown.marks; }
+
+    /// The panels show these marks, which are of the shown request whatever is under the pointer.
+    const diagram::Marks& shownMarks() const { return m_shown.marks; }
+
+    const std::optional<Rejection>& rejection() const { return m_rejection; }
+    const std::optional<Explanation>& explanation() const { return m_explanation; }
+
+    QUndoStack& history() { return m_history; }
+    /// Tells whether there is anything to save.
+    bool changesModel() const { return m_shown.plan || !edits().empty(); }
+    bool isUnsaved() const;
+    void markSaved() { m_saved = {m_request, edits()}; }
+
+    /// Makes one change that can be undone, and lists it in the history as `text`.
+    void change(const Request& request, const QString& text) { change(Draft{m_document, request}, text); }
+    void change(const Draft& draft, const QString& text);
+    /// Applies the edits in a job, and then makes that one change.
+    void edit(const Edits& edits, const QString& text);
+    /// Includes the edits that are still being applied, so that a second quick change does not undo the first.
+    const Edits& wantedEdits() const { return m_editing.isRunning() ? m_wantedEdits : edits(); }
+    Job& editing() { return m_editing; }
+    /// Pins the values, or unpins them if all are pinned already.
+    void toggle(std::span<const ValueId> values, Purpose purpose);
+    void pinPreview();
+
+    /// Previews a value of block 0 as a target. For an inner value, it only lights what that needs.
+    void previewAt(ValueId value);
+    /// Shows a request on the canvas while an action is under the pointer. Passing none ends that.
+    void previewHovered(const std::optional<Request>& request);
+    /// Drops both kinds of preview, the rejection and the explanation.
+    void clearPreview();
+    void explain(ValueId value);
+    /// Starts a revision in the present language, with the same cut, history and preview.
+    void followLanguage();
+
+signals:
+    /// The panel's content has changed.
+    void changed();
+    void marksChanged();
+    /// A request or an edit is made, undone or redone.
+    void requestChanged();
+    /// This is sent before `requestChanged` if the edits or the language have changed.
+    void revisionChanged();
+
+private:
+    class UndoCommand;
+
+    struct Shown {
+        Request request;
+        std::shared_ptr<const Plan> plan;
+        diagram::Marks marks;
+    };
+
+    Result<Shown> shownFor(const Document& document, const Request& pinned, ValueId preview) const;
+    void show(Shown shown);
+    void setDraft(const Draft& draft);
+    void reject(Rejection rejection);
+    Rejection rejectionOf(ValueId value, Purpose purpose, const Error& cause) const;
+
+    std::shared_ptr<const Document> m_document;
+    QString m_language;
+    const Loaded& m_loaded;
+    Request m_request;
+    Recipe m_saved;
+    ValueId m_preview;
+    Shown m_pinned;
+    /// This equals what is pinned, unless there is a preview.
+    Shown m_shown;
+    /// change() leaves its plan here, so that the command that it pushes need not plan again.
+    std::optional<Shown> m_prepared;
+    std::optional<diagram::Marks> m_hoverMarks;
+    std::optional<Rejection> m_rejection;
+    std::optional<Explanation> m_explanation;
+    Edits m_wantedEdits;
+    QUndoStack m_history;
+    Job m_editing{[this](const QString& message) { reject({message}); }};
+};
+
+} // namespace shears::ui

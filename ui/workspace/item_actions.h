@@ -1,0 +1,57 @@
+#pragma once
+
+#include "ui/workspace/workspace.h"
+
+#include <QCoreApplication>
+#include <QIcon>
+
+namespace shears::ui {
+
+/// Describes something that can be done with an op or a value. Menus, buttons and panels all offer the same ones.
+struct ItemAction {
+    QString text;
+    QString hint;
+    QIcon icon;
+    std::function<void()> act;
+    /// Returns the cut that the action would make, which is previewed while it is under the pointer.
+    std::function<Request()> outcome;
+    /// If this is set, the action is also a button beside the selection, with this text.
+    QString buttonText;
+    QString key;
+    bool isEnabled = true;
+    bool startsGroup = false;
+};
+
+class ItemActions {
+    Q_DECLARE_TR_FUNCTIONS(ItemActions)
+
+public:
+    explicit ItemActions(Workspace& workspace) : m_workspace(workspace) {}
+
+    std::vector<ItemAction> of(const Item& item) const;
+    /// Returns the actions for several items of a list at once.
+    std::vector<ItemAction> of(const std::vector<Item>& items) const;
+
+    /// Pins the values, or the results of the ops and folds, as T and F do.
+    void pin(const std::vector<Item>& items, Purpose purpose) const;
+    /// Returns the text that Ctrl+C copies.
+    QString textOf(const std::vector<Item>& items) const;
+
+    /// Opens a menu that previews each action under the pointer, and deletes itself.
+    void popUp(const std::vector<ItemAction>& actions, QWidget* parent, QPoint globalPosition) const;
+
+private:
+    void addValueActions(ValueId value, std::vector<ItemAction>& actions) const;
+    void addEditActions(ValueId value, std::vector<ItemAction>& actions) const;
+    void addOpActions(OpId op, std::vector<ItemAction>& actions) const;
+    void addFoldActions(FoldId fold, bool isItself, std::vector<ItemAction>& actions) const;
+    ItemAction pinning(const std::vector<ValueId>& values, Purpose purpose, const QString& text,
+                       const QString& key = {}) const;
+    ItemAction changing(const QString& text, const QString& hint, std::function<Request(const Request&)> edit) const;
+    ItemAction copying(const std::vector<Item>& items) const;
+    std::vector<ValueId> valuesIn(const std::vector<Item>& items) const;
+
+    Workspace& m_workspace;
+};
+
+} // namespace shears::ui

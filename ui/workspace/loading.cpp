@@ -1,0 +1,69 @@
+#include "ui/workspace/loading.h"
+
+#include "core/document/recipe.h"
+#include "core/formats/weights_reader.h"
+#include "ui/base/job.h"
+#include "ui/base/qt_text.h"
+
+#include <QCoreApplication>
+#include <QResource>
+
+namespace shears::ui {
+namespace {
+
+std::string resource(const char* name)
+{
+    return QResource(name).uncompressedData().toStdString();
+}
+
+Result<std::shared_ptr<const Document>> openExample()
+{
+    return readModel(resource(":/shears/example/model.pdmodel"), "example.pdmodel").map([](Model&& model) {
+        auto weights = std::make_shared<const std::string>(resource(":/shears/example/model.pdiparams"));
+        model.weights =
+            indexCombinedWeights(model.program, {.file = "example.pdiparams", .memory = std::move(weights)});
+        return std::make_shared<const Document>(std::move(model));
+    });
+}
+
+} // namespace
+
+Result<Loaded> load(const Source& source)
+try {
+    const auto document = source.model.empty() ? openExample() : Document::open(source.model, source.weights);
+    SHEARS_TRY(document);
+    Loaded loaded{.source = source};
+    const auto draft = resolveDraft(**document, source.request, loaded.warnings);
+    SHEARS_TRY(draft);
+    if (draft->request.cuts() || draft->request.rules == Rules::Paddle || draft->document->edits().foldsShapes) {
+        SHEARS_TRY(draft->document->plan(draft->request));
+    }
+    loaded.document = draft->document;
+    loaded.request = draft->request;
+    loaded.folds = std::make_shared<const Folds>(findFolds((*document)->program(), (*document)->flow()));
+    return loaded;
+} catch (...) {
+    // The model that is named at the start is read before there is a job to catch this.
+    return tl::unexpected(currentExceptionError());
+}
+
+Result<Loaded> reload(const Source& source, const Draft& draft)
+{
+    auto loaded = load(source);
+    SHEARS_TRY(loaded);
+    const auto carried = carriedOver(*draft.document, draft.request, *loaded->document, loaded->warnings)
+                             .and_then([&](const Recipe& recipe) {
+                                 loaded->request = recipe.request;
+                                 return loaded->document->withEdits(recipe.edits);
+                             });
+    const auto plan = carried.and_then([&](const auto& edited) { return edited->plan(loaded->request); });
+    if (!plan) {
+        const QString sentence = QCoreApplication::translate(
+            "Loading", "%1 Nothing was reloaded, so that the cut and the edits are not lost.");
+        return fail("{}", sentence.arg(qt(plan.error().message)).toStdString());
+    }
+    loaded->document = *carried;
+    return loaded;
+}
+
+} // namespace shears::ui
