@@ -1,0 +1,1 @@
+"""Holds today's Shears to what each release has answered. See record.py."""
