@@ -2,7 +2,7 @@
 
 import argparse
 
-from . import command_line, comparing, deploying, executor, onnx_models, window
+from . import command_line, comparing, deploying, executor, onnx_models, widths, window
 
 PARTS = {
     "first-picture": window.first_picture,
@@ -10,6 +10,8 @@ PARTS = {
     "looks": window.looks,
     "prune": command_line.prune,
     "scaling": command_line.scaling,
+    "wide": widths.wide,
+    "weight-files": widths.weight_files,
     "weights": window.heavy_weights,
     "running": executor.running,
     "support": deploying.support,

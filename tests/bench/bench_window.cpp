@@ -5,7 +5,7 @@
 #include "tests/ui/driver.h"
 #include "ui/base/qt_text.h"
 #include "ui/base/settings.h"
-#include "ui/panels/lists_panel.h"
+#include "ui/contents/lists_panel.h"
 
 #include <QApplication>
 #include <QElapsedTimer>
