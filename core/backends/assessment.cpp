@@ -80,7 +80,8 @@ private:
             }
         }
         const Op& op = m_program.ops[id];
-        Candidate candidate{m_program, m_flow, id, m_respelling != nullptr ? m_respelling->spell(*op.definition) : op.type};
+        Candidate candidate{m_program, m_flow, id,
+                            m_respelling != nullptr ? m_respelling->spell(*op.definition) : op.type};
         candidate.forInference = m_forInference;
         if (judged.own == Verdict::Supported) {
             judgeAlone(candidate, judged);
@@ -118,7 +119,7 @@ private:
 /// Converts for real, and hands each verdict back to the op that it came from. If that cannot be done, the ops'
 /// spellings in that format have to serve.
 SupportTable judgeConverted(const Document& document, const Format& format, const Backend& backend, const Plan* plan,
-                           const Table<OpId, bool>& isJudged)
+                            const Table<OpId, bool>& isJudged)
 {
     const Program& program = document.program();
     // A conversion that nobody has asked for yet must not hold up the answer about the format.

@@ -4,9 +4,9 @@
 #include "core/document/request_edits.h"
 #include "core/prune/boundaries.h"
 
+#include "core/base/positions.h"
 #include <algorithm>
 #include <unordered_set>
-#include "core/base/positions.h"
 
 namespace shears::backends {
 namespace {

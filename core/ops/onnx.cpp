@@ -186,13 +186,9 @@ const OpDefinition& definitionOfVariant(OnnxVariant variant)
 {
     // These are in the order of the enumeration, after `Plain`.
     static const std::vector<OpDefinition> definitions{
-        {.category = Category::Layer,
-         .ports = {"X", "W", "B"},
-         .equivalent = "depthwise_conv2d"},
+        {.category = Category::Layer, .ports = {"X", "W", "B"}, .equivalent = "depthwise_conv2d"},
         {.category = Category::Layer, .ports = {"data", "indices"}, .equivalent = "embedding"},
-        {.category = Category::Pooling,
-         .ports = {"X", "scales"},
-         .equivalent = "nearest_interp"},
+        {.category = Category::Pooling, .ports = {"X", "scales"}, .equivalent = "nearest_interp"},
     };
     return definitions[static_cast<std::size_t>(variant) - 1];
 }

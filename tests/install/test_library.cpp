@@ -140,7 +140,8 @@ private slots:
         QVERIFY(QFile::copy(place("model/model.pdmodel"), place("model/secrets.yaml")));
         const Cut cut = Model::open(program).plan(Request().target("relu_0.tmp_0"));
         const auto elsewhere = pathOf(place("cut"));
-        QVERIFY(cut.files(elsewhere).written == std::vector({elsewhere / "model.pdmodel", elsewhere / "model.pdiparams"}));
+        QVERIFY(cut.files(elsewhere).written ==
+                std::vector({elsewhere / "model.pdmodel", elsewhere / "model.pdiparams"}));
         QVERIFY(cut.files(elsewhere, Contents::ProgramOnly).written == std::vector{elsewhere / "model.pdmodel"});
         QVERIFY(!std::filesystem::exists(elsewhere));
 

@@ -4,10 +4,10 @@
 #include "ui/backends/backend_menu.h"
 #include "ui/base/qt_text.h"
 
+#include "core/program/format.h"
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QMenu>
-#include "core/program/format.h"
 
 namespace shears::ui {
 

@@ -1,4 +1,4 @@
-"""Writes resources/backends from the real tools: run scripts/install-backends, then `python -m scripts.tools.backends`."""
+"""Writes resources/backends from the real tools, which scripts/install-backends installs."""
 
 import json
 import subprocess

@@ -47,7 +47,9 @@ def main() -> int:
         for form in MODELS[name].formats:
             arguments = [str(args.dest), name, f"--seed={args.seed}", f"--child={form}"]
             env = os.environ | {PIR_FLAG: str(int(form == "pir")), "GLOG_minloglevel": "2"}
-            child = subprocess.run([sys.executable, "-m", "scripts.tools.make_models", *arguments], env=env, check=False)
+            child = subprocess.run(
+                [sys.executable, "-m", "scripts.tools.make_models", *arguments], env=env, check=False
+            )
             if child.returncode != 0:
                 failed.append(f"{name}-{form}")
     if failed:
