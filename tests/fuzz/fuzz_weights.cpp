@@ -59,7 +59,7 @@ void tryInput(const std::string& input, Dice& dice)
     const Path file = scratchFile("model.pdiparams", input);
     for (const Model& bare : models) {
         Weights weights = indexCombinedWeights(bare.program, {.file = file});
-        expectSentences(weights.problems);
+        std::ranges::for_each(weights.problems, expectSentence);
         if (weights.problems.empty()) {
             Model model = bare;
             model.weights = std::move(weights);
