@@ -31,13 +31,16 @@ Json asJson(const Document& document, const Backend& backend, const Assessment& 
             std::span<const Partition> partitions)
 {
     const Program& program = document.program();
+    // An ordered object copies its values when it grows, so every key is there before the long lists are.
     Json result{{"backend", backend.name()},
                 {"version", backend.table.version},
                 {"format_accepted", !assessment.refusal},
                 {"format_reason", assessment.refusal ? assessment.refusal->text : ""},
                 {"ops", Json::array()},
                 {"partitions", Json::array()},
-                {"partition_ends", Json::array()}};
+                {"partition_ends", Json::array()},
+                {"warnings", Json::array()},
+                {"diagnostics", Json::array()}};
     Json ops = Json::array();
     for (const BlockId block : program.blocks.ids()) {
         for (const OpId op : listedOps(program, block)) {
