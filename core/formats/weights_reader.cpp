@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <set>
 
 namespace shears {
@@ -144,10 +145,7 @@ public:
     void index(WeightSource source)
     {
         m_file = source.file;
-        if (!source.memory) {
-            source.stamp = stampOf(source.file).value_or(FileStamp());
-        }
-        if (auto reader = WeightReader::open(source)) {
+        if (auto reader = WeightReader::openAndStamp(source)) {
             m_weights.sources.push_back(std::move(source));
             scan(*reader);
         } else {
@@ -256,6 +254,14 @@ private:
     std::vector<std::size_t> m_mismatches;
 };
 
+Status compareStamp(const WeightSource& source, const FileStamp& now)
+{
+    if (now != source.stamp) {
+        return fail("{} has changed since the model was opened; open the model again.", quotePath(source.file));
+    }
+    return {};
+}
+
 } // namespace
 
 std::vector<VariableId> weightsInFileOrder(const Program& program)
@@ -300,18 +306,29 @@ Weights indexWeightFiles(const Program& program, const Path& folder)
     return foundAny ? weights : Weights();
 }
 
-Result<WeightReader> WeightReader::open(const WeightSource& source)
+Status checkUnchanged(const WeightSource& source)
+{
+    return source.memory ? Status() : stampOf(source.file).and_then(std::bind_front(compareStamp, std::cref(source)));
+}
+
+Result<WeightReader> WeightReader::openAndStamp(WeightSource& source)
 {
     WeightReader reader;
     reader.m_memory = source.memory;
     if (!source.memory) {
         auto file = FileReader::open(source.file);
         SHEARS_TRY(file);
-        if (file->stamp() != source.stamp) {
-            return fail("{} has changed since the model was opened; open the model again.", quotePath(source.file));
-        }
+        source.stamp = file->stamp();
         reader.m_file = std::move(*file);
     }
+    return reader;
+}
+
+Result<WeightReader> WeightReader::open(const WeightSource& source)
+{
+    WeightSource now = source;
+    auto reader = openAndStamp(now);
+    SHEARS_TRY(compareStamp(source, now.stamp));
     return reader;
 }
 

@@ -14,10 +14,15 @@ Weights indexCombinedWeights(const Program& program, WeightSource source);
 /// Finds no weights if none of the files is there.
 Weights indexWeightFiles(const Program& program, const Path& folder);
 
+/// Fails if the source's file has changed since it was indexed.
+Status checkUnchanged(const WeightSource& source);
+
 /// Reads from a source, after a check that it has not changed since it was indexed.
 class WeightReader {
 public:
     static Result<WeightReader> open(const WeightSource& source);
+    /// Opens a source for the first time, and notes the stamp that later checks compare with.
+    static Result<WeightReader> openAndStamp(WeightSource& source);
     /// Goes over to a source, unless it is the one that was selected last.
     Status select(const WeightSource& source);
 

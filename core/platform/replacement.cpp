@@ -24,7 +24,8 @@ Status restrictToReadersOf(const Path& file, std::span<const Path> sources, cons
     std::error_code error;
     for (const Path& source : sources) {
         // A source that has gone can no longer tell who may read it.
-        const fs::perms given = isFile(source) ? fs::status(source, error).permissions() : none;
+        const fs::file_status status = fs::status(source, error);
+        const fs::perms given = fs::is_regular_file(status) ? status.permissions() : none;
         const bool isPublic = (given & (group_read | others_read)) == (group_read | others_read);
         if (!isPublic) {
             denied |= (given & group_read) != none && haveSameGroup(file, source) ? others_all : group_all | others_all;

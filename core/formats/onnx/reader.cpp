@@ -389,12 +389,7 @@ Program readFunction(std::string_view function)
 /// This leaves the elements of all but small tensors in the file, and infers the types that the file does not record.
 Result<Model> OnnxFormat::read(WeightSource file, FileKind /*kind*/) const
 {
-    if (!file.memory) {
-        const auto stamp = stampOf(file.file);
-        SHEARS_TRY(stamp);
-        file.stamp = *stamp;
-    }
-    auto reader = WeightReader::open(file);
+    auto reader = WeightReader::openAndStamp(file);
     SHEARS_TRY(reader);
     return unlessRefused([&] {
         Model model{.program = readProgram(*reader)};

@@ -110,7 +110,8 @@ void addRecords(const Program& program, Weights& weights)
 /// This finds the data files without reading the graph. A damaged model names none.
 std::vector<Path> OnnxFormat::weightFilesOf(const Path& program, const FolderIndex& folder) const
 {
-    auto reader = WeightReader::open({.file = program, .stamp = stampOf(program).value_or(FileStamp())});
+    WeightSource source{.file = program};
+    auto reader = WeightReader::openAndStamp(source);
     std::set<std::string> locations;
     std::ignore = unlessRefused([&] {
         const std::string skeleton = reader ? readSkeleton(*reader) : "";

@@ -106,7 +106,9 @@ private:
                 folders.insert(file.place.folder);
             }
         }
-        if (isTaken(m_source.programFile)) {
+        // The source may have thousands of files, and a save that replaces nothing cannot harm them.
+        const auto replaces = [](const NewFile& file) { return isTaken(file.place.path()); };
+        if (std::ranges::any_of(m_files, replaces) && isTaken(m_source.programFile)) {
             noteUses(m_source.programFile, filesOf(m_source));
         }
         if (isReplaced(m_source.programFile)) {
@@ -284,9 +286,7 @@ Status readPieces(const Patchwork& content, const Weights& weights, const std::f
     std::string piece;
     const WeightSource* source = nullptr;
     // Opening a file checks that it has not changed, but a long copy leaves time for it to be rewritten.
-    const auto checkAgain = [&] {
-        return source == nullptr ? Status() : WeightReader::open(*source).map([](auto&&) {});
-    };
+    const auto checkAgain = [&] { return source == nullptr ? Status() : checkUnchanged(*source); };
     for (const auto& [bytes, range] : content.patches()) {
         SHEARS_TRY(take(bytes));
         if (range.size > 0 && source != &weights.sources[range.source]) {

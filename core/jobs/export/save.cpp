@@ -194,13 +194,14 @@ Status Save::commit(bool replace, const Progress& progress) const
     Replacement replacement(absolutePath(m_document->model().programFile).parent_path());
     for (const std::size_t position : m_changes.toWrite) {
         const NewFile& file = m_files[position];
-        std::set<Path> sources(file.sources.begin(), file.sources.end());
+        std::vector<Path> sources = file.sources;
+        std::set<std::size_t> seen;
         for (const auto& [bytes, range] : file.content.patches()) {
-            if (range.size > 0) {
-                sources.insert(weights.sources[range.source].file);
+            if (range.size > 0 && seen.insert(range.source).second) {
+                sources.push_back(weights.sources[range.source].file);
             }
         }
-        auto writer = replacement.add(file.place, {sources.begin(), sources.end()});
+        auto writer = replacement.add(file.place, std::move(sources));
         SHEARS_TRY(writer);
         SHEARS_TRY(readPieces(file.content, weights, [&](std::string_view piece) {
             done += piece.size();
