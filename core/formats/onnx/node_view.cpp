@@ -1,5 +1,6 @@
 #include "core/formats/onnx/node_view.h"
 
+#include "core/base/collect.h"
 #include "core/formats/onnx/tensors.h"
 
 namespace shears::onnx {
