@@ -293,9 +293,9 @@ Weights indexWeightFiles(const Program& program, const Path& folder)
     for (const VariableId& id : weightsInFileOrder(program)) {
         const std::string_view name = program.variables[id].name;
         const std::optional<Path> file = fileOfWeight(name);
-        if (file && isFile(folder / *file)) {
+        if (Path path = file ? folder / *file : Path(); isFile(path)) {
             foundAny = true;
-            SourceIndexer(program, {&id, 1}, weights).index({.file = folder / *file});
+            SourceIndexer(program, {&id, 1}, weights).index({.file = std::move(path)});
         } else {
             weights.problems.push_back(say("The folder {} {} file for the weight {}.",
                                            quotePath(absolutePath(folder.empty() ? "." : folder)),
@@ -311,24 +311,29 @@ Status checkUnchanged(const WeightSource& source)
     return source.memory ? Status() : stampOf(source.file).and_then(std::bind_front(compareStamp, std::cref(source)));
 }
 
-Result<WeightReader> WeightReader::openAndStamp(WeightSource& source)
+Result<WeightReader> WeightReader::openUnchecked(const WeightSource& source)
 {
     WeightReader reader;
     reader.m_memory = source.memory;
     if (!source.memory) {
         auto file = FileReader::open(source.file);
         SHEARS_TRY(file);
-        source.stamp = file->stamp();
         reader.m_file = std::move(*file);
     }
     return reader;
 }
 
+Result<WeightReader> WeightReader::openAndStamp(WeightSource& source)
+{
+    auto reader = openUnchecked(source);
+    source.stamp = reader ? reader->m_file.stamp() : FileStamp();
+    return reader;
+}
+
 Result<WeightReader> WeightReader::open(const WeightSource& source)
 {
-    WeightSource now = source;
-    auto reader = openAndStamp(now);
-    SHEARS_TRY(compareStamp(source, now.stamp));
+    auto reader = openUnchecked(source);
+    SHEARS_TRY(reader && !source.memory ? compareStamp(source, reader->m_file.stamp()) : Status());
     return reader;
 }
 

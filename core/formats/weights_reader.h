@@ -30,6 +30,8 @@ public:
     bool read(std::uint64_t offset, char* into, std::size_t count);
 
 private:
+    static Result<WeightReader> openUnchecked(const WeightSource& source);
+
     const WeightSource* m_selected = nullptr;
     FileReader m_file;
     std::shared_ptr<const std::string> m_memory;

@@ -83,7 +83,8 @@ Result<std::vector<Path>> listFolder(const Path& folder)
     if (error) {
         return fail("Cannot read the folder {}: {}.", quotePath(folder), translated(error.message()));
     }
-    std::ranges::sort(entries);
+    // Within one folder the texts sort as the paths do, and much sooner.
+    std::ranges::sort(entries, {}, [](const Path& entry) -> const auto& { return entry.native(); });
     return entries;
 }
 
