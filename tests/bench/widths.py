@@ -9,7 +9,7 @@ from pathlib import Path
 
 from conformance.places import SHEARS_CLI
 
-from .running import Rows, median, run
+from .running import Rows, Run, median, run
 from .wide_models import lanes, write_model, write_scattered
 
 REPEATS = 3
@@ -47,16 +47,17 @@ def commands_on(form: str, width: int, folder: Path) -> dict[str, Command]:
 def row(work: str, commands: Sequence[Command], folders: Sequence[Path]) -> list[str]:
     """Takes a command and its folder for the smaller size, and then for the larger."""
 
-    def milliseconds(program: Path, command: Command, folder: Path) -> float:
-        runs = []
+    def milliseconds(command: Command, folder: Path) -> list[float]:
+        # The programs take turns, so that a slow minute of the machine falls on both.
+        runs: dict[str, list[Run]] = {name: [] for name in PROGRAMS}
         for _ in range(REPEATS):
-            runs.append(run(program, *command))
-            shutil.rmtree(folder / "out", ignore_errors=True)
-        return median(runs).milliseconds
+            for name, program in PROGRAMS.items():
+                runs[name].append(run(program, *command))
+                shutil.rmtree(folder / "out", ignore_errors=True)
+        return [median(each).milliseconds for each in runs.values()]
 
     cells = [work]
-    for program in PROGRAMS.values():
-        less, more = (milliseconds(program, *each) for each in zip(commands, folders, strict=True))
+    for less, more in zip(*map(milliseconds, commands, folders), strict=True):
         cells += [f"{less:,.0f} ms", f"{more:,.0f} ms", f"{more / less:.1f}x"]
     return cells
 
