@@ -12,6 +12,7 @@ target_link_libraries(shears_manual PRIVATE shears_base CLI11::CLI11)
 target_compile_definitions(shears_manual PRIVATE SHEARS_VERSION="${PROJECT_VERSION}")
 
 add_executable(shears-cli
+    cli/checking.cpp
     cli/commands.cpp
     cli/diff.cpp
     cli/edit.cpp

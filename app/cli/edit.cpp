@@ -1,3 +1,4 @@
+#include "app/cli/checking.h"
 #include "app/cli/saving.h"
 
 namespace shears::app {
@@ -36,6 +37,7 @@ void addEditCommand(Commands& commands)
     CLI::App& command =
         commands.add("edit", "Fix shapes, rename, reorder or change attributes, and prune nothing", editExamples, edit);
     addDestinationOptions(command, commands.options());
+    addCheckOptions(command, commands.options());
     addEditAndRecipeOptions(command, commands.options());
 }
 
@@ -43,6 +45,7 @@ void addConvertCommand(Commands& commands)
 {
     CLI::App& command = commands.add("convert", "Save a Paddle 3 model in the legacy format", convertExamples, edit);
     addDestinationOptions(command, commands.options())->required();
+    addCheckOptions(command, commands.options());
     addEditAndRecipeOptions(command, commands.options());
     command.get_option("--to")->required();
 }

@@ -24,7 +24,7 @@ Progress ProgressLine::progress()
 {
     return [this](std::uint64_t done, std::uint64_t total) {
         constexpr double patience = 300;
-        const auto percent = static_cast<int>(100 * done / std::max<std::uint64_t>(total, 1));
+        const auto percent = static_cast<int>(100 * shareOf(done, total));
         if (m_isTerminal && percent != m_percent && millisecondsSinceStart() - m_started > patience) {
             fmt::print(stderr, "\r{} {:3}%", m_verb, percent);
             m_percent = percent;

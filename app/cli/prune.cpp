@@ -1,14 +1,12 @@
+#include "app/cli/checking.h"
 #include "app/cli/commands.h"
-#include "app/cli/progress_line.h"
 #include "app/cli/report.h"
 #include "app/cli/saving.h"
 #include "app/cli/support.h"
 #include "core/backends/fit.h"
 #include "core/base/text.h"
-#include "core/jobs/check/check.h"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 namespace shears::app {
@@ -58,48 +56,6 @@ Json asJson(const Program& program, const Plan& plan)
         result["variables"][std::to_string(block.get())] = names;
     }
     return result;
-}
-
-struct Checked {
-    bool passed = false;
-    /// Null if nothing was compared, or if the difference is not a number.
-    Json largestDifference;
-    std::string message;
-};
-
-/// A bad inputs file is an error, but a model that cannot run is an answer.
-Result<Checked> check(const Document& document, const Plan& plan, const CommandOptions& options)
-{
-    const auto unchecked = [](const Error& cause) { return Checked{.message = "Could not check. " + cause.message}; };
-    const auto proof = engines::CutCheck::create(document, plan);
-    if (!proof) {
-        return unchecked(proof.error());
-    }
-    const auto inputs = inputsFor(document, proof->inputs(), options);
-    SHEARS_TRY(inputs);
-    ProgressLine line("Checking");
-    const auto verdict = proof->run(*inputs, line.progress());
-    if (!verdict) {
-        return ProgressLine::isInterrupted() ? Result<Checked>(fail(verdict)) : unchecked(verdict.error());
-    }
-    return Checked{verdict->passed, std::isinf(verdict->largestDifference) ? Json() : Json(verdict->largestDifference),
-                   verdict->sentence()};
-}
-
-/// The tail is fed the original's values too, so both being right makes the chain right.
-Result<Checked> checkBoth(const Document& document, const Plan& head, const std::optional<Tail>& tail,
-                          const CommandOptions& options)
-{
-    auto checked = check(document, head, options);
-    if (!checked || !checked->passed || !tail) {
-        return checked;
-    }
-    return check(document, tail->plan, options).map([&](Checked&& rest) {
-        return Checked{rest.passed,
-                       rest.largestDifference.is_null() ? Json()
-                                                        : std::max(rest.largestDifference, checked->largestDifference),
-                       fmt::format("Head: {} Tail: {}", checked->message, rest.message)};
-    });
 }
 
 std::string keptText(const Document& document, const Plan& plan)
@@ -166,12 +122,10 @@ Result<Answer> prune(const Document& opened, const CommandOptions& options)
     }
     const Document& document = *draft->document;
     const Program& program = document.program();
-    const auto cut =
-        prepareExport(*draft, {.withTail = !options.tail.empty(), .onlyReports = options.destination.empty()});
+    const auto cut = prepareExport(
+        *draft, {.withTail = !options.tail.empty(), .onlyReports = options.destination.empty() && !options.checks});
     SHEARS_TRY(cut);
     const Plan& plan = *cut->plan;
-    const auto checked = options.checks ? checkBoth(document, plan, cut->tail, options) : Checked{true};
-    SHEARS_TRY(checked);
 
     Findings findings{std::move(warnings), options.json ? asJson(program, plan) : Json()};
     auto& [diagnostics, result, report] = findings;
@@ -188,17 +142,11 @@ Result<Answer> prune(const Document& opened, const CommandOptions& options)
         append(diagnostics, tail->warnings);
         addDiagnostics(result["tail"], tail->warnings, program);
         result["tail"].update({{"shared_ops", tail->sharedOps}, {"missing_targets", missing}});
-        report.add("Tail", keptText(document, tail->plan));
+        report.add("Tail", keptText(*tail->document, tail->plan));
         report.add("Inputs", endRows(program, tail->plan.inputs, true));
         report.add("Outputs", endRows(program, tail->plan.outputs, false));
     }
-    if (options.checks) {
-        result["check"] = {{"passed", checked->passed},
-                           {"largest_difference", checked->largestDifference},
-                           {"message", checked->message}};
-        report.add("Check", checked->message);
-    }
-    return saveAndAnswer(*cut, options, std::move(findings), checked->passed ? "" : "the check did not pass");
+    return saveAndAnswer(*cut, options, std::move(findings));
 }
 
 } // namespace
@@ -208,11 +156,7 @@ void addPruneCommand(Commands& commands)
     CommandOptions& options = commands.options();
     CLI::App& command = commands.add("prune", "Work out a cut, and with -o save it", pruneExamples, prune);
     addDestinationOptions(command, options);
-    CLI::Option* checks =
-        command.add_flag("--check", options.checks, "Run the original and the saved cut, and compare them first");
-    addPathOption(command, "--inputs", options.inputs, "IN.npz",
-                  "The original's inputs for the check, instead of seeded data")
-        ->needs(checks);
+    CLI::Option* checks = addCheckOptions(command, options);
     CLI::Option* fits = addPathOption(command, "--fit", options.backend, "BACKEND",
                                       "Keep the largest front part that a back end supports; see 'support --help'");
     CLI::Option* tail =

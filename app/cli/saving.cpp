@@ -1,5 +1,6 @@
 #include "app/cli/saving.h"
 
+#include "app/cli/checking.h"
 #include "app/cli/progress_line.h"
 #include "core/base/text.h"
 #include "core/formats/model.h"
@@ -36,10 +37,12 @@ void addObstacles(const Export& prepared, bool canBeAvoided, Findings& findings)
 
 } // namespace
 
-Result<Answer> saveAndAnswer(const Export& prepared, const CommandOptions& options, Findings findings,
-                             std::string refusal)
+Result<Answer> saveAndAnswer(const Export& prepared, const CommandOptions& options, Findings findings)
 {
     const Document& document = *prepared.draft.document;
+    const Result<bool> passed = options.checks ? addCheck(prepared, options, findings) : true;
+    SHEARS_TRY(passed);
+    std::string refusal = *passed ? "" : "the check did not pass";
     append(findings.diagnostics, prepared.diagnostics);
     if (const std::size_t count = prepared.obstacles.size(); count > 0) {
         addObstacles(prepared, !options.block, findings);
@@ -86,7 +89,7 @@ Result<Answer> saveWhole(const Draft& draft, const CommandOptions& options, Diag
     if (const ShapeReport& shapes = document.shapeReport();
         !document.edits().shapes.empty() || document.edits().foldsShapes) {
         findings.report.add("Shapes", fmt::format("{} changed, and {} folded", counted(shapes.changedCount, "variable"),
-                                                  counted(shapes.foldedCount, "op")));
+                                                  counted(shapes.foldedCount + shapes.decided.size(), "op")));
     }
     return saveAndAnswer(*prepared, options, std::move(findings));
 }

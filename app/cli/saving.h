@@ -15,10 +15,9 @@ struct Findings {
     Report report;
 };
 
-/// Saves to `-o`, `--tail` and `--save-recipe`, all or nothing, and completes the answer. If there is a `refusal`, it
-/// says why nothing is saved instead.
-Result<Answer> saveAndAnswer(const Export& prepared, const CommandOptions& options, Findings findings,
-                             std::string refusal = {});
+/// Saves to `-o`, `--tail` and `--save-recipe`, all or nothing, and completes the answer. After an obstacle, or a check
+/// that did not pass, it says why nothing is saved instead.
+Result<Answer> saveAndAnswer(const Export& prepared, const CommandOptions& options, Findings findings);
 
 /// Saves the whole model or one block, and answers with its inputs and outputs.
 Result<Answer> saveWhole(const Draft& draft, const CommandOptions& options, Diagnostics diagnostics);

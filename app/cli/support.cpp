@@ -98,7 +98,7 @@ Result<Answer> showSupport(const Document& opened, const CommandOptions& options
     const Document& document = *draft->document;
     const auto backend = findBackend(options.backend, document.savedFormat());
     SHEARS_TRY(backend);
-    const bool cuts = draft->request.cuts() || document.edits().foldsShapes;
+    const bool cuts = draft->request.cuts() || document.isFolded();
     const auto plan = cuts ? document.plan(draft->request) : Plan();
     SHEARS_TRY(plan);
     SHEARS_TRY(document.checkShapes(cuts ? &*plan : nullptr));

@@ -4,6 +4,7 @@
 #include "core/base/positions.h"
 #include "core/base/text.h"
 #include "core/convert/converter.h"
+#include "core/document/best_shapes.h"
 #include "core/formats/weight_loader.h"
 #include "core/rewrite/apply_edits.h"
 
@@ -29,6 +30,11 @@ void restoreOutputSources(const Program& renamed, const Program& opened, const R
             output.source = op ? std::string(opened.outputs[openedOutputs.at(op)].name) : labelOf(opened, output.value);
         }
     }
+}
+
+Request feedsOf(const Request& request)
+{
+    return {.feeds = request.feeds, .forInference = request.forInference && !request.feeds.empty()};
 }
 
 } // namespace
@@ -96,15 +102,57 @@ Result<std::shared_ptr<const Document>> Document::withEdits(const Edits& edits, 
     if (edits.empty()) {
         return source.shared_from_this();
     }
-    auto edited = applyEdits(source.model(), source.flow(), edits, stop);
+    Model model = source.model();
+    if (edits.changesTypes()) {
+        formatOf(model.program).readSmallWeights(model);
+    }
+    auto edited = applyEdits(std::move(model), source.flow(), edits, stop);
     if (!edited) {
         return tl::unexpected(inFile(edited.error()));
     }
     const auto document = std::make_shared<Document>(std::move(edited->model));
     document->m_opened = source.shared_from_this();
     document->m_edits = edits;
+    document->m_edits.foldsShapes = false;
     document->m_shapeReport = std::move(edited->shapes);
-    document->m_editWarnings = std::move(edited->warnings);
+    document->m_clashes = std::move(edited->clashes);
+    // An arm that would keep the model from loading, though it never runs, goes even if nothing else is folded.
+    const bool needsFolding = !std::ranges::all_of(document->m_shapeReport.conflicts, &ShapeTrouble::mayRun);
+    return edits.foldsShapes || needsFolding ? document->folded(edits, {}, stop) : document;
+}
+
+Result<std::shared_ptr<const Document>> Document::forRequest(const Request& request, const std::stop_token& stop) const
+{
+    return !isFolded() || m_foldedFor == feedsOf(request) ? shared_from_this()
+                                                          : m_unfolded->folded(m_edits, feedsOf(request), stop);
+}
+
+Result<std::shared_ptr<const Document>> Document::folded(const Edits& edits, const Request& request,
+                                                         const std::stop_token& stop) const
+{
+    Folding folding{.foldsAll = edits.foldsShapes, .stop = stop};
+    if (!request.feeds.empty()) {
+        Request onlyFeeds = request;
+        for (const Pick& feed : request.feeds) {
+            onlyFeeds.targets.push_back({feed.value, feed.source});
+        }
+        const auto declared = planWithBestShapes(*this, onlyFeeds, stop);
+        SHEARS_TRY(declared);
+        for (const CutEnd& input : declared->inputs) {
+            folding.feeds.emplace(input.value, input.type.shape);
+        }
+    }
+    Model model = m_model;
+    ShapeReport report = m_shapeReport;
+    foldShapes(model.program, m_flow, folding, report);
+    const auto document = std::make_shared<Document>(std::move(model));
+    document->m_opened = m_opened;
+    document->m_edits = edits;
+    document->m_shapeReport = std::move(report);
+    document->m_clashes = m_clashes;
+    document->m_unfolded = shared_from_this();
+    document->m_foldedFor = request;
+    document->m_folding = std::move(folding);
     return document;
 }
 
@@ -116,6 +164,11 @@ Status Document::checkShapes(const Plan* plan) const
         }
     }
     return {};
+}
+
+Status Document::checkNames(const Plan* plan) const
+{
+    return checkClashes(program(), m_clashes, plan).map_error([this](const Error& error) { return inFile(error); });
 }
 
 std::string_view Document::savedFormat() const
@@ -131,11 +184,8 @@ Result<Plan> Document::plan(const Request& request) const
 
 Result<Plan> Document::planOrClause(const Request& request) const
 {
-    for (const Pick& feed : request.feeds) {
-        if (m_shapeReport.foldedCount > 0 && feed.shape && !upholds(feed.shape, program().typeOf(feed.value).shape)) {
-            return fail("shapes are folded for {} as {}, so it cannot be fed as {}; save the cut first, and fold that",
-                        quote(feed.source), shapeText(program().typeOf(feed.value).shape), shapeText(feed.shape));
-        }
+    if (isFolded() && !request.feeds.empty() && m_foldedFor != feedsOf(request)) {
+        return fail("shapes are folded for other feeds than {}", quote(request.feeds.front().source));
     }
     auto plan = makePlan(program(), m_flow, request);
     if (!plan || !m_opened) {
@@ -145,6 +195,9 @@ Result<Plan> Document::planOrClause(const Request& request) const
     const Program& own = opened().program();
     for (CutEnd& input : plan->inputs) {
         input.source = input.isFeed ? input.source : labelOf(own, input.value);
+        if (const auto assumed = m_folding.feeds.find(input.value); assumed != m_folding.feeds.end() && input.isFeed) {
+            input.type.shape = assumed->second;
+        }
     }
     if (!m_edits.names.empty() || !m_edits.outputNames.empty()) {
         restoreOutputSources(program(), own, request, *plan);
@@ -169,7 +222,16 @@ std::uint64_t Document::weightSize(const Plan& plan) const
 Diagnostics Document::editWarnings(const Plan* plan) const
 {
     const auto isKept = [plan](OpId op) { return plan == nullptr || plan->keeps(op); };
-    Diagnostics warnings = m_editWarnings;
+    Diagnostics warnings;
+    for (const OpId branch : m_edits.foldsShapes ? std::span<const OpId>() : m_shapeReport.decided) {
+        if (isKept(branch)) {
+            warnings.push_back(
+                diagnostic({"branch-decided", branch},
+                           "{} is replaced by the arm that the new shapes take, since runtimes would not "
+                           "load the other with them.",
+                           describe(program(), branch)));
+        }
+    }
     if (m_shapeReport.loss && isKept(m_shapeReport.loss->op)) {
         warnings.push_back(
             diagnostic({"shapes-unknown", m_shapeReport.loss->op}, "The new {}.", m_shapeReport.loss->text));

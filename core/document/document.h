@@ -7,7 +7,8 @@
 #include "core/program/names.h"
 #include "core/prune/plan.h"
 #include "core/rewrite/edits.h"
-#include "core/rewrite/input_shapes.h"
+#include "core/rewrite/renaming.h"
+#include "core/rewrite/shape_folding.h"
 
 namespace shears {
 
@@ -24,11 +25,20 @@ public:
     /// The file as it was opened, with these edits instead of any that this has. Ids mean the same in both. It takes
     /// about as long as opening did.
     Result<std::shared_ptr<const Document>> withEdits(const Edits& edits, const std::stop_token& stop = {}) const;
+    /// Folding never looks through a feed, so a document that is folded serves only the feeds that it was folded for.
+    /// This gives the one for a request, which is this one if it serves.
+    Result<std::shared_ptr<const Document>> forRequest(const Request& request, const std::stop_token& stop = {}) const;
     const Document& opened() const { return m_opened ? *m_opened : *this; }
+    /// This has all the edits but folding.
+    const Document& unfolded() const { return m_unfolded ? *m_unfolded : *this; }
+    /// Whether ops have become constants or branches are decided, so that even the whole model needs a plan.
+    bool isFolded() const { return m_unfolded != nullptr; }
     const Edits& edits() const { return m_edits; }
     const ShapeReport& shapeReport() const { return m_shapeReport; }
-    /// Fails if new input shapes conflict at an op that the plan keeps, or without a plan at any.
+    /// Fails if new shapes or attributes conflict at an op that the plan keeps, or without a plan at any.
     Status checkShapes(const Plan* plan) const;
+    /// Fails if the plan keeps both a variable that has a new name and one that had that name already.
+    Status checkNames(const Plan* plan) const;
     /// Names the format that the model will be saved in, which is its own unless it is to be converted.
     std::string_view savedFormat() const;
 
@@ -59,6 +69,10 @@ public:
     Error inFile(const Error& clause) const;
 
 private:
+    /// Folds this document, which is not folded yet, for the feeds of a request.
+    Result<std::shared_ptr<const Document>> folded(const Edits& edits, const Request& request,
+                                                   const std::stop_token& stop) const;
+
     Model m_model;
     DataFlow m_flow;
     OpGraph m_graph;
@@ -70,7 +84,12 @@ private:
     std::shared_ptr<const Document> m_opened;
     Edits m_edits;
     ShapeReport m_shapeReport;
-    Diagnostics m_editWarnings;
+    std::vector<NameClash> m_clashes;
+    /// Null unless this is folded.
+    std::shared_ptr<const Document> m_unfolded;
+    /// Only its feeds and how they are meant are filled in.
+    Request m_foldedFor;
+    Folding m_folding;
 };
 
 } // namespace shears

@@ -179,19 +179,26 @@ Result<Draft> resolveDraft(const Document& opened, const RequestText& text, Diag
             return tl::unexpected(opened.inFile(added.error()));
         }
     }
-    auto document = opened.withEdits(edits);
-    // A feed may have any shape, even one that the ops after it cannot take.
+    auto draft = draftWith(opened, edits, *request);
+    SHEARS_TRY(draft);
+    const Document& document = *draft->document;
+    // A feed may leave sizes open that the ops after it need fixed, so an export judges its shape by itself.
     const auto isFed = [&resolver](const auto& entry) { return resolver.isFed(entry.first); };
-    if (document && !(*document)->shapeReport().conflicts.empty() && std::ranges::any_of(edits.shapes, isFed)) {
-        const auto plan = (*document)->plan(*request);
-        if (const Status fits = plan ? (*document)->checkShapes(&*plan) : Status(); !fits) {
-            warnings.push_back(diagnostic({"shape-conflict"}, "{}", fits.error().message));
+    if (!document.shapeReport().conflicts.empty() && std::ranges::any_of(edits.shapes, isFed)) {
+        if (const auto plan = document.plan(*request); plan && !document.checkShapes(&*plan)) {
             std::erase_if(edits.shapes, isFed);
-            document = opened.withEdits(edits);
+            return draftWith(opened, edits, *request);
         }
     }
-    SHEARS_TRY(document);
-    return Draft{*document, *request};
+    return draft;
+}
+
+Result<Draft> draftWith(const Document& document, const Edits& edits, const Request& request,
+                        const std::stop_token& stop)
+{
+    return document.withEdits(edits, stop)
+        .and_then([&](const auto& edited) { return edited->forRequest(request, stop); })
+        .map([&](const auto& edited) { return Draft{edited, request}; });
 }
 
 void setName(const Program& opened, Edits& edits, ValueId value, const std::string& name,

@@ -14,6 +14,10 @@ struct Draft {
 /// have meant something else.
 Result<Draft> resolveDraft(const Document& opened, const RequestText& text, Diagnostics& warnings);
 
+/// Makes a draft that has these edits instead of any that the document has.
+Result<Draft> draftWith(const Document& document, const Edits& edits, const Request& request,
+                        const std::stop_token& stop = {});
+
 /// Gives the variable of `value` a new name, or its own back. `output` is the position of a model's output, if it is
 /// that which is meant.
 void setName(const Program& opened, Edits& edits, ValueId value, const std::string& name,

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/prune/front_part.h"
+#include "core/prune/naming.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -58,24 +59,59 @@ void findShared(const Document& document, const Plan& head, Tail& tail)
                    names.empty() ? "" : say(" Targeting {} too would spare the tail that.", listed(names, 12))));
 }
 
+/// The tail is given the head's outputs and the model's inputs together, so no name may stand for one of each.
+void renameNamesakes(const Program& program, Plan& head, const Plan& tail)
+{
+    std::unordered_set<std::string_view> inputNames;
+    for (const CutEnd& input : tail.inputs) {
+        if (!input.isFeed) {
+            inputNames.insert(program.variableOf(input.value).name);
+        }
+    }
+    NamePool pool(&program.variablesByName);
+    for (const Plan* plan : {&std::as_const(head), &tail}) {
+        std::ranges::for_each(plan->inputs, [&](const CutEnd& end) { pool.reserve(end.name); });
+        std::ranges::for_each(plan->outputs, [&](const CutEnd& end) { pool.reserve(end.name); });
+        std::ranges::for_each(plan->renamed, [&](const auto& entry) { pool.reserve(entry.second); });
+    }
+    for (CutEnd& output : head.outputs) {
+        if (inputNames.contains(output.name)) {
+            const std::string name = pool.claim(output.name);
+            head.warnings.push_back(
+                diagnostic({"renamed-end"}, "{} is saved as {}, because the tail takes the model's input of that name.",
+                           quote(output.source), quote(name)));
+            output.name = name;
+            output.isCopied = true;
+        }
+    }
+}
+
 } // namespace
 
-Result<Tail> tailOf(const Document& document, const Plan& head)
+Result<Tail> tailOf(const Document& whole, Plan& head)
 {
-    const Program& program = document.program();
+    const Program& program = whole.program();
     Request request{.forInference = head.forInference};
-    std::unordered_map<ValueId, std::string> names;
+    std::unordered_set<ValueId> fed;
     for (const CutEnd& output : head.outputs) {
-        if (checkFeed(program, output.value) && names.emplace(output.value, output.name).second) {
+        if (checkFeed(program, output.value) && fed.insert(output.value).second) {
             request.feeds.push_back({output.value, output.source, {}, output.type.dtype, output.type.shape});
         }
     }
+    const auto refolded = whole.forRequest(request);
+    SHEARS_TRY(refolded);
+    const Document& document = **refolded;
     // Document::plan() would apply the order of inputs and outputs that was asked for, which is meant for the head.
-    auto plan = makePlan(program, document.flow(), request);
+    auto plan = makePlan(document.program(), document.flow(), request);
     if (const Status typed = plan.and_then(checkInputTypes); !typed) {
         return tl::unexpected(document.inFile({say("for the tail, {}", typed.error().message)}));
     }
-    Tail tail{std::move(*plan)};
+    Tail tail{std::move(*plan), *refolded};
+    renameNamesakes(program, head, tail.plan);
+    std::unordered_map<ValueId, std::string> names;
+    for (const CutEnd& output : head.outputs) {
+        names.emplace(output.value, output.name);
+    }
     EndsByName ends;
     for (std::vector<CutEnd>* side : {&tail.plan.inputs, &tail.plan.outputs}) {
         for (CutEnd& end : *side) {
@@ -96,7 +132,7 @@ Result<Tail> tailOf(const Document& document, const Plan& head)
         }
     }
     findShared(document, head, tail);
-    if (countKeptOps(program, tail.plan) == 0) {
+    if (countKeptOps(document.program(), tail.plan) == 0) {
         tail.warnings.push_back(
             diagnostic({"empty-tail"}, "The head computes all the outputs, so the tail only hands them on."));
     }

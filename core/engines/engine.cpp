@@ -11,6 +11,9 @@ namespace {
 
 class NativeEngine : public Engine {
 public:
+    std::string_view name() const override { return "shears"; }
+    std::string title() const override { return say("Shears' own executor"); }
+
     Status accepts(const Document& document) const override
     {
         // All ops of a program are of one set, so the first speaks for the rest.

@@ -23,6 +23,9 @@ struct RunOptions {
     std::function<bool(ValueId, const Datum&)> onValue;
     /// Is called whenever an op has run, after its results were shown. An op's time leaves out the ops of its blocks.
     std::function<void(OpId, double seconds)> onOp;
+    /// Each of these branches runs as if its condition had that value, and so does an op that selects between the arms'
+    /// results. Each of these loops runs one iteration.
+    std::map<OpId, bool> forced;
     /// Counts the ops of block 0. It is also asked inside blocks, so that even an endless loop can be cancelled.
     Progress progress;
 };
@@ -49,6 +52,10 @@ class Engine {
 public:
     virtual ~Engine() = default;
 
+    /// As the command line spells it, where it is a back end too.
+    virtual std::string_view name() const = 0;
+    /// Names it in a sentence.
+    virtual std::string title() const = 0;
     /// Fails with a sentence if the engine does not know the document's set of ops. It takes no time to speak of.
     virtual Status accepts(const Document& document) const = 0;
     /// Fails with a sentence if the engine cannot run this plan. The document must outlive the runner.

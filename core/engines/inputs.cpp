@@ -92,20 +92,27 @@ std::uint64_t idLimit(const Document& document, ValueId value)
     return static_cast<std::uint64_t>(std::max<std::int64_t>(limit.value_or(0), 0));
 }
 
-Tensor madeUp(const Document& document, const CutEnd& input, const Supply& supply, const MainInputs& main)
+Tensor madeUp(const Document& document, const CutEnd& input, const Supply& supply, const MainInputs& main,
+              Spread spread)
 {
+    // Each has the least float, the width of the range of floats, and the number of integers from 0 on.
+    constexpr std::array<std::tuple<double, double, std::uint64_t>, allSpreads.size()> ranges{
+        {{-1, 2, 0}, {0, 1, 2}, {0, 255, 8}, {-100, 200, 100}, {-1, 1, 1}}};
+    const auto [least, width, integers] = ranges[static_cast<std::size_t>(spread)];
     const DType dtype = input.type.dtype == DType::Unknown ? DType::Float32 : input.type.dtype;
     const Tensor numbers = Tensor::allocate(DType::Float64, supply.dims);
     const std::vector<double> row = description(input, numbers.dims, main);
-    const std::uint64_t limit = idLimit(document, input.value);
+    const std::uint64_t rows = idLimit(document, input.value);
+    const std::uint64_t limit = rows > 0 ? rows : integers;
     // The generator is the same everywhere, but the library's distributions are not.
-    std::mt19937_64 generator((std::uint64_t{supply.seed} << 32) + input.value.get());
+    std::mt19937_64 generator(((std::uint64_t{supply.seed} + static_cast<std::uint64_t>(spread)) << 32) +
+                              input.value.get());
     std::size_t position = 0;
     for (double& number : std::span(numbers.data<double>(), static_cast<std::size_t>(numbers.count()))) {
         if (!row.empty()) {
             number = row[position++ % row.size()];
         } else if (isFloating(dtype)) {
-            number = static_cast<double>(generator() >> 40) / (1 << 23) - 1;
+            number = least + width * static_cast<double>(generator() >> 40) / (1 << 24);
         } else {
             number = limit > 0 ? static_cast<double>(generator() % limit) : 1;
         }
@@ -174,7 +181,7 @@ Dims likelyDims(const Type& type)
 }
 
 Result<std::vector<Tensor>> supplyInputs(const Document& document, std::span<const CutEnd> inputs,
-                                         const std::map<ValueId, Supply>& supplies)
+                                         const std::map<ValueId, Supply>& supplies, Spread spread)
 {
     std::vector<Supply> all;
     for (const CutEnd& input : inputs) {
@@ -188,9 +195,10 @@ Result<std::vector<Tensor>> supplyInputs(const Document& document, std::span<con
     const MainInputs main{.image = firstOfRank(4), .sequence = firstOfRank(2)};
     std::vector<Tensor> tensors;
     for (std::size_t i = 0; i < inputs.size(); ++i) {
-        auto tensor = unlessRefused([&] {
-                          return all[i].tensor.hasData() ? all[i].tensor : madeUp(document, inputs[i], all[i], main);
-                      }).and_then([&](const Tensor& made) { return fitted(inputs[i], made); });
+        auto tensor =
+            unlessRefused([&] {
+                return all[i].tensor.hasData() ? all[i].tensor : madeUp(document, inputs[i], all[i], main, spread);
+            }).and_then([&](const Tensor& made) { return fitted(inputs[i], made); });
         if (!tensor) {
             return tl::unexpected(document.inFile(tensor.error()));
         }

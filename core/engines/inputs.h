@@ -26,9 +26,14 @@ struct Supply {
     Tensor tensor;
 };
 
+/// The numbers that made-up data lies between. A check tries them in this order.
+enum class Spread : std::uint8_t { Unit, Positive, Bytes, Wide, Negative };
+
+inline constexpr std::array allSpreads{Spread::Unit, Spread::Positive, Spread::Bytes, Spread::Wide, Spread::Negative};
+
 /// Makes up what is not supplied, at likely sizes, and the same on every system. Most is noise, but ids stay within
 /// their table, and inputs that by their names describe another one (`im_shape`, `scale_factor`, `length`) do so.
 Result<std::vector<Tensor>> supplyInputs(const Document& document, std::span<const CutEnd> inputs,
-                                         const std::map<ValueId, Supply>& supplies = {});
+                                         const std::map<ValueId, Supply>& supplies = {}, Spread spread = Spread::Unit);
 
 } // namespace shears::engines

@@ -45,6 +45,8 @@ public:
     virtual std::vector<Path> weightFilesOf(const Path& program, const FolderIndex& folder) const = 0;
     /// Loads a weight, or a result that its op stores. `reader` keeps a file open from one call to the next.
     virtual Result<Tensor> load(const Model& model, const Variable& variable, WeightReader& reader) const = 0;
+    /// Gives the variables of small weights their elements, which may be sizes. A weight that cannot be read has none.
+    virtual void readSmallWeights(Model& /*model*/) const {}
 
     /// Encodes `program`, which was made from the source's. It copies every record that has not changed, and all that
     /// Shears does not know. It fails with `code::badWeight` if a weight that the program needs cannot be copied.

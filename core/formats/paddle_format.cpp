@@ -119,6 +119,34 @@ Result<Tensor> PaddleFormat::load(const Model& model, const Variable& weight, We
     return tensor;
 }
 
+void PaddleFormat::readSmallWeights(Model& model) const
+{
+    // Longer lists of floats are biases and the like, of which a model has thousands.
+    constexpr std::size_t mostFloats = 8;
+    Program& program = model.program;
+    // What a run writes into a weight is still there in the next.
+    Table<VariableId, bool> isWritten(program.variables.size(), false);
+    for (const ValueId value : program.values.ids()) {
+        if (program.values[value].origin != Origin::Weight) {
+            isWritten[program.storageOf(value)] = true;
+        }
+    }
+    WeightReader reader;
+    for (const VariableId id : program.variables.ids()) {
+        Variable& weight = program.variables[id];
+        const auto count = weight.isWeight && !isWritten[weight.storage] ? smallCount(weight.type) : std::nullopt;
+        if (!count || (isFloating(weight.type.dtype) && *count > mostFloats)) {
+            continue;
+        }
+        const auto numbers = load(model, weight, reader).and_then([](const Tensor& tensor) {
+            return unlessRefused([&] { return tensor.numbers(); });
+        });
+        if (numbers) {
+            weight.elements = std::make_shared<const std::vector<double>>(*numbers);
+        }
+    }
+}
+
 Result<ModelFiles> PaddleFormat::write(const Model& source, const Program& program, const Placement& placement) const
 {
     auto bytes = encode(source, program, placement);

@@ -75,7 +75,8 @@ Binding::Binding(const Program& program, OpId id, const OpDefinition& definition
 {
     const Op& op = program.ops[id];
     if (forInference) {
-        attributes.insert(attributes.begin(), {.name = "is_test", .items = {true}});
+        attributes.insert(attributes.begin(),
+                          {{.name = "is_test", .items = {true}}, {.name = "trainable_statistics", .items = {false}}});
     }
     checkSlotsAreKnown(op, definition);
     for (std::size_t position = 0; position < definition.ports.size(); ++position) {

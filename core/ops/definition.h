@@ -71,6 +71,8 @@ enum class Trait : std::uint8_t {
     Reduces,
     /// It gives its operand's elements the sizes that its `shape` lists.
     Reshapes,
+    /// It is told the sizes of its result, which may be less than its operand has.
+    Resizes,
     /// It slides a filter over each image of a batch.
     Convolves,
     /// Its operand `ids` picks rows of a table.
@@ -91,26 +93,70 @@ enum class Trait : std::uint8_t {
     Unconditional,
 };
 
-/// How the elements of a result with at most one axis follow from what is known before a run.
+/// How the elements of a small result follow from what is known of the operands before a run.
 enum class KnownValues : std::uint8_t {
     None,
     /// They are the sizes of its operand.
     Sizes,
     /// The one element is the number of its operand's elements.
     Count,
-    /// Its `values` list them, or its `value` does.
+    /// Its `values` list them, or its `value` stands for all.
     Literal,
+    /// They go from a start by equal steps.
+    Range,
+
+    // These move elements.
     /// They are the elements of its operand, in the type of the result.
     Copy,
-    /// They are the elements of all its operands, one after another.
+    /// They repeat its operand along each axis.
+    Repeat,
     Join,
-    /// They are the elements of its operand at the positions that its `index` lists or its slice takes.
-    Pick,
+    Split,
+    Slice,
+    Transpose,
+    Gather,
+
+    // These make one element of all that the operand has.
+    Sum,
+    Product,
+    Largest,
+    Smallest,
+
+    // All others work element by element, and broadcast their operands.
+    /// result = a ? b : c
+    Select,
+    /// result = a * b + c
+    Scale,
+    Negate,
+    Not,
+    Absolute,
+    Floor,
+    Ceil,
+    Round,
+    SquareRoot,
+    Reciprocal,
     Add,
     Subtract,
     Multiply,
+    /// A quotient of integers is rounded towards zero.
+    Divide,
     FloorDivide,
-    Scale,
+    /// It has the sign of the divisor.
+    Remainder,
+    /// It has the sign of the dividend.
+    TruncatedRemainder,
+    Power,
+    Max,
+    Min,
+    And,
+    Or,
+    Xor,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
 };
 
 /// An operand, or an attribute that the formats spell differently.

@@ -7,15 +7,23 @@ namespace {
 
 using OnnxDefinitions = std::unordered_map<std::string_view, OpDefinition>;
 
+struct OnnxType {
+    OnnxType(const char* name, KnownValues known = KnownValues::None) : name(name), knownValues(known) {}
+
+    std::string_view name;
+    KnownValues knownValues;
+};
+
 struct OnnxDefiner {
     /// Defines each of `types` alike. Operands have the names that ONNX gives them, and one that repeats has none.
-    void operator()(std::initializer_list<std::string_view> types, Category category,
-                    std::vector<Port> operands = {"X"}, OpDefinition rest = {}) const
+    void operator()(std::initializer_list<OnnxType> types, Category category, std::vector<Port> operands = {"X"},
+                    OpDefinition rest = {}) const
     {
         rest.category = category;
         rest.ports = std::move(operands);
-        for (const std::string_view type : types) {
-            all.emplace(type, rest);
+        for (const OnnxType& type : types) {
+            rest.knownValues = type.knownValues;
+            all.emplace(type.name, rest);
         }
     }
 
@@ -25,6 +33,7 @@ struct OnnxDefiner {
 OnnxDefinitions standardOps()
 {
     using enum Category;
+    using enum KnownValues;
     OnnxDefinitions all;
     const OnnxDefiner define{all};
     define({"Conv"}, Layer, {"X", "W", "B"}, {.equivalent = "conv2d"});
@@ -54,11 +63,12 @@ OnnxDefinitions standardOps()
 
     define({"AveragePool", "GlobalAveragePool", "GlobalLpPool", "GlobalMaxPool", "LpPool", "MaxPool"}, Pooling, {"X"},
            {.equivalent = "pool2d"});
-    define({"MaxUnpool"}, Pooling, {"X", "I", "output_shape"});
-    define({"Resize"}, Pooling, {"X", "roi", "scales", "sizes"}, {.equivalent = "nearest_interp"});
+    define({"MaxUnpool"}, Pooling, {"X", "I", "output_shape"}, {.traits = {Trait::Resizes}});
+    define({"Resize"}, Pooling, {"X", "roi", "scales", "sizes"},
+           {.traits = {Trait::Resizes}, .equivalent = "nearest_interp"});
     define({"Upsample"}, Pooling, {"X", "scales"}, {.equivalent = "nearest_interp"});
     define({"GridSample"}, Pooling, {"X", "grid"});
-    define({"AffineGrid"}, Pooling, {"theta", "size"});
+    define({"AffineGrid"}, Pooling, {"theta", "size"}, {.traits = {Trait::Resizes}});
 
     define({"BatchNormalization"}, Normalisation, {"X", "scale", "B", "mean", "var"});
     define({"GroupNormalization", "InstanceNormalization", "LayerNormalization", "RMSNormalization",
@@ -67,49 +77,51 @@ OnnxDefinitions standardOps()
     define({"LRN", "LpNormalization", "MeanVarianceNormalization"}, Normalisation);
     define({"Dropout"}, Normalisation, {"data", "ratio", "training_mode"}, {.behaviour = Behaviour::RandomInTraining});
 
-    define({"Add"}, Arithmetic, {"A", "B"}, {.equivalent = "add"});
-    define({"Sum"}, Arithmetic, {}, {.equivalent = "add"});
-    define({"Mul"}, Arithmetic, {"A", "B"}, {.equivalent = "multiply"});
-    define({"Div", "Mod", "Sub"}, Arithmetic, {"A", "B"});
-    define({"Pow"}, Arithmetic, {"X", "Y"});
-    define({"Max", "Mean", "Min"}, Arithmetic, {});
-    define({"Abs", "Acos",  "Acosh", "Asin", "Asinh",      "Atan",  "Atanh", "Ceil", "Cos",  "Cosh", "Det",
-            "Exp", "Floor", "Log",   "Neg",  "Reciprocal", "Round", "Sign",  "Sin",  "Sinh", "Sqrt", "Tan"},
+    define({{"Add", Add}}, Arithmetic, {"A", "B"}, {.equivalent = "add"});
+    define({{"Sum", Add}}, Arithmetic, {}, {.equivalent = "add"});
+    define({{"Mul", Multiply}}, Arithmetic, {"A", "B"}, {.equivalent = "multiply"});
+    define({{"Div", Divide}, {"Mod", Remainder}, {"Sub", Subtract}}, Arithmetic, {"A", "B"});
+    define({{"Pow", Power}}, Arithmetic, {"X", "Y"});
+    define({{"Max", Max}, "Mean", {"Min", Min}}, Arithmetic, {});
+    define({{"Abs", Absolute}, {"Neg", Negate}, {"Reciprocal", Reciprocal}, {"Sqrt", SquareRoot}}, Arithmetic);
+    define({{"Ceil", Ceil}, {"Floor", Floor}, {"Round", Round}}, Arithmetic);
+    define({"Acos", "Acosh", "Asin", "Asinh", "Atan", "Atanh", "Cos", "Cosh", "Det", "Exp", "Expm1", "Log", "Log1p",
+            "Sign", "Sin", "Sinh", "Tan"},
            Arithmetic);
-    define({"Expm1", "Log1p"}, Arithmetic);
     define({"CumProd", "CumSum", "LogCumSumExp"}, Arithmetic, {"x", "axis"});
     define({"ReduceMean"}, Arithmetic, {"data", "axes"}, {.equivalent = "mean"});
-    define({"ReduceL1", "ReduceL2", "ReduceLogSum", "ReduceLogSumExp", "ReduceMax", "ReduceMin", "ReduceProd",
-            "ReduceSum", "ReduceSumSquare"},
-           Arithmetic, {"data", "axes"});
+    define({"ReduceL1", "ReduceL2", "ReduceLogSum", "ReduceLogSumExp", "ReduceSumSquare"}, Arithmetic,
+           {"data", "axes"});
+    define({{"ReduceMax", Largest}, {"ReduceMin", Smallest}, {"ReduceProd", Product}, {"ReduceSum", Sum}}, Arithmetic,
+           {"data", "axes"});
     define({"DFT"}, Arithmetic, {"input", "dft_length", "axis"});
     define({"STFT"}, Arithmetic, {"signal", "frame_step", "window", "frame_length"});
     define({"RotaryEmbedding"}, Arithmetic, {"X", "cos_cache", "sin_cache", "position_ids"});
 
-    define({"And", "BitShift", "BitwiseAnd", "BitwiseOr", "BitwiseXor", "Equal", "Greater", "GreaterOrEqual", "Less",
-            "LessOrEqual", "Or", "Xor"},
+    define({{"And", And}, {"Or", Or}, {"Xor", Xor}, {"Equal", Equal}}, Logic, {"A", "B"});
+    define({{"Greater", Greater}, {"GreaterOrEqual", GreaterOrEqual}, {"Less", Less}, {"LessOrEqual", LessOrEqual}},
            Logic, {"A", "B"});
-    define({"BitwiseNot", "IsInf", "IsNaN", "Not", "RegexFullMatch"}, Logic);
-    define({"Where"}, Logic, {"condition", "X", "Y"});
+    define({"BitShift", "BitwiseAnd", "BitwiseOr", "BitwiseXor"}, Logic, {"A", "B"});
+    define({"BitwiseNot", "IsInf", "IsNaN", {"Not", Not}, "RegexFullMatch"}, Logic);
+    define({{"Where", Select}}, Logic, {"condition", "X", "Y"});
 
-    define({"Expand"}, Shape, {"data", "shape"});
-    define({"Reshape"}, Shape, {"data", "shape"}, {.traits = {Trait::Reshapes}});
-    define({"Squeeze", "Unsqueeze"}, Shape, {"data", "axes"});
-    define({"BitCast", "Cast", "DepthToSpace", "Flatten", "Identity", "Size", "SpaceToDepth", "Transpose"}, Shape,
-           {"input"});
-    define({"Shape"}, Shape, {"input"}, {.knownValues = KnownValues::Sizes});
-    define({"CastLike"}, Shape, {"input", "target_type"});
+    define({{"Expand", Repeat}}, Shape, {"data", "shape"}, {.traits = {Trait::Resizes}});
+    define({{"Reshape", Copy}}, Shape, {"data", "shape"}, {.traits = {Trait::Reshapes}});
+    define({{"Squeeze", Copy}, {"Unsqueeze", Copy}}, Shape, {"data", "axes"});
+    define({{"Cast", Copy}, {"Flatten", Copy}, {"Identity", Copy}, {"Transpose", Transpose}}, Shape, {"input"});
+    define({"BitCast", "DepthToSpace", {"Shape", Sizes}, {"Size", Count}, "SpaceToDepth"}, Shape, {"input"});
+    define({{"CastLike", Copy}}, Shape, {"input", "target_type"});
 
-    define({"Concat"}, Tensor, {});
-    define({"Split"}, Tensor, {"input", "split"});
-    define({"Slice"}, Tensor, {"data", "starts", "ends", "axes", "steps"});
-    define({"Gather", "GatherElements", "GatherND"}, Tensor, {"data", "indices"});
+    define({{"Concat", Join}}, Tensor, {});
+    define({{"Split", Split}}, Tensor, {"input", "split"});
+    define({{"Slice", Slice}}, Tensor, {"data", "starts", "ends", "axes", "steps"});
+    define({{"Gather", Gather}, "GatherElements", "GatherND"}, Tensor, {"data", "indices"});
     define({"Scatter", "ScatterElements", "ScatterND"}, Tensor, {"data", "indices", "updates"});
     define({"TensorScatter"}, Tensor, {"past_cache", "update", "write_indices"});
     define({"Pad"}, Tensor, {"data", "pads", "constant_value", "axes"});
-    define({"CenterCropPad"}, Tensor, {"input_data", "shape"});
+    define({"CenterCropPad"}, Tensor, {"input_data", "shape"}, {.traits = {Trait::Resizes}});
     define({"Col2Im"}, Tensor, {"input", "image_shape", "block_shape"});
-    define({"Tile"}, Tensor, {"input", "repeats"});
+    define({{"Tile", Repeat}}, Tensor, {"input", "repeats"});
     define({"TopK"}, Tensor, {"X", "K"});
     define({"Trilu"}, Tensor, {"input", "k"});
     define({"Compress"}, Tensor, {"input", "condition"});
@@ -140,8 +152,8 @@ OnnxDefinitions standardOps()
     define({"SplitToSequence"}, Control, {"input", "split"});
 
     define({"Constant"}, Constant, {}, {.behaviour = Behaviour::Constant});
-    define({"ConstantOfShape"}, Constant, {"shape"});
-    define({"Range"}, Constant, {"start", "limit", "delta"});
+    define({{"ConstantOfShape", Literal}}, Constant, {"shape"});
+    define({{"Range", Range}}, Constant, {"start", "limit", "delta"});
     define({"BlackmanWindow", "EyeLike", "HammingWindow", "HannWindow", "MelWeightMatrix"}, Constant, {});
     define({"Bernoulli", "Multinomial", "RandomNormal", "RandomNormalLike", "RandomUniform", "RandomUniformLike"},
            Constant, {"input"}, {.behaviour = Behaviour::Random});
@@ -187,7 +199,10 @@ const OpDefinition& definitionOfVariant(OnnxVariant variant)
     // These are in the order of the enumeration, after `Plain`.
     static const std::vector<OpDefinition> definitions{
         {.category = Category::Layer, .ports = {"X", "W", "B"}, .equivalent = "depthwise_conv2d"},
-        {.category = Category::Layer, .ports = {"data", "indices"}, .equivalent = "embedding"},
+        {.category = Category::Layer,
+         .ports = {"data", "indices"},
+         .knownValues = KnownValues::Gather,
+         .equivalent = "embedding"},
         {.category = Category::Pooling, .ports = {"X", "scales"}, .equivalent = "nearest_interp"},
     };
     return definitions[static_cast<std::size_t>(variant) - 1];

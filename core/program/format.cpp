@@ -15,10 +15,22 @@ std::optional<ItemType> Format::itemTypeOf(const Op& op, std::string_view attrib
     return found == nullptr || found->items.empty() ? std::nullopt : std::optional(types[found->items.front().index()]);
 }
 
-OpId Format::addResolved(Program& program, Op op) const
+void Format::enterTestMode(Op& op) const
+{
+    const std::vector<Attribute> attributes = decodeAttributes(op);
+    // With this flag, a batch norm goes by the statistics of each batch even in test mode.
+    if (isSet(attributes, "trainable_statistics")) {
+        op.changes.push_back({.name = "trainable_statistics", .items = {false}});
+    }
+    if (op.isTest == false) {
+        op.changes.push_back({.name = "is_test", .items = {true}});
+    }
+}
+
+OpId Format::addResolved(Program& program, Op op, BlockId block) const
 {
     resolve(op);
-    return program.addOp(topBlock, std::move(op));
+    return program.addOp(block, std::move(op));
 }
 
 OpId Format::addInput(Program& program, VariableId variable) const
@@ -31,18 +43,32 @@ OpId Format::addOutput(Program& program, VariableId variable) const
     return addResolved(program, {.type = "fetch", .kind = OpKind::Fetch, .inputs = {{.variable = variable}}});
 }
 
-void Format::addCopy(Program& program, VariableId from, VariableId to) const
+void Format::addCopy(Program& program, VariableId from, VariableId to, BlockId block) const
 {
-    addResolved(program, {.type = "assign", .inputs = {{.variable = from}}, .outputs = {{.variable = to}}});
+    addResolved(program, {.type = "assign", .inputs = {{.variable = from}}, .outputs = {{.variable = to}}}, block);
+}
+
+void Format::makeCopy(Program& program, OpId id, ValueId operand, const Output& output) const
+{
+    Op& op = program.ops[id];
+    const VariableId from = std::ranges::find(op.inputs, operand, &Input::value)->variable;
+    op = {.type = "assign",
+          .scope = op.scope,
+          .block = op.block,
+          .position = op.position,
+          .inputs = {{.variable = from, .value = operand}},
+          .outputs = {{.variable = output.variable, .value = output.value}}};
+    resolve(op);
 }
 
 bool Format::makeConstant(Program& program, OpId id, const Output& output, const Type& type,
                           std::span<const double> elements) const
 {
-    const bool isUniform = std::ranges::adjacent_find(elements, std::not_equal_to()) == elements.end();
     // Past this, a double no longer holds every integer.
     const bool isExact = std::ranges::all_of(elements, [](double element) { return std::abs(element) < 9e15; });
-    if (elements.empty() || !isExact || (!isIndex(type.dtype) && (type.dtype != DType::Float32 || !isUniform))) {
+    const bool isCommon = isIndex(type.dtype) || type.dtype == DType::Bool || type.dtype == DType::Float32 ||
+                          type.dtype == DType::Float64;
+    if (elements.empty() || !isExact || !isCommon) {
         return false;
     }
     Op& op = program.ops[id];

@@ -33,18 +33,28 @@ public:
     /// Whether a model's input or output can have this type.
     virtual bool canBeEnd(const Type& type) const { return type.kind == TypeKind::Tensor; }
 
-    // These append an op to the top block. It has no record, so the writer makes one.
+    /// Whether its runtimes refuse to load a model if the shapes do not fit in an arm that never runs.
+    virtual bool checksUntakenArms() const { return false; }
+
+    /// Changes the attributes that put an op in training mode.
+    virtual void enterTestMode(Op& op) const;
+    /// Brings the attributes up to date that repeat the element type of an operand.
+    virtual void followOperandTypes(Program& /*program*/, OpId /*op*/) const {}
+
+    // These append an op, by default to the top block. It has no record, so the writer makes one.
 
     OpId addInput(Program& program, VariableId variable) const;
     virtual OpId addOutput(Program& program, VariableId variable) const;
-    void addCopy(Program& program, VariableId from, VariableId to) const;
+    void addCopy(Program& program, VariableId from, VariableId to, BlockId block = topBlock) const;
 
     /// Makes `op` a constant with the one result `output`, and tells whether the format has one for these elements.
     bool makeConstant(Program& program, OpId op, const Output& output, const Type& type,
                       std::span<const double> elements) const;
+    /// Makes `op` a copy of one of its operands.
+    void makeCopy(Program& program, OpId op, ValueId operand, const Output& output) const;
 
 protected:
-    OpId addResolved(Program& program, Op op) const;
+    OpId addResolved(Program& program, Op op, BlockId block = topBlock) const;
     /// Gives `constant`, which takes the place of `old` and has its one output already, a type and a record.
     virtual bool encodeConstant(Program& program, const Op& old, Op& constant, const Type& type,
                                 std::span<const double> elements) const = 0;

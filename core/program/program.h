@@ -26,6 +26,8 @@ struct Variable {
     bool isHolder = false;
     /// Its record in the file; empty if the file does not declare it.
     std::string_view source;
+    /// The elements of a small weight that lies outside the program's file, once an edit has had them read.
+    std::shared_ptr<const std::vector<double>> elements;
 };
 
 enum class Origin : std::uint8_t {
@@ -59,6 +61,8 @@ struct Input {
     bool isPassedOn = false;
     /// `slot` is the name of an attribute that refers to the variable.
     bool isAttribute = false;
+    /// The op has it in training mode only.
+    bool isForTraining = false;
 };
 
 enum class Write : std::uint8_t {
@@ -78,6 +82,8 @@ struct Output {
     Write write = Write::Whole;
     /// Written by the op's blocks, though the file does not list it.
     bool isImplicit = false;
+    /// The op has it in training mode only.
+    bool isForTraining = false;
 };
 
 enum class OpKind : std::uint8_t {
@@ -146,13 +152,16 @@ struct Op {
     bool isImplied = false;
     /// Has a part in training alone, by its role or, where the file states none, by its type.
     bool isTraining = false;
-    /// Its `is_test` attribute, if it has one.
+    /// Whether it is in test mode, if it has a training mode too.
     std::optional<bool> isTest;
     BlockId block;
     std::uint32_t position = 0;
     std::vector<Input> inputs;
     std::vector<Output> outputs;
     std::vector<BlockId> blocks;
+    /// Set if folding has decided the condition of a branch: the block that then runs, if any. A cut puts that block's
+    /// ops in the place of the branch.
+    std::optional<BlockId> takenArm;
     /// Its record in the file, from which attributes are decoded when asked for. Empty for an op that Shears added.
     std::string_view source;
     /// Attributes that differ from the record.

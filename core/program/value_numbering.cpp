@@ -429,7 +429,7 @@ void listOperands(Program& program)
 {
     program.operands = Grouped<OpId, ValueId>::inOrder(program.ops.size(), [&](OpId op, std::vector<ValueId>& values) {
         for (const Input& input : program.ops[op].inputs) {
-            if (input.value && !input.isPassedOn) {
+            if (input.value && !input.isPassedOn && !program.ops[op].takenArm) {
                 values.push_back(input.value);
             }
         }
@@ -484,12 +484,56 @@ Status numberValues(Program& program)
         }
     }
     numbering.finish();
-    listOperands(program);
+    relink(program);
     if (program.variablesByName.empty()) {
         indexNames(program);
     }
     findEnds(program);
     return {};
+}
+
+ValueId resultOfArm(const Program& program, OpId branch, std::size_t position, BlockId arm)
+{
+    const Output& output = program.ops[branch].outputs[position];
+    if (const OpId yield = arm ? program.yieldOf(arm) : OpId(); yield && !output.isImplicit) {
+        return program.ops[yield].inputs[position].value;
+    }
+    if (!output.value || output.write == Write::Whole) {
+        return {};
+    }
+    if (program.values[output.value].writer != branch) {
+        return output.value;
+    }
+    // A block lists what it leaves behind in the order of the variables.
+    const VariableId storage = program.storageOf(output.value);
+    const std::span<const ValueId> left = arm ? program.blocks[arm].leftBehind : std::span<const ValueId>();
+    const auto own = std::ranges::lower_bound(left, storage, {}, [&](ValueId one) { return program.storageOf(one); });
+    return own != left.end() && program.storageOf(*own) == storage ? *own : program.values[output.value].previous;
+}
+
+void relink(Program& program)
+{
+    listOperands(program);
+    std::unordered_map<ValueId, ValueId> decided;
+    for (const Block& block : program.blocks) {
+        const Op* owner = block.owner ? &program.ops[block.owner] : nullptr;
+        for (std::size_t i = 0; owner != nullptr && owner->takenArm && i < owner->outputs.size(); ++i) {
+            if (const ValueId value = owner->outputs[i].value; value && program.values[value].writer == block.owner) {
+                decided.emplace(value, resultOfArm(program, block.owner, i, *owner->takenArm));
+            }
+        }
+    }
+    if (decided.empty()) {
+        return;
+    }
+    const auto append = [&](ValueId value, std::vector<ValueId>& sources) {
+        if (const auto only = decided.find(value); only == decided.end()) {
+            std::ranges::copy(program.sources[value], std::back_inserter(sources));
+        } else if (only->second) {
+            sources.push_back(only->second);
+        }
+    };
+    program.sources = Grouped<ValueId, ValueId>::inOrder(program.values.size(), append);
 }
 
 std::vector<ValueId> unreadResults(const Program& program, bool leaveOutTraining)

@@ -19,6 +19,13 @@ inline constexpr std::size_t deepestNesting = 100;
 ///     print(i)              i3 <- {i0, i2}     the result
 Status numberValues(Program& program);
 
+/// Gives what one output of a branch holds after `arm` has run, or after no block has. That is none for an output that
+/// the branch writes itself.
+ValueId resultOfArm(const Program& program, OpId branch, std::size_t output, BlockId arm);
+
+/// Brings `operands` and `sources` up to date after ops were replaced or branches decided. No value changes its id.
+void relink(Program& program);
+
 /// The results of the top block's ops none of whose results is read, in op order.
 std::vector<ValueId> unreadResults(const Program& program, bool leaveOutTraining);
 

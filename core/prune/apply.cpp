@@ -6,6 +6,7 @@
 #include "core/program/step_block.h"
 #include "core/program/value_numbering.h"
 #include "core/prune/cut_rules.h"
+#include "core/prune/inlining.h"
 #include "core/prune/step_trimming.h"
 
 #include <algorithm>
@@ -57,6 +58,7 @@ public:
             }
         }
         m_variables->declareUsed(m_unnamed);
+        SHEARS_TRY(inlineTakenArms(m_pruned));
         SHEARS_TRY(numberValues(m_pruned));
         followFedShapes();
         return std::move(m_pruned);
@@ -172,9 +174,15 @@ private:
                keepsResult(owner, position - first);
     }
 
+    /// Paddle's rules keep a branch as it is.
+    bool isDecided(const Op& op) const { return op.takenArm && m_plan.rules == Rules::Safe; }
+
     bool keepsInput(OpId id, std::size_t position) const
     {
         const Op& op = m_original.ops[id];
+        if (isDecided(op) || (m_plan.forInference && op.inputs[position].isForTraining)) {
+            return false;
+        }
         if (!op.inputs[position].slot.empty() || !op.inputs[position].isPassedOn) {
             return true;
         }
@@ -210,6 +218,9 @@ private:
         }
         for (std::size_t i = 0; i < old.outputs.size(); ++i) {
             const Output& output = old.outputs[i];
+            if (m_plan.forInference && output.isForTraining) {
+                continue;
+            }
             if (output.isImplicit || (isTrimmed && output.slot.empty() && !keepsResult(id, i))) {
                 op.handover.states -= i < old.handover.states ? 1 : 0;
                 continue;
@@ -222,9 +233,10 @@ private:
                 op.blocks.push_back(m_blocks[block]);
             }
         }
-        if (m_plan.forInference && op.isTest == false) {
+        op.takenArm = isDecided(old) ? std::optional(op.blocks.empty() ? BlockId() : op.blocks.front()) : std::nullopt;
+        if (m_plan.forInference && (op.isTest == false || op.definition->behaviour == Behaviour::KeepsStatistics)) {
+            m_pruned.format->enterTestMode(op);
             op.isTest = true;
-            op.changes.push_back({.name = "is_test", .items = {true}});
         }
         const std::vector<BlockId> blocks = op.blocks;
         const OpId added = m_pruned.addOp(m_blocks[old.block], std::move(op));

@@ -73,8 +73,9 @@ Status checkRequest(const Program& program, const Request& request, std::span<co
             continue;
         }
         SHEARS_TRY(checkTarget(program, value));
-        if (const OpId writer = program.values[value].writer; writer && plan.fates[writer] == Fate::Training) {
-            return fail("{} is computed only in training, by {}", quote(target.source), describe(program, writer));
+        if (plan.forInference && isOnlyForTraining(program, value)) {
+            return fail("{} is computed only in training, by {}", quote(target.source),
+                        describe(program, program.values[value].writer));
         }
     }
     for (const OpId op : request.targetOps) {
@@ -269,8 +270,7 @@ std::vector<Pick> effectiveTargets(const Program& program, const Request& reques
         }
     } else {
         for (const Endpoint& output : program.outputs) {
-            const OpId writer = program.values[output.value].writer;
-            if (!request.forInference || !writer || !program.ops[writer].isTraining) {
+            if (!request.forInference || !isOnlyForTraining(program, output.value)) {
                 targets.push_back(
                     {output.value, output.name.empty() ? labelOf(program, output.value) : std::string(output.name)});
             }
@@ -283,6 +283,14 @@ std::vector<Pick> effectiveTargets(const Program& program, const Request& reques
     std::ranges::copy_if(request.targets, std::back_inserter(targets),
                          [&](const Pick& pick) { return !own.contains(pick.value); });
     return targets;
+}
+
+bool isOnlyForTraining(const Program& program, ValueId value)
+{
+    const OpId writer = program.values[value].writer;
+    const auto isDropped = [value](const Output& output) { return output.isForTraining && output.value == value; };
+    return writer && (program.ops[writer].isTraining || (program.ops[writer].isTest == false &&
+                                                         std::ranges::any_of(program.ops[writer].outputs, isDropped)));
 }
 
 Status checkFeed(const Program& program, ValueId value)
@@ -324,7 +332,7 @@ std::size_t countKeptOps(const Program& program, const Plan& plan)
 {
     std::size_t count = 0;
     for (const OpId op : program.ops.ids()) {
-        count += plan.keeps(op) && isCounted(program.ops[op]) ? 1 : 0;
+        count += plan.keeps(op) && isCounted(program.ops[op]) && !program.ops[op].takenArm ? 1 : 0;
     }
     return count;
 }

@@ -81,6 +81,9 @@ Result<Plan> makePlan(const Program& program, const DataFlow& flow, const Reques
 /// The request's targets, after the model's outputs where those count.
 std::vector<Pick> effectiveTargets(const Program& program, const Request& request);
 
+/// Whether a value is gone in test mode, because its op is or because the op then has no such result.
+bool isOnlyForTraining(const Program& program, ValueId value);
+
 /// Why a value cannot be a feed or a target, as a clause; success if it can.
 Status checkFeed(const Program& program, ValueId value);
 Status checkTarget(const Program& program, ValueId value);

@@ -56,12 +56,12 @@ Diagnostics checkReads(const Program& program, const Plan* plan)
         }
         for (const Input& input : program.ops[id].inputs) {
             const ValueId read = input.value && plan != nullptr ? plan->standIn(input.value) : input.value;
-            if (!read || isExplained[read]) {
+            if (!read || isExplained[read] || (plan != nullptr && input.isPassedOn && !plan->isNeeded[read])) {
                 continue;
             }
             const Value& value = program.values[read];
-            const bool isDropped =
-                plan != nullptr && value.origin == Origin::Result && plan->fates[value.writer] == Fate::Training;
+            const bool isDropped = plan != nullptr && plan->forInference && value.origin == Origin::Result &&
+                                   isOnlyForTraining(program, read);
             if ((value.origin == Origin::Unset || isDropped) && value.block == topBlock &&
                 program.typeOf(read).kind == TypeKind::Tensor) {
                 isExplained[read] = true;

@@ -81,8 +81,16 @@ private:
 
     void followOp(OpId id)
     {
-        for (const ValueId operand : m_program.operands[id]) {
-            need(operand);
+        if (m_plan.forInference && m_program.ops[id].isTest == false) {
+            for (const Input& input : m_program.ops[id].inputs) {
+                if (input.value && !input.isPassedOn && !input.isForTraining) {
+                    need(input.value);
+                }
+            }
+        } else {
+            for (const ValueId operand : m_program.operands[id]) {
+                need(operand);
+            }
         }
         if (m_program.blocks.size() > 1) {
             followBlocks(m_program.ops[id]);
@@ -95,6 +103,9 @@ private:
             keep(owner, Fate::Owner);
         }
         for (const BlockId inner : op.blocks) {
+            if (inner != op.takenArm.value_or(inner)) {
+                continue;
+            }
             const Block& block = m_program.blocks[inner];
             m_isKeptBlock[inner] = true;
             if (block.condition) {

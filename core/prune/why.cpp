@@ -121,7 +121,7 @@ private:
         const Op& op = m_program.ops[OpId(node - m_program.values.size())];
         for (const Input& input : op.inputs) {
             // Paddle's rules believe the slots.
-            if (!input.isPassedOn || m_plan.rules == Rules::Paddle) {
+            if ((!input.isPassedOn && !op.takenArm) || m_plan.rules == Rules::Paddle) {
                 reach(input.value, node);
             }
         }

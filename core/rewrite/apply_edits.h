@@ -3,6 +3,7 @@
 #include "core/program/model.h"
 #include "core/rewrite/edits.h"
 #include "core/rewrite/input_shapes.h"
+#include "core/rewrite/renaming.h"
 
 #include <algorithm>
 
@@ -11,13 +12,12 @@ namespace shears {
 struct EditedModel {
     Model model;
     ShapeReport shapes;
-    Diagnostics warnings;
+    std::vector<NameClash> clashes;
 };
 
-/// Edits a copy of the model, and records the types that follow from the edits. `flow` is that of the source. An error
-/// is a clause, to follow the file's name. Shapes that conflict are no error, since a cut may leave that op out.
-Result<EditedModel> applyEdits(const Model& source, const DataFlow& flow, const Edits& edits,
-                               const std::stop_token& stop = {});
+/// Makes all edits but folding, and records the types that follow from them. `flow` is that of the model as it was. An
+/// error is a clause, to follow the file's name. A conflict or a clash is no error, since a cut may leave it out.
+Result<EditedModel> applyEdits(Model model, const DataFlow& flow, const Edits& edits, const std::stop_token& stop = {});
 
 /// Puts the ends that `order` lists first, and leaves the others as they are.
 template <typename End>

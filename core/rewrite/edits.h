@@ -23,6 +23,7 @@ struct Edits {
     /// Names the format to convert to on saving. It is empty for the model's own.
     std::string format;
 
+    bool changesTypes() const { return !shapes.empty() || !attributes.empty() || foldsShapes; }
     bool empty() const { return *this == Edits(); }
     bool operator==(const Edits&) const = default;
 };

@@ -1,63 +1,29 @@
 #include "core/rewrite/input_shapes.h"
 
-#include "core/analysis/shapes/records.h"
-#include "core/analysis/shapes/shapes.h"
 #include "core/base/text.h"
+#include "core/program/format.h"
 #include "core/program/names.h"
 #include "core/prune/boundaries.h"
+#include "core/rewrite/baked_batches.h"
 #include "core/tensor/refusal.h"
 
 #include <algorithm>
-#include <set>
 
 namespace shears {
 namespace {
 
-/// Finds the reshapes that have the old batch baked in. One to 1×-1×4 takes any batch, and runs its samples together.
-std::vector<ShapeTrouble> bakedBatches(const Program& program, const DataFlow& flow, const Shapes& shapes)
-{
-    const auto batchOf = [](const Type& type) {
-        return type.shape && type.shape->size() > 1 ? type.shape->front().size : unknownSize;
-    };
-    const auto oldAndNew = [&](ValueId value) {
-        return std::pair(batchOf(program.typeOf(value)), batchOf(shapes.facts[value].type));
-    };
-    std::set<std::pair<std::int64_t, std::int64_t>> inputBatches;
-    for (const Endpoint& input : program.inputs) {
-        inputBatches.insert(oldAndNew(input.value));
-    }
-    std::vector<ShapeTrouble> troubles;
-    for (const OpId id : program.blocks[topBlock].ops) {
-        const Op& op = program.ops[id];
-        const std::vector<ValueId> results = resultsOf(program, id);
-        const auto named = std::ranges::find(op.inputs, "X", &Input::slot);
-        if (!flow.definition(id).has(Trait::Reshapes) || results.empty() || op.inputs.empty()) {
-            continue;
-        }
-        const ValueId from = (named == op.inputs.end() ? op.inputs.front() : *named).value;
-        const auto [old, batch] = from ? oldAndNew(from) : std::pair(unknownSize, unknownSize);
-        if (isKnown(old) && batch != old && inputBatches.contains({old, batch}) &&
-            oldAndNew(results.front()) == std::pair(old, old)) {
-            troubles.push_back({id, say("it has the batch of {} baked in, and would turn {} into {}", old,
-                                        dimsText(shapes.facts[from].dims().value_or(Dims())),
-                                        dimsText(*shapes.facts[results.front()].dims()))});
-        }
-    }
-    return troubles;
-}
-
-/// An open size conflicts with nothing, so a size that the query frees is tried at a multiple of what it was.
-std::vector<ShapeTrouble> conflictsOf(const Program& program, const DataFlow& flow, ShapeQuery query,
-                                      const Shapes& inferred)
+/// An open size conflicts with nothing, so a size that the query frees is tried at a multiple of what it was. This
+/// returns the clauses that say so.
+std::vector<std::string> fillFreedSizes(const Program& program, ShapeQuery& query)
 {
     constexpr std::int64_t multiple = 3;
     std::vector<std::string> tried;
     for (auto& [input, shape] : query.given) {
-        const Shape asked = shape;
+        const std::optional<Shape> asked = shape;
         const Dims old = dimsOf(program.typeOf(input).shape.value_or(Shape()));
-        for (std::size_t axis = 0; axis < old.size(); ++axis) {
-            if (!isKnown(shape[axis].size) && isKnown(old[axis]) && isPlausible(old[axis])) {
-                shape[axis] = {multiple * old[axis]};
+        for (std::size_t axis = 0; shape && shape->size() == old.size() && axis < old.size(); ++axis) {
+            if (!isKnown((*shape)[axis].size) && isKnown(old[axis]) && isPlausible(old[axis])) {
+                (*shape)[axis] = {multiple * old[axis]};
             }
         }
         if (shape != asked) {
@@ -65,18 +31,58 @@ std::vector<ShapeTrouble> conflictsOf(const Program& program, const DataFlow& fl
         }
     }
     std::ranges::sort(tried);
-    const Shapes probed = tried.empty() ? Shapes() : inferShapes(program, query);
-    const Shapes& shapes = tried.empty() ? inferred : probed;
-    std::vector<ShapeTrouble> conflicts = bakedBatches(program, flow, shapes);
-    std::ranges::move(newConflicts(shapes, program, query.stop), std::back_inserter(conflicts));
-    std::ranges::stable_sort(conflicts, {},
-                             [&](const ShapeTrouble& conflict) { return program.enclosingOp(conflict.op, topBlock); });
-    const std::string condition = tried.empty() ? "" : say(", if {}", listed(tried));
-    for (ShapeTrouble& conflict : conflicts) {
-        conflict.text =
-            say("the new shapes conflict at {}{}: {}", describe(program, conflict.op), condition, conflict.text);
+    return tried;
+}
+
+/// Leaves out what the rules also find before the edits, which is the file's own conflict or a shortcoming of the rule.
+std::vector<ShapeTrouble> newFailures(const Shapes& shapes, const Program& before, const std::stop_token& stop)
+{
+    const Shapes anyway = shapes.failures.empty() ? Shapes() : inferShapes(before, {.stop = stop});
+    std::vector<ShapeTrouble> conflicts;
+    for (const auto& [op, failure] : shapes.failures) {
+        const auto old = anyway.failures.find(op);
+        const bool isNew = old == anyway.failures.end() || (failure.mayRun && !old->second.mayRun);
+        if (failure.isConflict && isNew && (failure.mayRun || before.format->checksUntakenArms())) {
+            conflicts.push_back({.op = op, .text = failure.cause, .mayRun = failure.mayRun});
+        }
     }
     return conflicts;
+}
+
+std::vector<ShapeTrouble> conflictsOf(const Program& program, const Program& before, const DataFlow& flow,
+                                      ShapeQuery query, const Shapes& inferred)
+{
+    const bool hasNewShapes = !query.given.empty();
+    const std::vector<std::string> tried = fillFreedSizes(program, query);
+    const Shapes probed = tried.empty() ? Shapes() : inferShapes(program, query);
+    const Shapes& shapes = tried.empty() ? inferred : probed;
+    std::vector<ShapeTrouble> conflicts = newFailures(shapes, before, query.stop);
+    for (ShapeTrouble& conflict : conflicts) {
+        conflict.isCertain = inferred.failures.contains(conflict.op);
+    }
+    addBakedBatches(program, flow, query, shapes, conflicts);
+    std::ranges::stable_sort(conflicts, {}, [&](const ShapeTrouble& conflict) {
+        return std::pair(!conflict.mayRun, program.enclosingOp(conflict.op, topBlock));
+    });
+    const std::string condition = tried.empty() ? "" : say(", if {}", listed(tried));
+    for (ShapeTrouble& conflict : conflicts) {
+        const std::string op = describe(program, conflict.op);
+        conflict.text = hasNewShapes ? say("the new shapes conflict at {}{}: {}", op, condition, conflict.text)
+                                     : say("the new attributes conflict at {}: {}", op, conflict.text);
+    }
+    return conflicts;
+}
+
+/// Without a rule, nothing tells what element type the op would then give, or whether it can.
+void addUnknownTypes(const Program& program, const Shapes& shapes, std::vector<ShapeTrouble>& conflicts)
+{
+    const auto namesType = [](const Attribute& change) { return change.name.ends_with("dtype"); };
+    for (const OpId id : program.ops.ids()) {
+        if (!shapes.hasRule[id] && std::ranges::any_of(program.ops[id].changes, namesType)) {
+            conflicts.push_back({id, say("the new attributes conflict at {}: {}", describe(program, id),
+                                         say("Shears has no shape rule for it"))});
+        }
+    }
 }
 
 /// Finds the first op that gives a size that is not known, although it could know its operands' sizes.
@@ -126,31 +132,39 @@ Status checkInputShape(const Program& program, ValueId input, const Shape& shape
     });
 }
 
-Result<ShapeReport> followShapes(Program& program, const DataFlow& flow, const ShapeQuery& query)
+Result<ShapeReport> followShapes(Program& program, const Program& before, const DataFlow& flow, const ShapeQuery& query,
+                                 Recording recording)
 {
     for (const auto& [input, shape] : query.given) {
-        SHEARS_TRY(checkInputShape(program, input, shape));
+        SHEARS_TRY(checkInputShape(program, input, *shape));
     }
     const Shapes shapes = inferShapes(program, query);
-    ShapeReport report{.conflicts = conflictsOf(program, flow, query, shapes)};
-    report.loss = report.conflicts.empty() ? firstLoss(program, flow, shapes) : std::nullopt;
+    ShapeReport report{.conflicts = conflictsOf(program, before, flow, query, shapes)};
+    addUnknownTypes(program, shapes, report.conflicts);
+    if (report.conflicts.empty() && !query.given.empty()) {
+        report.loss = firstLoss(program, flow, shapes);
+    }
     for (const auto& [input, shape] : query.given) {
         program.variables[program.values[input].variable].type.shape = shape;
     }
-    report.changedCount = recordTypes(program, shapes, Recording::All);
+    std::vector<OpId> readersOfRetyped;
+    for (const ValueId value : program.values.ids()) {
+        if (const Fact& fact = shapes.facts[value];
+            fact.staleness >= Staleness::ElementType && fact.type.dtype != program.typeOf(value).dtype) {
+            std::ranges::copy(flow.readers(value), std::back_inserter(readersOfRetyped));
+        }
+    }
+    report.changedCount = recordTypes(program, shapes, recording);
+    for (const OpId op : readersOfRetyped) {
+        program.format->followOperandTypes(program, op);
+    }
     return report;
 }
 
-std::vector<ShapeTrouble> newConflicts(const Shapes& shapes, const Program& before, const std::stop_token& stop)
+std::vector<ShapeTrouble> findConflicts(const Program& program, const Program& before, const DataFlow& flow,
+                                        const ShapeQuery& query)
 {
-    const Shapes anyway = shapes.failures.empty() ? Shapes() : inferShapes(before, {.stop = stop});
-    std::vector<ShapeTrouble> conflicts;
-    for (const auto& [op, failure] : shapes.failures) {
-        if (failure.isConflict && !anyway.failures.contains(op)) {
-            conflicts.push_back({op, failure.cause});
-        }
-    }
-    return conflicts;
+    return conflictsOf(program, before, flow, query, inferShapes(program, query));
 }
 
 } // namespace shears

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/shapes/shapes.h"
+#include "core/analysis/shapes/records.h"
 #include "core/base/result.h"
 
 namespace shears {
@@ -9,16 +9,22 @@ struct ShapeTrouble {
     OpId op;
     /// What is wrong, as a clause.
     std::string text;
+    /// False if the op only fails, openly, at some of the sizes that are left open.
+    bool isCertain = true;
+    /// False if the op lies in an arm that never runs, which only some runtimes mind.
+    bool mayRun = true;
 };
 
 struct ShapeReport {
-    /// The ops that cannot take the new shapes, in the order in which they run.
+    /// The ops that cannot take the new shapes or attributes, in the order in which they run.
     std::vector<ShapeTrouble> conflicts;
     /// The first op past which sizes are no longer known.
     std::optional<ShapeTrouble> loss;
     /// How many variables, other than the inputs, have another recorded shape than before.
     std::size_t changedCount = 0;
     std::size_t foldedCount = 0;
+    /// The branches that are replaced by one of their arms.
+    std::vector<OpId> decided;
     /// The ops that still ask a tensor for its shape, if shapes were to be folded.
     std::vector<OpId> unfolded;
 };
@@ -26,11 +32,13 @@ struct ShapeReport {
 /// Fails with a clause that says why, if the input cannot be given that shape.
 Status checkInputShape(const Program& program, ValueId input, const Shape& shape);
 
-/// Gives inputs the shapes that the query has for them, and records the types that follow.
-Result<ShapeReport> followShapes(Program& program, const DataFlow& flow, const ShapeQuery& query);
+/// Gives inputs the shapes that the query has for them, and records the types that follow from those and from changed
+/// attributes. `before` is the program without such changes, and may be `program` itself.
+Result<ShapeReport> followShapes(Program& program, const Program& before, const DataFlow& flow, const ShapeQuery& query,
+                                 Recording recording);
 
-/// The conflicts in `shapes`, each with its bare cause, but for those that the rules also find in `before` as it is.
-/// Such a conflict is the file's own, or a shortcoming of the rule.
-std::vector<ShapeTrouble> newConflicts(const Shapes& shapes, const Program& before, const std::stop_token& stop);
+/// Finds the ops that cannot take the shapes that the query gives, or the attributes that differ from those `before`.
+std::vector<ShapeTrouble> findConflicts(const Program& program, const Program& before, const DataFlow& flow,
+                                        const ShapeQuery& query);
 
 } // namespace shears

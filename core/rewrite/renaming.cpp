@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/program/names.h"
+#include "core/prune/naming.h"
 #include "core/rewrite/attribute_edits.h"
 
 #include <algorithm>
@@ -25,14 +26,17 @@ Status checkName(const std::string& name)
     return {};
 }
 
-Status checkClashes(const Model& model, const std::map<VariableId, std::string>& names,
-                    const std::map<std::size_t, std::string>& outputNames)
+/// Checks the new names, and adds spare ones for whatever has one of them already.
+Result<std::vector<NameClash>> makeRoom(const Model& model, std::map<VariableId, std::string>& names,
+                                        std::map<std::size_t, std::string>& outputNames)
 {
     const Program& program = model.program;
     std::unordered_map<std::string_view, std::string> owners;
-    std::unordered_map<std::string_view, bool> isFreed;
+    std::unordered_set<std::string_view> freed;
+    NamePool pool(&program.variablesByName);
     const auto claim = [&](const std::string& name, const std::string& old) -> Status {
         SHEARS_TRY(checkName(name));
+        pool.reserve(name);
         const auto [owner, isNew] = owners.emplace(name, old);
         return isNew ? Status()
                      : fail("both {} and {} would be named {}", quote(owner->second), quote(old), quote(name));
@@ -44,25 +48,37 @@ Status checkClashes(const Model& model, const std::map<VariableId, std::string>&
             return fail("the weight {} has a file of its own, and {} cannot name one", quote(variable.name),
                         quote(name));
         }
-        isFreed[variable.name] = true;
+        freed.insert(variable.name);
     }
     for (const auto& [position, name] : outputNames) {
         SHEARS_TRY(claim(name, std::string(program.outputs[position].name)));
     }
-    const auto checkFree = [&](std::string_view used) -> Status {
+    for (const Endpoint& output : program.outputs) {
+        pool.reserve(output.name);
+    }
+    std::vector<NameClash> clashes;
+    const auto spareFor = [&](std::string_view used) -> std::optional<std::string> {
         const auto owner = owners.find(used);
-        return owner == owners.end() || isFreed.contains(used)
-                   ? Status()
-                   : fail("{} cannot be renamed to {}, because the model has that name already", quote(owner->second),
-                          quote(used));
+        if (owner == owners.end() || !freed.insert(used).second) {
+            return std::nullopt;
+        }
+        clashes.push_back(
+            {pool.claim(std::string(used)), say("{} cannot be renamed to {}, because the model has that name already",
+                                                quote(owner->second), quote(used))});
+        return clashes.back().spare;
     };
-    for (const Variable& variable : program.variables) {
-        SHEARS_TRY(checkFree(variable.name));
+    for (const VariableId id : program.variables.ids()) {
+        if (const auto spare = spareFor(program.variables[id].name)) {
+            names.emplace(id, *spare);
+        }
     }
     for (std::size_t position = 0; position < program.outputs.size(); ++position) {
-        SHEARS_TRY(outputNames.contains(position) ? Status() : checkFree(program.outputs[position].name));
+        if (const auto spare =
+                outputNames.contains(position) ? std::nullopt : spareFor(program.outputs[position].name)) {
+            outputNames.emplace(position, *spare);
+        }
     }
-    return {};
+    return clashes;
 }
 
 /// Owners list variables in some attributes, as do the ops of training and those that give a value its name.
@@ -94,13 +110,14 @@ void renameInAttributes(Program& program, const Substitutions& substitutions)
 
 } // namespace
 
-Status rename(Model& model, const std::map<VariableId, std::string>& names,
-              const std::map<std::size_t, std::string>& outputNames)
+Result<std::vector<NameClash>> rename(Model& model, std::map<VariableId, std::string> names,
+                                      std::map<std::size_t, std::string> outputNames)
 {
-    if (names.empty() && outputNames.empty()) {
-        return {};
+    auto clashes =
+        names.empty() && outputNames.empty() ? std::vector<NameClash>() : makeRoom(model, names, outputNames);
+    if (!clashes || (names.empty() && outputNames.empty())) {
+        return clashes;
     }
-    SHEARS_TRY(checkClashes(model, names, outputNames));
     Program& program = model.program;
     // By name, because a block may declare a weight again, or a step of an outer sequence under the sequence's name.
     Substitutions substitutions;
@@ -138,7 +155,26 @@ Status rename(Model& model, const std::map<VariableId, std::string>& names,
         records.emplace(substituted(name), record);
     }
     model.weights.records = std::move(records);
-    return {};
+    return clashes;
+}
+
+Status checkClashes(const Program& program, std::span<const NameClash> clashes, const Plan* plan)
+{
+    if (clashes.empty() || plan == nullptr) {
+        return clashes.empty() ? Status() : fail("{}", clashes.front().text);
+    }
+    std::unordered_set<std::string_view> kept;
+    for (const CutEnd& output : plan->outputs) {
+        kept.insert(output.name);
+    }
+    for (const ValueId id : program.values.ids()) {
+        const OpId writer = program.values[id].writer;
+        if (plan->isNeeded[id] || (writer && plan->keeps(writer))) {
+            kept.insert(program.variableOf(id).name);
+        }
+    }
+    const auto clash = std::ranges::find_if(clashes, [&](const NameClash& one) { return kept.contains(one.spare); });
+    return clash == clashes.end() ? Status() : fail("{}", clash->text);
 }
 
 } // namespace shears

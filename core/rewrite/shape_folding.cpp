@@ -1,42 +1,171 @@
 #include "core/rewrite/shape_folding.h"
 
+#include "core/analysis/shapes/records.h"
+#include "core/ops/binding.h"
 #include "core/program/format.h"
+#include "core/program/value_numbering.h"
+#include "core/tensor/refusal.h"
 
 #include <algorithm>
+#include <set>
 
 namespace shears {
+namespace {
 
-void foldShapes(Program& program, const DataFlow& flow, ShapeQuery query, ShapeReport& report)
+ShapeQuery queryFor(const Program& program, const Folding& folding)
 {
-    query.derivedOnly = true;
-    const Shapes shapes = inferShapes(program, query);
-    Table<OpId, bool> isFolded(program.ops.size(), false);
-    for (const OpId id : program.ops.ids()) {
-        Op& op = program.ops[id];
-        std::vector<ValueId> results = resultsOf(program, id);
-        if (op.kind != OpKind::Compute || !op.blocks.empty() || results.empty()) {
+    ShapeQuery query{.given = folding.feeds, .derivedOnly = true, .stop = folding.stop};
+    // A run begins with what the last one left in a weight. Statistics and optimizers keep the sizes, but others may
+    // not.
+    for (const Value& value : program.values) {
+        const Op* writer = value.writer ? &program.ops[value.writer] : nullptr;
+        if (writer == nullptr || !value.previous || program.values[value.previous].origin != Origin::Weight) {
             continue;
         }
-        const ValueId result = results.front();
-        const Output output = *std::ranges::find(op.outputs, result, &Output::value);
-        const auto isUnread = [&flow](ValueId value) { return flow.readers(value).empty(); };
-        const auto elements = shapes.facts[result].numbers();
-        if (elements && !flow.isConstant(result) && output.write == Write::Whole &&
-            std::all_of(results.begin() + 1, results.end(), isUnread)) {
-            const Type type{.dtype = program.typeOf(result).dtype, .shape = shapes.facts[result].type.shape};
-            isFolded[id] = program.format->makeConstant(program, id, output, type, *elements);
-        }
-        if (isFolded[id]) {
-            ++report.foldedCount;
-        } else if (op.type == "shape" || op.type == "shape64" || op.type == "Shape") {
-            report.unfolded.push_back(id);
+        const Category category = writer->definition->category;
+        if (!writer->isTraining && category != Category::Normalisation && category != Category::Quantisation) {
+            query.given.emplace(value.previous, onlyRank(program.typeOf(value.previous).shape));
         }
     }
-    program.operands = Grouped<OpId, ValueId>::inOrder(program.ops.size(), [&](OpId op, std::vector<ValueId>& values) {
-        if (!isFolded[op]) {
-            values.insert(values.end(), program.operands[op].begin(), program.operands[op].end());
+    return query;
+}
+
+class Folder {
+public:
+    Folder(Program& program, const DataFlow& flow, const Folding& folding, ShapeReport& report)
+        : m_program(program),
+          m_flow(flow),
+          m_folding(folding),
+          m_report(report),
+          m_shapes(inferShapes(program, queryFor(program, folding))),
+          m_isChangedLater(program.values.size(), false)
+    {
+        for (const Op& op : program.ops) {
+            for (const Output& output : op.outputs) {
+                const ValueId before = output.value ? program.values[output.value].previous : ValueId();
+                if (before && output.write == Write::InPlace && op.semantics == Semantics::Paddle3) {
+                    m_isChangedLater[before] = true;
+                }
+            }
         }
-    });
+    }
+
+    void run()
+    {
+        decideBranches();
+        for (const OpId id : m_program.ops.ids()) {
+            const Op& op = m_program.ops[id];
+            if (m_folding.foldsAll && op.kind == OpKind::Compute && op.blocks.empty() && mayRun(id)) {
+                fold(id);
+            }
+        }
+        relink(m_program);
+        m_report.changedCount += recordTypes(m_program, m_shapes, Recording::All);
+    }
+
+private:
+    bool mayRun(OpId op) const { return shears::mayRun(m_program, m_shapes, op); }
+
+    /// The blocks of an owner that Shears cannot see into stay as they are.
+    bool isInWholeBlock(OpId op) const
+    {
+        for (OpId owner = m_program.blocks[m_program.ops[op].block].owner; owner;) {
+            if (m_program.ops[owner].control == Control::Whole) {
+                return true;
+            }
+            owner = m_program.blocks[m_program.ops[owner].block].owner;
+        }
+        return false;
+    }
+
+    /// Not every format can copy a list or an array, which an arm that only hands one on would need.
+    bool canBeInlined(BlockId arm) const
+    {
+        const OpId yield = arm ? m_program.yieldOf(arm) : OpId();
+        return !yield || std::ranges::all_of(m_program.ops[yield].inputs, [&](const Input& input) {
+            const Variable* variable = input.variable ? &m_program.variables[input.variable] : nullptr;
+            return variable == nullptr || variable->type.kind == TypeKind::Tensor || variable->block == arm;
+        });
+    }
+
+    void decideBranches()
+    {
+        std::set<OpId> troubled;
+        for (const ShapeTrouble& conflict : m_report.conflicts) {
+            for (OpId op = conflict.op; op && !mayRun(op);) {
+                op = m_program.blocks[m_program.ops[op].block].owner;
+                troubled.insert(op);
+            }
+        }
+        for (const auto& [branch, arm] : m_shapes.takenArms) {
+            if ((m_folding.foldsAll || troubled.contains(branch)) && mayRun(branch) && canBeInlined(arm) &&
+                !isInWholeBlock(branch)) {
+                m_program.ops[branch].takenArm = arm;
+                m_report.decided.push_back(branch);
+            }
+        }
+    }
+
+    void fold(OpId id)
+    {
+        const Op& op = m_program.ops[id];
+        const std::vector<ValueId> results = resultsOf(m_program, id);
+        if (results.empty()) {
+            return;
+        }
+        const auto isUnread = [this](ValueId value) { return m_flow.readers(value).empty(); };
+        const Output output = *std::ranges::find(op.outputs, results.front(), &Output::value);
+        const bool isAlone = output.write == Write::Whole && std::all_of(results.begin() + 1, results.end(), isUnread);
+        if (isAlone && (makeConstant(id, output) || makeCopy(id, output))) {
+            ++m_report.foldedCount;
+        } else if (op.definition->knownValues == KnownValues::Sizes && !m_folding.feeds.contains(output.value)) {
+            m_report.unfolded.push_back(id);
+        }
+    }
+
+    bool makeConstant(OpId id, const Output& output)
+    {
+        const Fact& fact = m_shapes.facts[output.value];
+        const auto elements = fact.numbers();
+        // Paddle 3 merges equal constants, even if one of them is then changed in place.
+        return elements && !m_flow.isConstant(output.value) && !m_isChangedLater[output.value] &&
+               m_program.format->makeConstant(m_program, id, output,
+                                              {.dtype = fact.type.dtype, .shape = fact.type.shape}, *elements);
+    }
+
+    /// Makes an op that chooses between the results of two arms a copy of the one that it is known to choose.
+    bool makeCopy(OpId id, const Output& output)
+    {
+        const OpDefinition& definition = *m_program.ops[id].definition;
+        if (!definition.has(Trait::Selects)) {
+            return false;
+        }
+        const auto binding = unlessRefused([&] { return Binding(m_program, id, definition, false); });
+        const auto mask = binding && binding->operands.size() == 2 && binding->sources.front().value
+                              ? m_shapes.facts[binding->sources.front().value].numbers()
+                              : std::nullopt;
+        if (!mask || mask->size() != 1 || mask->front() < 0 ||
+            mask->front() >= static_cast<double>(binding->operands.back().count)) {
+            return false;
+        }
+        const std::size_t chosen = binding->operands.back().first + static_cast<std::size_t>(mask->front());
+        m_program.format->makeCopy(m_program, id, binding->sources[chosen].value, output);
+        return true;
+    }
+
+    Program& m_program;
+    const DataFlow& m_flow;
+    const Folding& m_folding;
+    ShapeReport& m_report;
+    const Shapes m_shapes;
+    Table<ValueId, bool> m_isChangedLater;
+};
+
+} // namespace
+
+void foldShapes(Program& program, const DataFlow& flow, const Folding& folding, ShapeReport& report)
+{
+    Folder(program, flow, folding, report).run();
 }
 
 } // namespace shears

@@ -17,7 +17,7 @@ void Job::Context::post(std::function<void()> callback) const
 Progress Job::Context::progress() const
 {
     return [this, shownPercent = 0](std::uint64_t done, std::uint64_t total) mutable {
-        const auto percent = static_cast<int>(100 * done / std::max<std::uint64_t>(total, 1));
+        const auto percent = static_cast<int>(100 * shareOf(done, total));
         if (std::exchange(shownPercent, percent) != percent) {
             post([&job = job, percent] { emit job.progressed(job.m_percent = percent); });
         }

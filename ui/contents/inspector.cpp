@@ -116,6 +116,9 @@ void Inspector::reorder(int group, std::size_t from, std::size_t to)
 
 QString Inspector::fateText(OpId op) const
 {
+    if (m_workspace.program().ops[op].takenArm && m_workspace.cut.plan()->keeps(op)) {
+        return tr("Replaced by the arm that the shapes decide on");
+    }
     // The entries are in the order of the enumeration.
     const std::array texts{tr("Removed: no target needs it"),       tr("Removed: its result is fed"),
                            tr("Removed: it runs only in training"), tr("Kept: it is a target"),

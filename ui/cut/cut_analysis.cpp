@@ -1,20 +1,37 @@
 #include "ui/cut/cut_analysis.h"
 
+#include "core/base/text.h"
 #include "core/jobs/check/check.h"
 
 namespace shears::ui {
 namespace {
 
-Result<Line> verdictOn(const Document& document, const Plan& plan, const InputChoices& choices,
-                       const Progress& progress)
+/// Names the files that inputs come from. It is empty if all are made up.
+std::string nameOfData(const InputChoices& choices)
 {
-    const auto check = engines::CutCheck::create(document, plan);
-    SHEARS_TRY(check);
-    const auto inputs = tensorsFor(document, check->inputs(), choices);
-    SHEARS_TRY(inputs);
-    const auto verdict = check->run(*inputs, progress);
-    SHEARS_TRY(verdict);
-    return note(qt(verdict->sentence()), verdict->passed ? Line::Tone::Good : Line::Tone::Error);
+    std::vector<std::string> files;
+    for (const auto& [input, choice] : choices) {
+        const std::string file = quotePath(choice.file.filename());
+        if (choice.kind != InputChoice::Kind::MadeUp && std::ranges::count(files, file) == 0) {
+            files.push_back(file);
+        }
+    }
+    return listed(files, 3);
+}
+
+Result<Line> verdictOn(const Export& prepared, const InputChoices& choices, const Progress& progress)
+{
+    const auto supply = [&](std::span<const CutEnd> inputs, engines::Spread spread) {
+        return tensorsFor(*prepared.draft.document, inputs, choices, spread);
+    };
+    const auto verdicts = engines::checkExport(prepared, {supply, nameOfData(choices)}, progress);
+    SHEARS_TRY(verdicts);
+    const engines::Verdict& verdict = verdicts->parts.front();
+    if (verdict.outcome == engines::Verdict::Outcome::Differs) {
+        return note(qt(verdict.text()), Line::Tone::Error);
+    }
+    return note(qt(verdict.text()),
+                verdict.passed() && verdict.untested.empty() ? Line::Tone::Good : Line::Tone::Warning);
 }
 
 } // namespace
@@ -69,8 +86,8 @@ void CutAnalysis::check()
     m_verdict.reset();
     m_verdict.compute([document = m_cut.document(), request = m_cut.shownRequest(),
                        choices = m_runner.choices()](const Job::Context& context) {
-        return planWithBestShapes(*document, request, context.stop).and_then([&](const Plan& plan) {
-            return verdictOn(*document, plan, choices, context.progress());
+        return prepareExport({document, request}, {}, context.stop).and_then([&](const Export& prepared) {
+            return verdictOn(prepared, choices, context.progress());
         });
     });
 }

@@ -160,9 +160,20 @@ void EditDialog::preview()
         return;
     }
     m_confirm->setEnabled(true);
-    m_job.start([edits, document = m_workspace.cut.document()](
-                    const Job::Context& context) { return document->withEdits(edits, context.stop); },
-                [this](const auto& edited) { showOutcome(edited); });
+    const auto work = [edits, draft = Draft{m_workspace.cut.document(), m_workspace.cut.request()}](
+                          const Job::Context& context) -> Result<std::shared_ptr<const Document>> {
+        const auto edited = draftWith(*draft.document, edits, draft.request, context.stop);
+        SHEARS_TRY(edited);
+        const Document& document = *edited->document;
+        const auto plan = draft.request.cuts() ? document.plan(draft.request) : Plan();
+        SHEARS_TRY(plan);
+        // A clash that the cut has brought back since must not stand in the way of other edits.
+        const bool renames =
+            edits.names != draft.document->edits().names || edits.outputNames != draft.document->edits().outputNames;
+        SHEARS_TRY(renames ? document.checkNames(draft.request.cuts() ? &*plan : nullptr) : Status());
+        return edited->document;
+    };
+    m_job.start(work, [this](const auto& edited) { showOutcome(edited); });
 }
 
 void EditDialog::showError(const QString& message)
@@ -180,7 +191,7 @@ void EditDialog::showOutcome(const std::shared_ptr<const Document>& edited)
     }
     const ShapeReport& report = m_edited->shapeReport();
     Lines lines{note(m_hint)};
-    if (m_showsShapes && !report.conflicts.empty()) {
+    if (!report.conflicts.empty() && report.conflicts.front().mayRun) {
         lines.push_back(note(capitalised(asSentence({report.conflicts.front().text})), Line::Tone::Error));
     } else if (m_showsShapes && !m_edited->edits().shapes.empty()) {
         lines.push_back(
@@ -189,6 +200,10 @@ void EditDialog::showOutcome(const std::shared_ptr<const Document>& edited)
     if (m_showsShapes && m_edited->edits().foldsShapes) {
         lines.push_back(
             note(tr("Constants replace %1.").arg(qt(counted(report.foldedCount, "op"))), Line::Tone::Plain));
+    }
+    if (m_showsShapes && m_edited->edits().foldsShapes && !report.decided.empty()) {
+        lines.push_back(note(tr("Branches that are replaced by one arm: %1.").arg(number(report.decided.size())),
+                             Line::Tone::Plain));
     }
     addWarnings(lines, m_edited->editWarnings(nullptr));
     constexpr std::size_t mostOutputs = 12;

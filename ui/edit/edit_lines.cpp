@@ -80,6 +80,9 @@ Lines editTroubleLines(Workspace& workspace, std::span<const Obstacle> obstacles
     constexpr std::size_t mostObstacles = 50;
     const auto plan = workspace.cut.plan();
     Lines lines;
+    if (const Status named = workspace.document().checkNames(plan.get()); !named) {
+        lines.push_back(note(qt(named.error().message), Line::Tone::Error));
+    }
     std::vector<OpId> ops;
     for (const ShapeTrouble& conflict : workspace.document().shapeReport().conflicts) {
         if (plan && !plan->keeps(conflict.op)) {

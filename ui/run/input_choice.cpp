@@ -93,7 +93,7 @@ Result<InputChoices> choicesFromFile(const Document& document, std::span<const C
 }
 
 Result<std::vector<Tensor>> tensorsFor(const Document& document, std::span<const CutEnd> inputs,
-                                       const InputChoices& choices)
+                                       const InputChoices& choices, engines::Spread spread)
 {
     std::map<ValueId, engines::Supply> supplies;
     for (const CutEnd& input : inputs) {
@@ -103,7 +103,7 @@ Result<std::vector<Tensor>> tensorsFor(const Document& document, std::span<const
             supplies.emplace(input.value, *supply);
         }
     }
-    return engines::supplyInputs(document, inputs, supplies);
+    return engines::supplyInputs(document, inputs, supplies, spread);
 }
 
 } // namespace shears::ui

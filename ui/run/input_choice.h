@@ -38,6 +38,6 @@ Result<InputChoices> choicesFromFile(const Document& document, std::span<const C
 
 /// Makes the tensors for a plan's inputs, with made-up data for those without a choice. It may run on any thread.
 Result<std::vector<Tensor>> tensorsFor(const Document& document, std::span<const CutEnd> inputs,
-                                       const InputChoices& choices);
+                                       const InputChoices& choices, engines::Spread spread = engines::Spread::Unit);
 
 } // namespace shears::ui

@@ -77,7 +77,8 @@ void Runner::takeFiles(const std::vector<Path>& files)
 void Runner::run(ValueId wanted)
 {
     if (engines::canRun(m_workspace.document())) {
-        m_recording.compute([wanted, document = m_workspace.cut.document(), choices = m_choices,
+        m_recording.compute([wanted, document = m_workspace.document().unfolded().shared_from_this(),
+                             choices = m_choices,
                              forInference = m_workspace.cut.request().forInference](const Job::Context& context) {
             return engines::planForEverything(*document, forInference).and_then([&](const Plan& plan) {
                 return tensorsFor(*document, plan.inputs, choices).and_then([&](const std::vector<Tensor>& inputs) {

@@ -37,7 +37,7 @@ Result<CutEditor::Shown> CutEditor::shownFor(const Document& document, const Req
 {
     Shown shown{preview ? withPinned(document, pinned, {&preview, 1}, Purpose::Target) : pinned};
     // Folded shapes leave ops behind that only a plan drops.
-    if (!shown.request.cuts() && !document.edits().foldsShapes) {
+    if (!shown.request.cuts() && !document.isFolded()) {
         return shown;
     }
     auto plan = document.planOrClause(shown.request);
@@ -82,22 +82,23 @@ void CutEditor::change(const Draft& draft, const QString& text)
         clearPreview();
         return;
     }
-    auto shown = shownFor(*draft.document, draft.request, {});
+    const auto document = draft.document->forRequest(draft.request);
+    auto shown = document.and_then([&](const auto& refolded) { return shownFor(*refolded, draft.request, {}); });
     if (!shown) {
         reject({asSentence(shown.error())});
         return;
     }
     m_prepared = std::move(*shown);
-    m_history.push(new UndoCommand(*this, draft, text));
+    m_history.push(new UndoCommand(*this, {*document, draft.request}, text));
 }
 
 void CutEditor::edit(const Edits& edits, const QString& text)
 {
     m_wantedEdits = edits;
-    const auto work = [edits, document = m_document](const Job::Context& context) {
-        return document->withEdits(edits, context.stop);
+    const auto work = [edits, document = m_document, request = m_request](const Job::Context& context) {
+        return draftWith(*document, edits, request, context.stop);
     };
-    m_editing.start(work, [this, text](const auto& edited) { change(Draft{edited, m_request}, text); });
+    m_editing.start(work, [this, text](const Draft& edited) { change(Draft{edited.document, m_request}, text); });
 }
 
 CutEditor::Rejection CutEditor::rejectionOf(ValueId value, Purpose purpose, const Error& cause) const
@@ -179,7 +180,11 @@ void CutEditor::previewHovered(const std::optional<Request>& request)
     }
     m_hoverMarks.reset();
     if (request) {
-        shownFor(*m_document, *request, {}).map([this](Shown&& shown) { m_hoverMarks = std::move(shown.marks); });
+        // Folding anew for other feeds would take too long for a hover.
+        const bool isServed = request->feeds == m_request.feeds;
+        shownFor(isServed ? *m_document : m_document->unfolded(), *request, {}).map([this](Shown&& shown) {
+            m_hoverMarks = std::move(shown.marks);
+        });
     }
     emit marksChanged();
 }

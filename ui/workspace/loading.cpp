@@ -35,7 +35,7 @@ try {
     Loaded loaded{.source = source};
     const auto draft = resolveDraft(**document, source.request, loaded.warnings);
     SHEARS_TRY(draft);
-    if (draft->request.cuts() || draft->request.rules == Rules::Paddle || draft->document->edits().foldsShapes) {
+    if (draft->request.cuts() || draft->request.rules == Rules::Paddle || draft->document->isFolded()) {
         SHEARS_TRY(draft->document->plan(draft->request));
     }
     loaded.document = draft->document;
@@ -54,15 +54,15 @@ Result<Loaded> reload(const Source& source, const Draft& draft)
     const auto carried = carriedOver(*draft.document, draft.request, *loaded->document, loaded->warnings)
                              .and_then([&](const Recipe& recipe) {
                                  loaded->request = recipe.request;
-                                 return loaded->document->withEdits(recipe.edits);
+                                 return draftWith(*loaded->document, recipe.edits, recipe.request);
                              });
-    const auto plan = carried.and_then([&](const auto& edited) { return edited->plan(loaded->request); });
+    const auto plan = carried.and_then([](const Draft& edited) { return edited.document->plan(edited.request); });
     if (!plan) {
         const QString sentence = QCoreApplication::translate(
             "Loading", "%1 Nothing was reloaded, so that the cut and the edits are not lost.");
         return fail("{}", sentence.arg(qt(plan.error().message)).toStdString());
     }
-    loaded->document = *carried;
+    loaded->document = carried->document;
     return loaded;
 }
 

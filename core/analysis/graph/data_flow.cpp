@@ -122,6 +122,28 @@ std::vector<ValueId> resultsOf(const Program& program, OpId op)
     return results;
 }
 
+ValueId conditionOfBranch(const Program& program, OpId id)
+{
+    const Op& op = program.ops[id];
+    if (op.control != Control::Branch || op.definition->has(Trait::Unconditional) || op.blocks.size() > 2) {
+        return {};
+    }
+    // A branch of Paddle 2 may ask instead whether its inputs have any elements.
+    const bool isScalar = op.semantics != Semantics::Paddle2 || isSet(program.attributes(id), "is_scalar_condition");
+    return isScalar && std::ranges::count(op.inputs, false, &Input::isPassedOn) == 1
+               ? std::ranges::find(op.inputs, false, &Input::isPassedOn)->value
+               : ValueId();
+}
+
+BlockId armFor(const Program& program, OpId branch, bool condition)
+{
+    const std::vector<BlockId>& arms = program.ops[branch].blocks;
+    // A file that labels the arms may list them in either order.
+    const bool isSwapped = program.blocks[arms.front()].label == "else";
+    const std::size_t position = condition == isSwapped ? 1 : 0;
+    return position < arms.size() ? arms[position] : BlockId();
+}
+
 bool isRandom(const Op& op, const OpDefinition& definition)
 {
     return definition.behaviour == Behaviour::Random ||

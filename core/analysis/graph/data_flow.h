@@ -34,6 +34,11 @@ private:
 /// Lists the values that an op makes, each once, and not those that it lists and leaves as they are.
 std::vector<ValueId> resultsOf(const Program& program, OpId op);
 
+/// Gives the one value that chooses between the arms of a branch, and none for any other op.
+ValueId conditionOfBranch(const Program& program, OpId op);
+/// Gives the block that such a branch runs on that condition, which may be none.
+BlockId armFor(const Program& program, OpId branch, bool condition);
+
 /// Tells whether two runs may give different results.
 bool isRandom(const Op& op, const OpDefinition& definition);
 

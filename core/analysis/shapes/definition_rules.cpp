@@ -1,3 +1,4 @@
+#include "core/analysis/shapes/arithmetic.h"
 #include "core/analysis/shapes/known_values.h"
 #include "core/analysis/shapes/rules.h"
 #include "core/ops/binding.h"
@@ -6,7 +7,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_map>
 
 // The rules in the ops' definitions also guard the kernels, so they work on tensors without elements and know nothing
 // of symbols. This file turns facts into such tensors and back, and adds the known values and the symbols.
@@ -65,64 +65,142 @@ Fact factOf(Datum datum)
     return fact;
 }
 
-/// Lists the positions that a slice or a gather takes from a list.
-Elements positionsOf(const Call& call)
+Fact constantOf(double number, DType dtype)
 {
-    if (call.has("index")) {
-        return elementsFrom(call.numbers("index"), DType::Int64);
-    }
-    const Slicing slicing = slicingOf(call);
-    Elements positions;
-    for (std::int64_t i = 0; i < slicing.counts.front(); ++i) {
-        positions.push_back({slicing.starts.front() + i * slicing.steps.front()});
-    }
-    return positions;
+    // Versions of Paddle differ in whether they round a factor first, if the tensor holds integers.
+    const bool isClear = isFloating(dtype) || number == std::trunc(number);
+    return {.type = {.shape = Shape()}, .elements = Elements{isClear ? castTo(dtype, {.real = number}) : Element()}};
 }
 
-std::optional<Elements> scaledElements(const Call& call, const Elements& x, const Type& type)
+bool holdsNegative(const Fact& fact)
 {
-    const double scale = call.number("scale", 1);
-    const double bias = call.number("bias", 0);
-    // Some versions of Paddle round these first if the tensor holds integers.
-    require(scale == std::trunc(scale) && bias == std::trunc(bias), "its factor is not whole");
-    const auto step = [&](bool multiplies, const Elements& operand) {
-        return *evaluate(multiplies ? Operation::Multiply : Operation::Add,
-                         {operand, elementsFrom({multiplies ? scale : bias}, type.dtype)}, type);
-    };
-    const bool scalesFirst = call.flag("bias_after_scale", true);
-    return step(!scalesFirst, step(scalesFirst, x));
+    const auto isNegative = [](const Element& element) { return element.number() < 0; };
+    return fact.elements && std::ranges::any_of(*fact.elements, isNegative);
 }
 
-/// Gives the elements of the first result, if it is a short list and the op is one of those that compute shapes.
-std::optional<Elements> knownValuesOf(std::string_view op, const Call& call, const Fact& first, const Type& type)
+Formula scaleFormula(const Call& call, DType dtype)
 {
-    using enum Operation;
-    static const std::unordered_map<std::string_view, Operation> arithmetic{
-        {"add", Add}, {"subtract", Subtract}, {"multiply", Multiply}, {"floor_divide", Divide}};
-    constexpr std::size_t longest = 16;
-    const std::size_t count = smallCount(type).value_or(0);
-    if (count == 0 || count > longest || type.shape->size() > 1 || type.dtype == DType::Bool) {
-        return std::nullopt;
+    const Fact factor = constantOf(call.number("scale"), dtype);
+    const Fact bias = constantOf(call.number("bias"), dtype);
+    if (call.flag("bias_after_scale")) {
+        return {KnownValues::Scale, {factOf(call.in()), factor, bias}};
     }
-    const auto is = [op](auto... names) { return ((op == names) || ...); };
-    const auto operand = [&](std::string_view name) { return elementsFrom(call.numbers(name), type.dtype); };
-    if (is("shape", "shape64", "numel")) {
-        return evaluate(is("numel") ? Product : Copy, {sizesOf(*first.type.shape)}, type);
+    Fact sum{.type = factOf(call.in()).type};
+    evaluate({KnownValues::Add, {factOf(call.in()), bias}}, {&sum, 1});
+    return {KnownValues::Multiply, {sum, factor}};
+}
+
+Formula arithmeticFormula(KnownValues operation, const Call& call, bool isOfPaddle2)
+{
+    Formula formula{operation, {factOf(call.in())}};
+    if (!call.has("y")) {
+        formula.operands.push_back(constantOf(call.number("y"), call.in().dtype));
+        return formula;
     }
-    if (is("full", "full_int_array", "full_with_tensor", "full_batch_size_like", "assign_value")) {
-        return evaluate(Copy, {operand(call.knows("values") ? "values" : "value")}, type);
+    formula.operands.push_back(factOf(call.in("y")));
+    const auto [xDims, yDims] = alignedDims(call);
+    formula.operands[0].type.shape = shapeOf(xDims);
+    formula.operands[1].type.shape = shapeOf(yDims);
+    // Paddle 2 rounds towards zero. Paddle 3 rounds down, in the legacy programs that it writes too.
+    if (operation == KnownValues::FloorDivide && call.semantics() == Semantics::Paddle2 &&
+        std::ranges::any_of(formula.operands, holdsNegative)) {
+        formula.operation = isOfPaddle2 && !isFloating(call.in().dtype) ? KnownValues::Divide : KnownValues::None;
     }
-    if (is("cast", "reshape", "squeeze", "unsqueeze", "concat", "stack")) {
-        return evaluate(is("concat", "stack") ? Join : Copy, {operand("x")}, type);
+    return formula;
+}
+
+/// `first` is the first operand with its symbols, which the call lacks.
+Formula formulaOf(KnownValues operation, const Call& call, const Fact& first, DType dtype, bool isOfPaddle2)
+{
+    using enum KnownValues;
+    const auto operand = [&](std::string_view name) { return factOf(call.in(name)); };
+    switch (operation) {
+    case Sizes:
+    case Count:
+        return {operation, {first}};
+    case Literal:
+        return {Literal, {listOf(elementsFrom(call.numbers(call.knows("values") ? "values" : "value"), dtype))}};
+    case Range:
+        return {Range, {operand("start"), operand("step")}};
+    case Join:
+        return {Join, collect(call.list(), [](const Tensor& part) { return factOf(part); }), call.integer("axis")};
+    case Split:
+        return {Split, {operand("x")}, call.integer("axis")};
+    case Slice: {
+        const Slicing slicing = slicingOf(call);
+        return {Slice, {operand("x")}, 0, {}, slicing.starts, slicing.steps, slicing.counts};
     }
-    if (is("slice", "strided_slice", "gather", "index_select")) {
-        return call.in().rank() == 1 ? evaluate(Pick, {operand("x"), positionsOf(call)}, type) : std::nullopt;
+    case Transpose:
+        return {Transpose, {operand("x")}, 0, call.integers("perm")};
+    case Gather:
+        // Paddle 2 does not count positions from the end.
+        return call.semantics() == Semantics::Paddle2 && holdsNegative(operand("index"))
+                   ? Formula()
+                   : Formula{Gather, {operand("x"), operand("index")}, call.integer("axis")};
+    case Select:
+        return {Select, {operand("condition"), operand("x"), operand("y")}};
+    case Scale:
+        return scaleFormula(call, dtype);
+    default:
+        return operation >= Add ? arithmeticFormula(operation, call, isOfPaddle2) : Formula{operation, {operand("x")}};
     }
-    if (isFloating(type.dtype) || !(is("scale") || arithmetic.contains(op))) {
-        return std::nullopt;
+}
+
+/// Gives the first result its elements, which is the list of all parts if the op splits its operand.
+void followElements(KnownValues operation, Call& call, const Fact& first, bool isOfPaddle2)
+{
+    const bool splits = operation == KnownValues::Split;
+    std::vector<Tensor> outlines = splits ? call.outlines() : std::vector{call.outline()};
+    auto results = collect(outlines, [](const Tensor& outline) { return factOf(outline); });
+    if (results.empty() || !smallCount(results.front().type)) {
+        return;
     }
-    return is("scale") ? scaledElements(call, operand("x"), type)
-                       : evaluate(arithmetic.at(op), {operand("x"), operand("y")}, type);
+    std::ignore = unlessRefused(
+        [&] { evaluate(formulaOf(operation, call, first, outlines.front().dtype, isOfPaddle2), results); });
+    for (std::size_t i = 0; i < results.size(); ++i) {
+        outlines[i] = datumOf(results[i]).tensor;
+    }
+    call.give(splits ? Datum(std::move(outlines)) : Datum(std::move(outlines.front())));
+}
+
+/// Refuses the element types for which Paddle has no kernel, as far as that holds for whole categories of ops.
+void checkRetypedOperands(const Program& program, const Binding& binding, const RuleCall& asked)
+{
+    using enum Category;
+    const Category category = asked.op.definition->category;
+    const bool takesOnlyFloats =
+        category == Layer || category == Activation || category == Pooling || category == Normalisation;
+    for (const Binding::Operand& operand : binding.operands) {
+        // The items of a list of sizes are converted one by one.
+        const bool mustAgree = takesOnlyFloats || operand.name == "x";
+        for (const Binding::Source& source : std::span(binding.sources).subspan(operand.first, operand.count)) {
+            const ValueId first = binding.sources[takesOnlyFloats ? 0 : operand.first].value;
+            if (!source.value || !first) {
+                continue;
+            }
+            const DType dtype = asked.facts[source.value].type.dtype;
+            const DType was = program.typeOf(source.value).dtype;
+            require(!takesOnlyFloats || isFloating(dtype) == isFloating(was), "its input '{}' cannot be {}",
+                    operand.name, nameOf(dtype));
+            require(!mustAgree || was != program.typeOf(first).dtype || dtype == asked.facts[first].type.dtype,
+                    "its inputs {} and {} differ in type", nameOf(asked.facts[first].type.dtype), nameOf(dtype));
+        }
+    }
+}
+
+/// Gives what holds of the operand that an op such as `select_input` hands on.
+Fact selected(const Call& call, std::span<const Fact* const> operands)
+{
+    const std::span<const Fact* const> choices = operands.last(call.data("x").size());
+    if (const auto mask = call.has("mask") ? operands.front()->numbers() : std::nullopt;
+        mask && mask->size() == 1 && mask->front() >= 0 && mask->front() < static_cast<double>(choices.size())) {
+        return *choices[static_cast<std::size_t>(mask->front())];
+    }
+    Fact result = *choices.front();
+    for (const Fact* choice : choices) {
+        result = eitherOf(result, *choice);
+    }
+    return result;
 }
 
 /// Finds the open size that an element-wise op passes on along an axis. It is the one that all operands have, apart
@@ -184,24 +262,37 @@ public:
             operands.push_back(source.value ? &asked.facts[source.value] : &unknown);
             arguments.push_back(datumOf(*operands.back()));
         }
+        if (asked.hasRetypedOperand) {
+            checkRetypedOperands(m_program, binding, asked);
+        }
         Call call(binding, std::move(arguments));
         definition.shapeRule(call);
         asked.multiplyAdds = isRecurrent ? -1 : call.multiplyAdds;
+        if (definition.has(Trait::Selects) && call.has("x") && !binding.destinations.empty()) {
+            asked.results[binding.destinations.front().output] = selected(call, operands);
+            return;
+        }
+        const Fact& first = operands.empty() ? unknown : *operands.front();
+        if (definition.knownValues != KnownValues::None) {
+            followElements(definition.knownValues, call, first, !m_program.version.starts_with('3'));
+        }
 
         for (std::size_t i = 0; i < binding.destinations.size(); ++i) {
-            Fact& result = asked.results[binding.destinations[i].output] = factOf(call.takeResult(i));
-            if (op == "select_input" && call.has("x")) {
-                result = *operands.back();
-                for (const Fact* arm : std::span(operands).last(call.data("x").size())) {
-                    result = eitherOf(result, *arm);
-                }
-            } else if (binding.destinations[i].result == 0 && result.type.shape) {
+            const std::size_t output = binding.destinations[i].output;
+            Fact& result = asked.results[output] = factOf(call.takeResult(i));
+            if (binding.destinations[i].result == 0 && result.type.shape) {
                 carrySymbols(definition, operands, *result.type.shape);
-                const Fact& first = operands.empty() ? unknown : *operands.front();
-                const auto known = unlessRefused([&] { return knownValuesOf(op, call, first, result.type); });
-                result.elements = known && *known ? *known : result.elements;
+                dropDoubts(asked.op, binding, asked.op.outputs[output], result);
             }
         }
+    }
+
+    std::optional<Fact> stored(const Variable& variable) const override
+    {
+        if (!variable.isWeight || !variable.elements) {
+            return std::nullopt;
+        }
+        return Fact{.type = variable.type, .elements = elementsFrom(*variable.elements, variable.type.dtype)};
     }
 
     /// Paddle records one shape for a name, which in a loop or a branch may be that of one write alone. It has no
@@ -224,6 +315,21 @@ public:
     }
 
 private:
+    /// Forgets what the rule has concluded from less than a run goes by.
+    void dropDoubts(const Op& op, const Binding& binding, const Output& output, Fact& result) const
+    {
+        // Paddle 3 records the types that it computes in, so another one shows a promotion that the rule lacks.
+        if (op.semantics == Semantics::Paddle3 && result.elements && output.variable &&
+            result.type.dtype != m_program.variables[output.variable].type.dtype) {
+            result.elements.reset();
+        }
+        // A batch of sequences counts the sequences, which the rows do not tell.
+        if (op.definition->pir == "full_batch_size_like" && !binding.sources.empty() &&
+            m_program.variables[binding.sources.front().variable].type.lodLevel > 0) {
+            result = {.type = {.dtype = result.type.dtype, .shape = onlyRank(result.type.shape)}};
+        }
+    }
+
     const Program& m_program;
 };
 

@@ -1,125 +1,263 @@
 #include "core/analysis/shapes/known_values.h"
 
+#include "core/analysis/shapes/arithmetic.h"
+#include "core/base/collect.h"
+#include "core/tensor/refusal.h"
+
 #include <algorithm>
-#include <cmath>
-#include <numeric>
 
 namespace shears {
 namespace {
 
-std::optional<std::int64_t> ofIntegers(Operation operation, std::int64_t x, std::int64_t y)
+/// A small tensor with an entry for each element, known or not.
+struct Small {
+    explicit Small(const Fact& fact) : dims(*fact.dims()), elements(fact.elements.value_or(Elements()))
+    {
+        elements.resize(*smallCount(fact.type));
+    }
+
+    Element at(std::int64_t position) const
+    {
+        return position >= 0 && position < std::ssize(elements) ? elements[static_cast<std::size_t>(position)]
+                                                                : Element();
+    }
+
+    void appendTo(Elements& result, std::int64_t first, std::int64_t count) const
+    {
+        for (std::int64_t i = 0; i < count; ++i) {
+            result.push_back(at(first + i));
+        }
+    }
+
+    Dims dims;
+    Elements elements;
+};
+
+/// Fills a box in the usual order. `source` tells for a place along an axis of the box how far into `x` it lies.
+template <typename Source>
+Elements picked(const Small& x, const Dims& box, const Source& source)
 {
-    using enum Operation;
-    // Frameworks, and versions of Paddle, round a negative quotient differently.
-    const bool divides = x >= 0 && y > 0;
-    switch (operation) {
-    case Add:
-        return x + y;
-    case Subtract:
-        return x - y;
-    case Multiply:
-        return x * y;
-    case Divide:
-        return divides ? std::optional(x / y) : std::nullopt;
-    case Remainder:
-        return divides ? std::optional(x % y) : std::nullopt;
-    case Max:
-        return std::max(x, y);
-    case Min:
-        return std::min(x, y);
-    case And:
-        return x & y;
-    case Or:
-        return x | y;
-    default:
-        return operation == Equal ? x == y : (operation == Less ? x < y : x > y);
+    Dims positions{0};
+    for (std::size_t axis = 0; axis < box.size(); ++axis) {
+        for (const std::int64_t start : std::exchange(positions, {})) {
+            for (std::int64_t place = 0; place < box[axis]; ++place) {
+                positions.push_back(start + source(axis, place));
+            }
+        }
+    }
+    return collect(positions, [&](std::int64_t position) { return x.at(position); });
+}
+
+/// Serves for broadcasting too, which repeats the axes of size 1.
+Elements repeated(const Small& x, const Dims& result)
+{
+    const Dims dims = padded(x.dims, result.size());
+    if (dims.size() != result.size() || x.elements.empty()) {
+        return Elements(static_cast<std::size_t>(product(result)));
+    }
+    const Dims strides = stridesOf(dims);
+    return picked(x, result, [&](std::size_t axis, std::int64_t place) { return place % dims[axis] * strides[axis]; });
+}
+
+Elements sliced(const Small& x, const Formula& formula)
+{
+    const Dims strides = stridesOf(x.dims);
+    if (formula.counts.size() != x.dims.size() || !isKnown(formula.counts)) {
+        return {};
+    }
+    return picked(x, formula.counts, [&](std::size_t axis, std::int64_t place) {
+        return (formula.starts[axis] + place * formula.steps[axis]) * strides[axis];
+    });
+}
+
+Elements transposed(const Small& x, const Dims& order, const Dims& result)
+{
+    const Dims strides = stridesOf(x.dims);
+    if (order.size() != x.dims.size() || result.size() != x.dims.size()) {
+        return {};
+    }
+    return picked(x, result, [&](std::size_t axis, std::int64_t place) {
+        return place * strides[axisIn(order[axis], strides.size())];
+    });
+}
+
+Elements gathered(const Small& x, const Small& indices, std::int64_t axis)
+{
+    const Dims dims = padded(x.dims, 1);
+    const AroundAxis around(dims, axisIn(axis, dims.size()));
+    Elements result;
+    for (std::int64_t outer = 0; outer < around.outer; ++outer) {
+        for (const Element& index : indices.elements) {
+            if (!index.integer || *index.integer < -around.size || *index.integer >= around.size) {
+                result.resize(result.size() + static_cast<std::size_t>(around.inner));
+                continue;
+            }
+            const std::int64_t place = *index.integer < 0 ? *index.integer + around.size : *index.integer;
+            x.appendTo(result, (outer * around.size + place) * around.inner, around.inner);
+        }
+    }
+    return result;
+}
+
+/// Whether the parts have the axis themselves or are stacked along it, each gives a run to each row of the result.
+Elements joined(const std::vector<Small>& parts, const Dims& result, std::int64_t axis)
+{
+    const std::int64_t rows = product(result, 0, axisIn(axis, result.size()));
+    Elements elements;
+    for (std::int64_t row = 0; row < rows; ++row) {
+        for (const Small& part : parts) {
+            const std::int64_t run = std::ssize(part.elements) / rows;
+            part.appendTo(elements, row * run, run);
+        }
+    }
+    return elements;
+}
+
+void splitInto(std::span<Fact> parts, const Small& x, std::int64_t axis)
+{
+    const std::int64_t rows = product(x.dims, 0, axisIn(axis, x.dims.size()));
+    std::int64_t first = 0;
+    for (Fact& part : parts) {
+        const std::int64_t run = std::ssize(Small(part).elements) / std::max<std::int64_t>(rows, 1);
+        part.elements.emplace();
+        for (std::int64_t row = 0; row < rows; ++row) {
+            x.appendTo(*part.elements, row * (std::ssize(x.elements) / rows) + first, run);
+        }
+        first += run;
     }
 }
 
-Element combined(Operation operation, const Element& x, const Element& y)
+/// Floats are left alone, since their sum depends on the order in which a runtime adds them.
+Element reduced(KnownValues operation, const Elements& elements)
 {
-    using enum Operation;
-    if (x.integer && y.integer) {
-        const bool isSafe = isPlausible(*x.integer) && isPlausible(*y.integer);
-        return {isSafe ? ofIntegers(operation, *x.integer, *y.integer) : std::nullopt};
+    using enum KnownValues;
+    const KnownValues step = operation == Sum       ? Add
+                             : operation == Product ? Multiply
+                             : operation == Largest ? Max
+                                                    : Min;
+    if (elements.empty()) {
+        return step == Multiply ? Element{1} : Element();
     }
-    // A symbol is a size, and no size is negative.
-    if (operation == Equal && !x.symbol.empty() && y.integer && *y.integer < 0) {
-        return {0};
+    Element result = elements.front();
+    for (const Element& next : std::span(elements).subspan(1)) {
+        const bool mayRound = (step == Add || step == Multiply) && next.real && elements.size() > 2;
+        result = mayRound ? Element() : binary(step, result, next);
     }
-    if (((operation == Multiply || operation == Divide) && y.integer == 1) ||
-        ((operation == Add || operation == Subtract) && y.integer == 0)) {
-        return x;
-    }
-    return (operation == Multiply && x.integer == 1) || (operation == Add && x.integer == 0) ? y : Element();
+    return result;
 }
 
-Element castTo(DType dtype, const Element& element)
+/// Runtimes add the step again and again, or multiply it, which comes to the same only for whole numbers.
+Elements counting(const Element& start, const Element& step, std::int64_t count)
 {
-    if (!element.isKnown() || (dtype == DType::Int64 && element.integer)) {
-        return isIndex(dtype) ? element : Element();
+    const auto isWhole = [](const Element& element) {
+        return element.isKnown() && std::abs(element.number()) < 1e5 &&
+               binary(KnownValues::Equal, element, castTo(DType::Int64, element)).integer == 1;
+    };
+    Elements elements;
+    for (std::int64_t i = 0; isWhole(start) && isWhole(step) && i < count; ++i) {
+        elements.push_back({.real = start.number() + static_cast<double>(i) * step.number()});
     }
-    const double number = element.number();
-    if (dtype == DType::Bool) {
-        return {number != 0 ? 1 : 0};
-    }
-    if (dtype == DType::Float32 && std::abs(number) <= std::numeric_limits<float>::max()) {
-        return {.real = static_cast<float>(number)};
-    }
-    if (dtype == DType::Float64) {
-        return {.real = number};
-    }
-    return isIndex(dtype) && std::abs(number) < 0x1p31 ? Element{static_cast<std::int64_t>(number)} : Element();
+    return elements;
 }
 
-Element elementAt(Operation operation, const std::vector<Elements>& operands, std::size_t position, std::size_t count)
+Element elementAt(KnownValues operation, const std::vector<Elements>& operands, std::size_t position, DType dtype)
 {
     const auto of = [&](std::size_t operand) {
-        const std::size_t size = operand < operands.size() ? operands[operand].size() : 0;
-        return size == 1 || size == count ? operands[operand][position % size] : Element();
+        return operand < operands.size() ? operands[operand][position] : Element();
     };
-    switch (operation) {
-    case Operation::Copy:
-        return of(0);
-    case Operation::Pick:
-        return of(1).integer && !operands[0].empty() ? operands[0][axisIn(*of(1).integer, operands[0].size())]
-                                                     : Element();
-    case Operation::Select:
+    if (operation == KnownValues::Select) {
         return of(0).integer ? of(*of(0).integer != 0 ? 1 : 2) : Element();
+    }
+    if (operation == KnownValues::Scale) {
+        return scaled(dtype, of(0), of(1), of(2));
+    }
+    if (operation < KnownValues::Add) {
+        return unary(operation, of(0));
+    }
+    Element result = of(0);
+    for (std::size_t operand = 1; operand < operands.size(); ++operand) {
+        result = castTo(dtype, binary(operation, result, of(operand)));
+    }
+    return result;
+}
+
+Elements elementwise(KnownValues operation, const std::vector<Small>& operands, const Dims& dims, DType dtype)
+{
+    const auto broadcasts = collect(operands, [&](const Small& operand) { return repeated(operand, dims); });
+    Elements elements(static_cast<std::size_t>(product(dims)));
+    for (std::size_t position = 0; position < elements.size(); ++position) {
+        elements[position] = elementAt(operation, broadcasts, position, dtype);
+    }
+    return elements;
+}
+
+Elements elementsOf(const Formula& formula, const Small& result, DType dtype)
+{
+    using enum KnownValues;
+    if (formula.operation == Sizes || formula.operation == Count) {
+        const std::optional<Shape>& shape = formula.operands.front().type.shape;
+        const Elements sizes = collect(shape.value_or(Shape()), Element::of);
+        return formula.operation == Sizes || !shape ? sizes : Elements{reduced(Product, sizes)};
+    }
+    const auto operands = collect(formula.operands, [](const Fact& operand) { return Small(operand); });
+    const Small& x = operands.front();
+    switch (formula.operation) {
+    case Literal:
+        return x.elements.size() == 1 ? Elements(result.elements.size(), x.elements.front()) : x.elements;
+    case Range:
+        return counting(x.at(0), operands.back().at(0), std::ssize(result.elements));
+    case Copy:
+        return x.elements;
+    case Repeat:
+        return repeated(x, result.dims);
+    case Join:
+        return joined(operands, result.dims, formula.axis);
+    case Slice:
+        return sliced(x, formula);
+    case Transpose:
+        return transposed(x, formula.order, result.dims);
+    case Gather:
+        return gathered(x, operands.back(), formula.axis);
+    case Sum:
+    case Product:
+    case Largest:
+    case Smallest:
+        return {reduced(formula.operation, x.elements)};
     default:
-        return operands.size() == 2 ? combined(operation, of(0), of(1)) : Element();
+        return elementwise(formula.operation, operands, result.dims, dtype);
     }
 }
 
 } // namespace
 
-std::optional<Elements> evaluate(Operation operation, const std::vector<Elements>& operands, const Type& result)
+void evaluate(const Formula& formula, std::span<Fact> results)
 {
-    const std::optional<std::size_t> count = smallCount(result);
-    Elements elements;
-    if (operation == Operation::Join) {
-        for (const Elements& operand : operands) {
-            elements.insert(elements.end(), operand.begin(), operand.end());
-        }
-    } else if (operation == Operation::Product) {
-        const auto times = [](const Element& x, const Element& y) { return combined(Operation::Multiply, x, y); };
-        elements = {std::accumulate(operands.front().begin(), operands.front().end(), Element{1}, times)};
-    } else {
-        for (std::size_t position = 0; position < count; ++position) {
-            elements.push_back(elementAt(operation, operands, position, *count));
-        }
+    const auto hasFewElements = [](const Fact& fact) { return smallCount(fact.type).has_value(); };
+    const bool measures = formula.operation == KnownValues::Sizes || formula.operation == KnownValues::Count;
+    results = formula.operation == KnownValues::Split || results.empty() ? results : results.first(1);
+    if (formula.operation == KnownValues::None || formula.operands.empty() || results.empty() ||
+        !std::ranges::all_of(results, hasFewElements) ||
+        (!measures && !std::ranges::all_of(formula.operands, hasFewElements))) {
+        return;
     }
-    for (Element& element : elements) {
-        element = castTo(result.dtype, element);
-    }
-    return elements.size() == count ? std::optional(std::move(elements)) : std::nullopt;
+    // An axis that is out of range leaves the elements unknown.
+    std::ignore = unlessRefused([&] {
+        if (formula.operation == KnownValues::Split) {
+            splitInto(results, Small(formula.operands.front()), formula.axis);
+            return;
+        }
+        Fact& result = results.front();
+        const Small outline(result);
+        const Elements elements = elementsOf(formula, outline, result.type.dtype);
+        if (elements.size() == outline.elements.size()) {
+            result.elements = collect(elements, [&](const Element& one) { return castTo(result.type.dtype, one); });
+        }
+    });
 }
 
-Elements sizesOf(const Shape& shape)
+Fact listOf(Elements elements)
 {
-    Elements sizes(shape.size());
-    std::ranges::transform(shape, sizes.begin(), Element::of);
-    return sizes;
+    return {.type = {.shape = Shape{{std::ssize(elements)}}}, .elements = std::move(elements)};
 }
 
 } // namespace shears

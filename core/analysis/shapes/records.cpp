@@ -26,15 +26,17 @@ Fact withRecord(const Fact& fact, const std::optional<Shape>& recorded)
 std::size_t recordTypes(Program& program, const Shapes& shapes, Recording recording)
 {
     Table<VariableId, std::optional<Fact>> common(program.variables.size());
+    Table<VariableId, bool> isInput(program.variables.size(), false);
     for (const ValueId id : program.values.ids()) {
         const Variable& variable = program.variableOf(id);
         if (program.values[id].origin == Origin::Unset || variable.type.kind != TypeKind::Tensor || variable.isWeight ||
-            shapes.facts[id].contents) {
+            shapes.facts[id].contents || isInput[program.values[id].variable]) {
             continue;
         }
+        isInput[program.values[id].variable] = program.values[id].origin == Origin::Input;
         const Fact own = withRecord(shapes.facts[id], variable.type.shape);
         std::optional<Fact>& shared = common[program.values[id].variable];
-        const bool isRewritten = shared.has_value();
+        const bool isRewritten = shared && program.values[id].origin != Origin::Input;
         shared = isRewritten ? eitherOf(*shared, own) : own;
         if (isRewritten && !shared->type.shape) {
             shared->type.shape = onlyRank(variable.type.shape);
@@ -52,6 +54,41 @@ std::size_t recordTypes(Program& program, const Shapes& shapes, Recording record
             changed += type.shape ? 1 : 0;
             type.shape = now->type.shape;
         }
+    }
+    return changed;
+}
+
+std::size_t dropRefutedSizes(Program& program, const std::stop_token& stop)
+{
+    // The usual backbones can take these sizes, and no exporter is likely to have recorded them.
+    constexpr std::int64_t oddBatch = 7;
+    constexpr std::int64_t oddSide = 736;
+    ShapeQuery trial{.derivedOnly = true, .stop = stop};
+    for (const Endpoint& input : program.inputs) {
+        std::optional<Shape> shape = program.typeOf(input.value).shape;
+        for (std::size_t axis = 0; shape && axis < shape->size(); ++axis) {
+            Dimension& dimension = (*shape)[axis];
+            dimension = isKnown(dimension.size) ? dimension : Dimension{axis == 0 ? oddBatch : oddSide};
+        }
+        trial.given.emplace(input.value, std::move(shape));
+    }
+    const Shapes shapes = inferShapes(program, trial);
+    Table<VariableId, bool> isPremise(program.variables.size(), false);
+    std::size_t changed = 0;
+    for (const ValueId id : program.values.ids()) {
+        const Value& value = program.values[id];
+        isPremise[value.variable] = isPremise[value.variable] || value.origin == Origin::Input;
+        Variable& variable = program.variables[value.variable];
+        const std::optional<Dims> dims = shapes.facts[id].dims();
+        if (isPremise[value.variable] || variable.isWeight || !dims || !variable.type.shape ||
+            variable.type.shape->size() != dims->size() || mayBeEqual(*dims, dimsOf(*variable.type.shape))) {
+            continue;
+        }
+        for (std::size_t axis = 0; axis < dims->size(); ++axis) {
+            Dimension& recorded = (*variable.type.shape)[axis];
+            recorded = mayBeEqual({recorded.size}, {(*dims)[axis]}) ? recorded : Dimension();
+        }
+        ++changed;
     }
     return changed;
 }

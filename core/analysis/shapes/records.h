@@ -14,8 +14,12 @@ enum class Recording : std::uint8_t {
 };
 
 /// Writes inferred types into the program's variables, and returns how many recorded shapes changed. A variable that is
-/// written several times records what all its values have in common.
+/// written several times records what all its values have in common, unless it is an input, whose type it then keeps.
 std::size_t recordTypes(Program& program, const Shapes& shapes, Recording recording);
+
+/// Opens the recorded sizes that some inputs of the declared shapes would contradict, such as a batch of 1 after an
+/// input that takes any. Returns how many variables had one.
+std::size_t dropRefutedSizes(Program& program, const std::stop_token& stop);
 
 /// Brings the records up to date with the inputs' types. `formerTypes` has, for each input, the type that the records
 /// were made for. If those still hold, it infers nothing.

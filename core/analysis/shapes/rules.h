@@ -18,6 +18,8 @@ struct RuleCall {
     bool hasRule = true;
     /// A rule that needs more than is known of an operand refuses too, but that is no conflict.
     bool knowsOperands = true;
+    /// An edit has changed the element type of an operand, so the file no longer vouches for it.
+    bool hasRetypedOperand = false;
 };
 
 /// All that inference needs to know of a format. An object serves one program for one inference. Its methods throw a

@@ -4,6 +4,7 @@
 #include "core/program/format.h"
 #include "core/program/limits.h"
 #include "core/program/step_block.h"
+#include "core/program/value_numbering.h"
 #include "core/tensor/refusal.h"
 
 #include <algorithm>
@@ -45,14 +46,29 @@ Staleness stalenessOf(const std::optional<Shape>& shape, const std::optional<Sha
     return shape->size() == recorded->size() ? Staleness::Sizes : Staleness::Rank;
 }
 
+bool isRetyped(const Fact& fact, const Type& recorded)
+{
+    return fact.staleness >= Staleness::ElementType && fact.type.dtype != recorded.dtype;
+}
+
+/// A threshold or a rate leaves the sizes alone, but any other attribute might not.
+bool mayChangeSizes(const Attribute& attribute)
+{
+    const auto isReal = [](const Scalar& item) {
+        return std::holds_alternative<float>(item) || std::holds_alternative<double>(item);
+    };
+    return attribute.isList || !std::ranges::all_of(attribute.items, isReal) || attribute.name.starts_with("scale");
+}
+
 /// Tells how stale the result of an op is whose attributes were changed. Known elements make it stale in any case,
-/// because they may be the sizes of other values.
-Staleness stalenessAfterChange(const Fact& fact, const Type& recorded)
+/// because they may be the sizes of other values, and so do sizes that no rule confirms.
+Staleness stalenessAfterChange(const Op& op, const Fact& fact, const Type& recorded)
 {
     const Type& type = fact.type;
-    const bool isRetyped = type.dtype != DType::Unknown && type.dtype != recorded.dtype;
-    return std::max({stalenessOf(type.shape, recorded.shape), isRetyped ? Staleness::ElementType : Staleness::None,
-                     fact.elements ? Staleness::Sizes : Staleness::None});
+    const bool hasOtherType = type.dtype != DType::Unknown && type.dtype != recorded.dtype;
+    const bool isInDoubt = fact.elements || (!type.shape && std::ranges::any_of(op.changes, mayChangeSizes));
+    return std::max({stalenessOf(type.shape, recorded.shape), hasOtherType ? Staleness::ElementType : Staleness::None,
+                     isInDoubt ? Staleness::Sizes : Staleness::None});
 }
 
 /// Makes a fact as stale, and as much a matter of record, as another that it follows from.
@@ -75,6 +91,7 @@ public:
                    Table<OpId, double>(program.ops.size(), 0),
                    Table<OpId, bool>(program.ops.size(), true),
                    {},
+                   {},
                    shared.symbols}
     {
     }
@@ -92,7 +109,7 @@ public:
     }
 
 private:
-    void runBlock(BlockId id, const std::vector<Fact>& arguments, bool isSureToRun)
+    void runBlock(BlockId id, const std::vector<Fact>& arguments, bool mayRun)
     {
         const Block& block = m_program.blocks[id];
         for (std::size_t i = 0; i < arguments.size(); ++i) {
@@ -102,13 +119,13 @@ private:
         for (const OpId op : block.ops) {
             if ((id != topBlock || m_query.isWanted.empty() || m_query.isWanted[op]) &&
                 !m_query.stop.stop_requested()) {
-                visit(op, isSureToRun);
+                visit(op, mayRun);
             }
         }
         --m_shared.depth;
     }
 
-    void visit(OpId id, bool isSureToRun)
+    void visit(OpId id, bool mayRun)
     {
         const Op& op = m_program.ops[id];
         if (op.kind == OpKind::Fetch && !op.outputs.empty() && writes(id, op.outputs.front())) {
@@ -119,17 +136,23 @@ private:
         }
         --m_shared.visitsLeft;
         RuleCall call{id, op, m_shapes.facts, std::vector<Fact>(op.outputs.size())};
+        call.hasRetypedOperand = std::ranges::any_of(op.inputs, [this](const Input& input) {
+            return input.value && isRetyped(m_shapes.facts[input.value], m_program.typeOf(input.value));
+        });
         const Status applied = unlessRefused([&] {
             if (const auto callee = m_rules.callee(call)) {
                 runFunction(call, *callee);
             } else if (!op.blocks.empty()) {
-                runOwner(call, isSureToRun);
+                runOwner(call, mayRun);
             } else {
                 m_rules.apply(call);
             }
         });
         if (!applied) {
-            m_shapes.failures.try_emplace(id, RuleFailure{applied.error().message, isSureToRun && call.knowsOperands});
+            // In a loop, an arm that the first iteration leaves out may run in a later one.
+            RuleFailure failure{applied.error().message, call.knowsOperands, mayRun};
+            RuleFailure& first = m_shapes.failures.try_emplace(id, failure).first->second;
+            first = !first.mayRun && mayRun ? std::move(failure) : first;
         }
         m_shapes.multiplyAdds[id] = call.multiplyAdds;
         m_shapes.hasRule[id] = call.hasRule;
@@ -140,7 +163,7 @@ private:
                 Fact& result = call.results[i];
                 inherit(result, cause);
                 if (!op.changes.empty()) {
-                    inherit(result, {.staleness = stalenessAfterChange(result, m_program.typeOf(value))});
+                    inherit(result, {.staleness = stalenessAfterChange(op, result, m_program.typeOf(value))});
                 }
                 settle(value, std::move(result));
             }
@@ -190,30 +213,35 @@ private:
         }
         call.multiplyAdds = totalMultiplyAdds(function, inside);
         for (const auto& [op, failure] : inside.failures) {
-            require(!failure.isConflict, "{}", failure.cause);
+            require(!failure.isConflict || !failure.mayRun, "{}", failure.cause);
         }
     }
 
-    void runOwner(RuleCall& call, bool isSureToRun)
+    void runOwner(RuleCall& call, bool mayRun)
     {
         const Op& op = call.op;
         if (op.control == Control::Whole || runsSteps(op)) {
-            runOpaque(call, isSureToRun && op.control == Control::Loop);
+            runOpaque(call, mayRun);
             return;
         }
-        const BlockId taken = takenBlock(op);
+        const std::optional<BlockId> taken = takenArm(call.id);
+        m_shapes.takenArms.erase(call.id);
+        if (taken) {
+            m_shapes.takenArms.emplace(call.id, *taken);
+        }
         for (const BlockId block : op.blocks) {
             if (op.control == Control::Loop) {
-                runLoop(call, block, isSureToRun);
+                runLoop(call, block, mayRun);
             } else {
                 runBlock(block, std::vector<Fact>(m_program.blocks[block].arguments.size()),
-                         isSureToRun && block == taken);
+                         mayRun && block == taken.value_or(block));
             }
         }
         for (std::size_t i = 0; i < op.outputs.size(); ++i) {
             Fact& result = call.results[i];
             if (taken) {
-                result = call.facts[m_program.ops[m_program.yieldOf(taken)].inputs[i].value];
+                const ValueId left = resultOfArm(m_program, call.id, i, *taken);
+                result = left && m_program.values[left].origin != Origin::Unset ? call.facts[left] : Fact();
             } else if (op.outputs[i].value) {
                 result = merged(op.outputs[i].value).value_or(Fact());
             }
@@ -227,12 +255,12 @@ private:
     }
 
     /// Nothing tells how such an owner hands values to and from its blocks, so any may follow from any other.
-    void runOpaque(RuleCall& call, bool isSureToRun)
+    void runOpaque(RuleCall& call, bool mayRun)
     {
         Fact cause = causeOf(call.op);
         for (const BlockId id : call.op.blocks) {
             if (const Block& block = m_program.blocks[id]; block.owner == call.id) {
-                runBlock(id, std::vector(block.arguments.size(), cause), isSureToRun);
+                runBlock(id, std::vector(block.arguments.size(), cause), mayRun);
                 for (const OpId op : block.ops) {
                     inherit(cause, causeOf(m_program.ops[op]));
                 }
@@ -241,24 +269,17 @@ private:
         std::ranges::fill(call.results, cause);
     }
 
-    /// Gives the arm of a two-way branch that a known condition chooses, and none for any other op.
-    BlockId takenBlock(const Op& op) const
+    /// Gives nothing unless the op is a branch whose condition is known.
+    std::optional<BlockId> takenArm(OpId op) const
     {
-        const ValueId condition = op.control == Control::Branch && !op.inputs.empty() ? op.inputs[0].value : ValueId();
+        const ValueId condition = conditionOfBranch(m_program, op);
         const auto numbers = condition ? m_shapes.facts[condition].numbers() : std::nullopt;
-        if (!numbers || numbers->size() != 1) {
-            return {};
-        }
-        const auto taken = std::ranges::find_if(op.blocks, [&](BlockId block) {
-            const OpId yield = m_program.yieldOf(block);
-            return m_program.blocks[block].label == (numbers->front() != 0 ? "then" : "else") && yield &&
-                   m_program.ops[yield].inputs.size() == op.outputs.size();
-        });
-        return taken == op.blocks.end() ? BlockId() : *taken;
+        return numbers && numbers->size() == 1 ? armFor(m_program, op, numbers->front() != 0)
+                                               : m_program.ops[op].takenArm;
     }
 
     /// What is known of a state only ever shrinks, so the iterations reach a fixed point.
-    void runLoop(RuleCall& call, BlockId block, bool isSureToRun)
+    void runLoop(RuleCall& call, BlockId block, bool mayRun)
     {
         constexpr int mostIterations = 16;
         const std::vector<ValueId>& arguments = m_program.blocks[block].arguments;
@@ -271,7 +292,7 @@ private:
             for (std::size_t i = 0; isLast && i < states.size(); ++i) {
                 states[i] = m_program.sources[arguments[i]].empty() ? states[i] : either(states[i], {});
             }
-            runBlock(block, states, isSureToRun);
+            runBlock(block, states, mayRun);
             isSteady = true;
             for (std::size_t i = 0; i < states.size() && !isLast; ++i) {
                 const std::optional<Fact> next = merged(arguments[i]);
@@ -326,6 +347,9 @@ private:
             fact.type.shape = given->second;
         } else if (origin == Origin::Weight) {
             fact = m_rules.stored(variable).value_or(Fact());
+            if (m_query.derivedOnly && !std::exchange(fact.isDerived, true)) {
+                fact.elements.reset();
+            }
         }
         // Each gather of a chain can double the rank.
         if (fact.type.shape && fact.type.shape->size() > mostAxes) {
@@ -334,7 +358,9 @@ private:
         if (!fact.contents && variable.type.kind == TypeKind::Tensor && fact.type.dtype == DType::Unknown) {
             fact.type.dtype = variable.type.dtype;
         }
-        if (!fact.contents && (isPremise || !m_query.derivedOnly) && fillInFromRecord(value, fact) && !isPremise) {
+        const bool isUnknown = given != m_query.given.end() && !given->second;
+        const bool believesRecord = !isUnknown && (isPremise || !m_query.derivedOnly);
+        if (!fact.contents && believesRecord && fillInFromRecord(value, fact) && !isPremise) {
             fact.isDerived = false;
         }
         if (fact.isStale() && m_rules.confirmsRecords(fact, variable.type)) {
@@ -416,6 +442,19 @@ Shapes inferShapes(const Program& program, const DataFlow& flow, const std::unor
         }
     }
     return inferShapes(program, query);
+}
+
+bool mayRun(const Program& program, const Shapes& shapes, OpId op)
+{
+    for (BlockId block = program.ops[op].block; program.blocks[block].owner;) {
+        const OpId owner = program.blocks[block].owner;
+        if (const auto taken = shapes.takenArms.find(owner);
+            taken != shapes.takenArms.end() && taken->second != block) {
+            return false;
+        }
+        block = program.ops[owner].block;
+    }
+    return true;
 }
 
 double totalMultiplyAdds(const Program& program, const Shapes& shapes)

@@ -12,8 +12,8 @@ namespace shears {
 
 struct ShapeQuery {
     /// The shapes that some values have instead of their own. Such a value counts as fed: nothing that the op before it
-    /// tells of it, not even its elements, reaches the ops after it.
-    std::unordered_map<ValueId, Shape> given;
+    /// tells of it, not even its elements or its rank, reaches the ops after it.
+    std::unordered_map<ValueId, std::optional<Shape>> given;
     /// Ignores the shapes that the file records, but for those of inputs and weights, so that every fact is derived.
     bool derivedOnly = false;
     /// Unless it is empty, only these ops of the top block are looked at, with their blocks.
@@ -25,8 +25,10 @@ struct ShapeQuery {
 struct RuleFailure {
     /// A clause, to follow the op's description.
     std::string cause;
-    /// False if too little is known of the operands, or if the op is in a branch, which may be there for other shapes.
+    /// False if too little is known of the operands.
     bool isConflict = true;
+    /// False if the op lies in an arm that these shapes never take.
+    bool mayRun = true;
 };
 
 /// What can be known of a program's values without running it.
@@ -36,6 +38,8 @@ struct Shapes {
     Table<OpId, double> multiplyAdds;
     Table<OpId, bool> hasRule;
     std::map<OpId, RuleFailure> failures;
+    /// For each branch whose condition is known, the block that it runs, if any.
+    std::map<OpId, BlockId> takenArms;
     /// The text of the symbols that were made up for open sizes, which the facts point into.
     std::shared_ptr<const std::deque<std::string>> symbols;
 };
@@ -46,6 +50,9 @@ Shapes inferShapes(const Program& program, const ShapeQuery& query = {});
 /// Infers with these sizes given. If some values are `wanted`, it looks only at the ops that they depend on.
 Shapes inferShapes(const Program& program, const DataFlow& flow, const std::unordered_map<ValueId, Dims>& given,
                    std::vector<ValueId> wanted = {}, const std::stop_token& stop = {});
+
+/// Tells whether an op lies outside all arms that these shapes never take.
+bool mayRun(const Program& program, const Shapes& shapes, OpId op);
 
 /// The work of one run of the program. It is negative if some depends on an open size, or on how often a block runs.
 double totalMultiplyAdds(const Program& program, const Shapes& shapes);

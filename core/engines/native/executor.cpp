@@ -245,7 +245,7 @@ private:
             if (!failure && op.blocks.empty()) {
                 failure = compute(scheduled, scope);
             } else if (!failure) {
-                failure = op.control == Control::Loop ? runLoop(op, scope) : runBranch(op, scope);
+                failure = op.control == Control::Loop ? runLoop(scheduled.op, scope) : runBranch(scheduled.op, scope);
             }
         } catch (const Refusal& refusal) {
             failure = failureOf(m_program, scheduled.op, refusal.cause);
@@ -281,6 +281,9 @@ private:
             if (const Failure& failure = arguments.emplace_back(scope[source.variable]).failure) {
                 return failure;
             }
+        }
+        if (const auto forced = m_options->forced.find(scheduled.op); forced != m_options->forced.end()) {
+            arguments.front() = Tensor::of({1}, std::vector<std::int32_t>{forced->second ? 1 : 0});
         }
         // Letting go of these first allows the kernel to reuse their memory.
         release(scheduled, scope);
@@ -343,28 +346,39 @@ private:
         }
     }
 
-    Failure runBranch(const Op& op, Scope& scope)
+    Failure runBranch(OpId id, Scope& scope)
     {
-        const Datum& condition = scope[conditionOf(op)];
-        if (condition.failure) {
-            return condition.failure;
+        const Op& op = m_program.ops[id];
+        std::optional<BlockId> arm = op.takenArm;
+        if (const auto forced = m_options->forced.find(id); !arm && forced != m_options->forced.end()) {
+            arm = armFor(m_program, id, forced->second);
         }
-        if (const std::size_t arm = isTrue(condition) ? 0 : 1; arm < op.blocks.size()) {
-            Scope inner(m_homes, op.blocks[arm], &scope);
-            runBlock(op.blocks[arm], inner);
-            std::vector<Datum> results = yielded(op.blocks[arm], inner);
+        if (!arm) {
+            const Datum& condition = scope[conditionOf(op)];
+            if (condition.failure) {
+                return condition.failure;
+            }
+            arm = armFor(m_program, id, isTrue(condition));
+        }
+        if (*arm) {
+            Scope inner(m_homes, *arm, &scope);
+            runBlock(*arm, inner);
+            std::vector<Datum> results = yielded(*arm, inner);
             handOn(results, op, scope);
         }
         return {};
     }
 
     /// With a yield, the condition and the state go round as a list. Without one, the body writes outer variables.
-    Failure runLoop(const Op& op, Scope& scope)
+    Failure runLoop(OpId id, Scope& scope)
     {
+        const Op& op = m_program.ops[id];
+        const bool isForced = m_options->forced.contains(id);
         const BlockId body = op.blocks.front();
         const bool yields = static_cast<bool>(m_program.yieldOf(body));
         std::vector<Datum> carried = yields ? read(op.inputs, scope) : std::vector{scope[conditionOf(op)]};
-        while (!carried.front().failure && isTrue(carried.front())) {
+        for (bool isFirst = true; !carried.front().failure && (isForced ? isFirst : isTrue(carried.front()));
+             isFirst = false) {
             reportProgress();
             if (++m_iterations > mostIterations) {
                 refuse("the loops of this run have turned {} times, which is the limit", withThousands(mostIterations));

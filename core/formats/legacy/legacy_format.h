@@ -16,6 +16,7 @@ public:
     std::string_view spell(const OpDefinition& definition) const override { return definition.legacy; }
     std::vector<Attribute> decodeAttributes(const Op& op) const override;
     std::optional<ItemType> itemTypeOf(const Op& op, std::string_view attribute) const override;
+    void followOperandTypes(Program& program, OpId op) const override;
 
     Status walkAsPaddle(const Program& program, const Request& request, std::span<const Pick> targets,
                         Plan& plan) const override;

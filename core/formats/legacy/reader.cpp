@@ -4,6 +4,7 @@
 #include "core/formats/legacy/types.h"
 #include "core/formats/oddities.h"
 #include "core/formats/op_facts.h"
+#include "core/formats/training_ops.h"
 #include "core/formats/wire.h"
 #include "core/program/names.h"
 #include "core/program/step_block.h"
@@ -54,6 +55,7 @@ public:
         std::ranges::copy(m_feeds | std::views::values, std::back_inserter(m_program.inputs));
         std::ranges::copy(m_fetches | std::views::values, std::back_inserter(m_program.outputs));
         SHEARS_TRY(numberValues(m_program));
+        markTrainingOps(m_program);
         warnOfBlocks();
         warnOfUndeclared();
         return std::move(m_program);

@@ -8,7 +8,7 @@ bool OnnxFormat::encodeConstant(Program& program, const Op& old, Op& constant, c
 {
     // Before this opset, a Constant holds only floating-point numbers.
     constexpr std::int64_t firstWithIntegers = 9;
-    if (old.domain != defaultDomain || old.version < firstWithIntegers || type.dtype == DType::Float32) {
+    if (old.domain != defaultDomain || (old.version < firstWithIntegers && !isFloating(type.dtype))) {
         return false;
     }
     proto::NodeProto node;
@@ -18,8 +18,10 @@ bool OnnxFormat::encodeConstant(Program& program, const Op& old, Op& constant, c
     value.set_name("value");
     value.set_type(proto::AttributeProto::TENSOR);
     *value.mutable_t() = emptyTensor(type);
-    const auto integers = collect(elements, [&](double element) { return Scalar(static_cast<std::int64_t>(element)); });
-    if (!unlessRefused([&] { setElements(*value.mutable_t(), integers); })) {
+    const auto items = collect(elements, [&](double element) {
+        return isFloating(type.dtype) ? Scalar(element) : Scalar(static_cast<std::int64_t>(element));
+    });
+    if (!unlessRefused([&] { setElements(*value.mutable_t(), items); })) {
         return false;
     }
     constant.type = "Constant";

@@ -5,6 +5,8 @@
 #include "core/formats/onnx/node_view.h"
 #include "core/ops/definition.h"
 
+#include <unordered_set>
+
 namespace shears::onnx {
 namespace {
 
@@ -40,9 +42,39 @@ Dimension sliceSequences(const Op& op, const NodeView& node, std::span<Fact> arg
     return iterations;
 }
 
+/// Lists the initializers that are only the defaults of inputs, which a run may replace. Some exporters list all their
+/// weights as inputs, as the first versions demanded, and mean nothing by it.
+std::unordered_set<std::string_view> defaultsOfInputs(const Program& program)
+{
+    constexpr std::uint64_t lastListingAll = 3;
+    std::unordered_set<std::string_view> inputs;
+    for (const wire::Field& input : fieldsOf(program.blocks[topBlock].source, proto::GraphProto::kInputFieldNumber)) {
+        inputs.insert(nameIn(input));
+    }
+    bool listsAll = true;
+    bool listsLarge = false;
+    for (const VariableId id : program.blocks[topBlock].variables) {
+        if (const Variable& variable = program.variables[id]; variable.isWeight) {
+            listsAll = listsAll && inputs.contains(nameIn(asField(variable.source)));
+            listsLarge = listsLarge || !smallCount(variable.type);
+        }
+    }
+    const bool isHabit = (listsAll && listsLarge) ||
+                         fieldOf(program.source, proto::ModelProto::kIrVersionFieldNumber).integer <= lastListingAll;
+    return isHabit ? std::unordered_set<std::string_view>() : inputs;
+}
+
 class NodeRules : public ShapeRules {
 public:
-    NodeRules(const Program& program, std::shared_ptr<Functions> functions, CallAttributes attributes = {})
+    explicit NodeRules(const Program& program)
+        : m_program(program),
+          m_functions(std::make_shared<Functions>(Functions{functionsOf(program.source)})),
+          m_defaults(defaultsOfInputs(program))
+    {
+    }
+
+    /// These are the rules for one call of a function.
+    NodeRules(const Program& program, std::shared_ptr<Functions> functions, CallAttributes attributes)
         : m_program(program), m_functions(std::move(functions)), m_attributes(std::move(attributes))
     {
     }
@@ -59,7 +91,10 @@ public:
         if (!applyOwnRule(node)) {
             applyLibraryRule(node);
         }
-        followElements(node);
+        followElements(node, call.op.definition->knownValues);
+        if (call.hasRetypedOperand) {
+            checkElementTypes(node);
+        }
         call.multiplyAdds = category == Category::Layer ? multiplyAddsOf(node) : call.multiplyAdds;
     }
 
@@ -146,7 +181,9 @@ public:
     {
         const wire::Field record = asField(variable.source);
         if (record.number == proto::GraphProto::kInitializerFieldNumber && smallCount(variable.type)) {
-            return factOf(parsed<proto::TensorProto>(record.bytes));
+            Fact fact = factOf(parsed<proto::TensorProto>(record.bytes));
+            fact.isDerived = !m_defaults.contains(nameIn(record));
+            return fact;
         }
         if (variable.isWeight || record.number == proto::NodeProto::kOutputFieldNumber) {
             return std::nullopt;
@@ -209,13 +246,14 @@ private:
     const Program& m_program;
     std::shared_ptr<Functions> m_functions;
     CallAttributes m_attributes;
+    std::unordered_set<std::string_view> m_defaults;
 };
 
 } // namespace
 
 std::unique_ptr<ShapeRules> OnnxFormat::shapeRules(const Program& program) const
 {
-    return std::make_unique<NodeRules>(program, std::make_shared<Functions>(Functions{functionsOf(program.source)}));
+    return std::make_unique<NodeRules>(program);
 }
 
 } // namespace shears::onnx

@@ -173,6 +173,28 @@ std::string clauseOf(std::string_view message)
 
 } // namespace
 
+void checkElementTypes(const NodeView& node)
+{
+    const proto::OpSchema* schema = schemaOf(node, node.opset);
+    std::map<std::string, DType> bound;
+    for (std::size_t i = 0; schema != nullptr && !schema->inputs().empty() && i < node.inputs.size(); ++i) {
+        const DType dtype = node.dtype(i);
+        if (node.in(i).contents || dtype == DType::Unknown) {
+            continue;
+        }
+        const auto& formal = schema->inputs()[std::min(i, schema->inputs().size() - 1)];
+        const DType other = bound.emplace(formal.GetTypeStr(), dtype).first->second;
+        require(other == dtype || !formal.GetIsHomogeneous(), "its inputs {} and {} differ in type", nameOf(other),
+                nameOf(dtype));
+        const bool isListed = std::ranges::any_of(formal.GetTypes(), [dtype](const auto& allowed) {
+            return factOf(proto::Utils::DataTypeUtils::ToTypeProto(allowed)).type.dtype == dtype;
+        });
+        // Later opsets add floating-point types to many ops.
+        require(isListed || (node.opset > newestLibraryOpset && dtype > DType::UInt64 && dtype != DType::Float32),
+                "its input '{}' cannot be {}", formal.GetName(), nameOf(dtype));
+    }
+}
+
 void applyLibraryRule(NodeView& node)
 {
     const proto::OpSchema* schema = schemaOf(node, node.opset);

@@ -1,24 +1,8 @@
 #include "core/formats/onnx/node_view.h"
 
-#include "core/base/collect.h"
 #include "core/formats/onnx/tensors.h"
 
 namespace shears::onnx {
-
-Elements elementsAlong(const Elements& all, const Shape& shape, std::int64_t first, const Dims& strides)
-{
-    Dims positions{first};
-    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-        for (const std::int64_t start : std::exchange(positions, {})) {
-            for (std::int64_t i = 0; i < shape[axis].size; ++i) {
-                positions.push_back(start + i * strides[axis]);
-            }
-        }
-    }
-    return collect(positions, [&](std::int64_t position) {
-        return position >= 0 && position < std::ssize(all) ? all[static_cast<std::size_t>(position)] : Element();
-    });
-}
 
 Fact factOf(const proto::TensorProto& tensor)
 {

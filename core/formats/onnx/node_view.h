@@ -2,6 +2,7 @@
 
 #include "core/analysis/shapes/facts.h"
 #include "core/formats/onnx/schema.h"
+#include "core/ops/definition.h"
 
 namespace shears::onnx {
 
@@ -11,9 +12,6 @@ Fact factOf(const proto::TensorProto& tensor);
 Fact factOf(const proto::TypeProto& type);
 /// The whole type of a sequence, a map or an optional value; null for a tensor.
 const proto::TypeProto* nestedType(const Fact& fact);
-
-/// The elements of a tensor of that shape, which lie `strides` apart among `all`, from `first` on.
-Elements elementsAlong(const Elements& all, const Shape& shape, std::int64_t first, const Dims& strides);
 
 /// One node as the rules of inference see it. A rule throws a Refusal if the operands do not fit.
 struct NodeView {
@@ -66,8 +64,10 @@ std::optional<std::vector<std::size_t>> axesOf(const std::optional<Dims>& listed
 /// Returns false if the library's rule is to be used instead.
 bool applyOwnRule(NodeView& node);
 void applyLibraryRule(NodeView& node);
+/// Refuses operands of element types that the op's signature does not allow.
+void checkElementTypes(const NodeView& node);
 /// Fills in the elements of a small result.
-void followElements(NodeView& node);
+void followElements(NodeView& node, KnownValues operation);
 
 /// The work of a convolution or a product, which is negative if a size is not known.
 double multiplyAddsOf(const NodeView& node);

@@ -41,6 +41,18 @@ void OnnxFormat::resolve(Op& op) const
     op.semantics = Semantics::Onnx;
 }
 
+void OnnxFormat::enterTestMode(Op& op) const
+{
+    // Before opset 7 an attribute chooses the mode. Later an operand does, or the number of results, or this one.
+    constexpr std::int64_t firstWithoutIsTest = 7;
+    if (op.version < firstWithoutIsTest) {
+        op.changes.push_back({.name = "is_test", .items = {std::int64_t{1}}});
+    } else if (findAttribute(decodeAttributes(op), "training_mode") != nullptr) {
+        std::erase_if(op.changes, [](const Attribute& change) { return change.name == "training_mode"; });
+        op.changes.push_back({.name = "training_mode", .items = {std::int64_t{0}}});
+    }
+}
+
 std::vector<ValueId> OnnxFormat::requiredResults(const Program& program, const Plan& plan, OpId op) const
 {
     // A loop or a branch must have a result.

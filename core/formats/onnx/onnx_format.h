@@ -17,6 +17,8 @@ public:
     std::vector<Attribute> decodeAttributes(const Op& op) const override;
     bool storesResult(const Op& op) const override { return op.type == "Constant"; }
     bool canBeEnd(const Type& /*type*/) const override { return true; }
+    bool checksUntakenArms() const override { return true; }
+    void enterTestMode(Op& op) const override;
 
     std::vector<ValueId> requiredResults(const Program& program, const Plan& plan, OpId op) const override;
     Status applyStatedType(const Pick& target, CutEnd& output) const override;

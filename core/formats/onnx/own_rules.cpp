@@ -1,3 +1,4 @@
+#include "core/analysis/shapes/known_values.h"
 #include "core/formats/onnx/node_view.h"
 #include "core/formats/onnx/tensors.h"
 #include "core/ops/definition.h"
@@ -285,11 +286,12 @@ void slice(NodeView& node)
     }
     Shape shape = *node.shape();
     const auto axes = axesOf(node.integers(3, "axes"), shape.size(), starts ? starts->size() : 0);
-    Dims strides = node.in().elements ? stridesOf(dimsOf(shape)) : Dims(shape.size());
     if (!axes) {
         return;
     }
-    std::int64_t offset = 0;
+    Formula formula{KnownValues::Slice, {node.in()}};
+    formula.starts = Dims(shape.size(), 0);
+    formula.steps = Dims(shape.size(), 1);
     for (std::size_t i = 0; i < axes->size(); ++i) {
         const auto at = [i](const std::optional<Elements>& list) {
             return list && i < list->size() ? (*list)[i] : Element();
@@ -303,17 +305,15 @@ void slice(NodeView& node)
         if (start && end && step && isSmall(dimension) && !isAmbiguous) {
             const auto [first, count] = sliceOf(dimension.size, *start, *end, *step);
             dimension = {count};
-            offset += first * strides[(*axes)[i]];
-            strides[(*axes)[i]] *= count > 1 ? *step : 1;
+            formula.starts[(*axes)[i]] = first;
+            formula.steps[(*axes)[i]] = count > 1 ? *step : 1;
         } else if (start != 0 || step != 1 || end < std::numeric_limits<std::int32_t>::max()) {
             dimension = {};
         }
     }
+    formula.counts = dimsOf(shape);
     node.give(node.dtype(), std::move(shape));
-    if (node.in().elements && smallCount(node.outputs.front().type)) {
-        node.outputs.front().elements =
-            elementsAlong(*node.in().elements, *node.outputs.front().type.shape, offset, strides);
-    }
+    evaluate(formula, node.outputs);
 }
 
 void split(NodeView& node)

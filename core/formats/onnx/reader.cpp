@@ -39,6 +39,27 @@ std::optional<std::int64_t> integerOf(const Op& op, std::string_view name)
     return integer != nullptr ? std::optional(*integer) : std::nullopt;
 }
 
+/// Notes whether a Dropout or a BatchNormalization may be in training mode, and what it has only for that.
+void markMode(Op& op)
+{
+    const bool isDropout = op.definition->behaviour == Behaviour::RandomInTraining;
+    if (!isDropout && (op.type != "BatchNormalization" || op.domain != defaultDomain)) {
+        return;
+    }
+    constexpr std::int64_t firstWithoutIsTest = 7;
+    bool trains = op.version < firstWithoutIsTest ? integerOf(op, "is_test").value_or(0) == 0
+                                                  : integerOf(op, "training_mode").value_or(0) != 0;
+    for (std::size_t i = 2; isDropout && i < op.inputs.size(); ++i) {
+        op.inputs[i].isForTraining = true;
+        trains = trains || op.inputs[i].variable;
+    }
+    for (std::size_t i = 1; !isDropout && i < op.outputs.size(); ++i) {
+        op.outputs[i].isForTraining = true;
+        trains = trains || op.outputs[i].variable;
+    }
+    op.isTest = !trains;
+}
+
 /// Exporters write -1 for an open size, but a weight can have none.
 bool hasNegativeSize(const Type& type, const wire::Field& record)
 {
@@ -222,9 +243,6 @@ private:
         op.version = m_opsets[op.domain];
         op.definition = &onnxDefinition(op.domain, op.type, variantOf(op));
         op.semantics = Semantics::Onnx;
-        if (op.definition->behaviour == Behaviour::RandomInTraining && op.inputs.size() < 3) {
-            op.isTest = true;
-        }
         const OpId id = m_program.addOp(block, std::move(op));
         for (const auto& [attribute, graph] : graphsOf(node)) {
             m_program.ops[id].blocks.emplace_back(m_program.blocks.size());
@@ -240,6 +258,7 @@ private:
         if (!m_program.ops[id].blocks.empty()) {
             markControl(m_program.ops[id]);
         }
+        markMode(m_program.ops[id]);
     }
 
     /// ONNX spells as one op what the definitions tell apart.

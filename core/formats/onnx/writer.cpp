@@ -251,6 +251,8 @@ private:
         forEachField(op.source, [&](const wire::Field& field) {
             if (field.number == Node::kAttributeFieldNumber) {
                 addAttribute(field.bytes, changes, blocks, node);
+            } else if (field.number == Node::kNameFieldNumber) {
+                node.add(field.number, op.name);
             } else if (field.number != Node::kInputFieldNumber && field.number != Node::kOutputFieldNumber) {
                 node.addWhole(field);
             }

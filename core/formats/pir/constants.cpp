@@ -6,13 +6,19 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace shears::pir {
 
 bool PirFormat::encodeConstant(Program& program, const Op& /*old*/, Op& op, const Type& type,
                                std::span<const double> elements) const
 {
     std::vector<std::string> attributes;
-    if (elements.size() == 1 || type.dtype == DType::Float32) {
+    const bool isList = isIndex(type.dtype) && type.shape->size() == 1 && elements.size() > 1;
+    if (!isList && std::ranges::adjacent_find(elements, std::not_equal_to()) != elements.end()) {
+        return false;
+    }
+    if (!isList) {
         op.type = "full";
         attributes = {encodeEntry("shape", "1.a_intarray", encodeShape(type)),
                       encodeEntry("value", "0.a_f64", fmt::format("{:#}", elements.front()))};

@@ -6,6 +6,7 @@
 #include "core/formats/pir/pir.h"
 #include "core/formats/pir/pir_format.h"
 #include "core/formats/pir/types.h"
+#include "core/formats/training_ops.h"
 #include "core/program/value_numbering.h"
 
 #include <re2/re2.h>
@@ -108,6 +109,7 @@ public:
         m_program.variables.reserve(m_definitionCount);
         link();
         SHEARS_TRY(numberValues(m_program));
+        markTrainingOps(m_program);
         return Model{.program = std::move(m_program)};
     }
 

@@ -446,7 +446,7 @@ Progress quarter(const Progress& progress, std::uint64_t index)
     constexpr std::uint64_t steps = 100;
     return [&progress, index](std::uint64_t done, std::uint64_t total) {
         return !progress ||
-               progress(index * steps + steps * std::min(done, total) / std::max<std::uint64_t>(total, 1), 4 * steps);
+               progress(index * steps + static_cast<std::uint64_t>(steps * shareOf(done, total)), 4 * steps);
     };
 }
 

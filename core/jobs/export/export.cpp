@@ -19,7 +19,7 @@ namespace {
 /// Drops what only served shapes that are now constants, and keeps what no output needed even before.
 Result<Plan> planAfterFolding(const Document& document)
 {
-    const auto before = document.opened().plan({});
+    const auto before = document.unfolded().plan({});
     SHEARS_TRY(before);
     Request request{.keepOutputs = true};
     for (const OpId op : document.program().blocks[topBlock].ops) {
@@ -28,6 +28,36 @@ Result<Plan> planAfterFolding(const Document& document)
         }
     }
     return document.plan(request);
+}
+
+/// Fails if the ops that a plan keeps cannot take the shapes that its feeds are given. If they can at some of the sizes
+/// that are left open, and fail openly at others, that is the user's to decide.
+Result<Diagnostics> checkFedShapes(const Document& document, const Plan& plan)
+{
+    // Folding has recorded the fed shapes already.
+    const Program& program = document.unfolded().program();
+    ShapeQuery query;
+    bool differs = false;
+    for (const CutEnd& input : plan.inputs) {
+        if (input.isFeed && input.type.shape) {
+            query.given.emplace(input.value, input.type.shape);
+            differs = differs || !upholds(input.type.shape, program.typeOf(input.value).shape);
+        }
+    }
+    Diagnostics found;
+    if (!differs || plan.rules != Rules::Safe) {
+        return found;
+    }
+    for (const ShapeTrouble& conflict : findConflicts(program, program, document.unfolded().flow(), query)) {
+        const Error error = document.inFile({conflict.text});
+        if (plan.keeps(conflict.op) && conflict.isCertain) {
+            return tl::unexpected(error);
+        }
+        if (plan.keeps(conflict.op) && found.empty()) {
+            found.push_back(diagnostic({"shape-conflict", conflict.op}, "{}", error.message));
+        }
+    }
+    return found;
 }
 
 /// Lists the ends of a program that has no plan. One that the opened file has too gets its name there as its source.
@@ -89,26 +119,33 @@ public:
 
     Result<Export> prepareCut(Plan made)
     {
-        const Plan& plan = m_export.plan.emplace(std::move(made));
+        Plan& plan = m_export.plan.emplace(std::move(made));
         const CutRules& rules = m_document.program().format->cutRules();
         // Paddle's rules answer whatever the types are; only saving needs them.
         if (const Status typed = checkInputTypes(plan); !typed && plan.rules == Rules::Safe) {
             return tl::unexpected(m_document.inFile(typed.error()));
         }
         SHEARS_TRY(m_document.checkShapes(&plan));
-        for (const Diagnostics& more : {plan.warnings, rules.checkEndTypes(plan), diagnoseInputs(m_export.draft, plan),
-                                        m_document.editWarnings(&plan)}) {
-            append(m_export.diagnostics, more);
-        }
-        SHEARS_TRY(addPart(plan));
+        SHEARS_TRY(m_document.checkNames(&plan));
+        const auto fedShapes = checkFedShapes(m_document, plan);
+        SHEARS_TRY(fedShapes);
         if (m_options.withTail) {
             auto tail = tailOf(m_document, plan);
             SHEARS_TRY(tail);
-            const Plan& rest = m_export.tail.emplace(std::move(*tail)).plan;
-            SHEARS_TRY(m_document.checkShapes(&rest));
-            addErrors(rest.warnings);
-            addErrors(rules.checkEndTypes(rest));
-            SHEARS_TRY(addPart(rest));
+            m_export.tail = std::move(*tail);
+        }
+        for (const Diagnostics& more : {plan.warnings, *fedShapes, rules.checkEndTypes(plan),
+                                        diagnoseInputs(m_export.draft, plan), m_document.editWarnings(&plan)}) {
+            append(m_export.diagnostics, more);
+        }
+        SHEARS_TRY(addPart(m_document, plan));
+        if (const std::optional<Tail>& tail = m_export.tail) {
+            SHEARS_TRY(m_document.checkShapes(&tail->plan));
+            SHEARS_TRY(m_document.checkNames(&tail->plan));
+            SHEARS_TRY(checkFedShapes(m_document, tail->plan));
+            addErrors(tail->plan.warnings);
+            addErrors(rules.checkEndTypes(tail->plan));
+            SHEARS_TRY(addPart(*tail->document, tail->plan));
         }
         return finish();
     }
@@ -116,12 +153,16 @@ public:
     Result<Export> prepareWhole()
     {
         const Program& program = m_document.program();
-        SHEARS_TRY(m_document.checkShapes(nullptr));
+        const auto plan = m_document.isFolded() ? planAfterFolding(m_document) : Plan();
+        SHEARS_TRY(plan);
+        SHEARS_TRY(m_document.checkShapes(m_document.isFolded() ? &*plan : nullptr));
+        SHEARS_TRY(m_document.checkNames(nullptr));
         append(m_export.diagnostics, m_document.editWarnings(nullptr));
         if (m_options.block) {
             SHEARS_TRY(addPart(loneBlock(program, m_document.flow(), m_options.block, m_export.diagnostics), nullptr));
-        } else if (m_document.shapeReport().foldedCount > 0) {
-            SHEARS_TRY(addFolded());
+        } else if (const ShapeReport& shapes = m_document.shapeReport();
+                   shapes.foldedCount > 0 || !shapes.decided.empty()) {
+            SHEARS_TRY(addFolded(*plan));
         } else {
             addErrors(checkReads(program, nullptr));
             SHEARS_TRY(addPart({m_export.draft.document, &program}, nullptr));
@@ -136,14 +177,12 @@ private:
                              [](const Diagnostic& one) { return one.severity == Severity::Error; });
     }
 
-    Status addFolded()
+    Status addFolded(const Plan& plan)
     {
-        const auto plan = planAfterFolding(m_document);
-        SHEARS_TRY(plan);
-        addErrors(plan->warnings);
+        addErrors(plan.warnings);
         std::vector<std::string> dropped;
         for (const Endpoint& input : m_document.program().inputs) {
-            if (!plan->isNeeded[input.value]) {
+            if (!plan.isNeeded[input.value]) {
                 dropped.push_back(quote(input.name));
             }
         }
@@ -152,13 +191,13 @@ private:
                 {"input-dropped"}, "With its shapes folded the model does not read {}, left out of the inputs.",
                 listed(dropped)));
         }
-        return addPart(applyPlan(m_document.program(), *plan), nullptr);
+        return addPart(applyPlan(m_document.program(), plan), nullptr);
     }
 
-    Status addPart(const Plan& plan)
+    Status addPart(const Document& document, const Plan& plan)
     {
         const bool isNeeded = !m_options.onlyReports || !m_document.edits().format.empty();
-        return isNeeded ? addPart(applyPlan(m_document.program(), plan), &plan) : Status();
+        return isNeeded ? addPart(applyPlan(document.program(), plan), &plan) : Status();
     }
 
     Status addPart(Result<Program> pruned, const Plan* plan)
@@ -229,8 +268,11 @@ private:
 
 } // namespace
 
-Result<Export> prepareExport(const Draft& draft, const ExportOptions& options, const std::stop_token& stop)
+Result<Export> prepareExport(const Draft& asked, const ExportOptions& options, const std::stop_token& stop)
 {
+    const auto refolded = asked.document->forRequest(options.block || !options.cuts ? Request() : asked.request, stop);
+    SHEARS_TRY(refolded);
+    const Draft draft{*refolded, asked.request};
     const Document& document = *draft.document;
     if (options.block || !options.cuts) {
         // The order may name the ends of a cut that is not made here.

@@ -48,7 +48,7 @@ struct Export {
 
 /// Fails on a request that cannot be met. What only keeps the result from being saved is an error among the
 /// diagnostics, so that the cut can still be shown.
-Result<Export> prepareExport(const Draft& draft, const ExportOptions& options, const std::stop_token& stop = {});
+Result<Export> prepareExport(const Draft& asked, const ExportOptions& options, const std::stop_token& stop = {});
 
 /// The same for a plan that has been made already.
 Result<Export> prepareExport(const Document& document, Plan plan);

@@ -79,7 +79,7 @@ void defineConstants(Definitions& all)
     const Definer tensor{all, Category::Tensor};
     tensor({"meshgrid"}, meshgrid);
     tensor({{"one_hot_v2", "one_hot"}}, oneHot, {"x", {"depth", "depth_tensor"}});
-    tensor({{"range", "arange"}}, range, {"start", "end", "step"});
+    tensor({{"range", "arange"}}, range, {"start", "end", "step"}, {.knownValues = KnownValues::Range});
     tensor({{none, "range_v2"}}, noRule, {"start", "end", "step"});
     tensor({"linspace"}, evenSteps, {"start", "stop", {"count", "Num"}});
     tensor({{none, "full_with_tensor"}}, filled, {{"value", "ValueTensor"}, sizes},

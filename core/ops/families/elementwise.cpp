@@ -46,6 +46,7 @@ void elementwise(Call& call)
 
 void defineElementwise(Definitions& all)
 {
+    using enum KnownValues;
     const std::vector<Default> aligned{implied("axis", -1)};
 
     const Definer activation{all, Category::Activation, {Broadcasts, Promotes}};
@@ -71,29 +72,25 @@ void defineElementwise(Definitions& all)
     otherActivation({"maxout", "stanh", "logit"});
 
     const Definer arithmetic{all, Category::Arithmetic, {Broadcasts, Promotes}};
-    arithmetic({{"elementwise_add", "add"}}, elementwise, {"x", "y"},
-               {.defaults = aligned, .knownValues = KnownValues::Add});
-    arithmetic({{"elementwise_sub", "subtract"}}, elementwise, {"x", "y"},
-               {.defaults = aligned, .knownValues = KnownValues::Subtract});
-    arithmetic({{"elementwise_mul", "multiply"}}, elementwise, {"x", "y"},
-               {.defaults = aligned, .knownValues = KnownValues::Multiply});
-    arithmetic({{"elementwise_div", "divide"},
-                {"elementwise_max", "maximum"},
-                {"elementwise_min", "minimum"},
-                "elementwise_pow",
-                {"elementwise_mod", "remainder"}},
+    arithmetic({{"elementwise_add", "add", Add},
+                {"elementwise_sub", "subtract", Subtract},
+                {"elementwise_mul", "multiply", Multiply},
+                {"elementwise_div", "divide", Divide},
+                {"elementwise_floordiv", "floor_divide", FloorDivide},
+                {"elementwise_max", "maximum", Max},
+                {"elementwise_min", "minimum", Min},
+                {"elementwise_pow", Power},
+                {"elementwise_mod", "remainder", Remainder}},
                elementwise, {"x", "y"}, {.defaults = aligned});
-    arithmetic({{"elementwise_floordiv", "floor_divide"}}, elementwise, {"x", "y"},
-               {.defaults = aligned, .knownValues = KnownValues::FloorDivide});
-    arithmetic({"scale"}, same, {"x", {"scale", "ScaleTensor"}},
-               {.defaults = {{"scale", 1}, implied("bias", 0), implied("bias_after_scale", true)},
-                .knownValues = KnownValues::Scale});
+    arithmetic(
+        {"scale"}, same, {"x", {"scale", "ScaleTensor"}},
+        {.defaults = {{"scale", 1}, implied("bias", 0), implied("bias_after_scale", true)}, .knownValues = Scale});
     arithmetic({"increment"}, same, {"x", renamed({"value", "step"})}, {.defaults = {{"value", 1}}});
     arithmetic({"clip"}, same, {"x", "min", "max"});
-    arithmetic({"pow"}, same, {"x", {"y", "FactorTensor", "factor"}}, {.defaults = {{"y", 1}}});
-    arithmetic({"sqrt", "rsqrt", "square", "exp", "log", "log1p", "log2", "log10", "abs", "sign", "floor", "ceil",
-                "round", "reciprocal", "erf", "sin", "cos", "atan"},
-               same);
+    arithmetic({"pow"}, same, {"x", {"y", "FactorTensor", "factor"}}, {.defaults = {{"y", 1}}, .knownValues = Power});
+    arithmetic({{"sqrt", SquareRoot}, {"abs", Absolute}, {"reciprocal", Reciprocal}}, same);
+    arithmetic({{"floor", Floor}, {"ceil", Ceil}, {"round", Round}}, same);
+    arithmetic({"rsqrt", "square", "exp", "log", "log1p", "log2", "log10", "sign", "erf", "sin", "cos", "atan"}, same);
 
     const Definer otherArithmetic{all, Category::Arithmetic};
     otherArithmetic({{"sum", "add_n"}}, likeFirst);
@@ -108,11 +105,18 @@ void defineElementwise(Definitions& all)
     otherArithmetic({"inverse"}, noRule, {{"x", "Input"}}, {.results = {"Output"}});
 
     const Definer logic{all, Category::Logic, {Broadcasts}};
-    logic({"equal", "not_equal", "less_than", "less_equal", "greater_than", "greater_equal", "logical_and",
-           "logical_or", "logical_xor"},
+    logic({{"equal", Equal},
+           {"not_equal", NotEqual},
+           {"less_than", Less},
+           {"less_equal", LessOrEqual},
+           {"greater_than", Greater},
+           {"greater_equal", GreaterOrEqual},
+           {"logical_and", And},
+           {"logical_or", Or},
+           {"logical_xor", Xor}},
           comparison, {"x", "y"}, {.defaults = {{"axis", -1}}});
-    logic({"logical_not", {"isnan_v2", "isnan"}, {"isinf_v2", "isinf"}, {"isfinite_v2", "isfinite"}}, test);
-    logic({"where"}, choice, {"condition", "x", "y"}, {.defaults = {{"axis", -1}}, .aliases = {{0, 1}}});
+    logic({{"logical_not", Not}, {"isnan_v2", "isnan"}, {"isinf_v2", "isinf"}, {"isfinite_v2", "isfinite"}}, test);
+    logic({{"where", Select}}, choice, {"condition", "x", "y"}, {.defaults = {{"axis", -1}}, .aliases = {{0, 1}}});
 
     const Definer bitwise{all, Category::Logic, {Broadcasts, Promotes}};
     bitwise({"bitwise_and", "bitwise_or"}, elementwise, {"x", "y"}, {.defaults = {{"axis", -1}}});

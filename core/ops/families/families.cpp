@@ -13,6 +13,9 @@ void Definer::operator()(std::initializer_list<Spelling> types, ShapeRule rule, 
         OpDefinition& definition = all.emplace_back(rest);
         definition.legacy = type.legacy;
         definition.pir = type.pir;
+        if (type.knownValues != KnownValues::None) {
+            definition.knownValues = type.knownValues;
+        }
         if (rest.equivalent.empty()) {
             definition.equivalent = type.pir.empty() ? type.legacy : type.pir;
         }

@@ -12,11 +12,16 @@ using Definitions = std::vector<OpDefinition>;
 
 /// An op's type in each format. A single name serves for both.
 struct Spelling {
-    Spelling(const char* both) : legacy(both), pir(both) {}
-    Spelling(const char* legacy, const char* pir) : legacy(legacy), pir(pir) {}
+    Spelling(const char* both, KnownValues known = KnownValues::None) : Spelling(both, both, known) {}
+    Spelling(const char* legacy, const char* pir, KnownValues known = KnownValues::None)
+        : legacy(legacy), pir(pir), knownValues(known)
+    {
+    }
 
     std::string_view legacy;
     std::string_view pir;
+    /// This is for types that are defined together, and differ only in what they compute.
+    KnownValues knownValues;
 };
 
 /// Stands for the type of an op in a format that lacks it.

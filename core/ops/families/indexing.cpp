@@ -168,20 +168,21 @@ void defineIndexing(Definitions& all)
     tensor({"concat"}, concat, {"x", {"axis", "AxisTensor"}},
            {.defaults = {{"axis", 0}}, .knownValues = KnownValues::Join});
     tensor({"split"}, split, {"x", {"sections", "SectionsTensorList"}, {"axis", "AxisTensor"}},
-           {.defaults = {{"axis", 0}, {"num", 0}}});
+           {.defaults = {{"axis", 0}, {"num", 0}}, .knownValues = KnownValues::Split});
     tensor({{none, "split_with_num"}}, split, {"x", {"axis", "AxisTensor"}},
-           {.defaults = {{"axis", 0}, {"num", 0}}, .variantOf = "split"});
+           {.defaults = {{"axis", 0}, {"num", 0}}, .knownValues = KnownValues::Split, .variantOf = "split"});
     tensor({"stack"}, stack, {"x"}, {.results = {"Y"}, .defaults = {{"axis", 0}}, .knownValues = KnownValues::Join});
-    tensor({"unstack"}, unstack, {"x"}, {.results = {"Y"}, .defaults = {{"axis", 0}}});
-    tensor({"unbind"}, unstack, {"x"}, {.defaults = {{"axis", 0}}});
-    tensor({"slice"}, slice, {{"x", "Input"}, starts, ends}, {.knownValues = KnownValues::Pick});
+    tensor({"unstack"}, unstack, {"x"},
+           {.results = {"Y"}, .defaults = {{"axis", 0}}, .knownValues = KnownValues::Split});
+    tensor({"unbind"}, unstack, {"x"}, {.defaults = {{"axis", 0}}, .knownValues = KnownValues::Split});
+    tensor({"slice"}, slice, {{"x", "Input"}, starts, ends}, {.knownValues = KnownValues::Slice});
     tensor({"strided_slice"}, slice, {{"x", "Input"}, starts, ends, {"strides", "StridesTensor", "StridesTensorList"}},
-           {.knownValues = KnownValues::Pick});
+           {.knownValues = KnownValues::Slice});
     tensor({{none, "slice_array"}}, noRule, {{"x", "Input"}, starts, ends});
-    tensor({"gather"}, gather, {"x", "index", "axis"}, {.defaults = {{"axis", 0}}, .knownValues = KnownValues::Pick});
+    tensor({"gather"}, gather, {"x", "index", "axis"}, {.defaults = {{"axis", 0}}, .knownValues = KnownValues::Gather});
     tensor({"gather_nd"}, gatherNd, {"x", "index"});
     tensor({"index_select"}, gather, {"x", "index", renamed({"axis", "dim"})},
-           {.defaults = {{"axis", 0}}, .knownValues = KnownValues::Pick});
+           {.defaults = {{"axis", 0}}, .knownValues = KnownValues::Gather});
     tensor({"index_sample"}, likeIndex, {"x", "index"}, {.defaults = {{"axis", 1}}});
     tensor({"take_along_axis"}, likeIndex, {{"x", "Input"}, "index", renamed({"axis", "Axis"})},
            {.results = {"Result"}});
@@ -202,7 +203,7 @@ void defineIndexing(Definitions& all)
     tensor({{none, "repeat_interleave_with_tensor_index"}}, noRule,
            {"x", {"repeats", "RepeatsTensor"}, renamed({"axis", "dim"})});
     tensor({{"crop_tensor", "crop"}}, noRule,
-           {"x", {"shape", "Shape", "ShapeTensor"}, {"offsets", "Offsets", "OffsetsTensor"}});
+           {"x", {"shape", "Shape", "ShapeTensor"}, {"offsets", "Offsets", "OffsetsTensor"}}, {.traits = {Resizes}});
     tensor({{"diag_v2", "diag"}});
     tensor({"diagonal", "diag_embed"}, noRule, {{"x", "Input"}});
     tensor({"set_value"}, same,

@@ -81,20 +81,21 @@ void defineReductions(Definitions& all)
     arithmetic({"trace"}, noRule, {{"x", "Input"}});
     arithmetic({"frobenius_norm"}, noRule, {"x", {"axis", "dim"}});
     arithmetic({"cumsum"}, runningSum, {"x", "axis"}, {.defaults = {{"axis", -1}}});
-    arithmetic({{"reduce_sum", "sum"}}, summation, reducing, {.traits = {Reduces}});
+    arithmetic({{"reduce_sum", "sum", KnownValues::Sum}}, summation, reducing, {.traits = {Reduces}});
     arithmetic({{"reduce_mean", "mean"},
-                {"reduce_max", "max"},
-                {"reduce_min", "min"},
+                {"reduce_max", "max", KnownValues::Largest},
+                {"reduce_min", "min", KnownValues::Smallest},
                 {"reduce_amax", "amax"},
                 {"reduce_amin", "amin"},
-                {"reduce_prod", "prod"}},
+                {"reduce_prod", "prod", KnownValues::Product}},
                reduction, reducing, {.traits = {Reduces}});
     arithmetic({{"mean", "mean_all"}}, reduction);
 
     const Definer logic{all, Category::Logic};
     logic({"equal_all"}, noRule, {"x", "y"});
     logic({"allclose"}, noRule, {{"x", "Input"}, {"y", "Other"}, "rtol", "atol"});
-    logic({{"reduce_all", "all"}, {"reduce_any", "any"}}, logicalReduction, reducing, {.traits = {Reduces}});
+    logic({{"reduce_all", "all", KnownValues::Smallest}, {"reduce_any", "any", KnownValues::Largest}}, logicalReduction,
+          reducing, {.traits = {Reduces}});
     logic({{"arg_max", "argmax"}, {"arg_min", "argmin"}}, extremePosition, {"x", "axis"});
     logic({"argsort"}, topK, {"x"}, {.results = {"Out", "Indices"}, .defaults = {{"axis", -1}}});
     logic({{"top_k_v2", "topk"}, {"top_k", none}}, topK, {"x", "k"},

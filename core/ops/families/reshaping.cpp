@@ -173,22 +173,25 @@ void defineReshaping(Definitions& all)
     shaping({{"reshape2", "reshape"}, {"reshape", none}}, reshape, {"x", {"shape", "ShapeTensor", "Shape"}},
             {.results = withXShape, .traits = {Reshapes}, .knownValues = KnownValues::Copy});
     shaping({{"transpose2", "transpose"}, {"transpose", none}}, transpose, {"x", renamed({"perm", "axis"})},
-            {.results = withXShape});
+            {.results = withXShape, .knownValues = KnownValues::Transpose});
     shaping({{"squeeze2", "squeeze"}, {"squeeze", none}}, squeeze, squeezing,
             {.results = withXShape, .knownValues = KnownValues::Copy});
     shaping({{"unsqueeze2", "unsqueeze"}, {"unsqueeze", none}}, unsqueeze, squeezing,
             {.results = withXShape, .knownValues = KnownValues::Copy});
-    shaping({{"flatten_contiguous_range", "flatten"}}, flatten, {"x"},
-            {.results = withXShape, .defaults = {{"start_axis", 1}, {"stop_axis", 1}}});
+    shaping(
+        {{"flatten_contiguous_range", "flatten"}}, flatten, {"x"},
+        {.results = withXShape, .defaults = {{"start_axis", 1}, {"stop_axis", 1}}, .knownValues = KnownValues::Copy});
     shaping({{"flatten2", none}, {"flatten", none}}, flattenToMatrix, {"x"},
             {.results = withXShape, .defaults = {{"axis", 1}}});
     shaping({"shape"}, shape, {{"x", "Input"}}, {.traits = {DropsLod}, .knownValues = KnownValues::Sizes});
     shaping({"shape64"}, shape64, {{"x", "Input"}},
             {.traits = {DropsLod}, .knownValues = KnownValues::Sizes, .variantOf = "shape"});
     shaping({{"size", "numel"}}, length, {{"x", "Input"}}, {.knownValues = KnownValues::Count});
-    shaping({{"expand_v2", "expand"}}, expand, {"x", {"shape", "Shape", "expand_shapes_tensor"}});
+    shaping({{"expand_v2", "expand"}}, expand, {"x", {"shape", "Shape", "expand_shapes_tensor"}},
+            {.traits = {Resizes}, .knownValues = KnownValues::Repeat});
     shaping({{"expand_as_v2", "expand_as"}}, expand, {"x", "y", renamed({"shape", "target_shape"})});
-    shaping({"tile"}, tile, {"x", {"repeats", "RepeatTimes", "repeat_times_tensor", "repeat_times"}});
+    shaping({"tile"}, tile, {"x", {"repeats", "RepeatTimes", "repeat_times_tensor", "repeat_times"}},
+            {.knownValues = KnownValues::Repeat});
     shaping({{"expand", none}}, tile, {"x", {"repeats", "ExpandTimes", "expand_times_tensor", "expand_times"}});
     shaping({"shuffle_channel"}, same, {"x"}, {.defaults = {{"group", 1}}});
     shaping({"channel_shuffle", "temporal_shift", "broadcast_tensors"});
