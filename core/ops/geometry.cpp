@@ -56,7 +56,8 @@ Dims filterSize(const Call& call)
     return {filter[2], filter[3]};
 }
 
-/// Clamps the bounds as Python does, and returns how many positions lie between them.
+} // namespace
+
 std::int64_t clampSlice(std::int64_t& start, std::int64_t end, std::int64_t step, std::int64_t size)
 {
     const std::int64_t least = step > 0 ? 0 : -1;
@@ -64,8 +65,6 @@ std::int64_t clampSlice(std::int64_t& start, std::int64_t end, std::int64_t step
     end = std::clamp(end < 0 ? end + size : end, least, size + least);
     return std::max<std::int64_t>((end - start + step + (step > 0 ? -1 : 1)) / step, 0);
 }
-
-} // namespace
 
 const Dims& dimsOfRank(const Call& call, std::string_view operand, std::size_t rank)
 {

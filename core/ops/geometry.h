@@ -65,4 +65,7 @@ Dims imagePaddings(const Call& call);
 /// Returns the width and height of each prior box of a cell, in order.
 std::vector<std::array<float, 2>> priorSizes(const Call& call);
 
+/// Clamps the bounds as Python does, and returns how many positions lie between them.
+std::int64_t clampSlice(std::int64_t& start, std::int64_t end, std::int64_t step, std::int64_t size);
+
 } // namespace shears

@@ -227,6 +227,7 @@ private:
             }
             op.outputs.push_back(output);
             op.outputs.back().variable = m_variables->forWriting(output);
+            shareMemory(old, output, op.outputs.back().variable);
         }
         for (const BlockId block : old.blocks) {
             if (m_blocks[block]) {
@@ -243,6 +244,21 @@ private:
         for (const BlockId block : blocks) {
             const bool isFirstOwner = m_original.blocks[m_pruned.blocks[block].original].owner == id;
             m_pruned.blocks[block].owner = isFirstOwner ? added : m_pruned.blocks[block].owner;
+        }
+    }
+
+    /// A result with an id of its own that changes an operand in place does so in the cut too.
+    void shareMemory(const Op& op, const Output& output, VariableId result)
+    {
+        if (!result || m_original.variables[output.variable].storage == output.variable ||
+            (output.write == Write::Statistics && m_plan.forInference)) {
+            return;
+        }
+        for (const Input& input : op.inputs) {
+            if (input.value && m_original.storageOf(input.value) == m_original.variables[output.variable].storage) {
+                const VariableId operand = m_variables->forReading(input.value, input.variable);
+                m_pruned.variables[result].storage = m_pruned.variables[operand].storage;
+            }
         }
     }
 

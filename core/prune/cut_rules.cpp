@@ -24,6 +24,11 @@ Status CutRules::applyStatedType(const Pick& target, CutEnd& output) const
     return {};
 }
 
+Result<std::optional<Program>> CutRules::guardAgainstPasses(const Program& /*made*/, const Program& /*opened*/) const
+{
+    return std::nullopt;
+}
+
 Diagnostics CutRules::checkEndTypes(const Plan& plan) const
 {
     Diagnostics found;

@@ -30,6 +30,9 @@ public:
                                                               Program& pruned) const;
     /// Makes a variable an output of a block that is saved as a model, under `suggested` if the format can.
     virtual Endpoint addBlockOutput(Program& program, VariableId variable, std::string_view suggested) const;
+    /// A cut or an edit may leave ops in a pattern that the format's runtime optimises wrongly. If so, this gives the
+    /// program with copies that break the pattern up.
+    virtual Result<std::optional<Program>> guardAgainstPasses(const Program& made, const Program& opened) const;
 };
 
 /// Reports a type that is stated for a value that is no feed.

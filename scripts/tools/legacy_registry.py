@@ -1,5 +1,7 @@
 """Writes core/formats/legacy/registry.inc: what Paddle 2.6.2 says of the legacy ops that a conversion may write.
 
+It also writes core/ops/paddle2_kernels.inc, with the element types that this version computes those ops in.
+
 It keeps the ops that the table has. Run it from the top of the checkout, with that version's Python, to add one:
 
     ~/.cache/shears/paddle-2.6.2/bin/python -m scripts.tools.legacy_registry --add TYPE
@@ -19,6 +21,7 @@ from paddle.base.proto import framework_pb2
 VERSION = "2.6.2"
 CHECKOUT = Path(__file__).resolve().parents[2]
 TABLE = CHECKOUT / "core/formats/legacy/registry.inc"
+KERNELS = CHECKOUT / "core/ops/paddle2_kernels.inc"
 WIDTH = 112
 # What every op has, and what only tunes one of Paddle's own kernels.
 LEFT_OUT = re.compile(r"op_.*|with_quant_attr|.*mkldnn.*|use_cudnn|use_quantizer|force_fp32_output|Scale_.*|place_type")
@@ -27,6 +30,10 @@ EXTRAS = ("threshold", "beta", "seed", "fix_seed", "round_type")
 EXTRA_TYPES = {bool: "BOOLEAN", int: "INT", float: "FLOAT"}
 # Paddle widens these as it loads them, and other readers take only the narrow form.
 NARROWED = {("dim", "LONGS"): "INTS"}
+ELEMENT_TYPES = {"float": "float32", "double": "float64", "int": "int32"}
+ELEMENT_TYPES |= {"complex<float>": "complex64", "complex<double>": "complex128"}
+# This kernel is registered, and refuses to run.
+REFUSING = {("reduce_sum", "float16")}
 
 
 def slot_text(slot: Any) -> str:
@@ -77,17 +84,32 @@ def listed_types() -> set[str]:
     return {name.split(":")[0] for head in re.findall(r'^"([^|]*)', rows, re.MULTILINE) for name in head.split()}
 
 
-def table(protos: list[Any]) -> str:
+def element_types(name: str, kernels: list[str], library: str) -> str:
+    """Kernels for any device count only where the op has none for the CPU."""
+    own = [x for x in kernels if f"library_type[{library}]" in x]
+    own = [x for x in own if "Place(cpu)" in x] or own
+    spelt = {x[x.index("[") + 1 : x.index("]")].split("::")[-1].removesuffix("_t") for x in own}
+    return " ".join(sorted(x for x in (ELEMENT_TYPES.get(y, y) for y in spelt) if (name, x) not in REFUSING))
+
+
+def kernel_descriptions(names: list[str]) -> dict[str, str]:
+    """Leaves out the ops that run without a kernel, or pick theirs by more than a type."""
+    kernels = core._get_all_register_op_kernels()
+    found = {x: [element_types(x, kernels.get(x, []), library) for library in ("PLAIN", "MKLDNN")] for x in names}
+    return {name: " | ".join(parts) for name, parts in found.items() if parts[0]}
+
+
+def table(descriptions: dict[str, str], reader: str) -> str:
     alike: dict[str, list[str]] = {}
-    for proto in protos:
-        alike.setdefault(description(proto), []).append(type_text(proto.type))
-    head = f"// Made by scripts/tools/legacy_registry.py from PaddlePaddle {VERSION}. registry.cpp explains the rows."
+    for name, described in descriptions.items():
+        alike.setdefault(described, []).append(name)
+    head = f"// Made by scripts/tools/legacy_registry.py from PaddlePaddle {VERSION}. {reader} explains the rows."
     return "\n".join((head, *(row(types, described) for described, types in alike.items()), ""))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("output", nargs="?", type=Path, default=TABLE, help="where to write the table instead")
+    parser.add_argument("output", nargs="?", type=Path, help="where the first table goes, with the second beside it")
     parser.add_argument("--add", action="append", default=[], metavar="TYPE", help="an op, as legacy spells it")
     arguments = parser.parse_args()
     if paddle.__version__ != VERSION:
@@ -96,7 +118,11 @@ def main() -> None:
     wanted = listed_types() | set(arguments.add)
     if unknown := wanted - protos.keys():
         parser.error(f"PaddlePaddle {VERSION} has no op {', '.join(sorted(unknown))}")
-    arguments.output.write_text(table([protos[name] for name in sorted(wanted)]), encoding="utf-8", newline="\n")
+    schemas = table({type_text(name): description(protos[name]) for name in sorted(wanted)}, "registry.cpp")
+    kernels = table(kernel_descriptions(sorted(wanted)), "paddle2.cpp")
+    paths = (arguments.output, arguments.output.with_name(KERNELS.name)) if arguments.output else (TABLE, KERNELS)
+    for path, text in zip(paths, (schemas, kernels), strict=True):
+        path.write_text(text, encoding="utf-8", newline="\n")
 
 
 if __name__ == "__main__":

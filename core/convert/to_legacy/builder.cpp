@@ -1,6 +1,7 @@
 #include "core/convert/to_legacy/builder.h"
 
 #include "core/base/text.h"
+#include "core/ops/paddle2.h"
 #include "core/tensor/refusal.h"
 
 #include <algorithm>
@@ -57,6 +58,11 @@ bool isAbsent(const Type& type)
     return type.kind == TypeKind::Opaque && type.label == "absent";
 }
 
+bool isEmpty(const Type& type)
+{
+    return type.kind == TypeKind::Tensor && type.shape && std::ranges::count(dimsOf(*type.shape), 0) > 0;
+}
+
 bool isInteger(DType dtype)
 {
     return dtype >= DType::Int8 && dtype <= DType::UInt64;
@@ -98,6 +104,7 @@ void Builder::standFor(OpId origin, std::string_view scope, std::string stem)
     m_origin = origin;
     m_scope = scope;
     m_stem = std::move(stem);
+    m_avoidsOneDnn = false;
 }
 
 DraftId Builder::declare(Type type, std::string name, legacy::DraftVariable::Kind kind)
@@ -112,6 +119,10 @@ void Builder::addScratchOutputs(DraftOp& op)
 {
     for (const legacy::SlotSchema& slot : op.schema->outputs) {
         if (slot.isOptional || std::ranges::count(op.outputs, slot.name, &DraftSlot::name) > 0) {
+            continue;
+        }
+        // With this output, Lite fuses the op into a padding of an image, and pads the wrong axes.
+        if (slot.name == "XShape" && op.type == "unsqueeze2") {
             continue;
         }
         Type type{.dtype = DType::Float32};
@@ -133,6 +144,14 @@ void Builder::add(DraftOp op)
     op.origin = m_origin;
     require(op.schema != nullptr, "Shears knows no legacy form of it");
     checkAgainstSchema(op);
+    for (const DraftSlot& slot : op.inputs) {
+        const auto isEmptyTensor = [this](DraftId variable) { return isEmpty(typeOf(variable)); };
+        require(std::ranges::none_of(slot.variables, isEmptyTensor) || !paddle2::refusesEmptyOperands(op.type),
+                "Paddle 2 cannot compute it on an empty tensor");
+    }
+    if (addInWiderType(op)) {
+        return;
+    }
     addScratchOutputs(op);
     m_draft.ops.push_back(std::move(op));
 }
@@ -202,10 +221,14 @@ DraftId Builder::exact(const DraftValue& drafted)
         return tensorOf(drafted);
     }
     // Where there are no 0-d tensors this leaves the shape [1], whereas a reshape would abort.
-    const DraftOp spec{"slice",
-                       {{"Input", {drafted.variable}}},
-                       {many("axes", {0}), many("starts", {0}), many("ends", {1}), many("infer_flags", {1}),
-                        many("decrease_axis", {0})}};
+    DraftOp spec{"slice",
+                 {{"Input", {drafted.variable}}},
+                 {many("axes", {0}), many("starts", {0}), many("ends", {1}), many("infer_flags", {1}),
+                  many("decrease_axis", {0})}};
+    if (paddle2::hasOneDnnKernel("slice", dtypeOf(drafted))) {
+        // oneDNN would leave that shape too. The predictor goes by the type of the input whose slot sorts first.
+        spec.inputs.push_back({"EndsTensor", {constant(DType::Int32, {1}, {scalar(1)})}});
+    }
     return compute(spec, tensorType(dtypeOf(drafted), {}));
 }
 

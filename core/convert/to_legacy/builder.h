@@ -58,6 +58,8 @@ DraftAttribute many(std::string_view name, const Dims& values);
 bool isScalar(const Type& type);
 /// Tells whether this is the type of an optional result that its op does not give.
 bool isAbsent(const Type& type);
+/// Tells whether this is the type of a tensor with a size of 0.
+bool isEmpty(const Type& type);
 bool isInteger(DType dtype);
 Type tensorType(DType dtype, const Dims& dims);
 /// Refuses a type whose rank is unknown.
@@ -87,8 +89,11 @@ public:
     /// Without a name, it is a temporary of the current op. Names are made unique at the end.
     DraftId declare(Type type, std::string name = {}, legacy::DraftVariable::Kind kind = {});
 
-    /// Places the op, and gives each output that it lacks but must have a variable that nothing reads.
+    /// Places the op, and gives each output that it lacks but must have a variable that nothing reads. If Paddle 2 has no
+    /// kernel for its element type, it computes in a wider one.
     void add(DraftOp op);
+    /// Until the next standFor(), ops compute in a type for which Paddle's predictor does not turn to oneDNN.
+    void avoidOneDnn() { m_avoidsOneDnn = true; }
     /// Adds an op whose first output is new, and which goes again if nothing reads that.
     DraftId compute(DraftOp spec, Type result);
     void assign(DraftId from, DraftId to);
@@ -118,12 +123,15 @@ public:
 
 private:
     void addScratchOutputs(DraftOp& op);
+    /// Adds the op between casts, and tells whether it needed them.
+    bool addInWiderType(const DraftOp& op);
 
     legacy::Draft m_draft;
     BlockId m_block = topBlock;
     OpId m_origin;
     std::string_view m_scope;
     std::string m_stem;
+    bool m_avoidsOneDnn = false;
     /// Temporaries are numbered separately for each stem.
     std::unordered_map<std::string, int> m_temporaries;
 };

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/convert/to_legacy/cases/cases.h"
+#include "core/formats/legacy/fusions.h"
 #include "core/formats/legacy/legacy.h"
 #include "core/program/names.h"
 #include "core/tensor/refusal.h"
@@ -51,6 +52,15 @@ public:
         for (const DraftOp& op : draft.ops) {
             origins[read->blocks[op.block].ops[positions[op.block]++]] = op.origin;
         }
+        if (const std::vector<legacy::FaultyFusion> fusions = legacy::findFaultyFusions(*read); !fusions.empty()) {
+            auto separated = legacy::separate(*read, fusions);
+            SHEARS_TRY(separated);
+            for (OpId& origin : separated->origins) {
+                origin = origins[origin];
+            }
+            origins = std::move(separated->origins);
+            *read = std::move(separated->program);
+        }
         return Conversion{{}, {.program = std::move(*read)}, std::move(origins), std::move(m_lowered.warnings)};
     }
 
@@ -90,7 +100,7 @@ private:
         }
     }
 
-    /// Feed ops come first in a legacy program.
+    /// Feed ops come first in a legacy program. The writer puts them in the order that paddle.jit.load goes by.
     void addInputs()
     {
         const DraftId list = m_builder.declare({}, "feed", Kind::FeedList);
@@ -109,11 +119,23 @@ private:
         }
     }
 
+    /// Lite cannot load an empty weight, so one that no op changes becomes a constant.
+    bool isEmptyForGood(ValueId weight) const
+    {
+        const Type& type = m_program.typeOf(weight);
+        const auto changesIt = [weight](const Value& value) { return value.previous == weight; };
+        return isEmpty(type) && isKnown(declaredDims(type)) && std::ranges::none_of(m_program.values, changesIt);
+    }
+
     void addWeight(const Op& op)
     {
         const ValueId value = op.outputs.front().value;
         const Variable& weight = m_program.variableOf(value);
         require(!weight.name.empty(), "its weight has no name");
+        if (isEmptyForGood(value)) {
+            m_lowered.values[value] = {m_builder.constant(weight.type.dtype, declaredDims(weight.type), {scalar(0)})};
+            return;
+        }
         DraftId& variable = m_named[std::string(weight.name)];
         if (!variable) {
             variable = m_lowered.declare(weight.type, std::string(weight.name), false).variable;
@@ -342,8 +364,8 @@ private:
             for (const Output& output : m_program.ops[id].outputs) {
                 if (output.value && m_lowered.values[output.value].variable) {
                     const Variable& storage = m_program.variables[m_program.storageOf(output.value)];
-                    if (storage.isWeight) {
-                        lastWrites[m_named.find(storage.name)->second] = output.value;
+                    if (const auto weight = m_named.find(storage.name); storage.isWeight && weight != m_named.end()) {
+                        lastWrites[weight->second] = output.value;
                     }
                 }
             }
@@ -366,7 +388,8 @@ private:
         }
     }
 
-    /// A legacy output has the name of its variable, so one that has another name already is copied.
+    /// A legacy output has the name of its variable, so one that has another name already is copied. One with a name of
+    /// Paddle's exporter gets the op that paddle.jit.load expects there.
     DraftId named(DraftId variable, const std::string& wanted, std::unordered_set<DraftId>& settled)
     {
         std::string name = wanted;
@@ -381,7 +404,11 @@ private:
                                                     "The output {} is now named {}, because its name is taken.",
                                                     quote(wanted), quote(name)));
         }
-        variable = settled.contains(variable) ? m_builder.copy(variable) : variable;
+        if (name.starts_with(legacy::exportedOutputPrefix)) {
+            variable = m_builder.compute({"scale", {{"X", {variable}}}}, m_builder.typeOf(variable));
+        } else if (settled.contains(variable)) {
+            variable = m_builder.copy(variable);
+        }
         m_builder.draft().variables[variable].name = name;
         m_named.emplace(std::move(name), variable);
         settled.insert(variable);

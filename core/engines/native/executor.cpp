@@ -1,5 +1,6 @@
 #include "core/engines/native/executor.h"
 
+#include "core/engines/native/paddle2_limits.h"
 #include "core/base/text.h"
 #include "core/engines/native/schedule.h"
 #include "core/formats/weight_loader.h"
@@ -297,6 +298,9 @@ private:
         Work work(binding, std::move(arguments), *m_pool, scheduled.cache);
         work.reorderOperands(scheduled.kernel->order == Order::Any);
         scheduled.definition->shapeRule(work);
+        if (work.semantics() == Semantics::Paddle2) {
+            checkPaddle2Limits(*scheduled.definition, work);
+        }
         scheduled.kernel->compute(work);
         work.finish(passesLodOn(*scheduled.definition));
         for (std::size_t i = 0; i < binding.destinations.size(); ++i) {

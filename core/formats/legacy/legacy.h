@@ -8,6 +8,9 @@ namespace shears::legacy {
 
 const FileFormat& format();
 
+/// Paddle's exporter ends each output with a `scale` by 1, whose result has a name that starts so.
+inline constexpr std::string_view exportedOutputPrefix = "save_infer_model/scale_";
+
 Result<Program> read(std::string bytes);
 
 /// Copies every record that the program still agrees with, and all that Shears does not know.

@@ -25,6 +25,7 @@ public:
                                                       const Table<BlockId, BlockId>& blocks,
                                                       Program& pruned) const override;
     Endpoint addBlockOutput(Program& program, VariableId variable, std::string_view suggested) const override;
+    Result<std::optional<Program>> guardAgainstPasses(const Program& made, const Program& opened) const override;
 
 private:
     Result<std::string> encode(const Model& source, const Program& program, const Placement& placement) const override;

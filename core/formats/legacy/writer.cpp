@@ -1,5 +1,6 @@
 #include "core/formats/legacy/attributes.h"
 #include "core/formats/legacy/legacy.h"
+#include "core/formats/legacy/loading_order.h"
 #include "core/formats/legacy/types.h"
 #include "core/formats/wire.h"
 
@@ -142,7 +143,7 @@ private:
                 appendVariable(bytes, m_program.variables[variable]);
             }
         }
-        for (const OpId op : block.ops) {
+        for (const OpId op : id == topBlock ? inLoadingOrder(m_program) : block.ops) {
             appendOp(bytes, op);
         }
         std::ignore = wire::forEachField(block.source, [&](const wire::Field& field) {

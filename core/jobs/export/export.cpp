@@ -221,6 +221,12 @@ private:
         if (!m_document.edits().format.empty()) {
             SHEARS_TRY(convert(part));
         }
+        const Program& opened = m_document.opened().program();
+        if (part.program->format == opened.format && (plan == nullptr || plan->rules == Rules::Safe)) {
+            auto guarded = opened.format->cutRules().guardAgainstPasses(*part.program, opened);
+            SHEARS_TRY(guarded);
+            part.program = *guarded ? std::make_shared<const Program>(std::move(**guarded)) : part.program;
+        }
         part.inputs = plan != nullptr ? plan->inputs : endsOf(*part.program, &Program::inputs, m_document);
         part.outputs = plan != nullptr ? plan->outputs : endsOf(*part.program, &Program::outputs, m_document);
         m_export.parts.push_back(std::move(part));

@@ -113,7 +113,8 @@ Status Save::addModel(const ExportPart& part, const Path& destination, bool prog
     for (const Path& settings : source.sideFiles) {
         auto text = readFile(settings);
         SHEARS_TRY(text);
-        if (describesAnotherModel(*text, source.programFile)) {
+        if (describesAnotherModel(*text, source.programFile) ||
+            (isWeightList(settings) && !listsWeightsOf(*text, *part.program))) {
             continue;
         }
         const std::string extension = lowerCase(toUtf8(settings.extension()));

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <re2/re2.h>
 #include <sstream>
+#include <unordered_set>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
@@ -158,19 +159,48 @@ bool describesAnotherModel(const std::string& text, const Path& program)
     return namesAnother;
 }
 
+bool isWeightList(const Path& file)
+{
+    return lowerCase(toUtf8(file.filename())).ends_with(".pdiparams.info");
+}
+
+bool listsWeightsOf(const std::string& pickle, const Program& program)
+{
+    std::unordered_set<std::string_view> missing;
+    for (const Variable& variable : program.variables) {
+        if (variable.isWeight) {
+            missing.insert(variable.name);
+        }
+    }
+    if (missing.empty()) {
+        return false;
+    }
+    // A pickle holds a text as an opcode, a length of one byte or of four, and the bytes. Nothing else is read here.
+    constexpr std::size_t longestWeightName = 4096;
+    const std::string_view bytes = pickle;
+    for (std::size_t at = 0; at < bytes.size(); ++at) {
+        const std::size_t width = bytes[at] == '\x8c' ? 1 : bytes[at] == 'X' ? 4 : 0;
+        if (width > 0 && at + width < bytes.size()) {
+            std::size_t length = 0;
+            for (std::size_t i = width; i > 0; --i) {
+                length = length * 256 + static_cast<unsigned char>(bytes[at + i]);
+            }
+            if (length < longestWeightName) {
+                missing.erase(bytes.substr(at + width + 1, length));
+            }
+        }
+    }
+    return missing.empty();
+}
+
 Diagnostics diagnoseSettings(const Document& document, const ExportPart& part)
 {
     const Program& own = document.opened().program();
-    const auto isWeight = [&own](const auto& renamed) { return own.variables[renamed.first].isWeight; };
     Diagnostics found;
     std::vector<std::string> names;
     for (const Path& file : document.model().sideFiles) {
-        if (lowerCase(toUtf8(file.extension())) != ".info") {
+        if (!isWeightList(file)) {
             names.push_back(quotePath(file.filename()));
-        } else if (std::ranges::any_of(document.edits().names, isWeight)) {
-            found.push_back(diagnostic({"stale-settings"},
-                                       "{} keeps the weights' old names, which matters only to paddle.jit.load.",
-                                       quotePath(file.filename())));
         }
     }
     const bool hasItsInputs = std::ranges::equal(part.inputs, own.inputs, {}, &CutEnd::name, &Endpoint::name) &&

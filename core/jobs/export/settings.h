@@ -23,6 +23,11 @@ std::string withNamesChanged(const std::string& text, const SettingsChanges& cha
 /// Whether settings name the files of a program beside this one, and none of this one's.
 bool describesAnotherModel(const std::string& text, const Path& program);
 
+/// Whether this is the `.pdiparams.info` in which paddle.jit.load looks up each weight. It also loads without one.
+bool isWeightList(const Path& file);
+/// Whether such a file has all of the program's weights. paddle.jit.load fails if it has not, or if there are none.
+bool listsWeightsOf(const std::string& pickle, const Program& program);
+
 /// Tells what the settings may still say of the model as it was opened.
 Diagnostics diagnoseSettings(const Document& document, const ExportPart& part);
 

@@ -1,28 +1,13 @@
-// Arithmetic, logic and reductions.
+// Arithmetic and activations.
 
 #include "core/convert/to_legacy/cases/cases.h"
+#include "core/convert/to_legacy/cases/formulas.h"
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace shears::convert {
 namespace {
-
-DraftId unary(Rewrite& op, std::string_view type, DraftId x)
-{
-    return likeResult(op, {type, {{"X", {x}}}});
-}
-
-DraftId binary(Rewrite& op, std::string_view type, DraftId x, DraftId y, DType dtype = DType::Unknown)
-{
-    return likeResult(op, {type, {{"X", {x}}, {"Y", {y}}}}, dtype);
-}
-
-DraftId scaled(Rewrite& op, DraftId x, double factor)
-{
-    return likeResult(op, {"scale", {{"X", {x}}}, {one("scale", factor)}});
-}
 
 /// If all operands are sizes, which are never negative, then so is the result of these ops.
 void keepingSizes(Rewrite& op)
@@ -32,6 +17,72 @@ void keepingSizes(Rewrite& op)
     prepareElements(op);
     op.addLegacyOp();
     op.result().isSize = isSize;
+}
+
+/// If `y` is the larger, Paddle 2 swaps the operands of these ops: of a division where it uses oneDNN.
+void keepingOrder(Rewrite& op)
+{
+    Builder& builder = op.builder();
+    if (op.definition().has(Trait::Broadcasts)) {
+        prepareElements(op);
+    }
+    const auto dimsOfOperand = [&](std::string_view name) {
+        return declaredDims(builder.typeOf(Builder::tensorOf(op.operand(name))));
+    };
+    const Dims x = padded(dimsOfOperand("x"), 1);
+    const Dims y = padded(dimsOfOperand("y"), x.size());
+    const auto covers = [](std::int64_t own, std::int64_t other) { return other == 1 || (isKnown(own) && own != 1); };
+    if (!std::ranges::equal(x, y, covers)) {
+        const DraftId ones = filledLike(builder, builder.wide(op.operand("y")), 1);
+        op.replace("x", {binary(builder, "elementwise_mul", ones, builder.wide(op.operand()))});
+    }
+    op.addLegacyOp();
+}
+
+/// Paddle 2 has these ops for floats alone.
+void wholeNumber(Rewrite& op)
+{
+    prepareElements(op);
+    if (isInteger(op.resultType().dtype)) {
+        op.give(op.builder().copy(Builder::tensorOf(op.operand())));
+    } else {
+        op.addLegacyOp();
+    }
+}
+
+/// Paddle 3 keeps a number that is at the threshold, and Paddle 2 does not.
+void hardShrink(Rewrite& op)
+{
+    Builder& builder = op.builder();
+    const auto threshold = static_cast<float>(op.number("threshold"));
+    const DType dtype = op.resultType().dtype;
+    prepareElements(op);
+    if (dtype != DType::Float64) {
+        op.set(one("threshold", threshold > 0 ? std::nextafter(threshold, 0.0F) : threshold));
+        op.addLegacyOp();
+        return;
+    }
+    const DraftId x = builder.wide(op.operand());
+    const DraftId isKept = comparison(builder, "greater_equal", unary(builder, "abs", x), filledLike(builder, x, threshold));
+    op.give(binary(builder, "elementwise_mul", x, builder.cast(isKept, dtype)));
+}
+
+/// oneDNN overlooks the threshold, above which the result is the operand.
+void softplus(Rewrite& op)
+{
+    // From here on, the two differ by less than a float can show.
+    constexpr double harmless = 15;
+    prepareElements(op);
+    if (op.number("threshold") >= harmless) {
+        op.addLegacyOp();
+        return;
+    }
+    Builder& builder = op.builder();
+    const DraftId x = builder.wide(op.operand());
+    const DraftId smooth = unary(builder, "softplus", x, {one("beta", op.number("beta"))});
+    const DraftId isAbove = comparison(builder, "greater_than", scaled(builder, x, op.number("beta")),
+                                       filledLike(builder, x, op.number("threshold")));
+    op.give(chosen(builder, isAbove, x, smooth));
 }
 
 /// Lite takes the factor only as an attribute.
@@ -50,7 +101,7 @@ void scale(Rewrite& op)
     };
     const bool addsLast = op.number("bias_after_scale") != 0;
     const DraftId x = biased(builder.cast(builder.wide(op.operand()), dtype), !addsLast);
-    op.give(biased(binary(op, "elementwise_mul", x, builder.number(*factor, dtype)), addsLast));
+    op.give(biased(binary(builder, "elementwise_mul", x, builder.number(*factor, dtype)), addsLast));
 }
 
 /// OpenVINO overlooks bounds that are inputs.
@@ -64,8 +115,8 @@ void clip(Rewrite& op)
     Builder& builder = op.builder();
     const DType dtype = op.resultType().dtype;
     const auto bound = [&](std::string_view name) { return builder.number(op.operand(name), dtype); };
-    const DraftId raised = binary(op, "elementwise_max", builder.wide(op.operand()), bound("min"));
-    op.give(binary(op, "elementwise_min", raised, bound("max")));
+    const DraftId raised = binary(builder, "elementwise_max", builder.wide(op.operand()), bound("min"));
+    op.give(binary(builder, "elementwise_min", raised, bound("max")));
 }
 
 /// Paddle 2 rounds the quotient toward zero, and has this op for integers alone.
@@ -77,11 +128,12 @@ void floorDivide(Rewrite& op)
         return;
     }
     prepareElements(op);
-    const DraftId x = op.builder().wide(op.operand());
-    const DraftId y = op.builder().wide(op.operand("y"));
-    const DraftId multiple = binary(op, "elementwise_sub", x, binary(op, "elementwise_mod", x, y));
-    op.give(isOfIntegers ? binary(op, "elementwise_floordiv", multiple, y)
-                         : unary(op, "round", binary(op, "elementwise_div", multiple, y)));
+    Builder& builder = op.builder();
+    const DraftId x = builder.wide(op.operand());
+    const DraftId y = builder.wide(op.operand("y"));
+    const DraftId multiple = binary(builder, "elementwise_sub", x, binary(builder, "elementwise_mod", x, y));
+    op.give(isOfIntegers ? binary(builder, "elementwise_floordiv", multiple, y)
+                         : unary(builder, "round", binary(builder, "elementwise_div", multiple, y)));
 }
 
 /// Paddle 3 rounds a half to the even number, and Paddle 2 away from zero.
@@ -98,16 +150,10 @@ void round(Rewrite& op)
     const double decimals = op.number("decimals");
     const DraftId unit = builder.constant(dtype, {1}, {std::pow(10.0, std::abs(decimals))});
     if (decimals != 0) {
-        x = binary(op, decimals > 0 ? "elementwise_mul" : "elementwise_div", x, unit);
+        x = binary(builder, decimals > 0 ? "elementwise_mul" : "elementwise_div", x, unit);
     }
-    const DraftId away = unary(op, "round", x);
-    const DraftId distance = binary(op, "elementwise_sub", away, x);
-    // This avoids `abs`, which Lite fuses with the subtraction and then cannot run.
-    const DraftId square = binary(op, "elementwise_mul", distance, distance);
-    const DraftId isHalf = binary(op, "equal", square, builder.constant(dtype, {1}, {0.25}), DType::Bool);
-    const DraftId even = scaled(op, unary(op, "round", scaled(op, x, 0.5)), 2);
-    const DraftId rounded = likeResult(op, {"where", {{"Condition", {isHalf}}, {"X", {even}}, {"Y", {away}}}});
-    op.give(decimals == 0 ? rounded : binary(op, decimals > 0 ? "elementwise_div" : "elementwise_mul", rounded, unit));
+    const DraftId rounded = roundedToEven(builder, x);
+    op.give(decimals == 0 ? rounded : binary(builder, decimals > 0 ? "elementwise_div" : "elementwise_mul", rounded, unit));
 }
 
 /// Legacy's `where` does not broadcast.
@@ -116,54 +162,15 @@ void maskedFill(Rewrite& op)
     Builder& builder = op.builder();
     const DType dtype = op.resultType().dtype;
     const DraftId x = builder.wide(op.operand());
-    const auto zerosLike = [&op](DraftId other, DType type) {
-        return likeResult(op, {"fill_any_like", {{"X", {other}}}, {one("dtype", legacy::dtypeCode(type))}}, type);
-    };
     // This spreads by adding, because the logical ops of Lite do not broadcast.
     const auto spread = [&](DraftId part, DraftId like, DType type) {
         const DType added = type == DType::Bool ? DType::Float32 : type;
-        return builder.cast(binary(op, "elementwise_add", zerosLike(like, added), builder.cast(part, added), added),
+        return builder.cast(binary(builder, "elementwise_add", filledLike(builder, like, 0, added), builder.cast(part, added)),
                             type);
     };
     const DraftId mask = spread(builder.wide(op.operand("mask")), x, DType::Bool);
     const DraftId value = spread(builder.wide(op.operand("value")), mask, dtype);
     op.give(likeResult(op, {"where", {{"Condition", {mask}}, {"X", {value}}, {"Y", {spread(x, mask, dtype)}}}}));
-}
-
-/// Lists every axis as well as saying "all", since tools differ in which they read.
-void setAxes(Rewrite& op)
-{
-    std::optional<Dims> axes = op.takeIntegers("axis");
-    if (!axes) {
-        return;
-    }
-    const std::size_t rank = declaredDims(op.typeOf()).size();
-    if (axes->empty() || op.number("reduce_all") != 0) {
-        axes->resize(rank);
-        std::iota(axes->begin(), axes->end(), 0);
-    }
-    op.set(many(op.definition().legacy == "logsumexp" ? "axis" : "dim", *axes));
-    op.set(one("reduce_all", axes->size() == rank));
-}
-
-void reduction(Rewrite& op)
-{
-    Builder& builder = op.builder();
-    const DType dtype = op.resultType().dtype;
-    const DraftId x = builder.cast(Builder::tensorOf(op.operand()), dtype);
-    if (isScalar(op.typeOf())) {
-        op.give(builder.copy(x));
-        return;
-    }
-    op.replace("x", {x});
-    op.dropAttribute("dtype");
-    if (op.definition().pir == "sum" && (dtype == DType::Int32 || dtype == DType::Bool)) {
-        // Without these, Paddle 2 would widen the sum to int64.
-        op.set(one("in_dtype", legacy::dtypeCode(dtype)));
-        op.set(one("out_dtype", legacy::dtypeCode(dtype)));
-    }
-    setAxes(op);
-    op.addLegacyOp();
 }
 
 void quantiseLinearly(Rewrite& op)
@@ -178,7 +185,11 @@ void quantiseLinearly(Rewrite& op)
 
 void addArithmetic(Cases& cases)
 {
-    cases.add({"add", "multiply", "maximum", "minimum", "remainder"}, keepingSizes);
+    cases.add({"add", "multiply", "remainder"}, keepingSizes);
+    cases.add({"divide", "heaviside"}, keepingOrder);
+    cases.add({"floor", "ceil"}, wholeNumber);
+    cases.add({"hardshrink"}, hardShrink);
+    cases.add({"softplus"}, softplus);
     cases.add({"scale"}, scale);
     cases.add({"clip"}, clip);
     cases.add({"floor_divide"}, floorDivide);
@@ -187,23 +198,6 @@ void addArithmetic(Cases& cases)
     cases.add({"thresholded_relu"}, [](Rewrite& op) {
         op.expect("value", 0);
         prepareElements(op);
-        op.addLegacyOp();
-    });
-    cases.add({"sum", "mean", "max", "min", "amax", "amin", "prod", "all", "any"}, reduction);
-    cases.add({"frobenius_norm", "logsumexp"}, [](Rewrite& op) {
-        setAxes(op);
-        op.addLegacyOp();
-    });
-    cases.add({"cumprod"}, [](Rewrite& op) {
-        op.expect("exclusive", 0);
-        op.expect("reverse", 0);
-        op.addLegacyOp();
-    });
-    cases.add({"argsort"}, [](Rewrite& op) {
-        if (op.number("stable") != 0) {
-            op.warn(say("may now put equal elements in another order"));
-        }
-        op.dropAttribute("stable");
         op.addLegacyOp();
     });
     cases.add({"quantize_linear", "dequantize_linear"}, quantiseLinearly);

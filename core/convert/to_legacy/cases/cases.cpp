@@ -3,10 +3,17 @@
 #include "core/tensor/refusal.h"
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 #include <stdexcept>
 
 namespace shears::convert {
 namespace {
+
+bool isAnyOf(std::string_view type, std::initializer_list<std::string_view> types)
+{
+    return std::ranges::count(types, type) > 0;
+}
 
 /// Cases go by the declared type, which an edit of the attribute leaves behind.
 void checkStatedType(const Rewrite& op)
@@ -18,6 +25,42 @@ void checkStatedType(const Rewrite& op)
         require(stated == DType::Unknown || stated == op.resultType().dtype,
                 "its attribute 'dtype' is {}, but its result is declared as {}", nameOf(stated),
                 nameOf(op.resultType().dtype));
+    }
+}
+
+/// Paddle 2 refuses empty tensors in many ops, but what an op makes of one is known beforehand. Returns the value of
+/// each element of the result, if that is so here.
+std::optional<double> resultOnEmptyTensors(const Rewrite& op, const Program& program, const Op& source)
+{
+    const auto isEmptyInput = [&](const Input& input) { return input.value && isEmpty(program.typeOf(input.value)); };
+    const std::string_view type = op.definition().pir;
+    if (op.resultCount() != 1 || !source.outputs.front().value || op.resultType().kind != TypeKind::Tensor ||
+        !op.resultType().shape || !isKnown(declaredDims(op.resultType())) || source.inputs.empty()) {
+        return std::nullopt;
+    }
+    if (isEmpty(op.resultType())) {
+        const bool mayEmpty = isAnyOf(type, {"expand", "tile", "linspace", "arange", "pool2d", "concat", "stack"});
+        return mayEmpty || std::ranges::any_of(source.inputs, isEmptyInput) ? std::optional(0.0) : std::nullopt;
+    }
+    static const std::map<std::string_view, double> neutral{{"sum", 0},  {"prod", 1}, {"mean", NAN},
+                                                            {"all", 1},  {"any", 0},  {"logsumexp", -INFINITY},
+                                                            {"matmul", 0}};
+    const auto found = neutral.find(type);
+    return found != neutral.end() && isEmptyInput(source.inputs.front()) ? std::optional(found->second) : std::nullopt;
+}
+
+/// Positions that cannot be negative need no ops that count them from the end.
+void noteSizes(Rewrite& op)
+{
+    const std::string_view type = op.definition().pir;
+    const auto isSize = [&op](std::string_view name) { return op.find(name) != nullptr && op.operand(name).isSize; };
+    const bool moves = isAnyOf(type, {"reshape", "squeeze", "unsqueeze", "flatten", "transpose", "expand", "expand_as",
+                                      "tile", "concat", "stack", "slice", "strided_slice", "gather", "gather_nd"});
+    if (isAnyOf(type, {"nonzero", "argmax", "argmin", "numel", "nms"}) || (moves && isSize("x")) ||
+        (type == "arange" && isSize("start") && isSize("step"))) {
+        op.result().isSize = true;
+    } else if (isAnyOf(type, {"topk", "argsort"}) && op.resultCount() > 1) {
+        op.result(1).isSize = true;
     }
 }
 
@@ -62,6 +105,24 @@ void prepareElements(Rewrite& op)
     }
 }
 
+void countAxesFromStart(Rewrite& op, std::string_view attribute, std::string_view legacyName)
+{
+    Dims axes = op.integers(attribute);
+    if (std::ranges::any_of(axes, [](std::int64_t axis) { return axis < 0; })) {
+        for (std::int64_t& axis : axes) {
+            axis = static_cast<std::int64_t>(axisIn(axis, declaredDims(op.typeOf()).size()));
+        }
+        op.set(many(legacyName, axes));
+    }
+}
+
+bool hasChannelsLast(const Rewrite& op)
+{
+    const std::vector<Scalar> layout = op.items("data_format");
+    const auto* name = layout.empty() ? nullptr : std::get_if<std::string>(&layout.front());
+    return name != nullptr && name->ends_with('C');
+}
+
 DraftId likeResult(Rewrite& op, DraftOp spec, DType dtype)
 {
     Type type = op.resultType();
@@ -76,7 +137,7 @@ void rewriteOp(Lowered& lowered, OpId id)
 {
     static const Cases cases = [] {
         Cases all;
-        for (const auto add : {addArithmetic, addLayers, addMaking, addMoving}) {
+        for (const auto add : {addArithmetic, addComparing, addIndexing, addLayers, addMaking, addMoving, addReductions, addSampling, addSlicing}) {
             add(all);
         }
         return all;
@@ -88,7 +149,10 @@ void rewriteOp(Lowered& lowered, OpId id)
     require(!definition.pir.empty(), "Shears knows no legacy form of it");
     Rewrite op(lowered, id);
     checkStatedType(op);
-    if (const Cases::Case convert = cases.find(definition)) {
+    if (const std::optional<double> value = resultOnEmptyTensors(op, lowered.program, source)) {
+        const Dims dims = declaredDims(op.resultType());
+        op.give(op.builder().constant(op.resultType().dtype, dims.empty() ? Dims{1} : dims, {*value}));
+    } else if (const Cases::Case convert = cases.find(definition)) {
         convert(op);
     } else {
         if (definition.has(Trait::Broadcasts)) {
@@ -96,6 +160,7 @@ void rewriteOp(Lowered& lowered, OpId id)
         }
         op.addLegacyOp();
     }
+    noteSizes(op);
     for (std::size_t i = 0; i < source.outputs.size(); ++i) {
         const ValueId value = source.outputs[i].value;
         require(!value || !lowered.isRead[value] || isAbsent(lowered.program.typeOf(value)) ||

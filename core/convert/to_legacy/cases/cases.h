@@ -25,13 +25,24 @@ private:
 };
 
 void addArithmetic(Cases& cases);
+void addComparing(Cases& cases);
+void addIndexing(Cases& cases);
 void addLayers(Cases& cases);
 void addMaking(Cases& cases);
 void addMoving(Cases& cases);
+void addReductions(Cases& cases);
+void addSampling(Cases& cases);
+void addSlicing(Cases& cases);
 
 /// Lets the operands of an op that broadcasts keep the shape [1] that stands for 0-d. If the op promotes them, they are
 /// also cast to the type of its result.
 void prepareElements(Rewrite& op);
+
+/// Passes the axes in an attribute on as `legacyName`, for an op that Paddle 2 cannot count from the end in.
+void countAxesFromStart(Rewrite& op, std::string_view attribute, std::string_view legacyName);
+
+/// Goes by the attribute `data_format`.
+bool hasChannelsLast(const Rewrite& op);
 
 /// Adds a spare op whose result has the type of the result of `op`, but the element type `dtype` if that is given.
 DraftId likeResult(Rewrite& op, DraftOp spec, DType dtype = DType::Unknown);

@@ -1,10 +1,13 @@
-// Layers, pooling, resizing and normalisations.
+// Layers, pooling and normalisations.
 
 #include "core/convert/to_legacy/cases/cases.h"
+#include "core/convert/to_legacy/cases/formulas.h"
+#include "core/ops/paddle2.h"
 #include "core/tensor/refusal.h"
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 namespace shears::convert {
@@ -20,6 +23,102 @@ void linear(Rewrite& op)
     const DraftValue* bias = op.find("bias");
     op.give(bias == nullptr ? product
                             : likeResult(op, {"elementwise_add", {{"X", {product}}, {"Y", {builder.wide(*bias)}}}}));
+}
+
+/// Transposing a vector changes nothing, and oneDNN fails on it.
+void matrixProduct(Rewrite& op)
+{
+    for (const auto& [operand, attribute] : {std::pair("x", "trans_x"), {"y", "trans_y"}}) {
+        if (op.typeOf(operand).shape && op.typeOf(operand).shape->size() == 1) {
+            op.set(one(attribute, false));
+        }
+    }
+    op.addLegacyOp();
+}
+
+/// Paddle 2 does not broadcast the operands against each other.
+void einsum(Rewrite& op)
+{
+    const std::vector<Scalar> items = op.items("equation");
+    const auto* equation = items.size() == 1 ? std::get_if<std::string>(&items.front()) : nullptr;
+    require(equation != nullptr, "it lacks the attribute '{}', which its legacy form needs", "equation");
+    const std::vector<std::string_view> terms = partsOf(std::string_view(*equation).substr(0, equation->find('-')), ',');
+    const std::vector<DraftValue>& operands = op.operand().items;
+    std::map<char, std::int64_t> sizes;
+    for (std::size_t i = 0; i < std::min(terms.size(), operands.size()); ++i) {
+        const Dims dims = declaredDims(op.builder().typeOf(Builder::tensorOf(operands[i])));
+        for (std::size_t axis = 0; terms[i].size() == dims.size() && axis < dims.size(); ++axis) {
+            require(terms[i][axis] == '.' || !isKnown(dims[axis]) ||
+                        sizes.try_emplace(terms[i][axis], dims[axis]).first->second == dims[axis],
+                    "it broadcasts its operands, which Paddle 2 cannot");
+        }
+    }
+    op.addLegacyOp();
+}
+
+/// oneDNN divides otherwise where a window reaches past the padding, and fails on one that holds no pixel.
+void pooling(Rewrite& op)
+{
+    if (op.items("pooling_type") == std::vector{scalar("avg")} && op.number("adaptive") == 0 &&
+        op.number("global_pooling") == 0) {
+        const DraftValue* given = op.find("kernel");
+        const Dims kernel = given == nullptr ? op.integers("kernel_size")
+                                             : collect(given->literal.value_or(std::vector<Scalar>()), legacy::integerOf);
+        const Dims strides = op.integers("strides");
+        const Dims paddings = op.integers("paddings");
+        const bool isSame = op.items("padding_algorithm") == std::vector{scalar("SAME")};
+        const bool ceils = op.number("ceil_mode") != 0;
+        bool differs = kernel.size() != 2 || strides.size() != 2 || (paddings.size() != 2 && paddings.size() != 4);
+        for (std::size_t i = 0; !differs && i < 2; ++i) {
+            const std::int64_t before = paddings[paddings.size() == 4 ? 2 * i : i];
+            const std::int64_t after = paddings[paddings.size() == 4 ? 2 * i + 1 : i];
+            const bool isUneven = isSame ? strides[i] > 1 || kernel[i] % 2 == 0 : before != after;
+            const bool mayOverhang = isUneven || (ceils && strides[i] > 1);
+            differs = (op.number("exclusive") == 0 && mayOverhang) || (ceils && strides[i] > kernel[i] - after);
+        }
+        if (differs) {
+            op.builder().avoidOneDnn();
+        }
+    }
+    op.addLegacyOp();
+}
+
+/// Spells out a normalisation by stored statistics.
+void normaliseByArithmetic(Rewrite& op)
+{
+    require((op.number("is_test") != 0 && op.number("trainable_statistics") == 0) || op.number("use_global_stats") != 0,
+            "its attribute '{}' is {}, which Paddle 2 cannot express", "epsilon", static_cast<float>(op.number("epsilon")));
+    Builder& builder = op.builder();
+    const auto tensor = [&op](std::string_view name) { return Builder::tensorOf(op.operand(name)); };
+    const DType dtype = builder.typeOf(tensor("mean")).dtype;
+    const auto byChannel = [&](std::string_view type, DraftId x, DraftId y) {
+        return likeResult(op, {type, {{"X", {x}}, {"Y", {y}}}, {one("axis", hasChannelsLast(op) ? -1 : 1)}}, dtype);
+    };
+    const DraftId deviation = unary(builder, "sqrt", scaled(builder, tensor("variance"), 1, op.number("epsilon")));
+    const DraftId factor = binary(builder, "elementwise_div", tensor("scale"), deviation);
+    DraftId x = byChannel("elementwise_sub", builder.cast(tensor("x"), dtype), tensor("mean"));
+    x = byChannel("elementwise_add", byChannel("elementwise_mul", x, factor), tensor("bias"));
+    op.give(builder.cast(x, op.resultType().dtype));
+    for (const Alias& alias : op.definition().aliases) {
+        if (alias.result < op.resultCount()) {
+            op.result(alias.result) = op.operand(op.definition().ports[alias.operand].name);
+        }
+    }
+}
+
+/// Paddle's predictor crashes without a scale and a bias.
+void batchNorm(Rewrite& op)
+{
+    for (const auto& [name, neutral] : {std::pair("scale", 1.0), {"bias", 0.0}}) {
+        if (op.find(name) == nullptr) {
+            op.replace(name, {filledLike(op.builder(), Builder::tensorOf(op.operand("mean")), neutral)});
+        }
+    }
+    if (static_cast<float>(op.number("epsilon")) > paddle2::largestEpsilon) {
+        normaliseByArithmetic(op);
+    } else {
+        op.addLegacyOp("batch_norm");
+    }
 }
 
 /// Lite crashes without a scale and a bias.
@@ -58,72 +157,6 @@ void rmsNorm(Rewrite& op)
                              : likeResult(op, {"elementwise_mul", {{"X", {normal}}, {"Y", {builder.exact(*scale)}}}}));
 }
 
-/// Paddle 3 multiplies a size by a double and Paddle 2 by a float, so the nearest float may give another size. Returns
-/// one that gives the same for `size`, or for every likely size if that is unknown.
-std::optional<float> equivalentScale(double scale, std::int64_t size)
-{
-    constexpr std::int64_t largestLikely = 4096;
-    const auto nearest = static_cast<float>(scale);
-    for (const float candidate : {nearest, std::nextafter(nearest, 0.0F), std::nextafter(nearest, 2 * nearest)}) {
-        bool agrees = true;
-        for (std::int64_t n = isKnown(size) ? size : 1; agrees && n <= (isKnown(size) ? size : largestLikely); ++n) {
-            agrees = std::floor(static_cast<float>(n) * candidate) == std::floor(static_cast<double>(n) * scale);
-        }
-        if (agrees) {
-            return candidate;
-        }
-    }
-    return std::nullopt;
-}
-
-void setScales(Rewrite& op)
-{
-    const Dims dims = declaredDims(op.typeOf());
-    const std::vector<Scalar> layout = op.items("data_format");
-    const auto* name = layout.empty() ? nullptr : std::get_if<std::string>(&layout.front());
-    std::size_t axis = name != nullptr && name->ends_with('C') ? 1 : 2;
-    DraftAttribute scales{"scale"};
-    bool isExact = true;
-    for (const Scalar& item : op.items("scale")) {
-        const double scale = legacy::realOf(item);
-        const std::optional<float> equivalent =
-            std::holds_alternative<double>(item) ? equivalentScale(scale, axis < dims.size() ? dims[axis] : unknownSize)
-                                                 : static_cast<float>(scale);
-        isExact = isExact && equivalent;
-        scales.items.emplace_back(equivalent.value_or(static_cast<float>(scale)));
-        ++axis;
-    }
-    if (!isExact) {
-        op.warn(
-            say("now scales by a float, not a double, so for some sizes its result is one pixel larger or smaller"));
-    }
-    op.set(std::move(scales));
-}
-
-void resize(Rewrite& op)
-{
-    Builder& builder = op.builder();
-    const DraftValue* sizes = op.find("sizes");
-    if (sizes != nullptr && sizes->literal && sizes->literal->size() <= 3) {
-        constexpr std::array names{"out_d", "out_h", "out_w"};
-        const std::vector<Scalar>& literal = *sizes->literal;
-        for (std::size_t i = 0; i < literal.size(); ++i) {
-            op.set({names[names.size() - literal.size() + i], {literal[i]}});
-        }
-        op.set({"scale"});
-        op.drop("size");
-        op.drop("scale");
-    } else if (sizes != nullptr) {
-        op.setInput({"SizeTensor", builder.separateIndices(*sizes)});
-    } else if (const DraftValue* size = op.find("size")) {
-        op.replace("size", {builder.indices(*size)});
-    } else {
-        setScales(op);
-    }
-    op.drop("sizes");
-    op.addLegacyOp();
-}
-
 void dropout(Rewrite& op)
 {
     if (op.items("mode") == std::vector{scalar("downscale_in_infer")}) {
@@ -147,17 +180,14 @@ void addLayers(Cases& cases)
         op.set(one("unpooling_type", "max"));
         op.addLegacyOp();
     });
-    cases.add({"nearest_interp", "linear_interp", "bilinear_interp", "bicubic_interp", "trilinear_interp"}, resize);
-    cases.add({"grid_sample"}, [](Rewrite& op) {
-        if (op.items("mode") == std::vector{scalar("nearest")}) {
-            op.warn(say("may now take the other neighbour of a point exactly between two pixels"));
-        }
-        op.addLegacyOp();
-    });
     cases.add({"sync_batch_norm"}, [](Rewrite& op) {
         require(op.number("is_test") != 0, "it gathers statistics from several devices");
-        op.addLegacyOp("batch_norm");
+        batchNorm(op);
     });
+    cases.add({"batch_norm"}, batchNorm);
+    cases.add({"matmul"}, matrixProduct);
+    cases.add({"einsum"}, einsum);
+    cases.add({"pool2d"}, pooling);
     cases.add({"layer_norm"}, layerNorm);
     cases.add({"rms_norm"}, rmsNorm);
     cases.add({"dropout"}, dropout);

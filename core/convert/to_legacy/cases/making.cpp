@@ -1,6 +1,7 @@
 // Constants, shapes, casts, copies and arrays.
 
 #include "core/convert/to_legacy/cases/cases.h"
+#include "core/convert/to_legacy/cases/formulas.h"
 #include "core/tensor/refusal.h"
 
 #include <algorithm>
@@ -84,13 +85,6 @@ void fullWithTensor(Rewrite& op)
     }
 }
 
-DraftId computeShape(Builder& builder, DraftId variable)
-{
-    const std::optional<Shape>& shape = builder.typeOf(variable).shape;
-    const Type type = tensorType(DType::Int32, {shape ? std::ssize(*shape) : unknownSize});
-    return builder.compute({"shape", {{"Input", {variable}}}}, type);
-}
-
 void fullLike(Rewrite& op)
 {
     const DraftId x = op.builder().wide(op.operand());
@@ -124,8 +118,19 @@ void range(Rewrite& op)
     const auto bound = [&op](std::string_view name) {
         return op.builder().number(op.operand(name), op.resultType().dtype);
     };
-    op.give(
-        likeResult(op, {"range", {{"Start", {bound("start")}}, {"End", {bound("end")}}, {"Step", {bound("step")}}}}));
+    Builder& builder = op.builder();
+    const DraftId start = bound("start");
+    const DraftId step = bound("step");
+    DraftId end = bound("end");
+    const std::optional<double> first = literalNumber(op.operand("start"));
+    const std::optional<double> last = literalNumber(op.operand("end"));
+    const std::optional<double> stride = literalNumber(op.operand("step"));
+    if (!stride) {
+        end = endNotBehind(builder, start, end, step);
+    } else if (first && last ? (*last - *first) * *stride < 0 : !(first == 0 && *stride > 0 && op.operand("end").isSize)) {
+        end = binary(builder, *stride > 0 ? "elementwise_max" : "elementwise_min", end, start);
+    }
+    op.give(likeResult(op, {"range", {{"Start", {start}}, {"End", {end}}, {"Step", {step}}}}));
 }
 
 void evenSteps(Rewrite& op)
@@ -149,6 +154,8 @@ void cast(Rewrite& op)
     const DType to = op.resultType().dtype;
     require(legacy::dtypeCode(to) >= 0 && to != DType::Float8E4M3 && to != DType::Float8E5M2,
             "Paddle 2 has no tensors of its type");
+    require(to != DType::BFloat16 || from == to || from == DType::Bool,
+            "it rounds to bfloat16, where Paddle 2 drops the last digits");
     DraftValue drafted = op.operand();
     if (isIndex(from) && isIndex(to)) {
         drafted.asInt32 = from == DType::Int32 ? drafted.variable : drafted.asInt32;

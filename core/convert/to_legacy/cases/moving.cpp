@@ -1,6 +1,7 @@
-// Lists, reshaping, joining and slicing.
+// Lists, reshaping, repeating and joining.
 
 #include "core/convert/to_legacy/cases/cases.h"
+#include "core/ops/paddle2.h"
 #include "core/tensor/refusal.h"
 
 #include <algorithm>
@@ -91,160 +92,12 @@ void reshape(Rewrite& op)
 
 void repeat(Rewrite& op)
 {
+    require(op.resultType().shape.value_or(Shape()).size() <= paddle2::mostAxes,
+            "Paddle 2 cannot compute it on more than {} axes", paddle2::mostAxes);
     if (op.operand().isWidened && !isScalar(op.resultType())) {
         op.widen();
     }
     op.addLegacyOp();
-}
-
-/// Lite makes a 0-d index 1-d, and then keeps the axis that this should drop.
-void gather(Rewrite& op)
-{
-    if (!isScalar(op.typeOf("index")) || !op.isLiteral("axis") || isScalar(op.typeOf())) {
-        op.addLegacyOp();
-        return;
-    }
-    Builder& builder = op.builder();
-    Dims dims = declaredDims(op.typeOf());
-    const Dims given = op.takeIntegers("axis").value_or(Dims());
-    const std::size_t axis = axisIn(given.empty() ? 0 : given.front(), dims.size());
-    dims[axis] = 1;
-    const DraftOp spec{"gather",
-                       {{"X", {builder.exact(op.operand())}}, {"Index", {builder.wide(op.operand("index"))}}},
-                       {one("axis", axis)}};
-    const DraftId row = builder.compute(spec, tensorType(op.resultType().dtype, dims));
-    op.give(dims.size() == 1 ? row : likeResult(op, {"squeeze2", {{"X", {row}}}, {one("axes", axis)}}));
-}
-
-/// A part of a vector, such as a shape, stays int32 if it was, and one element of it keeps the shape [1].
-void sliceVector(Rewrite& op)
-{
-    Builder& builder = op.builder();
-    const DraftValue& x = op.operand();
-    const Dims starts = op.takeIntegers("starts").value_or(Dims());
-    Dims ends = op.takeIntegers("ends").value_or(Dims());
-    if (isScalar(op.resultType()) && starts == Dims{-1} && ends == Dims{0}) {
-        ends = {std::numeric_limits<std::int32_t>::max()};
-    }
-    const DraftId whole = x.asInt32 ? x.asInt32 : Builder::tensorOf(x);
-    const DraftOp spec{"slice",
-                       {{"Input", {whole}}},
-                       {many("axes", {0}), many("starts", starts), many("ends", ends), many("infer_flags", {1})}};
-    const DraftId part = likeResult(op, spec, builder.typeOf(whole).dtype);
-    op.give({.variable = builder.cast(part, op.resultType().dtype),
-             .isSize = x.isSize,
-             .asInt32 = x.asInt32 ? part : DraftId()});
-}
-
-void setInferFlags(Rewrite& op)
-{
-    const bool isFixed = op.isLiteral("starts") && op.isLiteral("ends") && op.isLiteral("strides");
-    op.set(many("infer_flags", Dims(op.integers("axes").size(), isFixed ? 1 : -1)));
-}
-
-void slice(Rewrite& op)
-{
-    const Type& x = op.typeOf();
-    if (x.kind == TypeKind::Tensor && x.shape && x.shape->size() == 1 && op.integers("axes").size() == 1 &&
-        op.isLiteral("starts") && op.isLiteral("ends")) {
-        sliceVector(op);
-        return;
-    }
-    setInferFlags(op);
-    op.addLegacyOp();
-}
-
-/// Each position on an axis that is walked backward becomes the same place of the flipped axis.
-DraftValue mirrored(Builder& builder, DraftValue positions, const Dims& steps)
-{
-    if (positions.literal) {
-        require(positions.literal->size() == steps.size(), "its bounds and steps differ in number");
-        for (std::size_t i = 0; i < steps.size(); ++i) {
-            Scalar& position = (*positions.literal)[i];
-            position = steps[i] < 0 ? -1 - legacy::integerOf(position) : legacy::integerOf(position);
-        }
-        return {.literal = positions.literal};
-    }
-    DraftValue list{.isList = true};
-    for (const DraftId position : builder.separateIndices(positions)) {
-        require(list.items.size() < steps.size(), "its bounds and steps differ in number");
-        const DraftOp spec{"scale", {{"X", {position}}}, {one("scale", -1), one("bias", -1)}};
-        list.items.push_back(
-            {steps[list.items.size()] < 0 ? builder.compute(spec, builder.typeOf(position)) : position});
-    }
-    return list;
-}
-
-/// The versions read the end of a backward slice differently, so this flips the axis and slices forward.
-void stridedSlice(Rewrite& op)
-{
-    Builder& builder = op.builder();
-    setInferFlags(op);
-    std::optional<Dims> steps = op.takeIntegers("strides");
-    if (!steps) {
-        op.warn(say("computes its steps, and with a negative one the versions read its end differently"));
-        op.addLegacyOp();
-        return;
-    }
-    const Dims axes = op.integers("axes");
-    require(axes.size() == steps->size(), "its axes and steps differ in number");
-    Dims backward;
-    for (std::size_t i = 0; i < axes.size(); ++i) {
-        if ((*steps)[i] < 0) {
-            backward.push_back(axes[i]);
-        }
-    }
-    if (!backward.empty()) {
-        const DraftOp flip{"flip", {{"X", {Builder::tensorOf(op.operand())}}}, {many("axis", backward)}};
-        op.replace("x", {builder.compute(flip, op.typeOf())});
-        op.replace("starts", mirrored(builder, op.operand("starts"), *steps));
-        op.replace("ends", mirrored(builder, op.operand("ends"), *steps));
-    }
-    for (std::int64_t& step : *steps) {
-        step = std::abs(std::max(step, -std::numeric_limits<std::int64_t>::max()));
-    }
-    if (*steps == Dims(steps->size(), 1)) {
-        op.addLegacyOp("slice");
-        return;
-    }
-    op.set(many("strides", *steps));
-    op.addLegacyOp();
-}
-
-void checkBackwardEnds(const Rewrite& op)
-{
-    const std::optional<std::vector<Scalar>>& steps = op.operand("strides").literal;
-    const std::optional<std::vector<Scalar>>& ends = op.operand("ends").literal;
-    for (std::size_t i = 0; steps && ends && i < std::min(steps->size(), ends->size()); ++i) {
-        require(legacy::integerOf((*steps)[i]) > 0 || legacy::integerOf((*ends)[i]) != -1,
-                "it steps backward to the end -1, which the versions read differently");
-    }
-}
-
-/// The value is always a tensor, because the versions and tools disagree on how attributes hold one.
-void setValue(Rewrite& op)
-{
-    Builder& builder = op.builder();
-    const DType dtype = op.resultType().dtype;
-    checkBackwardEnds(op);
-    if (const DraftValue* tensor = op.find("tensor")) {
-        op.replace("tensor", {builder.cast(builder.wide(*tensor), dtype)});
-    } else {
-        const Dims dims = op.integers("shape");
-        op.setInput({"ValueTensor", {builder.constant(dtype, dims.empty() ? Dims{1} : dims, op.items("values"))}});
-        op.dropAttribute("values");
-        op.dropAttribute("shape");
-    }
-    // OpenVINO takes these as int64 alone.
-    for (const auto& [name, slot] :
-         {std::pair("starts", "StartsTensorList"), {"ends", "EndsTensorList"}, {"strides", "StepsTensorList"}}) {
-        if (!op.isLiteral(name)) {
-            op.setInput({slot, builder.separateIndices(op.operand(name), DType::Int64)});
-            op.drop(name);
-        }
-    }
-    op.set(one("dtype", legacy::dtypeCode(dtype)));
-    op.addLegacyOp("set_value");
 }
 
 void triangle(Rewrite& op)
@@ -282,12 +135,10 @@ void addMoving(Cases& cases)
     cases.add({"repeat_interleave", "repeat_interleave_with_tensor_index"}, [](Rewrite& op) {
         // This only predicts the result's size.
         op.dropAttribute("output_size");
+        countAxesFromStart(op, "axis", "dim");
         op.addLegacyOp("repeat_interleave");
     });
-    cases.add({"gather"}, gather);
-    cases.add({"slice"}, slice);
-    cases.add({"strided_slice"}, stridedSlice);
-    cases.add({"set_value", "set_value_with_tensor"}, setValue);
+    cases.add({"transpose"}, [](Rewrite& op) { countAxesFromStart(op, "perm", "axis"); op.addLegacyOp(); });
     cases.add({"tril", "triu"}, triangle);
     cases.add({"select_input"}, selectInput);
 }

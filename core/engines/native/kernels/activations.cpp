@@ -36,6 +36,19 @@ float softplus(float x, float beta, float threshold)
     return beta * x > threshold ? x : std::log1p(std::exp(beta * x)) / beta;
 }
 
+/// Paddle makes 0 of a NaN here.
+void relu(Work& work)
+{
+    const float* x = work.in().data<float>();
+    float* out = work.outputOver(work.in()).data<float>();
+    inParallel(work.in().count(), 2, [&](std::int64_t first, std::int64_t last) {
+#pragma omp simd
+        for (std::int64_t i = first; i < last; ++i) {
+            out[i] = x[i] > 0 ? x[i] : 0;
+        }
+    });
+}
+
 void gelu(Work& work)
 {
     if (work.flag("approximate")) {
@@ -60,7 +73,7 @@ auto vectorised(Formula /*formula*/)
 void addActivations(Kernels& kernels)
 {
     // These are piecewise linear.
-    kernels.addInAnyOrder({"relu"}, vectorised([](const FloatArray& x) { return x.max(0.0F); }));
+    kernels.addInAnyOrder({"relu"}, relu);
     // Later versions of Paddle ignore the attributes that are only expected here and below.
     kernels.addInAnyOrder({"relu6"}, [](Work& work) {
         work.expectDefault("threshold");
@@ -82,7 +95,10 @@ void addActivations(Kernels& kernels)
         applyVectorised(work, [=](const FloatArray& x) { return (x * slope + offset).max(0.0F).min(1.0F); });
     });
     kernels.addInAnyOrder({"hard_shrink"}, [](Work& work) {
-        applyToEach(work, [limit = work.real("threshold")](float x) { return std::abs(x) <= limit ? 0 : x; });
+        // Paddle 3 keeps a number that is at the threshold, and Paddle 2 does not.
+        const float limit = work.real("threshold");
+        const float least = work.semantics() == Semantics::Paddle2 ? std::nextafter(limit, INFINITY) : limit;
+        applyToEach(work, [least](float x) { return std::abs(x) < least ? 0 : x; });
     });
     kernels.addInAnyOrder({"softshrink"}, [](Work& work) {
         const float limit = work.real("threshold");

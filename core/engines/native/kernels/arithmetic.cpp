@@ -195,10 +195,11 @@ void division(Work& work)
 void floorDivide(Work& work)
 {
     require(!isFloating(work.in().dtype), "its input is {}, which Shears does not handle", work.in());
-    const auto isNegative = [](std::int64_t number) { return number < 0; };
-    require(work.semantics() != Semantics::Paddle2 || (std::ranges::none_of(work.in().integers(), isNegative) &&
-                                                       std::ranges::none_of(work.in("y").integers(), isNegative)),
-            "it divides negative numbers, which versions of Paddle round differently");
+    if (work.semantics() == Semantics::Paddle2) {
+        // Paddle 2.6 rounds the quotient toward zero.
+        division<Divide>(work);
+        return;
+    }
     division<decltype([](auto x, auto y) { return Divide()(Subtract()(x, Remainder()(x, y)), y); })>(work);
 }
 
@@ -209,9 +210,9 @@ void comparison(Work& work)
     combine(work, converted(work.in(), wide), converted(work.in("y"), wide), Operation());
 }
 
-/// Paddle takes floats that are very close for equal.
+/// Paddle 2 takes floats that are very close for equal.
 template <bool isWanted>
-struct Equality {
+struct NearEquality {
     template <typename T>
     bool operator()(T x, T y) const
     {
@@ -219,6 +220,25 @@ struct Equality {
                isWanted;
     }
 };
+
+template <typename Exact, typename Near>
+void equality(Work& work)
+{
+    work.semantics() == Semantics::Paddle2 ? comparison<Near>(work) : comparison<Exact>(work);
+}
+
+/// Paddle 3 passes on a NaN from either operand. Paddle 2 loses one in the operand of the higher rank, or in `x`.
+template <typename Beats>
+void extremeOfTwo(Work& work)
+{
+    if (work.semantics() != Semantics::Paddle2) {
+        arithmetic<decltype([](auto x, auto y) { return Beats()(x, y) || std::isnan(x) ? x : y; })>(work);
+    } else if (work.in().rank() >= work.in("y").rank()) {
+        arithmetic<decltype([](auto x, auto y) { return Beats()(x, y) ? x : y; })>(work);
+    } else {
+        arithmetic<decltype([](auto x, auto y) { return Beats()(y, x) ? y : x; })>(work);
+    }
+}
 
 template <typename Operation>
 void logic(Work& work)
@@ -400,12 +420,10 @@ void addArithmetic(Kernels& kernels)
     kernels.addInAnyOrder({"elementwise_mod"}, division<Remainder>);
     kernels.addInAnyOrder({"elementwise_floordiv"}, floorDivide);
     kernels.addInAnyOrder({"elementwise_pow"}, arithmetic<Power>);
-    kernels.addInAnyOrder({"elementwise_max"},
-                          arithmetic<decltype([](auto x, auto y) { return x > y || std::isnan(x) ? x : y; })>);
-    kernels.addInAnyOrder({"elementwise_min"},
-                          arithmetic<decltype([](auto x, auto y) { return x < y || std::isnan(x) ? x : y; })>);
-    kernels.addInAnyOrder({"equal"}, comparison<Equality<true>>);
-    kernels.addInAnyOrder({"not_equal"}, comparison<Equality<false>>);
+    kernels.addInAnyOrder({"elementwise_max"}, extremeOfTwo<std::greater<>>);
+    kernels.addInAnyOrder({"elementwise_min"}, extremeOfTwo<std::less<>>);
+    kernels.addInAnyOrder({"equal"}, equality<std::equal_to<>, NearEquality<true>>);
+    kernels.addInAnyOrder({"not_equal"}, equality<std::not_equal_to<>, NearEquality<false>>);
     kernels.addInAnyOrder({"less_than"}, comparison<std::less<>>);
     kernels.addInAnyOrder({"less_equal"}, comparison<std::less_equal<>>);
     kernels.addInAnyOrder({"greater_than"}, comparison<std::greater<>>);

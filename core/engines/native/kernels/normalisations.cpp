@@ -2,6 +2,8 @@
 #include "core/engines/native/kernels.h"
 #include "core/tensor/rearrange.h"
 
+#include <Eigen/Core>
+
 #include <cmath>
 
 namespace shears::engines {
@@ -94,6 +96,19 @@ Tensor softmaxOf(Work& work, bool takesLog)
     const Tensor out = Tensor::allocate(x.dtype, rows.dims, work.pool());
     dnn::softmaxRows(work.cache(), rows.data<float>(), sizes.outer * sizes.inner, sizes.size, takesLog,
                      out.data<float>());
+    // Paddle spreads a NaN over its row, and takes no number for more than 64 below the largest.
+    constexpr float widestGap = 64;
+    float* results = out.data<float>();
+    inParallel(sizes.size > 0 ? sizes.outer * sizes.inner : 0, sizes.size, [&](std::int64_t first, std::int64_t last) {
+        for (std::int64_t i = first; i < last; ++i) {
+            Eigen::Map<Eigen::ArrayXf> row(results + i * sizes.size, sizes.size);
+            if (std::isnan(row.sum())) {
+                row = NAN;
+            } else if (takesLog) {
+                row = row.max(row.maxCoeff() - widestGap);
+            }
+        }
+    });
     return transposed(out, {0, 2, 1}, work.pool()).reshaped(x.dims);
 }
 

@@ -69,9 +69,11 @@ template <bool takesLargest>
 void extreme(Work& work)
 {
     require(work.in().count() > 0 || work.outline().count() == 0, "its input is empty");
-    reduce(work, []<typename T>(std::span<const T> row) {
-        return std::accumulate(row.begin(), row.end(), row.front(), [](T best, T each) {
-            return std::isnan(each) || (takesLargest ? each > best : each < best) ? each : best;
+    // Paddle 3 keeps a NaN, and Paddle 2 starts anew after one.
+    const bool keepsNan = work.semantics() != Semantics::Paddle2;
+    reduce(work, [keepsNan]<typename T>(std::span<const T> row) {
+        return std::accumulate(row.begin(), row.end(), row.front(), [keepsNan](T best, T each) {
+            return (keepsNan && std::isnan(best)) || (takesLargest ? best > each : best < each) ? best : each;
         });
     });
 }
@@ -140,9 +142,15 @@ void extremePosition(Work& work)
     withNumberType(work.in().dtype, [&]<typename T>(T) {
         for (std::int64_t i = 0; i < lines.count(); ++i) {
             const T* line = lines.line<T>(i);
-            const T* end = line + lines.length();
-            out.data<std::int64_t>()[i] =
-                (takesLargest ? std::max_element(line, end) : std::min_element(line, end)) - line;
+            // Paddle passes over a NaN, and gives 0 if no number beats the end of the type's range.
+            T best = takesLargest ? std::numeric_limits<T>::lowest() : std::numeric_limits<T>::max();
+            std::int64_t& position = out.data<std::int64_t>()[i] = 0;
+            for (std::int64_t at = 0; at < lines.length(); ++at) {
+                if (takesLargest ? line[at] > best : line[at] < best) {
+                    best = line[at];
+                    position = at;
+                }
+            }
         }
     });
     Lines::give(work, out);

@@ -1,0 +1,225 @@
+#include "core/formats/legacy/fusions.h"
+
+#include "core/formats/legacy/draft.h"
+#include "core/ops/paddle2.h"
+
+#include <algorithm>
+#include <set>
+
+namespace shears::legacy {
+namespace {
+
+using Types = std::span<const std::string_view>;
+
+constexpr std::string_view convolutionTypes[] = {"conv2d", "depthwise_conv2d", "conv2d_transpose", "conv3d"};
+constexpr std::string_view productTypes[] = {"matmul_v2", "matmul", "mul"};
+/// oneDNN can append these to another op.
+constexpr std::string_view appendedTypes[] = {"abs",   "clip",    "gelu", "hard_sigmoid", "hard_swish", "leaky_relu",
+                                              "mish",  "relu",    "relu6", "sigmoid",     "sqrt",       "swish",
+                                              "tanh"};
+/// These give their result in the usual order, whatever that of their operand.
+constexpr std::string_view reorderingTypes[] = {"reshape2", "squeeze2", "flatten2", "transpose2", "shape",
+                                                "matmul_v2", "matmul",  "mul",      "fc"};
+
+bool isOneOf(std::string_view type, Types types)
+{
+    return std::ranges::count(types, type) > 0;
+}
+
+/// Knows the patterns of the passes in Paddle 2.6.2. They look at the top block alone.
+class FusionFinder {
+public:
+    explicit FusionFinder(const Program& program)
+        : m_program(program), m_reads(program.values.size(), 0), m_isReordered(program.values.size(), false)
+    {
+        for (const Op& op : program.ops) {
+            for (const Input& input : op.inputs) {
+                if (input.value && !input.isPassedOn) {
+                    ++m_reads[input.value];
+                }
+            }
+        }
+    }
+
+    std::vector<FaultyFusion> find()
+    {
+        std::vector<FaultyFusion> found;
+        for (const OpId id : m_program.blocks[topBlock].ops) {
+            const Op& op = m_program.ops[id];
+            for (std::size_t i = 0; i < op.inputs.size(); ++i) {
+                const Input& input = op.inputs[i];
+                if (input.value && (misreadsOrder(id, input) || (input.slot == "X" && fusesWrongly(id)))) {
+                    found.push_back({id, i});
+                }
+            }
+            followOrder(op);
+        }
+        return found;
+    }
+
+private:
+    /// The op that writes an operand, as the passes see it.
+    struct Writer {
+        OpId op;
+        std::string_view type;
+        /// Something else reads the operand too.
+        bool isShared = false;
+    };
+
+    ValueId operandOf(OpId op, std::string_view slot) const
+    {
+        const std::vector<Input>& inputs = m_program.ops[op].inputs;
+        const auto input = std::ranges::find(inputs, slot, &Input::slot);
+        return input == inputs.end() ? ValueId() : input->value;
+    }
+
+    Scalar attributeOf(OpId op, std::string_view name, Scalar otherwise) const
+    {
+        const std::vector<Attribute> attributes = m_program.attributes(op);
+        const Attribute* found = findAttribute(attributes, name);
+        return found != nullptr && !found->items.empty() ? found->items.front() : otherwise;
+    }
+
+    bool hasText(OpId op, std::string_view name, const char* text) const
+    {
+        return attributeOf(op, name, false) == Scalar(std::string(text));
+    }
+
+    bool isWeight(ValueId value) const { return value && m_program.values[value].origin == Origin::Weight; }
+    bool isShared(ValueId value) const { return value && m_reads[value] > 1; }
+
+    std::size_t rankOf(ValueId value) const { return value ? m_program.typeOf(value).shape.value_or(Shape()).size() : 0; }
+
+    /// An early pass removes such a dropout, and makes a `scale` of any other.
+    bool isRemoved(OpId op) const
+    {
+        return m_program.ops[op].type == "dropout" && hasText(op, "dropout_implementation", "upscale_in_train");
+    }
+
+    Writer writerOf(OpId reader, std::string_view slot = "X") const
+    {
+        Writer writer;
+        for (ValueId value = operandOf(reader, slot); value && m_program.values[value].writer;) {
+            const OpId op = m_program.values[value].writer;
+            writer = {op, m_program.ops[op].type, writer.isShared || isShared(value)};
+            value = isRemoved(op) ? operandOf(op, "X") : ValueId();
+        }
+        return writer;
+    }
+
+    /// Steps back over an op of this type, if nothing else reads its result.
+    Writer before(const Writer& writer, std::string_view type) const
+    {
+        return writer.type == type && !writer.isShared ? writerOf(writer.op) : writer;
+    }
+
+    bool becomesDenseLayer(const Writer& writer) const
+    {
+        if (writer.isShared || writer.type != "elementwise_add") {
+            return !writer.isShared && writer.type == "fc";
+        }
+        const Writer product = writerOf(writer.op);
+        return !product.isShared && isOneOf(product.type, productTypes) && isWeight(operandOf(product.op, "Y"));
+    }
+
+    /// The pass scales the filter in place, and always along the convolution's own channels.
+    bool foldsWronglyIntoFilter(OpId norm) const
+    {
+        const Writer convolution = before(writerOf(norm), "elementwise_add");
+        if (convolution.isShared || !isOneOf(convolution.type, convolutionTypes)) {
+            return false;
+        }
+        const Op& op = m_program.ops[norm];
+        std::set<ValueId> operands;
+        const auto isRepeated = [&](const Input& input) {
+            return input.value &&
+                   (!operands.insert(input.value).second || (op.type == "affine_channel" && isShared(input.value)));
+        };
+        return isShared(operandOf(convolution.op, "Filter")) || std::ranges::any_of(op.inputs, isRepeated) ||
+               hasText(convolution.op, "data_format", "NHWC") != hasText(norm, "data_layout", "NHWC");
+    }
+
+    /// One pass scales a product's weight in place, and drops the unscaled result. A dense layer loses the factor.
+    bool losesOrSpreadsFactor(OpId scale) const
+    {
+        const Writer writer = writerOf(scale);
+        const bool isProduct = isOneOf(writer.type, productTypes);
+        const ValueId weight = isProduct ? operandOf(writer.op, "Y") : ValueId();
+        const bool isAppended = isOneOf(writer.type, appendedTypes) && !writer.isShared;
+        const bool isHarmed = isProduct ? writer.isShared || (isWeight(weight) && isShared(weight))
+                                        : becomesDenseLayer(isAppended ? writerOf(writer.op) : writer);
+        if (!isHarmed || isRemoved(scale) || realOf(attributeOf(scale, "bias", 0.0)) != 0) {
+            return false;
+        }
+        return writer.isShared || operandOf(scale, "ScaleTensor") || realOf(attributeOf(scale, "scale", 0.0)) != 1;
+    }
+
+    /// A second activation takes the place of the first.
+    bool replacesActivation(OpId activation) const
+    {
+        const Writer first = writerOf(activation);
+        if (first.isShared || !isOneOf(first.type, appendedTypes)) {
+            return false;
+        }
+        const Writer layer = writerOf(first.op);
+        const Writer convolution = before(before(before(layer, "elementwise_add"), "batch_norm"), "elementwise_add");
+        return becomesDenseLayer(layer) || (!convolution.isShared && isOneOf(convolution.type, convolutionTypes));
+    }
+
+    bool fusesWrongly(OpId id) const
+    {
+        const std::string_view type = m_program.ops[id].type;
+        if (type == "batch_norm" || type == "affine_channel") {
+            return foldsWronglyIntoFilter(id);
+        }
+        if (type == "scale" || type == "dropout") {
+            return losesOrSpreadsFactor(id);
+        }
+        if (type == "reshape2") {
+            // The fused op gives only the reshaped result.
+            const Writer transposed = writerOf(id);
+            const Writer product = transposed.type == "transpose2" ? writerOf(transposed.op) : Writer();
+            return isOneOf(product.type, productTypes) && product.isShared;
+        }
+        if (type == "elementwise_add") {
+            // A bias cannot add axes to the result of a fused product.
+            const Writer product = writerOf(id);
+            return isOneOf(product.type, productTypes) && rankOf(operandOf(id, "Y")) > rankOf(operandOf(id, "X"));
+        }
+        // The fused op gives only the activated result.
+        const Writer norm = type == "relu" ? writerOf(id) : Writer();
+        return (norm.type == "batch_norm" && norm.isShared) || (isOneOf(type, appendedTypes) && replacesActivation(id));
+    }
+
+    /// oneDNN leaves the result of a convolution in an order of its own, and so do the ops that follow it there.
+    void followOrder(const Op& op)
+    {
+        const auto isReordered = [this](const Input& input) -> bool { return input.value && m_isReordered[input.value]; };
+        const bool keepsOrder = std::ranges::any_of(op.inputs, isReordered) && !isOneOf(op.type, reorderingTypes) &&
+                                (op.type == "dropout" || paddle2::hasOneDnnKernel(op.type, DType::Float32));
+        for (const Output& output : op.outputs) {
+            if (output.value) {
+                m_isReordered[output.value] = keepsOrder || isOneOf(op.type, convolutionTypes);
+            }
+        }
+    }
+
+    /// Its matrix product takes that order for the usual one. An `assign` restores the usual one.
+    bool misreadsOrder(OpId id, const Input& input) const
+    {
+        return m_isReordered[input.value] && m_program.ops[id].type.starts_with("matmul");
+    }
+
+    const Program& m_program;
+    Table<ValueId, int> m_reads;
+    Table<ValueId, bool> m_isReordered;
+};
+
+} // namespace
+
+std::vector<FaultyFusion> findFaultyFusions(const Program& program)
+{
+    return FusionFinder(program).find();
+}
+
+} // namespace shears::legacy
