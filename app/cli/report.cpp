@@ -69,6 +69,13 @@ void addDiagnostics(Json& result, const Diagnostics& diagnostics, const Program&
             warnings.push_back(one);
         }
     }
+    // An ordered object copies its values when it grows, and some are long lists, so they are moved to a larger one.
+    Json::object_t grown;
+    grown.reserve(result.size() + 2);
+    for (const auto& [key, value] : result.items()) {
+        grown.emplace(key, std::move(value));
+    }
+    result = std::move(grown);
     result["warnings"] = collect(abridged(warnings), [](const Diagnostic& one) { return withRemedy(one.toError()); });
     result["diagnostics"] = std::move(all);
 }

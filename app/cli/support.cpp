@@ -7,6 +7,7 @@
 #include "core/base/text.h"
 #include "core/document/draft.h"
 #include "core/program/format.h"
+#include "core/tables/adapting.h"
 
 namespace shears::app {
 namespace {
@@ -15,10 +16,12 @@ using namespace backends;
 
 constexpr const char* supportExamples =
     R"(BACKEND is lite:arm, lite:x86, lite:opencl, paddle2onnx, openvino or shears, with an optional @VERSION, or a file
-that lists op types. The exit code is 1 if the format or an op is unsupported.
+that lists op types. The exit code is 1 if the format or an op is unsupported, or if a use is known to fail or to be
+wrong.
 
 Examples:
   shears-cli support detector/ --backend lite:arm@2.12
+  shears-cli support detector/ --backend lite:arm@2.12 --adapt lite:arm@2.12
   shears-cli support detector/ --backend paddle2onnx --before multiclass_nms3
   shears-cli support inference.json --backend npu-ops.txt --min-size 10 --json)";
 
@@ -38,18 +41,20 @@ Json asJson(const Document& document, const Backend& backend, const Assessment& 
                 {"format_reason", assessment.refusal ? assessment.refusal->text : ""},
                 {"ops", Json::array()},
                 {"partitions", Json::array()},
-                {"partition_ends", Json::array()},
-                {"warnings", Json::array()},
-                {"diagnostics", Json::array()}};
+                {"partition_ends", Json::array()}};
     Json ops = Json::array();
     for (const BlockId block : program.blocks.ids()) {
         for (const OpId op : listedOps(program, block)) {
-            if (assessment.isJudged[op]) {
+            if (const OpSupport& judged = assessment.support[op]; assessment.isJudged[op]) {
                 ops.push_back({{"op", placeOf(program, op)},
                                {"type", program.ops[op].type},
-                               {"verdict", nameOf(assessment.support[op].verdict)},
+                               {"verdict", nameOf(judged.verdict)},
                                {"reason", reasonOf(program, assessment, op)},
-                               {"inherited", static_cast<bool>(assessment.support[op].culprit)}});
+                               {"inherited", static_cast<bool>(judged.culprit)}});
+                if (judged.verdict == Verdict::Caveat) {
+                    ops.back()["severity"] = nameOf(judged.harm);
+                    ops.back()["adaptable"] = assessment.support[judged.culprit ? judged.culprit : op].isAdaptable;
+                }
             }
         }
     }
@@ -66,7 +71,7 @@ void addFaults(Report& report, const Program& program, const Assessment& assessm
 {
     std::vector<Report::Row> rows;
     for (const Fault& fault : faultsOf(program, assessment)) {
-        rows.push_back({std::string(nameOf(fault.verdict)), std::string(fault.type),
+        rows.push_back({std::string(labelOf(fault)), std::string(fault.type),
                         "at " + listed(placesOf(program, fault.ops), 3), fault.isMissingType ? "" : fault.reason});
     }
     report.add("Ops", summaryOf(assessment));
@@ -90,6 +95,23 @@ void addPartitions(Report& report, const Document& document, std::vector<Partiti
     report.add("Parts", std::move(rows), most);
 }
 
+void addRemedies(Report& report, const Document& document, const Backend& backend, const Assessment& assessment,
+                 const std::vector<Partition>& partitions)
+{
+    const auto outlastsAdapting = [](const OpSupport& judged) { return !judged.worksItself() && !judged.isAdaptable; };
+    const bool needsCut = std::any_of(assessment.support.begin(), assessment.support.end(), outlastsAdapting);
+    std::vector<Report::Row> rows;
+    if (const std::size_t count = assessment.countAdaptable(); count > 0) {
+        rows.push_back({fmt::format("'shears-cli edit' with --adapt {} mends {}, and changes no value", backend.argument,
+                                    counted(count, "op"))});
+    }
+    if (needsCut) {
+        addPartitions(report, document, partitions);
+        rows.push_back({"'shears-cli prune' with --fit keeps the front part that is supported, and --tail the rest"});
+    }
+    report.add("Fix", std::move(rows));
+}
+
 Result<Answer> showSupport(const Document& opened, const CommandOptions& options)
 {
     Diagnostics warnings;
@@ -98,6 +120,9 @@ Result<Answer> showSupport(const Document& opened, const CommandOptions& options
     const Document& document = *draft->document;
     const auto backend = findBackend(options.backend, document.savedFormat());
     SHEARS_TRY(backend);
+    if (const std::string& tool = document.edits().adaptsTo; !tool.empty()) {
+        SHEARS_TRY(toolToAdaptTo(tool, document.savedFormat()));
+    }
     const bool cuts = draft->request.cuts() || document.isFolded();
     const auto plan = cuts ? document.plan(draft->request) : Plan();
     SHEARS_TRY(plan);
@@ -125,9 +150,8 @@ Result<Answer> showSupport(const Document& opened, const CommandOptions& options
     if (!assessment.isOfOtherFormat()) {
         addFaults(report, document.program(), assessment);
     }
-    if (!assessment.refusal && assessment.count(Verdict::Unsupported) + assessment.count(Verdict::Caveat) > 0) {
-        addPartitions(report, document, partitions);
-        report.add("Fix", "'shears-cli prune' with --fit keeps the front part that is supported, and --tail the rest");
+    if (!assessment.refusal && !assessment.isAccepted()) {
+        addRemedies(report, document, *backend, assessment, partitions);
     }
     report.addWarnings(warnings);
     return Answer{report.text(), exitCode};
@@ -142,7 +166,8 @@ std::string adviceOn(const std::optional<FormatRefusal>& refusal)
         return fmt::format(" Add --to {}.", refusal->conversion->name());
     }
     static const std::map<FormatRefusal::Cause, std::string> advice{{Training, " Add --for-inference."},
-                                                                    {Text, " Save it as a .pdmodel file."}};
+                                                                    {Text, " Save it as a .pdmodel file."},
+        {UnreadWeight, " Add --adapt with this back end."}};
     return refusal && advice.contains(refusal->cause) ? advice.at(refusal->cause) : "";
 }
 

@@ -93,6 +93,10 @@ void addEditOptions(CLI::App& command, RequestText& request)
         ->check(CLI::IsMember({"legacy"}, CLI::ignore_case).description(""))
         ->type_name("legacy")
         ->group(group);
+    command.add_option("--adapt", request.adaptsTo, "Rewrite the uses that a back end fails on, changing no value")
+        ->type_name("BACKEND")
+        ->check(complaintIfEmpty)
+        ->group(group);
     command.add_option("--recipe", request.recipe, "Start from a saved cut and its edits, even of another export")
         ->type_name("FILE")
         ->check(complaintIfEmpty)
@@ -119,6 +123,7 @@ std::string withRemedy(const Error& error)
         {code::badWeight, "add --program-only to save the program without weights"},
         {code::exists, "choose another destination, or replace it with --force"},
         {code::inputStillNeeded, "'shears-cli why' shows what needs an input"},
+        {code::needsConversion, "add --to legacy"},
         {code::noPaddleRules, "leave out --rules paddle"},
         {code::notAFeed, "add --feed {0}"},
         {code::unknownRank, "add --shape {0}=SIZES"},

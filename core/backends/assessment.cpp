@@ -4,6 +4,7 @@
 #include "core/convert/converter.h"
 #include "core/formats/file_format.h"
 #include "core/prune/apply.h"
+#include "core/tables/adapting.h"
 
 #include <algorithm>
 
@@ -11,6 +12,14 @@ namespace shears::backends {
 namespace {
 
 using SupportTable = Table<OpId, OpSupport>;
+
+/// Orders verdicts, and caveats among themselves, from the best to the worst.
+using Badness = std::pair<Verdict, Harm>;
+
+Badness ownBadness(const OpSupport& judged)
+{
+    return {judged.own, judged.ownHarm};
+}
 
 std::vector<BlockId> innermostFirst(const Program& program)
 {
@@ -29,15 +38,15 @@ std::vector<BlockId> innermostFirst(const Program& program)
 class Judge {
 public:
     /// With another format than the program's, ops go by their spellings in that one.
-    Judge(const Program& program, const DataFlow& flow, const Backend& backend, const Format& format,
+    Judge(const Model& model, const DataFlow& flow, const Backend& backend, const Format& format,
           bool forInference = false)
-        : m_program(program),
+        : m_program(model.program),
           m_flow(flow),
           m_backend(backend),
-          m_respelling(&format == program.format ? nullptr : &format),
+          m_respelling(&format == m_program.format ? nullptr : &format),
           m_forInference(forInference),
           m_tellers(backend.tellers(format.name())),
-          m_caveats(m_respelling != nullptr ? std::vector<Caveat>() : backend.caveats())
+          m_caveat(m_respelling != nullptr ? Caveat() : backend.caveat(model, m_program, flow))
     {
     }
 
@@ -70,11 +79,11 @@ private:
     void judge(OpId id, SupportTable& support) const
     {
         OpSupport& judged = support[id];
-        Verdict inside = Verdict::Supported;
+        Badness inside;
         for (const BlockId block : m_program.ops[id].blocks) {
             for (const OpId inner : m_program.blocks[block].ops) {
-                if (support[inner].verdict > inside) {
-                    inside = support[inner].verdict;
+                if (const Badness badness(support[inner].verdict, support[inner].harm); badness > inside) {
+                    inside = badness;
                     judged.culprit = support[inner].culprit ? support[inner].culprit : inner;
                 }
             }
@@ -86,9 +95,11 @@ private:
         if (judged.own == Verdict::Supported) {
             judgeAlone(candidate, judged);
         }
-        candidate.areBlocksAccepted = inside != Verdict::Unsupported;
-        judged.verdict = accepts(candidate) ? std::max(judged.own, inside) : Verdict::Unsupported;
-        judged.culprit = inside == judged.verdict ? judged.culprit : OpId();
+        candidate.areBlocksAccepted = inside.first != Verdict::Unsupported;
+        const Badness worst =
+            accepts(candidate) ? std::max(ownBadness(judged), inside) : Badness(Verdict::Unsupported, Harm());
+        std::tie(judged.verdict, judged.harm) = worst;
+        judged.culprit = inside == worst ? judged.culprit : OpId();
     }
 
     void judgeAlone(const Candidate& candidate, OpSupport& judged) const
@@ -101,10 +112,12 @@ private:
                                    : say("{} has no {}.", m_backend.title(), quote(candidate.type));
             return;
         }
-        for (auto caveat = m_caveats.begin(); caveat != m_caveats.end() && judged.ownReason.empty(); ++caveat) {
-            judged.ownReason = (*caveat)(candidate);
+        if (std::optional<Finding> found = m_caveat ? m_caveat(candidate) : std::nullopt) {
+            judged.own = Verdict::Caveat;
+            judged.ownHarm = found->harm;
+            judged.ownReason = std::move(found->reason);
+            judged.isAdaptable = found->mends.has_value();
         }
-        judged.own = judged.ownReason.empty() ? Verdict::Supported : Verdict::Caveat;
     }
 
     const Program& m_program;
@@ -113,23 +126,44 @@ private:
     const Format* m_respelling = nullptr;
     bool m_forInference = false;
     std::vector<Teller> m_tellers;
-    std::vector<Caveat> m_caveats;
+    Caveat m_caveat;
 };
 
-/// Converts for real, and hands each verdict back to the op that it came from. If that cannot be done, the ops'
-/// spellings in that format have to serve.
-SupportTable judgeConverted(const Document& document, const Format& format, const Backend& backend, const Plan* plan,
-                            const Table<OpId, bool>& isJudged)
+/// Adapts what has been converted, as saving would.
+Result<Conversion> adapted(const Document& document, Conversion converted)
+{
+    const Model& model = converted.model;
+    const OpTable* tool = findTool(document.edits().adaptsTo, model.program.format->name());
+    if (tool == nullptr || !converted.obstacles.empty()) {
+        return converted;
+    }
+    auto adaptation = adapt(*tool, model, model.program);
+    SHEARS_TRY(adaptation);
+    if (std::optional<MendedModel>& mended = adaptation->mended) {
+        for (OpId& origin : mended->origins) {
+            origin = origin ? converted.origins[origin] : OpId();
+        }
+        return Conversion{.model = std::move(mended->model), .origins = std::move(mended->origins)};
+    }
+    return converted;
+}
+
+/// Converts and adapts for real, and hands each verdict back to the op that it came from. If that cannot be done, the
+/// ops' spellings in that format have to serve.
+SupportTable judgeAsSaved(const Document& document, const Format& format, const Backend& backend, const Plan* plan,
+                          const Table<OpId, bool>& isJudged)
 {
     const Program& program = document.program();
+    const Judge bySpelling(document.model(), document.flow(), backend, format);
     // A conversion that nobody has asked for yet must not hold up the answer about the format.
     constexpr std::size_t mostOpsUnasked = 20'000;
-    if (document.edits().format.empty() && program.ops.size() > mostOpsUnasked) {
-        return Judge(program, document.flow(), backend, format).judge(isJudged, SupportTable(program.ops.size()));
+    if (document.savedFormat() != format.name() && program.ops.size() > mostOpsUnasked) {
+        return bySpelling.judge(isJudged, SupportTable(program.ops.size()));
     }
     const Result<Program> cut = plan == nullptr ? Result<Program>(program) : applyPlan(program, *plan);
     const auto converted =
-        cut.and_then([&](const Program& kept) { return convertTo(format.name(), document.model(), kept); });
+        cut.and_then([&](const Program& kept) { return convertTo(format.name(), document.model(), kept); })
+            .and_then([&](Conversion&& made) { return adapted(document, std::move(made)); });
     const Table<OpId, OpId> sources = cut ? originalsOf(*cut, program) : Table<OpId, OpId>();
     SupportTable support(program.ops.size());
     if (!converted || !converted->obstacles.empty()) {
@@ -140,23 +174,43 @@ SupportTable judgeConverted(const Document& document, const Format& format, cons
                                .ownReason = say("It has no {} form: {}.", format.name(), obstacle.reason)};
             }
         }
-        return Judge(program, document.flow(), backend, format).judge(isJudged, std::move(support));
+        return bySpelling.judge(isJudged, std::move(support));
     }
     const Program& result = converted->model.program;
     const DataFlow flow(result);
-    const SupportTable found = Judge(result, flow, backend, format)
+    const SupportTable found = Judge(converted->model, flow, backend, format)
                                    .judge(Table<OpId, bool>(result.ops.size(), true), SupportTable(result.ops.size()));
+    const OpTable* adaptedTo = findTool(document.edits().adaptsTo, format.name());
+    const bool isAdapted = adaptedTo != nullptr && argumentOf(*adaptedTo) == backend.argument;
     for (const OpId id : result.ops.ids()) {
         const OpId op = converted->origins[id] ? sources[converted->origins[id]] : OpId();
-        if (op && found[id].own > support[op].own) {
+        if (op && ownBadness(found[id]) > ownBadness(support[op])) {
             support[op] = {.own = found[id].own,
                            .ownReason = found[id].ownReason,
-                           .isMissingType = found[id].isMissingType && result.ops[id].type == program.ops[op].type};
+                           .isMissingType = found[id].isMissingType && result.ops[id].type == program.ops[op].type,
+                           .ownHarm = found[id].ownHarm,
+                           .isAdaptable = found[id].isAdaptable && !isAdapted};
         }
     }
     // Only what the owners inherit is left to work out.
     const Teller heedsBlocks = [](const Candidate& candidate) { return candidate.areBlocksAccepted; };
     return Judge(program, document.flow(), backend, {heedsBlocks}).judge(isJudged, std::move(support));
+}
+
+/// This concerns a whole model only, since a cut drops the weights that no op reads.
+std::optional<FormatRefusal> refusalOverWeights(const Document& document, const Backend& backend)
+{
+    const Program& program = document.program();
+    const OpTable* adaptedTo = findTool(document.edits().adaptsTo, program.format->name());
+    if (backend.kind != Backend::Kind::Tool || (adaptedTo != nullptr && familyOf(*adaptedTo) == familyOf(backend.table))) {
+        return std::nullopt;
+    }
+    const Finder finder(rulesOf(backend.table), document.model(), program, document.flow());
+    const std::optional<Finding> found = foremost(finder.inUnreadWeights());
+    if (!found) {
+        return std::nullopt;
+    }
+    return {{FormatRefusal::Cause::UnreadWeight, say("{} No op reads it.", found->reason)}};
 }
 
 std::optional<FormatRefusal> refusalOf(const Document& document, const Backend& backend,
@@ -205,6 +259,23 @@ std::size_t Assessment::count(Verdict verdict) const
         support.begin(), support.end(), [verdict](const OpSupport& judged) { return judged.own == verdict; }));
 }
 
+std::size_t Assessment::count(Harm harm) const
+{
+    return static_cast<std::size_t>(std::count_if(support.begin(), support.end(), [harm](const OpSupport& judged) {
+        return ownBadness(judged) == Badness(Verdict::Caveat, harm);
+    }));
+}
+
+std::size_t Assessment::countAdaptable() const
+{
+    return static_cast<std::size_t>(std::count_if(support.begin(), support.end(), std::mem_fn(&OpSupport::isAdaptable)));
+}
+
+bool Assessment::isAccepted() const
+{
+    return !refusal && std::all_of(support.begin(), support.end(), std::mem_fn(&OpSupport::worksItself));
+}
+
 Assessment assess(const Document& document, const Backend& backend, const Plan* plan)
 {
     const Program& program = document.program();
@@ -213,12 +284,16 @@ Assessment assess(const Document& document, const Backend& backend, const Plan* 
         assessment.isJudged[op] = plan == nullptr || plan->keeps(op);
     }
     assessment.refusal = refusalOf(document, backend, assessment.isJudged);
+    if (!assessment.refusal && plan == nullptr) {
+        assessment.refusal = refusalOverWeights(document, backend);
+    }
     const bool needsConversion = assessment.refusal && assessment.refusal->conversion != nullptr;
     const Format& format = needsConversion ? *assessment.refusal->conversion : formatNamed(document.savedFormat());
-    assessment.support = &format != program.format
-                             ? judgeConverted(document, format, backend, plan, assessment.isJudged)
-                             : Judge(program, document.flow(), backend, format, plan != nullptr && plan->forInference)
-                                   .judge(assessment.isJudged, SupportTable(program.ops.size()));
+    const bool isRewritten = &format != program.format || !document.edits().adaptsTo.empty();
+    assessment.support =
+        isRewritten ? judgeAsSaved(document, format, backend, plan, assessment.isJudged)
+                    : Judge(document.model(), document.flow(), backend, format, plan != nullptr && plan->forInference)
+                          .judge(assessment.isJudged, SupportTable(program.ops.size()));
     return assessment;
 }
 
@@ -240,12 +315,12 @@ std::vector<Fault> faultsOf(const Program& program, const Assessment& assessment
         if (const OpSupport& judged = assessment.support[op]; judged.own != Verdict::Supported) {
             const auto [index, isNew] = indices.try_emplace({program.ops[op].type, judged.ownReason}, faults.size());
             if (isNew) {
-                faults.push_back({judged.own, program.ops[op].type, judged.ownReason, judged.isMissingType});
+                faults.push_back({judged.own, program.ops[op].type, judged.ownReason, judged.isMissingType, judged.ownHarm, judged.isAdaptable});
             }
             faults[index->second].ops.push_back(op);
         }
     }
-    std::ranges::stable_sort(faults, std::greater(), &Fault::verdict);
+    std::ranges::stable_sort(faults, std::greater(), [](const Fault& fault) { return Badness(fault.verdict, fault.harm); });
     return faults;
 }
 

@@ -20,6 +20,15 @@ struct OpSupport {
     std::string ownReason;
     /// The back end lacks just that type, so the reason adds nothing to the verdict.
     bool isMissingType = false;
+    /// These tell what the caveat does, if `verdict` is one and if `own` is.
+    Harm harm = Harm::Differs;
+    Harm ownHarm = Harm::Differs;
+    /// Adapting the model would end its own caveat.
+    bool isAdaptable = false;
+
+    /// A caveat that only makes the values differ slightly does not count against these.
+    bool works() const { return verdict != Verdict::Unsupported && harm == Harm::Differs; }
+    bool worksItself() const { return own != Verdict::Unsupported && ownHarm == Harm::Differs; }
 };
 
 /// Why a back end will not read a model, whatever its ops.
@@ -32,6 +41,8 @@ struct FormatRefusal {
         /// A saved cut can be binary.
         Text,
         OldVersion,
+        /// It cannot load a weight that no op reads, which adapting drops.
+        UnreadWeight,
     };
 
     Cause cause = Cause::OtherFormat;
@@ -42,7 +53,7 @@ struct FormatRefusal {
 
 struct Assessment {
     std::optional<FormatRefusal> refusal;
-    /// Only the ops that the cut keeps are judged: as they would be once converted, if the back end needs that.
+    /// Only the ops that the cut keeps are judged: as they would be saved, and converted if the back end needs that.
     Table<OpId, OpSupport> support;
     Table<OpId, bool> isJudged;
 
@@ -50,8 +61,11 @@ struct Assessment {
     std::size_t count(Verdict verdict) const;
     /// The ops of such a model mean nothing to the back end.
     bool isOfOtherFormat() const { return refusal && refusal->cause == FormatRefusal::Cause::OtherFormat; }
-    /// Caveats do not count against this.
-    bool isAccepted() const { return !refusal && count(Verdict::Unsupported) == 0; }
+    /// Counts the ops whose own caveat does this harm.
+    std::size_t count(Harm harm) const;
+    std::size_t countAdaptable() const;
+    /// Nothing is known that would make the model fail or be wrong.
+    bool isAccepted() const;
 };
 
 /// Judges what a plan keeps, or without one the whole model.
@@ -66,10 +80,12 @@ struct Fault {
     std::string_view type;
     std::string reason;
     bool isMissingType = false;
+    Harm harm = Harm::Differs;
+    bool isAdaptable = false;
     std::vector<OpId> ops;
 };
 
-/// Lists the unsupported first, and faults of one verdict in the order in which the model meets them.
+/// Lists the worst first, and faults that are equally bad in the order in which the model meets them.
 std::vector<Fault> faultsOf(const Program& program, const Assessment& assessment);
 
 } // namespace shears::backends

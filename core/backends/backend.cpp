@@ -10,7 +10,7 @@ namespace {
 std::vector<Backend> makeBuiltIns()
 {
     auto backends = collect(builtInTables(), [&](const OpTable& table) {
-        return Backend{Backend::Kind::Tool, table, fmt::format("{}@{}", table.name, table.version)};
+        return Backend{Backend::Kind::Tool, table, argumentOf(table)};
     });
     backends.push_back({Backend::Kind::Executor,
                         {.name = "shears", .version = SHEARS_VERSION, .formats = {"legacy", "pir"}},
@@ -34,15 +34,10 @@ tl::unexpected<Error> unknownBackend(std::string_view text)
 
 std::string Backend::title() const
 {
-    static const std::map<std::string_view, std::string_view> families{
-        {"lite", "Paddle Lite"}, {"paddle2onnx", "Paddle2ONNX"}, {"openvino", "OpenVINO"}};
-    if (kind != Kind::Tool) {
-        const std::string own = table.version.empty() ? name() : fmt::format("{} {}", name(), table.version);
-        return kind == Kind::Executor ? say("Shears' executor") : printable(own);
+    if (kind == Kind::Users) {
+        return printable(table.version.empty() ? name() : fmt::format("{} {}", name(), table.version));
     }
-    const std::vector<std::string_view> parts = partsOf(name(), ':');
-    return fmt::format("{} {}{}", families.at(parts.front()), table.version,
-                       parts.size() > 1 ? fmt::format(" ({})", parts.back()) : "");
+    return kind == Kind::Executor ? say("Shears' executor") : titleOf(table);
 }
 
 std::vector<Teller> Backend::tellers(std::string_view format) const
@@ -54,9 +49,12 @@ std::vector<Teller> Backend::tellers(std::string_view format) const
     return {plumbingTeller(), typeTeller(types), ownerTeller(types)};
 }
 
-std::vector<Caveat> Backend::caveats() const
+Caveat Backend::caveat(const Model& model, const Program& program, const DataFlow& flow) const
 {
-    return kind == Kind::Users ? std::vector<Caveat>() : caveatsOf(argument);
+    if (kind == Kind::Users) {
+        return {};
+    }
+    return kind == Kind::Executor ? executorCaveat() : toolCaveat(table, model, program, flow);
 }
 
 const std::vector<Backend>& builtInBackends()
@@ -76,21 +74,16 @@ Result<Backend> findBackend(std::string_view text, std::string_view format)
 {
     const std::string wanted = lowerCase(text);
     const std::size_t at = wanted.find('@');
-    const Backend* best = nullptr;
+    const OpTable* tool = findTool(text, format);
     std::vector<std::string> versions;
     for (const Backend& backend : builtInBackends()) {
         if (backend.name() != wanted.substr(0, at)) {
             continue;
         }
-        versions.push_back(backend.table.version);
-        const bool isBetter =
-            best == nullptr || backend.table.readsDirectly(format) || !best->table.readsDirectly(format);
-        if (at == std::string::npos ? isBetter : backend.table.version == wanted.substr(at + 1)) {
-            best = &backend;
+        if (backend.argument == (tool != nullptr ? argumentOf(*tool) : wanted) || argumentOf(backend.table) == wanted) {
+            return backend;
         }
-    }
-    if (best != nullptr) {
-        return *best;
+        versions.push_back(backend.table.version);
     }
     if (const Path file = toPath(text); isFile(file)) {
         return backendFromFile(file);

@@ -19,7 +19,8 @@ struct Backend {
 
     /// An op is accepted if one of these accepts it.
     std::vector<Teller> tellers(std::string_view format) const;
-    std::vector<Caveat> caveats() const;
+    /// This is empty for a user's table. `program` is the model's own, or was made from it.
+    Caveat caveat(const Model& model, const Program& program, const DataFlow& flow) const;
 };
 
 /// Lists the tools, each from its oldest version to its newest, and then Shears' own executor.

@@ -17,7 +17,7 @@ Result<Fit> fit(const Document& document, Request request, const Backend& backen
         }
         std::vector<OpId> avoided;
         for (const OpId op : document.program().ops.ids()) {
-            if (assessment.support[op].own != Verdict::Supported) {
+            if (!assessment.support[op].worksItself()) {
                 avoided.push_back(op);
             }
         }

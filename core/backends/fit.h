@@ -11,7 +11,7 @@ struct Fit {
     std::string text;
 };
 
-/// Finds the largest front part of a cut in which every op is supported, without a caveat.
+/// Finds the largest front part of a cut in which no op is unsupported, or known to fail or to be wrong.
 Result<Fit> fit(const Document& document, Request request, const Backend& backend);
 
 } // namespace shears::backends

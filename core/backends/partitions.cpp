@@ -59,7 +59,7 @@ private:
                m_program.ops[op].block == topBlock;
     }
 
-    bool isSupported(OpId op) const { return m_assessment.support[op].verdict == Verdict::Supported; }
+    bool isSupported(OpId op) const { return m_assessment.support[op].works(); }
     std::size_t groupOf(OpId op) const { return m_groups[m_nodes[op]]; }
 
     std::vector<ValueId> readsOf(OpId op) const

@@ -13,8 +13,8 @@ struct Partition {
     std::vector<ValueId> outputs;
 };
 
-/// Finds those of at least `leastOps` ops, in the order of their first ops. An op with a caveat is in none. The time is
-/// nearly linear in the program's size.
+/// Finds those of at least `leastOps` ops, in the order of their first ops. An op that fails or is wrong is in
+/// none. The time is nearly linear in the program's size.
 std::vector<Partition> findPartitions(const Document& document, const Assessment& assessment, const Plan* plan,
                                       std::size_t leastOps);
 

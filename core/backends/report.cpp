@@ -35,14 +35,25 @@ void addExample(std::string& text, const Program& program, OpId op)
 
 } // namespace
 
+std::string_view labelOf(const Fault& fault)
+{
+    return fault.verdict == Verdict::Caveat ? nameOf(fault.harm) : nameOf(fault.verdict);
+}
+
 std::string summaryOf(const Assessment& assessment)
 {
     std::vector<std::string> parts;
     if (const std::size_t count = assessment.count(Verdict::Unsupported); count > 0) {
         parts.push_back(counted(count, "unsupported op"));
     }
-    if (const std::size_t count = assessment.count(Verdict::Caveat); count > 0) {
-        parts.push_back(say("{} with a caveat", counted(count, "op")));
+    if (const std::size_t count = assessment.count(Harm::Fails); count > 0) {
+        parts.push_back(say("{} known to fail", counted(count, "op")));
+    }
+    if (const std::size_t count = assessment.count(Harm::Wrong); count > 0) {
+        parts.push_back(say("{} known to be wrong", counted(count, "op")));
+    }
+    if (const std::size_t count = assessment.count(Harm::Differs); count > 0) {
+        parts.push_back(say("{} known to differ slightly", counted(count, "op")));
     }
     return parts.empty() ? say("Every op is supported") : listed(parts);
 }
@@ -60,7 +71,7 @@ std::string reportOf(const Document& document, const Backend& backend, const Ass
     text += summaryOf(assessment) + ".\n";
     for (const Fault& fault : faultsOf(program, assessment)) {
         text +=
-            say("\n{}, {}: {}\n  {} at {} (block:position)\n", printable(fault.type), translated(nameOf(fault.verdict)),
+            say("\n{}, {}: {}\n  {} at {} (block:position)\n", printable(fault.type), translated(labelOf(fault)),
                 fault.reason, counted(fault.ops.size(), "op"), listed(placesOf(program, fault.ops), mostPlaces));
         addExample(text, program, fault.ops.front());
     }

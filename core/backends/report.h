@@ -4,7 +4,10 @@
 
 namespace shears::backends {
 
-/// Sums it up as "3 unsupported ops and 1 op with a caveat", or as "Every op is supported".
+/// Gives "unsupported", or what a caveat does: "fails", "wrong" or "differs".
+std::string_view labelOf(const Fault& fault);
+
+/// Sums it up as "3 unsupported ops and 1 op known to fail", or as "Every op is supported".
 std::string summaryOf(const Assessment& assessment);
 
 /// Writes a bug report that names the model, the back end, and each fault with its places and one example in full.

@@ -6,11 +6,7 @@ namespace shears::backends {
 
 Teller plumbingTeller()
 {
-    return [](const Candidate& candidate) {
-        const Op& op = candidate.op();
-        const bool handlesList = candidate.definition().has(Trait::HandlesList);
-        return op.kind != OpKind::Compute || handlesList || op.type == "parameter";
-    };
+    return [](const Candidate& candidate) { return isPlumbing(candidate.program, candidate.id); };
 }
 
 Teller typeTeller(std::shared_ptr<const TypeSet> types)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/analysis/graph/data_flow.h"
-#include "core/backends/op_table.h"
+#include "core/tables/op_table.h"
 
 namespace shears::backends {
 
@@ -24,7 +24,7 @@ struct Candidate {
 /// One way in which a back end can accept an op.
 using Teller = std::function<bool(const Candidate& candidate)>;
 
-/// Accepts the ops that compute nothing: inputs, outputs, weights, yields, and those that make and open lists.
+/// Accepts the ops that compute nothing.
 Teller plumbingTeller();
 /// Accepts an op of such a type that owns no blocks.
 Teller typeTeller(std::shared_ptr<const TypeSet> types);

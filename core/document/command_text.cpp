@@ -116,6 +116,9 @@ public:
         }
         m_text += edits.foldsShapes ? " --fold-shapes" : "";
         m_text += edits.format.empty() ? "" : " --to " + edits.format;
+        if (!edits.adaptsTo.empty()) {
+            add("--adapt", edits.adaptsTo);
+        }
     }
 
     const std::string& text() const { return m_text; }

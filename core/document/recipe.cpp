@@ -152,6 +152,9 @@ private:
         }
         addFlag("fold_shapes", edits.foldsShapes);
         addFlag("to_legacy", edits.format == "legacy");
+        if (!edits.adaptsTo.empty()) {
+            m_recipe["adapt"] = edits.adaptsTo;
+        }
     }
 
     const Program& m_program;
@@ -193,6 +196,8 @@ public:
         for (const auto& [key, value] : json.items()) {
             if (bool* flag = flagNamed(key)) {
                 *flag = value.get<bool>();
+            } else if (key == "adapt") {
+                m_recipe.edits.adaptsTo = value.get<std::string>();
             } else if (key != versionKey && key != "anchors") {
                 require(value.is_array(), "its entry {} is unknown, or is not a list", quote(key));
                 std::ranges::for_each(value, [this, &name = key](const Json& entry) { addOrSkip(name, entry); });

@@ -31,6 +31,7 @@ struct RequestText {
     std::optional<Rules> rules;
     bool foldsShapes = false;
     std::string format;
+    std::string adaptsTo;
     /// If this path is not empty, the flags add to the recipe in that file.
     std::string recipe;
 };

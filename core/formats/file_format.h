@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/formats/locate.h"
+#include "core/formats/mends.h"
 #include "core/formats/patchwork.h"
 #include "core/formats/weights_reader.h"
 #include "core/program/model.h"
@@ -51,6 +52,11 @@ public:
     /// Encodes `program`, which was made from the source's. It copies every record that has not changed, and all that
     /// Shears does not know. It fails with `code::badWeight` if a weight that the program needs cannot be copied.
     virtual Result<ModelFiles> write(const Model& source, const Program& program, const Placement& placement) const = 0;
+    /// Respells `program`, which is the source's own or was made from it.
+    virtual Result<MendedModel> mend(const Model& /*source*/, const Program& /*program*/, const Mends& /*mends*/) const
+    {
+        return fail("Shears cannot adapt a model in {}.", noun());
+    }
 };
 
 std::span<const FileFormat* const> allFormats();

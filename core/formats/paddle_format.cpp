@@ -198,7 +198,12 @@ Result<ModelFiles> PaddleFormat::write(const Model& source, const Program& progr
         if (!combines) {
             files.weights.emplace_back(*fileOfWeight(name), Patchwork());
         }
-        files.weights.back().second.append(record->second);
+        // Saving copies ranges of the opened files only, and a weight that Shears has made is in none of them.
+        if (const auto& memory = weights.sources[record->second.source].memory) {
+            files.weights.back().second.append(std::string_view(*memory).substr(record->second.offset, record->second.size));
+        } else {
+            files.weights.back().second.append(record->second);
+        }
     }
     return files;
 }

@@ -17,6 +17,7 @@ public:
     std::vector<Attribute> decodeAttributes(const Op& op) const override;
     std::optional<ItemType> itemTypeOf(const Op& op, std::string_view attribute) const override;
     void followOperandTypes(Program& program, OpId op) const override;
+    Result<MendedModel> mend(const Model& source, const Program& program, const Mends& mends) const override;
 
     Status walkAsPaddle(const Program& program, const Request& request, std::span<const Pick> targets,
                         Plan& plan) const override;

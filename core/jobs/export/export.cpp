@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/document/best_shapes.h"
 #include "core/document/request_edits.h"
+#include "core/jobs/export/adapted_part.h"
 #include "core/jobs/export/settings.h"
 #include "core/prune/advice.h"
 #include "core/prune/apply.h"
@@ -196,7 +197,8 @@ private:
 
     Status addPart(const Document& document, const Plan& plan)
     {
-        const bool isNeeded = !m_options.onlyReports || !m_document.edits().format.empty();
+        const Edits& edits = m_document.edits();
+        const bool isNeeded = !m_options.onlyReports || !edits.format.empty() || !edits.adaptsTo.empty();
         return isNeeded ? addPart(applyPlan(document.program(), plan), &plan) : Status();
     }
 
@@ -218,8 +220,14 @@ private:
     Status addPart(std::shared_ptr<const Program> program, const Plan* plan)
     {
         ExportPart part{{m_export.draft.document, &m_document.model()}, std::move(program)};
+        const bool adapts = !m_document.edits().adaptsTo.empty() && m_export.parts.empty();
+        m_origins = adapts ? originalsOf(*part.program, m_document.program()) : Table<OpId, OpId>();
         if (!m_document.edits().format.empty()) {
             SHEARS_TRY(convert(part));
+        }
+        // The tail runs somewhere else, so it stays as it is.
+        if (adapts && m_export.obstacles.empty()) {
+            SHEARS_TRY(adaptPart(m_document, m_origins, part, m_export.diagnostics));
         }
         const Program& opened = m_document.opened().program();
         if (part.program->format == opened.format && (plan == nullptr || plan->rules == Rules::Safe)) {
@@ -253,6 +261,10 @@ private:
             m_export.diagnostics.push_back(std::move(warning));
         }
         if (conversion->obstacles.empty()) {
+            m_origins = std::move(conversion->origins);
+            for (OpId& origin : m_origins) {
+                origin = origin ? originals[origin] : OpId();
+            }
             part.model = std::make_shared<const Model>(std::move(conversion->model));
             part.program = {part.model, &part.model->program};
         }
@@ -270,6 +282,8 @@ private:
     Export m_export;
     const Document& m_document;
     ExportOptions m_options;
+    /// For each op of the part that is being made, the document's op that it stands for, or none.
+    Table<OpId, OpId> m_origins;
 };
 
 } // namespace

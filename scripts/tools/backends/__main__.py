@@ -1,13 +1,14 @@
 """Writes resources/backends from the real tools, which scripts/install-backends installs."""
 
 import json
+import os
 import subprocess
 import tempfile
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from .tools import CACHE, CHECKOUT, LITE, NEW_PADDLE2ONNX, OLD_PADDLE2ONNX, TOOLS, Tool
+from .tools import CACHE, CHECKOUT, LITE, NEW_PADDLE2ONNX, OLD_PADDLE2ONNX, OPENVINO, SETTINGS, TOOLS, Tool
 
 # The converter handles these itself, so they are in none of its lists.
 UNLISTED_LEGACY = ("while", "conditional_block", "select_input")
@@ -74,9 +75,22 @@ def pir_types(listed: set[str], known: Vocabulary) -> set[str]:
     return types | {alias for alias, name in LOOKED_UP_AS.items() if name in listed} | set(UNLISTED_PIR)
 
 
+def onnx_types(tool: Tool) -> set[str]:
+    """ONNX Runtime knows the standard ops, and those that its own optimiser writes."""
+    listing = (
+        "from onnxruntime.capi import onnxruntime_pybind11_state as runtime\n"
+        "print(*{f'{schema.domain}:{schema.name}' for schema in runtime.get_all_operator_schema()})"
+    )
+    command = [str(CACHE / "onnx/bin/python"), "-c", listing]
+    done = subprocess.run(command, env=os.environ | SETTINGS, capture_output=True, text=True, check=True)
+    return {name.split(":")[1] for name in listed_by(replace(tool, target="onnx"), sorted(done.stdout.split()))}
+
+
 def table_of(tool: Tool, known: Vocabulary) -> list[str]:
     listed = listed_by(tool, sorted(known.legacy | known.pir))
     lines = [f"# Made from {tool} by scripts/tools/backends.", f"name: {tool.name}", f"version: {tool.version}"]
+    if tool == OPENVINO:
+        return [*lines, "reads: legacy, onnx", "", "[legacy]", *sorted(listed), "", "[onnx]", *sorted(onnx_types(tool))]
     if tool != NEW_PADDLE2ONNX:
         return [*lines, "reads: legacy", "", *sorted(listed | set(UNLISTED_LEGACY if tool == OLD_PADDLE2ONNX else ()))]
     types = pir_types(listed, known)

@@ -6,6 +6,10 @@ The tools abort as often as they raise, so a driver leaves a file in FOLDER afte
 from __future__ import annotations
 
 import argparse
+import os
+import signal
+import sys
+import traceback
 from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any
@@ -15,6 +19,8 @@ import numpy as np
 CONVERTED = "converted"
 LOADED = "loaded"
 OUTPUTS = "outputs.npz"
+LOG = "log"
+SECONDS_IN_BATCH = 60
 
 
 class Driver(ABC):
@@ -36,6 +42,34 @@ class Driver(ABC):
     def run(self, inputs: dict[str, Any]) -> list[Any]: ...
 
 
+def attempt(driver: Driver, program: Path, inputs: Path | None) -> None:
+    driver.convert(program, program.with_suffix(".pdiparams"))
+    (driver.folder / CONVERTED).touch()
+    driver.load()
+    (driver.folder / LOADED).touch()
+    if inputs:
+        np.savez(driver.folder / OUTPUTS, *driver.run(dict(np.load(inputs))))
+
+
+def attempt_apart(driver: Driver, program: Path, inputs: Path | None) -> None:
+    """Forks, so that the tool is imported only once for many models and can still abort on any of them."""
+    if os.fork() > 0:
+        os.wait()
+        return
+    try:
+        signal.alarm(SECONDS_IN_BATCH)
+        os.chdir(driver.folder)
+        log = os.open(LOG, os.O_WRONLY | os.O_CREAT)
+        os.dup2(log, sys.stdout.fileno())
+        os.dup2(log, sys.stderr.fileno())
+        attempt(driver, program, inputs)
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        sys.stdout.flush()
+        os._exit(0)
+
+
 def serve(driver_class: type[Driver]) -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("folder", type=Path)
@@ -43,14 +77,16 @@ def serve(driver_class: type[Driver]) -> None:
     parser.add_argument("--table", type=Path, help="a file of candidate op types, which the answer replaces")
     parser.add_argument("--program", type=Path)
     parser.add_argument("--inputs", type=Path)
+    parser.add_argument("--batch", type=Path, help="a file with a program, a tab and its inputs on each line")
     options = parser.parse_args()
     driver = driver_class(options.target, options.folder)
     if options.table:
         options.table.write_text("\n".join(driver.table(options.table.read_text().split())))
-        return
-    driver.convert(options.program, options.program.with_suffix(".pdiparams"))
-    (options.folder / CONVERTED).touch()
-    driver.load()
-    (options.folder / LOADED).touch()
-    if options.inputs:
-        np.savez(options.folder / OUTPUTS, *driver.run(dict(np.load(options.inputs))))
+    elif options.batch:
+        for number, line in enumerate(options.batch.read_text().splitlines()):
+            program, inputs = line.split("\t")
+            folder = options.folder / str(number)
+            folder.mkdir()
+            attempt_apart(driver_class(options.target, folder), Path(program), Path(inputs) if inputs else None)
+    else:
+        attempt(driver, options.program, options.inputs)

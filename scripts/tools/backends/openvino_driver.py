@@ -1,6 +1,7 @@
 """OpenVINO's Paddle front end, and its CPU runtime."""
 
 import importlib
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from .driver import Driver, serve
 # The conversion tool reports every import to its maker. Without it, the rest of the package stays silent.
 sys.modules["openvino.tools.ovc"] = sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 openvino = importlib.import_module("openvino")
+NEWEST_OPSET = 23
 
 
 def field(number: int, content: bytes) -> bytes:
@@ -23,7 +25,27 @@ def program_of(op_type: str) -> bytes:
     return field(1, block_indices + field(4, field(3, op_type.encode())))
 
 
+def onnx_model_of(domain: str, op_type: str) -> bytes:
+    """A ModelProto whose graph holds one node, which gives its one output and reads nothing."""
+    node = field(2, b"y") + field(4, op_type.encode()) + field(7, domain.encode())
+    graph = field(1, node) + field(12, field(1, b"y"))
+    opset = field(1, domain.encode()) + bytes([2 << 3, 1 if domain else NEWEST_OPSET])
+    return b"\x08\x08" + field(7, graph) + field(8, opset)
+
+
 class OpenVino(Driver):
+    def has_onnx(self, domain: str, op_type: str) -> bool:
+        """It may crash on a node without operands, but only once it has found a converter for it."""
+        path = self.folder / "one.onnx"
+        path.write_bytes(onnx_model_of(domain, op_type))
+        if os.fork() == 0:
+            try:
+                openvino.Core().read_model(str(path))
+            except Exception as error:
+                os._exit(int("No conversion rule found" in str(error)))
+            os._exit(0)
+        return os.waitstatus_to_exitcode(os.wait()[1]) != 1
+
     def has(self, op_type: str) -> bool:
         path = self.folder / "one.pdmodel"
         path.write_bytes(program_of(op_type))
@@ -36,6 +58,9 @@ class OpenVino(Driver):
         return True
 
     def table(self, candidates: list[str]) -> list[str]:
+        if self.target == "onnx":
+            assert not self.has_onnx("", "NoSuchOp")
+            return [name for name in candidates if self.has_onnx(*name.split(":"))]
         assert not self.has("no_such_op")
         return [op_type for op_type in candidates if op_type not in ("feed", "fetch") and self.has(op_type)]
 

@@ -1,6 +1,7 @@
 """Paddle2ONNX, with ONNX Runtime behind it."""
 
 import importlib
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -21,9 +22,12 @@ class Paddle2Onnx(Driver):
     def convert(self, program: Path, weights: Path) -> None:
         # The standard optimiser installs packages by itself.
         options = {"optimize_tool": None} if IS_FOR_PIR else {}
+        if IS_FOR_PIR and program.suffix != ".json" and not weights.exists():
+            # Without a file of weights, version 2 would hand a legacy program to pickle.
+            program = Path(shutil.copy(program, self.folder / "alone.pdmodel"))
+            weights = program.with_suffix(".pdiparams")
+            weights.touch()
         found = str(weights) if weights.exists() else ""
-        # Without weights, version 2 would hand a legacy program to pickle.
-        assert found or not IS_FOR_PIR or program.suffix == ".json", "a legacy program needs weights here"
         paddle2onnx.export(str(program), found, str(self.folder / "model.onnx"), OPSET, **options)
         assert (self.folder / "model.onnx").stat().st_size > 0
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[3]
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "shears"
-TIMEOUT_SECONDS = 600
+TIMEOUT_SECONDS = 1800
+SETTINGS = {"OMP_NUM_THREADS": "1", "ORT_DISABLE_TELEMETRY": "1", "PYTHONPATH": str(CHECKOUT)}
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Tool:
         command = [str(python), "-B", "-m", f"scripts.tools.backends.{self.family}_driver", str(folder)]
         return subprocess.run(
             [*command, f"--target={self.target}", *arguments],
-            env=os.environ | {"OMP_NUM_THREADS": "1", "PYTHONPATH": str(CHECKOUT), "TMPDIR": str(folder)},
+            env=os.environ | SETTINGS | {"TMPDIR": str(folder)},
             cwd=folder,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

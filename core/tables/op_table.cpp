@@ -1,4 +1,4 @@
-#include "core/backends/op_table.h"
+#include "core/tables/op_table.h"
 
 #include "core/base/text.h"
 #include "core/formats/file_format.h"
@@ -154,6 +154,45 @@ const std::vector<OpTable>& builtInTables()
         return parsed;
     }();
     return tables;
+}
+
+const OpTable* findTool(std::string_view text, std::string_view format)
+{
+    const std::string wanted = lowerCase(text);
+    const OpTable* best = nullptr;
+    for (const OpTable& tool : builtInTables()) {
+        const bool isBetter = best == nullptr || tool.readsDirectly(format) || !best->readsDirectly(format);
+        if (argumentOf(tool) == wanted || (tool.name == wanted && isBetter)) {
+            best = &tool;
+        }
+    }
+    return best;
+}
+
+std::string_view familyOf(const OpTable& tool)
+{
+    return std::string_view(tool.name).substr(0, tool.name.find(':'));
+}
+
+std::string argumentOf(const OpTable& tool)
+{
+    return fmt::format("{}@{}", tool.name, tool.version);
+}
+
+std::string titleOf(const OpTable& tool)
+{
+    static const std::map<std::string_view, std::string_view> families{
+        {"lite", "Paddle Lite"}, {"paddle2onnx", "Paddle2ONNX"}, {"openvino", "OpenVINO"}};
+    const std::vector<std::string_view> parts = partsOf(tool.name, ':');
+    return fmt::format("{} {}{}", families.at(parts.front()), tool.version,
+                       parts.size() > 1 ? fmt::format(" ({})", parts.back()) : "");
+}
+
+bool isPlumbing(const Program& program, OpId id)
+{
+    const Op& op = program.ops[id];
+    return op.kind != OpKind::Compute || op.definition->has(Trait::HandlesList) || op.type == "parameter" ||
+           program.format->storesResult(op);
 }
 
 } // namespace shears::backends

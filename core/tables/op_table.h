@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/platform/files.h"
+#include "core/program/program.h"
 
 #include <map>
 #include <set>
@@ -31,5 +32,18 @@ Result<OpTable> loadTable(const Path& file);
 
 /// Lists the tables of resources/backends. The versions of one back end ascend.
 const std::vector<OpTable>& builtInTables();
+
+/// Takes NAME or NAME@VERSION, and gives null for what is not built in. NAME alone is the newest version that reads
+/// `format` directly.
+const OpTable* findTool(std::string_view text, std::string_view format);
+
+// These take a built-in table, and give "lite", "lite:arm@2.12" and "Paddle Lite 2.12 (arm)".
+std::string_view familyOf(const OpTable& tool);
+std::string argumentOf(const OpTable& tool);
+std::string titleOf(const OpTable& tool);
+
+/// No table needs to list the ops that compute nothing: inputs, outputs, weights, constants that are stored as weights
+/// are, yields, and those that make and open lists.
+bool isPlumbing(const Program& program, OpId op);
 
 } // namespace shears::backends

@@ -1,0 +1,242 @@
+# What Paddle Lite fails on or gets wrong. README.md gives the format.
+#
+# Only x86 is ever run. A rule is for every target where the fault lies in an op itself, or in a kernel that all share.
+
+# Weights
+
+- for: lite
+  weights: dtype(it) == 'bool'
+  fails: A bool weight cannot be loaded.
+  mend: store as floats
+
+- for: lite
+  weights: shape(it) == 0
+  fails: A weight without elements cannot be loaded.
+  mend: make
+
+# 0-d tensors. In 2.12 a slice or a reduction gives the shape [1] instead.
+
+- for: lite@2.12
+  ops: fill_constant
+  when: count(shape) == 0 and not operand(shape)
+  fails: A 0-d constant aborts when the model runs.
+  widen: Out
+
+- for: lite@2.12
+  ops: equal not_equal less_than less_equal greater_than greater_equal
+  when: >-
+    rank(x) != rank(y) and (rank(x) == 0 and not roots(x) in ['slice', 'reduce_max', 'reduce_min', 'reduce_mean',
+    'reduce_sum', 'reduce_prod'] or rank(y) == 0 and not roots(y) in ['slice', 'reduce_max', 'reduce_min',
+    'reduce_mean', 'reduce_sum', 'reduce_prod'])
+  fails: It aborts on a 0-d operand.
+  widen: x y
+
+- for: lite@2.12
+  ops: slice strided_slice
+  when: >-
+    rank(StartsTensorList) == 0 and not roots(StartsTensorList) in ['slice', 'reduce_max', 'reduce_min', 'reduce_sum']
+    or rank(EndsTensorList) == 0 and not roots(EndsTensorList) in ['slice', 'reduce_max', 'reduce_min', 'reduce_sum']
+  fails: It aborts on a 0-d operand.
+  widen: StartsTensorList EndsTensorList
+
+- for: lite@2.12
+  ops: stack unsqueeze2
+  when: >-
+    rank(x) == 0 and roots(x) in ['slice', 'reduce_max', 'reduce_min', 'reduce_mean', 'reduce_sum', 'reduce_prod']
+    and not readers(result) in ['reshape2', 'fill_constant', 'expand_v2', 'tile', 'elementwise_mul', 'elementwise_add']
+  wrong: With a 0-d operand the result has an axis too many.
+  widen: x
+
+- for: lite@2.12
+  ops: gather
+  when: rank(index) == 0
+  wrong: With a 0-d operand the result has an axis too many.
+
+# Attributes
+
+- for: lite
+  ops: reduce_all reduce_any reduce_max reduce_mean reduce_min reduce_prod reduce_sum
+  when: stored(dim) == 'int64'
+  fails: It is refused because of the type that the file gives an attribute.
+  set: dim
+  as: int32 list
+  to: dim
+
+- for: lite:x86
+  ops: reduce_max reduce_mean reduce_min reduce_prod reduce_sum
+  when: count(dim) == 0 and not reduce_all
+  fails: It aborts if it is to reduce all axes and lists none.
+  set: reduce_all
+  as: bool
+  to: 1
+
+# Layouts
+
+- for: lite
+  ops: >-
+    pool2d conv2d depthwise_conv2d conv2d_transpose pixel_shuffle
+    nearest_interp nearest_interp_v2 bilinear_interp bilinear_interp_v2
+  when: data_format == 'NHWC'
+  wrong: It takes NHWC for NCHW, so the result is wrong.
+
+- for: lite
+  ops: prelu
+  when: data_format == 'NHWC' and mode == 'channel'
+  wrong: It takes NHWC for NCHW, so the result is wrong.
+
+- for: lite
+  ops: batch_norm group_norm
+  when: data_format == 'NHWC'
+  fails: It is refused with data_format NHWC.
+
+# Element types
+
+- for: lite:x86
+  ops: abs clip square
+  when: dtype(x) in ['int32', 'int64']
+  wrong: It takes integers for floats, so the values are wrong.
+
+- for: lite
+  ops: roll tril_triu top_k_v2
+  when: dtype(x) in ['int32', 'int64']
+  wrong: It takes integers for floats, so the values are wrong.
+
+- for: lite:x86
+  ops: transpose2 arg_max
+  when: dtype(x) == 'int32'
+  wrong: It takes integers for floats, so the values are wrong.
+
+- for: lite
+  ops: linspace
+  when: dtype(result) in ['int32', 'int64']
+  wrong: It takes integers for floats, so the values are wrong.
+
+- for: lite:x86
+  ops: elementwise_mod
+  when: dtype(x) == 'float32'
+  wrong: It takes floats for integers, so the values are wrong.
+
+- for: lite
+  ops: assign_value
+  when: dtype(result) == 'bool'
+  wrong: It gives integers instead of bools, so the values are wrong.
+
+- for: lite
+  ops: cast
+  when: >-
+    dtype(result) in ['float64', 'uint8'] and dtype(x) != dtype(result) and dtype(x) != 'float32'
+    or dtype(result) == 'float64' or dtype(x) == 'int64' and dtype(result) == 'bool'
+  fails: A cast between these types aborts when the model runs.
+
+- for: lite:x86
+  ops: reduce_sum
+  when: dtype(x) == 'bool'
+  fails: It is refused for this element type.
+
+# Arithmetic
+
+- for: lite
+  ops: gelu
+  when: approximate
+  differs: It ignores 'approximate', so the values differ by up to 5e-4.
+
+- for: lite:x86
+  ops: leaky_relu
+  when: negative_slope > 1
+  wrong: A slope above 1 gives wrong values.
+
+- for: lite:x86
+  ops: elementwise_floordiv
+  when: negative(x) or negative(y)
+  wrong: It rounds a negative quotient the other way.
+
+- for: lite
+  ops: p_norm
+  when: abs(porder) == inf
+  wrong: An infinite order gives wrong values.
+
+- for: lite
+  ops: logical_and logical_or logical_xor
+  when: >-
+    product(known(shape(x))) != product(known(shape(y))) or count(known(shape(x))) - rank(x) != count(known(shape(y)))
+    - rank(y)
+  wrong: It does not broadcast, so the values are wrong.
+
+- for: lite
+  ops: arg_max
+  when: flatten and rank(x) > 1
+  wrong: Without an axis it looks along the first axis only, so the result is wrong.
+
+- for: lite
+  ops: top_k_v2
+  when: not largest
+  wrong: It ignores 'largest', so the values are wrong.
+
+# Moving data
+
+- for: lite
+  ops: strided_slice
+  when: (known(strides) < 0) & (ends == -1)
+  fails: A backward slice that runs to the first element aborts.
+
+- for: lite
+  ops: strided_slice
+  when: known(strides) < 0
+  wrong: A slice with a negative step gives wrong values.
+
+- for: lite
+  ops: slice
+  when: operand(StartsTensor) != operand(EndsTensor)
+  fails: It aborts if only one of its starts and ends is a single tensor.
+
+- for: lite
+  ops: index_select unbind
+  when: known(axis) < 0
+  wrong: It does not count a negative axis from the end, so the result is wrong.
+
+- for: lite
+  ops: gather gather_nd index_select
+  when: known(index) < 0
+  wrong: It does not count a negative index from the end, so the values are wrong.
+
+- for: lite
+  ops: crop crop_tensor
+  when: (known(shape) == -1) & (offsets != 0)
+  wrong: A size of -1 ignores the offset, so the result is too large.
+
+- for: lite
+  ops: pad3d
+  when: operand(Paddings)
+  fails: It is refused if its paddings are computed.
+
+# Layers
+
+- for: lite:x86
+  ops: bilinear_interp_v2
+  when: >-
+    not align_corners and not operand(size) and not operand(sizes) and not operand(scale)
+    and (scale % 1 != 0) & (float(sides(x) * scale) % 1 != 0)
+  wrong: A scale that gives no whole size gives wrong values.
+
+- for: lite:x86
+  ops: bmm
+  fails: The table lists it, but there is no kernel for this target.
+
+- for: lite:x86
+  ops: rnn
+  when: not mode in ['LSTM', 'GRU']
+  fails: It aborts unless its mode is LSTM or GRU.
+
+- for: lite
+  ops: yolo_box
+  when: iou_aware
+  fails: It aborts with 'iou_aware'.
+
+- for: lite
+  ops: yolo_box
+  when: known(sides(x)[0] - sides(x)[1]) != 0
+  wrong: A grid that is not square gives wrong boxes.
+
+- for: lite:opencl
+  ops: fake_quantize_moving_average_abs_max
+  fails: For OpenCL, a model that is quantised in this way aborts over a missing input scale.
