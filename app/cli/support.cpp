@@ -102,8 +102,8 @@ void addRemedies(Report& report, const Document& document, const Backend& backen
     const bool needsCut = std::any_of(assessment.support.begin(), assessment.support.end(), outlastsAdapting);
     std::vector<Report::Row> rows;
     if (const std::size_t count = assessment.countAdaptable(); count > 0) {
-        rows.push_back({fmt::format("'shears-cli edit' with --adapt {} mends {}, and changes no value", backend.argument,
-                                    counted(count, "op"))});
+        rows.push_back({fmt::format("'shears-cli edit' with --adapt {} mends {}, and changes no value",
+                                    backend.argument, counted(count, "op"))});
     }
     if (needsCut) {
         addPartitions(report, document, partitions);
@@ -167,7 +167,7 @@ std::string adviceOn(const std::optional<FormatRefusal>& refusal)
     }
     static const std::map<FormatRefusal::Cause, std::string> advice{{Training, " Add --for-inference."},
                                                                     {Text, " Save it as a .pdmodel file."},
-        {UnreadWeight, " Add --adapt with this back end."}};
+                                                                    {UnreadWeight, " Add --adapt with this back end."}};
     return refusal && advice.contains(refusal->cause) ? advice.at(refusal->cause) : "";
 }
 

@@ -202,7 +202,8 @@ std::optional<FormatRefusal> refusalOverWeights(const Document& document, const 
 {
     const Program& program = document.program();
     const OpTable* adaptedTo = findTool(document.edits().adaptsTo, program.format->name());
-    if (backend.kind != Backend::Kind::Tool || (adaptedTo != nullptr && familyOf(*adaptedTo) == familyOf(backend.table))) {
+    if (backend.kind != Backend::Kind::Tool ||
+        (adaptedTo != nullptr && familyOf(*adaptedTo) == familyOf(backend.table))) {
         return std::nullopt;
     }
     const Finder finder(rulesOf(backend.table), document.model(), program, document.flow());
@@ -268,7 +269,8 @@ std::size_t Assessment::count(Harm harm) const
 
 std::size_t Assessment::countAdaptable() const
 {
-    return static_cast<std::size_t>(std::count_if(support.begin(), support.end(), std::mem_fn(&OpSupport::isAdaptable)));
+    return static_cast<std::size_t>(
+        std::count_if(support.begin(), support.end(), std::mem_fn(&OpSupport::isAdaptable)));
 }
 
 bool Assessment::isAccepted() const
@@ -315,12 +317,14 @@ std::vector<Fault> faultsOf(const Program& program, const Assessment& assessment
         if (const OpSupport& judged = assessment.support[op]; judged.own != Verdict::Supported) {
             const auto [index, isNew] = indices.try_emplace({program.ops[op].type, judged.ownReason}, faults.size());
             if (isNew) {
-                faults.push_back({judged.own, program.ops[op].type, judged.ownReason, judged.isMissingType, judged.ownHarm, judged.isAdaptable});
+                faults.push_back({judged.own, program.ops[op].type, judged.ownReason, judged.isMissingType,
+                                  judged.ownHarm, judged.isAdaptable});
             }
             faults[index->second].ops.push_back(op);
         }
     }
-    std::ranges::stable_sort(faults, std::greater(), [](const Fault& fault) { return Badness(fault.verdict, fault.harm); });
+    std::ranges::stable_sort(faults, std::greater(),
+                             [](const Fault& fault) { return Badness(fault.verdict, fault.harm); });
     return faults;
 }
 

@@ -9,9 +9,8 @@ namespace {
 
 std::vector<Backend> makeBuiltIns()
 {
-    auto backends = collect(builtInTables(), [&](const OpTable& table) {
-        return Backend{Backend::Kind::Tool, table, argumentOf(table)};
-    });
+    auto backends = collect(
+        builtInTables(), [&](const OpTable& table) { return Backend{Backend::Kind::Tool, table, argumentOf(table)}; });
     backends.push_back({Backend::Kind::Executor,
                         {.name = "shears", .version = SHEARS_VERSION, .formats = {"legacy", "pir"}},
                         "shears"});

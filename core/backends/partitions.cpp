@@ -12,9 +12,9 @@ namespace shears::backends {
 namespace {
 
 /// Block 0 as the cut computes it.
-class Finder {
+class Partitioner {
 public:
-    Finder(const Document& document, const Assessment& assessment, const Plan* plan)
+    Partitioner(const Document& document, const Assessment& assessment, const Plan* plan)
         : m_program(document.program()),
           m_flow(document.flow()),
           m_assessment(assessment),
@@ -141,7 +141,7 @@ private:
 std::vector<Partition> findPartitions(const Document& document, const Assessment& assessment, const Plan* plan,
                                       std::size_t leastOps)
 {
-    return Finder(document, assessment, plan).partitions(leastOps);
+    return Partitioner(document, assessment, plan).partitions(leastOps);
 }
 
 Request requestFor(const Document& document, const Partition& partition, const Request& within)

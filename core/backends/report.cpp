@@ -70,9 +70,8 @@ std::string reportOf(const Document& document, const Backend& backend, const Ass
     }
     text += summaryOf(assessment) + ".\n";
     for (const Fault& fault : faultsOf(program, assessment)) {
-        text +=
-            say("\n{}, {}: {}\n  {} at {} (block:position)\n", printable(fault.type), translated(labelOf(fault)),
-                fault.reason, counted(fault.ops.size(), "op"), listed(placesOf(program, fault.ops), mostPlaces));
+        text += say("\n{}, {}: {}\n  {} at {} (block:position)\n", printable(fault.type), translated(labelOf(fault)),
+                    fault.reason, counted(fault.ops.size(), "op"), listed(placesOf(program, fault.ops), mostPlaces));
         addExample(text, program, fault.ops.front());
     }
     return text;

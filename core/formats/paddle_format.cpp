@@ -200,7 +200,8 @@ Result<ModelFiles> PaddleFormat::write(const Model& source, const Program& progr
         }
         // Saving copies ranges of the opened files only, and a weight that Shears has made is in none of them.
         if (const auto& memory = weights.sources[record->second.source].memory) {
-            files.weights.back().second.append(std::string_view(*memory).substr(record->second.offset, record->second.size));
+            files.weights.back().second.append(
+                std::string_view(*memory).substr(record->second.offset, record->second.size));
         } else {
             files.weights.back().second.append(record->second);
         }

@@ -186,20 +186,20 @@ Result<Expression> Expression::parse(std::string_view text)
     return unlessRefused([text] { return Parser(text).parse(); });
 }
 
-Items Expression::evaluate(const Subject& subject) const
+Atoms Expression::evaluate(const Subject& subject) const
 {
-    std::vector<Items> stack;
+    std::vector<Atoms> stack;
     for (const Step& step : m_steps) {
         if (step.function == nullptr) {
             stack.push_back(step.name.empty() ? step.literal : subject.answer(step.question, step.name));
             continue;
         }
         const auto first = stack.end() - static_cast<std::ptrdiff_t>(step.argumentCount);
-        Items result = step.function({std::make_move_iterator(first), std::make_move_iterator(stack.end())});
+        Atoms result = step.function({std::make_move_iterator(first), std::make_move_iterator(stack.end())});
         stack.erase(first, stack.end());
         stack.push_back(std::move(result));
     }
-    return stack.empty() ? Items() : stack.back();
+    return stack.empty() ? Atoms() : stack.back();
 }
 
 } // namespace shears::backends

@@ -14,13 +14,13 @@
 namespace shears::backends {
 
 /// A number, a text, or something that only a run would give. True and false are 1 and 0.
-using Item = std::variant<std::monostate, double, std::string>;
-using Items = std::vector<Item>;
+using Atom = std::variant<std::monostate, double, std::string>;
+using Atoms = std::vector<Atom>;
 
 enum class Truth : std::uint8_t { No, Maybe, Yes };
 
 /// A list is true if any of its items is.
-Truth truthOf(const Items& items);
+Truth truthOf(const Atoms& items);
 
 /// What an expression can ask about a name, as in `rank(x)`. The bare name asks for its `Value`.
 enum class Question : std::uint8_t {
@@ -45,7 +45,7 @@ enum class Question : std::uint8_t {
 class Subject {
 public:
     virtual ~Subject() = default;
-    virtual Items answer(Question question, std::string_view name) const = 0;
+    virtual Atoms answer(Question question, std::string_view name) const = 0;
 };
 
 class Expression {
@@ -53,17 +53,17 @@ public:
     /// An error is a clause.
     static Result<Expression> parse(std::string_view text);
 
-    Items evaluate(const Subject& subject) const;
+    Atoms evaluate(const Subject& subject) const;
 
 private:
     class Parser;
 
     /// It is one of these three, and takes its arguments from the results of the steps before it.
     struct Step {
-        Items literal;
+        Atoms literal;
         Question question = Question::Value;
         std::string name;
-        Items (*function)(const std::vector<Items>& arguments) = nullptr;
+        Atoms (*function)(const std::vector<Atoms>& arguments) = nullptr;
         std::size_t argumentCount = 0;
     };
 

@@ -25,7 +25,7 @@ std::string reasonOf(const Rule& rule, Truth truth)
 }
 
 /// Gives none unless the type can hold the item.
-std::optional<Scalar> scalarOf(const Item& item, ItemType type)
+std::optional<Scalar> scalarOf(const Atom& item, ItemType type)
 {
     if (const auto* text = std::get_if<std::string>(&item)) {
         return type == ItemType::Text ? std::optional<Scalar>(*text) : std::nullopt;
@@ -54,7 +54,7 @@ std::optional<Mends> mendsOf(const Rule& rule, const Use& use, const Program& pr
         }
     } else if (rule.mend == Rule::Mend::Set) {
         Attribute attribute{.name = rule.names.front(), .isList = rule.isList};
-        for (const Item& item : rule.value.evaluate(use)) {
+        for (const Atom& item : rule.value.evaluate(use)) {
             const std::optional<Scalar> scalar = scalarOf(item, rule.itemType);
             if (!scalar) {
                 return std::nullopt;

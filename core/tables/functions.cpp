@@ -8,25 +8,25 @@
 namespace shears::backends {
 namespace {
 
-using Arguments = std::vector<Items>;
+using Arguments = std::vector<Atoms>;
 
-bool isUnknown(const Item& item)
+bool isUnknown(const Atom& item)
 {
     return std::holds_alternative<std::monostate>(item);
 }
 
-Item itemOf(Truth truth)
+Atom atomOf(Truth truth)
 {
-    return truth == Truth::Maybe ? Item() : Item(truth == Truth::Yes ? 1.0 : 0.0);
+    return truth == Truth::Maybe ? Atom() : Atom(truth == Truth::Yes ? 1.0 : 0.0);
 }
 
 /// A list of one item goes with every item of the other. Lists that do not pair up give nothing.
-template <Item (*Combine)(const Item&, const Item&)>
-Items pairwise(const Arguments& arguments)
+template <Atom (*Combine)(const Atom&, const Atom&)>
+Atoms pairwise(const Arguments& arguments)
 {
-    const Items& a = arguments[0];
-    const Items& b = arguments[1];
-    Items results;
+    const Atoms& a = arguments[0];
+    const Atoms& b = arguments[1];
+    Atoms results;
     if (!a.empty() && !b.empty() && (a.size() == b.size() || a.size() == 1 || b.size() == 1)) {
         for (std::size_t i = 0; i < std::max(a.size(), b.size()); ++i) {
             results.push_back(Combine(a[i % a.size()], b[i % b.size()]));
@@ -36,11 +36,11 @@ Items pairwise(const Arguments& arguments)
 }
 
 template <typename Operation>
-Item ofNumbers(const Item& a, const Item& b)
+Atom ofNumbers(const Atom& a, const Atom& b)
 {
     const auto* x = std::get_if<double>(&a);
     const auto* y = std::get_if<double>(&b);
-    return x != nullptr && y != nullptr ? Item(static_cast<double>(Operation()(*x, *y))) : Item();
+    return x != nullptr && y != nullptr ? Atom(static_cast<double>(Operation()(*x, *y))) : Atom();
 }
 
 template <typename Operation>
@@ -60,48 +60,48 @@ struct Smaller {
 };
 
 template <bool Wanted>
-Item equality(const Item& a, const Item& b)
+Atom equality(const Atom& a, const Atom& b)
 {
-    return isUnknown(a) || isUnknown(b) ? Item() : Item((a == b) == Wanted ? 1.0 : 0.0);
+    return isUnknown(a) || isUnknown(b) ? Atom() : Atom((a == b) == Wanted ? 1.0 : 0.0);
 }
 
-Item conjunction(const Item& a, const Item& b)
+Atom conjunction(const Atom& a, const Atom& b)
 {
-    return itemOf(std::min(truthOf({a}), truthOf({b})));
+    return atomOf(std::min(truthOf({a}), truthOf({b})));
 }
 
-Items both(const Arguments& arguments)
+Atoms both(const Arguments& arguments)
 {
-    return {itemOf(std::min(truthOf(arguments[0]), truthOf(arguments[1])))};
+    return {atomOf(std::min(truthOf(arguments[0]), truthOf(arguments[1])))};
 }
 
-Items either(const Arguments& arguments)
+Atoms either(const Arguments& arguments)
 {
-    return {itemOf(std::max(truthOf(arguments[0]), truthOf(arguments[1])))};
+    return {atomOf(std::max(truthOf(arguments[0]), truthOf(arguments[1])))};
 }
 
-Items negation(const Arguments& arguments)
+Atoms negation(const Arguments& arguments)
 {
     const Truth truth = truthOf(arguments[0]);
-    return {truth == Truth::Maybe ? Item() : Item(truth == Truth::No ? 1.0 : 0.0)};
+    return {truth == Truth::Maybe ? Atom() : Atom(truth == Truth::No ? 1.0 : 0.0)};
 }
 
-Items among(const Arguments& arguments)
+Atoms among(const Arguments& arguments)
 {
-    Items results;
-    for (const Item& item : arguments[0]) {
-        results.push_back(itemOf(truthOf(pairwise<equality<true>>({{item}, arguments[1]}))));
+    Atoms results;
+    for (const Atom& item : arguments[0]) {
+        results.push_back(atomOf(truthOf(pairwise<equality<true>>({{item}, arguments[1]}))));
     }
     return results;
 }
 
 template <double (*Change)(double)>
-Items each(const Arguments& arguments)
+Atoms each(const Arguments& arguments)
 {
-    Items results;
-    for (const Item& item : arguments[0]) {
+    Atoms results;
+    for (const Atom& item : arguments[0]) {
         const auto* number = std::get_if<double>(&item);
-        results.push_back(number != nullptr ? Item(Change(*number)) : Item());
+        results.push_back(number != nullptr ? Atom(Change(*number)) : Atom());
     }
     return results;
 }
@@ -131,42 +131,42 @@ double asFloat(double number)
     return std::abs(number) <= std::numeric_limits<float>::max() ? static_cast<float>(number) : number;
 }
 
-Items count(const Arguments& arguments)
+Atoms count(const Arguments& arguments)
 {
     return {static_cast<double>(arguments[0].size())};
 }
 
-Items product(const Arguments& arguments)
+Atoms product(const Arguments& arguments)
 {
-    Item result = 1.0;
-    for (const Item& item : arguments[0]) {
+    Atom result = 1.0;
+    for (const Atom& item : arguments[0]) {
         result = ofNumbers<std::multiplies<>>(result, item);
     }
     return {result};
 }
 
-Items known(const Arguments& arguments)
+Atoms known(const Arguments& arguments)
 {
-    Items items = arguments[0];
+    Atoms items = arguments[0];
     std::erase_if(items, isUnknown);
     return items;
 }
 
-Items unknown(const Arguments& arguments)
+Atoms unknown(const Arguments& arguments)
 {
     return {std::ranges::any_of(arguments[0], isUnknown) ? 1.0 : 0.0};
 }
 
-Items joined(const Arguments& arguments)
+Atoms joined(const Arguments& arguments)
 {
-    Items items = arguments[0];
+    Atoms items = arguments[0];
     items.insert(items.end(), arguments[1].begin(), arguments[1].end());
     return items;
 }
 
-Items last(const Arguments& arguments)
+Atoms last(const Arguments& arguments)
 {
-    const Items& items = arguments[0];
+    const Atoms& items = arguments[0];
     const auto* wanted = arguments[1].size() == 1 ? std::get_if<double>(&arguments[1].front()) : nullptr;
     if (wanted == nullptr || !(*wanted >= 0 && *wanted <= static_cast<double>(items.size()))) {
         return {};
@@ -175,11 +175,11 @@ Items last(const Arguments& arguments)
 }
 
 /// A negative position counts from the end, and one outside the list gives nothing.
-Items picked(const Arguments& arguments)
+Atoms picked(const Arguments& arguments)
 {
     const auto size = static_cast<double>(arguments[0].size());
-    Items results;
-    for (const Item& item : arguments[1]) {
+    Atoms results;
+    for (const Atom& item : arguments[1]) {
         const auto* position = std::get_if<double>(&item);
         if (position == nullptr) {
             results.emplace_back();
@@ -225,11 +225,11 @@ constexpr auto functions = std::to_array<Function>({
 
 } // namespace
 
-Truth truthOf(const Items& items)
+Truth truthOf(const Atoms& items)
 {
     Truth truth = Truth::No;
-    for (const Item& item : items) {
-        const bool isFalse = item == Item(0.0) || item == Item(std::string());
+    for (const Atom& item : items) {
+        const bool isFalse = item == Atom(0.0) || item == Atom(std::string());
         truth = std::max(truth, isUnknown(item) ? Truth::Maybe : (isFalse ? Truth::No : Truth::Yes));
     }
     return truth;

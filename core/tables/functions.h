@@ -8,7 +8,7 @@ namespace shears::backends {
 struct Function {
     std::string_view name;
     std::size_t argumentCount = 0;
-    Items (*apply)(const std::vector<Items>& arguments) = nullptr;
+    Atoms (*apply)(const std::vector<Atoms>& arguments) = nullptr;
 };
 
 /// Returns null if there is none. `[]` picks items of a list, and `,` joins two lists.

@@ -10,15 +10,15 @@ namespace {
 /// A larger weight is not read for a verdict.
 constexpr double largestReadWeight = 65'536;
 
-bool isBelowZero(const Item& item)
+bool isBelowZero(const Atom& item)
 {
     const auto* number = std::get_if<double>(&item);
     return number != nullptr && *number < 0;
 }
 
-bool isKnown(const Items& items)
+bool isKnown(const Atoms& items)
 {
-    return std::ranges::count(items, Item()) == 0;
+    return std::ranges::count(items, Atom()) == 0;
 }
 
 bool isAmong(const OpDefinition& definition, std::string_view legacyTypes)
@@ -30,7 +30,8 @@ bool isAmong(const OpDefinition& definition, std::string_view legacyTypes)
 std::optional<std::vector<ValueId>> signSources(const Program& program, ValueId value)
 {
     const OpId writer = program.values[value].writer;
-    if (const auto sources = program.sources[value]; !sources.empty() && (!writer || !program.ops[writer].blocks.empty())) {
+    if (const auto sources = program.sources[value];
+        !sources.empty() && (!writer || !program.ops[writer].blocks.empty())) {
         return std::vector(sources.begin(), sources.end());
     }
     if (!writer) {
@@ -48,10 +49,12 @@ std::optional<std::vector<ValueId>> signSources(const Program& program, ValueId 
         const bool counts = attribute.name == "scale" || attribute.name == "bias" || attribute.name == "step";
         return counts && valueText(attribute).starts_with('-');
     };
-    if (isAmong(definition, "concat elementwise_add elementwise_div elementwise_floordiv elementwise_max elementwise_min "
-                            "elementwise_mod elementwise_mul range stack") ||
+    if (isAmong(definition,
+                "concat elementwise_add elementwise_div elementwise_floordiv elementwise_max elementwise_min "
+                "elementwise_mod elementwise_mul range stack") ||
         definition.has(Trait::HandlesList) ||
-        (isAmong(definition, "increment scale") && std::ranges::none_of(program.attributes(writer), isNegativeSetting))) {
+        (isAmong(definition, "increment scale") &&
+         std::ranges::none_of(program.attributes(writer), isNegativeSetting))) {
         const auto operands = program.operands[writer];
         return std::vector(operands.begin(), operands.end());
     }
@@ -87,19 +90,19 @@ std::optional<Shape> Knowledge::shapeOf(ValueId value) const
     return saysAll ? declared : shapes().facts[value].type.shape;
 }
 
-Items Knowledge::elementsOf(ValueId value) const
+Atoms Knowledge::elementsOf(ValueId value) const
 {
     if (const std::optional<Elements>& elements = shapes().facts[value].elements) {
-        return collect(*elements, [](const Element& one) { return one.isKnown() ? Item(one.number()) : Item(); });
+        return collect(*elements, [](const Element& one) { return one.isKnown() ? Atom(one.number()) : Atom(); });
     }
     if (m_program.values[value].origin == Origin::Weight) {
         const bool isSmall = estimatedBytes(m_program.typeOf(value), 1) <= largestReadWeight;
         const auto tensor = isSmall ? WeightLoader(m_model).load(m_program.variableOf(value)) : Result<Tensor>();
         if (tensor && tensor->hasData()) {
-            return collect(tensor->numbers(), [](double number) { return Item(number); });
+            return collect(tensor->numbers(), [](double number) { return Atom(number); });
         }
     }
-    return {Item()};
+    return {Atom()};
 }
 
 Truth Knowledge::isNegative(ValueId value) const
@@ -110,7 +113,7 @@ Truth Knowledge::isNegative(ValueId value) const
         std::vector<ValueId> waiting;
         for (const ValueId id : m_program.values.ids()) {
             const bool isWorthReading = isIndex(m_program.typeOf(id).dtype) || shapes().facts[id].elements;
-            const Items elements = isWorthReading ? elementsOf(id) : Items{Item()};
+            const Atoms elements = isWorthReading ? elementsOf(id) : Atoms{Atom()};
             const auto sources = isKnown(elements) ? std::vector<ValueId>() : signSources(m_program, id);
             if (!sources || std::ranges::any_of(elements, isBelowZero)) {
                 waiting.push_back(id);

@@ -17,7 +17,7 @@ public:
 
     std::optional<Shape> shapeOf(ValueId value) const;
     /// A tensor of which nothing is known has one unknown item.
-    Items elementsOf(ValueId value) const;
+    Atoms elementsOf(ValueId value) const;
     Truth isNegative(ValueId value) const;
 
 private:

@@ -30,7 +30,8 @@ public:
             m_rule.types = takeWords("ops");
             readOpRule();
         }
-        require(m_entries.empty(), "{} has no place in this rule", m_entries.empty() ? "" : quote(m_entries.begin()->first));
+        require(m_entries.empty(), "{} has no place in this rule",
+                m_entries.empty() ? "" : quote(m_entries.begin()->first));
         return std::move(m_rule);
     }
 

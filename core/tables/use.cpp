@@ -9,20 +9,20 @@
 namespace shears::backends {
 namespace {
 
-Items flag(bool isTrue)
+Atoms flag(bool isTrue)
 {
     return {isTrue ? 1.0 : 0.0};
 }
 
-Items text(std::string_view words)
+Atoms text(std::string_view words)
 {
     return {std::string(words)};
 }
 
-Item itemOf(const Scalar& scalar)
+Atom atomOfScalar(const Scalar& scalar)
 {
     return std::visit(
-        []<typename T>(const T& value) -> Item {
+        []<typename T>(const T& value) -> Atom {
             if constexpr (std::is_arithmetic_v<T>) {
                 return static_cast<double>(value);
             } else {
@@ -32,19 +32,19 @@ Item itemOf(const Scalar& scalar)
         scalar);
 }
 
-Items sizesOf(const std::optional<Shape>& shape)
+Atoms sizesOf(const std::optional<Shape>& shape)
 {
     return collect(shape.value_or(Shape()), [](const Dimension& dimension) {
-        return dimension.size < 0 ? Item() : Item(static_cast<double>(dimension.size));
+        return dimension.size < 0 ? Atom() : Atom(static_cast<double>(dimension.size));
     });
 }
 
-Items rankOf(const std::optional<Shape>& shape)
+Atoms rankOf(const std::optional<Shape>& shape)
 {
-    return shape ? Items{static_cast<double>(shape->size())} : Items();
+    return shape ? Atoms{static_cast<double>(shape->size())} : Atoms();
 }
 
-void append(Items& all, const Items& more)
+void append(Atoms& all, const Atoms& more)
 {
     all.insert(all.end(), more.begin(), more.end());
 }
@@ -70,7 +70,8 @@ const Attribute* Use::attributeNamed(std::string_view name) const
 {
     const Attribute* found = findAttribute(m_attributes, name);
     if (const Port* port = portNamed(name)) {
-        for (auto spelling = port->spellings.begin(); found == nullptr && spelling != port->spellings.end(); ++spelling) {
+        for (auto spelling = port->spellings.begin(); found == nullptr && spelling != port->spellings.end();
+             ++spelling) {
             found = findAttribute(m_attributes, *spelling);
         }
     }
@@ -118,28 +119,28 @@ std::vector<ValueId> Use::valuesOf(std::string_view name) const
     return values;
 }
 
-Items Use::valueOf(std::string_view name) const
+Atoms Use::valueOf(std::string_view name) const
 {
     if (name == "owner") {
         const OpId owner = m_program.blocks[m_op.block].owner;
-        return owner ? text(m_program.ops[owner].type) : Items();
+        return owner ? text(m_program.ops[owner].type) : Atoms();
     }
     if (name == "format") {
         return text(m_program.format->name());
     }
-    Items items;
+    Atoms items;
     const std::vector<ValueId> operands = valuesOf(name);
     for (const ValueId operand : operands) {
         append(items, m_knowledge.elementsOf(operand));
     }
     const Attribute* attribute = attributeNamed(name);
     attribute = attribute != nullptr ? attribute : findDefault(m_op.definition->defaults, name);
-    return operands.empty() && attribute != nullptr ? collect(attribute->items, itemOf) : items;
+    return operands.empty() && attribute != nullptr ? collect(attribute->items, atomOfScalar) : items;
 }
 
-Items Use::rootsOf(ValueId value) const
+Atoms Use::rootsOf(ValueId value) const
 {
-    Items types;
+    Atoms types;
     std::unordered_set<ValueId> seen{value};
     for (std::vector waiting{value}; !waiting.empty();) {
         const Value& next = m_program.values[waiting.back()];
@@ -156,9 +157,9 @@ Items Use::rootsOf(ValueId value) const
     return types;
 }
 
-Items Use::answerFor(Question question, ValueId value) const
+Atoms Use::answerFor(Question question, ValueId value) const
 {
-    const auto typeOf = [this](OpId op) { return Item(std::string(m_program.ops[op].type)); };
+    const auto typeOf = [this](OpId op) { return Atom(std::string(m_program.ops[op].type)); };
     const Value& known = m_program.values[value];
     switch (question) {
     case Question::Rank:
@@ -166,10 +167,10 @@ Items Use::answerFor(Question question, ValueId value) const
     case Question::Shape:
         return sizesOf(m_knowledge.shapeOf(value));
     case Question::Sides: {
-        const Items sizes = sizesOf(m_knowledge.shapeOf(value));
+        const Atoms sizes = sizesOf(m_knowledge.shapeOf(value));
         const Attribute* layout = attributeNamed("data_format");
         const std::ptrdiff_t shift = layout != nullptr && valueText(*layout).ends_with('C') ? 1 : 0;
-        return sizes.size() > 2 ? Items(sizes.begin() + 2 - shift, sizes.end() - shift) : Items();
+        return sizes.size() > 2 ? Atoms(sizes.begin() + 2 - shift, sizes.end() - shift) : Atoms();
     }
     case Question::DType:
         return text(nameOf(m_program.typeOf(value).dtype));
@@ -179,12 +180,12 @@ Items Use::answerFor(Question question, ValueId value) const
         return flag(m_program.variableOf(value).isWeight);
     case Question::IsNegative: {
         const Truth truth = m_knowledge.isNegative(value);
-        return truth == Truth::Maybe ? Items{Item()} : flag(truth == Truth::Yes);
+        return truth == Truth::Maybe ? Atoms{Atom()} : flag(truth == Truth::Yes);
     }
     case Question::IsOverwritten:
         return flag(std::ranges::count(m_op.outputs, known.variable, &Output::variable) > 0);
     case Question::Writer:
-        return known.writer ? Items{typeOf(known.writer)} : text("weight");
+        return known.writer ? Atoms{typeOf(known.writer)} : text("weight");
     case Question::Readers:
         return collect(m_knowledge.flow().readers(value), typeOf);
     case Question::Roots:
@@ -194,31 +195,32 @@ Items Use::answerFor(Question question, ValueId value) const
     }
 }
 
-Items Use::answer(Question question, std::string_view name) const
+Atoms Use::answer(Question question, std::string_view name) const
 {
     switch (question) {
     case Question::Value:
         return valueOf(name);
     case Question::Has:
-        return flag(findAttribute(m_attributes, name) != nullptr ||
-                    std::ranges::any_of(m_op.outputs, [name](const Output& one) { return one.slot == name && one.variable; }));
+        return flag(
+            findAttribute(m_attributes, name) != nullptr ||
+            std::ranges::any_of(m_op.outputs, [name](const Output& one) { return one.slot == name && one.variable; }));
     case Question::IsOperand:
         return flag(!listedValues(name).empty());
     case Question::Stored: {
         const auto type = m_program.format->itemTypeOf(m_op, name);
-        return type ? text(nameOf(*type)) : Items();
+        return type ? text(nameOf(*type)) : Atoms();
     }
     default:
         break;
     }
-    Items items;
+    Atoms items;
     for (const ValueId value : valuesOf(name)) {
         append(items, answerFor(question, value));
     }
     return items;
 }
 
-Items WeightUse::answer(Question question, std::string_view /*name*/) const
+Atoms WeightUse::answer(Question question, std::string_view /*name*/) const
 {
     if (question == Question::DType) {
         return text(nameOf(m_type.dtype));
@@ -226,7 +228,7 @@ Items WeightUse::answer(Question question, std::string_view /*name*/) const
     if (question == Question::Rank) {
         return rankOf(m_type.shape);
     }
-    return question == Question::Shape ? sizesOf(m_type.shape) : Items();
+    return question == Question::Shape ? sizesOf(m_type.shape) : Atoms();
 }
 
 } // namespace shears::backends

@@ -9,7 +9,7 @@ class Use : public Subject {
 public:
     Use(const Knowledge& knowledge, OpId op);
 
-    Items answer(Question question, std::string_view name) const override;
+    Atoms answer(Question question, std::string_view name) const override;
     /// Lists the operands or results of that name, with a list's items in its place.
     std::vector<ValueId> valuesOf(std::string_view name) const;
 
@@ -17,9 +17,9 @@ private:
     const Port* portNamed(std::string_view name) const;
     const Attribute* attributeNamed(std::string_view name) const;
     std::vector<ValueId> listedValues(std::string_view name) const;
-    Items valueOf(std::string_view name) const;
-    Items answerFor(Question question, ValueId value) const;
-    Items rootsOf(ValueId value) const;
+    Atoms valueOf(std::string_view name) const;
+    Atoms answerFor(Question question, ValueId value) const;
+    Atoms rootsOf(ValueId value) const;
 
     const Knowledge& m_knowledge;
     const Program& m_program;
@@ -33,7 +33,7 @@ class WeightUse : public Subject {
 public:
     explicit WeightUse(const Type& type) : m_type(type) {}
 
-    Items answer(Question question, std::string_view name) const override;
+    Atoms answer(Question question, std::string_view name) const override;
 
 private:
     const Type& m_type;

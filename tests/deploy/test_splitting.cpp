@@ -21,11 +21,12 @@ private slots:
         QFETCH(Form, form);
         const TestModel model(form, residual);
         const Document& document = *model.document();
-        const Tail leaky = must(tailOf(document, must(model.plan("--target $b"))));
+        Plan narrow = must(model.plan("--target $b"));
+        const Tail leaky = must(tailOf(document, narrow));
         QCOMPARE(leaky.sharedOps, 1U);
         QVERIFY(leaky.missing == std::vector{model.value("a")});
 
-        const Plan head = must(model.plan("--target $b --target $a"));
+        Plan head = must(model.plan("--target $b --target $a"));
         const Tail tail = must(tailOf(document, head));
         QCOMPARE(tail.sharedOps, 0U);
         COMPARE_TEXT(keptTypes(document.program(), tail.plan), "g h");
@@ -35,7 +36,7 @@ private slots:
     void aTailTakesTheHeadsNameForARewrittenVariable()
     {
         const TestModel model(Form::Legacy, "input x; k = f(x); x = relu(x); y = g(x, k); output y");
-        const Plan head = must(model.plan("--target x"));
+        Plan head = must(model.plan("--target x"));
         const Tail tail = must(tailOf(*model.document(), head));
         COMPARE_TEXT(namesOf(head.outputs), "x");
         COMPARE_TEXT(namesOf(tail.plan.inputs), "x x_1");

@@ -92,8 +92,9 @@ void advise(const Document& document, Dice& dice)
         retargetWithout(program, document.flow(), request, *plan, dice.among(plan->inputs).value);
     }
     keptWork(program, inferShapes(program), *plan);
-    if (const auto tail = tailOf(document, withBestShapes(document, request, *plan)); succeeds(tail)) {
-        save(document, prepareExport(document, tail->plan), dice);
+    Plan head = withBestShapes(document, request, *plan);
+    if (const auto tail = tailOf(document, head); succeeds(tail)) {
+        save(document, prepareExport(*tail->document, tail->plan), dice);
     }
 }
 
@@ -120,14 +121,9 @@ void execute(const Document& document, Dice& dice)
 
 void check(const Document& document, Dice& dice)
 {
-    const auto plan = document.plan(anyRequest(document, dice));
-    if (!succeeds(plan)) {
-        return;
-    }
-    if (const auto proof = engines::CutCheck::create(document, *plan); succeeds(proof)) {
-        succeeds(engines::supplyInputs(document, proof->inputs()).and_then([&](const std::vector<Tensor>& inputs) {
-            return proof->run(inputs, forAFewSteps());
-        }));
+    const auto prepared = prepareExport({document.shared_from_this(), anyRequest(document, dice)}, {});
+    if (succeeds(prepared)) {
+        succeeds(engines::checkExport(*prepared, {}, forAFewSteps()));
     }
 }
 
@@ -270,11 +266,7 @@ Request anyRequest(const Document& document, Dice& dice)
 
 void tryCut(const Document& document, const Request& request, Dice& dice)
 {
-    if (const auto plan = document.plan(request); succeeds(plan)) {
-        expectSentences(plan->warnings);
-        const Plan typed = withBestShapes(document, request, *plan);
-        save(document, prepareExport(document, typed), dice);
-    }
+    save(document, prepareExport({document.shared_from_this(), request}, {}), dice);
 }
 
 void inspect(const Document& document, Dice& /*dice*/)

@@ -1,7 +1,6 @@
 #include "core/engines/inputs.h"
 #include "core/engines/native/executor.h"
 #include "core/engines/recording.h"
-#include "core/jobs/check/check.h"
 #include "core/tensor/difference.h"
 #include "tests/support/checks.h"
 
@@ -50,12 +49,6 @@ std::string outputsOf(const TestModel& model, std::string_view flags, const std:
     std::vector<std::string> texts;
     std::ranges::transform(must(executorOf(model, flags)->run(inputs)), std::back_inserter(texts), textOf);
     return fmt::format("{}", fmt::join(texts, " | "));
-}
-
-Result<engines::Verdict> check(const TestModel& model, const Plan& plan)
-{
-    const auto proof = must(engines::CutCheck::create(*model.document(), plan));
-    return proof.run(must(engines::supplyInputs(*model.document(), proof.inputs())));
 }
 
 } // namespace
@@ -222,29 +215,6 @@ private slots:
         QVERIFY(!recording.data[model.value("b")].tensor.hasData());
         COMPARE_TEXT(recording.data[model.value("b")].tensor.description(), "float32 2×3");
         QVERIFY(recording.data[model.value("c")].tensor.hasData());
-    }
-
-    void aCheckPassesFailsOrSaysWhyItCannot()
-    {
-        QFETCH_GLOBAL(Form, form);
-        const TestModel model(form, "input x; weight w; a = add(x, Y=w); b = tanh(a); c = mystery(b); output b c");
-        COMPARE_TEXT(must(check(model, must(model.plan("--feed $a --target $b")))).sentence(),
-                     "The saved cut computes exactly the original's values.");
-        VERIFY_CONTAINS(errorOf(check(model, must(model.plan("--feed $a")))), "mystery");
-
-        // A plan with a fault: it drops an op whose result a later one changes in place.
-        const TestModel rewriting(form, "input x; a = abs(x); a = increment_(a); b = tanh(a); output b");
-        Plan faulty = must(rewriting.plan("--target $b"));
-        faulty.fates[rewriting.op("increment" + std::string(form == Form::Pir ? "_" : ""))] = Fate::Unneeded;
-        const auto verdict =
-            must(engines::CutCheck::create(*rewriting.document(), faulty)).run(std::array{sixFloats()});
-        if (form == Form::Pir) {
-            VERIFY_CONTAINS(errorOf(verdict), "tanh (0:2) cannot run: its input 'x' has no value");
-        } else {
-            QVERIFY(!must(verdict).passed);
-            // Where x is 0, the cut gives tanh(0) for tanh(1).
-            QVERIFY(std::abs(verdict->largestDifference - std::tanh(1.0)) < 1e-6);
-        }
     }
 };
 

@@ -89,8 +89,8 @@ public:
     /// Without a name, it is a temporary of the current op. Names are made unique at the end.
     DraftId declare(Type type, std::string name = {}, legacy::DraftVariable::Kind kind = {});
 
-    /// Places the op, and gives each output that it lacks but must have a variable that nothing reads. If Paddle 2 has no
-    /// kernel for its element type, it computes in a wider one.
+    /// Places the op, and gives each output that it lacks but must have a variable that nothing reads. If Paddle 2 has
+    /// no kernel for its element type, it computes in a wider one.
     void add(DraftOp op);
     /// Until the next standFor(), ops compute in a type for which Paddle's predictor does not turn to oneDNN.
     void avoidOneDnn() { m_avoidsOneDnn = true; }

@@ -34,9 +34,11 @@ std::vector<DType> widerTypes(DType dtype)
 /// Returns the variable by whose type Paddle picks the kernel, if the op has any.
 DraftId decidingVariable(const DraftOp& op)
 {
-    const auto firstOf = [](const DraftSlot& slot) { return slot.variables.empty() ? DraftId() : slot.variables.front(); };
-    const bool makesItsType = op.type.starts_with("fill_") || op.type == "linspace" ||
-                              op.type == "uniform_random_batch_size_like";
+    const auto firstOf = [](const DraftSlot& slot) {
+        return slot.variables.empty() ? DraftId() : slot.variables.front();
+    };
+    const bool makesItsType =
+        op.type.starts_with("fill_") || op.type == "linspace" || op.type == "uniform_random_batch_size_like";
     for (const std::string_view name : {"X", "Input", "W", "Condition", "Start", "X1", "Operands", "Logits"}) {
         const auto slot = std::ranges::find(op.inputs, name, &DraftSlot::name);
         if (slot != op.inputs.end() && !makesItsType) {
@@ -97,7 +99,8 @@ bool Builder::addInWiderType(const DraftOp& op)
         for (DraftId& variable : slot.variables) {
             if (standIns.contains(variable)) {
                 variable = standIns[variable];
-            } else if (Type type = typeOf(variable); type.dtype == own && !givesTruths && !op.type.starts_with("arg_")) {
+            } else if (Type type = typeOf(variable);
+                       type.dtype == own && !givesTruths && !op.type.starts_with("arg_")) {
                 type.dtype = *wide;
                 variable = narrowings.emplace_back(declare(std::move(type)), variable).first;
             }

@@ -1,7 +1,7 @@
 #include "core/engines/native/executor.h"
 
-#include "core/engines/native/paddle2_limits.h"
 #include "core/base/text.h"
+#include "core/engines/native/paddle2_limits.h"
 #include "core/engines/native/schedule.h"
 #include "core/formats/weight_loader.h"
 #include "core/platform/system.h"

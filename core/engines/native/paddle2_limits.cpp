@@ -87,13 +87,14 @@ void checkPaddle2Limits(const OpDefinition& definition, const Call& call)
     } else if (type == "range") {
         const double start = call.number("start");
         const double end = call.number("end");
-        require(!((end - start) * call.number("step") < 0), "Paddle 2 has no range from {} to {} with its step", start, end);
+        require(!((end - start) * call.number("step") < 0), "Paddle 2 has no range from {} to {} with its step", start,
+                end);
     } else if (type == "expand_v2" || type == "tile") {
         require(call.outline().rank() <= paddle2::mostAxes, "Paddle 2 cannot compute it on more than {} axes",
                 paddle2::mostAxes);
     } else if (type == "batch_norm") {
-        require(!(call.real("epsilon") > paddle2::largestEpsilon), "its attribute '{}' is {}, which Paddle 2 cannot express",
-                "epsilon", call.real("epsilon"));
+        require(!(call.real("epsilon") > paddle2::largestEpsilon),
+                "its attribute '{}' is {}, which Paddle 2 cannot express", "epsilon", call.real("epsilon"));
     }
 }
 

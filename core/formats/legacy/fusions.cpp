@@ -14,12 +14,12 @@ using Types = std::span<const std::string_view>;
 constexpr std::string_view convolutionTypes[] = {"conv2d", "depthwise_conv2d", "conv2d_transpose", "conv3d"};
 constexpr std::string_view productTypes[] = {"matmul_v2", "matmul", "mul"};
 /// oneDNN can append these to another op.
-constexpr std::string_view appendedTypes[] = {"abs",   "clip",    "gelu", "hard_sigmoid", "hard_swish", "leaky_relu",
-                                              "mish",  "relu",    "relu6", "sigmoid",     "sqrt",       "swish",
-                                              "tanh"};
+constexpr std::string_view appendedTypes[] = {"abs",        "clip",  "gelu", "hard_sigmoid", "hard_swish",
+                                              "leaky_relu", "mish",  "relu", "relu6",        "sigmoid",
+                                              "sqrt",       "swish", "tanh"};
 /// These give their result in the usual order, whatever that of their operand.
-constexpr std::string_view reorderingTypes[] = {"reshape2", "squeeze2", "flatten2", "transpose2", "shape",
-                                                "matmul_v2", "matmul",  "mul",      "fc"};
+constexpr std::string_view reorderingTypes[] = {"reshape2",  "squeeze2", "flatten2", "transpose2", "shape",
+                                                "matmul_v2", "matmul",   "mul",      "fc"};
 
 bool isOneOf(std::string_view type, Types types)
 {
@@ -88,7 +88,10 @@ private:
     bool isWeight(ValueId value) const { return value && m_program.values[value].origin == Origin::Weight; }
     bool isShared(ValueId value) const { return value && m_reads[value] > 1; }
 
-    std::size_t rankOf(ValueId value) const { return value ? m_program.typeOf(value).shape.value_or(Shape()).size() : 0; }
+    std::size_t rankOf(ValueId value) const
+    {
+        return value ? m_program.typeOf(value).shape.value_or(Shape()).size() : 0;
+    }
 
     /// An early pass removes such a dropout, and makes a `scale` of any other.
     bool isRemoved(OpId op) const
@@ -194,7 +197,9 @@ private:
     /// oneDNN leaves the result of a convolution in an order of its own, and so do the ops that follow it there.
     void followOrder(const Op& op)
     {
-        const auto isReordered = [this](const Input& input) -> bool { return input.value && m_isReordered[input.value]; };
+        const auto isReordered = [this](const Input& input) -> bool {
+            return input.value && m_isReordered[input.value];
+        };
         const bool keepsOrder = std::ranges::any_of(op.inputs, isReordered) && !isOneOf(op.type, reorderingTypes) &&
                                 (op.type == "dropout" || paddle2::hasOneDnnKernel(op.type, DType::Float32));
         for (const Output& output : op.outputs) {

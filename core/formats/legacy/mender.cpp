@@ -101,7 +101,9 @@ void Mender::placeOps(BlockId block)
         ops.insert(ops.end(), m_after[op].begin(), m_after[op].end());
     }
     if (block == topBlock) {
-        const auto isOfKind = [this](OpKind kind) { return [this, kind](OpId op) { return m_program.ops[op].kind == kind; }; };
+        const auto isOfKind = [this](OpKind kind) {
+            return [this, kind](OpId op) { return m_program.ops[op].kind == kind; };
+        };
         std::ranges::stable_partition(ops, isOfKind(OpKind::Feed));
         ops.insert(std::ranges::find_if_not(ops, isOfKind(OpKind::Feed)), m_first.begin(), m_first.end());
         if (!m_last.empty()) {

@@ -17,7 +17,7 @@ AttributeType attributeTypeOf(ItemType type, bool isList)
     return (isList ? lists : single)[static_cast<std::size_t>(type)];
 }
 
-void addOutput(const Mends::AddOutput& wanted, Mender& mender)
+void addMissingOutput(const Mends::AddOutput& wanted, Mender& mender)
 {
     Program& program = mender.program();
     Op& op = program.ops[wanted.op];
@@ -135,7 +135,7 @@ Result<MendedModel> LegacyFormat::mend(const Model& source, const Program& progr
         mender.setAttribute(op, {attribute.name, attributeTypeOf(type, attribute.isList), attribute.items});
     }
     for (const Mends::AddOutput& output : mends.outputs) {
-        addOutput(output, mender);
+        addMissingOutput(output, mender);
     }
     WeightMender weights(source, program, mender);
     for (const VariableId weight : mends.made) {

@@ -90,7 +90,9 @@ Result<std::optional<Program>> LegacyFormat::guardAgainstPasses(const Program& m
     if (fusions.empty()) {
         return std::nullopt;
     }
-    return separate(made, fusions).map([](Separated&& separated) { return std::optional(std::move(separated.program)); });
+    return separate(made, fusions).map([](Separated&& separated) {
+        return std::optional(std::move(separated.program));
+    });
 }
 
 } // namespace shears::legacy

@@ -93,7 +93,8 @@ private:
             // What a loop or a branch leaves is what was written before it or in it.
             const bool isWritten = value.origin == Origin::Result && m_original.ops[value.writer].blocks.empty();
             if (isGiven || isWritten) {
-                const bool isScalar = fact.isDerived && fact.type.kind == TypeKind::Tensor && fact.type.shape == Shape();
+                const bool isScalar =
+                    fact.isDerived && fact.type.kind == TypeKind::Tensor && fact.type.shape == Shape();
                 const bool keepsState = isWritten && m_original.variableOf(id).isPersistent;
                 m_canWiden[value.variable] = true;
                 isRuledOut[value.variable] = isRuledOut[value.variable] || !isScalar || keepsState;

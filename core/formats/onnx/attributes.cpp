@@ -15,7 +15,7 @@ Attribute summary(const Record& record, std::string text)
 }
 
 template <typename Items>
-Attribute listOf(const Record& record, const Items& items)
+Attribute listAttribute(const Record& record, const Items& items)
 {
     return {.name = record.name(), .isList = true, .items = {items.begin(), items.end()}};
 }
@@ -30,11 +30,11 @@ Attribute decodeValue(const Record& record)
     case Record::STRING:
         return {.name = record.name(), .items = {record.s()}};
     case Record::FLOATS:
-        return listOf(record, record.floats());
+        return listAttribute(record, record.floats());
     case Record::INTS:
-        return listOf(record, record.ints());
+        return listAttribute(record, record.ints());
     case Record::STRINGS:
-        return listOf(record, record.strings());
+        return listAttribute(record, record.strings());
     case Record::TENSOR:
         if (auto elements = elementsOf(record.t())) {
             return {.name = record.name(), .isList = record.t().dims_size() > 0, .items = std::move(*elements)};

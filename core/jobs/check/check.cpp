@@ -271,7 +271,8 @@ private:
         while (!left.empty() && m_verdict.passed() && !m_isCancelled) {
             const BlockId first = left.front();
             const Decisions::Choices choices = takeChoices(left, together, isNatural);
-            const auto expected = choices.empty() ? Result<Values>(tl::unexpect) : runOriginal(inputs, choices);
+            const auto expected =
+                choices.empty() ? Result<Values>(tl::unexpect, Error()) : runOriginal(inputs, choices);
             SHEARS_TRY(expected ? compare(*expected, choices) : Status());
             if (!m_verdict.passed()) {
                 m_verdict.forcedOp = describe(m_original.program(), m_original.program().blocks[first].owner);

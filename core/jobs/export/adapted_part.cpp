@@ -1,6 +1,7 @@
 #include "core/jobs/export/adapted_part.h"
 
 #include "core/base/text.h"
+#include "core/formats/file_format.h"
 #include "core/tables/adapting.h"
 
 namespace shears {
@@ -13,10 +14,9 @@ Status adaptPart(const Document& document, const Table<OpId, OpId>& origins, Exp
     const std::string title = backends::titleOf(**tool);
     if (!(*tool)->reads(format.name())) {
         const bool canBeConverted = (*tool)->reads("legacy") && findConverter(format.name(), "legacy") != nullptr;
-        return tl::unexpected(
-            Error{say("{} cannot be adapted to {}, which does not read {}.", quotePath(document.model().programFile),
-                      title, format.noun()),
-                  canBeConverted ? code::needsConversion : ""});
+        return tl::unexpected(Error{say("{} cannot be adapted to {}, which does not read {}.",
+                                        quotePath(document.model().programFile), title, format.noun()),
+                                    canBeConverted ? code::needsConversion : ""});
     }
     auto adaptation = backends::adapt(**tool, *part.model, *part.program);
     SHEARS_TRY(adaptation);

@@ -63,7 +63,8 @@ void hardShrink(Rewrite& op)
         return;
     }
     const DraftId x = builder.wide(op.operand());
-    const DraftId isKept = comparison(builder, "greater_equal", unary(builder, "abs", x), filledLike(builder, x, threshold));
+    const DraftId isKept =
+        comparison(builder, "greater_equal", unary(builder, "abs", x), filledLike(builder, x, threshold));
     op.give(binary(builder, "elementwise_mul", x, builder.cast(isKept, dtype)));
 }
 
@@ -153,7 +154,8 @@ void round(Rewrite& op)
         x = binary(builder, decimals > 0 ? "elementwise_mul" : "elementwise_div", x, unit);
     }
     const DraftId rounded = roundedToEven(builder, x);
-    op.give(decimals == 0 ? rounded : binary(builder, decimals > 0 ? "elementwise_div" : "elementwise_mul", rounded, unit));
+    op.give(decimals == 0 ? rounded
+                          : binary(builder, decimals > 0 ? "elementwise_div" : "elementwise_mul", rounded, unit));
 }
 
 /// Legacy's `where` does not broadcast.
@@ -165,8 +167,8 @@ void maskedFill(Rewrite& op)
     // This spreads by adding, because the logical ops of Lite do not broadcast.
     const auto spread = [&](DraftId part, DraftId like, DType type) {
         const DType added = type == DType::Bool ? DType::Float32 : type;
-        return builder.cast(binary(builder, "elementwise_add", filledLike(builder, like, 0, added), builder.cast(part, added)),
-                            type);
+        return builder.cast(
+            binary(builder, "elementwise_add", filledLike(builder, like, 0, added), builder.cast(part, added)), type);
     };
     const DraftId mask = spread(builder.wide(op.operand("mask")), x, DType::Bool);
     const DraftId value = spread(builder.wide(op.operand("value")), mask, dtype);

@@ -42,9 +42,8 @@ std::optional<double> resultOnEmptyTensors(const Rewrite& op, const Program& pro
         const bool mayEmpty = isAnyOf(type, {"expand", "tile", "linspace", "arange", "pool2d", "concat", "stack"});
         return mayEmpty || std::ranges::any_of(source.inputs, isEmptyInput) ? std::optional(0.0) : std::nullopt;
     }
-    static const std::map<std::string_view, double> neutral{{"sum", 0},  {"prod", 1}, {"mean", NAN},
-                                                            {"all", 1},  {"any", 0},  {"logsumexp", -INFINITY},
-                                                            {"matmul", 0}};
+    static const std::map<std::string_view, double> neutral{
+        {"sum", 0}, {"prod", 1}, {"mean", NAN}, {"all", 1}, {"any", 0}, {"logsumexp", -INFINITY}, {"matmul", 0}};
     const auto found = neutral.find(type);
     return found != neutral.end() && isEmptyInput(source.inputs.front()) ? std::optional(found->second) : std::nullopt;
 }
@@ -137,7 +136,8 @@ void rewriteOp(Lowered& lowered, OpId id)
 {
     static const Cases cases = [] {
         Cases all;
-        for (const auto add : {addArithmetic, addComparing, addIndexing, addLayers, addMaking, addMoving, addReductions, addSampling, addSlicing}) {
+        for (const auto add : {addArithmetic, addComparing, addIndexing, addLayers, addMaking, addMoving, addReductions,
+                               addSampling, addSlicing}) {
             add(all);
         }
         return all;

@@ -99,7 +99,8 @@ void sort(Rewrite& op)
     }
     constexpr double longestAxis = 0x1p31;
     Builder& builder = op.builder();
-    const DraftAttribute axis = one("axis", axisIn(legacy::integerOf(op.number("axis")), declaredDims(op.typeOf()).size()));
+    const DraftAttribute axis =
+        one("axis", axisIn(legacy::integerOf(op.number("axis")), declaredDims(op.typeOf()).size()));
     const DraftId values = Builder::tensorOf(op.result());
     const DraftId before = unary(builder, "roll", values, {one("shifts", 1), axis});
     DraftId differs = unary(builder, "logical_not", exactlyEqual(builder, values, before));

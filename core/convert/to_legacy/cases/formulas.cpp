@@ -94,9 +94,8 @@ DraftId sliceAlong(Builder& builder, DraftId x, std::size_t axis, std::int64_t s
 {
     Dims dims = declaredDims(builder.typeOf(x));
     dims[axis] = end - start;
-    const DraftOp spec{"slice",
-                       {{"Input", {x}}},
-                       {one("axes", axis), one("starts", start), one("ends", end), one("infer_flags", 1)}};
+    const DraftOp spec{
+        "slice", {{"Input", {x}}}, {one("axes", axis), one("starts", start), one("ends", end), one("infer_flags", 1)}};
     return builder.compute(spec, tensorType(builder.typeOf(x).dtype, dims));
 }
 

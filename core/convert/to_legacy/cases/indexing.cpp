@@ -91,8 +91,9 @@ void atPoints(Rewrite& op)
         const DraftId column = dims.back() == 1 ? index : sliceAlong(builder, index, last, i, i + 1);
         columns.variables.push_back(countedFromStart(builder, column, size));
     }
-    op.replace("index", {dims.back() == 1 ? columns.variables.front()
-                                          : builder.compute({"concat", {columns}, {one("axis", last)}}, builder.typeOf(index))});
+    op.replace("index",
+               {dims.back() == 1 ? columns.variables.front()
+                                 : builder.compute({"concat", {columns}, {one("axis", last)}}, builder.typeOf(index))});
     op.addLegacyOp();
 }
 
@@ -102,7 +103,8 @@ void scatter(Rewrite& op)
     const Dims index = declaredDims(op.typeOf("index"));
     const Dims updates = declaredDims(op.typeOf("updates"));
     if (!index.empty() && !updates.empty() && isKnown(index.front()) && updates.front() > index.front()) {
-        op.replace("updates", {sliceAlong(op.builder(), Builder::tensorOf(op.operand("updates")), 0, 0, index.front())});
+        op.replace("updates",
+                   {sliceAlong(op.builder(), Builder::tensorOf(op.operand("updates")), 0, 0, index.front())});
     }
     countIndexAlong(op, 0);
     op.addLegacyOp();

@@ -42,7 +42,8 @@ void einsum(Rewrite& op)
     const std::vector<Scalar> items = op.items("equation");
     const auto* equation = items.size() == 1 ? std::get_if<std::string>(&items.front()) : nullptr;
     require(equation != nullptr, "it lacks the attribute '{}', which its legacy form needs", "equation");
-    const std::vector<std::string_view> terms = partsOf(std::string_view(*equation).substr(0, equation->find('-')), ',');
+    const std::vector<std::string_view> terms =
+        partsOf(std::string_view(*equation).substr(0, equation->find('-')), ',');
     const std::vector<DraftValue>& operands = op.operand().items;
     std::map<char, std::int64_t> sizes;
     for (std::size_t i = 0; i < std::min(terms.size(), operands.size()); ++i) {
@@ -62,8 +63,9 @@ void pooling(Rewrite& op)
     if (op.items("pooling_type") == std::vector{scalar("avg")} && op.number("adaptive") == 0 &&
         op.number("global_pooling") == 0) {
         const DraftValue* given = op.find("kernel");
-        const Dims kernel = given == nullptr ? op.integers("kernel_size")
-                                             : collect(given->literal.value_or(std::vector<Scalar>()), legacy::integerOf);
+        const Dims kernel = given == nullptr
+                                ? op.integers("kernel_size")
+                                : collect(given->literal.value_or(std::vector<Scalar>()), legacy::integerOf);
         const Dims strides = op.integers("strides");
         const Dims paddings = op.integers("paddings");
         const bool isSame = op.items("padding_algorithm") == std::vector{scalar("SAME")};
@@ -87,7 +89,8 @@ void pooling(Rewrite& op)
 void normaliseByArithmetic(Rewrite& op)
 {
     require((op.number("is_test") != 0 && op.number("trainable_statistics") == 0) || op.number("use_global_stats") != 0,
-            "its attribute '{}' is {}, which Paddle 2 cannot express", "epsilon", static_cast<float>(op.number("epsilon")));
+            "its attribute '{}' is {}, which Paddle 2 cannot express", "epsilon",
+            static_cast<float>(op.number("epsilon")));
     Builder& builder = op.builder();
     const auto tensor = [&op](std::string_view name) { return Builder::tensorOf(op.operand(name)); };
     const DType dtype = builder.typeOf(tensor("mean")).dtype;

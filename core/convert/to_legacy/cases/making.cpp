@@ -127,7 +127,8 @@ void range(Rewrite& op)
     const std::optional<double> stride = literalNumber(op.operand("step"));
     if (!stride) {
         end = endNotBehind(builder, start, end, step);
-    } else if (first && last ? (*last - *first) * *stride < 0 : !(first == 0 && *stride > 0 && op.operand("end").isSize)) {
+    } else if (first && last ? (*last - *first) * *stride < 0
+                             : !(first == 0 && *stride > 0 && op.operand("end").isSize)) {
         end = binary(builder, *stride > 0 ? "elementwise_max" : "elementwise_min", end, start);
     }
     op.give(likeResult(op, {"range", {{"Start", {start}}, {"End", {end}}, {"Step", {step}}}}));

@@ -138,7 +138,10 @@ void addMoving(Cases& cases)
         countAxesFromStart(op, "axis", "dim");
         op.addLegacyOp("repeat_interleave");
     });
-    cases.add({"transpose"}, [](Rewrite& op) { countAxesFromStart(op, "perm", "axis"); op.addLegacyOp(); });
+    cases.add({"transpose"}, [](Rewrite& op) {
+        countAxesFromStart(op, "perm", "axis");
+        op.addLegacyOp();
+    });
     cases.add({"tril", "triu"}, triangle);
     cases.add({"select_input"}, selectInput);
 }

@@ -71,7 +71,8 @@ void scaleSize(Builder& builder, ResizedAxis& axis, DraftValue scale)
     } else {
         const DType dtype = axis.needsDouble ? DType::Float64 : DType::Float32;
         const DraftId input = builder.number(axis.input, dtype);
-        axis.output = {builder.cast(binary(builder, "elementwise_mul", input, builder.number(scale, dtype)), DType::Int32)};
+        axis.output = {
+            builder.cast(binary(builder, "elementwise_mul", input, builder.number(scale, dtype)), DType::Int32)};
     }
     axis.scale = std::move(scale);
 }
@@ -84,7 +85,9 @@ std::vector<ResizedAxis> resizedAxes(Rewrite& op)
     const std::size_t count = rank - 2;
     const DraftValue* sizes = op.find("sizes") != nullptr ? op.find("sizes") : op.find("size");
     DraftValue scales = op.find("scale") != nullptr ? op.operand("scale") : DraftValue{.literal = op.items("scale")};
-    const bool isScaled = sizes == nullptr && (!scales.literal || (!scales.literal->empty() && legacy::realOf(scales.literal->front()) > 0));
+    const bool isScaled =
+        sizes == nullptr &&
+        (!scales.literal || (!scales.literal->empty() && legacy::realOf(scales.literal->front()) > 0));
     std::vector<DraftValue> numbers;
     if (sizes != nullptr || isScaled) {
         numbers = numberPerAxis(builder, isScaled ? scales : *sizes, isScaled ? DType::Float32 : DType::Int32, count);
@@ -193,12 +196,14 @@ void sampleNearest(Rewrite& op)
     const bool alignsCorners = op.number("align_corners") != 0;
     const double margin = alignsCorners ? 0 : 0.5;
     const DraftId halves = scaled(builder, sizes, 0.5, margin - 0.5);
-    DraftId at = binary(builder, "elementwise_mul", scaled(builder, Builder::tensorOf(op.operand("grid")), 1, 1), halves);
+    DraftId at =
+        binary(builder, "elementwise_mul", scaled(builder, Builder::tensorOf(op.operand("grid")), 1, 1), halves);
     if (!alignsCorners && op.items("padding_mode") == std::vector{scalar("reflection")}) {
         // A mirror between two pixels makes an even pixel of an odd one, so it has to come first.
         const DraftId period = scaled(builder, sizes, 2);
         at = binary(builder, "elementwise_mod", at, period);
-        at = binary(builder, "elementwise_min", at, scaled(builder, binary(builder, "elementwise_sub", at, period), -1));
+        at =
+            binary(builder, "elementwise_min", at, scaled(builder, binary(builder, "elementwise_sub", at, period), -1));
         op.set(one("padding_mode", "border"));
     }
     const DraftId centres = scaled(builder, roundedToEven(builder, scaled(builder, at, 1, -margin)), 1, margin);

@@ -185,7 +185,8 @@ void gatherSteps(Rewrite& op)
         const DraftId most = binary(builder, "elementwise_add", builder.number(size, DType::Int64), least);
         const DraftId start = clampedBound(builder, starts[i], size, least, most);
         const DraftId given = clampedBound(builder, ends[i], size, least, most);
-        x = gatherAlong(builder, x, axis, computeRange(builder, start, endNotBehind(builder, start, given, step), step));
+        x = gatherAlong(builder, x, axis,
+                        computeRange(builder, start, endNotBehind(builder, start, given, step), step));
     }
     op.give(x);
 }
@@ -218,7 +219,7 @@ void stridedSlice(Rewrite& op)
     }
     keepBoundsInside(op);
     setInferFlags(op);
-    if (*steps == Dims(steps->size(), 1)) {
+    if (std::ranges::count(*steps, 1) == std::ssize(*steps)) {
         op.addLegacyOp("slice");
         return;
     }
@@ -247,7 +248,8 @@ bool setsNothing(const Rewrite& op)
     const Dims starts = numbers("starts");
     const Dims ends = numbers("ends");
     const Dims steps = numbers("strides");
-    for (std::size_t i = 0; !dims.empty() && i < std::min({axes.size(), starts.size(), ends.size(), steps.size()}); ++i) {
+    for (std::size_t i = 0; !dims.empty() && i < std::min({axes.size(), starts.size(), ends.size(), steps.size()});
+         ++i) {
         const std::int64_t size = dims[axisIn(axes[i], dims.size())];
         std::int64_t start = starts[i];
         if (isKnown(size) && steps[i] != 0 && clampSlice(start, ends[i], steps[i], size) == 0) {
