@@ -133,8 +133,9 @@ private:
 Result<Conversion> adapted(const Document& document, Conversion converted)
 {
     const Model& model = converted.model;
-    const OpTable* tool = findTool(document.edits().adaptsTo, model.program.format->name());
-    if (tool == nullptr || !converted.obstacles.empty()) {
+    const OpTable* tool =
+        converted.obstacles.empty() ? findTool(document.edits().adaptsTo, model.program.format->name()) : nullptr;
+    if (tool == nullptr) {
         return converted;
     }
     auto adaptation = adapt(*tool, model, model.program);

@@ -3,6 +3,7 @@
 #include "core/formats/locate.h"
 #include "core/formats/mends.h"
 #include "core/formats/patchwork.h"
+#include "core/formats/supplement.h"
 #include "core/formats/weights_reader.h"
 #include "core/program/model.h"
 #include "core/prune/cut_rules.h"
@@ -48,6 +49,8 @@ public:
     virtual Result<Tensor> load(const Model& model, const Variable& variable, WeightReader& reader) const = 0;
     /// Gives the variables of small weights their elements, which may be sizes. A weight that cannot be read has none.
     virtual void readSmallWeights(Model& /*model*/) const {}
+    /// An error is a clause.
+    virtual Result<std::vector<Supplement>> supplementsOf(const Model& /*model*/) const { return {}; }
 
     /// Encodes `program`, which was made from the source's. It copies every record that has not changed, and all that
     /// Shears does not know. It fails with `code::badWeight` if a weight that the program needs cannot be copied.

@@ -175,7 +175,7 @@ private slots:
             output c)";
         TestModel(Form::Legacy, sketch).writeTo(*m_scratch / "m");
         VERIFY_CONTAINS(run("edit m --fold-shapes -o folded").out, "does not read 'like'");
-        VERIFY_CONTAINS(run("prune m --fold-shapes --feed s --feed a --shape a=6,1").error, "cannot be fed as 6×1");
+        COMPARE_TEXT(run("prune m --fold-shapes --feed s --feed a --shape a=6,1 --json").member("kept"), "{'0':[4,5]}");
         VERIFY_CONTAINS(run("prune m --fold-shapes --check").out, "exactly the original's values.\n");
         VERIFY_CONTAINS(run("prune m --set scale.scale=3.4028235e38 --check").out, "with the edited attributes");
         VERIFY_CONTAINS(run("prune m --set scale.scale=5 --target b").out, "and with it the new 'scale'");

@@ -1,4 +1,6 @@
 #include "core/analysis/matching/anchors.h"
+#include "core/document/split.h"
+#include "core/prune/apply.h"
 #include "tests/compare/stacks.h"
 #include "tests/support/checks.h"
 
@@ -26,6 +28,38 @@ struct Exported {
 
     TestModel model;
     Anchors anchors;
+};
+
+/// Counts where the anchors of one program's results lead in another that has the same names.
+struct Landings {
+    void add(const Program& from, const Program& to)
+    {
+        const Anchors before(from);
+        const Anchors after(to);
+        for (const ValueId value : from.values.ids()) {
+            const OpId writer = from.values[value].writer;
+            if (!writer || from.ops[writer].kind != OpKind::Compute || from.variableOf(value).isWeight) {
+                continue;
+            }
+            Anchor anchor = before.of(value);
+            const auto landed = after.findValue(anchor);
+            present += to.variablesByName.find(anchor.name) ? 1 : 0;
+            found += landed && landed->isByName ? 1 : 0;
+            if (landed && !landed->isByName) {
+                const Anchor other = after.of(landed->id);
+                wrong.push_back(fmt::format("[{} -> {}] a{} b{} {} is taken for {} d{} h{} -> d{} h{} u{} s{}", from.ops.size(), to.ops.size(), (std::ranges::mismatch(anchor.above, other.above).in1-anchor.above.begin()+1)/17, (std::ranges::mismatch(anchor.below, other.below).in1-anchor.below.begin()+1)/17, anchor.name,
+                                            labelOf(to, landed->id), anchor.depth, anchor.height, other.depth,
+                                            other.height, anchor.unique, anchor.spacing));
+            }
+            anchor.name += "?";
+            foundRenamed += landed && landed->isByName && after.findValue(anchor) ? 1 : 0;
+        }
+    }
+
+    int present = 0;
+    int found = 0;
+    int foundRenamed = 0;
+    std::vector<std::string> wrong;
 };
 
 } // namespace
@@ -190,6 +224,44 @@ private slots:
         QVERIFY(Exported(Form::Legacy, with(heads, "[2]", "[3]")).finds(before.of("a"), "a"));
         const Exported swapped(Form::Legacy, with(heads, "output a b", "output b a"));
         VERIFY_CONTAINS(errorOf(swapped.anchors.findValue(before.of("a"))), "the candidates are");
+    }
+
+    /// A cut keeps the names, so whatever is found in it under another name is another tensor.
+    void nothingLandsOnAnotherTensorOfAHeadOrATail_data()
+    {
+        QTest::addColumn<QString>("sample");
+        for (const char* name : {"", "mtcnn-pnet", "mobilenet-v1", "ppocr-v2-cls", "ppocr-v4-det", "resnet50",
+                                 "blazeface", "onnx-ultraface", "picodet-s"}) {
+            QTest::newRow(*name == 0 ? "a stack" : name) << name;
+        }
+    }
+    void nothingLandsOnAnotherTensorOfAHeadOrATail()
+    {
+        QFETCH(QString, sample);
+        auto document = TestModel(Form::Legacy, stackOf(9), std::nullopt).document();
+        if (!sample.isEmpty()) {
+            SAMPLE_OR_SKIP(folder, sample.toStdString());
+            document = must(Document::open(folder));
+        }
+        const Program& whole = document->program();
+        Landings landings;
+        const auto ops = listedOps(whole, topBlock);
+        constexpr std::size_t mostSplits = 12;
+        for (std::size_t i = 2; i + 3 < ops.size(); i += 1 + ops.size() / mostSplits) {
+            const auto request = requestOf(*document, fmt::format("--split-after 0:{}", i));
+            auto head = request.and_then([&](const Request& cut) { return document->plan(cut); });
+            if (const auto tail = head ? tailOf(*document, *head) : Result<Tail>(tl::unexpect, Error())) {
+                for (const Plan* part : {&std::as_const(*head), &tail->plan}) {
+                    const Program cut = must(applyPlan(whole, *part));
+                    landings.add(whole, cut);
+                    landings.add(cut, whole);
+                }
+            }
+        }
+        qInfo("%d %d %d wrong %zu", landings.present, landings.found, landings.foundRenamed, landings.wrong.size());
+        for (auto& w : landings.wrong) qInfo("%s", w.c_str());
+        COMPARE_TEXT(joined(landings.wrong, "\n"), "");
+        QVERIFY(landings.found > landings.present * 8 / 10);
     }
 
     void aDamagedAnchorIsRefused()

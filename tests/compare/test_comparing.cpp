@@ -259,7 +259,11 @@ private slots:
 
         const TestModel bare(Form::Legacy, stackOf(1), std::nullopt);
         const Comparison vague = must(compareModels(*bare.document(), *TestModel(Form::Legacy, stackOf(1)).document()));
-        QVERIFY(vague.isSame() && !vague.comparedWeights && vague.warnings.size() == 1);
+        QVERIFY(!vague.isSame() && !vague.comparedWeights && vague.warnings.size() == 1);
+        COMPARE_TEXT(vague.changed.front().what(), "weights: the first model has none");
+        const Comparison programs = must(compareModels(*bare.document(), *bare.document()));
+        QVERIFY(programs.isSame());
+        COMPARE_TEXT(programs.summary(), "The programs are the same, and neither has weights");
         QVERIFY(!compareModels(*model.document(), *model.document(), [](auto, auto) { return false; }));
     }
 

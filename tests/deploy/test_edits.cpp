@@ -65,7 +65,8 @@ private slots:
         QFETCH(Form, form);
         const TestModel model(form, layers);
         const auto refusal = [&](const Flags& flags) { return errorOf(draftOf(*model.document(), flags)); };
-        VERIFY_CONTAINS(refusal({{Rename, "x=a"}}), "'x' cannot be renamed to 'a'");
+        VERIFY_CONTAINS(errorOf(exportWhole(*must(draftOf(*model.document(), {{Rename, "x=a"}})).document)),
+                        "'x' cannot be renamed to 'a'");
         VERIFY_CONTAINS(refusal({{Rename, "x=q"}, {Rename, "y=q"}}), "both 'x' and 'y' would be named 'q'");
         VERIFY_CONTAINS(refusal({{Rename, "x="}}), "cannot be empty");
         VERIFY_CONTAINS(refusal({{Rename, "x=a\nb"}}), "cannot be a name");
@@ -95,8 +96,12 @@ private slots:
                          {Set, "f.mode=\"up\""},
                          {Set, "f.on=true"},
                          {Set, "f.sizes=[1,2]"}};
-        saved(must(draftOf(*document, back)), scratch / "back");
-        QVERIFY(bytesOf(scratch / "back" / model.programName()) == model.programBytes());
+        QVERIFY(saved(must(draftOf(*document, back)), scratch / "back")->program().attributes(model.op("f")) ==
+                model.document()->program().attributes(model.op("f")));
+        // A real number leaves the recorded sizes alone, so the very bytes come back.
+        const auto doubled = saved(must(draftOf(*model.document(), {{Set, "f.ratio=2"}})), scratch / "doubled");
+        saved(must(draftOf(*doubled, {{Set, "f.ratio=0.5"}})), scratch / "halved");
+        QVERIFY(bytesOf(scratch / "halved" / model.programName()) == model.programBytes());
 
         for (const char* wrong : {"f.ratio=big", "f.ratio=1e60", "f.count=1.5", "f.count=3000000000", "f.on=1",
                                   "f.sizes=3", "f.count=[3]"}) {
@@ -219,8 +224,8 @@ private slots:
         COMPARE_TEXT(fullText(document->program().typeOf(document->program().outputs.front().value)), "int64 1×6");
         COMPARE_TEXT(joined(draft.document->editWarnings(nullptr)), "");
         VERIFY_CONTAINS(
-            joined(must(draftOf(*model.document(), {{Set, "reshape2.shape=[4,2]"}})).document->editWarnings(nullptr)),
-            "do not fit at reshape2 (0:1)");
+            errorOf(exportWhole(*must(draftOf(*model.document(), {{Set, "reshape2.shape=[4,2]"}})).document)),
+            "conflict at reshape2 (0:1)");
     }
 
     void recordedShapesFollowAFeedThatIsGivenAnother_data() { addBothForms(); }

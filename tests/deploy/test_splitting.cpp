@@ -38,9 +38,10 @@ private slots:
         const TestModel model(Form::Legacy, "input x; k = f(x); x = relu(x); y = g(x, k); output y");
         Plan head = must(model.plan("--target x"));
         const Tail tail = must(tailOf(*model.document(), head));
-        COMPARE_TEXT(namesOf(head.outputs), "x");
-        COMPARE_TEXT(namesOf(tail.plan.inputs), "x x_1");
-        COMPARE_TEXT(listing(reopenedCut(*model.document(), tail.plan)->program()), "k = f(x_1); y = g(x, k)");
+        // The tail takes both the head's output and the model's input, so they cannot share a name.
+        COMPARE_TEXT(namesOf(head.outputs), "x_2");
+        COMPARE_TEXT(namesOf(tail.plan.inputs), "x_2 x");
+        COMPARE_TEXT(listing(reopenedCut(*model.document(), tail.plan)->program()), "k = f(x); y = g(x_2, k)");
     }
 
     void headAndTailAreSavedTogetherOrNotAtAll()

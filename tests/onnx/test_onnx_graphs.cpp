@@ -180,7 +180,7 @@ private slots:
         COMPARE_TEXT(folded->program().ops[folded->program().values[t].writer].type, "Constant");
     }
 
-    void aConflictCountsInALoopButNotInAnArmThatMayNotRun()
+    void aConflictCountsInALoopAndInAnArmThatMayRun()
     {
         const auto conflicts = [](std::string_view owner) {
             const auto document = documentOf(
@@ -194,7 +194,7 @@ private slots:
             1U);
         QCOMPARE(
             conflicts("If(c) <then_branch = t () => (u) { u = Add(x, w) }, else_branch = e () => (v) { v = Abs(x) }>"),
-            0U);
+            1U);
     }
 
     void pastTheLibrarysOpsetUnknownIsBetterThanAGuess()

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from chains import chain
+
 from .cuts import TALLY
 
 # Met without the sample models and without a network.
@@ -24,5 +26,7 @@ def pytest_sessionfinish(session):
 def pytest_terminal_summary(terminalreporter, config):
     for what, count in sorted(TALLY.items()):
         terminalreporter.write_line(f"{what}: {count}")
+    for line in chain.summary():
+        terminalreporter.write_line(line)
     if falls_short(config):
         terminalreporter.write_line(f"too few cuts of shipped models; the floor is {FLOOR}")

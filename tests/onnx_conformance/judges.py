@@ -1,5 +1,6 @@
 """What onnx.checker and ONNX Runtime make of a model."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,20 +19,32 @@ class CannotRunError(Exception):
     pass
 
 
-def run(model: Path | onnx.ModelProto, inputs: Values, optimise: bool = False) -> Values:
-    """Every output. Inputs that the model does not take are left out."""
+def run_each(
+    model: Path | onnx.ModelProto, cases: Sequence[Values], optimise: bool = False
+) -> list[Values | CannotRunError]:
+    """Every output, for each case. Inputs that the model does not take are left out."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
     if not optimise:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     source = str(model) if isinstance(model, Path) else model.SerializeToString()
-    try:
-        session = onnxruntime.InferenceSession(source, options, providers=["CPUExecutionProvider"])
-        results = session.run(None, {each.name: inputs[each.name] for each in session.get_inputs()})
-    except Exception as error:  # Its errors have no common base.
-        raise CannotRunError(repr(error)) from error
-    return {each.name: result for each, result in zip(session.get_outputs(), results, strict=True)}
+    session, found = None, list[Values | CannotRunError]()
+    for inputs in cases:
+        try:
+            session = session or onnxruntime.InferenceSession(source, options, providers=["CPUExecutionProvider"])
+            results = session.run(None, {each.name: inputs[each.name] for each in session.get_inputs()})
+            found.append({each.name: result for each, result in zip(session.get_outputs(), results, strict=True)})
+        except Exception as error:  # Its errors have no common base.
+            found.append(CannotRunError(repr(error)))
+    return found
+
+
+def run(model: Path | onnx.ModelProto, inputs: Values, optimise: bool = False) -> Values:
+    (outputs,) = run_each(model, [inputs], optimise)
+    if isinstance(outputs, CannotRunError):
+        raise outputs
+    return outputs
 
 
 def objection(path: Path, full: bool) -> str | None:

@@ -215,7 +215,7 @@ void ComparePanel::addChanges(Lines& lines, const QString& title, std::span<cons
     addSection(lines, title, ops, [&](std::size_t i) {
         const Change& change = *chosen[i];
         const Item item = change.a ? Item(change.a) : Item(change.value);
-        const Line line = item ? lineOf(m_workspace, item) : Line{.text = tr("Only in the second model")};
+        const Line line = item ? lineOf(m_workspace, item) : Line{.text = tr("The model as a whole")};
         lines.push_back(badge == Badge::None ? line : badged(line, badge));
         for (const Detail& detail : change.details) {
             if (detail.aspect == aspect) {

@@ -350,6 +350,12 @@ private:
                     std::ranges::copy(contents.front().items, std::back_inserter(folded.items));
                 }
             }
+            // The element type counts where the other model has a constant there too, and not a mere attribute.
+            const DType dtype = folds ? m_program.typeOf(first->source.value).dtype : DType::Unknown;
+            if (dtype != DType::Unknown) {
+                attributes.push_back({.name = folded.name + ".dtype",
+                                      .items = {std::string(isIndex(dtype) ? "integer" : nameOf(dtype))}});
+            }
             std::erase_if(attributes, [&](const Attribute& attribute) { return attribute.name == folded.name; });
             attributes.push_back(std::move(folded));
         }

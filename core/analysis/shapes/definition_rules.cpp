@@ -109,15 +109,11 @@ Formula arithmeticFormula(KnownValues operation, const Call& call, bool isOfPadd
     return formula;
 }
 
-/// `first` is the first operand with its symbols, which the call lacks.
-Formula formulaOf(KnownValues operation, const Call& call, const Fact& first, DType dtype, bool isOfPaddle2)
+Formula formulaOf(KnownValues operation, const Call& call, DType dtype, bool isOfPaddle2)
 {
     using enum KnownValues;
     const auto operand = [&](std::string_view name) { return factOf(call.in(name)); };
     switch (operation) {
-    case Sizes:
-    case Count:
-        return {operation, {first}};
     case Literal:
         return {Literal, {listOf(elementsFrom(call.numbers(call.knows("values") ? "values" : "value"), dtype))}};
     case Range:
@@ -147,7 +143,7 @@ Formula formulaOf(KnownValues operation, const Call& call, const Fact& first, DT
 }
 
 /// Gives the first result its elements, which is the list of all parts if the op splits its operand.
-void followElements(KnownValues operation, Call& call, const Fact& first, bool isOfPaddle2)
+void followElements(KnownValues operation, Call& call, bool isOfPaddle2)
 {
     const bool splits = operation == KnownValues::Split;
     std::vector<Tensor> outlines = splits ? call.outlines() : std::vector{call.outline()};
@@ -155,8 +151,8 @@ void followElements(KnownValues operation, Call& call, const Fact& first, bool i
     if (results.empty() || !smallCount(results.front().type)) {
         return;
     }
-    std::ignore = unlessRefused(
-        [&] { evaluate(formulaOf(operation, call, first, outlines.front().dtype, isOfPaddle2), results); });
+    std::ignore =
+        unlessRefused([&] { evaluate(formulaOf(operation, call, outlines.front().dtype, isOfPaddle2), results); });
     for (std::size_t i = 0; i < results.size(); ++i) {
         outlines[i] = datumOf(results[i]).tensor;
     }
@@ -272,9 +268,10 @@ public:
             asked.results[binding.destinations.front().output] = selected(call, operands);
             return;
         }
-        const Fact& first = operands.empty() ? unknown : *operands.front();
-        if (definition.knownValues != KnownValues::None) {
-            followElements(definition.knownValues, call, first, !m_program.version.starts_with('3'));
+        const bool measures =
+            definition.knownValues == KnownValues::Sizes || definition.knownValues == KnownValues::Count;
+        if (definition.knownValues != KnownValues::None && !measures) {
+            followElements(definition.knownValues, call, !m_program.version.starts_with('3'));
         }
 
         for (std::size_t i = 0; i < binding.destinations.size(); ++i) {
@@ -282,6 +279,10 @@ public:
             Fact& result = asked.results[output] = factOf(call.takeResult(i));
             if (binding.destinations[i].result == 0 && result.type.shape) {
                 carrySymbols(definition, operands, *result.type.shape);
+                if (measures && !operands.empty()) {
+                    // The fact has the symbols of open sizes, which the call lacks.
+                    evaluate({definition.knownValues, {*operands.front()}}, {&result, 1});
+                }
                 dropDoubts(asked.op, binding, asked.op.outputs[output], result);
             }
         }

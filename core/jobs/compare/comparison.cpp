@@ -1,7 +1,9 @@
 #include "core/jobs/compare/comparison.h"
 
 #include "core/analysis/matching/wiring.h"
+#include "core/base/positions.h"
 #include "core/base/text.h"
+#include "core/jobs/compare/supplements.h"
 #include "core/jobs/compare/weight_contents.h"
 #include "core/tensor/dims.h"
 
@@ -25,6 +27,7 @@ struct Side {
     const Model& model;
     const Skeleton& skeleton;
     const Digests& digests;
+    const Supplements& supplements;
     const Table<NodeId, NodeId>& partners;
 
     const Program& program() const { return model.program; }
@@ -84,7 +87,12 @@ public:
         }
         compareOrder(Role::Input);
         compareOrder(Role::Output);
+        compareNames(Role::Input);
+        compareNames(Role::Output);
         SHEARS_TRY(compareUnreadWeights());
+        for (std::string& clause : m_a.supplements.differences({}, m_b.supplements, {})) {
+            note({}, {}, Aspect::Attribute, std::move(clause));
+        }
         std::ranges::copy(unmatchedOps(m_a) | std::views::keys, std::back_inserter(m_result.removed));
         listAdded();
         std::ranges::move(m_changes | std::views::values, std::back_inserter(m_result.changed));
@@ -174,6 +182,10 @@ private:
                 report(describeChange(nullptr, &y));
             }
         }
+        // An attribute whose type differs has been reported already.
+        if (!differs) {
+            std::ranges::for_each(m_a.supplements.differences(a, m_b.supplements, b), report);
+        }
         const Op& first = m_a.program().ops[a];
         const Op& second = m_b.program().ops[b];
         if (!m_isAcross && (first.type != second.type || first.domain != second.domain)) {
@@ -199,6 +211,12 @@ private:
         if (isNew) {
             known->second =
                 compareSettings(a, b, m_a.skeleton.settingsOfLiteral(before), m_b.skeleton.settingsOfLiteral(after));
+            const Type first{.dtype = m_a.program().typeOf(before.value).dtype};
+            const Type second{.dtype = m_b.program().typeOf(after.value).dtype};
+            if (m_isAcross && !haveSameType(first, second, true)) {
+                note(a, b, Aspect::Attribute, fmt::format("dtype: {} → {}", nameOf(first.dtype), nameOf(second.dtype)));
+                known->second = true;
+            }
             m_result.values.push_back({before.value, after.value});
         }
         return known->second;
@@ -276,10 +294,6 @@ private:
         const Endpoint& before = m_a.skeleton.endpointOf(a);
         const Endpoint& after = m_b.skeleton.endpointOf(b);
         m_result.values.push_back({before.value, after.value});
-        if (before.name != after.name) {
-            m_result.notes.push_back(say("The {} {} is called {} in the second model.", translated(a.kind),
-                                         quote(before.name), quote(after.name)));
-        }
         const int levels = m_a.program().typeOf(before.value).lodLevel;
         const int newLevels = m_b.program().typeOf(after.value).lodLevel;
         if (a.role == Role::Input && levels != newLevels && !m_isAcross) {
@@ -294,17 +308,46 @@ private:
         return !end.op && side.program().blocks[topBlock].parameters.empty();
     }
 
-    /// Positions are counted among the ends that both models have, so that one more does not move all others.
-    void compareOrder(Role role)
+    std::vector<std::pair<const SkeletonNode*, const SkeletonNode*>> matchedEnds(Role role) const
     {
         std::vector<std::pair<const SkeletonNode*, const SkeletonNode*>> ends;
-        std::vector<std::uint32_t> positions;
         for (const NodeId id : m_a.partners.ids()) {
             if (m_a.skeleton.nodes[id].role == role && m_a.partners[id]) {
                 ends.emplace_back(&m_a.skeleton.nodes[id], &m_b.skeleton.nodes[m_a.partners[id]]);
-                positions.push_back(ends.back().second->position);
             }
         }
+        return ends;
+    }
+
+    /// A new name is no difference, unless it was another end's: a caller who asks for that then gets the wrong tensor.
+    void compareNames(Role role)
+    {
+        const std::vector<Endpoint>& all = role == Role::Input ? m_a.program().inputs : m_a.program().outputs;
+        const Positions<std::string_view> former = positionsBy(all, &Endpoint::name);
+        for (const auto& [a, b] : matchedEnds(role)) {
+            const Endpoint& before = m_a.skeleton.endpointOf(*a);
+            const Endpoint& after = m_b.skeleton.endpointOf(*b);
+            const auto namesake = former.find(after.name);
+            if (before.name == after.name) {
+                continue;
+            }
+            if (namesake != former.end() && all[namesake->second].value != before.value) {
+                note(a->op, b->op, Aspect::Interface,
+                     say("{} {}: now called {}, as another was", translated(a->kind), quote(before.name),
+                         quote(after.name)),
+                     before.value);
+            } else {
+                m_result.notes.push_back(say("The {} {} is called {} in the second model.", translated(a->kind),
+                                             quote(before.name), quote(after.name)));
+            }
+        }
+    }
+
+    /// Positions are counted among the ends that both models have, so that one more does not move all others.
+    void compareOrder(Role role)
+    {
+        const auto ends = matchedEnds(role);
+        auto positions = collect(ends, [](const auto& pair) { return pair.second->position; });
         std::ranges::sort(positions);
         for (std::size_t i = 0; const auto& [a, b] : ends) {
             if (b->position != positions[i++] && !isInferred(m_a, *a) && !isInferred(m_b, *b)) {
@@ -440,6 +483,48 @@ std::string troubleWithWeights(const Model& model)
     return lacksThem ? say("No weights were found for {}.", quotePath(model.programFile)) : "";
 }
 
+Result<Digests> digestsOf(const Model& model, const Supplements& supplements, const Progress& progress)
+{
+    return digestWeights(model, progress).map([&](Digests&& digests) {
+        for (const auto& [weight, digest] : supplements.weights()) {
+            digests[weight] = digest;
+        }
+        return std::move(digests);
+    });
+}
+
+/// Names the weights that have no digest.
+std::vector<std::string> unreadable(const Model& model, const Digests& digests)
+{
+    std::vector<std::string> names;
+    for (const ValueId id : model.program.values.ids()) {
+        if (const Value& value = model.program.values[id];
+            value.origin == Origin::Weight && digests[value.variable] == 0) {
+            names.push_back(fmt::format("{} {}", say("weight"), quote(labelOf(model.program, id))));
+        }
+    }
+    return names;
+}
+
+void addOfModel(Comparison& comparison, std::string clause)
+{
+    auto change = std::ranges::find_if(comparison.changed, &Change::isOfModel);
+    if (change == comparison.changed.end()) {
+        change = comparison.changed.emplace(comparison.changed.begin());
+    }
+    change->details.push_back({Aspect::Weight, std::move(clause)});
+}
+
+void noteSideFiles(const Model& first, const Model& second, std::vector<std::string>& notes)
+{
+    for (const Path& own : first.sideFiles) {
+        const auto other = std::ranges::find(second.sideFiles, own.filename(), &Path::filename);
+        if (other != second.sideFiles.end() && readFile(own).value_or("") != readFile(*other).value_or("")) {
+            notes.push_back(say("The file {} beside the models differs.", quotePath(own.filename())));
+        }
+    }
+}
+
 /// Reports one of the four parts of the work as a quarter of the whole.
 Progress quarter(const Progress& progress, std::uint64_t index)
 {
@@ -465,14 +550,23 @@ std::string Change::what() const
 
 std::string Comparison::summary() const
 {
+    const auto ofModel = std::ranges::find_if(changed, &Change::isOfModel);
+    const std::size_t others = ofModel == changed.end() ? 0 : ofModel->details.size();
+    const std::size_t changedOps = changed.size() - (others > 0 ? 1 : 0);
     std::vector<std::string> parts;
     for (const auto& [count, verb] :
-         {std::pair(added.size(), say("added")), {removed.size(), say("removed")}, {changed.size(), say("changed")}}) {
+         {std::pair(added.size(), say("added")), {removed.size(), say("removed")}, {changedOps, say("changed")}}) {
         if (count > 0) {
             parts.push_back(fmt::format("{} {}", parts.empty() ? counted(count, "op") : withThousands(count), verb));
         }
     }
-    return parts.empty() ? say("No difference") : fmt::format("{}", fmt::join(parts, say(", ")));
+    if (others > 0) {
+        parts.push_back(say("{} outside the ops", counted(others, "difference")));
+    }
+    if (parts.empty()) {
+        return comparedWeights ? say("No difference") : say("The programs are the same, and neither has weights");
+    }
+    return fmt::format("{}", fmt::join(parts, say(", ")));
 }
 
 Result<Comparison> compareModels(const Document& first, const Document& second, const Progress& progress)
@@ -484,11 +578,15 @@ Result<Comparison> compareModels(const Document& first, const Document& second, 
     auto pendingA = std::async(std::launch::async, skeletonOf, &first);
     auto pendingB = std::async(std::launch::async, skeletonOf, &second);
 
+    const auto supplementsA = Supplements::of(first.model());
+    SHEARS_TRY(supplementsA);
+    const auto supplementsB = Supplements::of(second.model());
+    SHEARS_TRY(supplementsB);
     std::vector<std::string> troubles{troubleWithWeights(first.model()), troubleWithWeights(second.model())};
     std::erase(troubles, "");
-    const auto digestsA = troubles.empty() ? digestWeights(first.model(), quarter(progress, 0)) : Digests();
+    const auto digestsA = troubles.empty() ? digestsOf(first.model(), *supplementsA, quarter(progress, 0)) : Digests();
     SHEARS_TRY(digestsA);
-    const auto digestsB = troubles.empty() ? digestWeights(second.model(), quarter(progress, 1)) : Digests();
+    const auto digestsB = troubles.empty() ? digestsOf(second.model(), *supplementsB, quarter(progress, 1)) : Digests();
     SHEARS_TRY(digestsB);
 
     const std::unique_ptr<Skeleton> a = pendingA.get();
@@ -498,8 +596,8 @@ Result<Comparison> compareModels(const Document& first, const Document& second, 
     }
     const Matching matching = match(Fingerprints(*a, *digestsA, *b), Fingerprints(*b, *digestsB, *a));
     const Progress isWanted = [&](std::uint64_t, std::uint64_t) { return quarter(progress, 3)(0, 1); };
-    auto comparison = Differ({first.model(), *a, *digestsA, matching.ofFirst},
-                             {second.model(), *b, *digestsB, matching.ofSecond}, matching, isWanted)
+    auto comparison = Differ({first.model(), *a, *digestsA, *supplementsA, matching.ofFirst},
+                             {second.model(), *b, *digestsB, *supplementsB, matching.ofSecond}, matching, isWanted)
                           .run();
     SHEARS_TRY(comparison);
     // Equal programs must not pass for equal models while a weights file is broken.
@@ -509,19 +607,20 @@ Result<Comparison> compareModels(const Document& first, const Document& second, 
         }
     }
     comparison->comparedWeights = troubles.empty();
+    if (troubles.size() == 1 && first.model().weights.problems.empty() && second.model().weights.problems.empty()) {
+        const bool firstHasThem = troubleWithWeights(first.model()).empty();
+        addOfModel(*comparison,
+                   firstHasThem ? say("weights: the second model has none") : say("weights: the first model has none"));
+    }
     if (!troubles.empty()) {
         comparison->warnings.push_back(
             diagnostic({"weights-not-compared"}, "{} Weights were compared by their shapes alone.", troubles.front()));
         return comparison;
     }
-    for (const ValueId id : first.program().values.ids()) {
-        const Value& value = first.program().values[id];
-        if (value.origin == Origin::Weight && (*digestsA)[value.variable] == 0) {
-            comparison->warnings.push_back(diagnostic(
-                {"weights-not-compared"}, "The weight {} cannot be read, and was compared by its shape alone.",
-                quote(labelOf(first.program(), id))));
-        }
+    for (const std::string& name : unreadable(first.model(), *digestsA)) {
+        addOfModel(*comparison, say("{}: its contents cannot be read, and may differ", name));
     }
+    noteSideFiles(first.model(), second.model(), comparison->notes);
     return comparison;
 }
 

@@ -25,6 +25,8 @@ struct Change {
     ValueId value;
     std::vector<Detail> details;
 
+    /// Tells whether it is about the model as a whole, as a function or the metadata is.
+    bool isOfModel() const { return !a && !b && !value; }
     std::string what() const;
 };
 
