@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .files.models import read_program
-from .judge.client import OLD_LEGACY, Failure, Judge
+from .judge.client import OLD_LEGACY, Judge
+from .loaders import check_loaders
 from .places import SHEARS_CLI
-from .running import mismatch
 from .shears import TIMEOUT_SECONDS
 from .tensor import Tensor
 
@@ -29,17 +29,7 @@ def convert(model: Path, folder: Path) -> Path:
     return path
 
 
-def faults(outputs: list[Tensor] | Failure, expected: list[Tensor], labels: Sequence[str] = ()) -> list[str]:
-    if isinstance(outputs, Failure):
-        return [outputs.message]
-    labels = labels or [f"output {i}" for i in range(len(expected))]
-    found = ((label, mismatch(*pair)) for label, *pair in zip(labels, outputs, expected, strict=True))
-    return [f"{label} {fault}" for label, fault in found if fault]
-
-
 def check_outputs(
     path: Path, inputs: dict[str, Tensor], expected: list[Tensor], labels: Sequence[str] = (), judge: Judge = OLD_LEGACY
 ) -> None:
-    for engine, outputs in judge.run(path, inputs).items():
-        found = faults(outputs, expected, labels)
-        assert not found, f"in the {engine} of Paddle {judge.version}, {path}:\n" + "\n".join(found[:8])
+    check_loaders(judge, path, inputs, expected, labels=labels)

@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+from .loaders import LOADERS
+
 REQUEST_FLOOR = 2000
 CUT_FLOOR = 300  # For each format, and met without the sample models.
 TENSOR_FLOOR = 5000
@@ -20,6 +22,7 @@ class Tally:
     requests: Counter[str] = field(default_factory=Counter)  # By the origin of the program.
     cuts: Counter[str] = field(default_factory=Counter)  # By format.
     features: Counter[str] = field(default_factory=Counter)
+    loaders: Counter[str] = field(default_factory=Counter)  # The cuts that each has judged.
     redrawn: int = 0
     tensors: int = 0
     largest_difference: float = 0  # Of a tensor's largest magnitude.
@@ -37,6 +40,7 @@ class Tally:
         types = Counter({form: len(names) for form, names in self.op_types.items()})
         return [
             f"cuts by feature: {listed(self.features)}",
+            f"cuts by loader: {listed(self.loaders)}",
             f"requests redrawn because the original cannot run with the fed values: {self.redrawn}",
             f"`paddle` requests checked: {self.requests.total()} ({listed(self.requests)})",
             f"`safe` cuts checked: {self.cuts.total()} ({listed(self.cuts)})",
@@ -48,6 +52,7 @@ class Tally:
         floors = [("requests on generated programs", self.requests["generated"], REQUEST_FLOOR)]
         floors.append(("inner tensors", self.tensors, TENSOR_FLOOR))
         floors += [(f"{form} cuts", self.cuts[form], CUT_FLOOR) for form in ("legacy", "pir")]
+        floors += [(f"cuts judged by {name}", self.loaders[name], CUT_FLOOR) for name in LOADERS]
         floors += [(f"cuts with {name}", self.features[name], FEATURE_FLOOR) for name in FEATURES]
         return [f"only {count} {what}; the floor is {floor}" for what, count, floor in floors if count < floor]
 

@@ -18,6 +18,7 @@ from ..cuts.check import fed_values, inputs_of_cut
 from ..cuts.draw import Drawer
 from ..cuts.subject import generated_subject
 from ..judge.client import NEW_LEGACY, OLD_LEGACY, PIR, PIR_AS_WRITTEN, Failure
+from ..loaders import faults
 from ..ops.names import case_names
 from ..oracle.reference import UndefinedError
 from ..places import CHECKOUT, python_of
@@ -84,7 +85,7 @@ def test_very_large_model(name, tmp_path):
     source, inputs = files_of(Made(name, "pir", 0), tmp_path)
     expected = outputs_of(program_in(Made(name, "legacy", 0).folder()), inputs, NEW_LEGACY, "predictor")
     got = outputs_of(converting.convert(source, tmp_path), inputs, OLD_LEGACY, "predictor")
-    assert not converting.faults(got, expected)
+    assert not faults(got, expected)
 
 
 @pytest.mark.skipif(not IS_LARGE, reason="needs SHEARS_CONFORMANCE_LARGE")
@@ -92,7 +93,7 @@ def test_the_largest_model_in_shears(tmp_path):
     """Paddle does not even run its own export of this one in a judge's time."""
     source, inputs = files_of(Made("encoder-100k", "pir", 0), tmp_path)
     got, expected = (list(running.run(x, inputs).values()) for x in (converting.convert(source, tmp_path), source))
-    assert not converting.faults(got, expected)
+    assert not faults(got, expected)
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -137,7 +138,8 @@ def test_ops_without_a_legacy_form_are_listed(model, tmp_path):
 def test_the_registry_is_paddles(tmp_path):
     command = [python_of("2.6.2"), "-m", "scripts.tools.legacy_registry", tmp_path / "registry.inc"]
     subprocess.run(command, cwd=CHECKOUT, capture_output=True, check=True)
-    assert (tmp_path / "registry.inc").read_text() == (CHECKOUT / "core/formats/legacy/registry.inc").read_text()
+    for table in (CHECKOUT / "core/formats/legacy/registry.inc", CHECKOUT / "core/ops/paddle2_kernels.inc"):
+        assert (tmp_path / table.name).read_text() == table.read_text()
 
 
 OCR = ("pir-ppocr-v5-mobile-det", "pir-ppocr-v5-mobile-rec")
@@ -153,4 +155,4 @@ def test_in_another_tool(model, tool, tmp_path):
     source, inputs = files_of(model, tmp_path)
     done = attempt(tool, converting.convert(source, tmp_path), inputs)
     assert done.outputs is not None, done.log[-3000:]
-    assert not converting.faults([Tensor(x) for x in done.outputs], outputs_of(source, inputs))
+    assert not faults([Tensor(x) for x in done.outputs], outputs_of(source, inputs))

@@ -162,7 +162,9 @@ def blocks(d: PlainDraw) -> list[Value]:
     x, shape = d.floats([2, 3]), d.pick([], [1])
     step = d.pick(F.relu6, F.swish, paddle.tanh, lambda h: h * paddle.full(shape, 0.5))
     turns = paddle.full(shape, 3, "int64")
-    _, looped = while_loop(lambda i, _: i < turns, lambda i, h: [i + 1, step(h)], [paddle.full(shape, 0, "int64"), x + 1])
+    _, looped = while_loop(
+        lambda i, _: i < turns, lambda i, h: [i + 1, step(h)], [paddle.full(shape, 0, "int64"), x + 1]
+    )
     is_large = d.floats([1]) > paddle.full(shape, 0.0)
     factor = cond(is_large, lambda: paddle.full(shape, 2.0), lambda: paddle.full(shape, 3.0))
     return [looped, cond(is_large, lambda: step(x), lambda: x * 3), factor * x]

@@ -3,12 +3,13 @@
 import shlex
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from .. import shears
 from ..judge.client import Failure, Judge
+from ..loaders import check_loaders
 from ..oracle.reference import UndefinedError
 from ..oracle.values import Value, Values
 from ..tally import TALLY
@@ -93,12 +94,17 @@ def check_cut(subject: Subject, request: Request, fed: dict[Value, Tensor], fold
         check_saved(subject, path, report, request.target_ops)
         for pick, entry in zip(request.targets, report["outputs"], strict=False):
             assert pick.typed in (None, entry["source"]), f"the output {entry} was typed as {pick.typed}"
-        for engine, outputs in subject.judge.run(path, inputs_of_cut(subject, request, report, fed)).items():
+        inputs = inputs_of_cut(subject, request, report, fed)
+        results = subject.judge.run(path, inputs)
+        for engine, outputs in results.items():
             found = difference(outputs, expected, request.ordered)
             if found and not isinstance(outputs, Failure):
                 # Only the predictor flushes subnormal numbers to zero, so the original in the same engine decides.
                 found = difference(outputs, subject.reference.values(wanted, fed, engine), request.ordered)
             assert not found, f"in Paddle's {engine}: {found}"
+        others = tuple(loader for loader in subject.loaders if loader not in results)
+        check_loaders(subject.judge, path, inputs, cast(list[Tensor], results["executor"]), others)
+        TALLY.loaders.update((*results, *others))
     except (AssertionError, UndefinedError) as error:
         raise AssertionError(f"{error}\n    {shlex.join(shears.command_line(subject.source, *arguments))}") from None
     TALLY.cut("pir" if subject.values.program.pir else "legacy", request.features)

@@ -1,6 +1,7 @@
 """A runnable model, with all that is needed to judge its cuts."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from google.protobuf import text_format
@@ -9,6 +10,7 @@ from ..files.models import read_program, write_program
 from ..files.weights import read_records, record_of, write_combined
 from ..generate import legacy, pir
 from ..judge.client import OLD_LEGACY, PIR_AS_WRITTEN, Judge
+from ..loaders import sound_loaders
 from ..oracle.interpreter import Interpreter
 from ..oracle.probed import ProbedOriginal
 from ..oracle.reference import Reference
@@ -26,6 +28,14 @@ class Subject:
     judge: Judge
     reference: Reference
     generated: bool = False
+
+    @cached_property
+    def loaders(self) -> tuple[str, ...]:
+        """These get the original right, so they must get right what is made from it."""
+        sound = sound_loaders(self.judge, self.original, self.inputs, self.reference.values(self.values.outputs, {}))
+        # The passes of Paddle 3 overlook changes in place, so they get such a program right only by chance.
+        is_chancy = self.judge is PIR_AS_WRITTEN
+        return tuple(loader for loader in sound if not (is_chancy and loader == "default_predictor"))
 
 
 def saved_subject(path: Path, inputs: dict[str, Tensor], judge: Judge, scratch: Path) -> Subject:

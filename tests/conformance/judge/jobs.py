@@ -39,17 +39,14 @@ def executor(path: Path, inputs: dict[str, Tensor]) -> list[Tensor]:
     return execute(program, {name: inputs[name] for name in names}, fetches)
 
 
-def predictor(path: Path, inputs: dict[str, Tensor]) -> list[Tensor]:
-    weights = path.with_suffix(".pdiparams")
+def default_config(path: Path) -> Any:
     if path.name == PER_VARIABLE_PROGRAM:
-        config = paddle.inference.Config(str(path.parent))
-    else:
-        config = paddle.inference.Config(str(path), str(weights) if weights.exists() else "")
-    # Graph passes and oneDNN change the rounding.
-    config.switch_ir_optim(False)
-    config.disable_mkldnn()
-    for name in os.environ[DELETED_PASSES].split():
-        config.delete_pass(name)
+        return paddle.inference.Config(str(path.parent))
+    weights = path.with_suffix(".pdiparams")
+    return paddle.inference.Config(str(path), str(weights) if weights.exists() else "")
+
+
+def predict(config: Any, inputs: dict[str, Tensor]) -> list[Tensor]:
     engine = paddle.inference.create_predictor(config)
     for name in engine.get_input_names():
         handle = engine.get_input_handle(name)
@@ -59,6 +56,29 @@ def predictor(path: Path, inputs: dict[str, Tensor]) -> list[Tensor]:
     engine.run()
     handles = map(engine.get_output_handle, engine.get_output_names())
     return [Tensor(handle.copy_to_cpu(), handle.lod()) for handle in handles]
+
+
+def predictor(path: Path, inputs: dict[str, Tensor]) -> list[Tensor]:
+    """Runs without graph passes and oneDNN, which change the rounding."""
+    config = default_config(path)
+    config.switch_ir_optim(False)
+    config.disable_mkldnn()
+    for name in os.environ[DELETED_PASSES].split():
+        config.delete_pass(name)
+    return predict(config, inputs)
+
+
+def default_predictor(path: Path, inputs: dict[str, Tensor]) -> list[Tensor]:
+    return predict(default_config(path), inputs)
+
+
+def jit_load(path: Path, inputs: dict[str, Tensor]) -> list[Tensor]:
+    """A loaded layer takes its inputs by position, so they must be given in the model's order."""
+    paddle.disable_static()
+    layer = paddle.jit.load(str(path.parent if path.name == PER_VARIABLE_PROGRAM else path.with_suffix("")))
+    layer.eval()
+    outputs = layer(*(paddle.Tensor(to_paddle(tensor)) for tensor in inputs.values()))
+    return [Tensor(output.numpy()) for output in (outputs if isinstance(outputs, list | tuple) else [outputs])]
 
 
 def clone_for_test(path: Path, inputs: dict[str, Tensor], fetches: list[str]) -> tuple[bytes, list[Tensor]]:
