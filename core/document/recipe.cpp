@@ -41,6 +41,7 @@ void forEachPart(AnyAnchor& anchor, const Visit& visit)
     visit("height", anchor.height);
     visit("spacing", anchor.spacing);
     visit("shape", anchor.shape);
+    visit("peers", anchor.peers);
 }
 
 std::string oneLine(const Json& json)

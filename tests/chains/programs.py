@@ -235,4 +235,7 @@ class Generator:
         self.grow(self.rng.randint(4, 9))
         last = self.b.binary("add", self.pool[-1], self.rng.choice(self.changeable or self.pool))
         others = [self.b.unary("tanh", self.read()) for _ in range(self.rng.randrange(3))]
+        # Paddle saves no program that has an input to spare.
+        numbers = self.b.binary("add", self.pick, self.b.cast(self.turns, "float32"))
+        others.append(self.b.binary("multiply", self.b.binary("add", *self.given), numbers))
         return [last, *others]

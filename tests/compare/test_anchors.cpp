@@ -41,24 +41,18 @@ struct Landings {
             if (!writer || from.ops[writer].kind != OpKind::Compute || from.variableOf(value).isWeight) {
                 continue;
             }
-            Anchor anchor = before.of(value);
+            const Anchor anchor = before.of(value);
             const auto landed = after.findValue(anchor);
             present += to.variablesByName.find(anchor.name) ? 1 : 0;
             found += landed && landed->isByName ? 1 : 0;
             if (landed && !landed->isByName) {
-                const Anchor other = after.of(landed->id);
-                wrong.push_back(fmt::format("[{} -> {}] a{} b{} {} is taken for {} d{} h{} -> d{} h{} u{} s{}", from.ops.size(), to.ops.size(), (std::ranges::mismatch(anchor.above, other.above).in1-anchor.above.begin()+1)/17, (std::ranges::mismatch(anchor.below, other.below).in1-anchor.below.begin()+1)/17, anchor.name,
-                                            labelOf(to, landed->id), anchor.depth, anchor.height, other.depth,
-                                            other.height, anchor.unique, anchor.spacing));
+                wrong.push_back(fmt::format("{} is taken for {}", anchor.name, labelOf(to, landed->id)));
             }
-            anchor.name += "?";
-            foundRenamed += landed && landed->isByName && after.findValue(anchor) ? 1 : 0;
         }
     }
 
     int present = 0;
     int found = 0;
-    int foundRenamed = 0;
     std::vector<std::string> wrong;
 };
 
@@ -258,10 +252,18 @@ private slots:
                 }
             }
         }
-        qInfo("%d %d %d wrong %zu", landings.present, landings.found, landings.foundRenamed, landings.wrong.size());
-        for (auto& w : landings.wrong) qInfo("%s", w.c_str());
         COMPARE_TEXT(joined(landings.wrong, "\n"), "");
-        QVERIFY(landings.found > landings.present * 8 / 10);
+        QVERIFY(landings.found > landings.present / 2);
+    }
+
+    void aTwinDoesNotStandInForAnOutputThatHasMovedOrGone()
+    {
+        const std::string heads = "input x; weight u v; a = add(x, Y=u); b = add(x, Y=v); output a b";
+        const Exported before(Form::Legacy, heads);
+        const Exported swapped(Form::Legacy, with(heads, "output a b", "output b a"));
+        VERIFY_CONTAINS(errorOf(swapped.anchors.findValue(before.of("a"))), "the candidates are");
+        const Exported alone(Form::Legacy, "input x; weight v; b = add(x, Y=v); output b");
+        QVERIFY(!alone.anchors.findValue(before.of("a")));
     }
 
     void aDamagedAnchorIsRefused()

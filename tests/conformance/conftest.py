@@ -2,6 +2,8 @@
 
 import pytest
 
+from chains import chain
+
 from .catalogue import Filled, Made, Sample
 from .judge.client import JUDGES
 from .makers import WORKSHOP
@@ -51,4 +53,4 @@ def pytest_unconfigure(config):
     if config.option.help or config.option.collectonly:
         return
     floors = TALLY.shortfalls() if is_whole_run(config) else ["a part of the suite ran, so the floors do not apply"]
-    print(*TALLY.lines(), *floors, sep="\n")
+    print(*TALLY.lines(), *chain.summary(), *floors, sep="\n")

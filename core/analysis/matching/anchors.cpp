@@ -13,6 +13,7 @@
 #include <map>
 #include <ranges>
 #include <set>
+#include <unordered_map>
 
 // Suppose a recipe's target is the relu of the third of twelve equal layers, and the new export has another head. All
 // the hashes above that relu still agree, which no other relu's did in the first model, so it is found. Had the stem
@@ -113,6 +114,9 @@ public:
           m_all(m_landmarks.all),
           m_inputs(positionsBy(program.inputs, &Endpoint::name))
     {
+        for (const ValueId value : program.values.ids()) {
+            m_byName[labelOf(program, value)] = m_landmarks.ofValue[value];
+        }
         std::map<Crowd, std::size_t> sizes;
         for (const LandmarkId id : m_all.ids()) {
             const Landmark& own = m_all[id];
@@ -315,6 +319,7 @@ private:
         anchor.below = hashesText(landmark.below);
         anchor.depth = landmark.depth;
         anchor.height = landmark.height;
+        anchor.peers = std::ssize(entryOf(m_byType, landmark.type));
 
         const std::string shape = shapeOf(id);
         const std::vector<Similarity> others = rivals(landmark.type, landmark.above, landmark.below, shape);
@@ -491,6 +496,25 @@ private:
         return {};
     }
 
+    LandmarkId namesakeOf(const Anchor& anchor) const
+    {
+        const auto found = m_byName.find(anchor.name);
+        return found == m_byName.end() ? LandmarkId() : found->second;
+    }
+
+    /// In a model that has lost ops of the type, the anchor's own may be among them, and a cut can make another look
+    /// like it: it moves the ends of the model, and takes readers away. Only what lies above a candidate is safe from
+    /// that, provided that no other op had the same, and that it does not end at a new input.
+    bool mayBeStandIn(const Landmark& candidate, const LandmarkHashes& above, const Anchor& anchor) const
+    {
+        const double length = static_cast<double>(anchor.depth) + static_cast<double>(anchor.height);
+        const bool hasShrunk = anchor.peers > 0 ? std::ssize(entryOf(m_byType, candidate.type)) < anchor.peers
+                                                : candidate.depth + candidate.height < length;
+        const std::size_t shared = sharedLevels(candidate.above, above);
+        const bool endsAtNoInput = shared > 0 && shared < wholeSide && anchor.depth > landmarkRadii[shared - 1];
+        return hasShrunk && !(anchor.unique[shared] == '0' && (shared == landmarkLevels || endsAtNoInput));
+    }
+
     Result<LandmarkId> find(const Anchor& anchor) const
     {
         const LandmarkId same(static_cast<std::size_t>(anchor.index));
@@ -518,7 +542,18 @@ private:
         std::ranges::sort(ends);
         ends.erase(std::ranges::unique(ends).begin(), ends.end());
         if (isCertain && ends.size() == 1 && ends.front()) {
-            return ends.front();
+            const LandmarkId namesake = namesakeOf(anchor);
+            const ValueId value = valueOf(ends.front(), anchor);
+            if (value && labelOf(m_program, value) == anchor.name) {
+                return ends.front();
+            }
+            // Twins differ only in the outputs that they lead to, and those may have changed places.
+            if (namesake && anchor.route.empty() && m_all[namesake].type == type &&
+                sharedLevels(m_all[namesake].above, *above) >= wholeSide) {
+                ends.push_back(namesake);
+            } else if (!mayBeStandIn(m_all[candidates.front().id], *above, anchor)) {
+                return ends.front();
+            }
         }
         std::erase(ends, LandmarkId());
         return refusal(anchor, ends);
@@ -543,6 +578,8 @@ private:
     Landmarks m_landmarks;
     const Table<LandmarkId, Landmark>& m_all;
     Positions<std::string_view> m_inputs;
+    /// Of a name that is written several times, this has the last write.
+    std::unordered_map<std::string, LandmarkId> m_byName;
     std::map<std::string_view, std::vector<Entry>> m_byType;
     /// Each crowd has its first two members here, and two more for each trait in `m_peers`.
     std::map<std::string_view, std::vector<Entry>> m_samples;

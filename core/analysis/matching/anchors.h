@@ -40,6 +40,8 @@ struct Anchor {
     std::string spacing;
     /// Set only where the shape of its result is all that tells it from a mirror image.
     std::string shape;
+    /// How many ops of its type the model had. It is 0 in the anchors of releases that did not count them.
+    std::int64_t peers = 0;
 
     bool operator==(const Anchor&) const = default;
 };

@@ -9,6 +9,7 @@ import numpy as np
 import paddle
 from paddle import static
 
+from ..generate import chained
 from ..ops.draw import Draw
 from ..tensor import Tensor
 from .client import DELETED_PASSES, Failure
@@ -79,6 +80,22 @@ def jit_load(path: Path, inputs: dict[str, Tensor]) -> list[Tensor]:
     layer.eval()
     outputs = layer(*(paddle.Tensor(to_paddle(tensor)) for tensor in inputs.values()))
     return [Tensor(output.numpy()) for output in (outputs if isinstance(outputs, list | tuple) else [outputs])]
+
+
+def run_cases(engines: list[str], path: Path, cases: list[dict[str, Tensor]]) -> list[list[Any]]:
+    """Saves a fork for each engine and case. An engine that leaves static mode must come last."""
+
+    def attempt(engine: str, inputs: dict[str, Tensor]) -> Any:
+        try:
+            return globals()[engine](path, inputs)
+        except Exception as error:
+            return Failure(f"{type(error).__name__}: {str(error).strip()[-700:]}")
+
+    return [[attempt(engine, inputs) for inputs in cases] for engine in engines]
+
+
+def build_chained(seed: int, folder: Path) -> Path:
+    return chained.build(seed, folder)
 
 
 def clone_for_test(path: Path, inputs: dict[str, Tensor], fetches: list[str]) -> tuple[bytes, list[Tensor]]:
