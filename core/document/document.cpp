@@ -116,8 +116,8 @@ Result<std::shared_ptr<const Document>> Document::withEdits(const Edits& edits, 
     document->m_edits.foldsShapes = false;
     document->m_shapeReport = std::move(edited->shapes);
     document->m_clashes = std::move(edited->clashes);
-    // An arm that would keep the model from loading, though it never runs, goes even if nothing else is folded.
-    const bool needsFolding = !std::ranges::all_of(document->m_shapeReport.conflicts, &ShapeTrouble::mayRun);
+    // A branch that would keep the model from loading goes even if nothing else is folded.
+    const bool needsFolding = !document->m_shapeReport.unloadable.empty();
     return edits.foldsShapes || needsFolding ? document->folded(edits, {}, stop) : document;
 }
 
@@ -228,7 +228,7 @@ Diagnostics Document::editWarnings(const Plan* plan) const
             warnings.push_back(
                 diagnostic({"branch-decided", branch},
                            "{} is replaced by the arm that the new shapes take, since runtimes would not "
-                           "load the other with them.",
+                           "load the model otherwise.",
                            describe(program(), branch)));
         }
     }

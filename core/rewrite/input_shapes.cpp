@@ -8,6 +8,7 @@
 #include "core/tensor/refusal.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace shears {
 namespace {
@@ -71,6 +72,27 @@ std::vector<ShapeTrouble> conflictsOf(const Program& program, const Program& bef
                                      : say("the new attributes conflict at {}: {}", op, conflict.text);
     }
     return conflicts;
+}
+
+/// Lists the decided branches that would keep a model from loading: those with a conflict in an arm that never runs,
+/// and those that hold or lie in another decided one, which ONNX Runtime fails to replace by their arms itself.
+std::set<OpId> unloadableBranches(const Program& program, const Shapes& shapes, std::span<const ShapeTrouble> conflicts)
+{
+    const auto ownerOf = [&program](OpId op) { return program.blocks[program.ops[op].block].owner; };
+    std::set<OpId> branches;
+    for (const ShapeTrouble& conflict : conflicts) {
+        for (OpId op = conflict.op; op && !mayRun(program, shapes, op); op = ownerOf(op)) {
+            branches.insert(ownerOf(op));
+        }
+    }
+    for (const OpId inner : shapes.takenArms | std::views::keys) {
+        for (OpId outer = ownerOf(inner); outer; outer = ownerOf(outer)) {
+            if (shapes.takenArms.contains(outer)) {
+                branches.insert({inner, outer});
+            }
+        }
+    }
+    return branches;
 }
 
 /// Without a rule, nothing tells what element type the op would then give, or whether it can.
@@ -141,6 +163,9 @@ Result<ShapeReport> followShapes(Program& program, const Program& before, const 
     const Shapes shapes = inferShapes(program, query);
     ShapeReport report{.conflicts = conflictsOf(program, before, flow, query, shapes)};
     addUnknownTypes(program, shapes, report.conflicts);
+    if (program.format->checksUntakenArms() && !(query.given.empty() && report.conflicts.empty())) {
+        report.unloadable = unloadableBranches(program, shapes, report.conflicts);
+    }
     if (report.conflicts.empty() && !query.given.empty()) {
         report.loss = firstLoss(program, flow, shapes);
     }

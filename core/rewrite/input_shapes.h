@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/analysis/shapes/records.h"
+
 #include "core/base/result.h"
+#include <set>
 
 namespace shears {
 
@@ -25,6 +27,8 @@ struct ShapeReport {
     std::size_t foldedCount = 0;
     /// The branches that are replaced by one of their arms.
     std::vector<OpId> decided;
+    /// These are replaced by their arms even if nothing else is folded, or the model would not load.
+    std::set<OpId> unloadable;
     /// The ops that still ask a tensor for its shape, if shapes were to be folded.
     std::vector<OpId> unfolded;
 };

@@ -7,7 +7,6 @@
 #include "core/tensor/refusal.h"
 
 #include <algorithm>
-#include <set>
 
 namespace shears {
 namespace {
@@ -90,15 +89,8 @@ private:
 
     void decideBranches()
     {
-        std::set<OpId> troubled;
-        for (const ShapeTrouble& conflict : m_report.conflicts) {
-            for (OpId op = conflict.op; op && !mayRun(op);) {
-                op = m_program.blocks[m_program.ops[op].block].owner;
-                troubled.insert(op);
-            }
-        }
         for (const auto& [branch, arm] : m_shapes.takenArms) {
-            if ((m_folding.foldsAll || troubled.contains(branch)) && mayRun(branch) && canBeInlined(arm) &&
+            if ((m_folding.foldsAll || m_report.unloadable.contains(branch)) && mayRun(branch) && canBeInlined(arm) &&
                 !isInWholeBlock(branch)) {
                 m_program.ops[branch].takenArm = arm;
                 m_report.decided.push_back(branch);
