@@ -223,14 +223,21 @@ Diagnostics Document::editWarnings(const Plan* plan) const
 {
     const auto isKept = [plan](OpId op) { return plan == nullptr || plan->keeps(op); };
     Diagnostics warnings;
-    for (const OpId branch : m_edits.foldsShapes ? std::span<const OpId>() : m_shapeReport.decided) {
-        if (isKept(branch)) {
-            warnings.push_back(
-                diagnostic({"branch-decided", branch},
-                           "{} is replaced by the arm that the new shapes take, since runtimes would not "
-                           "load the model otherwise.",
-                           describe(program(), branch)));
+    std::vector<std::string> decided;
+    for (const OpId branch : m_shapeReport.decided) {
+        if (isKept(branch) && m_shapeReport.onlyArms.contains(branch)) {
+            warnings.push_back(diagnostic({"arm-dropped", branch},
+                                          "{} now always runs block {}, because its other arm fails on the new shapes.",
+                                          describe(program(), branch), m_shapeReport.onlyArms.at(branch).get()));
+        } else if (isKept(branch) && !m_edits.foldsShapes) {
+            decided.push_back(describe(program(), branch));
         }
+    }
+    if (!decided.empty()) {
+        warnings.push_back(diagnostic({"branch-decided"},
+                                      "Of {}, only the arms that the new shapes take are left, since runtimes would "
+                                      "not load the model otherwise.",
+                                      listed(decided, 2)));
     }
     if (m_shapeReport.loss && isKept(m_shapeReport.loss->op)) {
         warnings.push_back(
@@ -250,9 +257,9 @@ Diagnostics Document::editWarnings(const Plan* plan) const
         }
     }
     if (!unfolded.empty()) {
-        warnings.push_back(diagnostic(
-            {"not-folded"}, "{} could not be folded, since not all sizes are known there. Are all inputs static?",
-            listed(unfolded, 2)));
+        warnings.push_back(diagnostic({"not-folded"},
+                                      "{} could not be folded, since the inputs' shapes leave a size open there.",
+                                      listed(unfolded, 2)));
     }
     return warnings;
 }

@@ -74,6 +74,27 @@ std::vector<ShapeTrouble> conflictsOf(const Program& program, const Program& bef
     return conflicts;
 }
 
+/// Finds the branches that the original could only get through by one arm, if it were given such inputs. A speech model
+/// may have an arm for each sample rate, say, and each takes another number of samples.
+std::map<OpId, BlockId> findOnlyArms(const Program& program, ShapeQuery query)
+{
+    for (bool hasGrown = true; std::exchange(hasGrown, false);) {
+        const Shapes shapes = inferShapes(program, query);
+        for (const ShapeTrouble& conflict : newFailures(shapes, program, query.stop)) {
+            BlockId arm = program.ops[conflict.op].block;
+            while (shapes.takenArms.contains(program.blocks[arm].owner)) {
+                arm = program.ops[program.blocks[arm].owner].block;
+            }
+            const OpId owner = program.blocks[arm].owner;
+            if (conflict.mayRun && owner && program.ops[owner].control == Control::Branch) {
+                const std::vector<BlockId>& arms = program.ops[owner].blocks;
+                hasGrown |= query.assumedArms.emplace(owner, arm == arms.front() ? arms.back() : arms.front()).second;
+            }
+        }
+    }
+    return std::move(query.assumedArms);
+}
+
 /// Lists the decided branches that would keep a model from loading: those with a conflict in an arm that never runs,
 /// and those that hold or lie in another decided one, which ONNX Runtime fails to replace by their arms itself.
 std::set<OpId> unloadableBranches(const Program& program, const Shapes& shapes, std::span<const ShapeTrouble> conflicts)
@@ -154,14 +175,19 @@ Status checkInputShape(const Program& program, ValueId input, const Shape& shape
     });
 }
 
-Result<ShapeReport> followShapes(Program& program, const Program& before, const DataFlow& flow, const ShapeQuery& query,
+Result<ShapeReport> followShapes(Program& program, const Program& before, const DataFlow& flow, ShapeQuery query,
                                  Recording recording)
 {
     for (const auto& [input, shape] : query.given) {
         SHEARS_TRY(checkInputShape(program, input, *shape));
     }
-    const Shapes shapes = inferShapes(program, query);
-    ShapeReport report{.conflicts = conflictsOf(program, before, flow, query, shapes)};
+    Shapes shapes = inferShapes(program, query);
+    // Where a runtime loads an arm that fails, the conflict is refused. Elsewhere the arm has to go.
+    if (program.format->checksUntakenArms() && &program == &before && !shapes.failures.empty()) {
+        query.assumedArms = findOnlyArms(program, query);
+        shapes = inferShapes(program, query);
+    }
+    ShapeReport report{.conflicts = conflictsOf(program, before, flow, query, shapes), .onlyArms = query.assumedArms};
     addUnknownTypes(program, shapes, report.conflicts);
     if (program.format->checksUntakenArms() && !(query.given.empty() && report.conflicts.empty())) {
         report.unloadable = unloadableBranches(program, shapes, report.conflicts);

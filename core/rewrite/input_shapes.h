@@ -29,6 +29,8 @@ struct ShapeReport {
     std::vector<OpId> decided;
     /// These are replaced by their arms even if nothing else is folded, or the model would not load.
     std::set<OpId> unloadable;
+    /// The branches among those whose other arm fails on the new shapes, each with the arm that is left.
+    std::map<OpId, BlockId> onlyArms;
     /// The ops that still ask a tensor for its shape, if shapes were to be folded.
     std::vector<OpId> unfolded;
 };
@@ -38,7 +40,7 @@ Status checkInputShape(const Program& program, ValueId input, const Shape& shape
 
 /// Gives inputs the shapes that the query has for them, and records the types that follow from those and from changed
 /// attributes. `before` is the program without such changes, and may be `program` itself.
-Result<ShapeReport> followShapes(Program& program, const Program& before, const DataFlow& flow, const ShapeQuery& query,
+Result<ShapeReport> followShapes(Program& program, const Program& before, const DataFlow& flow, ShapeQuery query,
                                  Recording recording);
 
 /// Finds the ops that cannot take the shapes that the query gives, or the attributes that differ from those `before`.

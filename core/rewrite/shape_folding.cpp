@@ -11,9 +11,13 @@
 namespace shears {
 namespace {
 
-ShapeQuery queryFor(const Program& program, const Folding& folding)
+ShapeQuery queryFor(const Program& program, const Folding& folding, const ShapeReport& report)
 {
     ShapeQuery query{.given = folding.feeds, .derivedOnly = true, .stop = folding.stop};
+    // An arm that fails on the inputs' shapes may well take those of a feed.
+    if (folding.feeds.empty()) {
+        query.assumedArms = report.onlyArms;
+    }
     // A run begins with what the last one left in a weight. Statistics and optimizers keep the sizes, but others may
     // not.
     for (const Value& value : program.values) {
@@ -36,7 +40,7 @@ public:
           m_flow(flow),
           m_folding(folding),
           m_report(report),
-          m_shapes(inferShapes(program, queryFor(program, folding))),
+          m_shapes(inferShapes(program, queryFor(program, folding, report))),
           m_isChangedLater(program.values.size(), false)
     {
         for (const Op& op : program.ops) {

@@ -180,7 +180,7 @@ private slots:
         COMPARE_TEXT(folded->program().ops[folded->program().values[t].writer].type, "Constant");
     }
 
-    void aConflictCountsInALoopAndInAnArmThatMayRun()
+    void aConflictCountsInALoopAndInAnArm()
     {
         const auto conflicts = [](std::string_view owner) {
             const auto document = documentOf(

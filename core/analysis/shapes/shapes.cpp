@@ -274,8 +274,11 @@ private:
     {
         const ValueId condition = conditionOfBranch(m_program, op);
         const auto numbers = condition ? m_shapes.facts[condition].numbers() : std::nullopt;
-        return numbers && numbers->size() == 1 ? armFor(m_program, op, numbers->front() != 0)
-                                               : m_program.ops[op].takenArm;
+        if (numbers && numbers->size() == 1) {
+            return armFor(m_program, op, numbers->front() != 0);
+        }
+        const auto assumed = m_query.assumedArms.find(op);
+        return assumed != m_query.assumedArms.end() ? assumed->second : m_program.ops[op].takenArm;
     }
 
     /// What is known of a state only ever shrinks, so the iterations reach a fixed point.

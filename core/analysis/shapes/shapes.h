@@ -16,6 +16,8 @@ struct ShapeQuery {
     std::unordered_map<ValueId, std::optional<Shape>> given;
     /// Ignores the shapes that the file records, but for those of inputs and weights, so that every fact is derived.
     bool derivedOnly = false;
+    /// These branches take these arms, unless their conditions are known.
+    std::map<OpId, BlockId> assumedArms;
     /// Unless it is empty, only these ops of the top block are looked at, with their blocks.
     Table<OpId, bool> isWanted;
     std::stop_token stop;
