@@ -245,9 +245,8 @@ Result<Answer> diffWithDump(const Document& document, const CommandOptions& opti
     const auto comparison =
         compareWithDump(document, *inputs, *arrays, own.tolerance, ProgressLine("Running").progress());
     SHEARS_TRY(comparison);
-    const bool isSame = comparison->comparedResults && comparison->firstDivergence() == nullptr;
     return Answer{options.json ? jsonOf(document, *comparison) : reportOf(document, *comparison),
-                  isSame ? exitDone : exitNo};
+                  comparison->isSame() ? exitDone : exitNo};
 }
 
 } // namespace

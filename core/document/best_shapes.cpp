@@ -8,16 +8,16 @@ namespace shears {
 Plan withBestShapes(const Document& document, const Request& request, Plan plan, const std::stop_token& stop)
 {
     std::unordered_map<ValueId, Dims> given;
+    // Runtimes believe the recorded shape of an end, so it has to follow a feed that is given another, or gives sizes.
+    bool mayBeStale = false;
     for (const Pick& feed : request.feeds) {
-        if (feed.shape) {
-            given.emplace(plan.standIn(feed.value), dimsOf(*feed.shape));
+        const Type& recorded = document.program().typeOf(feed.value);
+        const bool givesSizes = document.program().values[feed.value].origin == Origin::Result && mayHoldSizes(recorded);
+        if (feed.shape || givesSizes) {
+            given.emplace(plan.standIn(feed.value), dimsOf(feed.shape ? *feed.shape : *recorded.shape));
         }
+        mayBeStale = mayBeStale || givesSizes || (feed.shape && !upholds(feed.shape, recorded.shape));
     }
-    const auto isReshaped = [&](const Pick& feed) {
-        return feed.shape && !upholds(feed.shape, document.program().typeOf(feed.value).shape);
-    };
-    // Runtimes believe the recorded shape of an end, so it has to follow a feed that is given another.
-    const bool mayBeStale = std::ranges::any_of(request.feeds, isReshaped);
     std::unordered_set<ValueId> ownOutputs;
     for (const Endpoint& output : document.program().outputs) {
         ownOutputs.insert(output.value);

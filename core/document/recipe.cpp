@@ -248,9 +248,9 @@ private:
         }
         const auto sought = m_anchors.findValue(anchor->second);
         if (!sought && m_isLenient) {
-            // The user is at the window, and can see what the name now stands for.
+            // The user is at the window, and can see what the name now stands for. An id is no more than a position.
             const auto named = m_names.findValue(name, purpose, m_warnings);
-            require(named.has_value(), "the file no longer has {}", quote(name));
+            require(named && !m_program.variableOf(*named).name.empty(), "the file no longer has {}", quote(name));
             m_warnings.push_back(diagnostic(
                 {"found-by-name"}, "{} is computed in another way now, and was taken by its name.", quote(name)));
             return *named;

@@ -71,7 +71,10 @@ private:
         const auto variableOf = [this](const Endpoint& end) -> Variable& {
             return m_pruned.variables[m_pruned.values[end.value].variable];
         };
-        auto formerTypes = collect(m_plan.inputs, [&](const CutEnd& input) { return m_original.typeOf(input.value); });
+        auto former = collect(m_plan.inputs, [&](const CutEnd& input) {
+            const bool wasComputed = m_plan.rules == Rules::Safe && m_original.values[input.value].origin == Origin::Result;
+            return FormerInput{m_original.typeOf(input.value), wasComputed};
+        });
         std::vector<std::size_t> retyped;
         for (std::size_t i = 0; i < m_plan.outputs.size(); ++i) {
             const CutEnd& output = m_plan.outputs[i];
@@ -79,7 +82,7 @@ private:
                 retyped.push_back(i);
             }
         }
-        followInputTypes(m_pruned, std::move(formerTypes));
+        followInputTypes(m_pruned, std::move(former));
         for (const std::size_t i : retyped) {
             variableOf(m_pruned.outputs[i]).type = m_plan.outputs[i].type;
         }

@@ -209,7 +209,7 @@ private slots:
         COMPARE_TEXT(differences(Form::Pir, pir, with(pir, "0.1", "0.2")), "full(value: 0.1 → 0.2)");
         const TestModel broadcast(Form::Legacy,
                                   "input x; y = scale(x) scale=0.1 bias=0.0; z = add(y, Y=x) axis=0; output z");
-        COMPARE_TEXT(differences(broadcast, {Form::Pir, pir}), "elementwise_add(axis: 0 → not set)");
+        COMPARE_TEXT(differences(broadcast, {Form::Pir, pir}), "elementwise_add(axis: 0 → -1)");
     }
 
     void whatOneFormatNeedsToSayTheSameIsNoDifference()
@@ -237,6 +237,35 @@ private slots:
         COMPARE_TEXT(differences(legacy, {Form::Pir, model}), "");
         COMPARE_TEXT(differences(legacy, {Form::Pir, with(model, "level=1", "level=2")}), "mystery(level: 1 → 2)");
         VERIFY_CONTAINS(differences(legacy, {Form::Pir, with(model, "Second=z", "Second=x")}), "'z' → 'x'");
+    }
+
+    void aConstantsTypeAndAStatedDefaultCountAcrossFormats()
+    {
+        const auto constant = [](std::string_view type, int code) {
+            return fmt::format("input x; c:{}[1] = full() shape=[1] value=1.0 dtype={}; y = odd(x, Y=c); output y",
+                               type, code);
+        };
+        const TestModel legacy(Form::Legacy, constant("float32", 5));
+        COMPARE_TEXT(differences(legacy, {Form::Pir, constant("float32", 5)}), "");
+        VERIFY_CONTAINS(differences(legacy, {Form::Pir, constant("int32", 2)}), "dtype: float32 → int32");
+        const auto added = [&](std::string_view type, int code) { return with(constant(type, code), "odd", "add"); };
+        VERIFY_CONTAINS(differences({Form::Legacy, added("float32", 5)}, {Form::Pir, added("float64", 6)}),
+                        "float32 → float64");
+
+        const std::string bare = "input x; y = softmax(x); output y";
+        COMPARE_TEXT(differences({Form::Legacy, bare}, {Form::Pir, with(bare, "(x)", "(x) axis=-1")}), "");
+        VERIFY_CONTAINS(differences({Form::Legacy, bare}, {Form::Pir, with(bare, "(x)", "(x) axis=0")}), "axis");
+    }
+
+    void aDumpedTensorThatCannotBeComputedIsNoAgreement()
+    {
+        const TestModel model(Form::Legacy, "input x; a = assign(x); y = mystery(a); output y");
+        const Inputs inputs{{model.value("x"), sixFloats()}};
+        QVERIFY(must(compareWithDump(*model.document(), inputs, {{"a", sixFloats()}})).isSame());
+        const DumpComparison partial =
+            must(compareWithDump(*model.document(), inputs, {{"a", sixFloats()}, {"y", sixFloats()}}));
+        QVERIFY(!partial.isSame());
+        COMPARE_TEXT(partial.summary(), "1 tensor of the dump could not be computed, and so not compared");
     }
 
     void weightsAreComparedByContent()

@@ -41,6 +41,16 @@ private slots:
         QVERIFY(!backends::assess(*document, must(backends::findBackend("lite:arm", "pir"))).isAccepted());
     }
 
+    void anOpMayReadTheResultOfAFetch()
+    {
+        const auto document = opened(pirBytes(fmt::format("{},{},{},{}", pirOp("1.data", 0, 1, pirName("x")),
+                                                          pirOp("1.fetch", 1, 2, pirName("y")), pirOp("1.relu", 2, 3),
+                                                          pirOp("1.fetch", 3, 4, pirName("z")))));
+        const auto cut = reopenedCut(*document, must(document->plan({})));
+        COMPARE_TEXT(listing(cut->program()), "z = relu(x)");
+        COMPARE_TEXT(joined(cut->warnings()), "");
+    }
+
     void anOpThatDependsOnMoreIsNoEnd_data()
     {
         const std::string x = pirOp("1.data", 0, 1, pirName("x")) + ',';

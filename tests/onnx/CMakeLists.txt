@@ -2,6 +2,7 @@ add_library(shears_test_onnx STATIC text_model.cpp)
 target_link_libraries(shears_test_onnx PUBLIC shears_test_support onnx)
 set_target_properties(shears_test_onnx PROPERTIES AUTOMOC OFF)
 
+shears_test(test_onnx_edits shears_test_onnx shears_compare)
 shears_test(test_onnx_files shears_test_onnx shears_engines)
 shears_test(test_onnx_graphs shears_test_onnx)
 shears_test(test_onnx_window shears_test_onnx shears_test_driver)

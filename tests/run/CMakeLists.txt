@@ -1,3 +1,4 @@
+shears_test(test_checking shears_test_support shears_check)
 shears_test(test_definitions shears_test_support shears_check)
 set_source_files_properties(test_definitions.cpp PROPERTIES COMPILE_DEFINITIONS SHEARS_CHECKOUT="${PROJECT_SOURCE_DIR}")
 shears_test(test_executor shears_test_support shears_check)

@@ -228,7 +228,7 @@ void ComparePanel::addChanges(Lines& lines, const QString& title, std::span<cons
 void ComparePanel::addDump(Lines& lines, const DumpComparison& dump)
 {
     const DumpMatch* first = dump.firstDivergence();
-    const Line::Tone tone = dump.comparedResults ? Line::Tone::Good : Line::Tone::Warning;
+    const Line::Tone tone = dump.comparedResults && dump.uncomputed == 0 ? Line::Tone::Good : Line::Tone::Warning;
     lines.push_back(note(qt(dump.summary()), first != nullptr ? Line::Tone::Plain : tone));
     addWarnings(lines, dump.warnings);
     if (first != nullptr) {

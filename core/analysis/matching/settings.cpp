@@ -1,6 +1,5 @@
 #include "core/analysis/matching/settings.h"
 
-#include "core/analysis/matching/spelling.h"
 #include "core/base/text.h"
 #include "core/ops/definition.h"
 
@@ -103,13 +102,8 @@ bool mattersAlone(std::string_view kind, const Attribute& attribute, bool isAcro
         return !haveSameValue(attribute, {.items = {1.0}});
     }
     if (const Default* stated = findDefault(pirDefinition(kind).defaults, attribute.name);
-        stated != nullptr && (stated->isImplied || isAcrossFormats)) {
-        std::vector<Attribute> usual{*stated};
-        if (!stated->isImplied) {
-            normalise(kind, {}, usual);
-        }
-        const Attribute* same = findAttribute(usual, attribute.name);
-        return same == nullptr ? !isBlank(attribute) : !haveSameValue(attribute, *same);
+        stated != nullptr && stated->isImplied) {
+        return !haveSameValue(attribute, *stated);
     }
     return !isAcrossFormats && std::ranges::count(kernelHints, attribute.name) == 0;
 }

@@ -178,9 +178,11 @@ Spelling spellInSharedTerms(const Program& program, const DataFlow& flow, OpId i
             spelling.results.push_back({static_cast<Label>(destination.result * labelStep + destination.item), value});
         }
     }
-    if (const Default* lower = findDefault(definition.defaults, "lower")) {
-        // PIR says which triangle it keeps by its type, and legacy by this attribute, which then hides the default.
-        spelling.attributes.push_back(*lower);
+    // What one file leaves to its default, the other may state.
+    for (const Default& usual : definition.defaults) {
+        if (findAttribute(spelling.attributes, usual.name) == nullptr) {
+            spelling.attributes.push_back(usual);
+        }
     }
     return spelling;
 }

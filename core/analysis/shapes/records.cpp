@@ -93,25 +93,27 @@ std::size_t dropRefutedSizes(Program& program, const std::stop_token& stop)
     return changed;
 }
 
-void followInputTypes(Program& program, std::vector<Type> formerTypes)
+void followInputTypes(Program& program, std::vector<FormerInput> former)
 {
     const auto swapTypes = [&] {
-        for (std::size_t i = 0; i < formerTypes.size(); ++i) {
-            std::swap(program.variables[program.values[program.inputs[i].value].variable].type, formerTypes[i]);
+        for (std::size_t i = 0; i < former.size(); ++i) {
+            std::swap(program.variables[program.values[program.inputs[i].value].variable].type, former[i].type);
         }
     };
     // Sizes that only fill in open ones contradict no record, but may tell the rank of an output that has none.
     const bool lacksRank = std::ranges::any_of(program.outputs, [&program](const Endpoint& output) {
         return program.typeOf(output.value).kind == TypeKind::Tensor && !program.typeOf(output.value).shape;
     });
-    ShapeQuery query;
+    ShapeQuery query{.givesFormerResults = true};
     bool matters = false;
-    for (std::size_t i = 0; i < formerTypes.size(); ++i) {
+    for (std::size_t i = 0; i < former.size(); ++i) {
         const Type& type = program.typeOf(program.inputs[i].value);
-        formerTypes[i].dtype = type.dtype;
-        if (type.shape && type.shape != formerTypes[i].shape) {
+        Type& old = former[i].type;
+        old.dtype = type.dtype;
+        const bool givesSizes = former[i].wasComputed && mayHoldSizes(old);
+        if (type.shape && (type.shape != old.shape || givesSizes)) {
             query.given.emplace(program.inputs[i].value, *type.shape);
-            matters = matters || lacksRank || !upholds(type.shape, formerTypes[i].shape);
+            matters = matters || lacksRank || givesSizes || !upholds(type.shape, old.shape);
         }
     }
     if (matters) {

@@ -21,8 +21,13 @@ std::size_t recordTypes(Program& program, const Shapes& shapes, Recording record
 /// input that takes any. Returns how many variables had one.
 std::size_t dropRefutedSizes(Program& program, const std::stop_token& stop);
 
-/// Brings the records up to date with the inputs' types. `formerTypes` has, for each input, the type that the records
-/// were made for. If those still hold, it infers nothing.
-void followInputTypes(Program& program, std::vector<Type> formerTypes);
+/// What an input of a cut was when the records were made.
+struct FormerInput {
+    Type type;
+    bool wasComputed = false;
+};
+
+/// Brings the records up to date with the inputs, of which `former` has one each. If they still hold, it infers nothing.
+void followInputTypes(Program& program, std::vector<FormerInput> former);
 
 } // namespace shears

@@ -348,6 +348,9 @@ private:
         if (given != m_query.given.end()) {
             fact = {.staleness = stalenessOf(given->second, variable.type.shape)};
             fact.type.shape = given->second;
+            if ((origin == Origin::Result || m_query.givesFormerResults) && mayHoldSizes(variable.type)) {
+                fact.staleness = std::max(fact.staleness, Staleness::Sizes);
+            }
         } else if (origin == Origin::Weight) {
             fact = m_rules.stored(variable).value_or(Fact());
             if (m_query.derivedOnly && !std::exchange(fact.isDerived, true)) {
@@ -445,6 +448,11 @@ Shapes inferShapes(const Program& program, const DataFlow& flow, const std::unor
         }
     }
     return inferShapes(program, query);
+}
+
+bool mayHoldSizes(const Type& type)
+{
+    return type.dtype != DType::Bool && smallCount(type) && type.shape->size() <= 1;
 }
 
 bool mayRun(const Program& program, const Shapes& shapes, OpId op)

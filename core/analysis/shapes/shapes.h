@@ -14,6 +14,8 @@ struct ShapeQuery {
     /// The shapes that some values have instead of their own. Such a value counts as fed: nothing that the op before it
     /// tells of it, not even its elements or its rank, reaches the ops after it.
     std::unordered_map<ValueId, std::optional<Shape>> given;
+    /// The given inputs were results when the file's records were made, as the feeds of a cut were.
+    bool givesFormerResults = false;
     /// Ignores the shapes that the file records, but for those of inputs and weights, so that every fact is derived.
     bool derivedOnly = false;
     /// These branches take these arms, unless their conditions are known.
@@ -52,6 +54,10 @@ Shapes inferShapes(const Program& program, const ShapeQuery& query = {});
 /// Infers with these sizes given. If some values are `wanted`, it looks only at the ops that they depend on.
 Shapes inferShapes(const Program& program, const DataFlow& flow, const std::unordered_map<ValueId, Dims>& given,
                    std::vector<ValueId> wanted = {}, const std::stop_token& stop = {});
+
+/// Tells whether other values may take their sizes from the elements of such a tensor. If one is fed that used to be
+/// computed, the records after it no longer hold.
+bool mayHoldSizes(const Type& type);
 
 /// Tells whether an op lies outside all arms that these shapes never take.
 bool mayRun(const Program& program, const Shapes& shapes, OpId op);

@@ -362,6 +362,8 @@ private:
     void link()
     {
         std::multimap<std::int64_t, Endpoint> fetches;
+        // A cut moves its fetch ops to the end, so whatever reads the result of one reads its operand instead.
+        std::unordered_map<std::int64_t, std::int64_t> fetchedIds;
         for (const OpId id : m_program.ops.ids()) {
             Op& op = m_program.ops[id];
             const Record& record = m_records[id];
@@ -370,7 +372,8 @@ private:
             op.isTraining = isTrainingOp(op);
             op.inputs.reserve(record.operands.size());
             for (const std::int64_t operand : record.operands) {
-                op.inputs.push_back({.variable = use(operand, id)});
+                const auto fetched = fetchedIds.find(operand);
+                op.inputs.push_back({.variable = use(fetched == fetchedIds.end() ? operand : fetched->second, id)});
             }
             linkResults(op, record);
             for (const Output& output : op.blocks.empty() ? std::span<const Output>() : op.outputs) {
@@ -387,6 +390,10 @@ private:
                 m_program.inputs.push_back({record.name, id});
             } else if (op.kind == OpKind::Fetch) {
                 fetches.emplace(record.column, Endpoint{record.name, id});
+                if (!record.results.empty() && record.results.front().id != 0) {
+                    fetchedIds.emplace(record.results.front().id,
+                                       m_program.variables[op.inputs.front().variable].number);
+                }
             }
             giveName(op, record.name);
         }

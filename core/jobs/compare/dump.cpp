@@ -120,6 +120,9 @@ public:
             m_result.warnings.push_back(
                 diagnostic({"not-compared"}, "{}. What depends on it was not compared.", *datum.failure));
         }
+        if (datum.failure && m_keysByValue.contains(value)) {
+            m_uncomputed.insert(value);
+        }
         if (datum.kind != Datum::Kind::Tensor || !datum.tensor.hasData()) {
             return true;
         }
@@ -137,6 +140,7 @@ public:
     DumpComparison finish()
     {
         placeUnnamed();
+        m_result.uncomputed = m_uncomputed.size();
         std::vector<Candidate> ordered;
         for (const auto& entry : m_dump) {
             if (const auto found = m_matches.find(entry.first); found != m_matches.end()) {
@@ -232,6 +236,7 @@ private:
     std::map<Dims, std::vector<UnnamedArray>> m_unnamed;
     /// The tensor found for each array's key. In a loop, the last iteration counts.
     std::map<std::string_view, Candidate> m_matches;
+    std::unordered_set<ValueId> m_uncomputed;
     DumpComparison m_result;
 };
 
@@ -249,6 +254,9 @@ std::string DumpComparison::summary() const
     if (differing > 0) {
         return say("{} of {} {}", withThousands(differing), counted(matches.size(), "tensor"),
                    differing == 1 ? say("differs") : say("differ"));
+    }
+    if (uncomputed > 0) {
+        return say("{} of the dump could not be computed, and so not compared", counted(uncomputed, "tensor"));
     }
     if (!comparedResults) {
         return say("No array matches a tensor that the model computes");

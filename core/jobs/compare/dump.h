@@ -20,10 +20,13 @@ struct DumpComparison {
     /// They are in the order in which the model computes the tensors.
     std::vector<DumpMatch> matches;
     std::vector<std::string> unmatched;
+    /// Counts the unmatched arrays that name a tensor which Shears could not compute.
+    std::size_t uncomputed = 0;
     /// Whether more was compared than inputs and weights.
     bool comparedResults = false;
     Diagnostics warnings;
 
+    bool isSame() const { return comparedResults && uncomputed == 0 && firstDivergence() == nullptr; }
     /// Gives null if no array differs.
     const DumpMatch* firstDivergence() const;
     /// Gives a clause such as "3 of 40 tensors differ".

@@ -10,11 +10,11 @@ from ..files.models import read_program
 from ..files.program import END_OPS
 from ..files.schema import pb
 from ..files.weights import read_records
-from ..judge.client import NEW_LEGACY
+from ..judge.client import NEW_LEGACY, PIR, Failure
 from ..oracle.dead import dead_parts
 from ..tally import TALLY
 
-pytestmark = pytest.mark.parametrize("model", [TRAINING], ids=[TRAINING.name])
+ON_THE_MADE_PROGRAM = pytest.mark.parametrize("model", [TRAINING], ids=[TRAINING.name])
 LOSS = "mean_0.tmp_0"
 
 
@@ -22,6 +22,7 @@ def computation(program):
     return [(op.type, op.reads, op.attributes.get("is_test")) for op in program.ops if op.type not in END_OPS]
 
 
+@ON_THE_MADE_PROGRAM
 @pytest.mark.parametrize(
     "targets", [[LOSS], ["linear_2.tmp_1"], ["dropout_0.tmp_0"], ["batch_norm_1.tmp_2", LOSS, "relu_0.tmp_0"]], ids=str
 )
@@ -39,7 +40,20 @@ def test_for_inference(model, targets, tmp_path):
     TALLY.cut("legacy", {"--for-inference"})
 
 
+@ON_THE_MADE_PROGRAM
 def test_for_inference_without_targets_ends_at_the_loss(model):
     report = shears.prune(model.folder(), "--for-inference")
     assert [x["name"] for x in report["inputs"]] == ["x", "label"]
     assert [x["name"] for x in report["outputs"]] == [LOSS]
+
+
+@pytest.mark.parametrize("clip", ["", "ClipGradByGlobalNorm", "ClipGradByNorm"])
+@pytest.mark.parametrize("optimizer", ["AdamW", "Adam", "Momentum", "SGD", "RMSProp", "Adagrad"])
+def test_for_inference_without_roles(optimizer, clip, tmp_path):
+    (made,) = PIR.do(("build_training", optimizer, clip, tmp_path))
+    assert not isinstance(made, Failure), made
+    source, inputs, expected = made
+    path = tmp_path / "cut" / "model.json"
+    report = shears.prune(source, "--for-inference", "-o", path)
+    assert sorted(report["weights"]) == ["bias", "filter", "matrix", "mean", "scale", "variance"]
+    check_outputs(PIR, path, inputs, expected)

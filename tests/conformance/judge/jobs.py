@@ -9,7 +9,7 @@ import numpy as np
 import paddle
 from paddle import static
 
-from ..generate import chained
+from ..generate import chained, training
 from ..ops.draw import Draw
 from ..tensor import Tensor
 from .client import DELETED_PASSES, Failure
@@ -96,6 +96,10 @@ def run_cases(engines: list[str], path: Path, cases: list[dict[str, Tensor]]) ->
 
 def build_chained(seed: int, folder: Path) -> Path:
     return chained.build(seed, folder)
+
+
+def build_training(optimizer: str, clip: str, folder: Path) -> tuple[Path, dict[str, Tensor], list[Tensor]]:
+    return training.build(optimizer, clip, folder)
 
 
 def clone_for_test(path: Path, inputs: dict[str, Tensor], fetches: list[str]) -> tuple[bytes, list[Tensor]]:

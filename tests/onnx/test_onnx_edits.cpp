@@ -1,0 +1,197 @@
+#include "core/document/draft.h"
+#include "core/jobs/compare/comparison.h"
+#include "tests/compare/stacks.h"
+#include "tests/onnx/text_model.h"
+
+using namespace shears;
+using namespace shears::test;
+
+namespace {
+
+using Flag = RequestText::Flag;
+
+Result<Export> exportOf(const ::onnx::ModelProto& model, const RequestText& text)
+{
+    Diagnostics warnings;
+    const Draft draft = must(resolveDraft(*documentOf(model), text, warnings));
+    return prepareExport(draft, {.cuts = draft.request.cuts()});
+}
+
+::onnx::GraphProto savedGraph(const ::onnx::ModelProto& model, const RequestText& text)
+{
+    const Scratch scratch;
+    return modelIn(must(saveExport(exportOf(model, text), {scratch / "cut.onnx"}))).graph();
+}
+
+std::string typesIn(const ::onnx::GraphProto& graph)
+{
+    return joined(collect(graph.node(), [](const ::onnx::NodeProto& node) { return node.op_type(); }));
+}
+
+RequestText withShape(const char* shape, bool foldsShapes)
+{
+    return {.flags = {{Flag::Shape, shape}}, .foldsShapes = foldsShapes};
+}
+
+std::string differences(const ::onnx::ModelProto& a, const ::onnx::ModelProto& b)
+{
+    const compare::Comparison comparison = must(compare::compareModels(*documentOf(a), *documentOf(b)));
+    return joined(collect(comparison.changed, &compare::Change::what), "; ");
+}
+
+constexpr const char* nestedBranches = R"(g (float[N] x) => (float[N] y) <int64[1] four = {4}, int64[1] two = {2}> {
+    n = Shape(x) c = Less(n, four)
+    y = If(c) <then_branch = t () => (float[N] u) {
+            d = Less(n, two)
+            u = If(d) <then_branch = tt () => (float[N] p) { p = Tanh(x) }, else_branch = te () => (float[N] q) { q = Abs(x) }>
+        }, else_branch = e () => (float[N] v) { v = Relu(x) }> })";
+
+constexpr const char* callsFunction = R"(g (float[2] x) => (float[2] y) { y = local.f(x) }
+    <domain: "local", opset_import: ["" : 17]> f (a) => (b) { t = LeakyRelu<alpha = 0.5>(a) b = Sub(t, a) })";
+
+} // namespace
+
+class TestOnnxEdits : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aRecordThatTheInputsDoNotBearOutIsCorrected()
+    {
+        const auto model = onnxModel("g (float[N,4] x) => (int64[2] y) <float[1,4] a> { a = Relu(x) y = Shape(a) }");
+        const auto graph = savedGraph(model, {.foldsShapes = true});
+        COMPARE_TEXT(typesIn(graph), "Relu Shape");
+        QVERIFY(!graph.value_info(0).type().tensor_type().shape().dim(0).has_dim_value());
+    }
+
+    void sizesAreFollowedThroughFloatsAndWeights()
+    {
+        const auto model = onnxModel(R"(g (float[N] x) => (float[M] y) <float[1] half = {1.5}, int64[1] less = {-2}> {
+            n = Shape(x) f = Cast<to = 1>(n) g = Mul(f, half) h = Floor(g) m = Cast<to = 7>(h) q = Div(m, less) k = Neg(q)
+            y = ConstantOfShape(k) })");
+        const auto graph = savedGraph(model, withShape("x=5", true));
+        COMPARE_TEXT(typesIn(graph), "Constant");
+        QCOMPARE(graph.output(0).type().tensor_type().shape().dim(0).dim_value(), 3);
+    }
+
+    void decidedBranchesAreReplacedByTheirArms()
+    {
+        const auto model = onnxModel(nestedBranches);
+        COMPARE_TEXT(outlineOf(savedGraph(model, withShape("x=3", true))), "x -> y | y = Abs(x)");
+        COMPARE_TEXT(outlineOf(savedGraph(model, withShape("x=9", true))), "x -> y | y = Relu(x)");
+    }
+
+    void nestedDecidedBranchesGoEvenWithoutFolding()
+    {
+        const auto model = onnxModel(nestedBranches);
+        COMPARE_TEXT(typesIn(savedGraph(model, withShape("x=1", false))), "Tanh");
+        VERIFY_CONTAINS(joined(must(exportOf(model, withShape("x=1", false))).diagnostics),
+                        "only the arms that the new shapes take");
+        COMPARE_TEXT(typesIn(savedGraph(model, {.flags = {{Flag::Rename, "y=z"}}})), "Shape Less If");
+    }
+
+    void anArmThatFailsOnTheNewShapesIsDropped()
+    {
+        const std::string text =
+            R"(g (float[N] x, bool c) => (float[N] y) <float[2] two = {1, 2}, float[3] three = {1, 2, 3}> {
+            y = If(c) <then_branch = t () => (float[N] u) { u = Add(x, two) }, else_branch = e () => (float[N] v) { v = Mul(x, three) }> })";
+        const auto model = onnxModel(text);
+        COMPARE_TEXT(outlineOf(savedGraph(model, withShape("x=3", false))), "x -> y | y = Mul(x, three)");
+        VERIFY_CONTAINS(joined(must(exportOf(model, withShape("x=2", true))).diagnostics),
+                        "If (0:0) now always runs block 1");
+        COMPARE_TEXT(typesIn(savedGraph(model, withShape("x=1", true))), "If");
+        VERIFY_CONTAINS(errorOf(exportOf(model, withShape("x=5", true))), "the new shapes conflict at");
+    }
+
+    void aConstantThatHoldsTheOldBatchIsNamed_data()
+    {
+        QTest::addColumn<QString>("graph");
+        QTest::newRow("Reshape") << "<int64[2] s = {1, -1}> { y = Reshape(x, s) }";
+        QTest::newRow("Resize") << "<int64[3] s = {1, 2, 8}> { y = Resize(x, , , s) }";
+        QTest::newRow("Slice") << "<int64[1] z = {0}, int64[1] s = {1}> { y = Slice(x, z, s, z) }";
+        QTest::newRow("Resize under a skip") << "<int64[3] s = {1, 2, 4}> { r = Resize(x, , , s) y = Add(x, r) }";
+    }
+    void aConstantThatHoldsTheOldBatchIsNamed()
+    {
+        QFETCH(QString, graph);
+        const auto model = onnxModel("g (float[1,2,4] x) => (y) " + graph.toStdString());
+        VERIFY_CONTAINS(errorOf(exportOf(model, withShape("x=3,2,4", false))), "the constant 's' holds the old batch");
+    }
+
+    void forInferenceLeavesTrainingMode()
+    {
+        const auto model =
+            onnxModel(R"(g (float[2,2] x, float[2] s, float[2] b, float[2] m, float[2] v) => (float[2,2] y)
+            <float r = {0.5}, bool t = {1}> {
+            n, mean, variance = BatchNormalization<training_mode = 1>(x, s, b, m, v)
+            y = Dropout(n, r, t) })");
+        const auto graph = cutOf(model, "--for-inference").graph();
+        VERIFY_CONTAINS(outlineOf(graph), "| n = BatchNormalization(x, s, b, m, v) | y = Dropout(n, r)");
+        QCOMPARE(graph.node(0).attribute(0).i(), 0);
+    }
+
+    void theBodiesOfFunctionsAreCompared()
+    {
+        const auto model = onnxModel(callsFunction);
+        COMPARE_TEXT(
+            differences(model, onnxModel(with(with(callsFunction, "t = Leaky", "u = Leaky"), "Sub(t", "Sub(u"))), "");
+        for (const auto& [part, other] : {std::pair("0.5", "0.25"), {"Sub(t, a)", "Sub(a, t)"}, {"Sub", "Add"}}) {
+            COMPARE_TEXT(differences(model, onnxModel(with(callsFunction, part, other))),
+                         "function 'local.f': other contents");
+        }
+    }
+
+    void anOverloadIsCompared()
+    {
+        constexpr int overloadField = 8;
+        auto other = onnxModel(callsFunction);
+        ::onnx::NodeProto& node = *other.mutable_graph()->mutable_node(0);
+        QVERIFY(node.ParseFromString(node.SerializeAsString() + static_cast<char>(overloadField << 3 | 2) + "\2v2"));
+        COMPARE_TEXT(differences(onnxModel(callsFunction), other), "overload: not set → 'v2'");
+    }
+
+    void metadataIsCompared()
+    {
+        const auto modelWith = [](const char* value) {
+            auto model = onnxModel("g (float[2] x) => (float[2] y) { y = Relu(x) }");
+            ::onnx::StringStringEntryProto& entry = *model.add_metadata_props();
+            entry.set_key("character");
+            entry.set_value(value);
+            return model;
+        };
+        COMPARE_TEXT(differences(modelWith("abc"), modelWith("abc")), "");
+        COMPARE_TEXT(differences(modelWith("abc"), modelWith("abd")), "metadata 'character': 'abc' → 'abd'");
+    }
+
+    void outputsThatHaveSwappedNamesDiffer()
+    {
+        const auto model = onnxModel("g (float[2] x) => (float[2] a, float[2] b) { a = Relu(x) b = Tanh(x) }");
+        VERIFY_CONTAINS(
+            differences(model, onnxModel("g (float[2] x) => (float[2] b, float[2] a) { b = Relu(x) a = Tanh(x) }")),
+            "output 'a': now called 'b', as another was");
+        COMPARE_TEXT(
+            differences(model, onnxModel("g (float[2] x) => (float[2] p, float[2] q) { p = Relu(x) q = Tanh(x) }")),
+            "");
+    }
+
+    void tensorsThatAreNoNumbersOrLieInAttributesAreCompared()
+    {
+        const std::string words =
+            R"(g (int64[1] i) => (string[1] y) <string[2] w = {"no", "yes"}> { y = Gather(w, i) })";
+        COMPARE_TEXT(differences(onnxModel(words), onnxModel(words)), "");
+        COMPARE_TEXT(differences(onnxModel(words), onnxModel(with(words, "yes", "yet"))), "weight 'w': other contents");
+        const auto withTable = [](float first) {
+            auto model = onnxModel("g (float[2] x) => (float[2] y) { y = local.Lookup(x) }");
+            ::onnx::GraphProto spare;
+            ::onnx::AttributeProto& table = *model.mutable_graph()->mutable_node(0)->add_attribute();
+            table.set_name("table");
+            table.set_type(::onnx::AttributeProto::TENSOR);
+            *table.mutable_t() = addWeight(spare, "", 5000, first);
+            return model;
+        };
+        COMPARE_TEXT(differences(withTable(0), withTable(0)), "");
+        COMPARE_TEXT(differences(withTable(0), withTable(1)), "table: other contents");
+    }
+};
+
+QTEST_GUILESS_MAIN(TestOnnxEdits)
+#include "test_onnx_edits.moc"
