@@ -233,6 +233,13 @@ Diagnostics Document::editWarnings(const Plan* plan) const
             decided.push_back(describe(program(), branch));
         }
     }
+    for (const auto& entry : m_shapeReport.onlyArms) {
+        if (isKept(entry.first) && !program().ops[entry.first].takenArm) {
+            warnings.push_back(diagnostic({"arm-fails", entry.first},
+                                          "One arm of {} fails on the new shapes, as it does in the original.",
+                                          describe(program(), entry.first)));
+        }
+    }
     if (!decided.empty()) {
         warnings.push_back(diagnostic({"branch-decided"},
                                       "Of {}, only the arms that the new shapes take are left, since runtimes would "

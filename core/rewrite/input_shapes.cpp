@@ -88,7 +88,8 @@ std::map<OpId, BlockId> findOnlyArms(const Program& program, ShapeQuery query)
             const OpId owner = program.blocks[arm].owner;
             if (conflict.mayRun && owner && program.ops[owner].control == Control::Branch) {
                 const std::vector<BlockId>& arms = program.ops[owner].blocks;
-                hasGrown |= query.assumedArms.emplace(owner, arm == arms.front() ? arms.back() : arms.front()).second;
+                const BlockId other = arms.size() == 1 ? BlockId() : arm == arms.front() ? arms.back() : arms.front();
+                hasGrown |= query.assumedArms.emplace(owner, other).second;
             }
         }
     }
@@ -182,12 +183,23 @@ Result<ShapeReport> followShapes(Program& program, const Program& before, const 
         SHEARS_TRY(checkInputShape(program, input, *shape));
     }
     Shapes shapes = inferShapes(program, query);
-    // Where a runtime loads an arm that fails, the conflict is refused. Elsewhere the arm has to go.
-    if (program.format->checksUntakenArms() && &program == &before && !shapes.failures.empty()) {
-        query.assumedArms = findOnlyArms(program, query);
-        shapes = inferShapes(program, query);
+    ShapeQuery assuming = query;
+    if (&program == &before && !shapes.failures.empty()) {
+        assuming.assumedArms = findOnlyArms(program, query);
     }
-    ShapeReport report{.conflicts = conflictsOf(program, before, flow, query, shapes), .onlyArms = query.assumedArms};
+    // Some runtimes load no model with an arm that fails, so there the arm goes. Elsewhere it stays, but two of them
+    // may be both arms of one choice.
+    const bool dropsArms = program.format->checksUntakenArms();
+    if (!dropsArms && assuming.assumedArms.size() > 1) {
+        assuming.assumedArms.clear();
+    }
+    Shapes assumed = assuming.assumedArms.empty() ? Shapes() : inferShapes(program, assuming);
+    ShapeReport report{
+        .conflicts = conflictsOf(program, before, flow, assuming, assuming.assumedArms.empty() ? shapes : assumed),
+        .onlyArms = assuming.assumedArms};
+    if (dropsArms && !report.onlyArms.empty()) {
+        shapes = std::move(assumed);
+    }
     addUnknownTypes(program, shapes, report.conflicts);
     if (program.format->checksUntakenArms() && !(query.given.empty() && report.conflicts.empty())) {
         report.unloadable = unloadableBranches(program, shapes, report.conflicts);

@@ -15,7 +15,7 @@ ShapeQuery queryFor(const Program& program, const Folding& folding, const ShapeR
 {
     ShapeQuery query{.given = folding.feeds, .derivedOnly = true, .stop = folding.stop};
     // An arm that fails on the inputs' shapes may well take those of a feed.
-    if (folding.feeds.empty()) {
+    if (folding.feeds.empty() && program.format->checksUntakenArms()) {
         query.assumedArms = report.onlyArms;
     }
     // A run begins with what the last one left in a weight. Statistics and optimizers keep the sizes, but others may

@@ -184,6 +184,24 @@ private slots:
         VERIFY_CONTAINS(errorOf(exportOf(model, {{Flag::Shape, "x=2"}}, false)), "conflict at");
     }
 
+    void shapesMayFitOnlyOneArmOfAChoice_data() { addBothForms(); }
+    void shapesMayFitOnlyOneArmOfAChoice()
+    {
+        QFETCH(Form, form);
+        const TestModel model(form, R"(
+            input x:float32[-1] c:bool[1]; weight two:float32[2] three:float32[3]
+            h:float32[-1] = abs(x)
+            if c {
+                h = add(x, Y=two)
+            } else {
+                h = multiply(x, Y=three)
+            }
+            output h)");
+        VERIFY_CONTAINS(joined(must(exportOf(model, {{Flag::Shape, "x=3"}})).diagnostics), "fails on the new shapes");
+        VERIFY_CONTAINS(savedTypes(model, {{Flag::Shape, "x=3"}}), "add");
+        VERIFY_CONTAINS(errorOf(exportOf(model, {{Flag::Shape, "x=5"}})), "conflict at");
+    }
+
     void aConstantThatHoldsTheOldBatchIsAConflict()
     {
         const auto refusal = [](std::string_view ops) {
