@@ -194,6 +194,7 @@ private slots:
         VERIFY_CONTAINS(bench.text(), bench.comparer().error().toStdString());
 
         writeFile(bench.scratch / "broken.pdmodel", bench.model.programBytes());
+        writeFile(bench.scratch / "broken.pdiparams", bench.model.weightBytes());
         bench.user.clickLine(bench.panel(), "broken.pdmodel", "Reload");
         bench.finish();
         VERIFY_CONTAINS(bench.text(), "No difference");

@@ -216,10 +216,10 @@ private slots:
         user.press(Qt::Key_F2);
         user.type("prob");
         user.press(Qt::Key_Return);
-        TestModel(Form::Legacy, "input x; a = tanh(x); z = abs(a); output z").writeTo(scratch.path());
+        TestModel(Form::Legacy, "input x; prob = relu(x); y = exp(prob); output y").writeTo(scratch.path());
         user.window().commands().reload->trigger();
         user.settle();
-        VERIFY_CONTAINS(textOf(user.cutPanel()), "Nothing was reloaded");
+        VERIFY_CONTAINS(textOf(user.cutPanel()), "has that name already. Nothing was reloaded");
         QCOMPARE(user.cut().edits().names.size(), 1U);
     }
 

@@ -101,7 +101,8 @@ private slots:
         // A real number leaves the recorded sizes alone, so the very bytes come back.
         const auto doubled = saved(must(draftOf(*model.document(), {{Set, "f.ratio=2"}})), scratch / "doubled");
         saved(must(draftOf(*doubled, {{Set, "f.ratio=0.5"}})), scratch / "halved");
-        QVERIFY(bytesOf(scratch / "halved" / model.programName()) == model.programBytes());
+        saved(must(draftOf(*model.document(), {})), scratch / "plain");
+        QVERIFY(bytesOf(scratch / "halved" / model.programName()) == bytesOf(scratch / "plain" / model.programName()));
 
         for (const char* wrong : {"f.ratio=big", "f.ratio=1e60", "f.count=1.5", "f.count=3000000000", "f.on=1",
                                   "f.sizes=3", "f.count=[3]"}) {

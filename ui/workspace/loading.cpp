@@ -56,7 +56,11 @@ Result<Loaded> reload(const Source& source, const Draft& draft)
                                  loaded->request = recipe.request;
                                  return draftWith(*loaded->document, recipe.edits, recipe.request);
                              });
-    const auto plan = carried.and_then([](const Draft& edited) { return edited.document->plan(edited.request); });
+    const auto plan = carried.and_then([](const Draft& edited) {
+        return edited.document->plan(edited.request).and_then([&](const Plan& made) {
+            return edited.document->checkNames(edited.request.cuts() ? &made : nullptr);
+        });
+    });
     if (!plan) {
         const QString sentence = QCoreApplication::translate(
             "Loading", "%1 Nothing was reloaded, so that the cut and the edits are not lost.");
