@@ -4,6 +4,7 @@
 #include "core/program/format.h"
 #include "core/program/names.h"
 #include "core/prune/boundaries.h"
+#include "core/rewrite/attribute_limits.h"
 #include "core/rewrite/baked_batches.h"
 #include "core/tensor/refusal.h"
 
@@ -117,14 +118,19 @@ std::set<OpId> unloadableBranches(const Program& program, const Shapes& shapes, 
     return branches;
 }
 
-/// Without a rule, nothing tells what element type the op would then give, or whether it can.
-void addUnknownTypes(const Program& program, const Shapes& shapes, std::vector<ShapeTrouble>& conflicts)
+/// Adds the changed attributes that the shape rules have no objection to, and that runtimes refuse all the same.
+void addBadAttributes(const Program& program, const Shapes& shapes, std::vector<ShapeTrouble>& conflicts)
 {
     const auto namesType = [](const Attribute& change) { return change.name.ends_with("dtype"); };
     for (const OpId id : program.ops.ids()) {
+        Status checked = checkChangedAttributes(program, shapes, id);
+        // Without a rule, nothing tells what element type the op would then give, or whether it can.
         if (!shapes.hasRule[id] && std::ranges::any_of(program.ops[id].changes, namesType)) {
-            conflicts.push_back({id, say("the new attributes conflict at {}: {}", describe(program, id),
-                                         say("Shears has no shape rule for it"))});
+            checked = fail("Shears has no shape rule for it");
+        }
+        if (!checked) {
+            conflicts.push_back(
+                {id, say("the new attributes conflict at {}: {}", describe(program, id), checked.error().message)});
         }
     }
 }
@@ -200,7 +206,7 @@ Result<ShapeReport> followShapes(Program& program, const Program& before, const 
     if (dropsArms && !report.onlyArms.empty()) {
         shapes = std::move(assumed);
     }
-    addUnknownTypes(program, shapes, report.conflicts);
+    addBadAttributes(program, shapes, report.conflicts);
     if (program.format->checksUntakenArms() && !(query.given.empty() && report.conflicts.empty())) {
         report.unloadable = unloadableBranches(program, shapes, report.conflicts);
     }

@@ -182,7 +182,7 @@ private slots:
         VERIFY_CONTAINS(run("prune m --set scale.scale=5 --target b").out, "and with it the new 'scale'");
         QCOMPARE(run("support m --backend lite:arm --shape x=5,3").exitCode, 2);
         QCOMPARE(run("prune m --target a --shape x=5,3 --tail tail").exitCode, 2);
-        QCOMPARE(run("prune m --feed x --shape x=5,3 --shape like=3,2 --target b --json").exitCode, 0);
+        QCOMPARE(run("prune m --feed x --shape x=5,3 --shape like=3,2 --target b --json").exitCode, 2);
 
         writeFile(*m_scratch / "npu.txt", "relu");
         VERIFY_CONTAINS(run("prune m --fit npu.txt --rename a=front --json").member("outputs"), "'source':'a'");

@@ -230,6 +230,32 @@ private slots:
         VERIFY_CONTAINS(errorOf(exportOf(model, {{Flag::Set, "cast.out_dtype=2"}}, false)), "conflict at softmax");
     }
 
+    void anAttributeThatRuntimesRefuseIsAConflict_data()
+    {
+        QTest::addColumn<QString>("cause");
+        QTest::newRow("pool2d.pooling_type=average") << "only one of 'max' and 'avg'";
+        QTest::newRow("softmax.axis=4") << "axis 4 is outside";
+        QTest::newRow("reduce_mean.dim=[1,-3]") << "names an axis twice";
+        QTest::newRow("elementwise_add.axis=1") << "out of range";
+        QTest::newRow("batch_norm.epsilon=0.01") << "Paddle 2 cannot express";
+        QTest::newRow("cast.out_dtype=5") << "cannot be float32";
+        QTest::newRow("pool2d.pooling_type=avg") << "(no error)";
+        QTest::newRow("softmax.axis=-4") << "(no error)";
+    }
+    void anAttributeThatRuntimesRefuseIsAConflict()
+    {
+        QFETCH(QString, cause);
+        const TestModel model(Form::Legacy, R"(
+            input x:float32[1x2x2x2] n:int64[1]; weight w:float32[2] v:float32[1x2x1x1]
+            a:float32[1x2x2x2] = pool2d(x) pooling_type="max" ksize=[1|1] strides=[1|1] paddings=[0|0]
+            b:float32[1x2x2x2] = softmax(a) axis=1; c:float32[1x2x2x2] = add(b, Y=v) axis=-1
+            d:float32[1x2x2x2] = batch_norm(c, Scale=w, Bias=w, Mean=w, Variance=w) epsilon=0.00001 is_test=true
+            e:float32[1x1x2x2] = reduce_mean(d) dim=[1] keep_dim=true
+            s:int32[1] = cast(n) in_dtype=3 out_dtype=2; y:float32[-1] = reshape2(e, Shape=s)
+            output y)");
+        VERIFY_CONTAINS(errorOf(exportOf(model, {{Flag::Set, QTest::currentDataTag()}}, false)), cause.toStdString());
+    }
+
     void aNameThatTheCutDropsIsFree_data() { addBothForms(); }
     void aNameThatTheCutDropsIsFree()
     {

@@ -176,8 +176,10 @@ void checkRetypedOperands(const Program& program, const Binding& binding, const 
             }
             const DType dtype = asked.facts[source.value].type.dtype;
             const DType was = program.typeOf(source.value).dtype;
-            require(!takesOnlyFloats || isFloating(dtype) == isFloating(was), "its input '{}' cannot be {}",
-                    operand.name, nameOf(dtype));
+            // Any other operand that holds integers gives sizes or positions.
+            const bool givesPositions = isIndex(was) && operand.name != "x" && operand.name != "y";
+            require((!takesOnlyFloats || isFloating(dtype) == isFloating(was)) && (!givesPositions || isIndex(dtype)),
+                    "its input '{}' cannot be {}", operand.name, nameOf(dtype));
             require(!mustAgree || was != program.typeOf(first).dtype || dtype == asked.facts[first].type.dtype,
                     "its inputs {} and {} differ in type", nameOf(asked.facts[first].type.dtype), nameOf(dtype));
         }
