@@ -11,6 +11,9 @@ namespace shears::paddle2 {
 inline constexpr std::size_t mostAxes = 6;
 /// This limits `batch_norm`.
 inline constexpr float largestEpsilon = 0.001F;
+/// `equal` holds for floats that are less than this apart, and in Paddle 3 less than the later gap.
+inline constexpr double equalityGap = 1e-8;
+inline constexpr double laterEqualityGap = 1e-15;
 
 /// This is also true of an op whose kernels Shears has no record of.
 bool hasKernel(std::string_view op, DType dtype);

@@ -25,6 +25,8 @@ KERNELS = CHECKOUT / "core/ops/paddle2_kernels.inc"
 WIDTH = 112
 # What every op has, and what only tunes one of Paddle's own kernels.
 LEFT_OUT = re.compile(r"op_.*|with_quant_attr|.*mkldnn.*|use_cudnn|use_quantizer|force_fp32_output|Scale_.*|place_type")
+# paddle.jit.load makes gradient ops, and fails without this.
+NEEDED = {("cast", "use_mkldnn")}
 # Paddle lists these apart as extras, but they decide results, or Lite aborts without them.
 EXTRAS = ("threshold", "beta", "seed", "fix_seed", "round_type")
 EXTRA_TYPES = {bool: "BOOLEAN", int: "INT", float: "FLOAT"}
@@ -60,7 +62,7 @@ def attribute_texts(proto: Any) -> list[str]:
     for name, value in sorted(core.get_op_extra_attrs(proto.type).items()):
         if name in EXTRAS:
             texts.setdefault(name, f"{name}:{EXTRA_TYPES[type(value)]}={value_text(value)}")
-    return [text for name, text in texts.items() if not LEFT_OUT.fullmatch(name)]
+    return [text for name, text in texts.items() if not LEFT_OUT.fullmatch(name) or (proto.type, name) in NEEDED]
 
 
 def description(proto: Any) -> str:

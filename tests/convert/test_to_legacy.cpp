@@ -253,7 +253,7 @@ private slots:
     {
         const TestModel model(Form::Pir,
                               "input x; k:float32[] = full() shape=[] value=2.0; q:float32[] = square(k); output q");
-        COMPARE_TEXT(attributeOf(converted(model).model.program, "fill_constant", "shape"), "[1]");
+        COMPARE_TEXT(attributeOf(converted(model).model.program, "0:1", "shape"), "[1]");
         COMPARE_TEXT(outputsOf(Document(converted(model).model), {}), "[] [4]");
     }
 

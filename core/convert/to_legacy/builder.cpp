@@ -149,7 +149,7 @@ void Builder::add(DraftOp op)
         require(std::ranges::none_of(slot.variables, isEmptyTensor) || !paddle2::refusesEmptyOperands(op.type),
                 "Paddle 2 cannot compute it on an empty tensor");
     }
-    if (addInWiderType(op)) {
+    if (addWithChannelsFirst(op) || addInWiderType(op)) {
         return;
     }
     addScratchOutputs(op);

@@ -90,7 +90,7 @@ public:
     DraftId declare(Type type, std::string name = {}, legacy::DraftVariable::Kind kind = {});
 
     /// Places the op, and gives each output that it lacks but must have a variable that nothing reads. If Paddle 2 has
-    /// no kernel for its element type, it computes in a wider one.
+    /// no kernel for its element type, it computes in a wider one. An op on images gets their channels first.
     void add(DraftOp op);
     /// Until the next standFor(), ops compute in a type for which Paddle's predictor does not turn to oneDNN.
     void avoidOneDnn() { m_avoidsOneDnn = true; }
@@ -125,6 +125,8 @@ private:
     void addScratchOutputs(DraftOp& op);
     /// Adds the op between casts, and tells whether it needed them.
     bool addInWiderType(const DraftOp& op);
+    /// Adds the op between transpositions, and tells whether it needed them.
+    bool addWithChannelsFirst(const DraftOp& op);
 
     legacy::Draft m_draft;
     BlockId m_block = topBlock;
@@ -132,6 +134,8 @@ private:
     std::string_view m_scope;
     std::string m_stem;
     bool m_avoidsOneDnn = false;
+    /// For an image whose channels were moved last, this holds the variable that has them first.
+    std::unordered_map<DraftId, DraftId> m_channelsFirst;
     /// Temporaries are numbered separately for each stem.
     std::unordered_map<std::string, int> m_temporaries;
 };

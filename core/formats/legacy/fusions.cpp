@@ -17,6 +17,8 @@ constexpr std::string_view productTypes[] = {"matmul_v2", "matmul", "mul"};
 constexpr std::string_view appendedTypes[] = {"abs",        "clip",  "gelu", "hard_sigmoid", "hard_swish",
                                               "leaky_relu", "mish",  "relu", "relu6",        "sigmoid",
                                               "sqrt",       "swish", "tanh"};
+/// It can append them to these, as to convolutions and products.
+constexpr std::string_view activatedTypes[] = {"elementwise_add", "elementwise_sub", "elementwise_mul", "softplus"};
 /// These give their result in the usual order, whatever that of their operand.
 constexpr std::string_view reorderingTypes[] = {"reshape2",  "squeeze2", "flatten2", "transpose2", "shape",
                                                 "matmul_v2", "matmul",   "mul",      "fc"};
@@ -169,6 +171,16 @@ private:
         return becomesDenseLayer(layer) || (!convolution.isShared && isOneOf(convolution.type, convolutionTypes));
     }
 
+    /// The passes append an activation whatever the element type, and then stop because oneDNN lacks that type.
+    bool isAppendedOutsideOneDnn(OpId activation) const
+    {
+        const Writer layer = writerOf(activation);
+        const bool takesActivation = isOneOf(layer.type, convolutionTypes) || isOneOf(layer.type, productTypes) ||
+                                     isOneOf(layer.type, activatedTypes);
+        return takesActivation && !layer.isShared &&
+               !paddle2::hasOneDnnKernel(layer.type, m_program.typeOf(operandOf(activation, "X")).dtype);
+    }
+
     bool fusesWrongly(OpId id) const
     {
         const std::string_view type = m_program.ops[id].type;
@@ -191,7 +203,8 @@ private:
         }
         // The fused op gives only the activated result.
         const Writer norm = type == "relu" ? writerOf(id) : Writer();
-        return (norm.type == "batch_norm" && norm.isShared) || (isOneOf(type, appendedTypes) && replacesActivation(id));
+        return (norm.type == "batch_norm" && norm.isShared) ||
+               (isOneOf(type, appendedTypes) && (replacesActivation(id) || isAppendedOutsideOneDnn(id)));
     }
 
     /// oneDNN leaves the result of a convolution in an order of its own, and so do the ops that follow it there.

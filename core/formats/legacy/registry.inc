@@ -41,7 +41,7 @@
     "box_normalized:BOOLEAN=1 axis:INT=0 variance:FLOATS=",
 "brelu | X | Out | t_min:FLOAT=0.0 t_max:FLOAT=24.0",
 "broadcast_tensors meshgrid | X* | Out* | ",
-"cast | X | Out | out_dtype:INT in_dtype:INT",
+"cast | X | Out | out_dtype:INT in_dtype:INT use_mkldnn:BOOLEAN=0",
 "celu elu | X | Out | alpha:FLOAT=1.0",
 "channel_shuffle | X | Out | groups:INT data_format:STRING=NCHW",
 "clip:1 | X Min? Max? | Out | min:FLOAT max:FLOAT",

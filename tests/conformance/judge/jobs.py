@@ -122,6 +122,7 @@ def build_case(case: str, count: int, folder: Path) -> tuple[Path, dict[str, Ten
             outputs.append(paddle.assign(output))  # Some results are an input, or the same as another.
             draws.append(f"result {position} of draw {index}, {draw.notes},")
     saver = static.Executor(paddle.CPUPlace())
+    saver.run(static.default_startup_program())
     static.save_inference_model(str(folder / "model"), draw.feeds, outputs, saver, clip_extra=False)
     path = folder / ("model.json" if draw.is_pir else "model.pdmodel")
     return path, draw.inputs, draws, executor(path, draw.inputs)

@@ -14,7 +14,7 @@ import paddle
 from . import jobs
 from .client import Failure, Job
 
-TIMEOUT_SECONDS = 90
+TIMEOUT_SECONDS = int(os.environ.get("SHEARS_CONFORMANCE_TIMEOUT", "90"))
 
 
 def start(job: Job) -> tuple[int, Connection]:

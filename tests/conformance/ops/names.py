@@ -3,7 +3,7 @@
 import ast
 from pathlib import Path
 
-MODULES = ("elements", "moving", "layers", "heads")
+MODULES = ("elements", "moving", "layers", "heads", "edges")
 
 
 def case_names() -> list[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 #include "core/convert/to_legacy/cases/cases.h"
 #include "core/convert/to_legacy/cases/formulas.h"
+#include "core/ops/paddle2.h"
 #include "core/tensor/tensor.h"
 
 #include <cmath>
@@ -21,6 +22,20 @@ bool mayBeNearlyEqual(const Rewrite& op)
            (dtype == DType::Float32 && !isCoarse("x") && !isCoarse("y"));
 }
 
+/// Tells for each pair whether Paddle 3 takes it for unequal.
+DraftId unequal(Builder& builder, DraftId x, DraftId y)
+{
+    const DType dtype = builder.typeOf(x).dtype == DType::Float64 ? DType::Float64 : DType::Float32;
+    const DraftId gap = builder.cast(binary(builder, "elementwise_sub", x, y), dtype);
+    const DraftId least = builder.constant(dtype, {1}, {paddle2::laterEqualityGap});
+    // This squares, because Lite fuses an `abs` with the subtraction and then cannot run it.
+    const DraftId square = binary(builder, "elementwise_mul", gap, gap);
+    const DraftId isApart =
+        comparison(builder, "greater_equal", square, binary(builder, "elementwise_mul", least, least));
+    // The gap says nothing about a NaN, or about two infinities.
+    return binary(builder, "logical_or", isApart, comparison(builder, "not_equal", x, y));
+}
+
 void equality(Rewrite& op)
 {
     if (!mayBeNearlyEqual(op)) {
@@ -30,11 +45,11 @@ void equality(Rewrite& op)
     }
     Builder& builder = op.builder();
     const DraftId x = builder.wide(op.operand());
-    const DraftId isEqual = exactlyEqual(builder, x, builder.wide(op.operand("y")));
-    op.give(op.definition().pir == "equal" ? isEqual : unary(builder, "logical_not", isEqual));
+    const DraftId differs = unequal(builder, x, builder.wide(op.operand("y")));
+    op.give(op.definition().pir == "equal" ? unary(builder, "logical_not", differs) : differs);
 }
 
-/// The shapes may differ, so this compares a second time, with the small numbers magnified.
+/// The shapes may differ, so the closer look is at both operands joined, in one order and in the other.
 void wholeEquality(Rewrite& op)
 {
     if (!mayBeNearlyEqual(op)) {
@@ -42,21 +57,17 @@ void wholeEquality(Rewrite& op)
         return;
     }
     Builder& builder = op.builder();
-    const DType dtype = builder.dtypeOf(op.operand());
-    const double bound = dtype == DType::Float64 ? 0x1p28 : 1;
-    const auto magnified = [&](DraftId x) {
-        const DraftId small = unary(builder, "clip", x, {one("min", -bound), one("max", bound)});
-        const DraftId factor = builder.constant(dtype, {1}, {dtype == DType::Float64 ? 0x1p995 : 0x1p127});
-        return binary(builder, "elementwise_mul", small, factor);
-    };
-    const auto equalAll = [&](DraftId x, DraftId y) {
-        return builder.wide({builder.compute({"equal_all", {{"X", {x}}, {"Y", {y}}}}, tensorType(DType::Bool, {}))});
-    };
     const DraftId x = builder.wide(op.operand());
     const DraftId y = builder.wide(op.operand("y"));
-    const DraftId coarse = equalAll(x, y);
-    const DraftId magnifiedX = magnified(x);
-    op.give(binary(builder, "logical_and", coarse, equalAll(magnifiedX, magnified(y))));
+    const auto joined = [&builder](DraftId first, DraftId second) {
+        const DraftSlot parts{"X", {builder.reshape(first, {-1}), builder.reshape(second, {-1})}};
+        return builder.compute({"concat", {parts}}, tensorType(builder.typeOf(first).dtype, {unknownSize}));
+    };
+    const DraftId coarse = builder.compute({"equal_all", {{"X", {x}}, {"Y", {y}}}}, tensorType(DType::Bool, {}));
+    const DraftId forward = joined(x, y);
+    const DraftOp any{"reduce_any", {{"X", {unequal(builder, forward, joined(y, x))}}}, {one("keep_dim", true)}};
+    const DraftId fine = unary(builder, "logical_not", builder.compute(any, tensorType(DType::Bool, {1})));
+    op.give(binary(builder, "logical_and", builder.wide({coarse}), fine));
 }
 
 /// Paddle 3 passes on a NaN from either operand. Paddle 2 loses one in the operand of the higher rank, or in `x`.

@@ -115,7 +115,13 @@ void scatter(Rewrite& op)
 void addIndexing(Cases& cases)
 {
     cases.add({"gather"}, gather);
-    cases.add({"index_select", "take_along_axis", "put_along_axis", "index_add"}, alongAxis);
+    cases.add({"index_select"}, [](Rewrite& op) {
+        countIndexAlong(op, legacy::integerOf(op.number("axis")));
+        // Lite reads the positions as int64, whatever they are.
+        op.replace("index", {op.builder().cast(op.builder().exact(op.operand("index")), DType::Int64)});
+        op.addLegacyOp();
+    });
+    cases.add({"take_along_axis", "put_along_axis", "index_add"}, alongAxis);
     cases.add({"gather_nd", "scatter_nd_add"}, atPoints);
     cases.add({"scatter"}, scatter);
 }

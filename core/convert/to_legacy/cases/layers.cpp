@@ -160,6 +160,18 @@ void rmsNorm(Rewrite& op)
                              : likeResult(op, {"elementwise_mul", {{"X", {normal}}, {"Y", {builder.exact(*scale)}}}}));
 }
 
+/// Only slopes for each channel depend on where the channels are, and oneDNN takes those as a vector.
+void prelu(Rewrite& op)
+{
+    if (op.items("mode") != std::vector{scalar("channel")}) {
+        op.set(one("data_format", "NCHW"));
+    } else if (hasChannelsLast(op)) {
+        const Dims slopes{product(declaredDims(op.typeOf("alpha")))};
+        op.replace("alpha", {op.builder().reshape(Builder::tensorOf(op.operand("alpha")), slopes)});
+    }
+    op.addLegacyOp();
+}
+
 void dropout(Rewrite& op)
 {
     if (op.items("mode") == std::vector{scalar("downscale_in_infer")}) {
@@ -193,6 +205,7 @@ void addLayers(Cases& cases)
     cases.add({"pool2d"}, pooling);
     cases.add({"layer_norm"}, layerNorm);
     cases.add({"rms_norm"}, rmsNorm);
+    cases.add({"prelu"}, prelu);
     cases.add({"dropout"}, dropout);
     cases.add({"rnn"}, [](Rewrite& op) {
         // The last operand is only memory for the result DropoutState.

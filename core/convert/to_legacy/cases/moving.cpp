@@ -1,10 +1,12 @@
 // Lists, reshaping, repeating and joining.
 
 #include "core/convert/to_legacy/cases/cases.h"
+#include "core/convert/to_legacy/cases/formulas.h"
 #include "core/ops/paddle2.h"
 #include "core/tensor/refusal.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace shears::convert {
 namespace {
@@ -90,6 +92,27 @@ void reshape(Rewrite& op)
                                          : DraftValue{.variable = reshaped, .isSize = drafted.isSize});
 }
 
+/// oneDNN misplaces the parts that follow one whose size is left open, as -1.
+void split(Rewrite& op)
+{
+    const DraftValue* given = op.find("sections");
+    Dims sections = given != nullptr && given->literal ? collect(*given->literal, legacy::integerOf) : Dims();
+    const auto open = std::ranges::find(sections, -1);
+    const std::optional<double> axis = op.find("axis") != nullptr ? literalNumber(op.operand("axis")) : std::nullopt;
+    if (axis && sections.end() - open > 1) {
+        const Dims dims = declaredDims(op.typeOf());
+        if (const std::int64_t size = dims.empty() ? unknownSize : dims[axisIn(legacy::integerOf(*axis), dims.size())];
+            isKnown(size)) {
+            *open = size - 1 - std::accumulate(sections.begin(), sections.end(), std::int64_t{0});
+            op.replace("sections", {.literal = many("sections", sections).items});
+        } else {
+            // The predictor goes by the type of the input whose slot sorts first, and has no oneDNN kernel for this.
+            op.setInput({"AxisTensor", {op.builder().indices(op.operand("axis"))}});
+        }
+    }
+    op.addLegacyOp();
+}
+
 void repeat(Rewrite& op)
 {
     require(op.resultType().shape.value_or(Shape()).size() <= paddle2::mostAxes,
@@ -129,6 +152,14 @@ void addMoving(Cases& cases)
     });
     cases.add({"stack"}, [](Rewrite& op) { join(op, 0); });
     cases.add({"concat"}, [](Rewrite& op) { join(op, 1); });
+    cases.add({"split"}, split);
+    cases.add({"pad"}, [](Rewrite& op) {
+        // oneDNN takes the paddings of five axes for those of a volume, and writes outside its result.
+        if (declaredDims(op.typeOf()).size() == 5) {
+            op.builder().avoidOneDnn();
+        }
+        op.addLegacyOp();
+    });
     cases.add({"split_with_num"}, [](Rewrite& op) { op.addLegacyOp("split"); });
     cases.add({"reshape", "squeeze", "unsqueeze", "flatten"}, reshape);
     cases.add({"expand", "expand_as", "tile"}, repeat);

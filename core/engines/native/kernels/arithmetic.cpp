@@ -1,4 +1,5 @@
 #include "core/engines/native/kernels.h"
+#include "core/ops/paddle2.h"
 #include "core/ops/geometry.h"
 #include "core/tensor/convert.h"
 #include "core/tensor/rearrange.h"
@@ -210,21 +211,26 @@ void comparison(Work& work)
     combine(work, converted(work.in(), wide), converted(work.in("y"), wide), Operation());
 }
 
-/// Paddle 2 takes floats that are very close for equal.
-template <bool isWanted>
+/// Paddle takes floats that are very close for equal.
+template <bool isWanted, Semantics semantics>
 struct NearEquality {
     template <typename T>
     bool operator()(T x, T y) const
     {
-        return (x == y || (std::is_floating_point_v<T> && std::abs(static_cast<double>(Subtract()(x, y))) < 1e-8)) ==
+        constexpr double gap = semantics == Semantics::Paddle2 ? paddle2::equalityGap : paddle2::laterEqualityGap;
+        return (x == y || (std::is_floating_point_v<T> && std::abs(static_cast<double>(Subtract()(x, y))) < gap)) ==
                isWanted;
     }
 };
 
-template <typename Exact, typename Near>
+template <bool isWanted>
 void equality(Work& work)
 {
-    work.semantics() == Semantics::Paddle2 ? comparison<Near>(work) : comparison<Exact>(work);
+    if (work.semantics() == Semantics::Paddle2) {
+        comparison<NearEquality<isWanted, Semantics::Paddle2>>(work);
+    } else {
+        comparison<NearEquality<isWanted, Semantics::Paddle3>>(work);
+    }
 }
 
 /// Paddle 3 passes on a NaN from either operand. Paddle 2 loses one in the operand of the higher rank, or in `x`.
@@ -422,8 +428,8 @@ void addArithmetic(Kernels& kernels)
     kernels.addInAnyOrder({"elementwise_pow"}, arithmetic<Power>);
     kernels.addInAnyOrder({"elementwise_max"}, extremeOfTwo<std::greater<>>);
     kernels.addInAnyOrder({"elementwise_min"}, extremeOfTwo<std::less<>>);
-    kernels.addInAnyOrder({"equal"}, equality<std::equal_to<>, NearEquality<true>>);
-    kernels.addInAnyOrder({"not_equal"}, equality<std::not_equal_to<>, NearEquality<false>>);
+    kernels.addInAnyOrder({"equal"}, equality<true>);
+    kernels.addInAnyOrder({"not_equal"}, equality<false>);
     kernels.addInAnyOrder({"less_than"}, comparison<std::less<>>);
     kernels.addInAnyOrder({"less_equal"}, comparison<std::less_equal<>>);
     kernels.addInAnyOrder({"greater_than"}, comparison<std::greater<>>);
