@@ -7,7 +7,7 @@
 
 namespace shears::paddle2 {
 
-/// This limits `expand_v2` and `tile`, and every op that runs in oneDNN.
+/// This limits `expand_v2`, `tile`, `squeeze2` and `unsqueeze2`, and every op that runs in oneDNN.
 inline constexpr std::size_t mostAxes = 6;
 /// This limits `batch_norm`.
 inline constexpr float largestEpsilon = 0.001F;

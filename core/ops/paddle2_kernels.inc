@@ -20,8 +20,8 @@
     "range reduce_amax reduce_amin reduce_prod scatter searchsorted sequence_mask shuffle_batch square top_k_v2 trunc"
     " unique where | float32 float64 int32 int64 | ",
 "assert | bool | ",
-"assign diagonal empty feed fetch fill_any flatten_contiguous_range index_put set_value strided_slice unbind "
-    "unsqueeze2 | bfloat16 bool complex128 complex64 float16 float32 float64 int16 int32 int64 int8 uint8 | ",
+"assign empty feed fetch fill_any index_put strided_slice | bfloat16 bool complex128 complex64 float16 float32 "
+    "float64 int16 int32 int64 int8 uint8 | ",
 "assign_value | bool float32 float64 int32 int64 int8 | ",
 "atan2 beam_search_decode diag_v2 eye index_add lod_reset | float16 float32 float64 int32 int64 | ",
 "auc fake_channel_wise_quantize_dequantize_abs_max fake_quantize_dequantize_abs_max "
@@ -32,7 +32,7 @@
 "bilinear_interp | float32 float64 uint8 | float32",
 "bilinear_interp_v2 | bfloat16 float16 float32 float64 uint8 | bfloat16 float16 float32",
 "bitwise_and bitwise_not bitwise_or bitwise_xor | bool int16 int32 int64 int8 uint8 | ",
-"broadcast_tensors tril_triu | bool complex128 complex64 float16 float32 float64 int32 int64 | ",
+"broadcast_tensors set_value tril_triu | bool complex128 complex64 float16 float32 float64 int32 int64 | ",
 "clip reduce_max reduce_min | float32 float64 int32 int64 | bfloat16 float32",
 "concat slice split transpose2 | bfloat16 bool complex128 complex64 float16 float32 float64 int16 int32 int64 "
     "int8 uint8 | bfloat16 float32 int8 uint8",
@@ -43,6 +43,7 @@
 "cumprod dot index_sample roll unstack | complex128 complex64 float32 float64 int32 int64 | ",
 "cumsum | float32 float64 int16 int32 int64 | ",
 "dequantize_linear | float32 float64 int8 | ",
+"diagonal fill_zeros_like flip tile | bool complex128 complex64 float32 float64 int32 int64 | ",
 "dropout uniform_random uniform_random_batch_size_like | bfloat16 float32 float64 | ",
 "elementwise_add | complex128 complex64 float32 float64 int16 int32 int64 | bfloat16 float32 int8 uint8",
 "elementwise_div | bool complex128 complex64 float32 float64 int16 int32 int64 int8 uint8 | bfloat16 float32",
@@ -62,8 +63,8 @@
 "fill_any_like size | bfloat16 bool complex128 complex64 float16 float32 float64 int16 int32 int64 uint8 | ",
 "fill_constant stack | bfloat16 bool complex128 complex64 float16 float32 float64 int16 int32 int64 int8 uint8 | "
     "float32",
-"fill_zeros_like flip tile | bool complex128 complex64 float32 float64 int32 int64 | ",
 "flatten2 | float32 float64 int32 int64 int8 uint8 | bfloat16 float32",
+"flatten_contiguous_range | bfloat16 float32 float64 int16 int32 int64 int8 uint8 | ",
 "gather | bfloat16 float32 float64 int32 int64 uint8 | ",
 "gather_nd | bool complex128 complex64 float32 float64 int16 int32 int64 int8 uint8 | ",
 "hard_swish sigmoid softplus tanh | complex128 complex64 float32 float64 | bfloat16 float32",
@@ -91,4 +92,6 @@
 "share_data | bool float16 float32 float64 int32 int64 int8 uint8 | ",
 "sign | float32 float64 int16 int32 int64 int8 uint8 | ",
 "sum | bfloat16 complex128 complex64 float16 float32 float64 int32 int64 | bfloat16 float32",
+"unbind | bfloat16 bool complex128 complex64 float16 float32 float64 int32 int64 | ",
+"unsqueeze2 | bfloat16 bool complex128 complex64 float32 float64 int16 int32 int64 int8 uint8 | ",
 "where_index | bfloat16 bool float32 float64 int16 int32 int64 | ",

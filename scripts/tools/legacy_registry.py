@@ -34,8 +34,8 @@ EXTRA_TYPES = {bool: "BOOLEAN", int: "INT", float: "FLOAT"}
 NARROWED = {("dim", "LONGS"): "INTS"}
 ELEMENT_TYPES = {"float": "float32", "double": "float64", "int": "int32"}
 ELEMENT_TYPES |= {"complex<float>": "complex64", "complex<double>": "complex128"}
-# This kernel is registered, and refuses to run.
-REFUSING = {("reduce_sum", "float16")}
+# These kernels are registered, and the op refuses to run them.
+REFUSING = {("reduce_sum", "float16"), *(("set_value", x) for x in ("int8", "uint8", "int16", "bfloat16"))}
 
 
 def slot_text(slot: Any) -> str:
@@ -87,8 +87,8 @@ def listed_types() -> set[str]:
 
 
 def element_types(name: str, kernels: list[str], library: str) -> str:
-    """Kernels for any device count only where the op has none for the CPU."""
-    own = [x for x in kernels if f"library_type[{library}]" in x]
+    """Kernels for any device count only where the op has none for the CPU. Those for views serve no program."""
+    own = [x for x in kernels if f"library_type[{library}]" in x and "STRIDED" not in x]
     own = [x for x in own if "Place(cpu)" in x] or own
     spelt = {x[x.index("[") + 1 : x.index("]")].split("::")[-1].removesuffix("_t") for x in own}
     return " ".join(sorted(x for x in (ELEMENT_TYPES.get(y, y) for y in spelt) if (name, x) not in REFUSING))

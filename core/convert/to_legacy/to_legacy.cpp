@@ -394,7 +394,7 @@ private:
     {
         std::string name = wanted;
         for (int suffix = 1; m_named.contains(name); ++suffix) {
-            if (m_named[name] == variable) {
+            if (m_named[name] == variable && !name.starts_with(legacy::exportedOutputPrefix)) {
                 return variable;
             }
             name = fmt::format("{}_{}", wanted, suffix);

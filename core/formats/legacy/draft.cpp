@@ -151,6 +151,10 @@ std::string encode(const Draft& draft)
         if (!variable.name.empty()) {
             variableRecord.Clear();
             fillVariable(variableRecord, variable);
+            // paddle.jit.load works out gradients even for inference, and crashes on those of loops and branches.
+            if (blocks.size() > 1) {
+                variableRecord.set_stop_gradient(true);
+            }
             wire::appendBytes(blocks[variable.block], proto::BlockDesc::kVarsFieldNumber,
                               variableRecord.SerializeAsString());
         }

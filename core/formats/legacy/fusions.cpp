@@ -1,6 +1,7 @@
 #include "core/formats/legacy/fusions.h"
 
 #include "core/formats/legacy/draft.h"
+#include "core/formats/legacy/loading_order.h"
 #include "core/ops/paddle2.h"
 
 #include <algorithm>
@@ -45,13 +46,14 @@ public:
 
     std::vector<FaultyFusion> find()
     {
+        const OpId foldedEnd = findFoldedEnd();
         std::vector<FaultyFusion> found;
         for (const OpId id : m_program.blocks[topBlock].ops) {
             const Op& op = m_program.ops[id];
             for (std::size_t i = 0; i < op.inputs.size(); ++i) {
                 const Input& input = op.inputs[i];
-                if (input.value && (misreadsOrder(id, input) || (input.slot == "X" && fusesWrongly(id)))) {
-                    found.push_back({id, i});
+                if (input.value && (misreadsOrder(id, input) || (input.slot == "X" && fusesWrongly(id)) || id == foldedEnd)) {
+                    found.push_back({id, i, id == foldedEnd});
                 }
             }
             followOrder(op);
@@ -205,6 +207,30 @@ private:
         const Writer norm = type == "relu" ? writerOf(id) : Writer();
         return (norm.type == "batch_norm" && norm.isShared) ||
                (isOneOf(type, appendedTypes) && (replacesActivation(id) || isAppendedOutsideOneDnn(id)));
+    }
+
+    /// The pass that folds constants takes a lone fetch op for one more op to fold. It leaves alone a variable that is
+    /// written twice. Returns the op by which the loaders know the output, if that would be folded.
+    OpId findFoldedEnd() const
+    {
+        if (m_program.outputs.size() != 1 || !m_program.outputs.front().op) {
+            return {};
+        }
+        Table<ValueId, bool> isFolded(m_program.values.size(), false);
+        const auto isConstant = [&](const Input& input) {
+            return !input.value || isWeight(input.value) || isFolded[input.value];
+        };
+        for (const OpId id : m_program.blocks[topBlock].ops) {
+            const Op& op = m_program.ops[id];
+            const bool folds = op.kind == OpKind::Compute && std::ranges::all_of(op.inputs, isConstant);
+            for (const Output& output : op.outputs) {
+                if (output.value) {
+                    isFolded[output.value] = folds && !m_program.values[output.value].previous;
+                }
+            }
+        }
+        const Endpoint& output = m_program.outputs.front();
+        return isConstant({.value = output.value}) ? markOf(m_program, output) : OpId();
     }
 
     /// oneDNN leaves the result of a convolution in an order of its own, and so do the ops that follow it there.

@@ -11,6 +11,8 @@ namespace shears::legacy {
 struct FaultyFusion {
     OpId op;
     std::size_t input = 0;
+    /// It is enough that the operand is copied onto itself, and so an output keeps its name.
+    bool staysInPlace = false;
 };
 
 /// They are in the order of their ops.

@@ -1,5 +1,6 @@
 #include "core/formats/legacy/loading_order.h"
 
+#include "core/formats/legacy/draft.h"
 #include "core/formats/legacy/legacy.h"
 
 #include <algorithm>
@@ -21,13 +22,22 @@ void orderFeeds(const Program& program, std::vector<OpId>& ops)
     }
 }
 
-/// The loader takes an output where it meets its fetch op, or else where it meets the `scale` that the exporter added.
-OpId markOf(const Program& program, const Endpoint& output)
+bool isExportersScale(const Program& program, ValueId value)
 {
-    const OpId writer = program.values[output.value].writer;
-    const bool isExported = writer && program.ops[writer].type == "scale" && program.ops[writer].block == topBlock &&
-                            program.variableOf(output.value).name.starts_with(exportedOutputPrefix);
-    return isExported ? writer : output.op;
+    const OpId writer = program.values[value].writer;
+    return writer && program.ops[writer].type == "scale" && program.ops[writer].block == topBlock &&
+           program.variableOf(value).name.starts_with(exportedOutputPrefix);
+}
+
+bool changesNothing(const Program& program, OpId scale)
+{
+    const std::vector<Attribute> attributes = program.attributes(scale);
+    const auto has = [&attributes](std::string_view name, double neutral) {
+        const Attribute* found = findAttribute(attributes, name);
+        return found == nullptr || found->items.empty() || realOf(found->items.front()) == neutral;
+    };
+    const auto isFactor = [](const Input& input) { return input.value && input.slot != "X"; };
+    return has("scale", 1) && has("bias", 0) && std::ranges::none_of(program.ops[scale].inputs, isFactor);
 }
 
 /// Tells whether these ops compute the same at the end of the block.
@@ -82,6 +92,26 @@ void orderFetches(const Program& program, std::vector<OpId>& ops)
 }
 
 } // namespace
+
+OpId markOf(const Program& program, const Endpoint& output)
+{
+    return isExportersScale(program, output.value) ? program.values[output.value].writer : output.op;
+}
+
+ValueId findMistakenOutput(const Program& program)
+{
+    for (const ValueId value : program.values.ids()) {
+        const OpId writer = program.values[value].writer;
+        if (!writer || !program.variableOf(value).name.starts_with(exportedOutputPrefix)) {
+            continue;
+        }
+        const bool isOutput = std::ranges::count(program.outputs, value, &Endpoint::value) > 0;
+        if (isExportersScale(program, value) ? !isOutput || !changesNothing(program, writer) : isOutput) {
+            return value;
+        }
+    }
+    return {};
+}
 
 std::vector<OpId> inLoadingOrder(const Program& program)
 {

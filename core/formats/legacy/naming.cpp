@@ -1,5 +1,6 @@
 #include "core/prune/naming.h"
 #include "core/base/text.h"
+#include "core/formats/legacy/legacy.h"
 #include "core/formats/legacy/legacy_format.h"
 #include "core/program/step_block.h"
 
@@ -308,6 +309,22 @@ void settleWeights(const Program& program, Plan& plan)
     plan.weights.assign(kept.begin(), kept.end());
 }
 
+/// paddle.jit.load loses an output that has a name of Paddle's exporter without the exporter's op.
+void renameFedExports(const Program& program, Plan& plan)
+{
+    NamePool names(&program.variablesByName);
+    for (CutEnd& output : plan.outputs) {
+        const bool isInput = plan.isFed[output.value] || program.values[output.value].origin == Origin::Input;
+        if (isInput && output.name.starts_with(exportedOutputPrefix)) {
+            output.name = names.claim(output.name.substr(exportedOutputPrefix.find('/') + 1));
+            output.isCopied = true;
+            plan.warnings.push_back(diagnostic({"renamed-end"},
+                                               "{} is saved as {}, because paddle.jit.load would lose it otherwise.",
+                                               quote(output.source), quote(output.name)));
+        }
+    }
+}
+
 } // namespace
 
 void LegacyFormat::assignNames(const Program& program, const DataFlow& flow, Plan& plan) const
@@ -325,6 +342,9 @@ void LegacyFormat::assignNames(const Program& program, const DataFlow& flow, Pla
                     quote(end.source), quote(end.name)));
             }
         }
+    }
+    if (plan.rules == Rules::Safe) {
+        renameFedExports(program, plan);
     }
 }
 

@@ -1,5 +1,8 @@
+#include "core/base/text.h"
 #include "core/formats/legacy/fusions.h"
 #include "core/formats/legacy/legacy_format.h"
+#include "core/formats/legacy/loading_order.h"
+#include "core/program/names.h"
 #include "core/program/value_numbering.h"
 #include "core/prune/naming.h"
 
@@ -52,6 +55,11 @@ Result<Separated> separate(const Program& program, std::span<const FaultyFusion>
             std::erase_if(op.outputs, [](const Output& output) { return output.isImplicit; });
             for (; !fusions.empty() && fusions.front().op == id; fusions = fusions.subspan(1)) {
                 Input& input = op.inputs[fusions.front().input];
+                if (fusions.front().staysInPlace) {
+                    program.format->addCopy(made.program, input.variable, input.variable);
+                    made.origins.add(id);
+                    continue;
+                }
                 VariableId& copy = copies[input.value];
                 if (!copy) {
                     copy = addCopyOf(made.program, input.variable, names);
@@ -76,6 +84,10 @@ Result<Separated> separate(const Program& program, std::span<const FaultyFusion>
 
 Result<std::optional<Program>> LegacyFormat::guardAgainstPasses(const Program& made, const Program& opened) const
 {
+    if (const ValueId value = findMistakenOutput(made); value && !findMistakenOutput(opened)) {
+        return fail("paddle.jit.load would skip {} or lose its result, because of the name {}. Give that variable "
+                    "another name.", describe(made, made.values[value].writer), quote(made.variableOf(value).name));
+    }
     std::vector<FaultyFusion> fusions = findFaultyFusions(made);
     if (!fusions.empty()) {
         // What the predictor does to the opened model too is that model's own.

@@ -19,7 +19,7 @@ from ..cuts.draw import Drawer
 from ..cuts.subject import generated_subject
 from ..judge.client import NEW_LEGACY, OLD_LEGACY, PIR, PIR_AS_WRITTEN, Failure
 from ..loaders import faults
-from ..ops.names import case_names
+from ..ops.names import MODULES, case_names
 from ..oracle.reference import UndefinedError
 from ..places import CHECKOUT, python_of
 from ..tensor import Tensor
@@ -30,8 +30,7 @@ DRAWS = int(os.environ.get("SHEARS_CONFORMANCE_DRAWS", "10")) // 2 or 1
 CLASSIFIERS = [Made(name, "pir", 0) for name in ("resnet50", "mobilenet-v3") if IS_LARGE]
 MODELS = [x for x in MADE + PUBLIC + CLASSIFIERS if "pir" in x.name.split("-")]
 CUT_MODELS = ("branch-pir", "loop-pir", "nested-loop-pir", "encoder-pir", "detector-pir", "pir-ifelse")
-OWN_CASES = re.findall(r"^def ([a-z]\w*)", (Path(__file__).parents[1] / "ops/converted.py").read_text("utf-8"), re.M)
-CASES = [case for case, form in case_names() if form == "pir"] + [f"converted.{name}" for name in OWN_CASES]
+CASES = [case for case, form in case_names((*MODULES, "converted", "fusing")) if form == "pir"]
 
 
 def by_name(model):

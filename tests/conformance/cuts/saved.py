@@ -27,7 +27,10 @@ def identity(op: Op, pir: bool) -> object:
 
 
 def check_kept(original: Program, cut: Program, report: Report) -> dict[Op, Op]:
-    """The file holds the reported ops, and at most one added `assign` for each output. Returns each op's copy."""
+    """The file holds the reported ops, and at most one added `assign` for each output. Returns each op's copy.
+
+    A lone output may also be copied onto itself, which keeps the predictor from folding its fetch op.
+    """
     copies = {}
     assert len(report["block_map"]) == len(cut.blocks) == len(report["kept"]), "the blocks differ from the report"
     for block, old in zip(cut.blocks, report["block_map"], strict=True):
@@ -36,7 +39,7 @@ def check_kept(original: Program, cut: Program, report: Report) -> dict[Op, Op]:
         for op in (op for op in block.ops if op.type not in END_OPS):
             if waiting and identity(op, cut.pir) == identity(waiting[-1], cut.pir):
                 copies[waiting.pop()] = op
-            else:
+            elif cut.pir or op.reads != op.writes or len(report["outputs"]) > 1:
                 added.append(op.type)
         assert not waiting, f"block {old} lacks a {waiting[-1].type} that is reported as kept, or has changed it"
         assert set(added) <= {"assign"} and len(added) <= (0 if old else len(report["outputs"])), f"added: {added}"

@@ -132,9 +132,19 @@ void floorDivide(Rewrite& op)
     Builder& builder = op.builder();
     const DraftId x = builder.wide(op.operand());
     const DraftId y = builder.wide(op.operand("y"));
-    const DraftId multiple = binary(builder, "elementwise_sub", x, binary(builder, "elementwise_mod", x, y));
-    op.give(isOfIntegers ? binary(builder, "elementwise_floordiv", multiple, y)
-                         : unary(builder, "round", binary(builder, "elementwise_div", multiple, y)));
+    const DraftId rest = binary(builder, "elementwise_mod", x, y);
+    const DraftId multiple = binary(builder, "elementwise_sub", x, rest);
+    if (isOfIntegers) {
+        op.give(binary(builder, "elementwise_floordiv", multiple, y));
+        return;
+    }
+    // An infinite divisor of the other sign leaves an infinite rest, and a divisor of 0 leaves none.
+    const DraftId zeros = filledLike(builder, rest, 0);
+    const DraftId isByZero = exactlyEqual(builder, binary(builder, "elementwise_add", zeros, y), zeros);
+    const DraftId isEndless = builder.compute({"isinf_v2", {{"X", {rest}}}}, builder.typeOf(isByZero));
+    const DraftId whole = unary(builder, "round", binary(builder, "elementwise_div", multiple, y));
+    const DraftId finite = chosen(builder, isEndless, filledLike(builder, rest, -1), whole);
+    op.give(chosen(builder, isByZero, binary(builder, "elementwise_div", x, y), finite));
 }
 
 /// Paddle 3 rounds a half to the even number, and Paddle 2 away from zero.
@@ -190,6 +200,11 @@ void addArithmetic(Cases& cases)
     cases.add({"add", "multiply", "remainder"}, keepingSizes);
     cases.add({"divide", "heaviside"}, keepingOrder);
     cases.add({"floor", "ceil"}, wholeNumber);
+    cases.add({"add_n"}, [](Rewrite& op) {
+        // oneDNN cannot add 0-d tensors.
+        op.widen();
+        op.addLegacyOp();
+    });
     cases.add({"hardshrink"}, hardShrink);
     cases.add({"softplus"}, softplus);
     cases.add({"scale"}, scale);

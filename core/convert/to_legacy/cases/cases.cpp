@@ -115,6 +115,11 @@ void countAxesFromStart(Rewrite& op, std::string_view attribute, std::string_vie
     }
 }
 
+DType realResultType(const Rewrite& op)
+{
+    return isAnyOf(op.definition().pir, {"all", "any"}) ? DType::Bool : op.resultType().dtype;
+}
+
 bool hasChannelsLast(const Rewrite& op)
 {
     const std::vector<Scalar> layout = op.items("data_format");
@@ -151,7 +156,7 @@ void rewriteOp(Lowered& lowered, OpId id)
     checkStatedType(op);
     if (const std::optional<double> value = resultOnEmptyTensors(op, lowered.program, source)) {
         const Dims dims = declaredDims(op.resultType());
-        op.give(op.builder().constant(op.resultType().dtype, dims.empty() ? Dims{1} : dims, {*value}));
+        op.give(op.builder().constant(realResultType(op), dims.empty() ? Dims{1} : dims, {*value}));
     } else if (const Cases::Case convert = cases.find(definition)) {
         convert(op);
     } else {

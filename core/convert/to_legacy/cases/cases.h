@@ -41,6 +41,9 @@ void prepareElements(Rewrite& op);
 /// Passes the axes in an attribute on as `legacyName`, for an op that Paddle 2 cannot count from the end in.
 void countAxesFromStart(Rewrite& op, std::string_view attribute, std::string_view legacyName);
 
+/// PIR declares the result of `all` and `any` in the type of the operand, though it holds truths.
+DType realResultType(const Rewrite& op);
+
 /// Goes by the attribute `data_format`.
 bool hasChannelsLast(const Rewrite& op);
 

@@ -60,8 +60,10 @@ void wholeEquality(Rewrite& op)
     const DraftId x = builder.wide(op.operand());
     const DraftId y = builder.wide(op.operand("y"));
     const auto joined = [&builder](DraftId first, DraftId second) {
-        const DraftSlot parts{"X", {builder.reshape(first, {-1}), builder.reshape(second, {-1})}};
-        return builder.compute({"concat", {parts}}, tensorType(builder.typeOf(first).dtype, {unknownSize}));
+        // Paddle 2 cannot join only empty tensors.
+        const DType dtype = builder.typeOf(first).dtype;
+        const DraftSlot parts{"X", {builder.reshape(first, {-1}), builder.reshape(second, {-1}), builder.constant(dtype, {1}, {0.0})}};
+        return builder.compute({"concat", {parts}}, tensorType(dtype, {unknownSize}));
     };
     const DraftId coarse = builder.compute({"equal_all", {{"X", {x}}, {"Y", {y}}}}, tensorType(DType::Bool, {}));
     const DraftId forward = joined(x, y);

@@ -1,5 +1,7 @@
 #include "core/convert/to_legacy/cases/formulas.h"
 
+#include <numeric>
+
 namespace shears::convert {
 namespace {
 
@@ -81,6 +83,20 @@ DraftId endNotBehind(Builder& builder, DraftId start, DraftId end, DraftId step)
     const DraftId rises = comparison(builder, "greater_than", step, filledLike(builder, step, 0));
     const DraftId higher = binary(builder, "elementwise_max", end, start);
     return chosen(builder, rises, higher, binary(builder, "elementwise_min", end, start));
+}
+
+DraftId withRank(Builder& builder, DraftId x, std::size_t rank)
+{
+    Dims dims = declaredDims(builder.typeOf(x));
+    if (dims.size() == rank) {
+        return x;
+    }
+    const bool adds = dims.size() < rank;
+    Dims axes(adds ? rank - dims.size() : dims.size() - rank);
+    std::iota(axes.begin(), axes.end(), 0);
+    dims = adds ? padded(dims, rank) : Dims(dims.begin() + std::ssize(axes), dims.end());
+    return builder.compute({adds ? "unsqueeze2" : "squeeze2", {{"X", {x}}}, {many("axes", axes)}},
+                           tensorType(builder.typeOf(x).dtype, dims));
 }
 
 DraftId computeShape(Builder& builder, DraftId variable)

@@ -28,6 +28,8 @@ DraftId computeRange(Builder& builder, DraftId start, DraftId end, DraftId step)
 /// Paddle 2 refuses a range whose end lies behind its start, where Paddle 3 gives no numbers.
 DraftId endNotBehind(Builder& builder, DraftId start, DraftId end, DraftId step);
 
+/// Adds or removes axes of size 1 in front.
+DraftId withRank(Builder& builder, DraftId x, std::size_t rank);
 /// The sizes are int32.
 DraftId computeShape(Builder& builder, DraftId variable);
 /// Takes the positions from `start` up to `end` of one axis.

@@ -121,7 +121,12 @@ void addIndexing(Cases& cases)
         op.replace("index", {op.builder().cast(op.builder().exact(op.operand("index")), DType::Int64)});
         op.addLegacyOp();
     });
-    cases.add({"take_along_axis", "put_along_axis", "index_add"}, alongAxis);
+    cases.add({"take_along_axis", "index_add"}, alongAxis);
+    cases.add({"put_along_axis"}, [](Rewrite& op) {
+        require(!isInteger(op.resultType().dtype) || op.items("reduce") != std::vector{scalar("mean")},
+                "it takes a mean of integers, which the versions round differently");
+        alongAxis(op);
+    });
     cases.add({"gather_nd", "scatter_nd_add"}, atPoints);
     cases.add({"scatter"}, scatter);
 }

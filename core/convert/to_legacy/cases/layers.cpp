@@ -25,14 +25,35 @@ void linear(Rewrite& op)
                             : likeResult(op, {"elementwise_add", {{"X", {product}}, {"Y", {builder.wide(*bias)}}}}));
 }
 
-/// Transposing a vector changes nothing, and oneDNN fails on it.
+/// The predictor turns a product with a weight, or of equal ranks, into an older op that has no integers.
+void integerProduct(Rewrite& op, bool turnsX, bool turnsY)
+{
+    Builder& builder = op.builder();
+    const std::size_t rank = declaredDims(op.typeOf()).size();
+    const bool addsAxis = rank == declaredDims(op.typeOf("y")).size();
+    const DraftId x = withRank(builder, builder.exact(op.operand()), addsAxis ? rank + 1 : rank);
+    const DraftOp spec{"matmul_v2", {{"X", {x}}, {"Y", {builder.copy(builder.exact(op.operand("y")))}}},
+                       {one("trans_x", turnsX), one("trans_y", turnsY)}};
+    const Dims dims = declaredDims(op.resultType());
+    const DraftId product =
+        builder.compute(spec, tensorType(op.resultType().dtype, padded(dims, dims.size() + (addsAxis ? 1 : 0))));
+    op.give(dims.empty() ? product : withRank(builder, product, dims.size()));
+}
+
 void matrixProduct(Rewrite& op)
 {
-    for (const auto& [operand, attribute] : {std::pair("x", "trans_x"), {"y", "trans_y"}}) {
-        if (op.typeOf(operand).shape && op.typeOf(operand).shape->size() == 1) {
-            op.set(one(attribute, false));
-        }
+    // Transposing a vector changes nothing, and oneDNN fails on it.
+    const auto turns = [&op](std::string_view operand, std::string_view attribute) {
+        return op.number(attribute) != 0 && op.typeOf(operand).shape.value_or(Shape()).size() != 1;
+    };
+    const bool turnsX = turns("x", "transpose_x");
+    const bool turnsY = turns("y", "transpose_y");
+    if (isInteger(op.resultType().dtype)) {
+        integerProduct(op, turnsX, turnsY);
+        return;
     }
+    op.set(one("trans_x", turnsX));
+    op.set(one("trans_y", turnsY));
     op.addLegacyOp();
 }
 

@@ -113,14 +113,64 @@ void split(Rewrite& op)
     op.addLegacyOp();
 }
 
+void checkRanks(const Rewrite& op)
+{
+    const auto rankOf = [](const Type& type) { return type.shape.value_or(Shape()).size(); };
+    require(std::max(rankOf(op.typeOf()), rankOf(op.resultType())) <= paddle2::mostAxes,
+            "Paddle 2 cannot compute it on more than {} axes", paddle2::mostAxes);
+}
+
 void repeat(Rewrite& op)
 {
-    require(op.resultType().shape.value_or(Shape()).size() <= paddle2::mostAxes,
-            "Paddle 2 cannot compute it on more than {} axes", paddle2::mostAxes);
+    checkRanks(op);
     if (op.operand().isWidened && !isScalar(op.resultType())) {
         op.widen();
     }
     op.addLegacyOp();
+}
+
+/// oneDNN looks up the size that a -1 stands for before it adds the missing axes.
+void expand(Rewrite& op)
+{
+    checkRanks(op);
+    const std::size_t rank = op.resultType().shape.value_or(Shape()).size();
+    const bool isPlain = op.find("shape") != nullptr && op.operand("shape").isSize;
+    if (!isPlain && op.typeOf().shape && !isScalar(op.typeOf()) && op.typeOf().shape->size() < rank) {
+        op.replace("x", {withRank(op.builder(), Builder::tensorOf(op.operand()), rank)});
+    }
+    repeat(op);
+}
+
+/// oneDNN takes the paddings of this op for those of a volume, and writes outside its result. So where it can, this
+/// pads a volume, which more tools have too.
+void pad(Rewrite& op)
+{
+    constexpr std::size_t volumeRank = 5;
+    constexpr std::size_t paddedAxes = 3;
+    Builder& builder = op.builder();
+    const Dims given = op.integers("paddings");
+    const std::size_t rank = declaredDims(op.typeOf()).size();
+    const std::optional<double> value = op.find("value") ? literalNumber(op.operand("value")) : std::nullopt;
+    Dims paddings;
+    bool fits = value && rank > 0 && rank <= volumeRank && given.size() == 2 * rank && !isEmpty(op.typeOf()) &&
+                op.resultType().dtype == DType::Float32;
+    for (std::size_t axis = rank; fits && axis-- > 0;) {
+        if (rank - axis <= paddedAxes) {
+            paddings.insert(paddings.end(), {given[2 * axis], given[2 * axis + 1]});
+        } else {
+            fits = given[2 * axis] == 0 && given[2 * axis + 1] == 0;
+        }
+    }
+    if (!fits) {
+        builder.avoidOneDnn();
+        op.addLegacyOp();
+        return;
+    }
+    paddings.resize(2 * paddedAxes);
+    const DraftOp spec{"pad3d", {{"X", {withRank(builder, Builder::tensorOf(op.operand()), volumeRank)}}},
+                       {many("paddings", paddings), one("value", *value)}};
+    const Type volume = tensorType(DType::Float32, padded(declaredDims(op.resultType()), volumeRank));
+    op.give(withRank(builder, builder.compute(spec, volume), rank));
 }
 
 void triangle(Rewrite& op)
@@ -153,16 +203,15 @@ void addMoving(Cases& cases)
     cases.add({"stack"}, [](Rewrite& op) { join(op, 0); });
     cases.add({"concat"}, [](Rewrite& op) { join(op, 1); });
     cases.add({"split"}, split);
-    cases.add({"pad"}, [](Rewrite& op) {
-        // oneDNN takes the paddings of five axes for those of a volume, and writes outside its result.
-        if (declaredDims(op.typeOf()).size() == 5) {
-            op.builder().avoidOneDnn();
-        }
-        op.addLegacyOp();
-    });
+    cases.add({"pad"}, pad);
     cases.add({"split_with_num"}, [](Rewrite& op) { op.addLegacyOp("split"); });
-    cases.add({"reshape", "squeeze", "unsqueeze", "flatten"}, reshape);
-    cases.add({"expand", "expand_as", "tile"}, repeat);
+    cases.add({"reshape", "flatten"}, reshape);
+    cases.add({"squeeze", "unsqueeze"}, [](Rewrite& op) {
+        checkRanks(op);
+        reshape(op);
+    });
+    cases.add({"expand"}, expand);
+    cases.add({"expand_as", "tile"}, repeat);
     cases.add({"repeat_interleave", "repeat_interleave_with_tensor_index"}, [](Rewrite& op) {
         // This only predicts the result's size.
         op.dropAttribute("output_size");

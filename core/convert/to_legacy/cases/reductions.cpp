@@ -2,6 +2,7 @@
 
 #include "core/convert/to_legacy/cases/cases.h"
 #include "core/convert/to_legacy/cases/formulas.h"
+#include "core/tensor/refusal.h"
 #include "core/tensor/tensor.h"
 
 #include <numeric>
@@ -28,7 +29,7 @@ void setAxes(Rewrite& op)
 void reduction(Rewrite& op)
 {
     Builder& builder = op.builder();
-    const DType dtype = op.resultType().dtype;
+    const DType dtype = realResultType(op);
     const DraftId x = builder.cast(Builder::tensorOf(op.operand()), dtype);
     if (isScalar(op.typeOf())) {
         op.give(builder.copy(x));
@@ -43,6 +44,7 @@ void reduction(Rewrite& op)
     }
     setAxes(op);
     op.addLegacyOp();
+    builder.draft().variables[Builder::tensorOf(op.result())].type.dtype = dtype;
 }
 
 /// Paddle 3 gives NaN if any element is one, and Paddle 2 may lose it. A sum never does.
@@ -71,6 +73,10 @@ void addReductions(Cases& cases)
     cases.add({"max", "min", "amax", "amin"}, extremeOfAll);
     cases.add({"frobenius_norm", "logsumexp"}, [](Rewrite& op) {
         setAxes(op);
+        op.addLegacyOp();
+    });
+    cases.add({"p_norm"}, [](Rewrite& op) {
+        require(!isScalar(op.typeOf()), "Paddle 2 cannot compute it on a tensor without axes");
         op.addLegacyOp();
     });
     cases.add({"cumprod"}, [](Rewrite& op) {
