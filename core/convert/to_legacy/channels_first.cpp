@@ -1,8 +1,7 @@
-// With oneDNN, Paddle 2 remembers one order of axes for all images, and misreads those that have another. Lite and
-// OpenVINO also overlook the order in some ops. So an op on channels that come last computes with them first.
+// With oneDNN, Paddle 2 takes the order of axes that one op names for that of all images, and misreads the others. Lite
+// and OpenVINO overlook the order in some ops. So an op on channels that come last computes with them first.
 
 #include "core/convert/to_legacy/builder.h"
-#include "core/ops/paddle2.h"
 
 #include <algorithm>
 #include <numeric>
@@ -46,7 +45,7 @@ DraftId* onlyVariableOf(std::vector<DraftSlot>& slots, std::initializer_list<std
 
 bool Builder::addWithChannelsFirst(const DraftOp& op)
 {
-    if (std::ranges::none_of(op.attributes, saysChannelsLast) || !paddle2::hasOneDnnKernel(op.type, DType::Float32)) {
+    if (std::ranges::none_of(op.attributes, saysChannelsLast)) {
         return false;
     }
     DraftOp turned = op;
@@ -55,8 +54,9 @@ bool Builder::addWithChannelsFirst(const DraftOp& op)
     if (image == nullptr || result == nullptr) {
         return false;
     }
-    std::ranges::find_if(turned.attributes, saysChannelsLast)->items = {
-        scalar(op.type == "conv3d" || op.type == "pad3d" ? "NCDHW" : "NCHW")};
+    Scalar& order = std::ranges::find_if(turned.attributes, saysChannelsLast)->items.front();
+    const bool namesDepth = order == scalar("NDHWC") && op.type.find("3d") != std::string_view::npos;
+    order = scalar(namesDepth ? "NCDHW" : "NCHW");
     const std::size_t rank = declaredDims(typeOf(*image)).size();
     if (rank < 3 || rank != declaredDims(typeOf(*result)).size()) {
         add(std::move(turned));

@@ -113,7 +113,6 @@ DraftValue Lowered::standIn(ValueId value)
 
 Rewrite::Rewrite(Lowered& lowered, OpId op)
     : m_lowered(lowered),
-      m_id(op),
       m_op(lowered.program.ops[op]),
       m_definition(*m_op.definition),
       m_attributes(lowered.program.attributes(op)),
@@ -124,12 +123,6 @@ Rewrite::Rewrite(Lowered& lowered, OpId op)
         const bool isGiven = input.value && !isAbsent(lowered.program.typeOf(input.value));
         m_operands.push_back(isGiven ? &lowered.of(input.value) : nullptr);
     }
-}
-
-void Rewrite::warn(std::string_view clause)
-{
-    m_lowered.warnings.push_back(
-        diagnostic({"conversion", m_id}, "The op {} {}.", describe(m_lowered.program, m_id), clause));
 }
 
 std::size_t Rewrite::positionOf(std::string_view operand) const

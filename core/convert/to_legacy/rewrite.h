@@ -22,7 +22,6 @@ struct Lowered {
     Builder builder;
     Table<ValueId, DraftValue> values;
     Table<ValueId, bool> isRead;
-    Diagnostics warnings;
 };
 
 /// Turns one op without blocks into legacy ops. Operands go by the names of the op's definition, and attributes
@@ -33,7 +32,6 @@ public:
 
     Builder& builder() const { return m_lowered.builder; }
     const OpDefinition& definition() const { return m_definition; }
-    void warn(std::string_view clause);
 
     /// Returns null for an operand that is omitted or was dropped.
     const DraftValue* find(std::string_view operand) const;
@@ -92,7 +90,6 @@ private:
     void setUnlessSet(DraftAttribute attribute);
 
     Lowered& m_lowered;
-    OpId m_id;
     const Op& m_op;
     const OpDefinition& m_definition;
     /// An operand that is omitted or dropped is null here.

@@ -61,7 +61,7 @@ public:
             origins = std::move(separated->origins);
             *read = std::move(separated->program);
         }
-        return Conversion{{}, {.program = std::move(*read)}, std::move(origins), std::move(m_lowered.warnings)};
+        return Conversion{{}, {.program = std::move(*read)}, std::move(origins), std::move(m_warnings)};
     }
 
 private:
@@ -400,9 +400,9 @@ private:
             name = fmt::format("{}_{}", wanted, suffix);
         }
         if (name != wanted) {
-            m_lowered.warnings.push_back(diagnostic({"renamed-end"},
-                                                    "The output {} is now named {}, because its name is taken.",
-                                                    quote(wanted), quote(name)));
+            m_warnings.push_back(diagnostic({"renamed-end"},
+                                            "The output {} is now named {}, because its name is taken.", quote(wanted),
+                                            quote(name)));
         }
         if (name.starts_with(legacy::exportedOutputPrefix)) {
             variable = m_builder.compute({"scale", {{"X", {variable}}}}, m_builder.typeOf(variable));
@@ -446,6 +446,7 @@ private:
     Lowered m_lowered;
     Builder& m_builder;
     std::vector<Obstacle> m_obstacles;
+    Diagnostics m_warnings;
     /// These are the inputs, weights and outputs, which keep their names whatever else wants them.
     std::vector<DraftId> m_ends;
     std::map<std::string, DraftId, std::less<>> m_named;

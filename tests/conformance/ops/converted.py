@@ -85,6 +85,95 @@ def images(d: Draw) -> list[Value]:
     ]
 
 
+def channels_last(d: Draw) -> list[Value]:
+    """Each reads the result of oneDNN, which must not take it for an image in another order."""
+    line, volume = F.relu(d.floats([2, 6, 4])), F.relu(d.floats([2, 3, 5, 6, 4]))
+    image, mean, scale = F.max_pool2d(d.floats([2, 4, 6, 8]), 1), d.floats([4]), d.floats([4], 1, 2)
+    return [
+        F.conv1d(line, d.floats([3, 4, 2]), d.floats([3]), data_format="NLC"),
+        F.conv3d(volume, d.floats([3, 4, 1, 2, 2]), padding=d.size(0, 1), data_format="NDHWC"),
+        F.conv3d_transpose(volume, d.floats([4, 3, 1, 2, 2]), data_format="NDHWC"),
+        F.max_pool3d(volume, 2, data_format="NDHWC"),
+        F.interpolate(volume, size=[2, 7, 4], mode="trilinear", data_format="NDHWC"),
+        F.interpolate(volume, scale_factor=2, mode="nearest", data_format="NDHWC"),
+        F.interpolate(line, size=[d.size(1, 9)], mode="linear", data_format="NWC"),
+        F.batch_norm(line, mean, scale, scale, mean, data_format="NLC"),
+        F.batch_norm(volume, mean, scale, scale, mean, data_format="NDHWC"),
+        F.group_norm(line, 2, 1e-3, scale, mean, "NLC"),
+        F.group_norm(volume, 2, 1e-3, scale, mean, "NDHWC"),
+        F.group_norm(volume, 3, 1e-3, data_format="NCDHW"),
+        F.prelu(line, mean, "NLC"),
+        F.local_response_norm(image, 3, data_format="NHWC"),
+        F.pixel_unshuffle(image, 2, "NHWC"),
+        F.channel_shuffle(image, 2, "NHWC"),
+        F.temporal_shift(image, 2, data_format="NHWC"),
+        F.maxout(image, 2, -1),
+    ]
+
+
+def element_types(d: Draw) -> list[Value]:
+    """Paddle 2 lacks the kernels, or its predictor swaps the ops for ones that do."""
+    small = d.pick("uint8", "int8", "int16")
+    x, y = (d.integers([2, 3], 0, 120, small) for _ in range(2))
+    wide = d.pick("int32", "int64")
+    i, j, halves = d.integers([2, 3], dtype=wide), d.integers([3, 3], dtype=wide), d.among([4], (-1, 0.5, 2), "float16")
+    return [
+        x + y,
+        paddle.static.setitem(x + y, (slice(None), -1), 1),
+        paddle.flatten(d.truths([2, 2, 2]), 1),
+        paddle.unsqueeze(halves, 0),
+        *(function(i) for function in (paddle.floor, paddle.ceil, paddle.round)),
+        paddle.abs(i - j[0]),
+        paddle.clip(i * j[0], -3, 3),
+        paddle.matmul(i, j, transpose_y=d.flag()),
+        paddle.matmul(j[0], j[1]),
+        paddle.matmul(i, paddle.ones([3, 2], wide)),
+        paddle.any(d.among([3], (0, 1.5))),
+        paddle.all(d.among([], (0, 1.5))),
+    ]
+
+
+def odd_shapes(d: Draw) -> list[Value]:
+    x, nothing = d.floats([3, 5]), d.floats([0, 5])
+    rows = paddle.gather(x, paddle.nonzero(x[:, 0] > -9).flatten())  # Paddle cannot know how many there are.
+    return [
+        *(function(nothing, 0) for function in (paddle.sum, paddle.prod, paddle.any)),
+        paddle.concat([nothing + x[0], x]),
+        paddle.equal_all(nothing, nothing * 2),
+        paddle.add_n([x.sum(), x.mean()]),
+        paddle.expand(x, [2, -1, -1]),
+        paddle.expand(rows, d.computed([2, -1, 5])),
+        *paddle.split(rows, [1, -1, 1]),
+        F.pad(rows, [d.size(0, 2) for _ in range(4)], value=d.pick(0.0, 1.5)),
+        F.pad(x[0], [1, 2]),
+        d.floats([2, 1, 2, 1, 2, 1, 3]).transpose([6, 5, 4, 3, 2, 1, 0]) * 2,
+    ]
+
+
+def corners(d: Draw) -> list[Value]:
+    x, y = (d.among([3, 6], (-np.inf, -2.5, -1, 0, 0.5, 1, 3, np.inf)) for _ in range(2))
+    tiny, line = d.among([2], (0, 1e-9, 1e-20), d.pick("float32", "float64")), d.floats([1, 2, d.size(2, 7)])
+    places, rows = d.given(np.array([[-1], [0], [-6]])), d.given(np.array([-1, 0]))
+    return [
+        paddle.floor_divide(x, y),
+        paddle.argsort(x, d.pick(0, -1), d.flag(), stable=True),
+        paddle.equal_all(tiny, tiny * 2),
+        paddle.equal_all(tiny, tiny[:1]),
+        F.interpolate(line, size=[1], mode="linear", align_mode=d.pick(0, 1), data_format="NCW"),
+        paddle.put_along_axis(d.floats([3, 6]), places, d.floats([3, 1]), -1, d.pick("assign", "add")),
+        paddle.index_add(d.floats([3, 6]), rows, -1, d.floats([3, 2])),
+        paddle.index_put(d.floats([3, 6]), (rows,), d.floats([2, 6])),
+    ]
+
+
+def constant_control(d: Draw) -> list[Value]:
+    """The predictor folds whatever reads only constants."""
+    x, weight, turns = d.floats([3]), d.weight([3]), paddle.full([1], d.size(0, 2), "int64")
+    chosen = cond(turns > 1, lambda: weight * 2, lambda: paddle.full([3], 4.0))
+    first = [paddle.full([1], 0, "int64"), weight * 1]
+    return [chosen + x, while_loop(lambda i, _: i < turns, lambda i, h: [i + 1, h + weight], first)[1] + x]
+
+
 def indexing(d: Draw) -> list[Value]:
     x, rows = d.floats([4, 5]), d.given(np.array([2, 0]))
     return [
