@@ -46,14 +46,19 @@ public:
 
     std::vector<FaultyFusion> find()
     {
-        const OpId foldedEnd = findFoldedEnd();
+        std::set<OpId> folded = findWronglyFolded();
         std::vector<FaultyFusion> found;
         for (const OpId id : m_program.blocks[topBlock].ops) {
             const Op& op = m_program.ops[id];
             for (std::size_t i = 0; i < op.inputs.size(); ++i) {
                 const Input& input = op.inputs[i];
-                if (input.value && (misreadsOrder(id, input) || (input.slot == "X" && fusesWrongly(id)) || id == foldedEnd)) {
-                    found.push_back({id, i, id == foldedEnd});
+                if (!input.value || input.isPassedOn) {
+                    continue;
+                }
+                if (folded.erase(id) > 0) {
+                    found.push_back({.op = id, .input = i, .staysInPlace = true});
+                } else if (misreadsOrder(id, input) || (input.slot == "X" && fusesWrongly(id))) {
+                    found.push_back({id, i});
                 }
             }
             followOrder(op);
@@ -209,28 +214,51 @@ private:
                (isOneOf(type, appendedTypes) && (replacesActivation(id) || isAppendedOutsideOneDnn(id)));
     }
 
-    /// The pass that folds constants takes a lone fetch op for one more op to fold. It leaves alone a variable that is
-    /// written twice. Returns the op by which the loaders know the output, if that would be folded.
-    OpId findFoldedEnd() const
+    /// The pass that folds constants runs any op that reads only those, and takes each result for a tensor. So it
+    /// breaks a branch, an array and a lone fetch op. It leaves alone the ops of a variable that is written twice.
+    std::set<OpId> findWronglyFolded() const
     {
-        if (m_program.outputs.size() != 1 || !m_program.outputs.front().op) {
-            return {};
-        }
-        Table<ValueId, bool> isFolded(m_program.values.size(), false);
-        const auto isConstant = [&](const Input& input) {
-            return !input.value || isWeight(input.value) || isFolded[input.value];
-        };
+        Table<VariableId, int> writes(m_program.variables.size(), 0);
         for (const OpId id : m_program.blocks[topBlock].ops) {
-            const Op& op = m_program.ops[id];
-            const bool folds = op.kind == OpKind::Compute && std::ranges::all_of(op.inputs, isConstant);
-            for (const Output& output : op.outputs) {
-                if (output.value) {
-                    isFolded[output.value] = folds && !m_program.values[output.value].previous;
+            for (const Output& output : m_program.ops[id].outputs) {
+                if (output.variable) {
+                    ++writes[output.variable];
                 }
             }
         }
-        const Endpoint& output = m_program.outputs.front();
-        return isConstant({.value = output.value}) ? markOf(m_program, output) : OpId();
+        Table<VariableId, bool> isFolded(m_program.variables.size(), false);
+        const auto isConstant = [&](const Input& input) {
+            return !input.variable || input.isPassedOn || isFolded[input.variable] ||
+                   (m_program.variables[input.variable].isWeight && writes[input.variable] == 0);
+        };
+        const auto isWrittenOnce = [&](const Output& output) {
+            return !output.variable || writes[output.variable] == 1;
+        };
+        const auto isTensor = [this](const Output& output) {
+            return !output.variable || m_program.variables[output.variable].type.kind == TypeKind::Tensor;
+        };
+        std::set<OpId> found;
+        for (const OpId id : m_program.blocks[topBlock].ops) {
+            const Op& op = m_program.ops[id];
+            if (op.kind == OpKind::Feed || !std::ranges::all_of(op.inputs, isConstant) ||
+                !std::ranges::all_of(op.outputs, isWrittenOnce)) {
+                continue;
+            }
+            if (op.kind == OpKind::Fetch) {
+                if (m_program.outputs.size() == 1) {
+                    found.insert(markOf(m_program, m_program.outputs.front()));
+                }
+            } else if (!op.blocks.empty() || !std::ranges::all_of(op.outputs, isTensor)) {
+                found.insert(id);
+            } else {
+                for (const Output& output : op.outputs) {
+                    if (output.variable) {
+                        isFolded[output.variable] = true;
+                    }
+                }
+            }
+        }
+        return found;
     }
 
     /// oneDNN leaves the result of a convolution in an order of its own, and so do the ops that follow it there.

@@ -29,7 +29,7 @@ def identity(op: Op, pir: bool) -> object:
 def check_kept(original: Program, cut: Program, report: Report) -> dict[Op, Op]:
     """The file holds the reported ops, and at most one added `assign` for each output. Returns each op's copy.
 
-    A lone output may also be copied onto itself, which keeps the predictor from folding its fetch op.
+    A constant may also be copied onto itself, which keeps the predictor from folding its reader.
     """
     copies = {}
     assert len(report["block_map"]) == len(cut.blocks) == len(report["kept"]), "the blocks differ from the report"
@@ -39,7 +39,7 @@ def check_kept(original: Program, cut: Program, report: Report) -> dict[Op, Op]:
         for op in (op for op in block.ops if op.type not in END_OPS):
             if waiting and identity(op, cut.pir) == identity(waiting[-1], cut.pir):
                 copies[waiting.pop()] = op
-            elif cut.pir or op.reads != op.writes or len(report["outputs"]) > 1:
+            elif cut.pir or op.reads != op.writes or op.type != "assign":
                 added.append(op.type)
         assert not waiting, f"block {old} lacks a {waiting[-1].type} that is reported as kept, or has changed it"
         assert set(added) <= {"assign"} and len(added) <= (0 if old else len(report["outputs"])), f"added: {added}"

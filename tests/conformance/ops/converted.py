@@ -121,7 +121,7 @@ def element_types(d: Draw) -> list[Value]:
         x + y,
         paddle.static.setitem(x + y, (slice(None), -1), 1),
         paddle.flatten(d.truths([2, 2, 2]), 1),
-        paddle.unsqueeze(halves, 0),
+        paddle.stack([halves, halves]),
         *(function(i) for function in (paddle.floor, paddle.ceil, paddle.round)),
         paddle.abs(i - j[0]),
         paddle.clip(i * j[0], -3, 3),
