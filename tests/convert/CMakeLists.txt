@@ -1,1 +1,2 @@
+shears_test(test_meaning shears_test_support shears_check)
 shears_test(test_to_legacy shears_test_support shears_check)

@@ -1,10 +1,9 @@
-#include "core/convert/converter.h"
 #include "core/convert/to_legacy/cases/cases.h"
 #include "core/engines/native/executor.h"
 #include "core/formats/legacy/registry.h"
 #include "core/ops/definition.h"
 #include "core/prune/apply.h"
-#include "tests/support/checks.h"
+#include "tests/convert/converting.h"
 
 #include <fmt/ranges.h>
 
@@ -44,73 +43,9 @@ constexpr const char* reshaping = R"(
     y:float32[3x2] = reshape(x, dims)
     output y)";
 
-Conversion converted(const Document& document, const Program& program)
-{
-    Conversion conversion = must(convertTo("legacy", document.model(), program));
-    if (!conversion.obstacles.empty()) {
-        throw std::runtime_error(conversion.obstacles.front().reason);
-    }
-    return conversion;
-}
-
-Conversion converted(const TestModel& model)
-{
-    return converted(*model.document(), model.document()->program());
-}
-
-Program programOf(std::string_view sketch)
-{
-    return converted(TestModel(Form::Pir, sketch)).model.program;
-}
-
-std::string typesOf(const Program& program)
-{
-    std::vector<std::string> types;
-    for (const Op& op : program.ops) {
-        if (isCounted(op)) {
-            types.emplace_back(op.type);
-        }
-    }
-    return joined(types);
-}
-
-std::string attributeOf(const Program& program, std::string_view op, std::string_view name)
-{
-    const std::vector<Attribute> attributes = program.attributes(must(Names(program).findOp(op)));
-    const Attribute* found = findAttribute(attributes, name);
-    return found != nullptr ? valueText(*found) : "(none)";
-}
-
-std::string obstaclesOf(std::string_view sketch)
-{
-    const TestModel model(Form::Pir, sketch);
-    const Program& program = model.document()->program();
-    std::vector<std::string> texts;
-    const Conversion conversion = must(convertTo("legacy", model.document()->model(), program));
-    for (const auto& [op, reason] : conversion.obstacles) {
-        texts.push_back(describe(program, op) + ": " + reason);
-    }
-    return joined(texts, "; ");
-}
-
 Tensor sixFloats()
 {
     return Tensor::of<float>({2, 3}, {-1.5, 0.5, 1, 2.5, 3, 4});
-}
-
-std::string outputsOf(const Document& document, const std::vector<Tensor>& inputs)
-{
-    const auto executor = must(engines::Executor::create(document, must(document.plan({}))));
-    std::vector<std::string> texts;
-    for (const Datum& output : must(executor->runWhole(inputs))) {
-        texts.push_back(fmt::format("{} {}", output.tensor.dims, output.tensor.numbers()));
-    }
-    return joined(texts, " | ");
-}
-
-std::string convertedOutputs(const TestModel& model, const std::vector<Tensor>& inputs)
-{
-    return outputsOf(Document(converted(model).model), inputs);
 }
 
 /// Returns no items if Paddle 2.6.2 lacks the attribute, or has no default for it but an empty one.
@@ -418,9 +353,10 @@ private slots:
             std::ranges::generate(picked, [&] { return from[random() % from.size()]; });
             return picked;
         };
+        const int tries = std::max(12, qEnvironmentVariableIntValue("SHEARS_TRIES"));
         std::size_t convertedCount = 0;
         for (const OpDefinition& definition : allOpDefinitions()) {
-            for (int i = 0; i < 12 && !definition.pir.empty() && definition.category != Category::Control; ++i) {
+            for (int i = 0; i < tries && !definition.pir.empty() && definition.category != Category::Control; ++i) {
                 const std::string sketch = fmt::format(
                     "input x n:int64[]; var omitted; k:int64[1] = full() shape=[1] value=-1.0; l:list = combine(n, k); "
                     "dims:int64[2] = shape64(x); none:list = combine(); array:array = create_array(); "

@@ -112,12 +112,19 @@ private slots:
     {
         const OnDisk disk;
         writeFile(disk / "source/inference.yml", "mode: paddle\r\n");
-        writeFile(disk / "source/model.pdiparams.info", "info");
+        // This is how a pickle holds the name 'w2'.
+        writeFile(disk / "source/model.pdiparams.info", "\x8c\x02w2");
         writeFile(disk / "source/readme.txt", "not a side file");
         QVERIFY(disk.save("--target a", "cut/head.pdmodel"));
         COMPARE_TEXT(filesIn(disk / "cut"), "head.pdiparams head.pdiparams.info head.pdmodel inference.yml");
         COMPARE_TEXT(bytesOf(disk / "cut/inference.yml"), "mode: paddle\r\n");
         QVERIFY(disk.save("--feed a", "cut/tail.pdmodel"));
+
+        // paddle.jit.load fails on a list that lacks a weight, and on any list if there are no weights.
+        QVERIFY(disk.save("--feed a", "unlisted/"));
+        COMPARE_TEXT(filesIn(disk / "unlisted"), "inference.yml model.pdiparams model.pdmodel");
+        QVERIFY(disk.save("--feed b", "weightless/"));
+        COMPARE_TEXT(filesIn(disk / "weightless"), "inference.yml model.pdmodel");
 
         const auto diagnosticsOf = [&](std::string_view flags) {
             return joined(must(prepareExport({disk.open(), must(disk.model.request(flags))}, {})).diagnostics);

@@ -1,14 +1,17 @@
 #include "core/engines/native/kernels.h"
 #include "core/ops/binding.h"
 #include "core/tensor/convert.h"
+#include "core/tensor/difference.h"
 #include "core/tensor/rearrange.h"
 
 #include <QTest>
 
 #include <cmath>
+#include <map>
 #include <random>
 
-// Whatever a file gives an op, it computes or refuses. A build with AddressSanitizer makes this test the most telling.
+// Whatever a file gives an op, it computes or refuses, and the order of its operands in memory changes no result. A
+// build with AddressSanitizer makes this test the most telling.
 
 using namespace shears;
 
@@ -25,6 +28,54 @@ constexpr std::string_view listNames =
     "none_axes perm shape repeats sections shifts anchors min_sizes variances values";
 constexpr std::string_view flagNames = "is_test keepdim keepdims flatten reduce_all transpose_x transpose_y adaptive "
                                        "ceil_mode exclusive align_corners use_stack use_peepholes is_bidirec aligned";
+
+/// Operands and attributes that fit an op, for those where chance finds none. Draws then depart from them.
+struct Example {
+    std::map<std::string_view, std::vector<Tensor>> operands;
+    std::vector<Attribute> attributes;
+};
+
+std::vector<Tensor> floats(const std::vector<Dims>& shapes, const Lod& lod = {})
+{
+    return collect(shapes, [&lod](const Dims& dims) {
+        std::vector<float> numbers(static_cast<std::size_t>(product(dims)));
+        std::ranges::generate(numbers, [at = 0]() mutable { return static_cast<float>(++at % 5) / 2; });
+        Tensor tensor = Tensor::of(dims, numbers);
+        tensor.lod = lod;
+        return tensor;
+    });
+}
+
+const Example* exampleFor(std::string_view type)
+{
+    static const std::map<std::string_view, Example> examples = [] {
+        const std::vector image = floats({{1, 6, 3, 3}});
+        const std::vector lengths{Tensor::of({1}, Dims{2})};
+        const Example deforming{{{"x", image}, {"offset", floats({{1, 2, 3, 3}})}, {"filter", floats({{2, 6, 1, 1}})}}};
+        return std::map<std::string_view, Example>{
+            {"yolo_box",
+             {{{"x", image}, {"size", {Tensor::of<std::int32_t>({1, 2}, {9, 9})}}},
+              {{.name = "anchors", .items = {2, 3}}, {.name = "class_num", .items = {1}}}}},
+            {"box_coder",
+             {{{"priors", floats({{2, 4}})}, {"variances", floats({{2, 4}})}, {"x", floats({{3, 2, 4}})}},
+              {{.name = "code_type", .items = {std::string("decode_center_size")}}}}},
+            {"roi_align", {{{"x", image}, {"boxes", floats({{2, 4}})}, {"counts", lengths}}}},
+            {"deformable_conv", deforming},
+            {"deformable_conv_v1", deforming},
+            {"rnn",
+             {{{"x", floats({{2, 1, 3}})},
+               {"states", floats({{1, 1, 2}})},
+               {"weights", floats({{2, 3}, {2, 2}, {2}, {2}})}},
+              {{.name = "hidden_size", .items = {2}}}}},
+            {"gru", {{{"x", floats({{3, 6}}, {{0, 1, 3}})}, {"weight", floats({{2, 6}})}}}},
+            {"lstm",
+             {{{"x", floats({{3, 8}}, {{0, 1, 3}})}, {"weight", floats({{2, 8}})}, {"bias", floats({{1, 14}})}}}},
+            {"crf_decoding", {{{"x", floats({{1, 2, 3}})}, {"transition", floats({{5, 3}})}, {"length", lengths}}}},
+            {"viterbi_decode", {{{"x", floats({{1, 2, 3}})}, {"transition", floats({{3, 3}})}, {"length", lengths}}}}};
+    }();
+    const auto found = examples.find(type);
+    return found == examples.end() ? nullptr : &found->second;
+}
 
 class Draw {
 public:
@@ -53,8 +104,7 @@ public:
         std::ranges::generate(
             numbers, [this] { return oneIn(200) ? NAN : static_cast<double>(oneIn(9) ? integer() % 9 : upTo(1)); });
         const DType dtype = !oneIn(4) ? DType::Float32 : oneIn(4) ? DType::Bool : DType::Int64;
-        const Tensor made = converted(Tensor::of(dims, numbers), dtype);
-        return dims.size() == 4 && oneIn(2) ? inChannelsLast(made) : made;
+        return converted(Tensor::of(dims, numbers), dtype);
     }
 
     std::vector<Attribute> attributes()
@@ -80,34 +130,86 @@ private:
     std::mt19937 m_random;
 };
 
-bool computes(const OpDefinition& definition, const engines::Kernel& kernel, Draw& draw)
-{
+struct Trial {
     Binding binding;
+    std::vector<Datum> arguments;
+};
+
+Trial drawTrial(const OpDefinition& definition, Draw& draw)
+{
+    Trial trial;
+    Binding& binding = trial.binding;
+    const Example* example = exampleFor(definition.legacy);
     binding.semantics = draw.oneIn(2) ? Semantics::Paddle2 : Semantics::Paddle3;
     binding.defaults = definition.defaults;
-    binding.attributes = draw.attributes();
+    binding.attributes = example != nullptr && !draw.oneIn(4) ? example->attributes : draw.attributes();
     const Dims like(static_cast<std::size_t>(draw.oneIn(3) ? 4 : draw.upTo(3)), 1 + draw.upTo(3));
-    std::vector<Datum> arguments;
     for (std::size_t i = 0; !operandName(definition, i).empty(); ++i) {
-        if (i == 0 || !draw.oneIn(3)) {
-            binding.operands.push_back({operandName(definition, i), arguments.size(), 1});
+        const std::string_view name = operandName(definition, i);
+        std::vector<Tensor> tensors;
+        if (example != nullptr && !draw.oneIn(5)) {
+            tensors = example->operands.contains(name) ? example->operands.at(name) : tensors;
+        } else if (i == 0 || !draw.oneIn(3)) {
+            tensors.resize(draw.oneIn(12) ? 2 : 1);
+            std::ranges::generate(tensors, [&] { return draw.tensor(like); });
+        }
+        if (!tensors.empty()) {
+            binding.operands.push_back({name, trial.arguments.size(), 1});
             binding.sources.push_back({.isWeight = draw.oneIn(2)});
-            arguments.push_back(draw.oneIn(12) ? Datum({draw.tensor(like), draw.tensor(like)})
-                                               : Datum(draw.tensor(like)));
+            trial.arguments.push_back(tensors.size() == 1 ? Datum(tensors.front()) : Datum(tensors));
+        }
+    }
+    return trial;
+}
+
+/// Returns the first result, unless the op refuses.
+std::optional<Datum> resultOf(const OpDefinition& definition, const engines::Kernel& kernel, const Trial& trial,
+                              bool hasChannelsLast)
+{
+    std::vector<Datum> arguments = trial.arguments;
+    for (Datum& argument : arguments) {
+        if (hasChannelsLast && argument.tensor.rank() == 4) {
+            argument.tensor = inChannelsLast(argument.tensor);
         }
     }
     const auto pool = std::make_shared<BufferPool>();
     std::any cache;
-    engines::Work work(binding, std::move(arguments), *pool, cache);
-    return unlessRefused([&] {
-               work.reorderOperands(kernel.order == engines::Order::Any);
-               definition.shapeRule(work);
-               // What the limit on a tensor's size allows would only be slow.
-               require(work.outline().count() < 100'000, "too large");
-               kernel.compute(work);
-               work.finish(true);
-           })
-        .has_value();
+    engines::Work work(trial.binding, std::move(arguments), *pool, cache);
+    const Status done = unlessRefused([&] {
+        work.reorderOperands(kernel.order == engines::Order::Any);
+        definition.shapeRule(work);
+        // What the limit on a tensor's size allows would only be slow.
+        require(work.outline().count() < 100'000, "too large");
+        kernel.compute(work);
+        work.finish(true);
+    });
+    if (!done) {
+        return std::nullopt;
+    }
+    return work.outlines().empty() ? Datum(work.outline()) : Datum(work.outlines());
+}
+
+/// Returns what is wrong with a kernel, if anything.
+std::string faultOf(const OpDefinition& definition, const engines::Kernel& kernel, Draw& draw, int tries)
+{
+    constexpr int mostTries = 50'000;
+    bool hasComputed = false;
+    for (int i = 0; i < tries || (!hasComputed && i < mostTries); ++i) {
+        const Trial trial = drawTrial(definition, draw);
+        const std::optional<Datum> usual = resultOf(definition, kernel, trial, false);
+        const std::optional<Datum> turned = resultOf(definition, kernel, trial, true);
+        if (usual.has_value() != turned.has_value()) {
+            return "refuses only one order";
+        }
+        if (usual && turned) {
+            hasComputed = true;
+            if (const Difference difference = differenceOf(*usual, *turned, Strictness::Types);
+                !difference.isWithin(usualTolerance)) {
+                return difference.text();
+            }
+        }
+    }
+    return hasComputed ? "" : "never computes";
 }
 
 } // namespace
@@ -130,22 +232,19 @@ private slots:
         QCOMPARE(checked ? "" : checked.error().message, "its input of 2 is too small for its kernel of 2147483648");
     }
 
-    void everyKernelComputesOrRefuses()
+    void everyKernelComputesAndMindsNoOrder()
     {
         const int tries = std::max(100, qEnvironmentVariableIntValue("SHEARS_TRIES"));
         Draw draw(static_cast<unsigned>(qEnvironmentVariableIntValue("SHEARS_SEED")));
-        int kernels = 0;
-        int reached = 0;
+        QStringList faults;
         for (const OpDefinition& definition : allOpDefinitions()) {
             const engines::Kernel* kernel = engines::Kernels::all().find(definition);
-            int computed = 0;
-            for (int i = 0; kernel != nullptr && i < tries; ++i) {
-                computed += computes(definition, *kernel, draw) ? 1 : 0;
+            if (const std::string fault = kernel != nullptr ? faultOf(definition, *kernel, draw, tries) : "";
+                !fault.empty()) {
+                faults << QString::fromStdString(fmt::format("{}/{} {}", definition.legacy, definition.pir, fault));
             }
-            kernels += kernel != nullptr ? 1 : 0;
-            reached += computed > 0 ? 1 : 0;
         }
-        QVERIFY2(reached > kernels * 3 / 4, qPrintable(QString("%1 of %2").arg(reached).arg(kernels)));
+        QVERIFY2(faults.isEmpty(), qPrintable(faults.join("; ")));
     }
 };
 

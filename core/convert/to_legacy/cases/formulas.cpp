@@ -1,5 +1,7 @@
 #include "core/convert/to_legacy/cases/formulas.h"
 
+#include "core/tensor/refusal.h"
+
 #include <numeric>
 
 namespace shears::convert {
@@ -12,6 +14,13 @@ DraftId broadcasting(Builder& builder, std::string_view type, DraftId x, DraftId
     return builder.compute({type, {{"X", {x}}, {"Y", {y}}}},
                            first && second ? tensorType(dtype, broadcast(dimsOf(*first), dimsOf(*second)))
                                            : Type{.dtype = dtype});
+}
+
+Dims dimsWithAxis(const Builder& builder, DraftId x, std::size_t axis)
+{
+    Dims dims = declaredDims(builder.typeOf(x));
+    require(axis < dims.size(), "one of its tensors lacks the axis {}", axis);
+    return dims;
 }
 
 } // namespace
@@ -108,7 +117,7 @@ DraftId computeShape(Builder& builder, DraftId variable)
 
 DraftId sliceAlong(Builder& builder, DraftId x, std::size_t axis, std::int64_t start, std::int64_t end)
 {
-    Dims dims = declaredDims(builder.typeOf(x));
+    Dims dims = dimsWithAxis(builder, x, axis);
     dims[axis] = end - start;
     const DraftOp spec{
         "slice", {{"Input", {x}}}, {one("axes", axis), one("starts", start), one("ends", end), one("infer_flags", 1)}};
@@ -117,7 +126,7 @@ DraftId sliceAlong(Builder& builder, DraftId x, std::size_t axis, std::int64_t s
 
 DraftId gatherAlong(Builder& builder, DraftId x, std::size_t axis, DraftId positions)
 {
-    Dims dims = declaredDims(builder.typeOf(x));
+    Dims dims = dimsWithAxis(builder, x, axis);
     dims[axis] = product(declaredDims(builder.typeOf(positions)));
     return builder.compute({"gather", {{"X", {x}}, {"Index", {positions}}}, {one("axis", axis)}},
                            tensorType(builder.typeOf(x).dtype, dims));
@@ -125,7 +134,7 @@ DraftId gatherAlong(Builder& builder, DraftId x, std::size_t axis, DraftId posit
 
 DraftValue sizeAlong(Builder& builder, DraftId x, std::size_t axis)
 {
-    if (const std::int64_t size = declaredDims(builder.typeOf(x))[axis]; isKnown(size)) {
+    if (const std::int64_t size = dimsWithAxis(builder, x, axis)[axis]; isKnown(size)) {
         return literalOf(size);
     }
     const auto position = static_cast<std::int64_t>(axis);
