@@ -2345,6 +2345,74 @@ Checked with Shears {}
         <translation>其边界与步长的个数不一致</translation>
     </message>
     <message>
+        <source>Paddle 2 cannot compute it in {}</source>
+        <translation>Paddle 2 无法以 {} 计算它</translation>
+    </message>
+    <message>
+        <source>Paddle 2 cannot compute it on a tensor without axes</source>
+        <translation>Paddle 2 无法在零维张量上计算它</translation>
+    </message>
+    <message>
+        <source>Paddle 2 cannot compute it on an empty tensor</source>
+        <translation>Paddle 2 无法在空张量上计算它</translation>
+    </message>
+    <message>
+        <source>Paddle 2 cannot compute it on more than {} axes</source>
+        <translation>Paddle 2 无法在超过 {} 个轴的张量上计算它</translation>
+    </message>
+    <message>
+        <source>Paddle 2 cannot slice an axis of size {} from {} to {}</source>
+        <translation>Paddle 2 无法对大小为 {} 的轴做从 {} 到 {} 的切片</translation>
+    </message>
+    <message>
+        <source>Paddle 2 cannot take the nearest pixels of a volume</source>
+        <translation>Paddle 2 无法对三维体数据做最近邻采样</translation>
+    </message>
+    <message>
+        <source>Paddle 2 does not count its axis from the end</source>
+        <translation>Paddle 2 不支持从末尾倒数其轴</translation>
+    </message>
+    <message>
+        <source>Paddle 2 does not count the index {} from the end</source>
+        <translation>Paddle 2 不会把索引 {} 当作从末尾倒数</translation>
+    </message>
+    <message>
+        <source>Paddle 2 has no range from {} to {} with its step</source>
+        <translation>Paddle 2 无法按其步长生成从 {} 到 {} 的序列</translation>
+    </message>
+    <message>
+        <source>it broadcasts its operands, which Paddle 2 cannot</source>
+        <translation>它会广播操作数，而 Paddle 2 做不到</translation>
+    </message>
+    <message>
+        <source>it rounds to bfloat16, where Paddle 2 drops the last digits</source>
+        <translation>它舍入到 bfloat16，而 Paddle 2 会直接截断末位</translation>
+    </message>
+    <message>
+        <source>it takes a mean of integers, which the versions round differently</source>
+        <translation>它对整数求平均，而两个版本的取整方式不同</translation>
+    </message>
+    <message>
+        <source>its sizes do not fit the axes of its image</source>
+        <translation>其尺寸与图像的轴不匹配</translation>
+    </message>
+    <message>
+        <source>one of its tensors lacks the axis {}</source>
+        <translation>它的某个张量没有轴 {}</translation>
+    </message>
+    <message>
+        <source>paddle.jit.load would skip {} or lose its result, because of the name {}. Give that variable another name.</source>
+        <translation>paddle.jit.load 会跳过 {} 或丢失其结果，原因在于名称 {}。请给该变量换一个名称。</translation>
+    </message>
+    <message>
+        <source>the number of axes that it indexes is not known</source>
+        <translation>它所索引的轴数未知</translation>
+    </message>
+    <message>
+        <source>{} is saved as {}, because paddle.jit.load would lose it otherwise.</source>
+        <translation>{} 将保存为 {}，否则 paddle.jit.load 会丢失它。</translation>
+    </message>
+    <message>
         <source>its channels and what its anchors need</source>
         <translation>实际通道数与锚框所需的通道数</translation>
     </message>

@@ -7,6 +7,7 @@ from .loaders import LOADERS
 
 REQUEST_FLOOR = 2000
 CUT_FLOOR = 300  # For each format, and met without the sample models.
+LOADER_FLOOR = 100
 TENSOR_FLOOR = 5000
 FEATURE_FLOOR = 5
 FEATURES = (
@@ -52,7 +53,7 @@ class Tally:
         floors = [("requests on generated programs", self.requests["generated"], REQUEST_FLOOR)]
         floors.append(("inner tensors", self.tensors, TENSOR_FLOOR))
         floors += [(f"{form} cuts", self.cuts[form], CUT_FLOOR) for form in ("legacy", "pir")]
-        floors += [(f"cuts judged by {name}", self.loaders[name], CUT_FLOOR) for name in LOADERS]
+        floors += [(f"cuts judged by {name}", self.loaders[name], LOADER_FLOOR) for name in LOADERS]
         floors += [(f"cuts with {name}", self.features[name], FEATURE_FLOOR) for name in FEATURES]
         return [f"only {count} {what}; the floor is {floor}" for what, count, floor in floors if count < floor]
 

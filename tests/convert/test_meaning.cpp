@@ -1,3 +1,4 @@
+#include "core/tensor/convert.h"
 #include "tests/convert/converting.h"
 
 #include <cmath>
@@ -127,7 +128,7 @@ private slots:
     void elementTypesWithoutAKernel()
     {
         constexpr const char* sketch = "input x:uint8[2]; y:uint8[2] = add(x, Y=x); output y";
-        const Inputs inputs{Tensor::of<std::uint8_t>({2}, {3, 200})};
+        const Inputs inputs{shears::converted(row({3, 200}), DType::UInt8)};
         COMPARE_TEXT(convertedOutputs(TestModel(Form::Pir, sketch), inputs), "[2] [6, 144]");
         VERIFY_CONTAINS(outcomeOf(Form::Legacy, sketch, inputs), "Paddle 2 cannot compute it in uint8");
         COMPARE_TEXT(typesOf(programOf("input x:int64[2]; y:int64[2] = floor(x); output y")), "assign");

@@ -18,6 +18,15 @@ def read_json(path):
     return json.loads(path.read_text(encoding="utf-8"))
 
 
+def recorded_answers(release):
+    """A file that is now saved otherwise, for a reason that CHANGELOG.md gives too, is expected with its new hash."""
+    text = (release / "answers.jsonl").read_text()
+    for hashes in read_json(HERE / "revised_files.json").values():
+        for old, new in hashes.items():
+            text = text.replace(old, new)
+    return map(json.loads, text.splitlines())
+
+
 class TestReleases(unittest.TestCase):
     def setUp(self):
         self.assertTrue(RELEASES)
@@ -33,7 +42,7 @@ class TestReleases(unittest.TestCase):
         for release in RELEASES:
             sandbox = self.sandbox()
             shutil.copytree(release / "recipes", sandbox.folder / "recipes")
-            for recorded in map(json.loads, (release / "answers.jsonl").read_text().splitlines()):
+            for recorded in recorded_answers(release):
                 command = recorded.pop("command")
                 with self.subTest(command, release=release.name):
                     self.assert_upholds(recorded, sandbox.answer(CLI, command))
