@@ -130,7 +130,8 @@ private slots:
         constexpr const char* sketch = "input x:uint8[2]; y:uint8[2] = add(x, Y=x); output y";
         const Inputs inputs{shears::converted(row({3, 200}), DType::UInt8)};
         COMPARE_TEXT(convertedOutputs(TestModel(Form::Pir, sketch), inputs), "[2] [6, 144]");
-        VERIFY_CONTAINS(outcomeOf(Form::Legacy, sketch, inputs), "Paddle 2 cannot compute it in uint8");
+        VERIFY_CONTAINS(outcomeOf(Form::Legacy, "input x:int64[1]; y = floor(x); output y", {Tensor::of({1}, Dims{1})}),
+                        "Paddle 2 cannot compute it in int64");
         COMPARE_TEXT(typesOf(programOf("input x:int64[2]; y:int64[2] = floor(x); output y")), "assign");
         VERIFY_CONTAINS(obstaclesOf("input x:bfloat16[2]; y:bfloat16[2] = add(x, x); output y"), "in bfloat16");
     }

@@ -6,7 +6,8 @@ import pytest
 
 from ..catalogue import MADE, PUBLIC
 from ..cuts.check import check_original, check_random_cuts
-from ..cuts.subject import generated_subject
+from ..cuts.subject import generated_subject, saved_subject
+from ..judge.client import OLD_LEGACY, PIR, Failure
 
 PROGRAMS = int(os.environ.get("SHEARS_CONFORMANCE_PROGRAMS", "80"))
 CUTS_PER_PROGRAM = 5
@@ -18,6 +19,17 @@ def test_generated_program(form, seed, tmp_path):
     subject = generated_subject(form, seed, tmp_path)
     check_original(subject)
     check_random_cuts(subject, CUTS_PER_PROGRAM, f"{form} {seed}", tmp_path)
+
+
+@pytest.mark.parametrize("seed", range(PROGRAMS // 20))
+@pytest.mark.parametrize("case", ["convolutions", "products", "mixtures"])
+@pytest.mark.parametrize("judge", [OLD_LEGACY, PIR], ids=["legacy", "pir"])
+def test_network_that_the_predictor_fuses(judge, case, seed, tmp_path):
+    """A new input or output in the middle of what a pass fuses must not mislead it."""
+    (built,) = judge.do(("build_case", f"fusing.{case}", 1, tmp_path, str(seed)))
+    assert not isinstance(built, Failure), built.message
+    subject = saved_subject(*built[:2], judge, tmp_path)
+    check_random_cuts(subject, CUTS_PER_PROGRAM, f"{case} {seed}", tmp_path)
 
 
 @pytest.mark.parametrize("model", MADE + PUBLIC, ids=lambda model: model.name)

@@ -26,6 +26,11 @@ def identity(op: Op, pir: bool) -> object:
     return op.type, op.record["A"] if pir else [x for x in op.record.attrs if x.type not in RENUMBERED]
 
 
+def is_self_copy(op: Op) -> bool:
+    """The reader gives such an op neither reads nor writes."""
+    return op.type == "assign" and not op.writes
+
+
 def check_kept(original: Program, cut: Program, report: Report) -> dict[Op, Op]:
     """The file holds the reported ops, and at most one added `assign` for each output. Returns each op's copy.
 
@@ -39,7 +44,7 @@ def check_kept(original: Program, cut: Program, report: Report) -> dict[Op, Op]:
         for op in (op for op in block.ops if op.type not in END_OPS):
             if waiting and identity(op, cut.pir) == identity(waiting[-1], cut.pir):
                 copies[waiting.pop()] = op
-            elif cut.pir or op.reads != op.writes or op.type != "assign":
+            elif not is_self_copy(op):
                 added.append(op.type)
         assert not waiting, f"block {old} lacks a {waiting[-1].type} that is reported as kept, or has changed it"
         assert set(added) <= {"assign"} and len(added) <= (0 if old else len(report["outputs"])), f"added: {added}"
@@ -58,7 +63,8 @@ def check_saved(subject: Subject, path: Path, report: Report, target_ops: Collec
     assert header(cut) == header(original), "the version or the op version map has changed"
     copies = check_kept(original, cut, report)
     assert set(target_ops) <= set(report["kept"]["0"]), "a target op is gone"
-    dead = dead_parts(cut, [copies[original.ops[position]] for position in target_ops])
+    guards = {op for op in cut.ops if is_self_copy(op)} - set(copies.values())
+    dead = dead_parts(cut, [*guards, *(copies[original.ops[position]] for position in target_ops)])
     assert not dead, f"dead: {', '.join(dead[:8])}"
     check_ends(cut, report)
     assert sorted(cut.weights.values()) == sorted(report["weights"]), "the weights differ from the report"
