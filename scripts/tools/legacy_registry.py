@@ -25,6 +25,8 @@ KERNELS = CHECKOUT / "core/ops/paddle2_kernels.inc"
 WIDTH = 112
 # What every op has, and what only tunes one of Paddle's own kernels.
 LEFT_OUT = re.compile(r"op_.*|with_quant_attr|.*mkldnn.*|use_cudnn|use_quantizer|force_fp32_output|Scale_.*|place_type")
+# paddle.jit.load makes gradient ops, and fails without this.
+NEEDED = {("cast", "use_mkldnn")}
 # Paddle lists these apart as extras, but they decide results, or Lite aborts without them.
 EXTRAS = ("threshold", "beta", "seed", "fix_seed", "round_type")
 EXTRA_TYPES = {bool: "BOOLEAN", int: "INT", float: "FLOAT"}
@@ -32,8 +34,8 @@ EXTRA_TYPES = {bool: "BOOLEAN", int: "INT", float: "FLOAT"}
 NARROWED = {("dim", "LONGS"): "INTS"}
 ELEMENT_TYPES = {"float": "float32", "double": "float64", "int": "int32"}
 ELEMENT_TYPES |= {"complex<float>": "complex64", "complex<double>": "complex128"}
-# This kernel is registered, and refuses to run.
-REFUSING = {("reduce_sum", "float16")}
+# These kernels are registered, and the op refuses to run them.
+REFUSING = {("reduce_sum", "float16"), *(("set_value", x) for x in ("int8", "uint8", "int16", "bfloat16"))}
 
 
 def slot_text(slot: Any) -> str:
@@ -60,7 +62,7 @@ def attribute_texts(proto: Any) -> list[str]:
     for name, value in sorted(core.get_op_extra_attrs(proto.type).items()):
         if name in EXTRAS:
             texts.setdefault(name, f"{name}:{EXTRA_TYPES[type(value)]}={value_text(value)}")
-    return [text for name, text in texts.items() if not LEFT_OUT.fullmatch(name)]
+    return [text for name, text in texts.items() if not LEFT_OUT.fullmatch(name) or (proto.type, name) in NEEDED]
 
 
 def description(proto: Any) -> str:
@@ -85,8 +87,8 @@ def listed_types() -> set[str]:
 
 
 def element_types(name: str, kernels: list[str], library: str) -> str:
-    """Kernels for any device count only where the op has none for the CPU."""
-    own = [x for x in kernels if f"library_type[{library}]" in x]
+    """Kernels for any device count only where the op has none for the CPU. Those for views serve no program."""
+    own = [x for x in kernels if f"library_type[{library}]" in x and "STRIDED" not in x]
     own = [x for x in own if "Place(cpu)" in x] or own
     spelt = {x[x.index("[") + 1 : x.index("]")].split("::")[-1].removesuffix("_t") for x in own}
     return " ".join(sorted(x for x in (ELEMENT_TYPES.get(y, y) for y in spelt) if (name, x) not in REFUSING))

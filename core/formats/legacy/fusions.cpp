@@ -1,6 +1,7 @@
 #include "core/formats/legacy/fusions.h"
 
 #include "core/formats/legacy/draft.h"
+#include "core/formats/legacy/loading_order.h"
 #include "core/ops/paddle2.h"
 
 #include <algorithm>
@@ -17,6 +18,8 @@ constexpr std::string_view productTypes[] = {"matmul_v2", "matmul", "mul"};
 constexpr std::string_view appendedTypes[] = {"abs",        "clip",  "gelu", "hard_sigmoid", "hard_swish",
                                               "leaky_relu", "mish",  "relu", "relu6",        "sigmoid",
                                               "sqrt",       "swish", "tanh"};
+/// It can append them to these, as to convolutions and products.
+constexpr std::string_view activatedTypes[] = {"elementwise_add", "elementwise_sub", "elementwise_mul", "softplus"};
 /// These give their result in the usual order, whatever that of their operand.
 constexpr std::string_view reorderingTypes[] = {"reshape2",  "squeeze2", "flatten2", "transpose2", "shape",
                                                 "matmul_v2", "matmul",   "mul",      "fc"};
@@ -43,12 +46,18 @@ public:
 
     std::vector<FaultyFusion> find()
     {
+        std::set<OpId> folded = findWronglyFolded();
         std::vector<FaultyFusion> found;
         for (const OpId id : m_program.blocks[topBlock].ops) {
             const Op& op = m_program.ops[id];
             for (std::size_t i = 0; i < op.inputs.size(); ++i) {
                 const Input& input = op.inputs[i];
-                if (input.value && (misreadsOrder(id, input) || (input.slot == "X" && fusesWrongly(id)))) {
+                if (!input.value || input.isPassedOn) {
+                    continue;
+                }
+                if (folded.erase(id) > 0) {
+                    found.push_back({.op = id, .input = i, .staysInPlace = true});
+                } else if (misreadsOrder(id, input) || (input.slot == "X" && fusesWrongly(id))) {
                     found.push_back({id, i});
                 }
             }
@@ -169,6 +178,16 @@ private:
         return becomesDenseLayer(layer) || (!convolution.isShared && isOneOf(convolution.type, convolutionTypes));
     }
 
+    /// The passes append an activation whatever the element type, and then stop because oneDNN lacks that type.
+    bool isAppendedOutsideOneDnn(OpId activation) const
+    {
+        const Writer layer = writerOf(activation);
+        const bool takesActivation = isOneOf(layer.type, convolutionTypes) || isOneOf(layer.type, productTypes) ||
+                                     isOneOf(layer.type, activatedTypes);
+        return takesActivation && !layer.isShared &&
+               !paddle2::hasOneDnnKernel(layer.type, m_program.typeOf(operandOf(activation, "X")).dtype);
+    }
+
     bool fusesWrongly(OpId id) const
     {
         const std::string_view type = m_program.ops[id].type;
@@ -191,7 +210,55 @@ private:
         }
         // The fused op gives only the activated result.
         const Writer norm = type == "relu" ? writerOf(id) : Writer();
-        return (norm.type == "batch_norm" && norm.isShared) || (isOneOf(type, appendedTypes) && replacesActivation(id));
+        return (norm.type == "batch_norm" && norm.isShared) ||
+               (isOneOf(type, appendedTypes) && (replacesActivation(id) || isAppendedOutsideOneDnn(id)));
+    }
+
+    /// The pass that folds constants runs any op that reads only those, and takes each result for a tensor. So it
+    /// breaks a branch, an array and a lone fetch op. It leaves alone the ops of a variable that is written twice.
+    std::set<OpId> findWronglyFolded() const
+    {
+        Table<VariableId, int> writes(m_program.variables.size(), 0);
+        for (const OpId id : m_program.blocks[topBlock].ops) {
+            for (const Output& output : m_program.ops[id].outputs) {
+                if (output.variable) {
+                    ++writes[output.variable];
+                }
+            }
+        }
+        Table<VariableId, bool> isFolded(m_program.variables.size(), false);
+        const auto isConstant = [&](const Input& input) {
+            return !input.variable || input.isPassedOn || isFolded[input.variable] ||
+                   (m_program.variables[input.variable].isWeight && writes[input.variable] == 0);
+        };
+        const auto isWrittenOnce = [&](const Output& output) {
+            return !output.variable || writes[output.variable] == 1;
+        };
+        const auto isTensor = [this](const Output& output) {
+            return !output.variable || m_program.variables[output.variable].type.kind == TypeKind::Tensor;
+        };
+        std::set<OpId> found;
+        for (const OpId id : m_program.blocks[topBlock].ops) {
+            const Op& op = m_program.ops[id];
+            if (op.kind == OpKind::Feed || !std::ranges::all_of(op.inputs, isConstant) ||
+                !std::ranges::all_of(op.outputs, isWrittenOnce)) {
+                continue;
+            }
+            if (op.kind == OpKind::Fetch) {
+                if (m_program.outputs.size() == 1) {
+                    found.insert(markOf(m_program, m_program.outputs.front()));
+                }
+            } else if (!op.blocks.empty() || !std::ranges::all_of(op.outputs, isTensor)) {
+                found.insert(id);
+            } else {
+                for (const Output& output : op.outputs) {
+                    if (output.variable) {
+                        isFolded[output.variable] = true;
+                    }
+                }
+            }
+        }
+        return found;
     }
 
     /// oneDNN leaves the result of a convolution in an order of its own, and so do the ops that follow it there.

@@ -111,10 +111,10 @@ def clone_for_test(path: Path, inputs: dict[str, Tensor], fetches: list[str]) ->
     return clone.desc.serialize_to_string(), execute(clone, inputs, fetches)
 
 
-def build_case(case: str, count: int, folder: Path) -> tuple[Path, dict[str, Tensor], list[str], list[Tensor]]:
+def build_case(case: str, count: int, folder: Path, seed: str = "") -> tuple[Path, dict[str, Tensor], list[str], list[Tensor]]:
     """Saves one model that holds all the draws. Returns it with its inputs, and each output's draw and value."""
     module, function = case.split(".")
-    build, draw = getattr(importlib.import_module(f"conformance.ops.{module}"), function), Draw(case)
+    build, draw = getattr(importlib.import_module(f"conformance.ops.{module}"), function), Draw(case + seed)
     outputs, draws = [], []
     for index in range(count):
         draw.notes.clear()
@@ -122,6 +122,7 @@ def build_case(case: str, count: int, folder: Path) -> tuple[Path, dict[str, Ten
             outputs.append(paddle.assign(output))  # Some results are an input, or the same as another.
             draws.append(f"result {position} of draw {index}, {draw.notes},")
     saver = static.Executor(paddle.CPUPlace())
+    saver.run(static.default_startup_program())
     static.save_inference_model(str(folder / "model"), draw.feeds, outputs, saver, clip_extra=False)
     path = folder / ("model.json" if draw.is_pir else "model.pdmodel")
     return path, draw.inputs, draws, executor(path, draw.inputs)

@@ -25,14 +25,35 @@ void linear(Rewrite& op)
                             : likeResult(op, {"elementwise_add", {{"X", {product}}, {"Y", {builder.wide(*bias)}}}}));
 }
 
-/// Transposing a vector changes nothing, and oneDNN fails on it.
+/// The predictor turns a product with a weight, or of equal ranks, into an older op that has no integers.
+void integerProduct(Rewrite& op, bool turnsX, bool turnsY)
+{
+    Builder& builder = op.builder();
+    const std::size_t rank = declaredDims(op.typeOf()).size();
+    const bool addsAxis = rank == declaredDims(op.typeOf("y")).size();
+    const DraftId x = withRank(builder, builder.exact(op.operand()), addsAxis ? rank + 1 : rank);
+    const DraftOp spec{"matmul_v2", {{"X", {x}}, {"Y", {builder.copy(builder.exact(op.operand("y")))}}},
+                       {one("trans_x", turnsX), one("trans_y", turnsY)}};
+    const Dims dims = declaredDims(op.resultType());
+    const DraftId product =
+        builder.compute(spec, tensorType(op.resultType().dtype, padded(dims, dims.size() + (addsAxis ? 1 : 0))));
+    op.give(dims.empty() ? product : withRank(builder, product, dims.size()));
+}
+
 void matrixProduct(Rewrite& op)
 {
-    for (const auto& [operand, attribute] : {std::pair("x", "trans_x"), {"y", "trans_y"}}) {
-        if (op.typeOf(operand).shape && op.typeOf(operand).shape->size() == 1) {
-            op.set(one(attribute, false));
-        }
+    // Transposing a vector changes nothing, and oneDNN fails on it.
+    const auto turns = [&op](std::string_view operand, std::string_view attribute) {
+        return op.number(attribute) != 0 && op.typeOf(operand).shape.value_or(Shape()).size() != 1;
+    };
+    const bool turnsX = turns("x", "transpose_x");
+    const bool turnsY = turns("y", "transpose_y");
+    if (isInteger(op.resultType().dtype)) {
+        integerProduct(op, turnsX, turnsY);
+        return;
     }
+    op.set(one("trans_x", turnsX));
+    op.set(one("trans_y", turnsY));
     op.addLegacyOp();
 }
 
@@ -160,6 +181,18 @@ void rmsNorm(Rewrite& op)
                              : likeResult(op, {"elementwise_mul", {{"X", {normal}}, {"Y", {builder.exact(*scale)}}}}));
 }
 
+/// Only slopes for each channel depend on where the channels are, and oneDNN takes those as a vector.
+void prelu(Rewrite& op)
+{
+    if (op.items("mode") != std::vector{scalar("channel")}) {
+        op.set(one("data_format", "NCHW"));
+    } else if (hasChannelsLast(op)) {
+        const Dims slopes{product(declaredDims(op.typeOf("alpha")))};
+        op.replace("alpha", {op.builder().reshape(Builder::tensorOf(op.operand("alpha")), slopes)});
+    }
+    op.addLegacyOp();
+}
+
 void dropout(Rewrite& op)
 {
     if (op.items("mode") == std::vector{scalar("downscale_in_infer")}) {
@@ -193,6 +226,7 @@ void addLayers(Cases& cases)
     cases.add({"pool2d"}, pooling);
     cases.add({"layer_norm"}, layerNorm);
     cases.add({"rms_norm"}, rmsNorm);
+    cases.add({"prelu"}, prelu);
     cases.add({"dropout"}, dropout);
     cases.add({"rnn"}, [](Rewrite& op) {
         // The last operand is only memory for the result DropoutState.
