@@ -86,8 +86,13 @@ Result<std::optional<std::string>> fitDraft(Draft& draft, const CommandOptions& 
     const auto backend = backends::findBackend(options.backend, document.savedFormat());
     const auto fit = backend.and_then([&](const auto& found) { return backends::fit(document, draft.request, found); });
     SHEARS_TRY(fit);
+    const backends::Assessment whole = backends::assess(document, *backend);
+    if (const std::size_t count = whole.refusal ? 0 : whole.countAdaptable(); count > 0) {
+        warnings.push_back(diagnostic({"fit"}, "With --adapt {}, {} more would be supported.", backend->argument,
+                                      counted(count, "op")));
+    }
     if (!fit->request) {
-        return fit->text + adviceOn(backends::assess(document, *backend).refusal);
+        return fit->text + adviceOn(whole.refusal);
     }
     draft.request = *fit->request;
     if (!fit->text.empty()) {

@@ -98,14 +98,12 @@ void addPartitions(Report& report, const Document& document, std::vector<Partiti
 void addRemedies(Report& report, const Document& document, const Backend& backend, const Assessment& assessment,
                  const std::vector<Partition>& partitions)
 {
-    const auto outlastsAdapting = [](const OpSupport& judged) { return !judged.worksItself() && !judged.isAdaptable; };
-    const bool needsCut = std::any_of(assessment.support.begin(), assessment.support.end(), outlastsAdapting);
     std::vector<Report::Row> rows;
     if (const std::size_t count = assessment.countAdaptable(); count > 0) {
         rows.push_back({fmt::format("'shears-cli edit' with --adapt {} mends {}, and changes no value",
                                     backend.argument, counted(count, "op"))});
     }
-    if (needsCut) {
+    if (assessment.needsCut()) {
         addPartitions(report, document, partitions);
         rows.push_back({"'shears-cli prune' with --fit keeps the front part that is supported, and --tail the rest"});
     }

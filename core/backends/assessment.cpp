@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/convert/converter.h"
+#include "core/document/folded_constants.h"
 #include "core/formats/file_format.h"
 #include "core/prune/apply.h"
 #include "core/tables/adapting.h"
@@ -129,24 +130,22 @@ private:
     Caveat m_caveat;
 };
 
-/// Adapts what has been converted, as saving would.
-Result<Conversion> adapted(const Document& document, Conversion converted)
+/// Respells what has been converted, as saving would. Its origins are the document's ops.
+Result<Conversion> respelt(const Document& document, Conversion made)
 {
-    const Model& model = converted.model;
-    const OpTable* tool =
-        converted.obstacles.empty() ? findTool(document.edits().adaptsTo, model.program.format->name()) : nullptr;
-    if (tool == nullptr) {
-        return converted;
+    auto widened = widenFoldedScalars(document, made.model, made.model.program, made.origins);
+    SHEARS_TRY(widened);
+    if (std::optional<MendedModel>& mended = *widened) {
+        made = {.model = std::move(mended->model), .origins = std::move(mended->origins)};
     }
-    auto adaptation = adapt(*tool, model, model.program);
+    const OpTable* tool = findTool(document.edits().adaptsTo, made.model.program.format->name());
+    auto adaptation = tool != nullptr ? adapt(*tool, made.model, made.model.program) : Adaptation();
     SHEARS_TRY(adaptation);
     if (std::optional<MendedModel>& mended = adaptation->mended) {
-        for (OpId& origin : mended->origins) {
-            origin = origin ? converted.origins[origin] : OpId();
-        }
-        return Conversion{.model = std::move(mended->model), .origins = std::move(mended->origins)};
+        mended->traceThrough(made.origins);
+        made = {.model = std::move(mended->model), .origins = std::move(mended->origins)};
     }
-    return converted;
+    return made;
 }
 
 /// Converts and adapts for real, and hands each verdict back to the op that it came from. If that cannot be done, the
@@ -162,10 +161,15 @@ SupportTable judgeAsSaved(const Document& document, const Format& format, const 
         return bySpelling.judge(isJudged, SupportTable(program.ops.size()));
     }
     const Result<Program> cut = plan == nullptr ? Result<Program>(program) : applyPlan(program, *plan);
-    const auto converted =
-        cut.and_then([&](const Program& kept) { return convertTo(format.name(), document.model(), kept); })
-            .and_then([&](Conversion&& made) { return adapted(document, std::move(made)); });
     const Table<OpId, OpId> sources = cut ? originalsOf(*cut, program) : Table<OpId, OpId>();
+    auto converted =
+        cut.and_then([&](const Program& kept) { return convertTo(format.name(), document.model(), kept); });
+    if (converted && converted->obstacles.empty()) {
+        for (OpId& origin : converted->origins) {
+            origin = origin ? sources[origin] : OpId();
+        }
+        converted = respelt(document, std::move(*converted));
+    }
     SupportTable support(program.ops.size());
     if (!converted || !converted->obstacles.empty()) {
         const auto obstacles = converted ? converted->obstacles : std::vector<Obstacle>();
@@ -184,7 +188,7 @@ SupportTable judgeAsSaved(const Document& document, const Format& format, const 
     const OpTable* adaptedTo = findTool(document.edits().adaptsTo, format.name());
     const bool isAdapted = adaptedTo != nullptr && argumentOf(*adaptedTo) == backend.argument;
     for (const OpId id : result.ops.ids()) {
-        const OpId op = converted->origins[id] ? sources[converted->origins[id]] : OpId();
+        const OpId op = converted->origins[id];
         if (op && ownBadness(found[id]) > ownBadness(support[op])) {
             support[op] = {.own = found[id].own,
                            .ownReason = found[id].ownReason,
@@ -274,6 +278,12 @@ std::size_t Assessment::countAdaptable() const
         std::count_if(support.begin(), support.end(), std::mem_fn(&OpSupport::isAdaptable)));
 }
 
+bool Assessment::needsCut() const
+{
+    return std::any_of(support.begin(), support.end(),
+                       [](const OpSupport& judged) { return !judged.worksItself() && !judged.isAdaptable; });
+}
+
 bool Assessment::isAccepted() const
 {
     return !refusal && std::all_of(support.begin(), support.end(), std::mem_fn(&OpSupport::worksItself));
@@ -292,7 +302,9 @@ Assessment assess(const Document& document, const Backend& backend, const Plan* 
     }
     const bool needsConversion = assessment.refusal && assessment.refusal->conversion != nullptr;
     const Format& format = needsConversion ? *assessment.refusal->conversion : formatNamed(document.savedFormat());
-    const bool isRewritten = &format != program.format || !document.edits().adaptsTo.empty();
+    const bool isRespelt = !document.edits().adaptsTo.empty() || hasFoldedScalars(document);
+    const bool isRewritten =
+        &format != program.format || (isRespelt && findConverter(format.name(), format.name()) != nullptr);
     assessment.support =
         isRewritten ? judgeAsSaved(document, format, backend, plan, assessment.isJudged)
                     : Judge(document.model(), document.flow(), backend, format, plan != nullptr && plan->forInference)

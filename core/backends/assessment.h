@@ -64,6 +64,8 @@ struct Assessment {
     /// Counts the ops whose own caveat does this harm.
     std::size_t count(Harm harm) const;
     std::size_t countAdaptable() const;
+    /// Some op would not work even in the adapted model.
+    bool needsCut() const;
     /// Nothing is known that would make the model fail or be wrong.
     bool isAccepted() const;
 };

@@ -45,6 +45,14 @@ struct MendedModel {
     Model model;
     /// For each op, the op of the given program that it stands for or serves, or none.
     Table<OpId, OpId> origins;
+
+    /// Takes the origins one step further back. `earlier` has those of the given program's ops.
+    void traceThrough(const Table<OpId, OpId>& earlier)
+    {
+        for (OpId& origin : origins) {
+            origin = origin ? earlier[origin] : OpId();
+        }
+    }
 };
 
 } // namespace shears

@@ -66,8 +66,8 @@ Result<Adaptation> adapt(const OpTable& tool, const Model& source, const Program
         }
         auto mended = formatOf(now).mend(model, now, *mends);
         SHEARS_TRY(mended);
-        for (OpId& origin : mended->origins) {
-            origin = origin && adaptation.mended ? adaptation.mended->origins[origin] : origin;
+        if (adaptation.mended) {
+            mended->traceThrough(adaptation.mended->origins);
         }
         adaptation.mended = std::move(*mended);
     }

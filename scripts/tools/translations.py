@@ -1,7 +1,8 @@
 """Collects all text for people into the .ts files, and checks their translations.
 
-lupdate finds what the window passes to `tr`. The core has no Qt, so its literals are found here, and handed to lupdate
-under the context "core". The exit code is 1 if a translation is missing or faulty.
+lupdate finds what the window passes to `tr`. The core has no Qt, so its literals, and the sentences of the back ends'
+rules, are found here and handed to lupdate under the context "core". The exit code is 1 if a translation is missing or
+faulty.
 """
 
 from __future__ import annotations
@@ -87,12 +88,20 @@ def core_literals(sources: list[str]) -> list[str]:
     return sorted(found - {"{}"})
 
 
+def rule_literals(text: str) -> list[str]:
+    """The sentences in a file of back ends' rules, as C++ would spell them. Each is one line of that file."""
+    sentences = re.findall(r"^ +(?:fails|wrong|differs|remedy): (.*)$", text, re.MULTILINE)
+    return [sentence.replace('"', r"\"") for sentence in sentences]
+
+
 def update(ts_file: Path, lupdate: str, scratch: Path) -> None:
     files = sorted(file for folder in ("core", "ui") for file in (ROOT / folder).rglob("*") if file.is_file())
     sources = [file.read_text(encoding="utf-8") for file in files if file.suffix in (".cpp", ".h")]
+    rules = "".join(file.read_text(encoding="utf-8") for file in (ROOT / "resources" / "backends").glob("*.yaml"))
+    literals = sorted({*core_literals(sources), *rule_literals(rules)})
     listing = scratch / "core.cpp"
     listing.write_text(
-        "".join(f'QT_TRANSLATE_NOOP("{CORE_CONTEXT}", "{literal}");\n' for literal in core_literals(sources)),
+        "".join(f'QT_TRANSLATE_NOOP("{CORE_CONTEXT}", "{literal}");\n' for literal in literals),
         encoding="utf-8",
     )
     options = ["-silent", "-no-obsolete", "-locations", "none", "-source-language", "en", "-I", str(ROOT)]

@@ -1,6 +1,6 @@
 import unittest
 
-from scripts.tools.translations import Message, core_literals, fault_of
+from scripts.tools.translations import Message, core_literals, fault_of, rule_literals
 
 
 class TestTranslationTool(unittest.TestCase):
@@ -12,6 +12,10 @@ class TestTranslationTool(unittest.TestCase):
             phrase("marked"); counted(size(a, b), isOp ? "op" : "block"); R"(say("raw"))";
         """
         self.assertEqual(core_literals([header, code]), [r"A \"quote\"", "Two parts {}", "marked", "{} block", "{} op"])
+
+    def test_finds_what_rules_say(self):
+        rule = '- ops: relu\n  when: fails\n  wrong: It gives "0".\n  remedy: Cut it.\n'
+        self.assertEqual(rule_literals(rule), [r"It gives \"0\".", "Cut it."])
 
     def test_accepts_other_orders(self):
         self.assertIsNone(fault_of(Message("core", "{} of {:g}", "{1:g} 的 {0}", True)))

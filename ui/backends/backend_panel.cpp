@@ -61,33 +61,55 @@ void BackendPanel::addBackend(Lines& lines)
     }
 }
 
-void BackendPanel::addVerdict(Lines& lines)
+Line BackendPanel::verdictLine()
 {
     const Assessment& assessment = *m_check.ofCut();
     const bool isCut = m_workspace.cut.plan() != nullptr;
-    const bool hasCaveats = assessment.count(Verdict::Caveat) > 0;
-    Line title{.kind = Line::Kind::Title,
-               .text = isCut ? tr("Accepts this cut") : tr("Accepts this model"),
-               .tone = Line::Tone::Good};
-    if (!assessment.isAccepted()) {
-        title.text = isCut ? tr("Refuses this cut") : tr("Refuses this model");
-        title.tone = Line::Tone::Error;
-    } else if (hasCaveats) {
-        title.text = tr("May fail or be wrong");
-        title.tone = Line::Tone::Warning;
+    Line line{.kind = Line::Kind::Title, .tone = Line::Tone::Error};
+    if (assessment.refusal || assessment.count(Verdict::Unsupported) > 0) {
+        line.text = isCut ? tr("Refuses this cut") : tr("Refuses this model");
+    } else if (assessment.count(Harm::Fails) > 0) {
+        line.text = isCut ? tr("Fails on this cut") : tr("Fails on this model");
+    } else if (assessment.count(Harm::Wrong) > 0) {
+        line.text = tr("Gives wrong values");
+    } else {
+        line.text = isCut ? tr("Accepts this cut") : tr("Accepts this model");
+        line.tone = assessment.count(Harm::Differs) > 0 ? Line::Tone::Warning : Line::Tone::Good;
     }
-    lines.push_back(title);
+    // Any other refusal has its own remedy, which comes first.
+    if (assessment.refusal ? assessment.refusal->cause == FormatRefusal::Cause::UnreadWeight
+                           : assessment.countAdaptable() > 0) {
+        const auto adapt = [&cut = m_workspace.cut, backend = *m_check.backend()] {
+            Edits edits = cut.wantedEdits();
+            edits.adaptsTo = backend.argument;
+            cut.edit(edits, tr("Adapt to %1").arg(qt(backend.title())));
+        };
+        line.buttons = {{tr("Adapt"), adapt}};
+    }
+    return line;
+}
+
+void BackendPanel::addVerdict(Lines& lines)
+{
+    const Assessment& assessment = *m_check.ofCut();
+    lines.push_back(verdictLine());
     if (assessment.refusal) {
         lines.push_back(note(qt(assessment.refusal->text), Line::Tone::Plain));
         addRemedy(lines, *assessment.refusal);
         if (assessment.refusal->cause == FormatRefusal::Cause::NeedsConversion) {
             lines.push_back(note(tr("Once it is converted: %1.").arg(qt(lowerCase(summaryOf(assessment))))));
         }
-    } else {
-        lines.push_back(note(asSentence({summaryOf(assessment)})));
-        if (!assessment.isAccepted() || hasCaveats) {
-            lines.push_back(action(tr("Cut to fit"), [this] { m_check.cutToFit(); }));
-        }
+        return;
+    }
+    QString summary = asSentence({summaryOf(assessment)});
+    if (const std::size_t count = assessment.countAdaptable(); count > 0) {
+        summary = tr("%1 Adapting mends %2, and changes no value.").arg(summary, qt(counted(count, "op")));
+    } else if (m_workspace.cut.edits().adaptsTo == m_check.backend()->argument) {
+        summary = tr("%1 The model is adapted as it is saved.").arg(summary);
+    }
+    lines.push_back(note(summary));
+    if (assessment.needsCut()) {
+        lines.push_back(action(tr("Cut to fit"), [this] { m_check.cutToFit(); }));
     }
 }
 
@@ -172,7 +194,7 @@ void BackendPanel::addFaults(Lines& lines, Verdict verdict)
 void BackendPanel::addPartitions(Lines& lines)
 {
     const auto ofModel = m_check.ofModel();
-    if (ofModel->faults.empty() || ofModel->partitions.empty()) {
+    if (!ofModel->assessment.needsCut() || ofModel->partitions.empty()) {
         return;
     }
     const std::span<const Partition> partitions = m_check.partitions();

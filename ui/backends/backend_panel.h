@@ -15,6 +15,7 @@ public:
 private:
     void refill();
     void addBackend(Lines& lines);
+    Line verdictLine();
     void addVerdict(Lines& lines);
     void addRemedy(Lines& lines, const backends::FormatRefusal& refusal);
     void addFaults(Lines& lines, backends::Verdict verdict);

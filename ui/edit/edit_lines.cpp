@@ -1,6 +1,7 @@
 #include "ui/edit/edit_lines.h"
 
 #include "core/document/request_edits.h"
+#include "core/tables/op_table.h"
 
 #include <QCoreApplication>
 
@@ -71,6 +72,11 @@ Lines editLines(Workspace& workspace)
     }
     if (!edits.format.empty()) {
         add({}, EditLines::tr("To be saved as legacy"), {}, [](Edits& all) { all.format.clear(); });
+    }
+    if (!edits.adaptsTo.empty()) {
+        const backends::OpTable* tool = backends::findTool(edits.adaptsTo, workspace.document().savedFormat());
+        add({}, EditLines::tr("Adapted to %1").arg(tool != nullptr ? qt(titleOf(*tool)) : shown(edits.adaptsTo)), {},
+            [](Edits& all) { all.adaptsTo.clear(); });
     }
     return lines;
 }

@@ -12,6 +12,7 @@ namespace {
 constexpr int margin = 12;
 constexpr int entryHeight = 26;
 constexpr int actionPadding = 8;
+constexpr int buttonGap = 6;
 constexpr double keyShare = 0.42;
 
 QFont variant(QFont font, int pixelSize, QFont::Weight weight = QFont::Normal)
@@ -112,7 +113,7 @@ void paintButtons(QPainter& painter, const Line& line, const QFont& font, const 
         } else {
             icon(button.icon).paint(&painter, rects[i].adjusted(2, 2, -2, -2));
         }
-        free.setRight(std::min(free.right(), rects[i].left() - 6));
+        free.setRight(std::min(free.right(), rects[i].left() - buttonGap));
     }
 }
 
@@ -179,8 +180,11 @@ int lineHeight(const Line& line, const QFont& font, int width)
 {
     width -= 2 * margin;
     switch (line.kind) {
-    case Line::Kind::Title:
+    case Line::Kind::Title: {
+        const QRect rect(0, 0, width + 2 * margin, entryHeight);
+        width = line.buttons.empty() ? width : buttonRects(line, font, rect).front().left() - buttonGap - margin + 1;
         return wrap(nullptr, line.text, variant(font, 15, QFont::DemiBold), {}, width - toneMarkWidth(line), 3) + 6;
+    }
     case Line::Kind::Heading:
         return 32;
     case Line::Kind::Property:
@@ -207,7 +211,9 @@ std::vector<QRect> buttonRects(const Line& line, const QFont& font, const QRect&
         const int width = button.icon.isEmpty()
                               ? QFontMetrics(variant(font, 12, QFont::Medium)).horizontalAdvance(button.text) + 14
                               : height;
-        rects[i] = {right - width, rect.bottom() - height - 2, width, height};
+        // A title may wrap, and its buttons stay beside its first line.
+        const int top = line.kind == Line::Kind::Title ? rect.top() + 3 : rect.bottom() - height - 2;
+        rects[i] = {right - width, top, width, height};
         right -= width + 3;
     }
     return rects;

@@ -73,7 +73,7 @@ public:
         }
         for (const VariableId variable : m_taken) {
             if (m_wide[variable] && !m_given.contains(variable)) {
-                m_mender.putLast(dropAxis(m_wide[variable], variable));
+                m_mender.putLast(dropAxis(m_wide[variable], variable, topBlock));
             }
         }
     }
@@ -179,18 +179,24 @@ private:
                                 block);
     }
 
-    OpId addAxis(VariableId from, VariableId to, BlockId block)
+    /// Paddle Lite aborts on such an op without `XShape`.
+    OpId respell(std::string_view type, VariableId from, VariableId to, const Mender::NewAttribute& how, BlockId block)
     {
-        const OpId op = m_mender.makeOp("reshape2", from, to, {{"shape", AttributeType::Ints, {std::int64_t{1}}}});
-        const Type type{.dtype = m_program.variables[from].type.dtype, .shape = Shape{Dimension{0}}};
-        const VariableId oldShape = m_mender.declare("reshape2.XShape", type, block);
+        const OpId op = m_mender.makeOp(type, from, to, {how});
+        const Type unread{.dtype = m_program.variables[from].type.dtype, .shape = Shape{Dimension{0}}};
+        const VariableId oldShape = m_mender.declare(fmt::format("{}.XShape", type), unread, block);
         m_program.ops[op].outputs.push_back({.slot = "XShape", .variable = oldShape});
         return op;
     }
 
-    OpId dropAxis(VariableId from, VariableId to)
+    OpId addAxis(VariableId from, VariableId to, BlockId block)
     {
-        return m_mender.makeOp("squeeze2", from, to, {{"axes", AttributeType::Ints, {std::int64_t{0}}}});
+        return respell("reshape2", from, to, {"shape", AttributeType::Ints, {std::int64_t{1}}}, block);
+    }
+
+    OpId dropAxis(VariableId from, VariableId to, BlockId block)
+    {
+        return respell("squeeze2", from, to, {"axes", AttributeType::Ints, {std::int64_t{0}}}, block);
     }
 
     /// Whether another operand gives the result an axis anyway.
@@ -219,7 +225,7 @@ private:
                 VariableId read = m_wide[input.variable];
                 if (!takesAll && !takesNumber(old, input.slot) && !broadcastsFurther(old, id)) {
                     read = newScalar(input.variable, old.block);
-                    m_mender.putBefore(id, dropAxis(m_wide[input.variable], read));
+                    m_mender.putBefore(id, dropAxis(m_wide[input.variable], read, old.block));
                 }
                 m_program.ops[id].inputs[i].variable = read;
             }

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/document/best_shapes.h"
+#include "core/document/folded_constants.h"
 #include "core/document/request_edits.h"
 #include "core/jobs/export/adapted_part.h"
 #include "core/jobs/export/settings.h"
@@ -221,9 +222,13 @@ private:
     {
         ExportPart part{{m_export.draft.document, &m_document.model()}, std::move(program)};
         const bool adapts = !m_document.edits().adaptsTo.empty() && m_export.parts.empty();
-        m_origins = adapts ? originalsOf(*part.program, m_document.program()) : Table<OpId, OpId>();
+        const bool widens = hasFoldedScalars(m_document);
+        m_origins = adapts || widens ? originalsOf(*part.program, m_document.program()) : Table<OpId, OpId>();
         if (!m_document.edits().format.empty()) {
             SHEARS_TRY(convert(part));
+        }
+        if (widens) {
+            SHEARS_TRY(widenScalars(part));
         }
         // The tail runs somewhere else, so it stays as it is.
         if (adapts && m_export.obstacles.empty()) {
@@ -266,6 +271,18 @@ private:
                 origin = origin ? originals[origin] : OpId();
             }
             part.model = std::make_shared<const Model>(std::move(conversion->model));
+            part.program = {part.model, &part.model->program};
+        }
+        return {};
+    }
+
+    Status widenScalars(ExportPart& part)
+    {
+        auto widened = widenFoldedScalars(m_document, *part.model, *part.program, m_origins);
+        SHEARS_TRY(widened);
+        if (std::optional<MendedModel>& mended = *widened) {
+            m_origins = std::move(mended->origins);
+            part.model = std::make_shared<const Model>(std::move(mended->model));
             part.program = {part.model, &part.model->program};
         }
         return {};

@@ -40,7 +40,8 @@ def export(case: str, count: int, folder: Path) -> None:
     targets = [f"fetch_name_{i}" if draw.is_pir else output.name for i, output in enumerate(outputs)]
     # The original runs, because Paddle 2.6 cannot run a `gru` that it has exported with its default settings.
     values = executor.run(static.default_main_program(), fed, outputs, return_numpy=False)
-    static.save_inference_model(str(folder / "model"), draw.feeds, outputs, executor)
+    feeds = [feed for feed in draw.feeds if not (draw.is_pir and feed.use_empty())]
+    static.save_inference_model(str(folder / "model"), feeds, outputs, executor)
     np.savez(folder / "outputs.npz", *map(np.array, values))
     arrays: dict[str, Any] = {name: tensor.array for name, tensor in draw.inputs.items()}
     arrays |= {f"{name}.lod0": np.array(tensor.lod[0]) for name, tensor in draw.inputs.items() if tensor.lod}
