@@ -43,6 +43,10 @@ std::optional<Scalar> scalarOf(const Atom& item, ItemType type)
 
 std::optional<Mends> mendsOf(const Rule& rule, const Use& use, const Program& program, OpId op)
 {
+    // A mend is spelt as Paddle 2 would have it, though its rule may be about both formats.
+    if (program.ops[op].semantics != Semantics::Paddle2) {
+        return std::nullopt;
+    }
     Mends mends;
     if (rule.mend == Rule::Mend::AddOutput) {
         mends.outputs.push_back({op, rule.names.front(), rule.dtype});

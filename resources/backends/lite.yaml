@@ -4,7 +4,7 @@
 
 # Weights
 
-- for: lite
+- for: lite@2.12
   weights: dtype(it) == 'bool'
   fails: A bool weight cannot be loaded.
   mend: store as floats
@@ -14,7 +14,7 @@
   fails: A weight without elements cannot be loaded.
   mend: make
 
-# 0-d tensors. In 2.12 a slice or a reduction gives the shape [1] instead.
+# 0-d tensors. An input or a weight can be one, and in 2.14rc0 the result of a reduction. Other ops give the shape [1].
 
 - for: lite@2.12
   ops: fill_constant
@@ -23,33 +23,67 @@
   widen: Out
 
 - for: lite@2.12
-  ops: equal not_equal less_than less_equal greater_than greater_equal
+  ops: &comparisons equal not_equal less_than less_equal greater_than greater_equal
   when: >-
-    rank(x) != rank(y) and (rank(x) == 0 and not roots(x) in ['slice', 'reduce_max', 'reduce_min', 'reduce_mean',
-    'reduce_sum', 'reduce_prod'] or rank(y) == 0 and not roots(y) in ['slice', 'reduce_max', 'reduce_min',
-    'reduce_mean', 'reduce_sum', 'reduce_prod'])
+    rank(x) == 0 and rank(y) > 0 and roots(x) in ['feed', 'weight', 'fill_constant', 'assign_value']
+    or rank(y) == 0 and rank(x) > 0 and roots(y) in ['feed', 'weight', 'fill_constant', 'assign_value']
+  fails: It aborts on a 0-d operand.
+  widen: x y
+
+- for: lite@2.14rc0
+  ops: *comparisons
+  when: >-
+    rank(x) == 0 and rank(y) > 0 and not roots(x) in ['fill_constant', 'slice', 'squeeze2']
+    or rank(y) == 0 and rank(x) > 0 and not roots(y) in ['fill_constant', 'slice', 'squeeze2']
   fails: It aborts on a 0-d operand.
   widen: x y
 
 - for: lite@2.12
   ops: slice strided_slice
   when: >-
-    rank(StartsTensorList) == 0 and not roots(StartsTensorList) in ['slice', 'reduce_max', 'reduce_min', 'reduce_sum']
-    or rank(EndsTensorList) == 0 and not roots(EndsTensorList) in ['slice', 'reduce_max', 'reduce_min', 'reduce_sum']
+    rank(StartsTensorList) == 0 and roots(StartsTensorList) in ['feed', 'weight']
+    or rank(EndsTensorList) == 0 and roots(EndsTensorList) in ['feed', 'weight']
+  fails: It aborts on a 0-d operand.
+  widen: StartsTensorList EndsTensorList
+
+- for: lite@2.14rc0
+  ops: slice strided_slice
+  when: >-
+    rank(StartsTensorList) == 0 and not roots(StartsTensorList) in ['fill_constant', 'slice', 'squeeze2']
+    or rank(EndsTensorList) == 0 and not roots(EndsTensorList) in ['fill_constant', 'slice', 'squeeze2']
   fails: It aborts on a 0-d operand.
   widen: StartsTensorList EndsTensorList
 
 - for: lite@2.12
-  ops: stack unsqueeze2
+  ops: stack
   when: >-
-    rank(x) == 0 and roots(x) in ['slice', 'reduce_max', 'reduce_min', 'reduce_mean', 'reduce_sum', 'reduce_prod']
-    and not readers(result) in ['reshape2', 'fill_constant', 'expand_v2', 'tile', 'elementwise_mul', 'elementwise_add']
+    rank(x) == 0 and not roots(x) in ['feed', 'weight']
+    and not readers(result) in ['reshape2', 'fill_constant', 'expand_v2', 'tile']
+  wrong: With a 0-d operand the result has an axis too many.
+  widen: x
+
+- for: lite@2.14rc0
+  ops: stack
+  when: >-
+    rank(x) == 0 and roots(x) in ['fill_constant', 'slice', 'squeeze2']
+    and not readers(result) in ['reshape2', 'fill_constant', 'expand_v2', 'tile']
+  wrong: With a 0-d operand the result has an axis too many.
+  widen: x
+
+- for: lite@2.12
+  ops: unsqueeze2
+  when: rank(x) == 0 and not roots(x) in ['feed', 'weight'] and readers(result) in ['concat', 'stack', 'shape']
   wrong: With a 0-d operand the result has an axis too many.
   widen: x
 
 - for: lite@2.12
   ops: gather
   when: rank(index) == 0
+  wrong: With a 0-d operand the result has an axis too many.
+
+- for: lite@2.14rc0
+  ops: gather
+  when: rank(index) == 0 and roots(index) in ['fill_constant', 'slice', 'squeeze2']
   wrong: With a 0-d operand the result has an axis too many.
 
 # Attributes
@@ -62,7 +96,7 @@
   as: int32 list
   to: dim
 
-- for: lite:x86
+- for: lite:x86@2.12
   ops: reduce_max reduce_mean reduce_min reduce_prod reduce_sum
   when: count(dim) == 0 and not reduce_all
   fails: It aborts if it is to reduce all axes and lists none.
@@ -77,6 +111,11 @@
     pool2d conv2d depthwise_conv2d conv2d_transpose pixel_shuffle
     nearest_interp nearest_interp_v2 bilinear_interp bilinear_interp_v2
   when: data_format == 'NHWC'
+  wrong: It takes NHWC for NCHW, so the result is wrong.
+
+- for: lite
+  ops: pad3d
+  when: data_format == 'NDHWC'
   wrong: It takes NHWC for NCHW, so the result is wrong.
 
 - for: lite
@@ -97,12 +136,12 @@
   wrong: It takes integers for floats, so the values are wrong.
 
 - for: lite
-  ops: roll tril_triu top_k_v2
+  ops: flip roll tril_triu top_k_v2
   when: dtype(x) in ['int32', 'int64']
   wrong: It takes integers for floats, so the values are wrong.
 
-- for: lite:x86
-  ops: transpose2 arg_max
+- for: lite:x86@2.12
+  ops: transpose2
   when: dtype(x) == 'int32'
   wrong: It takes integers for floats, so the values are wrong.
 
@@ -118,7 +157,7 @@
 
 - for: lite
   ops: assign_value
-  when: dtype(result) == 'bool'
+  when: dtype(result) == 'bool' and readers(result) != 'cast'
   wrong: It gives integers instead of bools, so the values are wrong.
 
 - for: lite
@@ -142,7 +181,7 @@
 
 - for: lite:x86
   ops: leaky_relu
-  when: negative_slope > 1
+  when: negative_slope > 1 and not (writer(x) == 'conv2d' and count(readers(x)) == 1)
   wrong: A slope above 1 gives wrong values.
 
 - for: lite:x86
@@ -161,6 +200,23 @@
     product(known(shape(x))) != product(known(shape(y))) or count(known(shape(x))) - rank(x) != count(known(shape(y)))
     - rank(y)
   wrong: It does not broadcast, so the values are wrong.
+
+- for: lite
+  ops: less_than less_equal greater_than greater_equal
+  when: >-
+    rank(x) != rank(y) and not unknown(shape(x))
+    and (product(shape(x)) < product(known(shape(y))) or rank(x) < rank(y) and unknown(shape(y)))
+  wrong: It swaps its operands if the first is the smaller, so the values are wrong.
+
+- for: lite:x86@2.14rc0
+  ops: softmax
+  when: axis % rank(x) != rank(x) - 1
+  wrong: Along any axis but the last it gives wrong values.
+
+- for: lite:x86@2.14rc0
+  ops: log_softmax
+  when: axis % rank(x) != 0
+  wrong: Along any axis but the first it gives wrong values.
 
 - for: lite
   ops: arg_max
@@ -185,14 +241,53 @@
   wrong: A slice with a negative step gives wrong values.
 
 - for: lite
+  ops: strided_slice
+  when: not operand(starts) and known(starts + shape(x)[axes]) < 0
+  wrong: A start before the first element gives wrong values.
+  set: starts
+  as: int32 list
+  to: max(starts, -shape(x)[axes])
+
+- for: lite@2.12
   ops: slice
   when: operand(StartsTensor) != operand(EndsTensor)
   fails: It aborts if only one of its starts and ends is a single tensor.
 
-- for: lite
-  ops: index_select unbind
-  when: known(axis) < 0
+- for: lite@2.12
+  ops: index_select
+  when: dim < 0
   wrong: It does not count a negative axis from the end, so the result is wrong.
+  set: dim
+  as: int32
+  to: dim + rank(x)
+
+- for: lite@2.12
+  ops: unbind
+  when: axis < 0
+  wrong: It does not count a negative axis from the end, so the result is wrong.
+  set: axis
+  as: int32
+  to: axis + rank(x)
+
+- for: lite
+  ops: unbind
+  when: known(shape(x)[axis]) == 1
+  fails: It aborts on an axis of size 1.
+
+- for: lite
+  ops: roll
+  when: count(axis) == 0 and rank(x) > 1
+  wrong: Without an axis it gives wrong values.
+
+- for: lite@2.14rc0
+  ops: set_value
+  when: not operand(ValueTensor) and has(values)
+  wrong: It cannot read the value as Paddle 2.6 stores it.
+
+- for: lite@2.14rc0
+  ops: set_value
+  when: rank(ValueTensor) == 0
+  fails: It aborts on a 0-d operand.
 
 - for: lite
   ops: gather gather_nd index_select
@@ -209,7 +304,49 @@
   when: operand(Paddings)
   fails: It is refused if its paddings are computed.
 
+- for: lite
+  ops: pad3d
+  when: not operand(Paddings) and mode == 'constant' and paddings[4, 5] != 0
+  wrong: Constant padding of the depth gives wrong values.
+
 # Layers
+
+- for: lite:x86
+  ops: layer_norm
+  when: not operand(scale) or not operand(bias)
+  fails: It aborts unless it has both a scale and a bias.
+
+- for: lite
+  ops: matmul_v2
+  when: rank(x) == 1 and rank(y) > 2 or rank(y) == 1 and rank(x) > 1 and transpose_x
+  fails: It aborts on this product with a vector.
+
+- for: lite:x86
+  ops: matmul_v2
+  when: rank(x) == 1 and rank(y) == 2 and transpose_y
+  wrong: A vector times a transposed matrix gives wrong values.
+
+- for: lite:x86
+  ops: matmul_v2
+  when: >-
+    rank(x) > 2 and rank(y) > 2
+    and (rank(x) != rank(y) or known(shape(x)[0] != shape(y)[0]) or rank(x) > 3 and known(shape(x)[1] != shape(y)[1]))
+  fails: It does not broadcast batches of matrices.
+
+- for: lite
+  ops: max_pool2d_with_index
+  when: count(readers(Mask)) > 0
+  wrong: The indices that it gives are wrong.
+
+- for: lite
+  ops: max_pool2d_with_index
+  when: paddings[0] != paddings[1] and not adaptive
+  wrong: It pads the width as it does the height, so the result is wrong.
+
+- for: lite@2.12
+  ops: grid_sampler
+  when: known(shape(grid)[1, 2] != sides(x))
+  fails: It aborts unless the grid is as large as the input.
 
 - for: lite:x86
   ops: bilinear_interp_v2
@@ -236,6 +373,34 @@
   ops: yolo_box
   when: known(sides(x)[0] - sides(x)[1]) != 0
   wrong: A grid that is not square gives wrong boxes.
+
+# Quantisers have no kernels. Lite merges each into the layer that it serves.
+
+- for: lite
+  ops: >-
+    fake_quantize_moving_average_abs_max fake_quantize_range_abs_max fake_quantize_dequantize_moving_average_abs_max
+  when: readers(Out) == 'fetch'
+  fails: It works only as a part of a quantised layer, which it is not here.
+
+- for: lite
+  ops: fake_quantize_dequantize_abs_max fake_channel_wise_quantize_dequantize_abs_max
+  when: not weight(X)
+  fails: It works only as a part of a quantised layer, which it is not here.
+
+- for: lite
+  ops: fake_dequantize_max_abs fake_channel_wise_dequantize_max_abs
+  when: writer(X) == 'feed'
+  fails: It works only as a part of a quantised layer, which it is not here.
+
+- for: lite
+  ops: quantize_linear
+  when: readers(Y) != 'dequantize_linear'
+  fails: It works only as a part of a quantised layer, which it is not here.
+
+- for: lite
+  ops: dequantize_linear
+  when: not weight(X) and writer(X) != 'quantize_linear'
+  fails: It works only as a part of a quantised layer, which it is not here.
 
 - for: lite:opencl
   ops: fake_quantize_moving_average_abs_max

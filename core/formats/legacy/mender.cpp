@@ -92,12 +92,20 @@ void Mender::putAfter(OpId place, OpId op)
     (m_program.ops[place].kind == OpKind::Feed ? m_first : m_after[place]).push_back(op);
 }
 
+void Mender::replace(OpId old, OpId op)
+{
+    putBefore(old, op);
+    m_replaced.insert(old);
+}
+
 void Mender::placeOps(BlockId block)
 {
     std::vector<OpId> ops;
     for (const OpId op : m_program.blocks[block].ops) {
         ops.insert(ops.end(), m_before[op].begin(), m_before[op].end());
-        ops.push_back(op);
+        if (!m_replaced.contains(op)) {
+            ops.push_back(op);
+        }
         ops.insert(ops.end(), m_after[op].begin(), m_after[op].end());
     }
     if (block == topBlock) {

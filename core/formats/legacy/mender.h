@@ -34,6 +34,7 @@ public:
     /// A new op goes nowhere among the feeds or among the fetches, which loaders expect in one piece.
     void putBefore(OpId place, OpId op);
     void putAfter(OpId place, OpId op);
+    void replace(OpId old, OpId op);
     void putFirst(OpId op) { m_first.push_back(op); }
     void putLast(OpId op) { m_last.push_back(op); }
 
@@ -50,6 +51,7 @@ private:
     std::unordered_set<VariableId> m_undeclared;
     Table<OpId, std::vector<OpId>> m_before;
     Table<OpId, std::vector<OpId>> m_after;
+    std::unordered_set<OpId> m_replaced;
     std::vector<OpId> m_first;
     std::vector<OpId> m_last;
 };

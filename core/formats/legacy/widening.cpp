@@ -4,12 +4,13 @@
 #include <algorithm>
 
 // Gives 0-d tensors the shape [1], as Paddle did before 2.5. The tensors that element-wise ops join get it together.
-// Where an op would notice, as `stack` and `fetch` do, it still reads or writes a 0-d tensor:
+// Where an op would notice, as `shape` and `fetch` do, it still reads or writes a 0-d tensor:
 //
 //     c = fill_constant([])          c = fill_constant([1])
 //     d = exp(c)                     d = exp(c)
 //     y = x * d                      y = x * d
-//     z = stack(d, d)                e = squeeze2(d); z = stack(e, e)
+//     z = stack(d, d)                z = concat(d, d)
+//     s = shape(d)                   e = squeeze2(d); s = shape(e)
 
 namespace shears::legacy {
 namespace {
@@ -139,11 +140,29 @@ private:
         return areAllScalars;
     }
 
+    /// Whether the op only lines up 0-d tensors, which it can do with another type once they have the axis.
+    bool linesUpScalars(const Op& op) const
+    {
+        const auto isScalar = [this](const Input& input) {
+            return !input.variable || (input.slot == "X" && m_canWiden[input.variable]);
+        };
+        const Output* result = resultOf(op);
+        return (op.type == "stack" || op.type == "unsqueeze2") && std::ranges::all_of(op.inputs, isScalar) &&
+               result != nullptr && m_shapes.facts[result->value].type.shape;
+    }
+
+    static const Output* resultOf(const Op& op)
+    {
+        const auto found = std::ranges::find_if(
+            op.outputs, [](const Output& output) { return output.value && output.slot != "XShape"; });
+        return found == op.outputs.end() ? nullptr : &*found;
+    }
+
     void spread(std::vector<VariableId> waiting)
     {
         Table<VariableId, std::vector<OpId>> joiners(m_original.variables.size());
         for (const OpId op : m_original.ops.ids()) {
-            if (joinsScalars(m_original.ops[op])) {
+            if (joinsScalars(m_original.ops[op]) || linesUpScalars(m_original.ops[op])) {
                 forEachVariable(m_original.ops[op], [&](VariableId variable) { joiners[variable].push_back(op); });
             }
         }
@@ -212,11 +231,36 @@ private:
                (axis == nullptr || axis->items == std::vector<Scalar>{std::int64_t{-1}});
     }
 
+    /// Tools that have no 0-d tensors would give the result of the old op an axis too many.
+    void lineUp(OpId id)
+    {
+        const Op& old = m_original.ops[id];
+        const Output& result = *resultOf(old);
+        std::vector<Input> operands;
+        for (const Input& input : old.inputs) {
+            if (input.variable) {
+                operands.push_back({.slot = "X", .variable = m_wide[input.variable]});
+            }
+        }
+        const std::vector<Scalar> ones(m_shapes.facts[result.value].type.shape->size(), std::int64_t{1});
+        const VariableId first = operands.front().variable;
+        const OpId op =
+            old.type == "stack"
+                ? m_mender.makeOp("concat", first, result.variable, {{"axis", AttributeType::Int, {std::int64_t{0}}}})
+                : respell("reshape2", first, result.variable, {"shape", AttributeType::Ints, ones}, old.block);
+        m_program.ops[op].inputs = std::move(operands);
+        m_mender.replace(id, op);
+    }
+
     void rewrite(OpId id)
     {
         const Op& old = m_original.ops[id];
         const auto isWide = [this](const auto& port) { return port.variable && m_wide[port.variable]; };
         if (old.kind != OpKind::Compute) {
+            return;
+        }
+        if (linesUpScalars(old) && std::ranges::any_of(old.inputs, isWide)) {
+            lineUp(id);
             return;
         }
         const bool takesAll = !old.blocks.empty() || joinsScalars(old);

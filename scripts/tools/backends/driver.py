@@ -42,6 +42,12 @@ class Driver(ABC):
     def run(self, inputs: dict[str, Any]) -> list[Any]: ...
 
 
+def in_order(names: list[str], inputs: dict[str, Any]) -> list[str]:
+    """Gives our name for each input of a tool, which renames one if it drops the op after it."""
+    spare = (name for name in inputs if name not in names and not name.endswith(".lod0"))
+    return [name if name in inputs else next(spare) for name in names]
+
+
 def attempt(driver: Driver, program: Path, inputs: Path | None) -> None:
     driver.convert(program, program.with_suffix(".pdiparams"))
     (driver.folder / CONVERTED).touch()

@@ -9,7 +9,7 @@ from typing import Any
 
 from paddlelite import lite
 
-from .driver import Driver, serve
+from .driver import Driver, in_order, serve
 
 
 class Lite(Driver):
@@ -41,7 +41,7 @@ class Lite(Driver):
             self.predictor = lite.create_paddle_predictor(config)
 
     def run(self, inputs: dict[str, Any]) -> list[Any]:
-        for position, name in enumerate(self.predictor.get_input_names()):
+        for position, name in enumerate(in_order(self.predictor.get_input_names(), inputs)):
             self.predictor.get_input(position).from_numpy(inputs[name])
             if f"{name}.lod0" in inputs:
                 self.predictor.get_input(position).set_lod([inputs[f"{name}.lod0"].tolist()])

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from .driver import Driver, serve
+from .driver import Driver, in_order, serve
 
 # The conversion tool reports every import to its maker. Without it, the rest of the package stays silent.
 sys.modules["openvino.tools.ovc"] = sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
@@ -71,8 +71,8 @@ class OpenVino(Driver):
         self.compiled = openvino.Core().compile_model(self.model, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})
 
     def run(self, inputs: dict[str, Any]) -> list[Any]:
-        named = {name: inputs[name] for port in self.compiled.inputs for name in port.names if name in inputs}
-        return list(self.compiled(named).to_tuple())
+        names = [next(iter(port.names & inputs.keys()), "") for port in self.compiled.inputs]
+        return list(self.compiled([inputs[name] for name in in_order(names, inputs)]).to_tuple())
 
 
 if __name__ == "__main__":

@@ -27,9 +27,10 @@ def export(case: str, count: int, folder: Path) -> None:
         for position, result in enumerate(build(draw)):
             # Lite's Python binding garbles a bool array.
             output = result.astype("float32") if result.dtype == paddle.bool else result
-            # Some results are an input, or the same as another.
-            is_new = not any(output is other for other in (*outputs, *draw.feeds))
-            outputs.append(output if is_new else paddle.assign(output))
+            # Paddle's export drops an op that changes an input in place.
+            if any(output is feed for feed in draw.feeds):
+                continue
+            outputs.append(paddle.assign(output) if any(output is other for other in outputs) else output)
             notes.append(f"result {position} of draw {index}, {draw.notes}")
     executor, core = static.Executor(paddle.CPUPlace()), paddle.base.core
     executor.run(static.default_startup_program())

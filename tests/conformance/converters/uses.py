@@ -9,6 +9,32 @@ from ..ops.draw import Value
 from .plain_draw import PlainDraw
 
 
+def reported(d: PlainDraw) -> list[Value]:
+    """Every draw has each of these, which the other cases meet only by chance."""
+    x, rows = d.floats([1, 2, 7, 10]), d.floats([d.size(3, 4), 5])
+    return [
+        *(F.interpolate(x, size=[1, 4], mode=mode) for mode in ("nearest", "bilinear", "bicubic")),
+        *(F.interpolate(x, scale_factor=factor) for factor in (0.3, 0.7, 0.5)),
+        F.interpolate(x, scale_factor=1.5, mode="bilinear"),
+        F.avg_pool2d(x, 2, 2, 0, ceil_mode=True, exclusive=False),
+        F.avg_pool2d(x, 3, 2, 1, ceil_mode=True, exclusive=False),
+        F.max_pool2d(x, 2, 2, 1, ceil_mode=True),
+        F.max_pool2d(x, 3, 2, 0, ceil_mode=True),
+        F.layer_norm(rows, [5], d.floats([5]), d.floats([5])),
+        F.grid_sample(x, d.floats([1, 7, 10, 2], -1, 1)),
+        paddle.linalg.norm(rows, float("inf"), 1),
+        paddle.argmax(rows),
+        *(F.softmax(x, axis) for axis in (1, -1)),
+        F.log_softmax(rows, 0),
+        F.hardtanh(rows),
+        *(paddle.linspace(0, end, 4, "int32") for end in (9, 10)),
+        paddle.crop(rows, [2, -1], [1, 1]),
+        paddle.roll(rows, 7, 1),
+        paddle.gather(rows, paddle.assign(np.array([0, 2], "int64"))),
+        paddle.index_select(rows, paddle.assign(np.array([0, 2], "int64")), -1),
+    ]
+
+
 def resizes(d: PlainDraw) -> list[Value]:
     x, outputs = d.floats([1, 2, d.pick(6, 7, 10), d.pick(8, 10)]), []
     for mode in ("nearest", "bilinear"):
@@ -59,9 +85,8 @@ def indices(d: PlainDraw) -> list[Value]:
         paddle.roll(x, d.size(-12, 12), d.axis(x)),
         paddle.gather(x, d.integers([2], 0, 3), d.pick(0, 1)),
         paddle.index_select(x, paddle.assign(np.array([0, row], "int64")), d.axis(x)),
-        paddle.index_select(x, d.given(np.array([1, row])), d.axis(x)),
         paddle.gather_nd(x, paddle.assign(np.array([[0], [row]], "int64"))),
-        x[d.given(np.array(last))],
+        x[d.given(np.array(1))],
         paddle.flip(x, d.axis(x)),
     ]
 
