@@ -147,7 +147,7 @@
 
 - for: lite
   ops: linspace
-  when: dtype(result) in ['int32', 'int64']
+  when: dtype(result) == 'int64'
   wrong: It takes integers for floats, so the values are wrong.
 
 - for: lite:x86
@@ -204,9 +204,9 @@
 - for: lite
   ops: less_than less_equal greater_than greater_equal
   when: >-
-    rank(x) != rank(y) and not unknown(shape(x))
+    rank(x) > 0 and rank(x) != rank(y) and not unknown(shape(x))
     and (product(shape(x)) < product(known(shape(y))) or rank(x) < rank(y) and unknown(shape(y)))
-  wrong: It swaps its operands if the first is the smaller, so the values are wrong.
+  wrong: A first operand that is smaller than the second gives wrong values.
 
 - for: lite:x86@2.14rc0
   ops: softmax
@@ -363,6 +363,16 @@
   ops: rnn
   when: not mode in ['LSTM', 'GRU']
   fails: It aborts unless its mode is LSTM or GRU.
+
+- for: lite:x86
+  ops: rnn
+  when: operand(lengths)
+  fails: It aborts if it is given the lengths of the sequences.
+
+- for: lite:x86
+  ops: rnn
+  when: num_layers > 1 and is_bidirec and count(readers(State)) > 0
+  wrong: With several layers in both directions its last states are wrong.
 
 - for: lite
   ops: yolo_box

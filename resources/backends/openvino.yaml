@@ -88,8 +88,9 @@
   ops: pool2d
   when: >-
     pooling_type == 'avg' and not exclusive and not adaptive and not global_pooling and padding_algorithm == 'EXPLICIT'
-    and (ceil_mode or count(paddings) == 4 and paddings[0, 2] < paddings[1, 3])
-    and (sides(result) - 1) * strides + kernel - 2 * paddings[0, count(paddings) / 2] > sides(x)
+    and paddings != 0 and (ceil_mode or count(paddings) == 4 and paddings[0, 2] < paddings[1, 3])
+    and ((sides(result) - 1) * strides + kernel - 2 * paddings[0, count(paddings) / 2] > sides(x))
+    & ((sides(result) - 1) * strides - paddings[0, count(paddings) / 2] < sides(x))
   wrong: Without 'exclusive', a window that overhangs the input gives another average.
 
 - for: openvino
@@ -118,8 +119,8 @@
 - for: openvino
   ops: nearest_interp_v2
   when: >-
-    count(scale) > 0 and (known(scale) < 1) & (float(1 / known(scale)) % 1 != 0)
-    or count(scale) == 0 and known((sides(result) < sides(x)) & (sides(x) % sides(result) != 0))
+    known(scale) > 0 and (known(scale) < 1) & (float(1 / known(scale)) % 1 != 0)
+    or not known(scale) > 0 and known((sides(result) < sides(x)) & (sides(x) % sides(result) != 0))
   wrong: Shrinking by a ratio that is not whole picks other pixels.
 
 - for: openvino
@@ -146,7 +147,7 @@
 
 - for: openvino
   ops: arg_max arg_min
-  when: not flatten and known(axis) < 0
+  when: not flatten and not keepdims and known(axis) < 0
   fails: A negative axis is refused.
   set: axis
   as: int64

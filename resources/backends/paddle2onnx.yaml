@@ -151,8 +151,8 @@
   when: not operand(scale) and not operand(size) and scale % 1 != 0 and float(sides(x) * scale) % 1 != 0
   wrong: A scale that gives no whole size gives wrong values.
 
-- for: paddle2onnx@1.3.1
-  ops: bilinear_interp bilinear_interp_v2 bicubic_interp_v2
+- for: paddle2onnx
+  ops: bilinear_interp bilinear_interp_v2 bicubic_interp bicubic_interp_v2
   when: not align_corners and align_mode != 1 and known(sides(result)) == 1
   wrong: Resizing a side to size 1 gives wrong values.
 
@@ -170,7 +170,7 @@
 
 - for: paddle2onnx@1.3.1
   ops: round
-  differs: It rounds a half to the even number, and Paddle 2 rounds it away from zero.
+  wrong: It rounds a half to the even number, and Paddle 2 rounds it away from zero.
 
 - for: paddle2onnx@1.3.1
   ops: cumsum
@@ -206,7 +206,7 @@
 
 - for: paddle2onnx
   ops: roll
-  when: count(axis) > 0 and known(abs(shifts) > shape(x)[axis])
+  when: count(axis) > 0 and known((abs(shifts) > shape(x)[axis]) & (shifts % shape(x)[axis] != 0))
   wrong: A shift by more than the size gives wrong values.
   set: shifts
   as: int64 list
@@ -235,7 +235,7 @@
 
 - for: paddle2onnx
   ops: unsqueeze2 unsqueeze
-  when: count(axes) > 1 and known(axes[0] > axes[1]) and axes[1] >= 0
+  when: count(axis) > 1 and known(axis[0] > axis[1]) and axis[1] >= 0
   wrong: Axes that do not ascend give another shape.
 
 - for: paddle2onnx@1.3.1
@@ -248,11 +248,16 @@
   when: count(axes) != 1
   fails: It is refused unless it has one axis.
 
-- for: paddle2onnx
-  ops: stack expand_v2 expand
-  when: rank(x) == 0 and roots(x) in ['reduce_max', 'max']
+- for: paddle2onnx@1.3.1
+  ops: stack
+  when: rank(x) == 0 and roots(x) == 'reduce_max'
   wrong: With a 0-d operand the result has an axis too many.
   widen: x
+
+- for: paddle2onnx
+  ops: expand_v2 expand
+  when: rank(x) == 0 and roots(x) in ['reduce_max', 'max']
+  fails: It aborts on a 0-d operand.
 
 - for: paddle2onnx@1.3.1
   ops: gather
@@ -324,7 +329,7 @@
 
 - for: paddle2onnx@2.1.0
   ops: mean
-  when: format == 'pir' and count(axis) == 0
+  when: shape(axis) == 0
   fails: It aborts if it is to reduce all axes and lists none.
 
 - for: paddle2onnx@2.1.0

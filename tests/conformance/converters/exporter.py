@@ -13,6 +13,7 @@ import numpy as np
 import paddle
 from paddle import static
 
+from ..ops.draw import Value
 from .plain_draw import PlainDraw, native
 
 
@@ -20,7 +21,8 @@ def export(case: str, count: int, folder: Path) -> None:
     """Saves one model that holds all the draws, with its inputs, its outputs, and what each of those is."""
     module, function = case.rsplit(".", 1)
     build, draw = getattr(importlib.import_module(f"conformance.{module}"), function), PlainDraw(case)
-    outputs, notes = [], []
+    outputs: list[Value] = []
+    notes, changed = [], []
     for index in range(count):
         draw.notes.clear()
         draw.index = index
@@ -29,6 +31,7 @@ def export(case: str, count: int, folder: Path) -> None:
             output = result.astype("float32") if result.dtype == paddle.bool else result
             # Paddle's export drops an op that changes an input in place.
             if any(output is feed for feed in draw.feeds):
+                changed.append(output)
                 continue
             outputs.append(paddle.assign(output) if any(output is other for other in outputs) else output)
             notes.append(f"result {position} of draw {index}, {draw.notes}")
@@ -42,6 +45,7 @@ def export(case: str, count: int, folder: Path) -> None:
     # The original runs, because Paddle 2.6 cannot run a `gru` that it has exported with its default settings.
     values = executor.run(static.default_main_program(), fed, outputs, return_numpy=False)
     feeds = [feed for feed in draw.feeds if not (draw.is_pir and feed.use_empty())]
+    feeds = [feed for feed in feeds if not any(feed is other for other in changed)]
     static.save_inference_model(str(folder / "model"), feeds, outputs, executor)
     np.savez(folder / "outputs.npz", *map(np.array, values))
     arrays: dict[str, Any] = {name: tensor.array for name, tensor in draw.inputs.items()}

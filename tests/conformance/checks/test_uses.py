@@ -1,0 +1,85 @@
+"""Every draw of a single op goes through the real tools. Shears must not accept one that fails or is wrong there."""
+
+import os
+
+import numpy as np
+import pytest
+
+from scripts.tools.backends.tools import LITE_X86, NEW_PADDLE2ONNX, OLD_PADDLE2ONNX, OPENVINO
+
+from .. import shears
+from ..converters import trials
+from ..converters.client import attempt_all
+from ..judge.client import OLD_LEGACY
+from ..tensor import Tensor
+
+pytestmark = pytest.mark.converters
+
+DRAWS = int(os.environ.get("SHEARS_CONFORMANCE_DRAWS", "10")) // 2 or 1
+TOOLS = {"legacy": [*LITE_X86, OLD_PADDLE2ONNX, OPENVINO], "pir": [NEW_PADDLE2ONNX]}
+WORKING = ("right", "differs")
+# No rule can tell these uses from those that work, because the data or a neighbouring op decides.
+UNTOLD = {
+    "generate_proposals_v2": "an image for which no proposal is left",
+    "sequence_pool": "Lite loses the sequences in a concat along axis 0",
+    "where": "OpenVINO fails on some conditions of one element",
+    "slice": "an index of -1 that is fed",
+}
+
+
+@pytest.fixture(scope="module")
+def exported(tmp_path_factory, request):
+    """Starts each Paddle once, for the cases that are selected."""
+    folder = tmp_path_factory.mktemp("draws")
+    chosen = [item.callspec.params for item in request.session.items if item.module is request.module]
+    for form in TOOLS:
+        if cases := [params["case"] for params in chosen if params["form"] == form]:
+            trials.export(cases, form, DRAWS, folder / form)
+    return folder
+
+
+def verdict_on(tool, program):
+    code, report = shears.answer("support", program, "--backend", str(tool))
+    return code, report["ops"]
+
+
+def is_untold(trial, ops):
+    types = {op["type"] for op in ops}
+    has_fed_index = any(array.ndim == 0 and array == -1 for array in np.load(trial.inputs).values())
+    return bool(types & (UNTOLD.keys() - ({"slice"} if not has_fed_index else set())))
+
+
+def outputs_in_paddle(program, trial):
+    arrays = np.load(trial.inputs)
+    lods = {name: [arrays[f"{name}.lod0"].tolist()] for name in arrays if f"{name}.lod0" in arrays}
+    inputs = {name: Tensor(arrays[name], lods.get(name, [])) for name in arrays if not name.endswith(".lod0")}
+    (outputs,) = OLD_LEGACY.run(program, inputs, ("executor",)).values()
+    assert isinstance(outputs, list), outputs
+    return [(x.array.dtype, x.array.shape, x.array.tobytes()) for x in outputs]
+
+
+def faults_of(tool, drawn):
+    accepted = []
+    for trial in drawn:
+        program = trial.program
+        code, ops = verdict_on(tool, program)
+        if any(op.get("adaptable") for op in ops):
+            program = trial.program.parent / str(tool).replace(":", "-") / trial.program.name
+            shears.edit(trial.program, "--adapt", str(tool), "-o", program)
+            if outputs_in_paddle(program, trial) != outputs_in_paddle(trial.program, trial):
+                yield f"adapting changes {trial.note}: {program}"
+            code, ops = verdict_on(tool, program)
+        if code == 0 and not is_untold(trial, ops):
+            accepted.append((trial, program))
+    attempts = attempt_all(tool, [(program, trial.inputs) for trial, program in accepted]) if accepted else []
+    for (trial, program), tried in zip(accepted, attempts, strict=True):
+        if (outcome := trials.outcome(tried, trial.expected)) not in WORKING:
+            yield f"{outcome} on what we accept, {trial.note}: {program}\n{tried.log[-300:]}"
+
+
+@pytest.mark.parametrize(("case", "form"), trials.CASES)
+def test_what_is_accepted_works(case, form, exported):
+    drawn = trials.trials_in(exported / form / case)
+    assert drawn
+    faults = [f"{tool}: {fault}" for tool in TOOLS[form] for fault in faults_of(tool, drawn)]
+    assert not faults, "\n".join(faults)
