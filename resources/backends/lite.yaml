@@ -203,9 +203,12 @@
 
 - for: lite
   ops: less_than less_equal greater_than greater_equal
-  when: >-
-    rank(x) > 0 and rank(x) != rank(y) and not unknown(shape(x))
-    and (product(shape(x)) < product(known(shape(y))) or rank(x) < rank(y) and unknown(shape(y)))
+  when: rank(x) > rank(y) and not unknown(shape(x)) and product(shape(x)) < product(known(shape(y)))
+  wrong: A first operand that is smaller than the second gives wrong values.
+
+- for: lite
+  ops: *comparisons
+  when: rank(x) < rank(y) and known(shape(y)) != 1 and (rank(y) > 2 or known(shape(x)) != 1)
   wrong: A first operand that is smaller than the second gives wrong values.
 
 - for: lite:x86@2.14rc0

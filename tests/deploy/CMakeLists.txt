@@ -1,4 +1,6 @@
 shears_test(test_support shears_test_support shears_backends)
+shears_test(test_rules shears_test_support shears_backends)
+shears_test(test_adapting shears_test_support shears_backends shears_check)
 shears_test(test_splitting shears_test_support)
 shears_test(test_edits shears_test_support)
 shears_test(test_folding shears_test_support)

@@ -116,6 +116,35 @@ private slots:
         QVERIFY(user.cut().edits().empty() && user.drawn().document == user.workspace().loaded.document);
     }
 
+    void aModelIsAdaptedFromBesideTheVerdict()
+    {
+        const Scratch scratch;
+        Driver user(TestModel(Form::Legacy, "input x; a = relu6(x); y = tanh(a); output y").writeTo(scratch / "model"));
+        chooseBackend(user, "Paddle Lite 2.12 (arm)");
+        ui::LineList& panel = *user.page().backendPanel();
+        QCOMPARE(badgeCount(user, user.op("relu6")), 1U);
+        QVERIFY(textOf(panel).find("Cut to fit") == std::string::npos);
+        user.clickLine(panel, "Fails on this model", "Adapt");
+        VERIFY_CONTAINS(textOf(panel), "Accepts this model");
+        QCOMPARE(badgeCount(user, user.op("relu6")), 0U);
+        user.press(Qt::Key_Z, Qt::ControlModifier);
+        VERIFY_CONTAINS(textOf(panel), "Fails on this model");
+        user.clickLine(panel, "Fails on this model", "Adapt");
+
+        user.window().commands().copyCommand->trigger();
+        VERIFY_CONTAINS(QApplication::clipboard()->text().toStdString(), "--adapt lite:arm@2.12");
+        user.window().commands().saveRecipe->trigger();
+        pickFile(user, scratch / "lite.shears");
+        user.clickLine(user.cutPanel(), "Adapted to Paddle Lite 2.12 (arm)", "Take back");
+        VERIFY_CONTAINS(textOf(panel), "Fails on this model");
+        user.window().commands().applyRecipe->trigger();
+        pickFile(user, scratch / "lite.shears");
+        VERIFY_CONTAINS(textOf(panel), "Accepts this model");
+
+        user.saveTo(scratch / "out");
+        VERIFY_CONTAINS(bytesOf(scratch / "out/model.pdmodel"), "threshold");
+    }
+
     void anOpWithoutALegacyFormOffersTheCutBeforeIt()
     {
         const Scratch scratch;

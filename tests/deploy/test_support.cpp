@@ -149,47 +149,6 @@ private slots:
         QVERIFY(assess(*training.document(), lite, &plan).isAccepted());
     }
 
-    void caveatsDependOnTheUse_data()
-    {
-        QTest::addColumn<QString>("op");
-        QTest::addColumn<QString>("backends");
-        const auto row = [](const char* op, const char* backends) { QTest::newRow(op) << op << backends; };
-        row("y = pool2d(x) data_format=\"NHWC\"", "lite:arm openvino paddle2onnx@1.3.1 paddle2onnx@2.1.0");
-        row("y = pool2d(x) data_format=\"NCHW\"", "");
-        row("y:float32[1x2x3x3] = pool2d(x) adaptive=true", "paddle2onnx@1.3.1 paddle2onnx@2.1.0");
-        row("y:float32[1x2x4x4] = pool2d(x) adaptive=true", "");
-        row("y:float32[1x2x4x4] = pool2d(free) adaptive=true", "paddle2onnx@1.3.1 paddle2onnx@2.1.0");
-        row("y:float32[1x2x1x1] = pool2d(free) adaptive=true", "");
-        row("y = softplus(x) beta=2.0 threshold=30.0", "openvino paddle2onnx@1.3.1 paddle2onnx@2.1.0");
-        row("y = softplus(x) beta=1.0 threshold=20.0", "paddle2onnx@2.1.0");
-        row("y = gelu(x) approximate=true", "lite:arm paddle2onnx@1.3.1 paddle2onnx@2.1.0");
-        row("y = pad3d(x) mode=\"circular\"", "openvino paddle2onnx@1.3.1");
-        row("y:float64[1] = cast(x)", "lite:arm");
-        row("y = conv2d(x)", "openvino");
-        row("y = conv2d(x) padding_algorithm=\"SAME\"", "");
-        row("y = logical_and(x, Y=free)", "lite:arm");
-        row("y = logical_and(x, Y=x)", "");
-        row("y = concat(x, AxisTensor=free)", "openvino");
-        row("y = lookup_table(x)", "paddle2onnx@2.1.0");
-        row("y = rnn(x) mode=\"GRU\"", "openvino");
-        row("y = dropout(x)", "openvino paddle2onnx@1.3.1");
-    }
-    void caveatsDependOnTheUse()
-    {
-        QFETCH(QString, op);
-        QFETCH(QString, backends);
-        const TestModel model(
-            Form::Legacy,
-            fmt::format("input x:float32[1x2x8x8] free:float32[1x2x-1x-1]; {}; output y", op.toStdString()));
-        std::vector<std::string> warning;
-        for (const char* name : {"lite:arm", "openvino", "paddle2onnx@1.3.1", "paddle2onnx@2.1.0"}) {
-            if (faultsText(*model.document(), must(findBackend(name, "legacy"))).starts_with("caveat")) {
-                warning.emplace_back(name);
-            }
-        }
-        COMPARE_TEXT(joined(warning), backends.toStdString());
-    }
-
     void theExecutorKnowsItsOwnKernels()
     {
         const TestModel model(Form::Legacy, "input x; a = relu(x); b = odd(a); y = relu(b) fuse_relu=true; output y");

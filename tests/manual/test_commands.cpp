@@ -57,6 +57,10 @@ void writeModels(const Path& folder, const Path& detector)
             writeFile(folder / name / file, bytesOf(detector / file));
         }
     }
+    // The file ends with a float, whose third byte holds the highest bits of its fraction.
+    std::string weights = bytesOf(detector / "model.pdiparams");
+    weights[weights.size() - 2] ^= 0x40;
+    writeFile(folder / "retrained/model.pdiparams", weights);
     const TestModel ocr(Form::Pir, "input x:float32[-1x3x-1x-1]; y:float32[-1x3x-1x-1] = sigmoid(x); output y");
     QString program = QString::fromStdString(ocr.programBytes());
     writeFile(folder / "inference.json", program.replace("\"y\"", "\"fetch_name_0\"").toStdString());
@@ -99,7 +103,8 @@ class TestCommands : public QObject {
         }
     }
 
-    static void runEveryPage(const Path& detector)
+    /// The commands that hold one of `refused` must answer no for this detector.
+    static void runEveryPage(const Path& detector, const QStringList& refused)
     {
         int count = 0;
         for (const QString& page : pages()) {
@@ -114,8 +119,10 @@ class TestCommands : public QObject {
                     line = line.section('#', 0, 0) + QString(" --export %1.svg").arg(count);
                 }
                 const ProgramRun run = runLine(line, scratch->path());
-                const bool mayAnswerNo = line.contains(" support ") || line.contains(" diff ");
-                QVERIFY2(run.exitCode == 0 || (run.exitCode == 1 && mayAnswerNo),
+                const bool answersNo =
+                    std::ranges::any_of(refused, [&line](const QString& part) { return line.contains(part); }) ||
+                    line.contains("diff detector/ retrained/");
+                QVERIFY2(run.exitCode == (answersNo ? 1 : 0),
                          qPrintable(page + ": " + line + '\n' + (run.out + run.error).c_str()));
                 ++count;
             }
@@ -125,12 +132,16 @@ class TestCommands : public QObject {
     }
 
 private slots:
-    void commandsWorkOnTheExample() { runEveryPage(shears::toPath(SHEARS_CHECKOUT) / "resources/example"); }
+    void commandsWorkOnTheExample()
+    {
+        runEveryPage(shears::toPath(SHEARS_CHECKOUT) / "resources/example",
+                     {"support detector/ --backend paddle2onnx"});
+    }
 
     void commandsWorkOnTheDetectorOfThePictures()
     {
         SAMPLE_OR_SKIP(sample, "blazeface");
-        runEveryPage(sample);
+        runEveryPage(sample, {"support detector/ --backend paddle2onnx"});
     }
 
     /// The rest build, install or measure, and would each take minutes here. The scripts themselves run most of them.

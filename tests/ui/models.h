@@ -11,7 +11,8 @@ namespace shears::test {
 inline constexpr const char* detector = R"(
     input image:float32[-1x3] size
     weight w:float32[3]
-    a = conv2d(image, Filter=w); b = relu(a); c = decode(b); boxes = exp(c)
+    a = conv2d(image, Filter=w) strides=[1|1] paddings=[0|0] dilations=[1|1] groups=1
+    b = relu(a); c = decode(b); boxes = exp(c)
     scores = sigmoid(b); scaled = rescale(boxes, Y=size)
     found = nms(scaled, Y=scores)
     output found)";

@@ -59,6 +59,7 @@ public:
           m_wide(original.variables.size())
     {
         findScalars();
+        settleChoices();
     }
 
     void widen(const std::set<VariableId>& wanted)
@@ -114,6 +115,38 @@ private:
         }
         for (const Endpoint& output : m_original.outputs) {
             m_taken.insert(m_original.values[output.value].variable);
+        }
+    }
+
+    /// `select_input` reads the results of two arms, of which one has not run. No op can come between, so they and its
+    /// result get the axis together or not at all.
+    void settleChoices()
+    {
+        std::vector<const Op*> choices;
+        Table<VariableId, std::size_t> writeCounts(m_original.variables.size(), 0);
+        for (const Value& value : m_original.values) {
+            writeCounts[value.variable] += value.origin == Origin::Result ? 1 : 0;
+        }
+        for (const Op& op : m_original.ops) {
+            if (op.type != "select_input" || resultOf(op) == nullptr) {
+                continue;
+            }
+            choices.push_back(&op);
+            // Nothing is derived of a value that an arm may have left unwritten, but the result is one of the operands.
+            const VariableId result = resultOf(op)->variable;
+            if (writeCounts[result] == 1 && !m_original.variables[result].isPersistent && !m_given.contains(result)) {
+                m_canWiden[result] = true;
+            }
+        }
+        for (bool hasChanged = true; std::exchange(hasChanged, false);) {
+            for (const Op* op : choices) {
+                if (!joinsScalars(*op)) {
+                    forEachVariable(*op, [&](VariableId variable) {
+                        hasChanged = hasChanged || m_canWiden[variable];
+                        m_canWiden[variable] = false;
+                    });
+                }
+            }
         }
     }
 

@@ -17,7 +17,6 @@ pytestmark = pytest.mark.converters
 
 DRAWS = int(os.environ.get("SHEARS_CONFORMANCE_DRAWS", "10")) // 2 or 1
 TOOLS = {"legacy": [*LITE_X86, OLD_PADDLE2ONNX, OPENVINO], "pir": [NEW_PADDLE2ONNX]}
-WORKING = ("right", "differs")
 # No rule can tell these uses from those that work, because the data or a neighbouring op decides.
 UNTOLD = {
     "generate_proposals_v2": "an image for which no proposal is left",
@@ -33,7 +32,7 @@ def exported(tmp_path_factory, request):
     folder = tmp_path_factory.mktemp("draws")
     chosen = [item.callspec.params for item in request.session.items if item.module is request.module]
     for form in TOOLS:
-        if cases := [params["case"] for params in chosen if params["form"] == form]:
+        if cases := sorted({params["case"] for params in chosen if params["form"] == form}):
             trials.export(cases, form, DRAWS, folder / form)
     return folder
 
@@ -41,6 +40,10 @@ def exported(tmp_path_factory, request):
 def verdict_on(tool, program):
     code, report = shears.answer("support", program, "--backend", str(tool))
     return code, report["ops"]
+
+
+def works(tried, trial):
+    return trials.outcome(tried, trial.expected) in ("right", "differs")
 
 
 def is_untold(trial, ops):
@@ -73,13 +76,35 @@ def faults_of(tool, drawn):
             accepted.append((trial, program))
     attempts = attempt_all(tool, [(program, trial.inputs) for trial, program in accepted]) if accepted else []
     for (trial, program), tried in zip(accepted, attempts, strict=True):
-        if (outcome := trials.outcome(tried, trial.expected)) not in WORKING:
-            yield f"{outcome} on what we accept, {trial.note}: {program}\n{tried.log[-300:]}"
+        if not works(tried, trial):
+            yield f"it fails on or gets wrong what we accept, {trial.note}: {program}\n{tried.log[-300:]}"
 
 
 @pytest.mark.parametrize(("case", "form"), trials.CASES)
-def test_what_is_accepted_works(case, form, exported):
-    drawn = trials.trials_in(exported / form / case)
+def test_what_is_accepted_works(case, form, exported, tmp_path):
+    drawn = trials.trials_in(exported / form / case, tmp_path)
     assert drawn
     faults = [f"{tool}: {fault}" for tool in TOOLS[form] for fault in faults_of(tool, drawn)]
     assert not faults, "\n".join(faults)
+
+
+def folded(trial):
+    arrays = np.load(trial.inputs)
+    shapes = [f"--shape={name}={','.join(map(str, arrays[name].shape))}" for name in arrays]
+    program = trial.program.parent / "folded" / trial.program.name
+    shears.edit(trial.program, *shapes, "--fold-shapes", "-o", program)
+    return program
+
+
+@pytest.mark.parametrize(("case", "form"), [("converters.uses.sizes", form) for form in TOOLS])
+def test_folded_constants_run_wherever_the_original_does(case, form, exported, tmp_path):
+    drawn = trials.trials_in(exported / form / case, tmp_path)
+    pairs = [(trial, folded(trial)) for trial in drawn]
+    for trial, program in pairs if form == "legacy" else []:
+        assert outputs_in_paddle(program, trial) == outputs_in_paddle(trial.program, trial), program
+    for tool in TOOLS[form]:
+        before = attempt_all(tool, [(trial.program, trial.inputs) for trial in drawn])
+        working = [pair for pair, tried in zip(pairs, before, strict=True) if works(tried, pair[0])]
+        assert working
+        after = attempt_all(tool, [(program, trial.inputs) for trial, program in working])
+        assert not [program for (trial, program), tried in zip(working, after, strict=True) if not works(tried, trial)]

@@ -41,13 +41,13 @@ def export(cases: list[str], form: str, draws: int, folder: Path) -> None:
     assert done.returncode == 0, done.stderr[-2000:]
 
 
-def trials_in(folder: Path) -> list[Trial]:
+def trials_in(folder: Path, scratch: Path) -> list[Trial]:
     """Cuts what `export` saved for one case."""
     (source,) = (path for path in folder.glob("model.*") if path.suffix in (".json", ".pdmodel"))
     outputs, inputs = np.load(folder / "outputs.npz"), np.load(folder / "inputs.npz")
     trials = []
     for number, (target, note) in enumerate(json.loads((folder / "outputs.json").read_text())):
-        program = folder / str(number) / source.name
+        program = scratch / str(number) / source.name
         fed = {end["name"] for end in shears.prune(source, "--target", target, "-o", program)["inputs"]}
         np.savez(program.with_name("inputs.npz"), **{x: inputs[x] for x in inputs if x.removesuffix(".lod0") in fed})
         trials.append(Trial(program, program.with_name("inputs.npz"), outputs[f"arr_{number}"], note))

@@ -147,6 +147,31 @@ def open_batches(d: PlainDraw) -> list[Value]:
     ]
 
 
+def sizes(d: PlainDraw) -> list[Value]:
+    """Each use of a size makes a 0-d constant once the shapes are folded."""
+    x = d.open_batch([d.size(2, 4), 3, 4, 6])
+    size = paddle.shape(x)[0]
+    number = size.astype("float32")
+    return [
+        x * (number * 0.5),
+        x / paddle.sqrt(number),
+        number - x,
+        x > number * 0.1,
+        x * (x.max() * number),
+        x * number.unsqueeze(0),
+        number * 2,
+        paddle.clip(x, max=number * 0.1),
+        paddle.stack([x.max(), number]),
+        x.reshape([size, 3, 2, -1]).transpose([0, 2, 1, 3]),
+        x[: size // 2],
+        x[size - 1],
+        paddle.full([size, 1, 1, 1], 2.0) + x,
+        paddle.arange(size).astype("float32"),
+        paddle.tile(x, [1, 1, 1, size // 2]),
+        F.interpolate(x, size=[size * 2, size * 3]),
+    ]
+
+
 def square_yolo_box(d: PlainDraw) -> list[Value]:
     x, sizes = d.floats([1, 14, *[d.size(2, 4)] * 2]), d.integers([1, 2], 50, 99, "int32")
     how = {"clip_bbox": d.flag(), "scale_x_y": d.pick(1.0, 1.05)}
@@ -225,4 +250,5 @@ def broadcasts(d: PlainDraw) -> list[Value]:
     others = ([2, 3, 4], [1], [4], [3, 4], [3, 1], [1, 3, 1], [2, 1, 1], [2, 1, 4], [1, 1, 4], [1, 1, 1])
     x, y = d.floats([2, 3, 4]), d.floats(others[d.index % len(others)])
     p, q = d.truths(x.shape), d.truths(y.shape)
-    return [x > y, y > x, paddle.logical_and(p, q), paddle.logical_or(q, p), x - y, y - x, paddle.maximum(y, x)]
+    compared = [x > y, y > x, y >= x, y < x, y <= x, y.floor() == x.floor(), y.floor() != x.floor()]
+    return [*compared, paddle.logical_and(p, q), paddle.logical_or(q, p), x - y, y - x, paddle.maximum(y, x)]
