@@ -105,7 +105,7 @@ private slots:
             return Saved(model, {.adaptsTo = oldLite}).ops();
         };
         for (const std::string& arm : {fmt::format("d:{}; b = assign(d)", half), std::string("b = odd(x)")}) {
-            VERIFY_CONTAINS(adapted(arm), "mask = cast(go); f = select_input(b, a, mask); y = elementwise_mul(x, f)");
+            VERIFY_CONTAINS(adapted(arm), "mask = cast(go); f = select_input(mask, b, a); y = elementwise_mul(x, f)");
         }
     }
 

@@ -16,9 +16,10 @@ constexpr const char* inputs =
 /// Gives the items of an expression about the last op of a sketch, with "?" for what only a run would give.
 std::string valueOf(const std::string& text)
 {
-    const TestModel model(Form::Legacy, std::string(inputs) +
-                                            "a = relu(free); y = pad3d(a) paddings=[1|0|2] mode=\"reflect\"; "
-                                            "output y");
+    const TestModel model(Form::Legacy,
+                          std::string(inputs) +
+                              "a:float32[-1x2x-1x-1] = relu(free); y = pad3d(a) paddings=[1|0|2] mode=\"reflect\"; "
+                              "output y");
     const Document& document = *model.document();
     const Knowledge knowledge(document.model(), document.program(), document.flow());
     std::vector<std::string> items;

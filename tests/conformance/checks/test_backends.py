@@ -62,9 +62,10 @@ def faults_of(tool, path, folder):
     # Paddle2ONNX 1 also calls a loop missing when it is only this use that it refuses.
     if not missing <= verdicts["unsupported"] | (verdicts["caveat"] & {"while"}):
         yield f"lacks {missing}, and we say {verdicts}"
-    if tried.converted and code != 0:
+    # A use that is known to be wrong, or to fail only when it runs, converts all the same.
+    if tried.converted and (verdicts["unsupported"] or not report["format_accepted"]):
         yield f"converts what we refuse: {report['format_reason']} {verdicts}"
-    if not tried.loaded and code == 0 and not verdicts["caveat"]:
+    if not tried.loaded and code == 0:
         yield f"fails on what we accept: {tried.log[-600:]}"
     if report["format_accepted"] and not tried.loaded:
         head = folder / str(tool).replace(":", "-") / path.name
