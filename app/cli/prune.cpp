@@ -86,7 +86,8 @@ Result<std::optional<std::string>> fitDraft(Draft& draft, const CommandOptions& 
     const auto backend = backends::findBackend(options.backend, document.savedFormat());
     const auto fit = backend.and_then([&](const auto& found) { return backends::fit(document, draft.request, found); });
     SHEARS_TRY(fit);
-    const backends::Assessment whole = backends::assess(document, *backend);
+    const bool needsAdvice = !fit->request || backend->kind == backends::Backend::Kind::Tool;
+    const auto whole = needsAdvice ? backends::assess(document, *backend) : backends::Assessment();
     if (const std::size_t count = whole.refusal ? 0 : whole.countAdaptable(); count > 0) {
         warnings.push_back(diagnostic({"fit"}, "With --adapt {}, {} more would be supported.", backend->argument,
                                       counted(count, "op")));

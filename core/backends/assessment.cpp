@@ -172,12 +172,20 @@ SupportTable judgeAsSaved(const Document& document, const Format& format, const 
     }
     SupportTable support(program.ops.size());
     if (!converted || !converted->obstacles.empty()) {
-        const auto obstacles = converted ? converted->obstacles : std::vector<Obstacle>();
-        for (const Obstacle& obstacle : obstacles) {
-            if (const OpId op = obstacle.op ? sources[obstacle.op] : OpId()) {
-                support[op] = {.own = Verdict::Unsupported,
-                               .ownReason = say("It has no {} form: {}.", format.name(), obstacle.reason)};
+        // What keeps the model from being saved and is no op's fault is held against its last op.
+        const std::vector<OpId>& ops = program.blocks[topBlock].ops;
+        const auto last = std::find_if(ops.rbegin(), ops.rend(), [&isJudged](OpId op) { return isJudged[op]; });
+        const auto refuse = [&](OpId op, std::string reason) {
+            if (op || last != ops.rend()) {
+                support[op ? op : *last] = {.own = Verdict::Unsupported, .ownReason = std::move(reason)};
             }
+        };
+        if (!converted) {
+            refuse({}, converted.error().message);
+        }
+        for (const Obstacle& obstacle : converted ? converted->obstacles : std::vector<Obstacle>()) {
+            refuse(obstacle.op ? sources[obstacle.op] : OpId(),
+                   say("It has no {} form: {}.", format.name(), obstacle.reason));
         }
         return bySpelling.judge(isJudged, std::move(support));
     }

@@ -3,10 +3,12 @@
 #include "tests/ui/steps.h"
 #include "ui/backends/backend_panel.h"
 #include "ui/edit/edit_lines.h"
+#include "ui/lines/line_painter.h"
 
 #include <QApplication>
 #include <QClipboard>
 #include <QLabel>
+#include <QScrollBar>
 
 using namespace shears;
 using namespace shears::test;
@@ -132,7 +134,7 @@ private slots:
         user.clickLine(panel, "Fails on this model", "Adapt");
 
         user.window().commands().copyCommand->trigger();
-        VERIFY_CONTAINS(QApplication::clipboard()->text().toStdString(), "--adapt lite:arm@2.12");
+        VERIFY_CONTAINS(QApplication::clipboard()->text().toStdString(), "--adapt 'lite:arm@2.12'");
         user.window().commands().saveRecipe->trigger();
         pickFile(user, scratch / "lite.shears");
         user.clickLine(user.cutPanel(), "Adapted to Paddle Lite 2.12 (arm)", "Take back");
@@ -143,6 +145,23 @@ private slots:
 
         user.saveTo(scratch / "out");
         VERIFY_CONTAINS(bytesOf(scratch / "out/model.pdmodel"), "threshold");
+    }
+
+    void reasonsWrapBesideAScrollBar()
+    {
+        const Scratch scratch;
+        std::string sketch = "input x";
+        for (const char* type : {"relu6", "elu", "mish", "pow", "scale", "cumsum", "concat", "split", "stack", "mul"}) {
+            sketch += fmt::format("; x = {}(x)", type);
+        }
+        Driver user(TestModel(Form::Legacy, sketch + "; output x").writeTo(scratch.path()));
+        chooseBackend(user, "Paddle Lite 2.12 (arm)");
+        ui::LineList& panel = *user.page().backendPanel();
+        QTRY_VERIFY(panel.verticalScrollBar()->isVisible());
+        const int width = panel.viewport()->width();
+        for (int row = 0; row < panel.model()->rowCount(); ++row) {
+            QTRY_COMPARE(panel.rectOf(row).height(), ui::lineHeight(panel.lineAt(row), panel.font(), width));
+        }
     }
 
     void anOpWithoutALegacyFormOffersTheCutBeforeIt()

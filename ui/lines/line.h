@@ -80,9 +80,10 @@ inline Line action(const QString& text, std::function<void()> act, std::function
 
 inline void addWarnings(Lines& lines, const Diagnostics& diagnostics)
 {
+    // These are in the order of the severities.
+    constexpr std::array tones{Line::Tone::Dim, Line::Tone::Warning, Line::Tone::Error};
     for (const Diagnostic& one : abridged(diagnostics)) {
-        lines.push_back(
-            note(qt(one.message()), one.severity == Severity::Error ? Line::Tone::Error : Line::Tone::Warning));
+        lines.push_back(note(qt(one.message()), tones[static_cast<std::size_t>(one.severity)]));
     }
 }
 

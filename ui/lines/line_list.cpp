@@ -60,6 +60,13 @@ LineList::LineList(QWidget* parent) : QListView(parent)
     setVerticalScrollMode(ScrollPerPixel);
     verticalScrollBar()->setSingleStep(20);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    // A scroll bar that comes or goes while the lines are laid out changes where they wrap, which Qt overlooks.
+    auto wrapAgain = [this, width = 0]() mutable {
+        if (std::exchange(width, viewport()->width()) != viewport()->width()) {
+            scheduleDelayedItemsLayout();
+        }
+    };
+    connect(verticalScrollBar(), &QScrollBar::rangeChanged, this, wrapAgain, Qt::QueuedConnection);
     setMouseTracking(true);
     // A click leaves the keys with the canvas.
     setFocusPolicy(Qt::TabFocus);
