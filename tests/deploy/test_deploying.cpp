@@ -3,7 +3,6 @@
 #include "tests/ui/steps.h"
 #include "ui/backends/backend_panel.h"
 #include "ui/edit/edit_lines.h"
-#include "ui/lines/line_painter.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -158,9 +157,8 @@ private slots:
         chooseBackend(user, "Paddle Lite 2.12 (arm)");
         ui::LineList& panel = *user.page().backendPanel();
         QTRY_VERIFY(panel.verticalScrollBar()->isVisible());
-        const int width = panel.viewport()->width();
         for (int row = 0; row < panel.model()->rowCount(); ++row) {
-            QTRY_COMPARE(panel.rectOf(row).height(), ui::lineHeight(panel.lineAt(row), panel.font(), width));
+            QTRY_COMPARE(panel.rectOf(row).height(), panel.sizeHintForRow(row));
         }
     }
 

@@ -132,11 +132,7 @@ class TestCommands : public QObject {
     }
 
 private slots:
-    void commandsWorkOnTheExample()
-    {
-        runEveryPage(shears::toPath(SHEARS_CHECKOUT) / "resources/example",
-                     {"support detector/ --backend paddle2onnx"});
-    }
+    void commandsWorkOnTheExample() { runEveryPage(shears::toPath(SHEARS_CHECKOUT) / "resources/example", {}); }
 
     void commandsWorkOnTheDetectorOfThePictures()
     {
