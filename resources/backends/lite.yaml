@@ -136,13 +136,18 @@
   wrong: It takes integers for floats, so the values are wrong.
 
 - for: lite
-  ops: flip roll tril_triu top_k_v2
+  ops: flip index_select roll tril_triu top_k_v2
   when: dtype(x) in ['int32', 'int64']
   wrong: It takes integers for floats, so the values are wrong.
 
 - for: lite:x86@2.12
   ops: transpose2
   when: dtype(x) == 'int32'
+  wrong: It takes integers for floats, so the values are wrong.
+
+- for: lite:x86
+  ops: arg_max
+  when: dtype(x) == 'int32' and negative(x)
   wrong: It takes integers for floats, so the values are wrong.
 
 - for: lite
@@ -157,7 +162,7 @@
 
 - for: lite
   ops: assign_value
-  when: dtype(result) == 'bool' and readers(result) != 'cast'
+  when: dtype(result) == 'bool'
   wrong: It gives integers instead of bools, so the values are wrong.
 
 - for: lite
@@ -181,7 +186,7 @@
 
 - for: lite:x86
   ops: leaky_relu
-  when: negative_slope > 1 and not (writer(x) == 'conv2d' and count(readers(x)) == 1)
+  when: negative_slope > 1 and not (writer(x) in ['conv2d', 'depthwise_conv2d'] and count(readers(x)) == 1)
   wrong: A slope above 1 gives wrong values.
 
 - for: lite:x86
@@ -255,6 +260,11 @@
   ops: slice
   when: operand(StartsTensor) != operand(EndsTensor)
   fails: It aborts if only one of its starts and ends is a single tensor.
+
+- for: lite:x86
+  ops: slice
+  when: dtype(EndsTensorList) == 'int32' and known(EndsTensorList) == 2147483647
+  fails: An open end beside a computed one overflows.
 
 - for: lite@2.12
   ops: index_select

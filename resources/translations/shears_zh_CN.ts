@@ -342,6 +342,10 @@
 <context>
     <name>EditLines</name>
     <message>
+        <source>Adapted to %1</source>
+        <translation>已适配 %1</translation>
+    </message>
+    <message>
         <source>Take an edit back</source>
         <translation>撤回一项修改</translation>
     </message>
@@ -1085,6 +1089,526 @@ See, cut and run PaddlePaddle models. It needs no Python and never uses the netw
     <message>
         <source>Circular padding gives invalid ONNX.</source>
         <translation>circular 填充会得到无效的 ONNX。</translation>
+    </message>
+    <message>
+        <source>A 0-d constant aborts when the model runs.</source>
+        <translation>0 维常量会使模型在运行时中止。</translation>
+    </message>
+    <message>
+        <source>A backward slice that runs to the first element aborts.</source>
+        <translation>一直取到首个元素的反向切片会导致中止。</translation>
+    </message>
+    <message>
+        <source>A backward slice that runs to the first element is empty.</source>
+        <translation>一直取到首个元素的反向切片得到空结果。</translation>
+    </message>
+    <message>
+        <source>A bool weight cannot be loaded.</source>
+        <translation>无法加载 bool 权重。</translation>
+    </message>
+    <message>
+        <source>A cast between these types aborts when the model runs.</source>
+        <translation>这两种类型之间的转换会使模型在运行时中止。</translation>
+    </message>
+    <message>
+        <source>A first operand that is smaller than the second gives wrong values.</source>
+        <translation>第一个操作数小于第二个时，数值有误。</translation>
+    </message>
+    <message>
+        <source>A grid that is not square gives wrong boxes.</source>
+        <translation>网格不是正方形时，得到的框有误。</translation>
+    </message>
+    <message>
+        <source>A loop inside a loop gives invalid ONNX, with a weight defined twice.</source>
+        <translation>嵌套循环会生成无效的 ONNX，其中有权重被定义两次。</translation>
+    </message>
+    <message>
+        <source>A loop that reads a weight gives ONNX that ONNX Runtime rejects.</source>
+        <translation>读取权重的循环会生成 ONNX Runtime 拒绝的 ONNX。</translation>
+    </message>
+    <message>
+        <source>A negative &apos;sampling_ratio&apos; gives ONNX that ONNX Runtime rejects.</source>
+        <translation>&apos;sampling_ratio&apos; 为负时，生成的 ONNX 会被 ONNX Runtime 拒绝。</translation>
+    </message>
+    <message>
+        <source>A negative axis is refused.</source>
+        <translation>不接受负的轴。</translation>
+    </message>
+    <message>
+        <source>A part of the model</source>
+        <translation>模型的一部分</translation>
+    </message>
+    <message>
+        <source>A scale that gives no whole size gives wrong values.</source>
+        <translation>缩放后的尺寸不是整数时，数值有误。</translation>
+    </message>
+    <message>
+        <source>A shift by more than the size gives wrong values.</source>
+        <translation>移位量超过尺寸时，数值有误。</translation>
+    </message>
+    <message>
+        <source>A size of -1 ignores the offset, so the result is too large.</source>
+        <translation>尺寸为 -1 时会忽略偏移量，因此结果过大。</translation>
+    </message>
+    <message>
+        <source>A slice with a negative step gives wrong values.</source>
+        <translation>步长为负的切片数值有误。</translation>
+    </message>
+    <message>
+        <source>A slope above 1 gives wrong values.</source>
+        <translation>斜率大于 1 时，数值有误。</translation>
+    </message>
+    <message>
+        <source>A start before the first element gives wrong values.</source>
+        <translation>起点位于首个元素之前时，数值有误。</translation>
+    </message>
+    <message>
+        <source>A target of unknown size gives ONNX that fails when it runs.</source>
+        <translation>目标尺寸未知时，生成的 ONNX 在运行时会失败。</translation>
+    </message>
+    <message>
+        <source>A transposed matrix times a vector gives wrong values.</source>
+        <translation>转置矩阵乘以向量时，数值有误。</translation>
+    </message>
+    <message>
+        <source>A vector times a transposed matrix gives wrong values.</source>
+        <translation>向量乘以转置矩阵时，数值有误。</translation>
+    </message>
+    <message>
+        <source>A weight without elements cannot be loaded.</source>
+        <translation>无法加载没有元素的权重。</translation>
+    </message>
+    <message>
+        <source>Adapting to {} rewrites {}.</source>
+        <translation>适配 {} 会改写 {}。</translation>
+    </message>
+    <message>
+        <source>Adaptive pooling of an input of unknown size is refused, or gives invalid ONNX.</source>
+        <translation>对尺寸未知的输入做自适应池化会被拒绝，或生成无效的 ONNX。</translation>
+    </message>
+    <message>
+        <source>Adaptive pooling of one side to size 1 pools the other side too.</source>
+        <translation>把一条边自适应池化到 1 时，另一条边也会被池化到 1。</translation>
+    </message>
+    <message>
+        <source>Adaptive pooling to a size that does not divide the input&apos;s gives wrong values.</source>
+        <translation>自适应池化的目标尺寸不能整除输入尺寸时，数值有误。</translation>
+    </message>
+    <message>
+        <source>Along any axis but the first it gives wrong values.</source>
+        <translation>沿第一个轴以外的轴计算时，数值有误。</translation>
+    </message>
+    <message>
+        <source>Along any axis but the last it gives wrong values.</source>
+        <translation>沿最后一个轴以外的轴计算时，数值有误。</translation>
+    </message>
+    <message>
+        <source>An array that is written outside a loop cannot be joined.</source>
+        <translation>在循环之外写入的数组无法拼接。</translation>
+    </message>
+    <message>
+        <source>An array that is written outside a loop has a wrong length.</source>
+        <translation>在循环之外写入的数组长度有误。</translation>
+    </message>
+    <message>
+        <source>An infinite order gives wrong values.</source>
+        <translation>阶数为无穷时，数值有误。</translation>
+    </message>
+    <message>
+        <source>Axes that do not ascend give another shape.</source>
+        <translation>各轴不按升序排列时，得到的形状不同。</translation>
+    </message>
+    <message>
+        <source>Boxes that differ by class give wrong values.</source>
+        <translation>各类别的框不同时，数值有误。</translation>
+    </message>
+    <message>
+        <source>Choose an earlier opset.</source>
+        <translation>请选择较早的 opset。</translation>
+    </message>
+    <message>
+        <source>Computed repeats fail unless there is one for each axis.</source>
+        <translation>计算得出的重复次数必须每个轴一个，否则会失败。</translation>
+    </message>
+    <message>
+        <source>Constant padding of the depth gives wrong values.</source>
+        <translation>在深度方向做常量填充时，数值有误。</translation>
+    </message>
+    <message>
+        <source>Dilations with SAME padding are refused, or give invalid ONNX.</source>
+        <translation>空洞与 SAME 填充并用会被拒绝，或生成无效的 ONNX。</translation>
+    </message>
+    <message>
+        <source>Dilations with SAME padding give wrong values.</source>
+        <translation>空洞与 SAME 填充并用时，数值有误。</translation>
+    </message>
+    <message>
+        <source>Export the model with fixed shapes.</source>
+        <translation>请以固定形状导出模型。</translation>
+    </message>
+    <message>
+        <source>Fix the inputs&apos; shapes.</source>
+        <translation>请固定输入的形状。</translation>
+    </message>
+    <message>
+        <source>From opset 16 on it is always aligned, so the values are wrong.</source>
+        <translation>从 opset 16 起它总是对齐，因此数值有误。</translation>
+    </message>
+    <message>
+        <source>It aborts if it is given the lengths of the sequences.</source>
+        <translation>给定序列长度时，它会中止。</translation>
+    </message>
+    <message>
+        <source>It aborts if it is to reduce all axes and lists none.</source>
+        <translation>要归约所有轴却未列出任何轴时，它会中止。</translation>
+    </message>
+    <message>
+        <source>It aborts if only one of its starts and ends is a single tensor.</source>
+        <translation>起点和终点中只有一个是单个张量时，它会中止。</translation>
+    </message>
+    <message>
+        <source>It aborts on a 0-d operand.</source>
+        <translation>遇到 0 维操作数时，它会中止。</translation>
+    </message>
+    <message>
+        <source>It aborts on an axis of size 1.</source>
+        <translation>轴的尺寸为 1 时，它会中止。</translation>
+    </message>
+    <message>
+        <source>It aborts on this product with a vector.</source>
+        <translation>遇到这种与向量的乘积时，它会中止。</translation>
+    </message>
+    <message>
+        <source>It aborts unless it has both a scale and a bias.</source>
+        <translation>必须同时具有缩放和偏置，否则它会中止。</translation>
+    </message>
+    <message>
+        <source>It aborts unless its mode is LSTM or GRU.</source>
+        <translation>模式必须是 LSTM 或 GRU，否则它会中止。</translation>
+    </message>
+    <message>
+        <source>It aborts unless the grid is as large as the input.</source>
+        <translation>网格必须与输入一样大，否则它会中止。</translation>
+    </message>
+    <message>
+        <source>It aborts with &apos;iou_aware&apos;.</source>
+        <translation>启用 &apos;iou_aware&apos; 时，它会中止。</translation>
+    </message>
+    <message>
+        <source>It always clips to -1 and 1, so the values are wrong.</source>
+        <translation>它总是截断到 -1 和 1，因此数值有误。</translation>
+    </message>
+    <message>
+        <source>It cannot broadcast its first operand.</source>
+        <translation>它无法广播第一个操作数。</translation>
+    </message>
+    <message>
+        <source>It cannot read the value as Paddle 2.6 stores it.</source>
+        <translation>它无法读取 Paddle 2.6 所存储的值。</translation>
+    </message>
+    <message>
+        <source>It compiles only for static shapes.</source>
+        <translation>它只能针对静态形状编译。</translation>
+    </message>
+    <message>
+        <source>It does not broadcast batches of matrices.</source>
+        <translation>它不会广播矩阵的批次维度。</translation>
+    </message>
+    <message>
+        <source>It does not count a negative axis from the end, so the result is wrong.</source>
+        <translation>它不会从末尾倒数负的轴，因此结果有误。</translation>
+    </message>
+    <message>
+        <source>It does not count a negative index from the end, so the values are wrong.</source>
+        <translation>它不会从末尾倒数负的索引，因此数值有误。</translation>
+    </message>
+    <message>
+        <source>It gives integers instead of bools, so the values are wrong.</source>
+        <translation>它给出整数而不是 bool，因此数值有误。</translation>
+    </message>
+    <message>
+        <source>It ignores &apos;approximate&apos;, so the values differ by up to 5e-4.</source>
+        <translation>它忽略 &apos;approximate&apos;，因此数值最多相差 5e-4。</translation>
+    </message>
+    <message>
+        <source>It ignores &apos;largest&apos;, so the values are wrong.</source>
+        <translation>它忽略 &apos;largest&apos;，因此数值有误。</translation>
+    </message>
+    <message>
+        <source>It ignores &apos;output_padding&apos;, so the result is too small.</source>
+        <translation>它忽略 &apos;output_padding&apos;，因此结果过小。</translation>
+    </message>
+    <message>
+        <source>It ignores &apos;reverse&apos; and &apos;exclusive&apos;, so the values are wrong.</source>
+        <translation>它忽略 &apos;reverse&apos; 和 &apos;exclusive&apos;，因此数值有误。</translation>
+    </message>
+    <message>
+        <source>It ignores bounds that are tensors, so the values are wrong.</source>
+        <translation>它忽略以张量给出的上下界，因此数值有误。</translation>
+    </message>
+    <message>
+        <source>It ignores the lengths of the sequences, so the values are wrong for shorter ones.</source>
+        <translation>它忽略序列长度，因此较短序列的数值有误。</translation>
+    </message>
+    <message>
+        <source>It is refused because of the type that the file gives an attribute.</source>
+        <translation>文件中某个属性的类型使它被拒绝。</translation>
+    </message>
+    <message>
+        <source>It is refused for more than two axes.</source>
+        <translation>超过两个轴时，它会被拒绝。</translation>
+    </message>
+    <message>
+        <source>It is refused for this element type.</source>
+        <translation>对于这种元素类型，它会被拒绝。</translation>
+    </message>
+    <message>
+        <source>It is refused if its indices are used.</source>
+        <translation>它的索引被使用时，它会被拒绝。</translation>
+    </message>
+    <message>
+        <source>It is refused if its paddings are computed.</source>
+        <translation>填充量由计算得出时，它会被拒绝。</translation>
+    </message>
+    <message>
+        <source>It is refused if the index adds an axis.</source>
+        <translation>索引会增加轴时，它会被拒绝。</translation>
+    </message>
+    <message>
+        <source>It is refused unless it has one axis.</source>
+        <translation>它必须恰有一个轴，否则会被拒绝。</translation>
+    </message>
+    <message>
+        <source>It is refused unless its scale is a weight.</source>
+        <translation>它的缩放系数必须是权重，否则会被拒绝。</translation>
+    </message>
+    <message>
+        <source>It is refused with a scale for each channel.</source>
+        <translation>每个通道各有缩放系数时，它会被拒绝。</translation>
+    </message>
+    <message>
+        <source>It is refused without axes, or with a negative step.</source>
+        <translation>没有轴或步长为负时，它会被拒绝。</translation>
+    </message>
+    <message>
+        <source>It is refused without the attribute {}, which this file lacks.</source>
+        <translation>此文件缺少属性 {}，因此它会被拒绝。</translation>
+    </message>
+    <message>
+        <source>It is refused without the output {}, which this file lacks.</source>
+        <translation>此文件缺少输出 {}，因此它会被拒绝。</translation>
+    </message>
+    <message>
+        <source>It misreads a number that is stored as a double, as Paddle 3.3 writes it.</source>
+        <translation>它会读错以 double 存储的数，而 Paddle 3.3 正是这样写入的。</translation>
+    </message>
+    <message>
+        <source>It needs a later opset than this version can write.</source>
+        <translation>它所需的 opset 高于此版本所能写出的。</translation>
+    </message>
+    <message>
+        <source>It pads the width as it does the height, so the result is wrong.</source>
+        <translation>它按高度的填充量来填充宽度，因此结果有误。</translation>
+    </message>
+    <message>
+        <source>It quantises to 8 bits, whatever &apos;bit_length&apos; says.</source>
+        <translation>无论 &apos;bit_length&apos; 是多少，它都量化为 8 位。</translation>
+    </message>
+    <message>
+        <source>It rounds a half to the even number, and Paddle 2 rounds it away from zero.</source>
+        <translation>它把 0.5 舍入到偶数，而 Paddle 2 向远离零的方向舍入。</translation>
+    </message>
+    <message>
+        <source>It rounds a negative quotient the other way.</source>
+        <translation>它对负的商朝相反方向取整。</translation>
+    </message>
+    <message>
+        <source>It takes NHWC for NCHW, so the result is wrong.</source>
+        <translation>它把 NHWC 当作 NCHW，因此结果有误。</translation>
+    </message>
+    <message>
+        <source>It takes floats for integers, so the values are wrong.</source>
+        <translation>它把浮点数当作整数，因此数值有误。</translation>
+    </message>
+    <message>
+        <source>It takes integers for floats, so the values are wrong.</source>
+        <translation>它把整数当作浮点数，因此数值有误。</translation>
+    </message>
+    <message>
+        <source>It takes only the boxes of one image, shared by all classes.</source>
+        <translation>它只接受单张图像中各类别共用的框。</translation>
+    </message>
+    <message>
+        <source>It works only as a part of a quantised layer, which it is not here.</source>
+        <translation>它只能作为量化层的一部分工作，而此处并非如此。</translation>
+    </message>
+    <message>
+        <source>Its last states are those of the last layer only.</source>
+        <translation>它给出的最终状态只包含最后一层。</translation>
+    </message>
+    <message>
+        <source>Nothing is rewritten for {}.</source>
+        <translation>没有为 {} 改写任何内容。</translation>
+    </message>
+    <message>
+        <source>Paddle drops the fraction of a scale or a bias for integers, and it does not.</source>
+        <translation>对于整数，Paddle 会舍去缩放系数或偏置的小数部分，而它不会。</translation>
+    </message>
+    <message>
+        <source>Resizing a side to size 1 gives wrong values.</source>
+        <translation>把一条边缩放到 1 时，数值有误。</translation>
+    </message>
+    <message>
+        <source>SAME padding with a stride above the kernel&apos;s size gives ONNX that ONNX Runtime rejects.</source>
+        <translation>SAME 填充且步长大于核尺寸时，生成的 ONNX 会被 ONNX Runtime 拒绝。</translation>
+    </message>
+    <message>
+        <source>Shears cannot adapt a model in {}.</source>
+        <translation>Shears 无法适配{}的模型。</translation>
+    </message>
+    <message>
+        <source>Shears cannot adapt a model to {}, only to {}.</source>
+        <translation>Shears 无法使模型适配 {}，只能适配 {}。</translation>
+    </message>
+    <message>
+        <source>Shrinking by a ratio that is not whole picks other pixels.</source>
+        <translation>缩小的倍数不是整数时，它会取到别的像素。</translation>
+    </message>
+    <message>
+        <source>Steps that differ between width and height give wrong boxes.</source>
+        <translation>宽和高的步长不同时，得到的框有误。</translation>
+    </message>
+    <message>
+        <source>Tensors of one element are joined without a new axis.</source>
+        <translation>只有一个元素的张量在拼接时不会增加新的轴。</translation>
+    </message>
+    <message>
+        <source>The first version of this op is refused.</source>
+        <translation>此算子的第一个版本会被拒绝。</translation>
+    </message>
+    <message>
+        <source>The indices that it gives are wrong.</source>
+        <translation>它给出的索引有误。</translation>
+    </message>
+    <message>
+        <source>The table lists it, but there is no kernel for this target.</source>
+        <translation>算子表中列有它，但此目标平台没有对应的内核。</translation>
+    </message>
+    <message>
+        <source>The weights that {} cannot load are left out.</source>
+        <translation>已略去 {} 无法加载的权重。</translation>
+    </message>
+    <message>
+        <source>With &apos;ceil_mode&apos; it drops a last window that starts in the padding.</source>
+        <translation>启用 &apos;ceil_mode&apos; 时，它会丢掉从填充区开始的最后一个窗口。</translation>
+    </message>
+    <message>
+        <source>With &apos;iou_aware&apos; it takes only one image.</source>
+        <translation>启用 &apos;iou_aware&apos; 时，它只接受单张图像。</translation>
+    </message>
+    <message>
+        <source>With SAME padding the result has another size.</source>
+        <translation>使用 SAME 填充时，结果的尺寸不同。</translation>
+    </message>
+    <message>
+        <source>With a 0-d operand the result has an axis too many.</source>
+        <translation>操作数为 0 维时，结果会多出一个轴。</translation>
+    </message>
+    <message>
+        <source>With several groups it gives ONNX that fails when it runs.</source>
+        <translation>有多个分组时，生成的 ONNX 在运行时会失败。</translation>
+    </message>
+    <message>
+        <source>With several layers in both directions its last states are wrong.</source>
+        <translation>多层且双向时，它的最终状态有误。</translation>
+    </message>
+    <message>
+        <source>Without &apos;exclusive&apos;, a window that overhangs the input gives another average.</source>
+        <translation>未启用 &apos;exclusive&apos; 时，超出输入的窗口会得到不同的平均值。</translation>
+    </message>
+    <message>
+        <source>Without an axis it gives wrong values.</source>
+        <translation>未指定轴时，数值有误。</translation>
+    </message>
+    <message>
+        <source>Without an axis it looks along the first axis only, so the result is wrong.</source>
+        <translation>未指定轴时，它只沿第一个轴查找，因此结果有误。</translation>
+    </message>
+    <message>
+        <source>an expression ends too early</source>
+        <translation>表达式过早结束</translation>
+    </message>
+    <message>
+        <source>an expression is nested too deeply</source>
+        <translation>表达式嵌套过深</translation>
+    </message>
+    <message>
+        <source>fails</source>
+        <translation>失败</translation>
+    </message>
+    <message>
+        <source>wrong</source>
+        <translation>有误</translation>
+    </message>
+    <message>
+        <source>the rule lacks {}</source>
+        <translation>规则缺少 {}</translation>
+    </message>
+    <message>
+        <source>there is no function {} of {}</source>
+        <translation>没有带 {1}的函数 {0}</translation>
+    </message>
+    <message>
+        <source>{} No op reads it.</source>
+        <translation>{}没有算子读取它。</translation>
+    </message>
+    <message>
+        <source>{} Whether that applies here depends on sizes or values that only a run gives.</source>
+        <translation>{}此处是否如此，取决于只有运行后才知道的尺寸或数值。</translation>
+    </message>
+    <message>
+        <source>{} argument</source>
+        <translation>{} 个参数</translation>
+    </message>
+    <message>
+        <source>{} cannot be adapted to {}, which does not read {}.</source>
+        <translation>{} 无法适配 {}，因为后者不读取{}。</translation>
+    </message>
+    <message>
+        <source>{} cannot be adapted to {}. {}</source>
+        <translation>{} 无法适配 {}。{}</translation>
+    </message>
+    <message>
+        <source>{} has no place in this rule</source>
+        <translation>{} 不能用于此规则</translation>
+    </message>
+    <message>
+        <source>{} is out of place in an expression</source>
+        <translation>{} 在表达式中的位置不对</translation>
+    </message>
+    <message>
+        <source>{} known to be wrong</source>
+        <translation>{}已知有误</translation>
+    </message>
+    <message>
+        <source>{} known to differ slightly</source>
+        <translation>{}已知略有偏差</translation>
+    </message>
+    <message>
+        <source>{} known to fail</source>
+        <translation>{}已知会失败</translation>
+    </message>
+    <message>
+        <source>{} {}</source>
+        <translation>{}{}</translation>
+    </message>
+    <message>
+        <source>{} {} is one.</source>
+        <translation>{}{} 就是其一。</translation>
+    </message>
+    <message>
+        <source>An open end beside a computed one overflows.</source>
+        <translation>不限终点与计算得出的终点并用时会溢出。</translation>
     </message>
     <message>
         <source>Circular padding is refused.</source>
@@ -3986,6 +4510,34 @@ Checked with Shears {}
 </context>
 <context>
     <name>shears::ui::BackendPanel</name>
+    <message>
+        <source>%1 The model is adapted as it is saved.</source>
+        <translation>%1保存时会对模型进行适配。</translation>
+    </message>
+    <message>
+        <source>%1 Adapting mends %2, and changes no value.</source>
+        <translation>%1适配可修复 %2，且不改变任何数值。</translation>
+    </message>
+    <message>
+        <source>Adapt</source>
+        <translation>适配</translation>
+    </message>
+    <message>
+        <source>Adapt to %1</source>
+        <translation>适配 %1</translation>
+    </message>
+    <message>
+        <source>Gives wrong values</source>
+        <translation>结果有误</translation>
+    </message>
+    <message>
+        <source>Fails on this model</source>
+        <translation>无法运行此模型</translation>
+    </message>
+    <message>
+        <source>Fails on this cut</source>
+        <translation>无法运行此子图</translation>
+    </message>
     <message>
         <source>Back end</source>
         <translation>后端</translation>

@@ -52,11 +52,11 @@ def is_untold(trial, ops):
     return bool(types & (UNTOLD.keys() - ({"slice"} if not has_fed_index else set())))
 
 
-def outputs_in_paddle(program, trial):
+def outputs_in_paddle(program, trial, engine="executor"):
     arrays = np.load(trial.inputs)
     lods = {name: [arrays[f"{name}.lod0"].tolist()] for name in arrays if f"{name}.lod0" in arrays}
     inputs = {name: Tensor(arrays[name], lods.get(name, [])) for name in arrays if not name.endswith(".lod0")}
-    (outputs,) = OLD_LEGACY.run(program, inputs, ("executor",)).values()
+    (outputs,) = OLD_LEGACY.run(program, inputs, (engine,)).values()
     assert isinstance(outputs, list), outputs
     return [(x.array.dtype, x.array.shape, x.array.tobytes()) for x in outputs]
 
@@ -102,6 +102,7 @@ def test_folded_constants_run_wherever_the_original_does(case, form, exported, t
     pairs = [(trial, folded(trial)) for trial in drawn]
     for trial, program in pairs if form == "legacy" else []:
         assert outputs_in_paddle(program, trial) == outputs_in_paddle(trial.program, trial), program
+        assert outputs_in_paddle(program, trial, "default_predictor"), program
     for tool in TOOLS[form]:
         before = attempt_all(tool, [(trial.program, trial.inputs) for trial in drawn])
         working = [pair for pair, tried in zip(pairs, before, strict=True) if works(tried, pair[0])]
