@@ -7,6 +7,7 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QLabel>
+#include <QScrollBar>
 
 using namespace shears;
 using namespace shears::test;
@@ -114,6 +115,51 @@ private slots:
             user.press(Qt::Key_Z, Qt::ControlModifier);
         }
         QVERIFY(user.cut().edits().empty() && user.drawn().document == user.workspace().loaded.document);
+    }
+
+    void aModelIsAdaptedFromBesideTheVerdict()
+    {
+        const Scratch scratch;
+        Driver user(TestModel(Form::Legacy, "input x; a = relu6(x); y = tanh(a); output y").writeTo(scratch / "model"));
+        chooseBackend(user, "Paddle Lite 2.12 (arm)");
+        ui::LineList& panel = *user.page().backendPanel();
+        QCOMPARE(badgeCount(user, user.op("relu6")), 1U);
+        QVERIFY(textOf(panel).find("Cut to fit") == std::string::npos);
+        user.clickLine(panel, "Fails on this model", "Adapt");
+        VERIFY_CONTAINS(textOf(panel), "Accepts this model");
+        QCOMPARE(badgeCount(user, user.op("relu6")), 0U);
+        user.press(Qt::Key_Z, Qt::ControlModifier);
+        VERIFY_CONTAINS(textOf(panel), "Fails on this model");
+        user.clickLine(panel, "Fails on this model", "Adapt");
+
+        user.window().commands().copyCommand->trigger();
+        VERIFY_CONTAINS(QApplication::clipboard()->text().toStdString(), "--adapt 'lite:arm@2.12'");
+        user.window().commands().saveRecipe->trigger();
+        pickFile(user, scratch / "lite.shears");
+        user.clickLine(user.cutPanel(), "Adapted to Paddle Lite 2.12 (arm)", "Take back");
+        VERIFY_CONTAINS(textOf(panel), "Fails on this model");
+        user.window().commands().applyRecipe->trigger();
+        pickFile(user, scratch / "lite.shears");
+        VERIFY_CONTAINS(textOf(panel), "Accepts this model");
+
+        user.saveTo(scratch / "out");
+        VERIFY_CONTAINS(bytesOf(scratch / "out/model.pdmodel"), "threshold");
+    }
+
+    void reasonsWrapBesideAScrollBar()
+    {
+        const Scratch scratch;
+        std::string sketch = "input x";
+        for (const char* type : {"relu6", "elu", "mish", "pow", "scale", "cumsum", "concat", "split", "stack", "mul"}) {
+            sketch += fmt::format("; x = {}(x)", type);
+        }
+        Driver user(TestModel(Form::Legacy, sketch + "; output x").writeTo(scratch.path()));
+        chooseBackend(user, "Paddle Lite 2.12 (arm)");
+        ui::LineList& panel = *user.page().backendPanel();
+        QTRY_VERIFY(panel.verticalScrollBar()->isVisible());
+        for (int row = 0; row < panel.model()->rowCount(); ++row) {
+            QTRY_COMPARE(panel.rectOf(row).height(), panel.sizeHintForRow(row));
+        }
     }
 
     void anOpWithoutALegacyFormOffersTheCutBeforeIt()

@@ -4,12 +4,13 @@
 #include <algorithm>
 
 // Gives 0-d tensors the shape [1], as Paddle did before 2.5. The tensors that element-wise ops join get it together.
-// Where an op would notice, as `stack` and `fetch` do, it still reads or writes a 0-d tensor:
+// Where an op would notice, as `shape` and `fetch` do, it still reads or writes a 0-d tensor:
 //
 //     c = fill_constant([])          c = fill_constant([1])
 //     d = exp(c)                     d = exp(c)
 //     y = x * d                      y = x * d
-//     z = stack(d, d)                e = squeeze2(d); z = stack(e, e)
+//     z = stack(d, d)                z = concat(d, d)
+//     s = shape(d)                   e = squeeze2(d); s = shape(e)
 
 namespace shears::legacy {
 namespace {
@@ -58,6 +59,7 @@ public:
           m_wide(original.variables.size())
     {
         findScalars();
+        settleChoices();
     }
 
     void widen(const std::set<VariableId>& wanted)
@@ -73,7 +75,7 @@ public:
         }
         for (const VariableId variable : m_taken) {
             if (m_wide[variable] && !m_given.contains(variable)) {
-                m_mender.putLast(dropAxis(m_wide[variable], variable));
+                m_mender.putLast(dropAxis(m_wide[variable], variable, topBlock));
             }
         }
     }
@@ -116,6 +118,38 @@ private:
         }
     }
 
+    /// `select_input` reads the results of two arms, of which one has not run. No op can come between, so they and its
+    /// result get the axis together or not at all.
+    void settleChoices()
+    {
+        std::vector<const Op*> choices;
+        Table<VariableId, std::size_t> writeCounts(m_original.variables.size(), 0);
+        for (const Value& value : m_original.values) {
+            writeCounts[value.variable] += value.origin == Origin::Result ? 1 : 0;
+        }
+        for (const Op& op : m_original.ops) {
+            if (op.type != "select_input" || resultOf(op) == nullptr) {
+                continue;
+            }
+            choices.push_back(&op);
+            // Nothing is derived of a value that an arm may have left unwritten, but the result is one of the operands.
+            const VariableId result = resultOf(op)->variable;
+            if (writeCounts[result] == 1 && !m_original.variables[result].isPersistent && !m_given.contains(result)) {
+                m_canWiden[result] = true;
+            }
+        }
+        for (bool hasChanged = true; std::exchange(hasChanged, false);) {
+            for (const Op* op : choices) {
+                if (!joinsScalars(*op)) {
+                    forEachVariable(*op, [&](VariableId variable) {
+                        hasChanged = hasChanged || m_canWiden[variable];
+                        m_canWiden[variable] = false;
+                    });
+                }
+            }
+        }
+    }
+
     template <typename Visit>
     static void forEachVariable(const Op& op, const Visit& visit)
     {
@@ -139,11 +173,29 @@ private:
         return areAllScalars;
     }
 
+    /// Whether the op only lines up 0-d tensors, which it can do with another type once they have the axis.
+    bool linesUpScalars(const Op& op) const
+    {
+        const auto isScalar = [this](const Input& input) {
+            return !input.variable || (input.slot == "X" && m_canWiden[input.variable]);
+        };
+        const Output* result = resultOf(op);
+        return (op.type == "stack" || op.type == "unsqueeze2") && std::ranges::all_of(op.inputs, isScalar) &&
+               result != nullptr && m_shapes.facts[result->value].type.shape;
+    }
+
+    static const Output* resultOf(const Op& op)
+    {
+        const auto found = std::ranges::find_if(
+            op.outputs, [](const Output& output) { return output.value && output.slot != "XShape"; });
+        return found == op.outputs.end() ? nullptr : &*found;
+    }
+
     void spread(std::vector<VariableId> waiting)
     {
         Table<VariableId, std::vector<OpId>> joiners(m_original.variables.size());
         for (const OpId op : m_original.ops.ids()) {
-            if (joinsScalars(m_original.ops[op])) {
+            if (joinsScalars(m_original.ops[op]) || linesUpScalars(m_original.ops[op])) {
                 forEachVariable(m_original.ops[op], [&](VariableId variable) { joiners[variable].push_back(op); });
             }
         }
@@ -179,18 +231,24 @@ private:
                                 block);
     }
 
-    OpId addAxis(VariableId from, VariableId to, BlockId block)
+    /// Paddle Lite aborts on such an op without `XShape`.
+    OpId respell(std::string_view type, VariableId from, VariableId to, const Mender::NewAttribute& how, BlockId block)
     {
-        const OpId op = m_mender.makeOp("reshape2", from, to, {{"shape", AttributeType::Ints, {std::int64_t{1}}}});
-        const Type type{.dtype = m_program.variables[from].type.dtype, .shape = Shape{Dimension{0}}};
-        const VariableId oldShape = m_mender.declare("reshape2.XShape", type, block);
+        const OpId op = m_mender.makeOp(type, from, to, {how});
+        const Type unread{.dtype = m_program.variables[from].type.dtype, .shape = Shape{Dimension{0}}};
+        const VariableId oldShape = m_mender.declare(fmt::format("{}.XShape", type), unread, block);
         m_program.ops[op].outputs.push_back({.slot = "XShape", .variable = oldShape});
         return op;
     }
 
-    OpId dropAxis(VariableId from, VariableId to)
+    OpId addAxis(VariableId from, VariableId to, BlockId block)
     {
-        return m_mender.makeOp("squeeze2", from, to, {{"axes", AttributeType::Ints, {std::int64_t{0}}}});
+        return respell("reshape2", from, to, {"shape", AttributeType::Ints, {std::int64_t{1}}}, block);
+    }
+
+    OpId dropAxis(VariableId from, VariableId to, BlockId block)
+    {
+        return respell("squeeze2", from, to, {"axes", AttributeType::Ints, {std::int64_t{0}}}, block);
     }
 
     /// Whether another operand gives the result an axis anyway.
@@ -206,11 +264,36 @@ private:
                (axis == nullptr || axis->items == std::vector<Scalar>{std::int64_t{-1}});
     }
 
+    /// Tools that have no 0-d tensors would give the result of the old op an axis too many.
+    void lineUp(OpId id)
+    {
+        const Op& old = m_original.ops[id];
+        const Output& result = *resultOf(old);
+        std::vector<Input> operands;
+        for (const Input& input : old.inputs) {
+            if (input.variable) {
+                operands.push_back({.slot = "X", .variable = m_wide[input.variable]});
+            }
+        }
+        const std::vector<Scalar> ones(m_shapes.facts[result.value].type.shape->size(), std::int64_t{1});
+        const VariableId first = operands.front().variable;
+        const OpId op =
+            old.type == "stack"
+                ? m_mender.makeOp("concat", first, result.variable, {{"axis", AttributeType::Int, {std::int64_t{0}}}})
+                : respell("reshape2", first, result.variable, {"shape", AttributeType::Ints, ones}, old.block);
+        m_program.ops[op].inputs = std::move(operands);
+        m_mender.replace(id, op);
+    }
+
     void rewrite(OpId id)
     {
         const Op& old = m_original.ops[id];
         const auto isWide = [this](const auto& port) { return port.variable && m_wide[port.variable]; };
         if (old.kind != OpKind::Compute) {
+            return;
+        }
+        if (linesUpScalars(old) && std::ranges::any_of(old.inputs, isWide)) {
+            lineUp(id);
             return;
         }
         const bool takesAll = !old.blocks.empty() || joinsScalars(old);
@@ -219,7 +302,7 @@ private:
                 VariableId read = m_wide[input.variable];
                 if (!takesAll && !takesNumber(old, input.slot) && !broadcastsFurther(old, id)) {
                     read = newScalar(input.variable, old.block);
-                    m_mender.putBefore(id, dropAxis(m_wide[input.variable], read));
+                    m_mender.putBefore(id, dropAxis(m_wide[input.variable], read, old.block));
                 }
                 m_program.ops[id].inputs[i].variable = read;
             }

@@ -13,6 +13,7 @@ import numpy as np
 import paddle
 from paddle import static
 
+from ..ops.draw import Value
 from .plain_draw import PlainDraw, native
 
 
@@ -20,16 +21,19 @@ def export(case: str, count: int, folder: Path) -> None:
     """Saves one model that holds all the draws, with its inputs, its outputs, and what each of those is."""
     module, function = case.rsplit(".", 1)
     build, draw = getattr(importlib.import_module(f"conformance.{module}"), function), PlainDraw(case)
-    outputs, notes = [], []
+    outputs: list[Value] = []
+    notes, changed = [], []
     for index in range(count):
         draw.notes.clear()
         draw.index = index
         for position, result in enumerate(build(draw)):
             # Lite's Python binding garbles a bool array.
             output = result.astype("float32") if result.dtype == paddle.bool else result
-            # Some results are an input, or the same as another.
-            is_new = not any(output is other for other in (*outputs, *draw.feeds))
-            outputs.append(output if is_new else paddle.assign(output))
+            # Paddle's export drops an op that changes an input in place.
+            if any(output is feed for feed in draw.feeds):
+                changed.append(output)
+                continue
+            outputs.append(paddle.assign(output) if any(output is other for other in outputs) else output)
             notes.append(f"result {position} of draw {index}, {draw.notes}")
     executor, core = static.Executor(paddle.CPUPlace()), paddle.base.core
     executor.run(static.default_startup_program())
@@ -40,7 +44,9 @@ def export(case: str, count: int, folder: Path) -> None:
     targets = [f"fetch_name_{i}" if draw.is_pir else output.name for i, output in enumerate(outputs)]
     # The original runs, because Paddle 2.6 cannot run a `gru` that it has exported with its default settings.
     values = executor.run(static.default_main_program(), fed, outputs, return_numpy=False)
-    static.save_inference_model(str(folder / "model"), draw.feeds, outputs, executor)
+    feeds = [feed for feed in draw.feeds if not (draw.is_pir and feed.use_empty())]
+    feeds = [feed for feed in feeds if not any(feed is other for other in changed)]
+    static.save_inference_model(str(folder / "model"), feeds, outputs, executor)
     np.savez(folder / "outputs.npz", *map(np.array, values))
     arrays: dict[str, Any] = {name: tensor.array for name, tensor in draw.inputs.items()}
     arrays |= {f"{name}.lod0": np.array(tensor.lod[0]) for name, tensor in draw.inputs.items() if tensor.lod}

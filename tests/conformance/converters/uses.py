@@ -9,6 +9,32 @@ from ..ops.draw import Value
 from .plain_draw import PlainDraw
 
 
+def reported(d: PlainDraw) -> list[Value]:
+    """Every draw has each of these, which the other cases meet only by chance."""
+    x, rows = d.floats([1, 2, 7, 10]), d.floats([d.size(3, 4), 5])
+    return [
+        *(F.interpolate(x, size=[1, 4], mode=mode) for mode in ("nearest", "bilinear", "bicubic")),
+        *(F.interpolate(x, scale_factor=factor) for factor in (0.3, 0.7, 0.5)),
+        F.interpolate(x, scale_factor=1.5, mode="bilinear"),
+        F.avg_pool2d(x, 2, 2, 0, ceil_mode=True, exclusive=False),
+        F.avg_pool2d(x, 3, 2, 1, ceil_mode=True, exclusive=False),
+        F.max_pool2d(x, 2, 2, 1, ceil_mode=True),
+        F.max_pool2d(x, 3, 2, 0, ceil_mode=True),
+        F.layer_norm(rows, [5], d.floats([5]), d.floats([5])),
+        F.grid_sample(x, d.floats([1, 7, 10, 2], -1, 1)),
+        paddle.linalg.norm(rows, float("inf"), 1),
+        paddle.argmax(rows),
+        *(F.softmax(x, axis) for axis in (1, -1)),
+        F.log_softmax(rows, 0),
+        F.hardtanh(rows),
+        *(paddle.linspace(0, end, 4, "int32") for end in (9, 10)),
+        paddle.crop(rows, [2, -1], [1, 1]),
+        paddle.roll(rows, 7, 1),
+        paddle.gather(rows, paddle.assign(np.array([0, 2], "int64"))),
+        paddle.index_select(rows, paddle.assign(np.array([0, 2], "int64")), -1),
+    ]
+
+
 def resizes(d: PlainDraw) -> list[Value]:
     x, outputs = d.floats([1, 2, d.pick(6, 7, 10), d.pick(8, 10)]), []
     for mode in ("nearest", "bilinear"):
@@ -59,9 +85,8 @@ def indices(d: PlainDraw) -> list[Value]:
         paddle.roll(x, d.size(-12, 12), d.axis(x)),
         paddle.gather(x, d.integers([2], 0, 3), d.pick(0, 1)),
         paddle.index_select(x, paddle.assign(np.array([0, row], "int64")), d.axis(x)),
-        paddle.index_select(x, d.given(np.array([1, row])), d.axis(x)),
         paddle.gather_nd(x, paddle.assign(np.array([[0], [row]], "int64"))),
-        x[d.given(np.array(last))],
+        x[d.given(np.array(1))],
         paddle.flip(x, d.axis(x)),
     ]
 
@@ -119,6 +144,31 @@ def open_batches(d: PlainDraw) -> list[Value]:
         F.instance_norm(x),
         F.interpolate(x, scale_factor=d.pick(2, 0.5), mode=d.pick("nearest", "bilinear")),
         paddle.flatten(F.adaptive_avg_pool2d(x, d.pick(1, 2)), 1),
+    ]
+
+
+def sizes(d: PlainDraw) -> list[Value]:
+    """Each use of a size makes a 0-d constant once the shapes are folded."""
+    x = d.open_batch([d.size(2, 4), 3, 4, 6])
+    size = paddle.shape(x)[0]
+    number = size.astype("float32")
+    return [
+        x * (number * 0.5),
+        x / paddle.sqrt(number),
+        number - x,
+        x > number * 0.1,
+        x * (x.max() * number),
+        x * number.unsqueeze(0),
+        number * 2,
+        paddle.clip(x, max=number * 0.1),
+        paddle.stack([x.max(), number]),
+        x.reshape([size, 3, 2, -1]).transpose([0, 2, 1, 3]),
+        x[: size // 2],
+        x[size - 1],
+        paddle.full([size, 1, 1, 1], 2.0) + x,
+        paddle.arange(size).astype("float32"),
+        paddle.tile(x, [1, 1, 1, size // 2]),
+        F.interpolate(x, size=[size * 2, size * 3]),
     ]
 
 
@@ -200,4 +250,5 @@ def broadcasts(d: PlainDraw) -> list[Value]:
     others = ([2, 3, 4], [1], [4], [3, 4], [3, 1], [1, 3, 1], [2, 1, 1], [2, 1, 4], [1, 1, 4], [1, 1, 1])
     x, y = d.floats([2, 3, 4]), d.floats(others[d.index % len(others)])
     p, q = d.truths(x.shape), d.truths(y.shape)
-    return [x > y, y > x, paddle.logical_and(p, q), paddle.logical_or(q, p), x - y, y - x, paddle.maximum(y, x)]
+    compared = [x > y, y > x, y >= x, y < x, y <= x, y.floor() == x.floor(), y.floor() != x.floor()]
+    return [*compared, paddle.logical_and(p, q), paddle.logical_or(q, p), x - y, y - x, paddle.maximum(y, x)]
