@@ -63,6 +63,7 @@ class Command:
     feeds: list[str] = field(default_factory=list)
     names: dict[str, str] = field(default_factory=dict)  # The new name of an end, by its source.
     first_input: str | None = None
+    excused: set[str] = field(default_factory=set)  # These loaders fail on a new attribute, whoever sets it.
 
 
 class DeadEndError(Exception):
@@ -221,6 +222,8 @@ class Chain:
             command.cases, command.shelved = self.probed(model, model.outputs(), link.cases), []
             if len(command.cases) < len(link.cases):
                 raise DeadEndError
+            runs = model.run([case.inputs for case in link.cases])
+            command.excused = {name for name in runs if self.fault_in(runs[name], command.cases)} - {REFERENCE}
         if kinds & {"cut", "tail"}:
             self.draw_cut(model, command, 0 if "tail" in kinds else 2, not keeps_values)
         if "shape" in kinds:
@@ -240,6 +243,7 @@ class Chain:
 
     def save(self, link: Link, kinds: set[str], keeps_values: bool = False) -> Link:
         command = self.draw_command(link, kinds, keeps_values)
+        link = replace(link, loaders=link.loaders - command.excused)
         path, tail = (self.destination(link.model, command.flags) for _ in range(2))
         flags = [*command.flags, "-o", str(path), *(["--tail", str(tail)] if "tail" in kinds else [])]
         report = self.call("prune" if kinds & {"cut", "tail"} else "edit", link.model, flags)

@@ -140,6 +140,16 @@ private slots:
         COMPARE_TEXT(lastConstant(reopened(exportOf(model, {}))->program()), form == Form::Pir ? "[-4]" : "[-3]");
     }
 
+    void foldingLeavesNoConstantUnread()
+    {
+        const TestModel model(Form::Legacy, R"(
+            input x:float32[7]
+            n:int32[1] = shape(Input=x); f:float32[1] = cast(n) in_dtype=2 out_dtype=5; idle:float32[7] = add(x, Y=f)
+            m:int32[1] = shape(Input=x); y:float32[7] = relu(x)
+            output y)");
+        COMPARE_TEXT(listing(reopened(exportOf(model, {}))->program()), "f = fill_constant(); idle = elementwise_add(x, f); y = relu(x)");
+    }
+
     void floatsAreFollowed()
     {
         const TestModel model(Form::Legacy, R"(

@@ -25,7 +25,14 @@ Result<Plan> planAfterFolding(const Document& document)
     SHEARS_TRY(before);
     Request request{.keepOutputs = true};
     for (const OpId op : document.program().blocks[topBlock].ops) {
-        if (!before->keeps(op) && isCounted(document.program().ops[op])) {
+        // What only fed an idle op that is now a constant goes too. Paddle's predictor crashes on unread constants.
+        const auto isRead = [&](ValueId value) {
+            return std::ranges::any_of(document.unfolded().flow().readers(value),
+                                       [&](OpId reader) { return document.program().ops[reader].blocks.empty() && !before->keeps(reader); });
+        };
+        const std::vector<ValueId> results = resultsOf(document.program(), op);
+        const bool isConstant = !results.empty() && document.flow().isConstant(results.front());
+        if (!before->keeps(op) && isCounted(document.program().ops[op]) && !isConstant && std::ranges::none_of(results, isRead)) {
             request.targetOps.push_back(op);
         }
     }

@@ -1,5 +1,6 @@
 """What a judge can be asked. Each job has a process of its own."""
 
+import functools
 import importlib
 import os
 from pathlib import Path
@@ -47,8 +48,7 @@ def default_config(path: Path) -> Any:
     return paddle.inference.Config(str(path), str(weights) if weights.exists() else "")
 
 
-def predict(config: Any, inputs: dict[str, Tensor]) -> list[Tensor]:
-    engine = paddle.inference.create_predictor(config)
+def predict(engine: Any, inputs: dict[str, Tensor]) -> list[Tensor]:
     for name in engine.get_input_names():
         handle = engine.get_input_handle(name)
         handle.copy_from_cpu(inputs[name].array)
@@ -66,11 +66,17 @@ def predictor(path: Path, inputs: dict[str, Tensor]) -> list[Tensor]:
     config.disable_mkldnn()
     for name in os.environ[DELETED_PASSES].split():
         config.delete_pass(name)
-    return predict(config, inputs)
+    return predict(paddle.inference.create_predictor(config), inputs)
+
+
+@functools.cache
+def predictor_with_defaults(path: Path) -> Any:
+    """A job with several cases keeps its predictor, as a server does."""
+    return paddle.inference.create_predictor(default_config(path))
 
 
 def default_predictor(path: Path, inputs: dict[str, Tensor]) -> list[Tensor]:
-    return predict(default_config(path), inputs)
+    return predict(predictor_with_defaults(path), inputs)
 
 
 def jit_load(path: Path, inputs: dict[str, Tensor]) -> list[Tensor]:
