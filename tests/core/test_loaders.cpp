@@ -1,6 +1,6 @@
 #include "tests/support/checks.h"
 
-// A saved legacy program must suit paddle.jit.load and the passes of the predictor. The conformance tests run those.
+// A saved program must suit paddle.jit.load and the passes of the predictor. The conformance tests run those.
 
 using namespace shears;
 using namespace shears::test;
@@ -94,6 +94,17 @@ private slots:
         COMPARE_TEXT(savedOps(sketch, "--target p --target y"),
                      "p = matmul_v2(x, w); p_copy = assign(p); y = scale(p_copy)");
         COMPARE_TEXT(savedOps(sketch, "--target y"), "p = matmul_v2(x, w); y = scale(p)");
+    }
+
+    void twinOutputsOfPirDoNotMerge()
+    {
+        const TestModel model(Form::Pir, "input x; a = relu(x); b = relu(x); c = assign(a); y = add(b, c); output y");
+        const auto copies = [&model](std::string_view flags) {
+            return collect(must(model.plan(flags)).outputs, &CutEnd::isCopied);
+        };
+        QCOMPARE(copies("--target $a --target $b"), (std::vector{false, true}));
+        QCOMPARE(copies("--target $a --target $a --target $c"), (std::vector{false, true, true}));
+        QCOMPARE(copies("--target $a --target $c"), (std::vector{false, false}));
     }
 
     void whatThePassesDoToTheOriginalIsLeftAlone()

@@ -20,6 +20,59 @@ bool overwritesInput(const Program& program, const Plan& plan, ValueId value)
     return value && isOverwritten;
 }
 
+/// Gives the same text for values that one op computes from the same operands, or from equal constants.
+std::string computationOf(const Program& program, const Plan& plan, ValueId value)
+{
+    const auto writerOf = [&](ValueId written) {
+        const OpId op = written && !plan.isFed[written] ? program.values[written].writer : OpId();
+        return op && program.ops[op].kind == OpKind::Compute && program.ops[op].blocks.empty() ? op : OpId();
+    };
+    const auto textOf = [&program](OpId op) {
+        std::string text(program.ops[op].type);
+        for (const Attribute& attribute : program.attributes(op)) {
+            text += attribute.name == "struct_name" ? "" : " " + valueText(attribute);
+        }
+        return text;
+    };
+    const OpId writer = writerOf(value);
+    if (!writer) {
+        return std::to_string(value.get());
+    }
+    const Op& op = program.ops[writer];
+    std::string text =
+        fmt::format("{} {}", std::ranges::find(op.outputs, value, &Output::value) - op.outputs.begin(), textOf(writer));
+    for (const Input& input : op.inputs) {
+        const OpId source = writerOf(input.value);
+        const bool isConstant = source && program.ops[source].inputs.empty();
+        text += fmt::format(" ({})", isConstant ? textOf(source) : std::to_string(input.value.get()));
+    }
+    return text;
+}
+
+/// The predictor merges ops that compute the same, and then loses one of two outputs that they gave. A copy of one is
+/// no longer the same. Outputs that the model had before stay as they are.
+void copyTwinOutputs(const Program& program, Plan& plan)
+{
+    std::unordered_set<std::string> taken;
+    std::unordered_set<ValueId> old;
+    for (const Endpoint& output : program.outputs) {
+        old.insert(output.value);
+    }
+    for (const CutEnd& output : plan.outputs) {
+        if (output.isCopied) {
+            taken.insert(fmt::format("0 assign ({})", output.value.get()));
+        }
+    }
+    std::unordered_set<std::string> takenByOld;
+    for (CutEnd& output : plan.outputs) {
+        if (!output.isCopied && !output.copyBefore) {
+            const std::string computation = computationOf(program, plan, output.value);
+            const bool hadItsTwin = old.contains(output.value) && !takenByOld.insert(computation).second;
+            output.isCopied = !taken.insert(computation).second && !hadItsTwin;
+        }
+    }
+}
+
 bool endsMayClash(const Program& program, const Plan& plan)
 {
     std::unordered_set<std::string_view> names;
@@ -90,6 +143,9 @@ void PirFormat::assignNames(const Program& program, const DataFlow& /*flow*/, Pl
         // The predictor cannot fetch a value twice, and would merge two copies of the same value.
         output.isCopied = !fetched.insert(output.value).second ||
                           (!output.copyBefore && overwritesInput(program, plan, output.value));
+    }
+    if (plan.rules == Rules::Safe && plan.outputs.size() > 1) {
+        copyTwinOutputs(program, plan);
     }
     if (endsMayClash(program, plan)) {
         nameEnds(program, plan);

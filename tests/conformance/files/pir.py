@@ -7,7 +7,7 @@ from .program import Block, Op, Program
 
 Json = dict[str, Any]
 DENSE = "0.t_dtensor"
-DTYPES = {"bool": "0.t_bool", "int32": "0.t_i32", "int64": "0.t_i64", "float32": "0.t_f32"}
+DTYPES = {"bool": "0.t_bool", "int32": "0.t_i32", "int64": "0.t_i64", "float32": "0.t_f32", "float64": "0.t_f64"}
 
 
 def top_block(tree: Json) -> Json:

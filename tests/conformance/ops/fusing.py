@@ -97,7 +97,8 @@ class _Network:
         for step in steps:
             self.d.notes.append(step.__name__)
             self.values.append(step(self.values[-1] if self.d.random.random() < 0.85 else self.earlier()))
-        return [self.values[-1] + self.earlier()] if self.d.flag() else [self.values[-1], self.earlier()]
+        last = self.values.pop()
+        return [last + self.earlier()] if self.d.flag() else [last, self.earlier()]
 
 
 def convolutions(d: Draw) -> list[Value]:
