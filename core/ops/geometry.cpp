@@ -113,6 +113,9 @@ Window transposedWindow(const Call& call)
 Window poolingWindow(const Call& call)
 {
     const Dims image = imageDims(call);
+    if (!call.flag("global_pooling") && std::ranges::count(call.partialIntegers("kernel"), unknownInteger) > 0) {
+        return {{{image[2], unknownSize, 0}, {image[3], unknownSize, 0}}};
+    }
     if (call.flag("global_pooling") || call.flag("adaptive")) {
         const Dims sizes = call.flag("global_pooling") ? Dims{1, 1} : pairOf(call, "kernel", 1);
         return {{{image[2], sizes[0], 0}, {image[3], sizes[1], 0}}};

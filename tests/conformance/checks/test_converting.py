@@ -2,9 +2,7 @@
 
 import json
 import os
-import re
 import subprocess
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -18,7 +16,7 @@ from ..cuts.check import fed_values, inputs_of_cut
 from ..cuts.draw import Drawer
 from ..cuts.subject import generated_subject
 from ..judge.client import NEW_LEGACY, OLD_LEGACY, PIR, PIR_AS_WRITTEN, Failure
-from ..loaders import faults
+from ..loaders import check_loaders, faults, sound_loaders
 from ..ops.names import MODULES, case_names
 from ..oracle.reference import UndefinedError
 from ..places import CHECKOUT, python_of
@@ -72,6 +70,12 @@ def check_random_cuts(subject, count, seed, scratch):
 def test_model(model, tmp_path):
     source, inputs = files_of(model, tmp_path)
     path, expected = converting.convert(source, tmp_path), outputs_of(source, inputs)
+    if model.name == "pir-uvdoc":
+        # Its last op samples noise, which turns oneDNN's rounding into a large difference.
+        check_loaders(OLD_LEGACY, path, inputs, expected, ("executor", "jit_load"))
+        front = tmp_path / "front" / "model.json"
+        shears.prune(source, "--before", "grid_sample", "-o", front)
+        path, expected = converting.convert(front, front.parent), outputs_of(front, inputs)
     converting.check_outputs(path, inputs, expected)
     if IS_LARGE or model.name in CUT_MODELS:
         converting.check_outputs(path, inputs, expected, judge=NEW_LEGACY)
@@ -121,7 +125,8 @@ def test_a_legacy_model_gets_one_file_of_weights(model, tmp_path):
     source, inputs = files_of(model, tmp_path)
     path = converting.convert(source, tmp_path)
     assert sorted(x.name for x in tmp_path.iterdir()) == ["model.pdiparams", "model.pdmodel"]
-    converting.check_outputs(path, inputs, outputs_of(source, inputs, OLD_LEGACY))
+    expected = outputs_of(source, inputs, OLD_LEGACY)
+    check_loaders(OLD_LEGACY, path, inputs, expected, sound_loaders(OLD_LEGACY, source, inputs, expected))
 
 
 @pytest.mark.parametrize("model", [BY_NAME["detector-pir"]], ids=by_name)

@@ -2,9 +2,12 @@
 
 import pytest
 
-from ..catalogue import BY_NAME
+from .. import shears
+from ..catalogue import BY_NAME, program_in
 from ..cuts.check import check_request
 from ..cuts.request import Request
+from ..judge.client import OLD_LEGACY
+from ..loaders import check_loaders
 
 pytestmark = pytest.mark.parametrize(
     "model", [BY_NAME["two-tower-legacy"], BY_NAME["two-tower-pir"]], ids=lambda model: model.name
@@ -44,3 +47,20 @@ def test_every_weight_is_fed(model, tmp_path):
     subject = model.subject(tmp_path)
     request = request_for(subject.values, subject.values.weights.values(), subject.values.outputs)
     assert check_request(subject, request, tmp_path / "cut")["weights"] == []
+
+
+@pytest.mark.parametrize("change", ["inputs", "outputs", "name", "format"])
+def test_every_loader_follows_the_order(model, change, tmp_path):
+    subject = model.subject(tmp_path)
+    program, expected = subject.values.program, subject.reference.values(subject.values.outputs, {})
+    inputs, outputs = list(program.inputs()), program.output_names()
+    arguments = {
+        "inputs": ["--input-order", inputs[-1]],
+        "outputs": ["--output-order", outputs[-1]],
+        "name": ["--rename", f"{outputs[0]}=first"],
+        "format": ["--input-order", inputs[-1], "--to", "legacy"],
+    }[change]
+    shears.edit(subject.source, *arguments, "-o", tmp_path / "edited")
+    judge = OLD_LEGACY if change == "format" else subject.judge
+    expected = [expected[-1], *expected[:-1]] if change == "outputs" else expected
+    check_loaders(judge, program_in(tmp_path / "edited"), subject.inputs, expected)

@@ -168,7 +168,7 @@ def corners(d: Draw) -> list[Value]:
 
 def constant_control(d: Draw) -> list[Value]:
     """The predictor folds whatever reads only constants."""
-    x, weight, turns = d.floats([3]), d.weight([3]), paddle.full([1], d.size(0, 2), "int64")
+    x, weight, turns = d.floats([3]), d.parameter([3]), paddle.full([1], d.size(0, 2), "int64")
     chosen = cond(turns > 1, lambda: weight * 2, lambda: paddle.full([3], 4.0))
     first = [paddle.full([1], 0, "int64"), weight * 1]
     return [chosen + x, while_loop(lambda i, _: i < turns, lambda i, h: [i + 1, h + weight], first)[1] + x]

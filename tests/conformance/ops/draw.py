@@ -60,7 +60,7 @@ class Draw:
         # Shears keeps what a pooling gives with its channels last, so this tries the op on that order too.
         return paddle.nn.functional.max_pool2d(x, 1) if len(shape) == 4 and self.flag() else x
 
-    def weight(self, shape: Sequence[int], least: float = -1, most: float = 1) -> Value:
+    def parameter(self, shape: Sequence[int], least: float = -1, most: float = 1) -> Value:
         values = paddle.nn.initializer.Assign(self.numbers.uniform(least, most, shape).astype(np.float32))
         return paddle.create_parameter(list(shape), "float32", default_initializer=values)
 

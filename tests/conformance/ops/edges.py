@@ -19,7 +19,7 @@ def tiny_differences(d: Draw) -> list[Value]:
 
 def thresholds(d: Draw) -> list[Value]:
     limit = d.pick(0.5, 1.0, 0.3, 0.0)
-    near = np.nextafter(np.float32(limit), np.float32([0, 9]))
+    near = np.nextafter(np.float32(limit), np.array([0, 9], np.float32))
     x = d.among([24], (limit, -limit, *near[near > 1e-30], 0, 2, -2, 3, -3, 6))
     return [
         F.hardshrink(x, limit),

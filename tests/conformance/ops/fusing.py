@@ -21,7 +21,7 @@ class _Network:
 
     def weight(self, *shape: int, least: float = -1) -> Value:
         if (least, *shape) not in self.weights or self.d.random.random() < 0.6:
-            self.weights[least, *shape] = self.d.weight(shape, least)
+            self.weights[least, *shape] = self.d.parameter(shape, least)
         return self.weights[least, *shape]
 
     def earlier(self) -> Value:
