@@ -28,7 +28,7 @@ DRAWS = int(os.environ.get("SHEARS_CONFORMANCE_DRAWS", "10")) // 2 or 1
 CLASSIFIERS = [Made(name, "pir", 0) for name in ("resnet50", "mobilenet-v3") if IS_LARGE]
 MODELS = [x for x in MADE + PUBLIC + CLASSIFIERS if "pir" in x.name.split("-")]
 CUT_MODELS = ("branch-pir", "loop-pir", "nested-loop-pir", "encoder-pir", "detector-pir", "pir-ifelse")
-CASES = [case for case, form in case_names((*MODULES, "converted", "fusing")) if form == "pir"]
+CASES = [case for case, form in case_names((*MODULES, "edges", "converted", "fusing")) if form == "pir"]
 
 
 def by_name(model):

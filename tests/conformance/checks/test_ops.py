@@ -7,13 +7,13 @@ import pytest
 from .. import running
 from ..files.models import read_program
 from ..judge.client import OLD_LEGACY, PIR_AS_WRITTEN, Failure
-from ..ops.names import case_names
+from ..ops.names import MODULES, case_names
 from ..tally import TALLY
 
 DRAWS = int(os.environ.get("SHEARS_CONFORMANCE_DRAWS", "10"))
 
 
-@pytest.mark.parametrize(("case", "form"), case_names(), ids=str)
+@pytest.mark.parametrize(("case", "form"), case_names((*MODULES, "edges")), ids=str)
 def test_op(case, form, tmp_path):
     judge = PIR_AS_WRITTEN if form == "pir" else OLD_LEGACY
     (built,) = judge.do(("build_case", case, DRAWS, tmp_path))

@@ -3,7 +3,7 @@
 import ast
 from pathlib import Path
 
-MODULES = ("elements", "moving", "layers", "heads", "edges")
+MODULES = ("elements", "moving", "layers", "heads")
 
 
 def case_names(modules: tuple[str, ...] = MODULES) -> list[tuple[str, str]]:
