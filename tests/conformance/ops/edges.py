@@ -13,13 +13,15 @@ NOT_ALL_FINITE = (nan, inf, -inf, -2, -0.5, 0, 1, 3)
 
 def tiny_differences(d: Draw) -> list[Value]:
     dtype = d.pick("float32", "float32", "float64")
-    x, y = (d.among(shape, (0, 1e-9, -1e-9, 1e-15, 9.9e-16, 1e-30, 1e-3, 1e-3 + 2e-10, 1), dtype) for shape in ([3, 8], [8]))
+    x, y = (
+        d.among(shape, (0, 1e-9, -1e-9, 1e-15, 9.9e-16, 1e-30, 1e-3, 1e-3 + 2e-10, 1), dtype) for shape in ([3, 8], [8])
+    )
     return [x == y, x != y, x == 0, x != 1e-9, x == 1, x <= y, x > y, x.astype("bool"), paddle.sign(x)]
 
 
 def thresholds(d: Draw) -> list[Value]:
     limit = d.pick(0.5, 1.0, 0.3, 0.0)
-    near = np.nextafter(np.float32(limit), np.float32([0, 9]))
+    near = np.nextafter(np.float32(limit), np.array([0, 9], np.float32))
     x = d.among([24], (limit, -limit, *near[near > 1e-30], 0, 2, -2, 3, -3, 6))
     return [
         F.hardshrink(x, limit),
