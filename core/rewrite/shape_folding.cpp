@@ -84,11 +84,51 @@ private:
     /// Not every format can copy a list or an array, which an arm that only hands one on would need.
     bool canBeInlined(BlockId arm) const
     {
+        if (arm && std::ranges::any_of(m_program.blocks[arm].ops, [this](OpId op) { return needsPlainKernel(op); })) {
+            return false;
+        }
         const OpId yield = arm ? m_program.yieldOf(arm) : OpId();
         return !yield || std::ranges::all_of(m_program.ops[yield].inputs, [&](const Input& input) {
             const Variable* variable = input.variable ? &m_program.variables[input.variable] : nullptr;
             return variable == nullptr || variable->type.kind == TypeKind::Tensor || variable->block == arm;
         });
+    }
+
+    /// Paddle 2 runs the top block in oneDNN, whose slice fails on a start before the beginning of its axis.
+    bool needsPlainKernel(OpId id) const
+    {
+        const Op& op = m_program.ops[id];
+        const auto binding = op.semantics == Semantics::Paddle2 && op.type == "slice"
+                                 ? unlessRefused([&] { return Binding(m_program, id, *op.definition, false); })
+                                 : Result<Binding>(tl::unexpect, Error());
+        if (!binding) {
+            return false;
+        }
+        const auto integersOf = [&](std::string_view name) {
+            std::vector<double> numbers;
+            const auto operand = std::ranges::find(binding->operands, name, &Binding::Operand::name);
+            for (std::size_t i = 0; operand != binding->operands.end() && i < operand->count; ++i) {
+                const ValueId value = binding->sources[operand->first + i].value;
+                const auto known = value ? m_shapes.facts[value].numbers() : std::nullopt;
+                std::ranges::copy(known.value_or(std::vector{0.0}), std::back_inserter(numbers));
+            }
+            const Attribute* stated = numbers.empty() ? findAttribute(binding->attributes, name) : nullptr;
+            for (const Scalar& item : stated != nullptr ? stated->items : std::vector<Scalar>()) {
+                numbers.push_back(std::holds_alternative<std::int64_t>(item) ? static_cast<double>(std::get<std::int64_t>(item)) : 0);
+            }
+            return numbers;
+        };
+        const std::vector<double> axes = integersOf("axes");
+        const std::vector<double> starts = integersOf("starts");
+        const auto sliced = std::ranges::find(op.inputs, "Input", &Input::slot);
+        const Dims dims = sliced != op.inputs.end() && sliced->value ? m_shapes.facts[sliced->value].dims().value_or(Dims()) : Dims();
+        for (std::size_t i = 0; i < std::min(axes.size(), starts.size()); ++i) {
+            const auto axis = static_cast<std::size_t>(axes[i] < 0 ? std::max(axes[i] + static_cast<double>(dims.size()), 0.0) : axes[i]);
+            if (axis < dims.size() && isKnown(dims[axis]) && starts[i] < static_cast<double>(-dims[axis])) {
+                return true;
+            }
+        }
+        return false;
     }
 
     void decideBranches()

@@ -173,6 +173,15 @@ private slots:
         VERIFY_CONTAINS(savedTypes(model, {{Flag::Shape, "x=3"}, {Flag::Feed, model.var("c")}}), "relu");
     }
 
+    void anArmThatOneDnnCannotRunStaysInItsBlock()
+    {
+        const auto isInlined = [](int start) {
+            const TestModel model(Form::Legacy, with(byWidth, "tanh(h)", fmt::format("slice(Input=h) axes=[0] starts=[{}] ends=[9]", start)));
+            return savedTypes(model, {{Flag::Shape, "x=3"}}).find("conditional_block") == std::string::npos;
+        };
+        QVERIFY(isInlined(-3) && !isInlined(-4));
+    }
+
     void thePreviewShowsTheOtherArmAsRemoved_data() { addBothForms(); }
     void thePreviewShowsTheOtherArmAsRemoved()
     {
