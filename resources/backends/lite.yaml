@@ -222,6 +222,11 @@
   wrong: Along any axis but the last it gives wrong values.
 
 - for: lite:x86@2.14rc0
+  ops: softmax
+  when: rank(x) == 1
+  wrong: A vector gives wrong values.
+
+- for: lite:x86@2.14rc0
   ops: log_softmax
   when: axis % rank(x) != 0
   wrong: Along any axis but the first it gives wrong values.

@@ -47,6 +47,11 @@
   wrong: Steps that differ between width and height give wrong boxes.
 
 - for: openvino
+  ops: roi_align
+  when: known(shape(x)[0]) > 1
+  fails: It takes only one image.
+
+- for: openvino
   ops: yolo_box
   when: iou_aware
   fails: It aborts with 'iou_aware'.
@@ -89,8 +94,7 @@
   when: >-
     pooling_type == 'avg' and not exclusive and not adaptive and not global_pooling and padding_algorithm == 'EXPLICIT'
     and paddings != 0 and (ceil_mode or count(paddings) == 4 and paddings[0, 2] < paddings[1, 3])
-    and ((sides(result) - 1) * strides + kernel - 2 * paddings[0, count(paddings) / 2] > sides(x))
-    & ((sides(result) - 1) * strides - paddings[0, count(paddings) / 2] < sides(x))
+    and (sides(result) - 1) * strides + kernel - 2 * paddings[0, count(paddings) / 2] > sides(x)
   wrong: Without 'exclusive', a window that overhangs the input gives another average.
 
 - for: openvino
@@ -123,6 +127,12 @@
     or not known(scale) > 0 and known((sides(result) < sides(x)) & (sides(x) % sides(result) != 0))
   wrong: Shrinking by a ratio that is not whole picks other pixels.
 
+# Past ten pixels, one falls on the border between two, where the rounding of the scale decides.
+- for: openvino
+  ops: nearest_interp_v2
+  when: (known(scale) > 1) & (known(scale) * 8 % 1 != 0) & (sides(x) > 10)
+  wrong: A scale that a float holds only roughly picks other pixels.
+
 - for: openvino
   ops: bilinear_interp_v2 bicubic_interp_v2
   when: not align_corners and align_mode != 1 and known(sides(result)) == 1
@@ -154,6 +164,11 @@
   to: axis + rank(x)
 
 - for: openvino
+  ops: arg_max arg_min
+  when: dtype(x) in ['int32', 'int64']
+  wrong: Of equal elements it may not pick the first.
+
+- for: openvino
   ops: quantize_linear
   when: quant_axis != -1
   fails: It is refused with a scale for each channel.
@@ -171,6 +186,11 @@
   wrong: A backward slice that runs to the first element is empty.
 
 - for: openvino
+  ops: slice
+  when: dtype(EndsTensorList) == 'int32' and known(EndsTensorList) == 2147483647
+  wrong: An open end beside a computed one overflows.
+
+- for: openvino
   ops: unsqueeze2
   when: count(axes) > 1 and known(axes[0] > axes[1]) and axes[1] >= 0
   wrong: Axes that do not ascend give another shape.
@@ -184,6 +204,13 @@
   ops: set_value
   when: count(axes) == 0 or known(steps) < 0
   fails: It is refused without axes, or with a negative step.
+
+- for: openvino
+  ops: set_value
+  when: >-
+    rank(x) > 1 and count(decrease_axes) == rank(x) and not operand(ValueTensor)
+    or rank(ValueTensor) == 0 and count(decrease_axes) < rank(x) and decrease_axes > 0
+  fails: It cannot broadcast a single number to this index.
 
 - for: openvino
   ops: lod_array_length

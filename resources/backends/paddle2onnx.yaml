@@ -88,6 +88,11 @@
   when: format == 'pir' and writer(reads) == 'parameter'
   fails: A loop that reads a weight gives ONNX that ONNX Runtime rejects.
 
+- for: paddle2onnx
+  ops: group_norm affine_channel
+  when: data_format == 'NHWC' or data_layout == 'NHWC'
+  fails: It is refused with data_format NHWC.
+
 # Convolutions. With SAME padding Paddle ignores the dilations.
 
 - for: paddle2onnx
@@ -147,6 +152,16 @@
 # Resizing
 
 - for: paddle2onnx@1.3.1
+  ops: nearest_interp nearest_interp_v2
+  when: align_corners
+  wrong: With 'align_corners' it picks other pixels.
+
+- for: paddle2onnx@1.3.1
+  ops: nearest_interp_v2
+  when: (known(scale) > 1) & (known(scale) * 8 % 1 != 0) & (sides(x) > 10)
+  wrong: A scale that a float holds only roughly picks other pixels.
+
+- for: paddle2onnx@1.3.1
   ops: nearest_interp bilinear_interp
   when: not operand(scale) and not operand(size) and scale % 1 != 0 and float(sides(x) * scale) % 1 != 0
   wrong: A scale that gives no whole size gives wrong values.
@@ -198,6 +213,21 @@
   fails: It is refused unless its scale is a weight.
 
 # Moving data
+
+- for: paddle2onnx@2.1.0
+  ops: squeeze2 squeeze
+  when: known(shape(x)[known(axis)]) == 1 and known(shape(x)[known(axis)]) != 1
+  fails: It cannot squeeze an axis whose size is not 1, which Paddle skips.
+
+- for: paddle2onnx@1.3.1
+  ops: squeeze2
+  when: known(shape(x)[known(axis)]) != 1
+  fails: It cannot squeeze an axis whose size is not 1, which Paddle skips.
+
+- for: paddle2onnx@1.3.1
+  ops: slice
+  when: dtype(EndsTensorList) == 'int32' and known(EndsTensorList) == 2147483647
+  wrong: An open end beside a computed one overflows.
 
 - for: paddle2onnx@1.3.1
   ops: strided_slice
@@ -273,8 +303,13 @@
 
 - for: paddle2onnx
   ops: yolo_box
-  when: iou_aware and known(shape(x)[0]) > 1
-  wrong: With 'iou_aware' it takes only one image.
+  when: iou_aware
+  fails: It aborts with 'iou_aware'.
+
+- for: paddle2onnx
+  ops: roi_align
+  when: known(shape(x)[0]) > 1
+  wrong: It takes only one image.
 
 - for: paddle2onnx
   ops: roi_align
@@ -318,6 +353,11 @@
   wrong: It misreads a number that is stored as a double, as Paddle 3.3 writes it.
 
 - for: paddle2onnx@2.1.0
+  ops: group_norm
+  when: stored(epsilon) == 'float64'
+  differs: It misreads a number that is stored as a double, as Paddle 3.3 writes it.
+
+- for: paddle2onnx@2.1.0
   ops: hardtanh brelu
   when: t_min != -1 or t_max != 1
   wrong: It always clips to -1 and 1, so the values are wrong.
@@ -334,7 +374,7 @@
 
 - for: paddle2onnx@2.1.0
   ops: deformable_conv
-  when: groups > 1
+  when: groups > 1 or deformable_groups > 1
   fails: With several groups it gives ONNX that fails when it runs.
 
 - for: paddle2onnx@2.1.0

@@ -1503,10 +1503,6 @@ See, cut and run PaddlePaddle models. It needs no Python and never uses the netw
         <translation>启用 &apos;ceil_mode&apos; 时，它会丢掉从填充区开始的最后一个窗口。</translation>
     </message>
     <message>
-        <source>With &apos;iou_aware&apos; it takes only one image.</source>
-        <translation>启用 &apos;iou_aware&apos; 时，它只接受单张图像。</translation>
-    </message>
-    <message>
         <source>With SAME padding the result has another size.</source>
         <translation>使用 SAME 填充时，结果的尺寸不同。</translation>
     </message>
@@ -1609,6 +1605,34 @@ See, cut and run PaddlePaddle models. It needs no Python and never uses the netw
     <message>
         <source>An open end beside a computed one overflows.</source>
         <translation>不限终点与计算得出的终点并用时会溢出。</translation>
+    </message>
+    <message>
+        <source>A scale that a float holds only roughly picks other pixels.</source>
+        <translation>缩放系数无法用浮点数精确表示时，它会取到别的像素。</translation>
+    </message>
+    <message>
+        <source>Of equal elements it may not pick the first.</source>
+        <translation>在相等的元素中，它不一定选第一个。</translation>
+    </message>
+    <message>
+        <source>It cannot broadcast a single number to this index.</source>
+        <translation>它无法把单个数广播到此索引。</translation>
+    </message>
+    <message>
+        <source>It takes only one image.</source>
+        <translation>它只接受单张图像。</translation>
+    </message>
+    <message>
+        <source>With &apos;align_corners&apos; it picks other pixels.</source>
+        <translation>启用 &apos;align_corners&apos; 时，它会取到别的像素。</translation>
+    </message>
+    <message>
+        <source>It cannot squeeze an axis whose size is not 1, which Paddle skips.</source>
+        <translation>它无法去掉尺寸不为 1 的轴，而 Paddle 会跳过这样的轴。</translation>
+    </message>
+    <message>
+        <source>A vector gives wrong values.</source>
+        <translation>输入为向量时，数值有误。</translation>
     </message>
     <message>
         <source>Circular padding is refused.</source>

@@ -80,7 +80,9 @@ def add_attribute(op: Any, part: Part) -> None:
         any_list: list[Any] = [] if part.kind == "STRINGS" else [1, 1]
         getattr(attribute, LIST_FIELDS[part.kind]).extend(any_list if part.default is None else part.default)
     else:
-        any_value = {"pooling_type": "max", "dtype": 5, "in_dtype": 5}.get(part.name, "" if part.kind == "STRING" else 2)
+        any_value = {"pooling_type": "max", "dtype": 5, "in_dtype": 5}.get(
+            part.name, "" if part.kind == "STRING" else 2
+        )
         setattr(attribute, FIELDS[part.kind], any_value if part.default is None else part.default)
         if part.name == "is_test":
             attribute.b = True

@@ -15,7 +15,7 @@ from ..tensor import Tensor
 
 pytestmark = pytest.mark.converters
 
-DRAWS = int(os.environ.get("SHEARS_CONFORMANCE_DRAWS", "10")) // 2 or 1
+DRAWS = int(os.environ.get("SHEARS_CONFORMANCE_DRAWS", "10")) * 2 // 5 or 1
 TOOLS = {"legacy": [*LITE_X86, OLD_PADDLE2ONNX, OPENVINO], "pir": [NEW_PADDLE2ONNX]}
 # No rule can tell these uses from those that work, because the data or a neighbouring op decides.
 UNTOLD = {
@@ -32,8 +32,10 @@ def exported(tmp_path_factory, request):
     folder = tmp_path_factory.mktemp("draws")
     chosen = [item.callspec.params for item in request.session.items if item.module is request.module]
     for form in TOOLS:
-        if cases := sorted({params["case"] for params in chosen if params["form"] == form}):
-            trials.export(cases, form, DRAWS, folder / form)
+        # The cases of known uses go through lists of up to six.
+        for prefix, draws in (("ops.", DRAWS), ("converters.", max(DRAWS, 6))):
+            if cases := sorted({x["case"] for x in chosen if x["form"] == form and x["case"].startswith(prefix)}):
+                trials.export(cases, form, draws, folder / form)
     return folder
 
 
