@@ -374,8 +374,8 @@
 
 - for: paddle2onnx@2.1.0
   ops: deformable_conv
-  when: groups > 1 or deformable_groups > 1
-  fails: With several groups it gives ONNX that fails when it runs.
+  when: groups > 1 or not operand(mask)
+  fails: With several groups or without a mask it gives ONNX that fails when it runs.
 
 - for: paddle2onnx@2.1.0
   ops: tile

@@ -1511,8 +1511,8 @@ See, cut and run PaddlePaddle models. It needs no Python and never uses the netw
         <translation>操作数为 0 维时，结果会多出一个轴。</translation>
     </message>
     <message>
-        <source>With several groups it gives ONNX that fails when it runs.</source>
-        <translation>有多个分组时，生成的 ONNX 在运行时会失败。</translation>
+        <source>With several groups or without a mask it gives ONNX that fails when it runs.</source>
+        <translation>有多个分组或没有掩码时，生成的 ONNX 在运行时会失败。</translation>
     </message>
     <message>
         <source>With several layers in both directions its last states are wrong.</source>
