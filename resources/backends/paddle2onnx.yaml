@@ -221,7 +221,7 @@
 
 - for: paddle2onnx@1.3.1
   ops: squeeze2
-  when: known(shape(x)[known(axis)]) != 1
+  when: known(axis) == 0 and known(shape(x)[0]) != 1
   fails: It cannot squeeze an axis whose size is not 1, which Paddle skips.
 
 - for: paddle2onnx@1.3.1
