@@ -205,7 +205,11 @@ class Chain:
         if model.inputs and self.rng.random() < 0.5:
             command.first_input = self.rng.choice(model.inputs)
             command.flags += ["--input-order", command.first_input]
-        if not command.targets and len(set(model.output_names)) == len(model.output_names) > 1 and self.rng.random() < 0.5:
+        if (
+            not command.targets
+            and len(set(model.output_names)) == len(model.output_names) > 1
+            and self.rng.random() < 0.5
+        ):
             command.flags += ["--output-order", model.output_names[-1]]
             for cases in (command.cases, command.shelved):
                 cases[:] = [replace(case, outputs=[case.outputs[-1], *case.outputs[:-1]]) for case in cases]

@@ -67,7 +67,9 @@ class Model(Protocol):
     def with_setting(self, rng: Random, folder: Path) -> tuple[str, "Model"] | None:
         """An argument for --set, and a copy of the model with that attribute changed."""
 
-    def probe(self, wanted: Sequence[Point], fed: Sequence[Point], cases: Sequence[tuple[Inputs, Outputs]]) -> list[Run]:
+    def probe(
+        self, wanted: Sequence[Point], fed: Sequence[Point], cases: Sequence[tuple[Inputs, Outputs]]
+    ) -> list[Run]:
         """Runs the whole model on the inputs of each case, with its other arrays in the place of the fed tensors."""
 
     def run(self, cases: Sequence[Inputs]) -> dict[str, list[Run]]:

@@ -140,7 +140,9 @@ class PaddleModel:
         set_attribute(op, name, value)
         return f"{place}.{name}={value}", PaddleModel(self.beside(folder, copy.record))
 
-    def probe(self, wanted: Sequence[Point], fed: Sequence[Point], cases: Sequence[tuple[Inputs, Outputs]]) -> list[Run]:
+    def probe(
+        self, wanted: Sequence[Point], fed: Sequence[Point], cases: Sequence[tuple[Inputs, Outputs]]
+    ) -> list[Run]:
         keys = [[point.key for point in points if isinstance(point.key, Value)] for points in (wanted, fed)]
         record = (probe_pir if self.program.pir else probe_legacy)(self.program, *keys)
         inputs = [own | {put_name(i): array for i, array in enumerate(arrays)} for own, arrays in cases]
@@ -149,7 +151,9 @@ class PaddleModel:
     def run(self, cases: Sequence[Inputs]) -> dict[str, list[Run]]:
         cases = [{name: case[name] for name in self.inputs} for case in cases]
         loaders = ["executor", "default_predictor", "jit_load"]
-        runs = dict(zip(loaders, runs_in(PIR if self.program.pir else OLD_LEGACY, loaders, self.path, cases), strict=True))
+        runs = dict(
+            zip(loaders, runs_in(PIR if self.program.pir else OLD_LEGACY, loaders, self.path, cases), strict=True)
+        )
         if self.program.pir:
             return {REFERENCE: runs_in(self.reference, ["executor"], self.path, cases)[0], **runs}
         return {REFERENCE: runs.pop("executor"), **runs}

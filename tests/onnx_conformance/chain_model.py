@@ -104,7 +104,9 @@ class OnnxModel:
         onnx.save(copy, folder / self.path.name)
         return f"{place}.{attribute.name}={value}", OnnxModel(folder / self.path.name)
 
-    def probe(self, wanted: Sequence[Point], fed: Sequence[Point], cases: Sequence[tuple[Inputs, Outputs]]) -> list[Run]:
+    def probe(
+        self, wanted: Sequence[Point], fed: Sequence[Point], cases: Sequence[tuple[Inputs, Outputs]]
+    ) -> list[Run]:
         names, feeds = [point.as_target for point in wanted], [point.as_feed for point in fed]
         codes = [onnx.helper.np_dtype_to_tensor_dtype(array.dtype) for array in cases[0][1]]
         model = rewired(self.model, dict(zip(feeds, codes, strict=True)), names)

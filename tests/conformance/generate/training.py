@@ -31,7 +31,10 @@ def loss_of(is_training: bool) -> Any:
 
 def build(optimizer: str, clip: str, folder: Path) -> tuple[Path, dict[str, Tensor], list[Tensor]]:
     """Returns the saved program, an input, and the loss that the same layers give in test mode."""
-    executor, inputs = static.Executor(paddle.CPUPlace()), {"x": np.linspace(-1, 2, 150, dtype=np.float32).reshape(2, 3, 5, 5)}
+    executor, inputs = (
+        static.Executor(paddle.CPUPlace()),
+        {"x": np.linspace(-1, 2, 150, dtype=np.float32).reshape(2, 3, 5, 5)},
+    )
     with static.program_guard(static.Program(), static.Program()):
         loss = loss_of(is_training=False)
         executor.run(static.default_startup_program())

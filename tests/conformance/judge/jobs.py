@@ -117,7 +117,9 @@ def clone_for_test(path: Path, inputs: dict[str, Tensor], fetches: list[str]) ->
     return clone.desc.serialize_to_string(), execute(clone, inputs, fetches)
 
 
-def build_case(case: str, count: int, folder: Path, seed: str = "") -> tuple[Path, dict[str, Tensor], list[str], list[Tensor]]:
+def build_case(
+    case: str, count: int, folder: Path, seed: str = ""
+) -> tuple[Path, dict[str, Tensor], list[str], list[Tensor]]:
     """Saves one model that holds all the draws. Returns it with its inputs, and each output's draw and value."""
     module, function = case.split(".")
     build, draw = getattr(importlib.import_module(f"conformance.ops.{module}"), function), Draw(case + seed)
