@@ -907,10 +907,6 @@ See, cut and run PaddlePaddle models. It needs no Python and never uses the netw
         <translation>（文本）</translation>
     </message>
     <message>
-        <source>&apos;approximate&apos; is ignored, so the values differ by up to 5e-4.</source>
-        <translation>&apos;approximate&apos; 会被忽略，数值最大相差 5e-4。</translation>
-    </message>
-    <message>
         <source>, </source>
         <translation>、</translation>
     </message>
@@ -943,36 +939,12 @@ See, cut and run PaddlePaddle models. It needs no Python and never uses the netw
         <translation>不支持读取权重的分支。</translation>
     </message>
     <message>
-        <source>A cast to float64 converts, but aborts when it is run.</source>
-        <translation>到 float64 的类型转换可以通过模型转换，但运行时会崩溃。</translation>
-    </message>
-    <message>
-        <source>A loop inside a loop can give invalid ONNX, with a weight defined twice.</source>
-        <translation>嵌套循环可能得到无效的 ONNX，其中的权重被重复定义。</translation>
-    </message>
-    <message>
         <source>A loop that uses a tensor array is refused, or gives invalid ONNX.</source>
         <translation>使用张量数组的循环不受支持，或会得到无效的 ONNX。</translation>
     </message>
     <message>
         <source>A part of the cut is lost: {}.</source>
         <translation>部分截取设置已丢失：{}。</translation>
-    </message>
-    <message>
-        <source>Adaptive pooling of an input of unknown size gives invalid ONNX. Fix the input&apos;s shape.</source>
-        <translation>对尺寸未知的输入做自适应池化，会得到无效的 ONNX。请固定输入形状。</translation>
-    </message>
-    <message>
-        <source>Adaptive pooling of an input of unknown size is refused. Fix the input&apos;s shape.</source>
-        <translation>不支持对尺寸未知的输入做自适应池化。请固定输入形状。</translation>
-    </message>
-    <message>
-        <source>Adaptive pooling to a size that does not divide the input&apos;s converts, but gives wrong values.</source>
-        <translation>自适应池化的输出尺寸不能整除输入尺寸时，可以转换，但数值有误。</translation>
-    </message>
-    <message>
-        <source>All but the smallest loops give ONNX that ONNX Runtime rejects.</source>
-        <translation>除最简单的循环外，得到的 ONNX 都会被 ONNX Runtime 拒绝加载。</translation>
     </message>
     <message>
         <source>An axis or paddings that are computed give a wrong result.</source>
@@ -1663,10 +1635,6 @@ See, cut and run PaddlePaddle models. It needs no Python and never uses the netw
         <translation>无法运行：{}。</translation>
     </message>
     <message>
-        <source>It compiles only for static shapes. Fix the inputs&apos; shapes.</source>
-        <translation>仅在静态形状下才能编译。请固定输入形状。</translation>
-    </message>
-    <message>
         <source>It converts, but to ONNX of the wrong shape, which ONNX Runtime rejects.</source>
         <translation>可以转换，但得到的 ONNX 形状有误，ONNX Runtime 会拒绝加载。</translation>
     </message>
@@ -1693,10 +1661,6 @@ See, cut and run PaddlePaddle models. It needs no Python and never uses the netw
     <message>
         <source>It is refused with data_format NHWC.</source>
         <translation>data_format 为 NHWC 时不支持。</translation>
-    </message>
-    <message>
-        <source>It is refused without the attribute {}, which old files lack.</source>
-        <translation>缺少属性 {} 时不支持，而早期的模型文件没有该属性。</translation>
     </message>
     <message>
         <source>It is refused, even with the standard beta and threshold.</source>
@@ -1971,10 +1935,6 @@ Checked with Shears {}
         <translation>Block {} 的节点未按执行顺序排列。节点位置按执行顺序编号，保存时也按此顺序。</translation>
     </message>
     <message>
-        <source>The op {} {}.</source>
-        <translation>算子 {} {}。</translation>
-    </message>
-    <message>
         <source>The output {} is a tensor array, which Paddle&apos;s predictor cannot return.</source>
         <translation>输出 {} 是张量数组，Paddle 的预测器无法返回这种类型。</translation>
     </message>
@@ -1995,42 +1955,6 @@ Checked with Shears {}
         <translation>模型已经是旧格式，算子保持不变。</translation>
     </message>
     <message>
-        <source>The saved cut agrees with the original, but on these inputs the targets hold no finite number.</source>
-        <translation>保存后的子图与原模型一致，但在这组输入下，输出中没有任何有限值。</translation>
-    </message>
-    <message>
-        <source>The saved cut also needs {}, which is not one of its inputs.</source>
-        <translation>保存后的子图还需要 {}，但它不在输入之中。</translation>
-    </message>
-    <message>
-        <source>The saved cut cannot take the original&apos;s value: {}.</source>
-        <translation>保存后的子图无法接收原模型的值：{}。</translation>
-    </message>
-    <message>
-        <source>The saved cut computes exactly the original&apos;s values.</source>
-        <translation>保存后的子图与原模型的计算结果完全一致。</translation>
-    </message>
-    <message>
-        <source>The saved cut computes the original&apos;s values; the largest difference is {:.3g}, in {}.</source>
-        <translation>保存后的子图与原模型的计算结果一致；最大误差为 {:.3g}，出现在 {}。</translation>
-    </message>
-    <message>
-        <source>The saved cut differs from the original in {}, by up to {:.3g}.</source>
-        <translation>保存后的子图在 {} 上与原模型不一致，最大相差 {:.3g}。</translation>
-    </message>
-    <message>
-        <source>The saved cut gives {} another shape, or other NaNs.</source>
-        <translation>保存后的子图中，{} 的形状或 NaN 的位置与原模型不同。</translation>
-    </message>
-    <message>
-        <source>The saved cut has {} instead of {}.</source>
-        <translation>保存后的子图有 {}，而应有 {} 个。</translation>
-    </message>
-    <message>
-        <source>The shapes do not fit at {}: {}.</source>
-        <translation>形状在 {} 处不匹配：{}。</translation>
-    </message>
-    <message>
         <source>The table does not list {}.</source>
         <translation>算子表中没有 {}。</translation>
     </message>
@@ -2041,10 +1965,6 @@ Checked with Shears {}
     <message>
         <source>The value %{} is used, but nothing defines it.</source>
         <translation>值 %{} 被使用，但没有定义。</translation>
-    </message>
-    <message>
-        <source>The weight {} cannot be read, and was compared by its shape alone.</source>
-        <translation>无法读取权重 {}，仅对比了它的形状。</translation>
     </message>
     <message>
         <source>The {} {} is called {} in the second model.</source>
@@ -2069,10 +1989,6 @@ Checked with Shears {}
     <message>
         <source>This model has no inputs, so {} cannot be used.</source>
         <translation>此模型没有输入，无法使用 {}。</translation>
-    </message>
-    <message>
-        <source>With data_format NHWC it converts, but the result has the wrong shape.</source>
-        <translation>data_format 为 NHWC 时可以转换，但结果的形状有误。</translation>
     </message>
     <message>
         <source>
@@ -2271,10 +2187,6 @@ Checked with Shears {}
     <message>
         <source>changed</source>
         <translation>改动</translation>
-    </message>
-    <message>
-        <source>computes its steps, and with a negative one the versions read its end differently</source>
-        <translation>的步长由计算得到；步长为负时，新旧版本对终点的解释不同</translation>
     </message>
     <message>
         <source>constant</source>
@@ -2507,10 +2419,6 @@ Checked with Shears {}
     <message>
         <source>it divides an integer by zero</source>
         <translation>整数除以零</translation>
-    </message>
-    <message>
-        <source>it divides negative numbers, which versions of Paddle round differently</source>
-        <translation>它对负数做除法，而 Paddle 各版本的取整方式不同</translation>
     </message>
     <message>
         <source>it does not decode</source>
@@ -2989,10 +2897,6 @@ Checked with Shears {}
         <translation>其中的条目 {} 无法识别，或不是列表</translation>
     </message>
     <message>
-        <source>its factor is not whole</source>
-        <translation>其倍数不是整数</translation>
-    </message>
-    <message>
         <source>its file has changed</source>
         <translation>其文件已更改</translation>
     </message>
@@ -3229,14 +3133,6 @@ Checked with Shears {}
         <translation>第 {} 行：{}</translation>
     </message>
     <message>
-        <source>may now put equal elements in another order</source>
-        <translation>对相等元素的排序可能与原来不同</translation>
-    </message>
-    <message>
-        <source>may now take the other neighbour of a point exactly between two pixels</source>
-        <translation>对恰好位于两个像素正中的点，可能改取另一侧的像素</translation>
-    </message>
-    <message>
         <source>model</source>
         <translation>模型</translation>
     </message>
@@ -3299,10 +3195,6 @@ Checked with Shears {}
     <message>
         <source>nothing takes the place of {}</source>
         <translation>找不到与 {} 对应的位置</translation>
-    </message>
-    <message>
-        <source>now scales by a float, not a double, so for some sizes its result is one pixel larger or smaller</source>
-        <translation>的缩放系数由 double 变为 float，某些尺寸下结果会相差一个像素</translation>
     </message>
     <message>
         <source>numbers</source>
@@ -3825,10 +3717,6 @@ Checked with Shears {}
         <translation>{} 个通道无法均分为 {} 组</translation>
     </message>
     <message>
-        <source>{} could not be folded, since not all sizes are known there. Are all inputs static?</source>
-        <translation>{} 处有维度大小未知，无法折叠。是否所有输入都已设为静态形状？</translation>
-    </message>
-    <message>
         <source>{} data file</source>
         <translation>{} 个数据文件</translation>
     </message>
@@ -4049,10 +3937,6 @@ Checked with Shears {}
         <translation>{} 的形状为 {}，因此需要 {}，而不是 {} 个</translation>
     </message>
     <message>
-        <source>{} keeps the weights&apos; old names, which matters only to paddle.jit.load.</source>
-        <translation>{} 中仍是权重的旧名称，这只影响 paddle.jit.load。</translation>
-    </message>
-    <message>
         <source>{} lacks the input {}, which must be {}; it holds {}.</source>
         <translation>{} 中缺少输入 {}（应为 {}）；其中的数组：{}。</translation>
     </message>
@@ -4151,10 +4035,6 @@ Checked with Shears {}
     <message>
         <source>{} weight</source>
         <translation>{} 个权重</translation>
-    </message>
-    <message>
-        <source>{} with a caveat</source>
-        <translation>{}需要注意</translation>
     </message>
     <message>
         <source>{} {}.</source>
@@ -4285,16 +4165,8 @@ Checked with Shears {}
         <translation>折叠形状计算后，模型不再读取 {}，已将其从输入中去掉。</translation>
     </message>
     <message>
-        <source>shapes are folded for {} as {}, so it cannot be fed as {}; save the cut first, and fold that</source>
-        <translation>形状计算是按 {} 为 {} 折叠的，因此不能以 {} 输入；请先保存子图，再对子图折叠</translation>
-    </message>
-    <message>
         <source>the model&apos;s opset: {} → {}</source>
         <translation>模型的 opset：{} → {}</translation>
-    </message>
-    <message>
-        <source>{} Both ran with the edited attributes.</source>
-        <translation>{}两者都使用了修改后的属性。</translation>
     </message>
     <message>
         <source>An input and a weight are both named {}.</source>
@@ -4580,6 +4452,190 @@ Checked with Shears {}
         <source>{} was changed by something else during this save, so nothing was written.</source>
         <translation>保存期间 {} 被其他操作修改，因此没有写入任何文件。</translation>
     </message>
+    <message>
+        <source> Both ran on {} in {}, with the edited attributes.</source>
+        <translation> 两者均以{}在 {} 中运行，并使用编辑后的属性。</translation>
+    </message>
+    <message>
+        <source> Both ran on {} in {}.</source>
+        <translation> 两者均以{}在 {} 中运行。</translation>
+    </message>
+    <message>
+        <source> No input changed {}.</source>
+        <translation> 任何输入都没有改变 {}。</translation>
+    </message>
+    <message>
+        <source> That is with {} made to run a block that the inputs leave out.</source>
+        <translation> 这是在强制 {} 运行输入未经过的块时发现的。</translation>
+    </message>
+    <message>
+        <source> The check could not enter every block of {}.</source>
+        <translation> 验证未能进入 {} 的每个块。</translation>
+    </message>
+    <message>
+        <source>; the attribute {} of {} holds the old batch</source>
+        <translation>；{1} 的属性 {0} 写死了原来的批大小</translation>
+    </message>
+    <message>
+        <source>; the constant {} holds the old batch</source>
+        <translation>；常量 {} 写死了原来的批大小</translation>
+    </message>
+    <message>
+        <source>Head: {} Tail: {}</source>
+        <translation>前半部分：{} 后半部分：{}</translation>
+    </message>
+    <message>
+        <source>It also needs {}, which is not one of its inputs.</source>
+        <translation>它还需要 {}，而这不是它的输入。</translation>
+    </message>
+    <message>
+        <source>It cannot take the original&apos;s value: {}.</source>
+        <translation>它无法接受原模型的值：{}。</translation>
+    </message>
+    <message>
+        <source>It has {} instead of {}.</source>
+        <translation>它有 {}，而不是 {} 个。</translation>
+    </message>
+    <message>
+        <source>Of {}, only the arms that the new shapes take are left, since runtimes would not load the model otherwise.</source>
+        <translation>{} 只保留了新形状所走的分支，否则运行时无法加载该模型。</translation>
+    </message>
+    <message>
+        <source>One arm of {} fails on the new shapes, as it does in the original.</source>
+        <translation>{} 的一个分支在新形状下会出错，与原模型相同。</translation>
+    </message>
+    <message>
+        <source>Shears&apos; own executor</source>
+        <translation>Shears 自带的执行器</translation>
+    </message>
+    <message>
+        <source>The check was cancelled.</source>
+        <translation>验证已取消。</translation>
+    </message>
+    <message>
+        <source>The file {} beside the models differs.</source>
+        <translation>两个模型旁的文件 {} 不同。</translation>
+    </message>
+    <message>
+        <source>The programs are the same, and neither has weights</source>
+        <translation>程序相同，且两者都没有权重</translation>
+    </message>
+    <message>
+        <source>The saved cut</source>
+        <translation>保存的子图</translation>
+    </message>
+    <message>
+        <source>The saved model</source>
+        <translation>保存的模型</translation>
+    </message>
+    <message>
+        <source>There is no verdict: {} is empty or holds no finite number, so that agreeing proves nothing. Try inputs that are more like real ones.</source>
+        <translation>无法得出结论：{} 为空或不含有限数值，结果一致也说明不了什么。请改用更接近真实数据的输入。</translation>
+    </message>
+    <message>
+        <source>function {}</source>
+        <translation>函数 {}</translation>
+    </message>
+    <message>
+        <source>its attribute {} cannot be {}, only one of {}</source>
+        <translation>它的属性 {} 不能是 {}，只能是 {} 之一</translation>
+    </message>
+    <message>
+        <source>its attribute {} names an axis twice</source>
+        <translation>它的属性 {} 重复指定了同一个轴</translation>
+    </message>
+    <message>
+        <source>its input &apos;{}&apos; cannot be {}</source>
+        <translation>它的输入 &apos;{}&apos; 不能是 {}</translation>
+    </message>
+    <message>
+        <source>made-up data</source>
+        <translation>合成数据</translation>
+    </message>
+    <message>
+        <source>metadata {}</source>
+        <translation>元数据 {}</translation>
+    </message>
+    <message>
+        <source>overload</source>
+        <translation>重载</translation>
+    </message>
+    <message>
+        <source>quantization annotations</source>
+        <translation>量化注解</translation>
+    </message>
+    <message>
+        <source>shapes are folded for other feeds than {}</source>
+        <translation>形状是按 {} 以外的输入折叠的</translation>
+    </message>
+    <message>
+        <source>the new attributes conflict at {}: {}</source>
+        <translation>新属性在 {} 处冲突：{}</translation>
+    </message>
+    <message>
+        <source>training information</source>
+        <translation>训练信息</translation>
+    </message>
+    <message>
+        <source>weights: the first model has none</source>
+        <translation>权重：第一个模型没有权重</translation>
+    </message>
+    <message>
+        <source>weights: the second model has none</source>
+        <translation>权重：第二个模型没有权重</translation>
+    </message>
+    <message>
+        <source>{} computes exactly the original&apos;s values.</source>
+        <translation>{}算出的值与原模型完全一致。</translation>
+    </message>
+    <message>
+        <source>{} computes the original&apos;s values; the largest difference is {:.3g}, in {}.</source>
+        <translation>{}算出的值与原模型一致；最大差异为 {:.3g}，出现在 {}。</translation>
+    </message>
+    <message>
+        <source>{} could not be folded, since the inputs&apos; shapes leave a size open there.</source>
+        <translation>{} 无法折叠，因为输入的形状不能确定那里的尺寸。</translation>
+    </message>
+    <message>
+        <source>{} differs from the original in {}, by up to {:.3g}.</source>
+        <translation>{}在 {} 上与原模型不同，最大相差 {:.3g}。</translation>
+    </message>
+    <message>
+        <source>{} does not run where the original does. {}</source>
+        <translation>原模型能运行，而{}不能。{}</translation>
+    </message>
+    <message>
+        <source>{} gives {} another shape, or other NaNs.</source>
+        <translation>{}使 {} 的形状或 NaN 的位置发生了变化。</translation>
+    </message>
+    <message>
+        <source>{} is saved as {}, because the tail takes the model&apos;s input of that name.</source>
+        <translation>{} 保存为 {}，因为后半部分要接收模型的同名输入。</translation>
+    </message>
+    <message>
+        <source>{} now always runs block {}, because its other arm fails on the new shapes.</source>
+        <translation>{} 现在总是运行块 {}，因为另一个分支在新形状下会出错。</translation>
+    </message>
+    <message>
+        <source>{} of the dump could not be computed, and so not compared</source>
+        <translation>转储中有 {}无法计算，因此未作比较</translation>
+    </message>
+    <message>
+        <source>{} outside the ops</source>
+        <translation>算子之外有 {}</translation>
+    </message>
+    <message>
+        <source>{} would have to be renamed to leave its branch, but a block may depend on the name</source>
+        <translation>{} 必须改名才能移出所在分支，但某个块可能依赖这个名字</translation>
+    </message>
+    <message>
+        <source>{} {}: now called {}, as another was</source>
+        <translation>{} {}：现名为 {}，而这原是另一个的名字</translation>
+    </message>
+    <message>
+        <source>{}: its contents cannot be read, and may differ</source>
+        <translation>{}：内容无法读取，可能不同</translation>
+    </message>
 </context>
 <context>
     <name>shears::ui::BackendCheck</name>
@@ -4661,10 +4717,6 @@ Checked with Shears {}
     <message>
         <source>Refuses this model</source>
         <translation>不支持此模型</translation>
-    </message>
-    <message>
-        <source>May fail or be wrong</source>
-        <translation>可能失败或结果有误</translation>
     </message>
     <message>
         <source>Once it is converted: %1.</source>
@@ -4946,10 +4998,6 @@ Checked with Shears {}
         <translation>备注</translation>
     </message>
     <message>
-        <source>Only in the second model</source>
-        <translation>仅存在于第二个模型</translation>
-    </message>
-    <message>
         <source>It %1.</source>
         <translation>该张量%1。</translation>
     </message>
@@ -4976,6 +5024,10 @@ Checked with Shears {}
     <message>
         <source>%1, in iteration %2 of its loop, it %3.</source>
         <translation>%1，在循环的第 %2 次迭代中，该张量%3。</translation>
+    </message>
+    <message>
+        <source>The model as a whole</source>
+        <translation>整个模型</translation>
     </message>
 </context>
 <context>
@@ -5254,6 +5306,10 @@ Checked with Shears {}
     <message>
         <source>output</source>
         <translation>输出</translation>
+    </message>
+    <message>
+        <source>Branches that are replaced by one arm: %1.</source>
+        <translation>被替换为其中一个分支的条件算子：%1 个。</translation>
     </message>
 </context>
 <context>
@@ -5632,6 +5688,10 @@ Checked with Shears {}
     <message>
         <source>as an iteration of the loop begins</source>
         <translation>循环每次迭代开始时的值</translation>
+    </message>
+    <message>
+        <source>Replaced by the arm that the shapes decide on</source>
+        <translation>已替换为由形状决定的分支</translation>
     </message>
 </context>
 <context>
