@@ -1,5 +1,6 @@
 """What a cut does not touch is saved as it was, in the source's layout or in the one asked for."""
 
+import pickle
 import shutil
 
 import pytest
@@ -15,7 +16,6 @@ from ..files.program import END_OPS
 SIDE_FILES = {
     "inference.yml": b"Global:\n  model_name: made up\n",
     "deploy.yaml": b"# \xe5\x89\xaa\r\nbatch: 1\r\n",
-    "model.pdiparams.info": b"\x80\x02 opaque bytes, never unpickled",
 }
 
 
@@ -52,11 +52,16 @@ def test_side_files_go_along(model, tmp_path):
     source = shutil.copytree(model.folder(), tmp_path / "source")
     for name, content in SIDE_FILES.items():
         (source / name).write_bytes(content)
+    weights = read_program(program_in(source)).weights.values()
+    listed = pickle.dumps({name: {"stop_gradient": False} for name in weights}, protocol=2)
+    (source / "model.pdiparams.info").write_bytes(listed)
     unchanged = shears.prune(source, "-o", tmp_path / "whole")
     changed = shears.prune(source, "--target", "x", "-o", tmp_path / "cut")
 
     for folder in ("whole", "cut"):
         assert {name: (tmp_path / folder / name).read_bytes() for name in SIDE_FILES} == SIDE_FILES
+    assert (tmp_path / "whole/model.pdiparams.info").read_bytes() == listed
+    assert not (tmp_path / "cut/model.pdiparams.info").exists()
     assert not any("inference.yml" in warning for warning in unchanged["warnings"])
     assert any("inference.yml" in warning for warning in changed["warnings"])
 

@@ -11,6 +11,7 @@ from ..files.program import END_OPS
 from ..files.schema import pb
 from ..files.weights import read_records
 from ..judge.client import NEW_LEGACY, PIR, Failure
+from ..loaders import check_loaders
 from ..oracle.dead import dead_parts
 from ..tally import TALLY
 
@@ -19,7 +20,10 @@ LOSS = "mean_0.tmp_0"
 
 
 def computation(program):
-    return [(op.type, op.reads, op.attributes.get("is_test")) for op in program.ops if op.type not in END_OPS]
+    """Looks through the copies that keep the predictor from fusing a target away."""
+    copied = {op.writes[0]: op.reads[0] for op in program.ops if op.type == "assign"}
+    ops = (op for op in program.ops if op.type not in (*END_OPS, "assign"))
+    return [(op.type, [copied.get(x, x) for x in op.reads], op.attributes.get("is_test")) for op in ops]
 
 
 @ON_THE_MADE_PROGRAM
@@ -37,6 +41,7 @@ def test_for_inference(model, targets, tmp_path):
     stored = read_records(source, read_program(source).weights.values())
     assert read_records(path, cut.weights.values()).items() <= stored.items()
     check_outputs(NEW_LEGACY, path, inputs, expected)
+    check_loaders(NEW_LEGACY, path, inputs, expected)
     TALLY.cut("legacy", {"--for-inference"})
 
 

@@ -8,14 +8,13 @@ import paddle.nn.functional as F
 
 from .draw import Draw, Value
 
+BARELY_APART = (0, 1e-9, -1e-9, 1e-15, 9.9e-16, 1e-30, 1e-3, 1e-3 + 2e-10, 1)
 NOT_ALL_FINITE = (nan, inf, -inf, -2, -0.5, 0, 1, 3)
 
 
 def tiny_differences(d: Draw) -> list[Value]:
     dtype = d.pick("float32", "float32", "float64")
-    x, y = (
-        d.among(shape, (0, 1e-9, -1e-9, 1e-15, 9.9e-16, 1e-30, 1e-3, 1e-3 + 2e-10, 1), dtype) for shape in ([3, 8], [8])
-    )
+    x, y = (d.among(shape, BARELY_APART, dtype) for shape in ([3, 8], [8]))
     return [x == y, x != y, x == 0, x != 1e-9, x == 1, x <= y, x > y, x.astype("bool"), paddle.sign(x)]
 
 

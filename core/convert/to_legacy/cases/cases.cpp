@@ -39,7 +39,8 @@ std::optional<double> resultOnEmptyTensors(const Rewrite& op, const Program& pro
         return std::nullopt;
     }
     if (isEmpty(op.resultType())) {
-        const bool mayEmpty = isAnyOf(type, {"expand", "tile", "linspace", "arange", "pool2d", "concat", "stack"});
+        const bool mayEmpty =
+            isAnyOf(type, {"expand", "tile", "linspace", "arange", "pool2d", "concat", "stack", "add_n"});
         return mayEmpty || std::ranges::any_of(source.inputs, isEmptyInput) ? std::optional(0.0) : std::nullopt;
     }
     static const std::map<std::string_view, double> neutral{
