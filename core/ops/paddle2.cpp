@@ -51,7 +51,9 @@ bool hasOneDnnKernel(std::string_view op, DType dtype)
 
 bool refusesEmptyOperands(std::string_view op)
 {
-    constexpr std::string_view others[] = {"arg_max", "arg_min", "conv2d", "depthwise_conv2d", "dist", "einsum", "index_select", "logsumexp", "matmul_v2", "p_norm", "stack", "top_k_v2"};
+    constexpr std::string_view others[] = {"arg_max",   "arg_min", "conv2d",       "depthwise_conv2d",
+                                           "dist",      "einsum",  "index_select", "logsumexp",
+                                           "matmul_v2", "p_norm",  "stack",        "top_k_v2"};
     return op.starts_with("reduce_") || std::ranges::count(others, op) > 0;
 }
 

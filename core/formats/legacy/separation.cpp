@@ -86,7 +86,8 @@ Result<std::optional<Program>> LegacyFormat::guardAgainstPasses(const Program& m
 {
     if (const ValueId value = findMistakenOutput(made); value && !findMistakenOutput(opened)) {
         return fail("paddle.jit.load would skip {} or lose its result, because of the name {}. Give that variable "
-                    "another name.", describe(made, made.values[value].writer), quote(made.variableOf(value).name));
+                    "another name.",
+                    describe(made, made.values[value].writer), quote(made.variableOf(value).name));
     }
     std::vector<FaultyFusion> fusions = findFaultyFusions(made);
     if (!fusions.empty()) {

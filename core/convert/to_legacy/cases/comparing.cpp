@@ -62,7 +62,8 @@ void wholeEquality(Rewrite& op)
     const auto joined = [&builder](DraftId first, DraftId second) {
         // Paddle 2 cannot join only empty tensors.
         const DType dtype = builder.typeOf(first).dtype;
-        const DraftSlot parts{"X", {builder.reshape(first, {-1}), builder.reshape(second, {-1}), builder.constant(dtype, {1}, {0.0})}};
+        const DraftSlot parts{
+            "X", {builder.reshape(first, {-1}), builder.reshape(second, {-1}), builder.constant(dtype, {1}, {0.0})}};
         return builder.compute({"concat", {parts}}, tensorType(dtype, {unknownSize}));
     };
     const DraftId coarse = builder.compute({"equal_all", {{"X", {x}}, {"Y", {y}}}}, tensorType(DType::Bool, {}));

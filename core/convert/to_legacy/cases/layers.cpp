@@ -32,7 +32,8 @@ void integerProduct(Rewrite& op, bool turnsX, bool turnsY)
     const std::size_t rank = declaredDims(op.typeOf()).size();
     const bool addsAxis = rank == declaredDims(op.typeOf("y")).size();
     const DraftId x = withRank(builder, builder.exact(op.operand()), addsAxis ? rank + 1 : rank);
-    const DraftOp spec{"matmul_v2", {{"X", {x}}, {"Y", {builder.copy(builder.exact(op.operand("y")))}}},
+    const DraftOp spec{"matmul_v2",
+                       {{"X", {x}}, {"Y", {builder.copy(builder.exact(op.operand("y")))}}},
                        {one("trans_x", turnsX), one("trans_y", turnsY)}};
     const Dims dims = declaredDims(op.resultType());
     const DraftId product =

@@ -167,7 +167,8 @@ void pad(Rewrite& op)
         return;
     }
     paddings.resize(2 * paddedAxes);
-    const DraftOp spec{"pad3d", {{"X", {withRank(builder, Builder::tensorOf(op.operand()), volumeRank)}}},
+    const DraftOp spec{"pad3d",
+                       {{"X", {withRank(builder, Builder::tensorOf(op.operand()), volumeRank)}}},
                        {many("paddings", paddings), one("value", *value)}};
     const Type volume = tensorType(DType::Float32, padded(declaredDims(op.resultType()), volumeRank));
     op.give(withRank(builder, builder.compute(spec, volume), rank));

@@ -1,6 +1,6 @@
 #include "core/engines/native/kernels.h"
-#include "core/ops/paddle2.h"
 #include "core/ops/geometry.h"
+#include "core/ops/paddle2.h"
 #include "core/tensor/convert.h"
 #include "core/tensor/rearrange.h"
 
