@@ -12,7 +12,8 @@ Plan withBestShapes(const Document& document, const Request& request, Plan plan,
     bool mayBeStale = false;
     for (const Pick& feed : request.feeds) {
         const Type& recorded = document.program().typeOf(feed.value);
-        const bool givesSizes = document.program().values[feed.value].origin == Origin::Result && mayHoldSizes(recorded);
+        const bool givesSizes =
+            document.program().values[feed.value].origin == Origin::Result && mayHoldSizes(recorded);
         if (feed.shape || givesSizes) {
             given.emplace(plan.standIn(feed.value), dimsOf(feed.shape ? *feed.shape : *recorded.shape));
         }

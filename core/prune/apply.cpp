@@ -72,7 +72,8 @@ private:
             return m_pruned.variables[m_pruned.values[end.value].variable];
         };
         auto former = collect(m_plan.inputs, [&](const CutEnd& input) {
-            const bool wasComputed = m_plan.rules == Rules::Safe && m_original.values[input.value].origin == Origin::Result;
+            const bool wasComputed =
+                m_plan.rules == Rules::Safe && m_original.values[input.value].origin == Origin::Result;
             return FormerInput{m_original.typeOf(input.value), wasComputed};
         });
         std::vector<std::size_t> retyped;

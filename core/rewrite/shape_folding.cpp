@@ -114,16 +114,19 @@ private:
             }
             const Attribute* stated = numbers.empty() ? findAttribute(binding->attributes, name) : nullptr;
             for (const Scalar& item : stated != nullptr ? stated->items : std::vector<Scalar>()) {
-                numbers.push_back(std::holds_alternative<std::int64_t>(item) ? static_cast<double>(std::get<std::int64_t>(item)) : 0);
+                numbers.push_back(
+                    std::holds_alternative<std::int64_t>(item) ? static_cast<double>(std::get<std::int64_t>(item)) : 0);
             }
             return numbers;
         };
         const std::vector<double> axes = integersOf("axes");
         const std::vector<double> starts = integersOf("starts");
         const auto sliced = std::ranges::find(op.inputs, "Input", &Input::slot);
-        const Dims dims = sliced != op.inputs.end() && sliced->value ? m_shapes.facts[sliced->value].dims().value_or(Dims()) : Dims();
+        const Dims dims =
+            sliced != op.inputs.end() && sliced->value ? m_shapes.facts[sliced->value].dims().value_or(Dims()) : Dims();
         for (std::size_t i = 0; i < std::min(axes.size(), starts.size()); ++i) {
-            const auto axis = static_cast<std::size_t>(axes[i] < 0 ? std::max(axes[i] + static_cast<double>(dims.size()), 0.0) : axes[i]);
+            const auto axis = static_cast<std::size_t>(
+                axes[i] < 0 ? std::max(axes[i] + static_cast<double>(dims.size()), 0.0) : axes[i]);
             if (axis < dims.size() && isKnown(dims[axis]) && starts[i] < static_cast<double>(-dims[axis])) {
                 return true;
             }

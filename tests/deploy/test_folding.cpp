@@ -147,7 +147,8 @@ private slots:
             n:int32[1] = shape(Input=x); f:float32[1] = cast(n) in_dtype=2 out_dtype=5; idle:float32[7] = add(x, Y=f)
             m:int32[1] = shape(Input=x); y:float32[7] = relu(x)
             output y)");
-        COMPARE_TEXT(listing(reopened(exportOf(model, {}))->program()), "f = fill_constant(); idle = elementwise_add(x, f); y = relu(x)");
+        COMPARE_TEXT(listing(reopened(exportOf(model, {}))->program()),
+                     "f = fill_constant(); idle = elementwise_add(x, f); y = relu(x)");
     }
 
     void floatsAreFollowed()
@@ -176,7 +177,9 @@ private slots:
     void anArmThatOneDnnCannotRunStaysInItsBlock()
     {
         const auto isInlined = [](int start) {
-            const TestModel model(Form::Legacy, with(byWidth, "tanh(h)", fmt::format("slice(Input=h) axes=[0] starts=[{}] ends=[9]", start)));
+            const TestModel model(
+                Form::Legacy,
+                with(byWidth, "tanh(h)", fmt::format("slice(Input=h) axes=[0] starts=[{}] ends=[9]", start)));
             return savedTypes(model, {{Flag::Shape, "x=3"}}).find("conditional_block") == std::string::npos;
         };
         QVERIFY(isInlined(-3) && !isInlined(-4));

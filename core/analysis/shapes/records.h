@@ -27,7 +27,8 @@ struct FormerInput {
     bool wasComputed = false;
 };
 
-/// Brings the records up to date with the inputs, of which `former` has one each. If they still hold, it infers nothing.
+/// Brings the records up to date with the inputs, of which `former` has one each. If they still hold, it infers
+/// nothing.
 void followInputTypes(Program& program, std::vector<FormerInput> former);
 
 } // namespace shears

@@ -27,12 +27,14 @@ Result<Plan> planAfterFolding(const Document& document)
     for (const OpId op : document.program().blocks[topBlock].ops) {
         // What only fed an idle op that is now a constant goes too. Paddle's predictor crashes on unread constants.
         const auto isRead = [&](ValueId value) {
-            return std::ranges::any_of(document.unfolded().flow().readers(value),
-                                       [&](OpId reader) { return document.program().ops[reader].blocks.empty() && !before->keeps(reader); });
+            return std::ranges::any_of(document.unfolded().flow().readers(value), [&](OpId reader) {
+                return document.program().ops[reader].blocks.empty() && !before->keeps(reader);
+            });
         };
         const std::vector<ValueId> results = resultsOf(document.program(), op);
         const bool isConstant = !results.empty() && document.flow().isConstant(results.front());
-        if (!before->keeps(op) && isCounted(document.program().ops[op]) && !isConstant && std::ranges::none_of(results, isRead)) {
+        if (!before->keeps(op) && isCounted(document.program().ops[op]) && !isConstant &&
+            std::ranges::none_of(results, isRead)) {
             request.targetOps.push_back(op);
         }
     }
