@@ -128,6 +128,18 @@ private slots:
         }
     }
 
+    void aFedAxisIsNoConflict()
+    {
+        const TestModel model(Form::Legacy, R"(
+            input x
+            a = relu(x); axis:int32[1] = full() shape=[1] value=0.0 dtype=2
+            y:float32[4x3] = concat(a, a, AxisTensor=axis)
+            output y)");
+        const auto saved =
+            reopened(exportOf(model, {{Flag::Feed, "axis"}, {Flag::Feed, "a"}, {Flag::Shape, "a=5,3"}}, false));
+        COMPARE_TEXT(shapeText(saved->program().typeOf(saved->program().outputs.front().value).shape), "?×?");
+    }
+
     void negativeDivisionRoundsAsTheFormatDoes_data() { addBothForms(); }
     void negativeDivisionRoundsAsTheFormatDoes()
     {

@@ -186,6 +186,18 @@ void checkRetypedOperands(const Program& program, const Binding& binding, const 
     }
 }
 
+/// Tells whether an edit or a feed has left an axis or a size unknown, so that a rule may fail for want of it alone.
+bool lacksParameter(const Binding& binding, std::span<const Fact* const> facts)
+{
+    const auto isUnknown = [](const Fact* fact) {
+        return fact->isStale() && !fact->elements && smallCount(fact->type) && fact->type.shape->size() <= 1;
+    };
+    return std::ranges::any_of(binding.operands, [&](const Binding::Operand& operand) {
+        return operand.name != "x" && operand.name != "y" &&
+               std::ranges::any_of(facts.subspan(operand.first, operand.count), isUnknown);
+    });
+}
+
 /// Gives what holds of the operand that an op such as `select_input` hands on.
 Fact selected(const Call& call, std::span<const Fact* const> operands)
 {
@@ -260,6 +272,7 @@ public:
             operands.push_back(source.value ? &asked.facts[source.value] : &unknown);
             arguments.push_back(datumOf(*operands.back()));
         }
+        asked.knowsOperands = asked.knowsOperands && !lacksParameter(binding, operands);
         if (asked.hasRetypedOperand) {
             checkRetypedOperands(m_program, binding, asked);
         }
