@@ -57,14 +57,17 @@ private slots:
         row("long roll", "paddle2onnx", "y = roll(x) axis=[1] shifts=[-7]", "y = roll(x)");
         row("constant", oldLite, constant + "d:float32[] = exp(c); y = elementwise_mul(x, Y=d)",
             "c = fill_constant(); d = exp(c); y = elementwise_mul(x, d)");
-        row("stacked", oldLite, constant + "Y=y:float32[2] = stack(c, c) axis=0",
-            "c = fill_constant(); y = concat(c, c)");
-        row("0-d output", oldLite, constant + "y:float32[] = exp(c)",
-            "c = fill_constant(); y.1d = exp(c); y, squeeze2.XShape = squeeze2(y.1d)");
+        row("stacked", oldLite, constant + "Y=s:float32[3] = stack(c, c, c) axis=0; y = elementwise_mul(x, Y=s)",
+            "c = fill_constant(); s = concat(c, c, c); y = elementwise_mul(x, s)");
+        row("0-d output", oldLite, constant + "m:float32[] = mean(x); y:float32[] = elementwise_add(m, Y=c)",
+            "c = fill_constant(); m.0d = reduce_mean(x); m, reshape2.XShape = reshape2(m.0d); y.1d = "
+            "elementwise_add(m, c); "
+            "y, squeeze2.XShape = squeeze2(y.1d)");
         row("0-d input", oldLite, "input s:float32[]; y:bool[2x3] = less_than(x, Y=s)",
             "s.1d, reshape2.XShape = reshape2(s); y = less_than(x, s.1d)");
-        row("bool weight", oldLite, "weight m:bool[2x3]; y = cast(m) in_dtype=0 out_dtype=5",
-            "m = cast(m.float32); y = cast(m)");
+        row("bool weight", oldLite,
+            "weight m:bool[2x3]; f = cast(m) in_dtype=0 out_dtype=5; y = elementwise_mul(x, Y=f)",
+            "m = cast(m.float32); f = cast(m); y = elementwise_mul(x, f)");
         row("empty weight", oldLite, "weight e:float32[0x3]; y = concat(x, e) axis=0",
             "e = fill_constant(); y = concat(x, e)");
         row("unread weight", oldLite, "weight e:float32[0x3]; y = relu(x)", "y = relu(x)");
