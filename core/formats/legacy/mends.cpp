@@ -69,8 +69,10 @@ public:
             SHEARS_TRY(tensor);
             addRecord(variable.name, *tensor);
         }
+        // `paddle.jit.load` makes the gradient of this op, and fails without `use_mkldnn`.
         m_mender.putFirst(m_mender.makeOp("cast", stored, id,
-                                          {{"in_dtype", AttributeType::Int, {dtypeCode(DType::Float32)}},
+                                          {{"use_mkldnn", AttributeType::Bool, {false}},
+                                           {"in_dtype", AttributeType::Int, {dtypeCode(DType::Float32)}},
                                            {"out_dtype", AttributeType::Int, {dtypeCode(weight.type.dtype)}}}));
         return {};
     }
