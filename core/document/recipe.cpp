@@ -42,6 +42,7 @@ void forEachPart(AnyAnchor& anchor, const Visit& visit)
     visit("spacing", anchor.spacing);
     visit("shape", anchor.shape);
     visit("peers", anchor.peers);
+    visit("arms", anchor.arms);
 }
 
 std::string oneLine(const Json& json)

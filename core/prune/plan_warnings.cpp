@@ -22,6 +22,22 @@ void warnOfOps(Diagnostics& warnings, std::string_view code, const Program& prog
     }
 }
 
+/// The body of a function is shared by its calls and is saved as it is, so a mode that lies in it cannot be changed.
+Diagnostics checkModes(const Program& program, const Plan& plan)
+{
+    for (const OpId id : program.ops.ids()) {
+        const Op& op = program.ops[id];
+        const bool isCall = op.semantics == Semantics::Onnx && op.type != "Dropout" && op.type != "BatchNormalization";
+        if (plan.forInference && isCall && op.isTest == false && plan.keeps(id)) {
+            return {diagnostic({"still-trains", id, Severity::Error},
+                               "{} calls a function that may be in training mode, which Shears cannot change. Export "
+                               "the model in test mode.",
+                               describe(program, id))};
+        }
+    }
+    return {};
+}
+
 } // namespace
 
 bool needsUnsetValue(const Program& program, const Plan& plan)
@@ -106,6 +122,7 @@ Diagnostics safeWarnings(const Program& program, const DataFlow& flow, const Pla
     warnOfOps(warnings, "blocks-kept-whole", program, whole,
               phrase("The blocks of {} are kept whole, since Shears cannot tell how they are run."));
     append(warnings, checkReads(program, &plan));
+    append(warnings, checkModes(program, plan));
     for (const CutEnd& output : plan.outputs) {
         if (output.type.kind == TypeKind::Array && !program.format->canBeEnd(output.type)) {
             warnings.push_back(diagnostic({"array-output"},

@@ -39,13 +39,34 @@ public:
         if (op.kind != OpKind::Compute || !op.blocks.empty() || results.empty() || m_now.failures.contains(id)) {
             return std::nullopt;
         }
-        const std::optional<Dims> made = m_now.facts[results.front()].dims();
+        const ValueId result = results.front();
         for (const ValueId operand : m_flow.reads(id)) {
             const std::optional<std::size_t> axis = batchAxisOf(operand);
-            if (axis && made && losesBatch(id, operand, *axis, results.front())) {
-                return say("it has the batch of {} baked in, and would turn {} into {}", m_batch.old,
-                           dimsText(*m_now.facts[operand].dims()), dimsText(*made));
+            if (axis && m_now.facts[result].dims() && (changesRank(result) || losesBatch(id, operand, *axis, result))) {
+                return clauseOn(operand, result);
             }
+        }
+        return std::nullopt;
+    }
+
+    /// An inner tensor may hold the samples side by side for a while, but an output may not. This finds the op at which
+    /// that began, however the op is made, with its clause.
+    std::optional<ShapeTrouble> spreaderOf(ValueId output) const
+    {
+        const auto isSpread = [this](ValueId value) {
+            return keepsOldBatch(value, 0) && hasChanged(value) && !batchAxisOf(value);
+        };
+        for (ValueId value = output; isSpread(value) && m_program.values[value].writer;) {
+            const OpId op = m_program.values[value].writer;
+            const std::vector<ValueId> operands = throughLists(m_program, m_flow, m_flow.reads(op));
+            const auto spread =
+                std::ranges::find_if(operands, [&](ValueId one) { return one < value && isSpread(one); });
+            if (spread == operands.end()) {
+                const auto changed = std::ranges::find_if(operands, [this](ValueId one) { return hasChanged(one); });
+                return changed == operands.end() ? std::nullopt
+                                                 : std::optional(ShapeTrouble{op, clauseOn(*changed, value)});
+            }
+            value = *spread;
         }
         return std::nullopt;
     }
@@ -83,6 +104,25 @@ public:
     }
 
 private:
+    std::string clauseOn(ValueId operand, ValueId result) const
+    {
+        return say("it has the batch of {} baked in, and would turn {} into {}", m_batch.old,
+                   dimsText(*m_now.facts[operand].dims()), dimsText(*m_now.facts[result].dims()));
+    }
+
+    bool hasChanged(ValueId value) const
+    {
+        const std::optional<Dims> old = m_old.facts[value].dims();
+        const std::optional<Dims> now = m_now.facts[value].dims();
+        return old && now && !mayBeEqual(*old, *now);
+    }
+
+    /// A squeeze without axes drops the batch if that is 1.
+    bool changesRank(ValueId value) const
+    {
+        return hasChanged(value) && m_old.facts[value].dims()->size() != m_now.facts[value].dims()->size();
+    }
+
     std::optional<std::size_t> batchAxisOf(ValueId value) const
     {
         const std::optional<Dims> old = m_old.facts[value].dims();
@@ -109,8 +149,9 @@ private:
         const OpDefinition& definition = m_flow.definition(id);
         const Dims from = *m_old.facts[operand].dims();
         const Dims to = m_old.facts[result].dims().value_or(Dims());
-        const bool picks =
-            definition.knownValues == KnownValues::Slice || definition.knownValues == KnownValues::Gather;
+        const bool picks = definition.knownValues == KnownValues::Slice ||
+                           definition.knownValues == KnownValues::Gather ||
+                           m_program.ops[id].type == "GatherElements" || definition.pir == "take_along_axis";
         if (definition.has(Trait::Reshapes)) {
             return runsSamplesTogether(from, axis, result);
         }
@@ -217,6 +258,11 @@ void addBakedBatches(const Program& program, const DataFlow& flow, const ShapeQu
     for (const OpId op : program.ops.ids()) {
         if (auto clause = mayRun(program, shapes, op) ? comparison.bakedInto(op) : std::nullopt) {
             conflicts.push_back({op, std::move(*clause)});
+        }
+    }
+    for (const Endpoint& output : conflicts.empty() ? std::span(program.outputs) : std::span<const Endpoint>()) {
+        if (auto conflict = comparison.spreaderOf(output.value)) {
+            conflicts.push_back(std::move(*conflict));
         }
     }
     // Only the first few conflicts are ever shown, and each search may go far.

@@ -4636,6 +4636,30 @@ Checked with Shears {}
         <source>{}: its contents cannot be read, and may differ</source>
         <translation>{}：内容无法读取，可能不同</translation>
     </message>
+    <message>
+        <source>it cannot have both &apos;auto_pad&apos; and &apos;pads&apos;</source>
+        <translation>它不能同时具有 &apos;auto_pad&apos; 和 &apos;pads&apos;</translation>
+    </message>
+    <message>
+        <source>its operands have the sizes {} and {} where they must agree</source>
+        <translation>它的操作数在必须一致的位置上尺寸分别为 {} 和 {}</translation>
+    </message>
+    <message>
+        <source>its state would change from {} to {}</source>
+        <translation>它的状态会从 {} 变为 {}</translation>
+    </message>
+    <message>
+        <source>runtimes and the standard disagree on what its window leaves of the size {}</source>
+        <translation>对于尺寸 {} 经过其窗口后的大小，运行时与标准不一致</translation>
+    </message>
+    <message>
+        <source>the batches of its state and of its input</source>
+        <translation>其状态与输入的批大小</translation>
+    </message>
+    <message>
+        <source>{} calls a function that may be in training mode, which Shears cannot change. Export the model in test mode.</source>
+        <translation>{} 调用的函数可能处于训练模式，Shears 无法更改。请以测试模式导出模型。</translation>
+    </message>
 </context>
 <context>
     <name>shears::ui::BackendCheck</name>

@@ -101,8 +101,10 @@ class Generator:
     def arithmetic(self) -> Value:
         """An integer that follows from a size."""
         number = self.size(self.read(), self.rng.choice((0, 1, 3, 3)))
-        for _ in range(self.rng.randrange(3)):
-            kind = self.rng.choice(("add", "subtract", "multiply", "floor_divide", "remainder", "maximum", "real"))
+        for _ in range(self.rng.randrange(4)):
+            kind = self.rng.choice(
+                ("add", "subtract", "multiply", "maximum", "real", *("floor_divide", "remainder") * 2)
+            )
             if kind == "real":
                 factor = self.real(self.rng.choice((0.5, 1.5, -0.7)))
                 number = self.b.cast(self.b.binary("multiply", self.b.cast(number, "float32"), factor), "int64")

@@ -140,8 +140,8 @@ private slots:
         COMPARE_TEXT(shapeText(saved->program().typeOf(saved->program().outputs.front().value).shape), "?×?");
     }
 
-    void negativeDivisionRoundsAsTheFormatDoes_data() { addBothForms(); }
-    void negativeDivisionRoundsAsTheFormatDoes()
+    void negativeDivisionRoundsDown_data() { addBothForms(); }
+    void negativeDivisionRoundsDown()
     {
         QFETCH(Form, form);
         const TestModel model(form, R"(
@@ -149,7 +149,7 @@ private slots:
             n:int32[1] = shape(Input=x); d:int32[1] = full() shape=[1] value=-2.0 dtype=2
             q:int32[1] = floor_divide(n, Y=d)
             output q)");
-        COMPARE_TEXT(lastConstant(reopened(exportOf(model, {}))->program()), form == Form::Pir ? "[-4]" : "[-3]");
+        COMPARE_TEXT(lastConstant(reopened(exportOf(model, {}))->program()), "[-4]");
     }
 
     void foldingLeavesNoConstantUnread()
@@ -247,6 +247,18 @@ private slots:
                                 "reshape2(x, Shape=s)"),
                         "the constant 's' holds the old batch");
         COMPARE_TEXT(refusal("y:float32[1x4] = reshape2(x) shape=[0|-1]"), "(no error)");
+    }
+
+    void aRecurrentStateThatHoldsTheOldBatchIsAConflict()
+    {
+        const TestModel model(Form::Legacy, R"(
+            input x:float32[1x5x6]
+            t:float32[5x1x6] = transpose2(x) axis=[1|0|2]; h:float32[1x1x4] = full() shape=[1|1|4] value=0.0 dtype=5
+            y:float32[5x1x4] = rnn(Input=t, PreState=h) hidden_size=4 input_size=6 is_bidirec=false
+            output y)");
+        VERIFY_CONTAINS(errorOf(exportOf(model, {{Flag::Shape, "x=3,5,6"}}, false)),
+                        "'shape' of fill_constant (0:2) holds the old batch");
+        QVERIFY(exportOf(model, {{Flag::Shape, "x=1,9,6"}}, false));
     }
 
     void aNewElementTypeIsRecordedOrRefused()

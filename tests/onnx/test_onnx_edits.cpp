@@ -1,3 +1,4 @@
+#include "core/analysis/matching/anchors.h"
 #include "core/document/draft.h"
 #include "core/jobs/compare/comparison.h"
 #include "tests/compare/stacks.h"
@@ -115,6 +116,75 @@ private slots:
         QFETCH(QString, graph);
         const auto model = onnxModel("g (float[1,2,4] x) => (y) " + graph.toStdString());
         VERIFY_CONTAINS(errorOf(exportOf(model, withShape("x=3,2,4", false))), "the constant 's' holds the old batch");
+    }
+
+    void whatRuntimesRefuseIsAConflict_data()
+    {
+        QTest::addColumn<QString>("graph");
+        QTest::addColumn<QString>("shape");
+        QTest::addColumn<QString>("cause");
+        const auto row = [](const char* name, const char* graph, const char* shape, const char* cause) {
+            QTest::newRow(name) << graph << shape << cause;
+        };
+        row("Split", "<int64[2] s = {2, 2}> { y, z = Split<axis = 2>(x, s) }", "x=1,2,8", "sizes 4 and 8");
+        row("norm", "<float[4] s = {1, 1, 1, 1}> { y = LayerNormalization(x, s) }", "x=1,2,8", "sizes 4 and 8");
+        row("PRelu", "<float[2,1] s = {1, 1}> { y = PRelu(x, s) }", "x=1,3,4", "sizes 2 and 3");
+        row("Einsum", R"(<float[4] s = {1, 1, 1, 1}> { y = Einsum<equation = "...c,c->...">(x, s) })", "x=1,2,8",
+            "sizes 8 and 4");
+        row("Gather", "<int64 i = {3}> { y = Gather<axis = 2>(x, i) }", "x=1,2,3", "the index 3 is outside");
+        row("pooling", "{ y = MaxPool<kernel_shape = [2], strides = [2], pads = [1, 1], ceil_mode = 1>(x) }", "x=1,2,5",
+            "disagree");
+        row("state",
+            "<float[1,1,4] w = {1, 1, 1, 1}, float[1,1,1] r = {1}, float[1,2,1] h = {0, 0}> { y = RNN<hidden_size = "
+            "1>(x, w, r, , , h) }",
+            "x=1,3,4", "sizes 2 and 3");
+        row("Scan",
+            "<float[1,4] z = {0, 0, 0, 0}> { y = Scan<num_scan_inputs = 1, scan_input_axes = [1], body = b (h, e) => "
+            "(q) { q = Add(h, e) }>(z, x) }",
+            "x=3,2,4", "its state would change");
+        row("Squeeze", "{ y = Squeeze(x) }", "x=3,2,4", "baked in");
+        row("heads",
+            "<int64[2] s = {-1, 2}, int64[3] t = {1, -1, 4}> { a = Reshape(x, s) b = Softmax(a) y = Reshape(b, t) }",
+            "x=3,2,4", "the constant 't' holds");
+        row("GatherElements", "<int64[1,1,1] i = {1}> { y = GatherElements<axis = 2>(x, i) }", "x=3,2,4", "baked in");
+        row("function",
+            R"({ y = local.f(x) } <domain: "local", opset_import: ["" : 17]> f (p) => (q) { s = Constant<value = int64[2] {1, -1}>() q = Reshape(p, s) })",
+            "x=3,2,4", "baked in");
+    }
+    void whatRuntimesRefuseIsAConflict()
+    {
+        QFETCH(QString, graph);
+        QFETCH(QString, shape);
+        QFETCH(QString, cause);
+        const auto model = onnxModel("g (float[1,2,4] x) => (y) " + graph.toStdString());
+        VERIFY_CONTAINS(errorOf(exportOf(model, withShape(qPrintable(shape), false))), cause.toStdString());
+        QVERIFY(exportOf(model, withShape("x=1,2,4", true)));
+    }
+
+    void armsGoByTheirNamesAndNotByTheirOrder()
+    {
+        const auto branch = [](const char* first, const char* one, const char* second, const char* other) {
+            return onnxModel(fmt::format("g (float[2] x, bool c) => (float[2] y) {{ y = If(c) <{}_branch = a () => (u) "
+                                         "{{ u = {}(x) }}, {}_branch = b () => (v) {{ v = {}(x) }}> }}",
+                                         first, one, second, other));
+        };
+        const auto original = documentOf(branch("then", "Relu", "else", "Neg"));
+        const auto swapped = documentOf(branch("else", "Relu", "then", "Neg"));
+        QVERIFY(must(compare::compareModels(*original, *documentOf(branch("else", "Neg", "then", "Relu")))).isSame());
+        QVERIFY(!must(compare::compareModels(*original, *swapped)).isSame());
+        const Anchor anchor = Anchors(original->program()).of(must(original->names().findOp("Relu")));
+        QVERIFY(Anchors(original->program()).findOp(anchor) && !Anchors(swapped->program()).findOp(anchor));
+    }
+
+    void forInferenceRefusesAFunctionThatTrains()
+    {
+        const std::string text = R"(g (float[2] x) => (float[2] y) { y = local.f(x) }
+            <domain: "local", opset_import: ["" : 17]> f (p) => (q) {
+                r = Constant<value = float {0.5}>() t = Constant<value = bool {1}>() q = Dropout(p, r, t) })";
+        const Scratch scratch;
+        VERIFY_CONTAINS(errorOf(saveCut(*documentOf(onnxModel(text)), "--for-inference", scratch / "a")),
+                        "f (0:0) calls a function that may be in training mode");
+        QVERIFY(saveCut(*documentOf(onnxModel(with(text, "(p, r, t)", "(p, r)"))), "--for-inference", scratch / "b"));
     }
 
     void forInferenceLeavesTrainingMode()

@@ -314,6 +314,7 @@ private:
         Anchor anchor{.type = std::string(m_all[own].type), .program = programText(), .index = own.get()};
         const LandmarkId id = findReader(own, anchor.route);
         const Landmark& landmark = m_all[id];
+        anchor.arms = armsAround(own);
         anchor.reader = id == own ? "" : landmark.type;
         anchor.above = hashesText(landmark.above);
         anchor.below = hashesText(landmark.below);
@@ -515,7 +516,25 @@ private:
         return hasShrunk && !(anchor.unique[shared] == '0' && (shared == landmarkLevels || endsAtNoInput));
     }
 
+    std::string armsAround(LandmarkId id) const
+    {
+        std::vector<std::string_view> labels;
+        BlockId block = m_all[id].op ? m_program.ops[m_all[id].op].block : m_program.values[m_all[id].value].block;
+        for (; block && m_program.blocks[block].owner; block = m_program.ops[m_program.blocks[block].owner].block) {
+            if (!m_program.blocks[block].label.empty()) {
+                labels.push_back(m_program.blocks[block].label);
+            }
+        }
+        return printable(fmt::format("{}", fmt::join(labels, " ")));
+    }
+
     Result<LandmarkId> find(const Anchor& anchor) const
+    {
+        const auto id = findByStructure(anchor);
+        return id && !anchor.arms.empty() && armsAround(*id) != anchor.arms ? refusal(anchor, {&*id, 1}) : id;
+    }
+
+    Result<LandmarkId> findByStructure(const Anchor& anchor) const
     {
         const LandmarkId same(static_cast<std::size_t>(anchor.index));
         if (anchor.program == programText() && m_all.contains(same) && m_all[same].type == anchor.type) {

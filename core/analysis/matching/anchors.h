@@ -42,6 +42,9 @@ struct Anchor {
     std::string shape;
     /// How many ops of its type the model had. It is 0 in the anchors of releases that did not count them.
     std::int64_t peers = 0;
+    /// What the blocks around it are to their owners, from the inside, where the file says: "else then". The hashes go
+    /// by the order in which the file lists the arms, which means nothing there.
+    std::string arms;
 
     bool operator==(const Anchor&) const = default;
 };

@@ -34,7 +34,8 @@ Hash hashOfItem(const Scalar& item)
             return hashOf(value);
         } else if constexpr (std::is_floating_point_v<T>) {
             constexpr double largestInteger = 9e18;
-            if (std::abs(value) < largestInteger && std::trunc(value) == value) {
+            const bool isNegativeZero = value == 0 && std::signbit(value);
+            if (std::abs(value) < largestInteger && std::trunc(value) == value && !isNegativeZero) {
                 return mixed(static_cast<std::int64_t>(value));
             }
             return std::isnan(value) ? hashOf("NaN") : mixed(1, std::bit_cast<Hash>(static_cast<double>(value)));

@@ -412,7 +412,12 @@ private:
     {
         const Op& op = m_program.ops[id];
         const Place first = placeOfBranch(id);
-        for (std::uint32_t arm = first.arm; const BlockId block : op.blocks) {
+        std::vector<BlockId> blocks = op.blocks;
+        // A file may list the arms of a branch in either order.
+        if (op.control == Control::Branch && blocks.size() == 2) {
+            blocks = {armFor(m_program, id, true), armFor(m_program, id, false)};
+        }
+        for (std::uint32_t arm = first.arm; const BlockId block : blocks) {
             if (m_program.blocks[block].owner == id && !m_places[block].isEntered) {
                 m_places[block] = {first.owner, arm++, true};
                 addArguments(block);
@@ -511,7 +516,9 @@ private:
         std::multimap<std::string_view, Source> sources;
         for (std::size_t position = 0; const ValueId value : m_program.sources[output.value]) {
             const BlockId block = m_program.values[value].block;
-            const std::size_t arm = m_program.blocks[block].owner == id ? m_places[block].arm : position;
+            const std::vector<BlockId>& arms = m_program.ops[id].blocks;
+            const std::size_t listed = arms.size() == 2 && position < 2 ? m_places[arms[position]].arm : position;
+            const std::size_t arm = m_program.blocks[block].owner == id ? m_places[block].arm : listed;
             const bool isArm = yieldsArms || m_program.blocks[block].owner == id;
             if (const Source source = resolve(value); source.kind != Source::Kind::Unset) {
                 sources.emplace(isArm ? armPorts[std::min<std::size_t>(arm, 1)] : outsidePort, source);

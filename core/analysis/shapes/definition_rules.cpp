@@ -90,7 +90,7 @@ Formula scaleFormula(const Call& call, DType dtype)
     return {KnownValues::Multiply, {sum, factor}};
 }
 
-Formula arithmeticFormula(KnownValues operation, const Call& call, bool isOfPaddle2)
+Formula arithmeticFormula(KnownValues operation, const Call& call)
 {
     Formula formula{operation, {factOf(call.in())}};
     if (!call.has("y")) {
@@ -101,15 +101,10 @@ Formula arithmeticFormula(KnownValues operation, const Call& call, bool isOfPadd
     const auto [xDims, yDims] = alignedDims(call);
     formula.operands[0].type.shape = shapeOf(xDims);
     formula.operands[1].type.shape = shapeOf(yDims);
-    // Paddle 2 rounds towards zero. Paddle 3 rounds down, in the legacy programs that it writes too.
-    if (operation == KnownValues::FloorDivide && call.semantics() == Semantics::Paddle2 &&
-        std::ranges::any_of(formula.operands, holdsNegative)) {
-        formula.operation = isOfPaddle2 && !isFloating(call.in().dtype) ? KnownValues::Divide : KnownValues::None;
-    }
     return formula;
 }
 
-Formula formulaOf(KnownValues operation, const Call& call, DType dtype, bool isOfPaddle2)
+Formula formulaOf(KnownValues operation, const Call& call, DType dtype)
 {
     using enum KnownValues;
     const auto operand = [&](std::string_view name) { return factOf(call.in(name)); };
@@ -138,12 +133,12 @@ Formula formulaOf(KnownValues operation, const Call& call, DType dtype, bool isO
     case Scale:
         return scaleFormula(call, dtype);
     default:
-        return operation >= Add ? arithmeticFormula(operation, call, isOfPaddle2) : Formula{operation, {operand("x")}};
+        return operation >= Add ? arithmeticFormula(operation, call) : Formula{operation, {operand("x")}};
     }
 }
 
 /// Gives the first result its elements, which is the list of all parts if the op splits its operand.
-void followElements(KnownValues operation, Call& call, bool isOfPaddle2)
+void followElements(KnownValues operation, Call& call)
 {
     const bool splits = operation == KnownValues::Split;
     std::vector<Tensor> outlines = splits ? call.outlines() : std::vector{call.outline()};
@@ -151,8 +146,7 @@ void followElements(KnownValues operation, Call& call, bool isOfPaddle2)
     if (results.empty() || !smallCount(results.front().type)) {
         return;
     }
-    std::ignore =
-        unlessRefused([&] { evaluate(formulaOf(operation, call, outlines.front().dtype, isOfPaddle2), results); });
+    std::ignore = unlessRefused([&] { evaluate(formulaOf(operation, call, outlines.front().dtype), results); });
     for (std::size_t i = 0; i < results.size(); ++i) {
         outlines[i] = datumOf(results[i]).tensor;
     }
@@ -286,7 +280,7 @@ public:
         const bool measures =
             definition.knownValues == KnownValues::Sizes || definition.knownValues == KnownValues::Count;
         if (definition.knownValues != KnownValues::None && !measures) {
-            followElements(definition.knownValues, call, !m_program.version.starts_with('3'));
+            followElements(definition.knownValues, call);
         }
 
         for (std::size_t i = 0; i < binding.destinations.size(); ++i) {

@@ -96,6 +96,7 @@ public:
             checkElementTypes(node);
         }
         call.multiplyAdds = category == Category::Layer ? multiplyAddsOf(node) : call.multiplyAdds;
+        checkOperands(node);
     }
 
     std::optional<Callee> callee(RuleCall& call) const override
@@ -160,6 +161,9 @@ public:
                 shape->insert(shape->begin() + static_cast<long>(axis), iterations);
             }
         }
+        if (op.type == "Scan" && !isBatchedScan(op)) {
+            checkSteadyStates(call, node);
+        }
     }
 
     /// One arm may give a sequence where the other gives an optional one, and their items may differ in shape.
@@ -202,6 +206,19 @@ public:
     }
 
 private:
+    /// Unlike a Loop, a Scan cannot change the shape of a state.
+    void checkSteadyStates(const RuleCall& call, const NodeView& node) const
+    {
+        const OpId yield = m_program.yieldOf(call.op.blocks.front());
+        for (std::size_t i = 0; i < call.op.handover.states; ++i) {
+            const ValueId next = m_program.ops[yield].inputs.at(i).value;
+            const std::optional<Dims> before = node.in(i).dims();
+            const std::optional<Dims> after = next ? call.facts[next].dims() : std::nullopt;
+            require(!before || !after || mayBeEqual(*before, *after), "its state would change from {} to {}",
+                    dimsText(before.value_or(Dims())), dimsText(after.value_or(Dims())));
+        }
+    }
+
     /// The node has its attributes as they now are, but not its graphs.
     NodeView viewOf(RuleCall& call) const
     {

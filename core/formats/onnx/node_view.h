@@ -64,6 +64,8 @@ std::optional<std::vector<std::size_t>> axesOf(const std::optional<Dims>& listed
 /// Returns false if the library's rule is to be used instead.
 bool applyOwnRule(NodeView& node);
 void applyLibraryRule(NodeView& node);
+/// Refuses sizes and attributes that runtimes refuse, though a result's shape could be worked out from them.
+void checkOperands(const NodeView& node);
 /// Refuses operands of element types that the op's signature does not allow.
 void checkElementTypes(const NodeView& node);
 /// Fills in the elements of a small result.

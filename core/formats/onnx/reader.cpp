@@ -362,6 +362,37 @@ void warnOfRecursion(Program& program)
     }
 }
 
+/// Marks the calls of local functions that hold an op which may be in training mode, at any depth.
+void markTrainingCalls(Program& program)
+{
+    std::multimap<FunctionKey, FunctionKey> callers;
+    std::vector<FunctionKey> found;
+    for (const auto& [key, record] : functionsOf(program.source)) {
+        bool hasModes = false;
+        for (const FunctionKey& called : callsOf(record)) {
+            callers.emplace(called, key);
+            hasModes = hasModes || called.name == "Dropout" || called.name == "BatchNormalization";
+        }
+        const auto body = unlessRefused([&, bytes = record] { return hasModes ? readFunction(bytes) : Program(); });
+        if (body && std::ranges::any_of(body->ops, [](const Op& op) { return op.isTest == false; })) {
+            found.push_back(key);
+        }
+    }
+    std::set<FunctionKey> training(found.begin(), found.end());
+    for (std::size_t next = 0; next < found.size(); ++next) {
+        for (auto [call, end] = callers.equal_range(found[next]); call != end; ++call) {
+            if (training.insert(call->second).second) {
+                found.push_back(call->second);
+            }
+        }
+    }
+    for (Op& op : program.ops) {
+        if (!training.empty() && training.contains(calledBy(op.source))) {
+            op.isTest = false;
+        }
+    }
+}
+
 void fillInTypes(Program& program)
 {
     Shapes shapes = inferShapes(program);
@@ -391,6 +422,7 @@ Program readProgram(WeightReader& file)
     program.version = fmt::format("IR {}, opset {}", version, opsets[defaultDomain]);
     Reader(program, std::move(opsets)).read(GraphRecord::ofGraph(graphs.front().bytes), graphs.front().bytes);
     warnOfRecursion(program);
+    markTrainingCalls(program);
     fillInTypes(program);
     return program;
 }

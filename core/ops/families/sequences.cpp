@@ -12,6 +12,11 @@ void rnn(Call& call)
     const auto states =
         collect(call.list("states"), [&](const Tensor& state) { return Tensor{state.dtype, state.dims}; });
     call.give(states, 2);
+    for (const Tensor& state : states) {
+        agreed(state.rank() == 3 ? state.dims[1] : unknownSize, x[1],
+               phrase("the batches of its state and of its input"));
+    }
+    agreed(x[2], call.integer("input_size", unknownSize), phrase("the widths of its input and of its weight"));
 }
 
 void recurrence(Call& call)

@@ -74,7 +74,7 @@ def powers_and_quotients(d: Draw) -> list[Value]:
     return [
         paddle.pow(d.floats(x, 0.5, 2), d.floats(y)),
         paddle.pow(d.integers(x), d.integers(y, 0, 4)),
-        paddle.floor_divide(d.integers(x, -40 if d.is_pir else 0, 40), d.integers(y, 1, 7)),
+        paddle.floor_divide(d.integers(x, -40, 40), d.integers(y, 1, 7) * d.pick(1, -1)),
     ]
 
 

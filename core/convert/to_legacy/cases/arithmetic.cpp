@@ -120,7 +120,7 @@ void clip(Rewrite& op)
     op.give(binary(builder, "elementwise_min", raised, bound("max")));
 }
 
-/// Paddle 2 rounds the quotient toward zero, and has this op for integers alone.
+/// Paddle 2.6.2 rounds the quotient down too, but Lite rounds it toward zero.
 void floorDivide(Rewrite& op)
 {
     const bool isOfIntegers = isInteger(op.resultType().dtype);

@@ -196,11 +196,6 @@ void division(Work& work)
 void floorDivide(Work& work)
 {
     require(!isFloating(work.in().dtype), "its input is {}, which Shears does not handle", work.in());
-    if (work.semantics() == Semantics::Paddle2) {
-        // Paddle 2.6 rounds the quotient toward zero.
-        division<Divide>(work);
-        return;
-    }
     division<decltype([](auto x, auto y) { return Divide()(Subtract()(x, Remainder()(x, y)), y); })>(work);
 }
 
@@ -342,10 +337,13 @@ void choose(Work& work)
     Tensor& out = work.output();
     const Tensor condition = broadcastTo(work.in("condition"), out.dims);
     const std::array choices{broadcastTo(work.in("y"), out.dims), broadcastTo(work.in(), out.dims)};
-    const bool* takesFirst = condition.data<bool>();
+    require(condition.dtype == DType::Bool, "its input is {}, which Shears does not handle", condition);
+    // A damaged weight may hold other bytes than 0 and 1, which no bool may.
+    const std::byte* takesFirst = condition.memory.get();
     const std::size_t size = elementSize(out.dtype);
     for (std::size_t i = 0, count = static_cast<std::size_t>(out.count()); i < count; ++i) {
-        std::memcpy(out.memory.get() + i * size, choices[takesFirst[i] ? 1 : 0].memory.get() + i * size, size);
+        std::memcpy(out.memory.get() + i * size, choices[takesFirst[i] != std::byte() ? 1 : 0].memory.get() + i * size,
+                    size);
     }
 }
 
