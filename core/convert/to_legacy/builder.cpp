@@ -177,7 +177,12 @@ DraftId Builder::copy(DraftId variable)
 
 DraftId Builder::constant(DType dtype, const Dims& dims, const std::vector<Scalar>& values)
 {
-    if (values.size() == 1) {
+    // Lite and OpenVINO read the number of a `fill_constant` as a float, in which the largest int32 overflows.
+    const auto isRounded = [dtype](const Scalar& value) {
+        const auto number = static_cast<double>(legacy::integerOf(value));
+        return isIndex(dtype) && static_cast<double>(static_cast<float>(number)) != number;
+    };
+    if (values.size() == 1 && !(dims == Dims{1} && isRounded(values.front()))) {
         DraftOp spec{"fill_constant", {}, filling(dtype, values.front())};
         spec.attributes.push_back(many("shape", dims));
         return compute(std::move(spec), tensorType(dtype, dims));
