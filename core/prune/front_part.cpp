@@ -2,6 +2,7 @@
 
 #include "core/analysis/graph/min_cut.h"
 #include "core/prune/boundaries.h"
+#include "core/prune/steps.h"
 
 #include <algorithm>
 #include <cmath>
@@ -73,14 +74,15 @@ public:
         }
     }
 
-    /// Only tensors can be handed on, so the writer of a list or an array at the boundary is avoided too.
+    /// Only tensors that are sure to be set can be handed on, so the writer of anything else at the boundary is
+    /// avoided.
     std::vector<ValueId> largest(OpSet isAvoided) const
     {
         while (true) {
             const std::vector<ValueId> boundary = valuesLeaving(m_program, m_flow, m_plan, opsClearOf(isAvoided));
             bool canPass = true;
             for (const ValueId value : boundary) {
-                if (m_program.typeOf(value).kind != TypeKind::Tensor && !m_returned.contains(value)) {
+                if (!canBeHandedOn(value)) {
                     isAvoided[m_program.values[value].writer] = true;
                     canPass = false;
                 }
@@ -104,6 +106,12 @@ public:
     }
 
 private:
+    bool canBeHandedOn(ValueId value) const
+    {
+        return m_returned.contains(value) ||
+               (m_program.typeOf(value).kind == TypeKind::Tensor && !mayBeLeftUnset(m_program, value));
+    }
+
     OpSet opsClearOf(const OpSet& isAvoided) const
     {
         OpSet isClear(m_program.ops.size(), false);
@@ -146,7 +154,7 @@ private:
         constexpr std::int64_t each = 1'000'000;
         constexpr double largest = 1e15;
         const Type& type = m_program.typeOf(value);
-        if (type.kind != TypeKind::Tensor && !m_returned.contains(value)) {
+        if (!canBeHandedOn(value)) {
             return CutProblem::uncuttable;
         }
         return each + std::ilogb(std::clamp(estimatedBytes(type, assumedDimension), 1.0, largest)) / 2;
@@ -202,7 +210,7 @@ std::vector<ValueId> tensorsLeaving(const Program& program, const DataFlow& flow
         std::vector<ValueId> leaving = valuesLeaving(program, flow, plan, isInFront);
         bool canPass = true;
         for (const ValueId value : leaving) {
-            if (!checkFeed(program, value)) {
+            if (!checkFeed(program, value) || mayBeLeftUnset(program, value)) {
                 isInFront[program.values[value].writer] = false;
                 canPass = false;
             }

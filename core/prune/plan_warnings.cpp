@@ -38,7 +38,48 @@ Diagnostics checkModes(const Program& program, const Plan& plan)
     return {};
 }
 
+/// Finds the op after which nothing reads what a branch may have left unset.
+OpId lastReaderOfUnset(const Program& program, OpId branch)
+{
+    OpId last;
+    for (const OpId id : program.blocks[topBlock].ops) {
+        for (const Input& input : program.ops[id].inputs) {
+            if (input.value && program.values[input.value].writer == branch && mayBeLeftUnset(program, input.value)) {
+                last = id;
+            }
+        }
+    }
+    return last;
+}
+
+/// Such a target can be computed on some inputs, so only saving it is refused.
+Diagnostics checkUnsetOutputs(const Program& program, const Plan& plan)
+{
+    for (const CutEnd& output : plan.outputs) {
+        if (plan.isFed[output.value] || !mayBeLeftUnset(program, output.value) ||
+            std::ranges::count(program.outputs, output.value, &Endpoint::value) > 0) {
+            continue;
+        }
+        const OpId branch = program.values[output.value].writer;
+        const OpId reader = lastReaderOfUnset(program, branch);
+        const std::string place =
+            reader ? say("Cut before that op, or after {}.", describe(program, reader)) : say("Cut before that op.");
+        return {diagnostic({"unset-output", branch, Severity::Error},
+                           "The output {} has no value whenever {} skips its block. {}", quote(output.source),
+                           describe(program, branch), place)};
+    }
+    return {};
+}
+
 } // namespace
+
+bool mayBeLeftUnset(const Program& program, ValueId value)
+{
+    const OpId writer = program.values[value].writer;
+    const auto isUnset = [&program](ValueId source) { return program.values[source].origin == Origin::Unset; };
+    return writer && program.ops[writer].control == Control::Branch && program.typeOf(value).kind == TypeKind::Tensor &&
+           std::ranges::any_of(program.sources[value], isUnset);
+}
 
 bool needsUnsetValue(const Program& program, const Plan& plan)
 {
@@ -123,6 +164,7 @@ Diagnostics safeWarnings(const Program& program, const DataFlow& flow, const Pla
               phrase("The blocks of {} are kept whole, since Shears cannot tell how they are run."));
     append(warnings, checkReads(program, &plan));
     append(warnings, checkModes(program, plan));
+    append(warnings, checkUnsetOutputs(program, plan));
     for (const CutEnd& output : plan.outputs) {
         if (output.type.kind == TypeKind::Array && !program.format->canBeEnd(output.type)) {
             warnings.push_back(diagnostic({"array-output"},

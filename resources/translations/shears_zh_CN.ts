@@ -4660,6 +4660,18 @@ Checked with Shears {}
         <source>{} calls a function that may be in training mode, which Shears cannot change. Export the model in test mode.</source>
         <translation>{} 调用的函数可能处于训练模式，Shears 无法更改。请以测试模式导出模型。</translation>
     </message>
+    <message>
+        <source>Cut before that op, or after {}.</source>
+        <translation>请在该算子之前或 {} 之后截断。</translation>
+    </message>
+    <message>
+        <source>Cut before that op.</source>
+        <translation>请在该算子之前截断。</translation>
+    </message>
+    <message>
+        <source>The output {} has no value whenever {} skips its block. {}</source>
+        <translation>输出 {} 在 {} 跳过其块时没有值。{}</translation>
+    </message>
 </context>
 <context>
     <name>shears::ui::BackendCheck</name>
