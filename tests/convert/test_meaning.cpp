@@ -115,6 +115,29 @@ private slots:
             "cannot slice an axis of size 3 from 2 to 1");
     }
 
+    void anOpenEndDoesNotPassThroughAFloat()
+    {
+        constexpr const char* sketch = R"(
+            input x s:int64[1]; e:int64[1] = full_int_array() value=[2147483647]
+            y:float32[2x?] = slice(x, s, e) axes=[1]; output y)";
+        COMPARE_TEXT(keptOutputs(sketch, {table(), Tensor::of({1}, Dims{-2})}), "[2, 2] [2, 3, 5, 6]");
+        COMPARE_TEXT(attributeOf(programOf(sketch), "assign_value", "int32_values"), "[2147483647]");
+    }
+
+    void layersWithOneOperandAndOneWeightAreToldApart()
+    {
+        constexpr const char* dense = R"(
+            input x; weight w:float32[3x3] b:float32[3]
+            p = matmul(x, w); a = add(p, b); q = matmul(x, w); c = add(q, b); r = matmul(x, w); d = add(r, b)
+            s = matmul(a, w); e = add(s, b); output c d e)";
+        COMPARE_TEXT(typesOf(programOf(dense)), "matmul_v2 elementwise_add assign matmul_v2 elementwise_add "
+                                                "assign matmul_v2 elementwise_add matmul_v2 elementwise_add");
+        constexpr const char* convolved = R"(
+            input x:float32[1x1x2x2]; weight w:float32[1x1x1x1]
+            a:float32[1x1x2x2] = conv2d(x, w); b:float32[1x1x2x2] = conv2d(x, w); output a b)";
+        COMPARE_TEXT(typesOf(programOf(convolved)), "conv2d assign conv2d");
+    }
+
     void aReversedSliceStartsAtZero()
     {
         constexpr const char* sketch = R"(

@@ -25,6 +25,13 @@ std::shared_ptr<const Document> savedCut(std::string_view sketch, std::string_vi
     return must(Document::open(must(saveAfter(TestModel(Form::Legacy, sketch), flags, scratch / "cut"))));
 }
 
+std::shared_ptr<const Document> savedAfter(const TestModel& model, const Edits& edits)
+{
+    const Scratch scratch;
+    return must(
+        Document::open(must(saveExport(exportWhole(*must(model.document()->withEdits(edits))), {scratch / "edited"}))));
+}
+
 std::string savedOps(std::string_view sketch, std::string_view flags)
 {
     return listing(savedCut(sketch, flags)->program());
@@ -71,12 +78,65 @@ private slots:
         COMPARE_TEXT(endsAsLoaded(program), namesOf(program.inputs) + "; " + namesOf(program.outputs));
     }
 
-    void aNameThatMisleadsTheLoaderIsRefused()
+    void aScaleThatComputesSomethingIsNotDropped()
     {
         const TestModel model(Form::Legacy, exported);
         const Edits doubling{.attributes = {{{model.op("0:4"), "scale"}, {.name = "scale", .items = {2.0}}}}};
-        VERIFY_CONTAINS(errorOf(exportWhole(*must(model.document()->withEdits(doubling)))),
-                        "paddle.jit.load would skip scale (0:4)");
+        const auto saved = savedAfter(model, doubling);
+        COMPARE_TEXT(listing(saved->program()),
+                     "p = elementwise_add(a, b); q = tanh(p); scale_0 = scale(p); "
+                     "save_infer_model/scale_0 = scale(scale_0); save_infer_model/scale_1 = scale(q)");
+        COMPARE_TEXT(endsAsLoaded(saved->program()), "a b; save_infer_model/scale_0 save_infer_model/scale_1");
+    }
+
+    void aScaleThatIsNoLongerAnOutputIsRenamed()
+    {
+        constexpr const char* sketch =
+            "input x; save_infer_model/scale_0 = scale(x) scale=1.0; y = tanh(save_infer_model/scale_0); "
+            "output save_infer_model/scale_0 y";
+        COMPARE_TEXT(savedOps(sketch, "--target y"), "scale_0 = scale(x); y = tanh(scale_0)");
+    }
+
+    void aMisleadingNameThatNoScaleCanWriteIsRefused()
+    {
+        constexpr const char* sketch =
+            "input x; save_infer_model/scale_0:bool[2x3] = equal(x, Y=x); y = cast(save_infer_model/scale_0); output y";
+        const Scratch scratch;
+        const TestModel model(Form::Legacy, sketch);
+        VERIFY_CONTAINS(
+            errorOf(prepareExport({model.document(), must(model.request("--target save_infer_model/scale_0"))}, {})),
+            "paddle.jit.load would skip equal");
+    }
+
+    void aSharedResultOfOneDnnIsNotOverwritten()
+    {
+        constexpr const char* sketch = "input x; r = relu(x); a = sin(r); b = cos(x); c = tan(b); output a c";
+        const auto typesAfter = [&](std::string_view flags) {
+            const Scratch scratch;
+            const auto saved =
+                must(Document::open(must(saveAfter(TestModel(Form::Pir, sketch), flags, scratch / "cut"))));
+            std::vector<std::string> types;
+            for (const Op& op : saved->program().ops) {
+                if (isCounted(op)) {
+                    types.emplace_back(op.type);
+                }
+            }
+            return joined(types);
+        };
+        COMPARE_TEXT(typesAfter("--target $a --target $r"), "relu assign sin");
+        COMPARE_TEXT(typesAfter("--target $a"), "relu sin");
+        COMPARE_TEXT(typesAfter("--target $c --target $b"), "cos tan");
+    }
+
+    void anOutputThatASkippedBranchLeavesUnsetIsRefused()
+    {
+        const TestModel model(Form::Legacy, "input x c:bool[1]; var a; if c {; a = relu(x); }; y = tanh(a); output y");
+        const Scratch scratch;
+        VERIFY_CONTAINS(errorOf(saveAfter(model, "--target a", scratch / "cut")),
+                        "skips its block. Cut before that op, or after tanh");
+        QVERIFY(saveAfter(model, "--target a --rules paddle", scratch / "paddle"));
+        COMPARE_TEXT(savedOps("input x c:bool[1]; var a; if c {; a = relu(x); }; output a", "--target a"),
+                     "a, scopes_1 = conditional_block(c, x)");
     }
 
     void aLoneConstantOutputIsNotFoldedAway()

@@ -47,6 +47,7 @@ public:
     std::vector<FaultyFusion> find()
     {
         std::set<OpId> folded = findWronglyFolded();
+        const std::set<OpId> confused = findConfusedLayers();
         std::vector<FaultyFusion> found;
         for (const OpId id : m_program.blocks[topBlock].ops) {
             const Op& op = m_program.ops[id];
@@ -57,6 +58,8 @@ public:
                 }
                 if (folded.erase(id) > 0) {
                     found.push_back({.op = id, .input = i, .staysInPlace = true});
+                } else if (confused.contains(id) && input.slot == dataSlotOf(id)) {
+                    found.push_back({.op = id, .input = i, .needsOwnCopy = true});
                 } else if (misreadsOrder(id, input) || (input.slot == "X" && fusesWrongly(id))) {
                     found.push_back({id, i});
                 }
@@ -212,6 +215,59 @@ private:
         const Writer norm = type == "relu" ? writerOf(id) : Writer();
         return (norm.type == "batch_norm" && norm.isShared) ||
                (isOneOf(type, appendedTypes) && (replacesActivation(id) || isAppendedOutsideOneDnn(id)));
+    }
+
+    std::string_view dataSlotOf(OpId layer) const
+    {
+        return isOneOf(m_program.ops[layer].type, convolutionTypes) ? "Input" : "X";
+    }
+
+    /// The passes remove these, so that their readers get their operands.
+    bool passesOperandOn(OpId op) const
+    {
+        const std::string_view type = m_program.ops[op].type;
+        if (type == "scale") {
+            return realOf(attributeOf(op, "scale", 0.0)) == 1 && realOf(attributeOf(op, "bias", 0.0)) == 0;
+        }
+        return type == "cast" ? attributeOf(op, "in_dtype", false) == attributeOf(op, "out_dtype", true)
+                              : isRemoved(op);
+    }
+
+    /// oneDNN keeps what it has prepared for a convolution or a dense layer under the names of its operand and its
+    /// weight. A second layer with the same two gets the first one's bias, activation, strides and padding.
+    std::set<OpId> findConfusedLayers() const
+    {
+        Table<ValueId, VariableId> passedOn(m_program.values.size());
+        const auto nameOf = [&](ValueId value) {
+            return passedOn[value] ? passedOn[value] : m_program.values[value].variable;
+        };
+        std::set<std::pair<VariableId, VariableId>> prepared;
+        std::set<OpId> found;
+        const auto prepare = [&](OpId layer, std::string_view weightSlot) {
+            const ValueId operand = operandOf(layer, dataSlotOf(layer));
+            const ValueId weight = operandOf(layer, weightSlot);
+            if (operand && weight && !prepared.emplace(nameOf(operand), nameOf(weight)).second) {
+                found.insert(layer);
+            }
+        };
+        for (const OpId id : m_program.blocks[topBlock].ops) {
+            const Op& op = m_program.ops[id];
+            if (isOneOf(op.type, convolutionTypes)) {
+                prepare(id, "Filter");
+            } else if (op.type == "elementwise_add") {
+                // Its weight may be one that the predictor folds from others.
+                if (const Writer product = writerOf(id); !product.isShared && isOneOf(product.type, productTypes)) {
+                    prepare(product.op, "Y");
+                }
+            } else if (passesOperandOn(id) && operandOf(id, "X")) {
+                for (const Output& output : op.outputs) {
+                    if (output.value && output.slot == "Out") {
+                        passedOn[output.value] = nameOf(operandOf(id, "X"));
+                    }
+                }
+            }
+        }
+        return found;
     }
 
     /// The pass that folds constants runs any op that reads only those, and takes each result for a tensor. So it

@@ -13,6 +13,8 @@ struct FaultyFusion {
     std::size_t input = 0;
     /// It is enough that the operand is copied onto itself, and so an output keeps its name.
     bool staysInPlace = false;
+    /// The copy must have a name that no other op reads.
+    bool needsOwnCopy = false;
 };
 
 /// They are in the order of their ops.

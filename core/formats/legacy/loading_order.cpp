@@ -98,8 +98,9 @@ OpId markOf(const Program& program, const Endpoint& output)
     return isExportersScale(program, output.value) ? program.values[output.value].writer : output.op;
 }
 
-ValueId findMistakenOutput(const Program& program)
+std::vector<ValueId> findMistakenOutputs(const Program& program)
 {
+    std::vector<ValueId> found;
     for (const ValueId value : program.values.ids()) {
         const OpId writer = program.values[value].writer;
         if (!writer || !program.variableOf(value).name.starts_with(exportedOutputPrefix)) {
@@ -107,10 +108,10 @@ ValueId findMistakenOutput(const Program& program)
         }
         const bool isOutput = std::ranges::count(program.outputs, value, &Endpoint::value) > 0;
         if (isExportersScale(program, value) ? !isOutput || !changesNothing(program, writer) : isOutput) {
-            return value;
+            found.push_back(value);
         }
     }
-    return {};
+    return found;
 }
 
 std::vector<OpId> inLoadingOrder(const Program& program)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/result.h"
 #include "core/program/program.h"
 
 namespace shears::legacy {
@@ -11,7 +12,10 @@ std::vector<OpId> inLoadingOrder(const Program& program);
 /// That loader takes an output where it meets its fetch op, or else where it meets the `scale` that the exporter added.
 OpId markOf(const Program& program, const Endpoint& output);
 
-/// It knows such a `scale` by the name of its result alone, and drops it. Finds a value whose name misleads it.
-ValueId findMistakenOutput(const Program& program);
+/// It knows such a `scale` by the name of its result alone, and drops it. Finds the values whose names mislead it.
+std::vector<ValueId> findMistakenOutputs(const Program& program);
+
+/// Renames those values. The model's inputs and outputs keep their names, and it fails where they cannot.
+Result<Program> mendMistakenOutputs(const Program& program, std::span<const ValueId> mistaken);
 
 } // namespace shears::legacy

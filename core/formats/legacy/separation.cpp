@@ -1,9 +1,7 @@
-#include "core/base/text.h"
 #include "core/formats/legacy/fusions.h"
 #include "core/formats/legacy/legacy_format.h"
 #include "core/formats/legacy/loading_order.h"
-#include "core/program/names.h"
-#include "core/program/value_numbering.h"
+#include "core/formats/rebuilder.h"
 #include "core/prune/naming.h"
 
 #include <map>
@@ -11,23 +9,6 @@
 
 namespace shears::legacy {
 namespace {
-
-/// Copies all of a program but its ops and what numberValues() works out.
-Program withoutOps(const Program& program)
-{
-    Program bare{program.format, program.version, program.source, program.buffers};
-    bare.variables = program.variables;
-    bare.warnings = program.warnings;
-    bare.isPruned = program.isPruned;
-    for (const Block& block : program.blocks) {
-        bare.blocks.add({.parent = block.parent,
-                         .forward = block.forward,
-                         .original = block.original,
-                         .variables = block.variables,
-                         .source = block.source});
-    }
-    return bare;
-}
 
 VariableId addCopyOf(Program& program, VariableId variable, NamePool& names)
 {
@@ -41,57 +22,24 @@ VariableId addCopyOf(Program& program, VariableId variable, NamePool& names)
     return copy;
 }
 
-} // namespace
-
-Result<Separated> separate(const Program& program, std::span<const FaultyFusion> fusions)
+/// What a loader or the predictor does to the opened model too is that model's own.
+std::vector<ValueId> newMistakenOutputs(const Program& made, const Program& opened)
 {
-    Separated made{withoutOps(program)};
-    NamePool names(&program.variablesByName);
-    std::map<ValueId, VariableId> copies;
-    Table<OpId, OpId> moved(program.ops.size());
-    for (const BlockId block : program.blocks.ids()) {
-        for (const OpId id : program.blocks[block].ops) {
-            Op op = program.ops[id];
-            std::erase_if(op.outputs, [](const Output& output) { return output.isImplicit; });
-            for (; !fusions.empty() && fusions.front().op == id; fusions = fusions.subspan(1)) {
-                Input& input = op.inputs[fusions.front().input];
-                if (fusions.front().staysInPlace) {
-                    program.format->addCopy(made.program, input.variable, input.variable);
-                    made.origins.add(id);
-                    continue;
-                }
-                VariableId& copy = copies[input.value];
-                if (!copy) {
-                    copy = addCopyOf(made.program, input.variable, names);
-                    made.origins.add(id);
-                }
-                input.variable = copy;
-            }
-            moved[id] = made.program.addOp(block, std::move(op));
-            made.origins.add(id);
+    std::vector<ValueId> mistaken = findMistakenOutputs(made);
+    if (!mistaken.empty()) {
+        std::set<std::string_view> old;
+        for (const ValueId value : findMistakenOutputs(opened)) {
+            old.insert(opened.variableOf(value).name);
         }
+        std::erase_if(mistaken, [&](ValueId value) { return old.contains(made.variableOf(value).name); });
     }
-    for (const auto ends : {&Program::inputs, &Program::outputs}) {
-        for (const Endpoint& end : program.*ends) {
-            if (end.op) {
-                (made.program.*ends).push_back({end.name, moved[end.op]});
-            }
-        }
-    }
-    SHEARS_TRY(numberValues(made.program));
-    return made;
+    return mistaken;
 }
 
-Result<std::optional<Program>> LegacyFormat::guardAgainstPasses(const Program& made, const Program& opened) const
+std::vector<FaultyFusion> newFaultyFusions(const Program& made, const Program& opened)
 {
-    if (const ValueId value = findMistakenOutput(made); value && !findMistakenOutput(opened)) {
-        return fail("paddle.jit.load would skip {} or lose its result, because of the name {}. Give that variable "
-                    "another name.",
-                    describe(made, made.values[value].writer), quote(made.variableOf(value).name));
-    }
     std::vector<FaultyFusion> fusions = findFaultyFusions(made);
     if (!fusions.empty()) {
-        // What the predictor does to the opened model too is that model's own.
         std::set<std::pair<const char*, std::size_t>> old;
         for (const FaultyFusion& fusion : findFaultyFusions(opened)) {
             old.emplace(opened.ops[fusion.op].source.data(), fusion.input);
@@ -100,12 +48,58 @@ Result<std::optional<Program>> LegacyFormat::guardAgainstPasses(const Program& m
             return old.contains({made.ops[fusion.op].source.data(), fusion.input});
         });
     }
-    if (fusions.empty()) {
-        return std::nullopt;
+    return fusions;
+}
+
+} // namespace
+
+Result<Separated> separate(const Program& program, std::span<const FaultyFusion> fusions)
+{
+    Rebuilder rebuilder(program);
+    Table<OpId, OpId> origins;
+    NamePool names(&program.variablesByName);
+    std::map<ValueId, VariableId> copies;
+    for (const BlockId block : program.blocks.ids()) {
+        for (const OpId id : program.blocks[block].ops) {
+            Op op = rebuilder.copyOf(id);
+            for (; !fusions.empty() && fusions.front().op == id; fusions = fusions.subspan(1)) {
+                Input& input = op.inputs[fusions.front().input];
+                if (fusions.front().staysInPlace) {
+                    program.format->addCopy(rebuilder.program(), input.variable, input.variable);
+                    origins.add(id);
+                    continue;
+                }
+                VariableId own;
+                VariableId& copy = fusions.front().needsOwnCopy ? own : copies[input.value];
+                if (!copy) {
+                    copy = addCopyOf(rebuilder.program(), input.variable, names);
+                    origins.add(id);
+                }
+                input.variable = copy;
+            }
+            rebuilder.keep(id, std::move(op));
+            origins.add(id);
+        }
     }
-    return separate(made, fusions).map([](Separated&& separated) {
-        return std::optional(std::move(separated.program));
-    });
+    return rebuilder.finish().map([&](Program&& made) { return Separated{std::move(made), std::move(origins)}; });
+}
+
+Result<std::optional<Program>> LegacyFormat::guardAgainstPasses(const Program& made, const Program& opened) const
+{
+    std::optional<Program> guarded;
+    // The names come first, because the passes may fuse a `scale` that mends one.
+    if (const std::vector<ValueId> mistaken = newMistakenOutputs(made, opened); !mistaken.empty()) {
+        auto mended = mendMistakenOutputs(made, mistaken);
+        SHEARS_TRY(mended);
+        guarded = std::move(*mended);
+    }
+    const Program& named = guarded ? *guarded : made;
+    if (const std::vector<FaultyFusion> fusions = newFaultyFusions(named, opened); !fusions.empty()) {
+        auto separated = separate(named, fusions);
+        SHEARS_TRY(separated);
+        guarded = std::move(separated->program);
+    }
+    return guarded;
 }
 
 } // namespace shears::legacy

@@ -22,6 +22,7 @@ public:
     OpId addOutput(Program& program, VariableId variable) const override;
 
     void assignNames(const Program& program, const DataFlow& flow, Plan& plan) const override;
+    Result<std::optional<Program>> guardAgainstPasses(const Program& made, const Program& opened) const override;
 
 private:
     Result<std::string> encode(const Model& source, const Program& program, const Placement& placement) const override;

@@ -117,3 +117,14 @@ def mixtures(d: Draw) -> list[Value]:
     net = _Network(d)
     layers = [net.convolution, net.norm, net.product, net.dense, net.other, net.other]
     return net.grow(d.random.choices([*layers, net.arithmetic, net.activation, net.scale, net.move], k=d.size(3, 8)))
+
+
+def twins(d: Draw) -> list[Value]:
+    """Layers that have the same operand and the same weight, and differ in all else."""
+    x = d.floats([2, SIZE, SIZE, SIZE], -1, 1) * 2
+    if d.flag():
+        kernel = d.parameter((SIZE, SIZE, 3, 3), -1)
+        return [F.conv2d(x, kernel, stride=stride, padding=d.pick(0, 1)) for stride in (1, 2, 3)]
+    weight = d.parameter((SIZE, SIZE), -1)
+    first, second, third = (F.linear(x, weight, d.parameter((SIZE,), -1)) for _ in range(3))
+    return [first, F.relu(second), F.tanh(third)]
