@@ -38,6 +38,16 @@
   fails: It aborts on a 0-d operand.
   widen: x y
 
+# Both are 0-d in Paddle, but only one is in Lite, as in `x.sum() > 0`.
+- for: lite@2.14rc0
+  ops: *comparisons
+  when: >-
+    rank(x) == 0 and rank(y) == 0
+    and [roots(x), roots(y)] in ['feed', 'reduce_max', 'reduce_mean', 'reduce_min', 'reduce_prod', 'reduce_sum']
+    and (not roots(x) in ['fill_constant', 'slice']) != (not roots(y) in ['fill_constant', 'slice'])
+  fails: It aborts on a 0-d operand.
+  widen: x y
+
 - for: lite@2.12
   ops: slice strided_slice
   when: >-
@@ -327,6 +337,22 @@
   when: not operand(Paddings) and mode == 'constant' and paddings[4, 5] != 0
   wrong: Constant padding of the depth gives wrong values.
 
+- for: lite:x86
+  ops: pad3d
+  when: not operand(Paddings) and mode == 'constant' and value != 0 and paddings != 0
+  wrong: Padding with any constant but 0 gives wrong values.
+
+- for: lite
+  ops: split
+  when: known(SectionsTensorList) == -1
+  fails: A size of -1 beside a computed one fails.
+
+# The product is 2 to the power of the number of computed sizes.
+- for: lite@2.12
+  ops: split
+  when: product(1 + (writer(SectionsTensorList) != 'fill_constant')) > 2
+  fails: It aborts if several of its sizes are computed.
+
 # Layers
 
 - for: lite:x86
@@ -429,6 +455,13 @@
   ops: dequantize_linear
   when: not weight(X) and writer(X) != 'quantize_linear'
   fails: It works only as a part of a quantised layer, which it is not here.
+
+- for: lite:x86
+  ops: conv2d
+  when: >-
+    writer(Filter) == 'fake_channel_wise_quantize_dequantize_abs_max'
+    and writer(Input) == 'fake_quantize_dequantize_moving_average_abs_max'
+  wrong: A convolution that is quantised in this way gives wrong values in some channels.
 
 - for: lite:opencl
   ops: fake_quantize_moving_average_abs_max

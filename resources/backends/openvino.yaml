@@ -87,6 +87,14 @@
   when: output_padding != 0
   wrong: It ignores 'output_padding', so the result is too small.
 
+- for: openvino
+  ops: conv2d_transpose depthwise_conv2d_transpose
+  when: >-
+    not output_padding != 0
+    and (strides > 1) & (output_size > (sides(x) - 1) * strides + dilations * (shape(filter)[2, 3] - 1) + 1
+    - paddings[0, count(paddings) / 2] - paddings[count(paddings) / 2 - 1, -1])
+  wrong: It ignores 'output_size', so the result is too small.
+
 # Pooling. Paddle's average counts no more padding after a side than there is before it.
 
 - for: openvino
@@ -138,12 +146,42 @@
   when: not align_corners and align_mode != 1 and known(sides(result)) == 1
   wrong: Resizing a side to size 1 gives wrong values.
 
+# Conversion to the legacy format gives this for a scale that is not whole.
+- for: openvino
+  ops: bilinear_interp_v2
+  when: operand(size) and known(scale) > 0 and writer(x) == 'slice' and unknown(sides(x))
+  wrong: Resizing a slice of unknown size to a size that is computed in float64 gives an empty result.
+  remedy: Fix the inputs' shapes.
+
 # Arithmetic
 
 - for: openvino
   ops: clip
   when: operand(min) or operand(max)
   wrong: It ignores bounds that are tensors, so the values are wrong.
+
+- for: openvino
+  ops: p_norm
+  when: asvector and rank(x) > 1
+  wrong: It takes the norm along one axis instead of all, so the result is wrong.
+
+- for: openvino
+  ops: transpose2
+  when: >-
+    weight(x) and rank(x) == 2 and shape(x)[0] == shape(x)[1] and axis[0] == 1
+    and readers(x) == 'matmul_v2' and readers(result) == 'matmul_v2'
+  wrong: Products with both a square weight and its transpose give wrong values.
+
+- for: openvino
+  ops: elementwise_add elementwise_sub elementwise_mul
+  when: dtype(x) == 'int64' and abs(known([x, y])) > 2147483647
+  wrong: It computes int64 in 32 bits, so large values overflow.
+
+# A smaller factor seldom overflows.
+- for: openvino
+  ops: scale
+  when: dtype(x) == 'int64' and abs(known([scale, bias])) >= 1000000000 and abs(x * scale + bias) > 2147483647
+  wrong: It computes int64 in 32 bits, so large values overflow.
 
 - for: openvino
   ops: elementwise_div
@@ -196,6 +234,12 @@
   wrong: Axes that do not ascend give another shape.
 
 - for: openvino
+  ops: squeeze2
+  when: count(axes) == 0 and unknown(shape(x))
+  fails: Without axes it compiles only for static shapes.
+  remedy: Fix the inputs' shapes.
+
+- for: openvino
   ops: tril_triu
   when: rank(x) > 2
   fails: It is refused for more than two axes.
@@ -211,6 +255,20 @@
     rank(x) > 1 and count(decrease_axes) == rank(x) and not operand(ValueTensor)
     or rank(ValueTensor) == 0 and count(decrease_axes) < rank(x) and decrease_axes > 0
   fails: It cannot broadcast a single number to this index.
+
+- for: openvino
+  ops: set_value
+  when: not operand(ValueTensor) and count(shape) == 1 and decrease_axes > count(decrease_axes)
+  fails: It cannot broadcast a single number to this index.
+
+# Only a negative index on an axis of unknown size leaves its item unknown.
+- for: openvino
+  ops: set_value
+  when: >-
+    not operand(StartsTensorList) and not operand(EndsTensorList)
+    and unknown((min(starts, ends) < 0) & (shape(x)[axes] < 0))
+  fails: A negative index on an axis of unknown size is refused.
+  remedy: Fix the inputs' shapes.
 
 - for: openvino
   ops: lod_array_length

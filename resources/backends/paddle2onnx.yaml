@@ -88,6 +88,12 @@
   when: format == 'pir' and writer(reads) == 'parameter'
   fails: A loop that reads a weight gives ONNX that ONNX Runtime rejects.
 
+# What a loop carries has no writer in its body.
+- for: paddle2onnx@2.1.0
+  ops: yield
+  when: owner == 'while' and writer(reads) == 'weight'
+  fails: It aborts on a loop that hands one carried value on as another, unchanged.
+
 - for: paddle2onnx
   ops: group_norm affine_channel
   when: data_format == 'NHWC' or data_layout == 'NHWC'
@@ -107,6 +113,14 @@
   ops: conv2d_transpose depthwise_conv2d_transpose
   when: padding_algorithm == 'SAME' and (strides != 1 or dilations != 1)
   wrong: With SAME padding the result has another size.
+
+- for: paddle2onnx
+  ops: conv2d_transpose depthwise_conv2d_transpose
+  when: >-
+    not output_padding != 0 and not shape(output_size) == 0
+    and (strides > 1) & (output_size > (sides(x) - 1) * strides + dilations * (shape(filter)[2, 3] - 1) + 1
+    - paddings[0, count(paddings) / 2] - paddings[count(paddings) / 2 - 1, -1])
+  wrong: It ignores 'output_size', so the result is too small.
 
 - for: paddle2onnx@1.3.1
   ops: deformable_conv
@@ -179,6 +193,11 @@
   wrong: An infinite order gives wrong values.
 
 - for: paddle2onnx
+  ops: p_norm
+  when: asvector and rank(x) > 1
+  wrong: It takes the norm along one axis instead of all, so the result is wrong.
+
+- for: paddle2onnx
   ops: scale
   when: dtype(x) in ['int32', 'int64'] and (known(scale) % 1 != 0 or bias % 1 != 0)
   wrong: Paddle drops the fraction of a scale or a bias for integers, and it does not.
@@ -214,7 +233,7 @@
 
 # Moving data
 
-- for: paddle2onnx@2.1.0
+- for: paddle2onnx
   ops: squeeze2 squeeze
   when: known(shape(x)[known(axis)]) == 1 and known(shape(x)[known(axis)]) != 1
   fails: It cannot squeeze an axis whose size is not 1, which Paddle skips.
@@ -249,6 +268,39 @@
   set: shifts
   as: int64 list
   to: shifts % product(shape(x))
+
+- for: paddle2onnx
+  ops: roll
+  when: writer(shifts) != 'full_int_array'
+  fails: Computed shifts are refused, or give invalid ONNX.
+
+- for: paddle2onnx
+  ops: split
+  when: known(sections) == -1 and writer(sections) != 'full_int_array'
+  fails: A size of -1 beside a computed one fails.
+
+- for: paddle2onnx
+  ops: split
+  when: known(sections) == -1 and unknown(shape(x)[known(axis)])
+  fails: A size of -1 on an axis of unknown size is refused.
+  remedy: Fix the inputs' shapes.
+
+- for: paddle2onnx@2.1.0
+  ops: split
+  when: writer(sections) == 'stack' and count(known(sections[0])) > 0 and unknown(sections)
+  fails: It aborts if its sizes are a list of tensors that starts with a constant.
+
+- for: paddle2onnx@1.3.1
+  ops: repeat_interleave
+  when: not operand(repeats) and unknown(shape(x)[axis])
+  fails: It fails on an input of unknown size.
+  remedy: Fix the inputs' shapes.
+
+- for: paddle2onnx@2.1.0
+  ops: repeat_interleave
+  when: not operand(repeats) and unknown(shape(x))
+  fails: It fails on an input of unknown size.
+  remedy: Fix the inputs' shapes.
 
 - for: paddle2onnx
   ops: expand_as_v2 expand_as
@@ -286,8 +338,21 @@
 
 - for: paddle2onnx
   ops: expand_v2 expand
-  when: rank(x) == 0 and roots(x) in ['reduce_max', 'max']
+  when: >-
+    rank(x) == 0
+    and roots(x) in ['reduce_max', 'reduce_mean', 'reduce_min', 'reduce_prod', 'max', 'min', 'prod']
   fails: It aborts on a 0-d operand.
+
+- for: paddle2onnx@2.1.0
+  ops: expand
+  when: rank(x) == 0 and roots(x) in ['mean', 'sum']
+  fails: It aborts on a 0-d operand.
+
+- for: paddle2onnx@1.3.1
+  ops: linspace
+  when: rank(Num) == 0 and roots(Num) == 'slice'
+  fails: It aborts on a 0-d operand.
+  widen: Num
 
 - for: paddle2onnx@1.3.1
   ops: gather
@@ -351,6 +416,12 @@
   ops: pad3d
   when: mode == 'constant' and value != 0 and (stored(pad_value) == 'float64' or format == 'legacy')
   wrong: It misreads a number that is stored as a double, as Paddle 3.3 writes it.
+
+# The number differs from one conversion to the next.
+- for: paddle2onnx@2.1.0
+  ops: pad3d
+  when: mode == 'constant' and stored(pad_value) == 'float64' and writer(paddings) != 'full_int_array'
+  wrong: With computed paddings it may pad with an arbitrary number instead of 0.
 
 - for: paddle2onnx@2.1.0
   ops: group_norm

@@ -4660,6 +4660,74 @@ Checked with Shears {}
         <source>{} calls a function that may be in training mode, which Shears cannot change. Export the model in test mode.</source>
         <translation>{} 调用的函数可能处于训练模式，Shears 无法更改。请以测试模式导出模型。</translation>
     </message>
+    <message>
+        <source>A convolution that is quantised in this way gives wrong values in some channels.</source>
+        <translation>以这种方式量化的卷积，部分通道的数值有误。</translation>
+    </message>
+    <message>
+        <source>A negative index on an axis of unknown size is refused.</source>
+        <translation>在大小未知的轴上使用负索引时，它会被拒绝。</translation>
+    </message>
+    <message>
+        <source>A size of -1 beside a computed one fails.</source>
+        <translation>大小 -1 与计算得出的大小并用时，它会失败。</translation>
+    </message>
+    <message>
+        <source>A size of -1 on an axis of unknown size is refused.</source>
+        <translation>在大小未知的轴上使用大小 -1 时，它会被拒绝。</translation>
+    </message>
+    <message>
+        <source>Computed shifts are refused, or give invalid ONNX.</source>
+        <translation>位移量由计算得出时，它会被拒绝，或生成无效的 ONNX。</translation>
+    </message>
+    <message>
+        <source>It aborts if its sizes are a list of tensors that starts with a constant.</source>
+        <translation>大小是以常量开头的张量列表时，它会中止。</translation>
+    </message>
+    <message>
+        <source>It aborts if several of its sizes are computed.</source>
+        <translation>有多个大小由计算得出时，它会中止。</translation>
+    </message>
+    <message>
+        <source>It aborts on a loop that hands one carried value on as another, unchanged.</source>
+        <translation>循环把一个循环变量原样传给另一个时，它会中止。</translation>
+    </message>
+    <message>
+        <source>It computes int64 in 32 bits, so large values overflow.</source>
+        <translation>它用 32 位计算 int64，因此较大的值会溢出。</translation>
+    </message>
+    <message>
+        <source>It fails on an input of unknown size.</source>
+        <translation>输入大小未知时，它会失败。</translation>
+    </message>
+    <message>
+        <source>It ignores &apos;output_size&apos;, so the result is too small.</source>
+        <translation>它忽略 &apos;output_size&apos;，因此结果过小。</translation>
+    </message>
+    <message>
+        <source>It takes the norm along one axis instead of all, so the result is wrong.</source>
+        <translation>它只沿一个轴而非所有轴求范数，因此结果有误。</translation>
+    </message>
+    <message>
+        <source>Padding with any constant but 0 gives wrong values.</source>
+        <translation>用 0 以外的常量填充时，数值有误。</translation>
+    </message>
+    <message>
+        <source>Products with both a square weight and its transpose give wrong values.</source>
+        <translation>同时与方阵权重及其转置相乘时，数值有误。</translation>
+    </message>
+    <message>
+        <source>Resizing a slice of unknown size to a size that is computed in float64 gives an empty result.</source>
+        <translation>把大小未知的切片缩放到以 float64 算出的大小时，结果为空。</translation>
+    </message>
+    <message>
+        <source>With computed paddings it may pad with an arbitrary number instead of 0.</source>
+        <translation>填充量由计算得出时，它可能用任意数值而非 0 来填充。</translation>
+    </message>
+    <message>
+        <source>Without axes it compiles only for static shapes.</source>
+        <translation>未指定轴时，它只能针对静态形状编译。</translation>
+    </message>
 </context>
 <context>
     <name>shears::ui::BackendCheck</name>

@@ -126,6 +126,47 @@ private slots:
         row("y:int64[4] = scale(n) scale=0.5", "- - wrong wrong");
         row("y = arg_max(x) flatten=true", "wrong - - -");
         row("y = rnn(x) mode=\"GRU\"", "- fails - -");
+        row("weight w:float32[2x2x3x3]; "
+            "y = conv2d_transpose(Input=x, Filter=w) strides=[2|2] paddings=[0|0] output_size=[17|18]",
+            "- wrong wrong wrong");
+        row("weight w:float32[2x2x3x3]; "
+            "y = conv2d_transpose(Input=x, Filter=w) strides=[2|2] paddings=[0|0] output_size=[17|17]",
+            "- - - -");
+        row("y = pad3d(x) mode=\"constant\" paddings=[1|0|0|0|0|0] value=1.5", "wrong - - wrong");
+        row("y = pad3d(x) mode=\"constant\" paddings=[1|0|0|0|0|0] value=0.0", "- - - -");
+        row("y = p_norm(x) asvector=true", "- wrong wrong wrong");
+        row("y = p_norm(row) asvector=true", "- - - -");
+        row("y = split(free) axis=2 sections=[2|-1]", "- - fails fails");
+        row("y = split(free) axis=1 sections=[1|-1]", "- - - -");
+        row("k:int32[1] = fill_constant() shape=[1] value=-1.0 dtype=2; a:int32[1] = reduce_max(sizes); "
+            "y = split(x, SectionsTensorList=a, SectionsTensorList=k) axis=2",
+            "fails - fails fails");
+        row("a:int32[1] = reduce_max(sizes); y = split(x, SectionsTensorList=a, SectionsTensorList=a) axis=2",
+            "fails - - -");
+        row("y = roll(x, ShiftsTensor=n) axis=[0|1|2|3]", "- - fails fails");
+        row("y = repeat_interleave(free) Repeats=2 dim=2", "- - fails fails");
+        row("y = repeat_interleave(free) Repeats=2 dim=1", "- - - fails");
+        row("y = repeat_interleave(x) Repeats=2 dim=2", "- - - -");
+        row("y = squeeze2(free)", "- fails - -");
+        row("y = squeeze2(x)", "- - - -");
+        row("y = squeeze2(x) axes=[0|1]", "- - fails fails");
+        row("a:float32[] = reduce_min(x) reduce_all=true; y = expand_v2(a) shape=[2|2]", "- - fails fails");
+        row("y = set_value(Input=free) axes=[2] starts=[-2] ends=[-1] steps=[1]", "- fails - -");
+        row("y = set_value(Input=free) axes=[1] starts=[-2] ends=[-1] steps=[1]", "- - - -");
+        row("y = set_value(Input=x) axes=[2] starts=[1] ends=[2] steps=[1] decrease_axes=[2] shape=[1]", "- fails - -");
+        row("y:int64[4] = scale(n) scale=2000000000.0", "- wrong - -");
+        row("y:int64[4] = scale(n) scale=1000.0", "- - - -");
+        row("k:int64[1] = fill_constant() shape=[1] value=5000000000.0 dtype=3; y = elementwise_add(n, Y=k)",
+            "- wrong - -");
+        row("weight w:float32[8x8]; a = matmul_v2(x, w); y = transpose2(w) axis=[1|0]; b = matmul_v2(a, y)",
+            "- wrong - -");
+        row("weight w:float32[8x4]; a = matmul_v2(x, w); y = transpose2(w) axis=[1|0]; b = matmul_v2(a, y)", "- - - -");
+        row("a:float32[-1x2x-1x-1] = slice(Input=free) axes=[2] starts=[0] ends=[5]; "
+            "y = bilinear_interp_v2(a, OutSize=sizes) scale=1.4",
+            "- wrong - fails");
+        row("weight w:float32[2x2x3x3]; a = fake_quantize_dequantize_moving_average_abs_max(x); "
+            "b = fake_channel_wise_quantize_dequantize_abs_max(w); y = conv2d(Input=a, Filter=b)",
+            "wrong - - -");
     }
     void verdictsDependOnTheUse()
     {
@@ -144,6 +185,42 @@ private slots:
             found.emplace_back(first ? nameOf(first->harm) : "-");
         }
         COMPARE_TEXT(joined(found), verdicts.toStdString());
+    }
+
+    void someUsesFailInOneVersion_data()
+    {
+        QTest::addColumn<QString>("tool");
+        QTest::addColumn<QString>("ops");
+        QTest::addColumn<QString>("reason");
+        const auto row = [](const char* tool, const std::string& ops, const char* reason) {
+            QTest::newRow(ops.c_str()) << tool << ops.c_str() << reason;
+        };
+        const std::string sum = "a:float32[] = reduce_sum(x) reduce_all=true; ";
+        row("lite:x86@2.14rc0", sum + "k:float32[] = fill_constant() value=0.0 dtype=5; y = greater_than(a, Y=k)",
+            "0-d");
+        row("lite:x86@2.14rc0", sum + "y = greater_than(a, Y=a)", "");
+        row("paddle2onnx@1.3.1",
+            "k:int32[] = slice(Input=sizes) axes=[0] starts=[0] ends=[1] decrease_axis=[0]; y = linspace(Num=k)",
+            "0-d");
+        row("paddle2onnx@2.1.0", "a:float32[] = sum(x); y = expand(a, sizes)", "0-d");
+    }
+    void someUsesFailInOneVersion()
+    {
+        QFETCH(QString, tool);
+        QFETCH(QString, ops);
+        QFETCH(QString, reason);
+        const bool isPir = tool.endsWith("2.1.0");
+        const TestModel model(isPir ? Form::Pir : Form::Legacy, inputs + ops.toStdString() + "; output y");
+        const Document& document = *model.document();
+        const Finder finder(rulesOf(*findTool(tool.toStdString(), isPir ? "pir" : "legacy")), document.model(),
+                            document.program(), document.flow());
+        std::string reasons;
+        for (const Finding& finding : finder.at(document.program().values[model.value("y")].writer)) {
+            // A sketch leaves out most attributes.
+            reasons += finding.reason.ends_with("lacks.") ? "" : finding.reason;
+        }
+        QCOMPARE(reasons.empty(), reason.isEmpty());
+        VERIFY_CONTAINS(reasons, reason.toStdString());
     }
 
     void onlyASlightDifferenceIsAccepted()
