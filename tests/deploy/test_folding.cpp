@@ -80,6 +80,20 @@ private slots:
         VERIFY_CONTAINS(savedTypes(model, {}), "shape");
     }
 
+    void thePlaceholderOfALoopsStateKeepsItsType()
+    {
+        const TestModel model(Form::Pir, R"(
+            input x:float32[-1x3] c:bool[1]
+            h:float32[-1x3] = full() shape=[] value=0.0 dtype=5
+            while c {
+                h = relu(x); c = logical_not(c)
+            }
+            output h)");
+        const auto saved = reopened(exportOf(model, {{Flag::Shape, "x=2,3"}}, false));
+        const ValueId placeholder = saved->program().ops[must(saved->names().findOp("full"))].outputs.front().value;
+        COMPARE_TEXT(shapeText(saved->program().typeOf(placeholder).shape), "?×3");
+    }
+
     void anInputThatALoopGrowsIsSavedAsItWasGiven()
     {
         const TestModel model(Form::Legacy, R"(

@@ -156,8 +156,8 @@ def test_attributes_and_the_types_after_them(tmp_path):
     assert_same(checked_run(tmp_path / "edited.onnx", inputs, path), run(wanted, inputs))
     assert onnx.load(tmp_path / "edited.onnx").graph.output == wanted.graph.output
 
-    report = shears("edit", path, "--set", "Constant.value=[3,-1]", "-o", tmp_path / "misfit.onnx")
-    assert any("do not fit at Reshape" in warning for warning in report["warnings"])
+    with pytest.raises(AssertionError, match="the new attributes conflict at Reshape"):
+        shears("edit", path, "--set", "Constant.value=[3,-1]", "-o", tmp_path / "misfit.onnx")
 
 
 def test_a_recipe_repeats_a_cut_on_an_export_with_other_names(tmp_path):
