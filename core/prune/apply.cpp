@@ -238,6 +238,9 @@ private:
                 op.blocks.push_back(m_blocks[block]);
             }
         }
+        if (isTrimmed && op.outputs.size() < old.outputs.size() && old.type == "Scan") {
+            trimScanAttributes(id, op);
+        }
         op.takenArm = isDecided(old) ? std::optional(op.blocks.empty() ? BlockId() : op.blocks.front()) : std::nullopt;
         if (m_plan.forInference && (op.isTest == false || op.definition->behaviour == Behaviour::KeepsStatistics)) {
             m_pruned.format->enterTestMode(op);
@@ -248,6 +251,25 @@ private:
         for (const BlockId block : blocks) {
             const bool isFirstOwner = m_original.blocks[m_pruned.blocks[block].original].owner == id;
             m_pruned.blocks[block].owner = isFirstOwner ? added : m_pruned.blocks[block].owner;
+        }
+    }
+
+    /// A Scan has an axis and a direction for each result that it gathers, so those of dropped ones must go too.
+    void trimScanAttributes(OpId id, Op& trimmed) const
+    {
+        const std::size_t count = m_original.ops[id].outputs.size();
+        for (Attribute attribute : m_original.attributes(id)) {
+            if (!attribute.name.starts_with("scan_output_") || attribute.items.size() > count) {
+                continue;
+            }
+            const std::vector<Scalar> items = std::exchange(attribute.items, {});
+            for (std::size_t i = 0; i < items.size(); ++i) {
+                if (keepsResult(id, count - items.size() + i)) {
+                    attribute.items.push_back(items[i]);
+                }
+            }
+            std::erase_if(trimmed.changes, [&](const Attribute& change) { return change.name == attribute.name; });
+            trimmed.changes.push_back(std::move(attribute));
         }
     }
 

@@ -74,6 +74,16 @@ private slots:
         QCOMPARE(graph.output(0).type().tensor_type().shape().dim(0).dim_value(), 3);
     }
 
+    void aScanThatLosesAResultKeepsTheAxesOfTheOthers()
+    {
+        const auto model = onnxModel(R"(g (float[4,3] x) => (float[3,4] a, float[4,3] y) <float[4,3] b> {
+            f = Abs(x)
+            a, b = Scan<num_scan_inputs = 1, scan_output_axes = [1, 0], body = s (float[3] e) => (float[3] p, float[3] q) { p = Neg(e) q = Exp(e) }>(f)
+            y = Relu(b) })");
+        const auto graph = cutOf(model, "--feed f --shape f=5,3 --target y").graph();
+        QCOMPARE(graph.value_info(0).type().tensor_type().shape().dim(0).dim_value(), 5);
+    }
+
     void decidedBranchesAreReplacedByTheirArms()
     {
         const auto model = onnxModel(nestedBranches);

@@ -98,35 +98,6 @@ private:
     std::deque<std::string> m_made;
 };
 
-/// A Scan has an axis and a direction for each output that it gathers, so those of dropped ones must go too.
-std::vector<Attribute> changesOf(const Program& program, const Op& op)
-{
-    std::vector<Attribute> changes = op.changes;
-    const bool isScan = op.type == "Scan" && op.control == Control::Loop;
-    const auto listed = isScan ? fieldsOf(op.source, Node::kOutputFieldNumber) : std::vector<wire::Field>();
-    if (!isScan || listed.size() == op.outputs.size()) {
-        return changes;
-    }
-    for (const Attribute& attribute : format().decodeAttributes(op)) {
-        if (!attribute.name.starts_with("scan_output_") || attribute.items.size() > listed.size()) {
-            continue;
-        }
-        auto change = std::ranges::find(changes, attribute.name, &Attribute::name);
-        change = change == changes.end() ? changes.insert(change, attribute) : change;
-        const std::vector<Scalar> items = std::exchange(change->items, {});
-        for (std::size_t i = 0; i < items.size() && items.size() <= listed.size(); ++i) {
-            const auto isIt = [&](const Output& output) {
-                return output.variable && recordedName(program.variables[output.variable]) ==
-                                              listed[listed.size() - items.size() + i].bytes;
-            };
-            if (std::ranges::any_of(op.outputs, isIt)) {
-                change->items.push_back(items[i]);
-            }
-        }
-    }
-    return changes;
-}
-
 class Writer {
 public:
     Writer(const Program& program, Copier copier)
@@ -246,7 +217,7 @@ private:
         if (op.source.empty()) {
             node.add(Node::kOpTypeFieldNumber, op.type == "assign" ? "Identity" : op.type);
         }
-        std::vector<Attribute> changes = changesOf(m_program, op);
+        std::vector<Attribute> changes = op.changes;
         std::span<const BlockId> blocks = op.blocks;
         forEachField(op.source, [&](const wire::Field& field) {
             if (field.number == Node::kAttributeFieldNumber) {
