@@ -4,51 +4,97 @@
 #include <unordered_set>
 
 namespace shears {
+namespace {
 
-Plan withBestShapes(const Document& document, const Request& request, Plan plan, const std::stop_token& stop)
+/// A variable has one recorded shape however often it is written, and a loop's result may have that of one iteration.
+bool sharesRecord(const Document& document, ValueId value)
 {
-    std::unordered_map<ValueId, Dims> given;
-    // Runtimes believe the recorded shape of an end, so it has to follow a feed that is given another, or gives sizes.
-    bool mayBeStale = false;
-    for (const Pick& feed : request.feeds) {
-        const Type& recorded = document.program().typeOf(feed.value);
-        const bool givesSizes =
-            document.program().values[feed.value].origin == Origin::Result && mayHoldSizes(recorded);
-        if (feed.shape || givesSizes) {
-            given.emplace(plan.standIn(feed.value), dimsOf(feed.shape ? *feed.shape : *recorded.shape));
-        }
-        mayBeStale = mayBeStale || givesSizes || (feed.shape && !upholds(feed.shape, recorded.shape));
+    const Program& program = document.program();
+    const OpId writer = program.values[value].writer;
+    return (writer && !program.ops[writer].blocks.empty()) ||
+           document.names().valuesOf(program.values[value].variable).size() > 1;
+}
+
+using GivenSizes = std::unordered_map<ValueId, Dims>;
+
+void inferEnds(const Document& document, const GivenSizes& given, const std::vector<CutEnd*>& ends,
+               const std::stop_token& stop)
+{
+    if (ends.empty()) {
+        return;
     }
-    std::unordered_set<ValueId> ownOutputs;
-    for (const Endpoint& output : document.program().outputs) {
-        ownOutputs.insert(output.value);
-    }
-    std::vector<CutEnd*> open;
-    std::vector<ValueId> values;
-    for (std::vector<CutEnd>* ends : {&plan.inputs, &plan.outputs}) {
-        for (CutEnd& end : *ends) {
-            const bool isNew = document.program().values[end.value].origin == Origin::Result &&
-                               (end.isFeed || plan.isFed[end.value] || !ownOutputs.contains(end.value));
-            const bool isOpen = isNew && !(end.type.shape && isKnown(dimsOf(*end.type.shape)));
-            const bool isRecorded = end.type == document.program().typeOf(end.value);
-            if (!given.contains(end.value) && (isOpen || (mayBeStale && isRecorded))) {
-                open.push_back(&end);
-                values.push_back(end.value);
-            }
-        }
-    }
-    if (open.empty() || plan.rules != Rules::Safe) {
-        return plan;
-    }
-    const Shapes shapes = inferShapes(document.program(), document.flow(), given, std::move(values), stop);
-    for (CutEnd* end : open) {
+    const Shapes shapes = inferShapes(document.program(), document.flow(), given, collect(ends, &CutEnd::value), stop);
+    for (CutEnd* end : ends) {
         const Fact& fact = shapes.facts[end->value];
-        if (fact.isStale() && end->type.kind == TypeKind::Tensor &&
+        const bool isRefuted = fact.isDerived && sharesRecord(document, end->value) && fact.type.shape &&
+                               onlyRank(fact.type.shape) == onlyRank(end->type.shape);
+        if ((fact.isStale() || isRefuted) && end->type.kind == TypeKind::Tensor &&
             end->type == document.program().typeOf(end->value) && !upholds(fact.type.shape, end->type.shape)) {
             end->type.shape.reset();
         }
         end->type = refined(end->type, fact.dims());
     }
+}
+
+/// Adds the feeds that may hold sizes, so that nothing follows from what they used to hold. Tells whether there are
+/// any.
+bool addFedSizes(const Document& document, Plan& plan, GivenSizes& given, const std::stop_token& stop)
+{
+    const Program& program = document.program();
+    std::vector<CutEnd*> feeds;
+    std::vector<CutEnd*> doubtful;
+    for (CutEnd& input : plan.inputs) {
+        if (input.isFeed && program.values[input.value].origin == Origin::Result &&
+            mayHoldSizes(program.typeOf(input.value))) {
+            feeds.push_back(&input);
+            if (!given.contains(input.value) && sharesRecord(document, input.value)) {
+                doubtful.push_back(&input);
+            }
+        }
+    }
+    inferEnds(document, given, doubtful, stop);
+    for (const CutEnd* feed : feeds) {
+        given.emplace(feed->value, dimsOf(feed->type.shape.value_or(*program.typeOf(feed->value).shape)));
+    }
+    return !feeds.empty();
+}
+
+} // namespace
+
+Plan withBestShapes(const Document& document, const Request& request, Plan plan, const std::stop_token& stop)
+{
+    if (plan.rules != Rules::Safe) {
+        return plan;
+    }
+    const Program& program = document.program();
+    GivenSizes given;
+    // Runtimes believe the recorded shape of an end, so it has to follow a feed that is given another, or gives sizes.
+    bool mayBeStale = false;
+    for (const Pick& feed : request.feeds) {
+        if (feed.shape) {
+            given.emplace(plan.standIn(feed.value), dimsOf(*feed.shape));
+            mayBeStale = mayBeStale || !upholds(feed.shape, program.typeOf(feed.value).shape);
+        }
+    }
+    mayBeStale = addFedSizes(document, plan, given, stop) || mayBeStale;
+    std::unordered_set<ValueId> ownOutputs;
+    for (const Endpoint& output : program.outputs) {
+        ownOutputs.insert(output.value);
+    }
+    std::vector<CutEnd*> open;
+    for (std::vector<CutEnd>* ends : {&plan.inputs, &plan.outputs}) {
+        for (CutEnd& end : *ends) {
+            const bool isNew = program.values[end.value].origin == Origin::Result &&
+                               (end.isFeed || plan.isFed[end.value] || !ownOutputs.contains(end.value));
+            const bool isOpen = isNew && !(end.type.shape && isKnown(dimsOf(*end.type.shape)));
+            const bool isInDoubt =
+                end.type == program.typeOf(end.value) && (mayBeStale || (isNew && sharesRecord(document, end.value)));
+            if (!given.contains(end.value) && (isOpen || isInDoubt)) {
+                open.push_back(&end);
+            }
+        }
+    }
+    inferEnds(document, given, open, stop);
     return plan;
 }
 

@@ -132,7 +132,9 @@ class Chain:
         for case in cases:
             arrays = [*(case.inputs[name] for name in model.inputs), *case.outputs]
             for end, array in zip(report["inputs"] + report["outputs"], arrays, strict=True):
-                is_true = fits(end["shape"], array) and end["dtype"] in (None, array.dtype.name)
+                # A legacy variable has one shape, and if it is an output too, that is the shape of the input.
+                is_overwritten = end["name"] in case.inputs and case.inputs[end["name"]] is not array
+                is_true = (is_overwritten or fits(end["shape"], array)) and end["dtype"] in (None, array.dtype.name)
                 self.require(is_true, f"case {case.number}: {end} is {array.dtype}{list(array.shape)}")
         runs = model.run([case.inputs for case in cases])
         faults = {name: self.fault_in(runs[name], cases) for name in runs}

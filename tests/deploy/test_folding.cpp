@@ -94,6 +94,25 @@ private slots:
         COMPARE_TEXT(shapeText(saved->program().typeOf(placeholder).shape), "?×3");
     }
 
+    void eachWriteOfAGrowingVariableHasItsOwnShape()
+    {
+        const TestModel model(Form::Legacy, R"(
+            input x:float32[2] c:bool[1]
+            h:float32[4] = relu(x)
+            while c {
+                h = concat(h, x) axis=0
+                c = logical_not(c)
+            }
+            y:float32[4] = exp(h)
+            output y)");
+        const auto shapeOfFeed = [&](const char* value) {
+            const auto saved = reopened(exportOf(model, {{Flag::Feed, value}}, false));
+            return shapeText(saved->program().typeOf(saved->program().inputs.front().value).shape);
+        };
+        COMPARE_TEXT(shapeOfFeed("h@0:2"), "2");
+        COMPARE_TEXT(shapeOfFeed("h@0:3"), "?");
+    }
+
     void anInputThatALoopGrowsIsSavedAsItWasGiven()
     {
         const TestModel model(Form::Legacy, R"(

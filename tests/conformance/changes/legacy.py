@@ -67,8 +67,8 @@ class Legacy(Editable):
 
     def rename(self, rng: random.Random) -> None:
         weights = self.weights()
-        inputs = {x for op in self.blocks[0] if op.type == "feed" for x in self.writes(op)}
-        temporaries = [x for x, (_, variable) in self.variables.items() if not variable.persistable and x not in inputs]
+        ends = {x for op in self.blocks[0] if op.type in ("feed", "fetch") for x in self.reads(op) + self.writes(op)}
+        temporaries = [x for x, (_, variable) in self.variables.items() if not variable.persistable and x not in ends]
         names = dealt_anew(temporaries, rng) | dealt_anew(list(weights), rng)
         for block in self.desc.blocks:
             for variable in block.vars:
