@@ -81,6 +81,13 @@ Plan withBestShapes(const Document& document, const Request& request, Plan plan,
     for (const Endpoint& output : program.outputs) {
         ownOutputs.insert(output.value);
     }
+    // An output that has overwritten an input is recorded with that input's shape.
+    std::unordered_set<VariableId> droppedInputs;
+    for (const Endpoint& input : program.inputs) {
+        if (!plan.isNeeded[input.value]) {
+            droppedInputs.insert(program.values[input.value].variable);
+        }
+    }
     std::vector<CutEnd*> open;
     for (std::vector<CutEnd>* ends : {&plan.inputs, &plan.outputs}) {
         for (CutEnd& end : *ends) {
@@ -88,7 +95,8 @@ Plan withBestShapes(const Document& document, const Request& request, Plan plan,
                                (end.isFeed || plan.isFed[end.value] || !ownOutputs.contains(end.value));
             const bool isOpen = isNew && !(end.type.shape && isKnown(dimsOf(*end.type.shape)));
             const bool isInDoubt =
-                end.type == program.typeOf(end.value) && (mayBeStale || (isNew && sharesRecord(document, end.value)));
+                end.type == program.typeOf(end.value) && (mayBeStale || (isNew && sharesRecord(document, end.value)) ||
+                                                          droppedInputs.contains(program.values[end.value].variable));
             if (!given.contains(end.value) && (isOpen || isInDoubt)) {
                 open.push_back(&end);
             }

@@ -113,6 +113,14 @@ private slots:
         COMPARE_TEXT(shapeOfFeed("h@0:3"), "?");
     }
 
+    void anOutputLosesTheShapeOfTheInputThatItOverwrote()
+    {
+        const TestModel model(Form::Legacy,
+                              "input x:float32[2x3]; a:float32[4x3] = concat(x, x) axis=0; x = relu(a); output x");
+        const Export prepared = must(exportOf(model, {{Flag::Feed, "a"}}, false));
+        COMPARE_TEXT(shapeText(prepared.parts.front().outputs.front().type.shape), "4×3");
+    }
+
     void anInputThatALoopGrowsIsSavedAsItWasGiven()
     {
         const TestModel model(Form::Legacy, R"(
