@@ -1,5 +1,6 @@
 #include "core/prune/lone_block.h"
 
+#include "core/analysis/shapes/records.h"
 #include "core/base/text.h"
 #include "core/program/names.h"
 #include "core/program/step_block.h"
@@ -31,6 +32,7 @@ public:
     {
         addBlocks();
         addVariables();
+        openChangingSizes();
         findInputs();
         addConstants();
         std::ranges::for_each(m_inputs, [this](VariableId input) { addInput(input); });
@@ -49,6 +51,9 @@ public:
             }
         }
         SHEARS_TRY(numberValues(m_lifted));
+        followInputTypes(m_lifted, collect(m_lifted.inputs, [this](const Endpoint& input) {
+                             return FormerInput{m_original.variables[m_lifted.values[input.value].variable].type};
+                         }));
         const auto plan = makePlan(m_lifted, DataFlow(m_lifted), {});
         SHEARS_TRY(plan);
         SHEARS_TRY(checkNeeds(*plan));
@@ -101,6 +106,20 @@ private:
             Variable& variable = m_lifted.variables[id];
             if (!variable.name.empty() && !variable.isWeight && outerNames.contains(variable.name)) {
                 variable.name = freeName(fmt::format("{}_step", variable.name));
+            }
+        }
+    }
+
+    /// The file may record a state as it is in one iteration, but the block's model has to take it in all.
+    void openChangingSizes()
+    {
+        const Shapes shapes = m_block.arguments.empty() ? Shapes() : inferShapes(m_original);
+        for (const ValueId argument : m_block.arguments) {
+            const Fact& fact = shapes.facts[argument];
+            std::optional<Shape>& recorded = m_lifted.variables[m_original.storageOf(argument)].type.shape;
+            const bool changes = fact.staleness == Staleness::Iteration && fact.type.shape;
+            if (changes && onlyRank(fact.type.shape) == onlyRank(recorded) && !upholds(fact.type.shape, recorded)) {
+                recorded = withNamedSymbols(fact.type).shape;
             }
         }
     }

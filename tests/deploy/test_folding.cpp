@@ -121,6 +121,30 @@ private slots:
         COMPARE_TEXT(shapeText(prepared.parts.front().outputs.front().type.shape), "4×3");
     }
 
+    void aBlockTakesAStateThatGrowsAtAnySize_data() { addBothForms(); }
+    void aBlockTakesAStateThatGrowsAtAnySize()
+    {
+        QFETCH(Form, form);
+        const TestModel model(form, R"(
+            input x:float32[2x3] c:bool[1]
+            h:float32[2x3] = relu(x)
+            while c {
+                h = tile(h) repeat_times=[2|1]
+                c = logical_not(c)
+            }
+            output h)");
+        const auto step = reopened(exportWhole(*model.document(), BlockId(1)));
+        const Program& program = step->program();
+        for (const std::vector<Endpoint>* ends : {&program.inputs, &program.outputs}) {
+            const auto isMatrix = [&](const Endpoint& end) {
+                return program.typeOf(end.value).dtype == DType::Float32;
+            };
+            const auto state = std::ranges::find_if(*ends, isMatrix);
+            QVERIFY(state != ends->end());
+            COMPARE_TEXT(shapeText(program.typeOf(state->value).shape), "?×3");
+        }
+    }
+
     void anInputThatALoopGrowsIsSavedAsItWasGiven()
     {
         const TestModel model(Form::Legacy, R"(
