@@ -132,7 +132,10 @@ class TestCommands : public QObject {
     }
 
 private slots:
-    void commandsWorkOnTheExample() { runEveryPage(shears::toPath(SHEARS_CHECKOUT) / "resources/example", {}); }
+    void commandsWorkOnTheExample()
+    {
+        runEveryPage(shears::toPath(SHEARS_CHECKOUT) / "resources/example", {"support detector/ --backend lite:arm"});
+    }
 
     void commandsWorkOnTheDetectorOfThePictures()
     {

@@ -174,6 +174,23 @@ private slots:
         COMPARE_TEXT(feeds(), "a n");
     }
 
+    void aDragOutlivesARefillOfItsList()
+    {
+        ui::LineList list;
+        const ui::Lines lines{{.text = "first", .dragGroup = 1, .dragIndex = 0},
+                              {.text = "second", .dragGroup = 1, .dragIndex = 1}};
+        list.setLines(lines);
+        list.show();
+        QVERIFY(QTest::qWaitForWindowExposed(&list));
+        int drops = 0;
+        connect(&list, &ui::LineList::dragged, [&drops] { ++drops; });
+        QTest::mousePress(list.viewport(), Qt::LeftButton, {}, list.rectOf(0).center());
+        QTest::mouseMove(list.viewport(), list.rectOf(1).center());
+        list.setLines(lines);
+        QTest::mouseRelease(list.viewport(), Qt::LeftButton, {}, list.rectOf(1).center());
+        QCOMPARE(drops, 1);
+    }
+
     void targetsAreReorderedByDragging()
     {
         Driver& user = open(detector);

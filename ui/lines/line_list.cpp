@@ -82,10 +82,18 @@ void LineList::setLines(Lines lines)
         return button != nullptr ? button->text : QString();
     };
     const QString pressed = pressedText();
+    // Nor may shapes that arrive late end a drag.
+    const auto draggable = [this](int row) {
+        const bool isDraggable = row >= 0 && row < m_model->rowCount({}) && lineAt(row).dragGroup > 0;
+        return isDraggable ? lineAt(row).text : QString();
+    };
+    const QString held = m_pressed.button < 0 ? draggable(m_pressed.line) : QString();
+    const QString passed = draggable(m_dropLine);
     m_hovered = {};
-    m_dropLine = -1;
     m_model->setItems(std::move(lines));
-    if (pressed.isEmpty() || pressedText() != pressed) {
+    const bool isStillHeld = !held.isEmpty() && draggable(m_pressed.line) == held;
+    m_dropLine = isStillHeld && draggable(m_dropLine) == passed ? m_dropLine : -1;
+    if (!isStillHeld && (pressed.isEmpty() || pressedText() != pressed)) {
         m_pressed = {};
     }
     // The keys keep their place while a dialog or a menu has the focus.
