@@ -61,6 +61,7 @@ public:
         SHEARS_TRY(inlineTakenArms(m_pruned));
         SHEARS_TRY(numberValues(m_pruned));
         followFedShapes();
+        correctSharedRecords();
         return std::move(m_pruned);
     }
 
@@ -86,6 +87,35 @@ private:
         followInputTypes(m_pruned, std::move(former));
         for (const std::size_t i : retyped) {
             variableOf(m_pruned.outputs[i]).type = m_plan.outputs[i].type;
+        }
+    }
+
+    /// A variable that was written several times may have the record of a write that the cut has dropped.
+    void correctSharedRecords()
+    {
+        bool losesWrite = false;
+        for (const ValueId id : m_original.values.ids()) {
+            const ValueId before = m_original.values[id].previous;
+            const Origin origin = before ? m_original.values[before].origin : Origin::Unset;
+            const bool isRewritten = origin != Origin::Unset && origin != Origin::Weight;
+            losesWrite = losesWrite || (isRewritten && m_plan.isNeeded[id] != m_plan.isNeeded[before]);
+        }
+        if (m_plan.rules != Rules::Safe || !losesWrite) {
+            return;
+        }
+        Table<VariableId, int> writes(m_pruned.variables.size(), 0);
+        for (const Value& value : m_pruned.values) {
+            writes[value.variable] += value.origin == Origin::Unset ? 0 : 1;
+        }
+        const Shapes shapes = inferShapes(m_pruned);
+        for (const ValueId id : m_pruned.values.ids()) {
+            const Value& value = m_pruned.values[id];
+            const Fact& fact = shapes.facts[id];
+            std::optional<Shape>& recorded = m_pruned.variables[value.variable].type.shape;
+            if (value.origin == Origin::Result && writes[value.variable] == 1 && fact.isDerived && fact.dims() &&
+                onlyRank(fact.type.shape) == onlyRank(recorded) && !mayBeEqual(*fact.dims(), dimsOf(*recorded))) {
+                recorded = withNamedSymbols(fact.type).shape;
+            }
         }
     }
 

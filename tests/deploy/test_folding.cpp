@@ -119,6 +119,11 @@ private slots:
                               "input x:float32[2x3]; a:float32[4x3] = concat(x, x) axis=0; x = relu(a); output x");
         const Export prepared = must(exportOf(model, {{Flag::Feed, "a"}}, false));
         COMPARE_TEXT(shapeText(prepared.parts.front().outputs.front().type.shape), "4×3");
+        const TestModel longer(Form::Legacy, "input x:float32[2x3]; a:float32[4x3] = concat(x, x) axis=0; x = relu(a); "
+                                             "y:float32[4x3] = exp(x); output y");
+        const auto saved = reopened(exportOf(longer, {{Flag::Feed, "a"}}, false));
+        const ValueId inner = saved->program().ops[must(saved->names().findOp("relu"))].outputs.front().value;
+        COMPARE_TEXT(shapeText(saved->program().typeOf(inner).shape), "4×3");
     }
 
     void aBlockTakesAStateThatGrowsAtAnySize_data() { addBothForms(); }

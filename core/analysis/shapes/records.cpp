@@ -12,7 +12,7 @@ Fact withRecord(const Fact& fact, const std::optional<Shape>& recorded)
     std::optional<Shape>& shape = own.type.shape;
     // Old files record a scalar as one element.
     const bool isOldScalar = shape == Shape() && recorded == Shape{{1}} && fact.staleness < Staleness::Rank;
-    // Paddle 3 gives the placeholder of a loop's state the type of that state, and insists on it when it loads the loop.
+    // Paddle 3 gives the placeholder of a loop's state the type of that state, and loads the loop with no other.
     const bool hasOtherRank = shape && recorded && shape->size() != recorded->size();
     if (isOldScalar || ((!shape || hasOtherRank) && !fact.isStale())) {
         shape = recorded;
