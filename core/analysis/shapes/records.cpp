@@ -12,15 +12,22 @@ Fact withRecord(const Fact& fact, const std::optional<Shape>& recorded)
     std::optional<Shape>& shape = own.type.shape;
     // Old files record a scalar as one element.
     const bool isOldScalar = shape == Shape() && recorded == Shape{{1}} && fact.staleness < Staleness::Rank;
-    // Paddle 3 gives the placeholder of a loop's state the type of that state, and loads the loop with no other.
-    const bool hasOtherRank = shape && recorded && shape->size() != recorded->size();
-    if (isOldScalar || ((!shape || hasOtherRank) && !fact.isStale())) {
+    if (isOldScalar || (!shape && !fact.isStale())) {
         shape = recorded;
     } else if (!fact.isStale() && recorded && recorded->size() == shape->size()) {
         std::ranges::transform(*shape, *recorded, shape->begin(),
                                [](const Dimension& now, const Dimension& old) { return now.size < 0 ? old : now; });
     }
     return own;
+}
+
+/// Paddle 3 gives the placeholder of a loop's state the type of that state, and loads the loop with no other.
+bool isPlaceholder(const Program& program, ValueId value, const Fact& fact)
+{
+    const OpId writer = program.values[value].writer;
+    const std::optional<Shape>& recorded = program.typeOf(value).shape;
+    return writer && program.ops[writer].semantics == Semantics::Paddle3 && program.operands[writer].empty() &&
+           !fact.isStale() && recorded && onlyRank(fact.type.shape) != onlyRank(recorded);
 }
 
 } // namespace
@@ -32,7 +39,8 @@ std::size_t recordTypes(Program& program, const Shapes& shapes, Recording record
     for (const ValueId id : program.values.ids()) {
         const Variable& variable = program.variableOf(id);
         if (program.values[id].origin == Origin::Unset || variable.type.kind != TypeKind::Tensor || variable.isWeight ||
-            shapes.facts[id].contents || isInput[program.values[id].variable]) {
+            shapes.facts[id].contents || isPlaceholder(program, id, shapes.facts[id]) ||
+            isInput[program.values[id].variable]) {
             continue;
         }
         isInput[program.values[id].variable] = program.values[id].origin == Origin::Input;
