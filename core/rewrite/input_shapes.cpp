@@ -207,7 +207,7 @@ Result<ShapeReport> followShapes(Program& program, const Program& before, const 
         shapes = std::move(assumed);
     }
     addBadAttributes(program, shapes, report.conflicts);
-    if (program.format->checksUntakenArms() && !(query.given.empty() && report.conflicts.empty())) {
+    if (dropsArms && !(query.given.empty() && report.conflicts.empty())) {
         report.unloadable = unloadableBranches(program, shapes, report.conflicts);
     }
     if (report.conflicts.empty() && !query.given.empty()) {

@@ -98,9 +98,10 @@ private:
     bool needsPlainKernel(OpId id) const
     {
         const Op& op = m_program.ops[id];
-        const auto binding = op.semantics == Semantics::Paddle2 && op.type == "slice"
-                                 ? unlessRefused([&] { return Binding(m_program, id, *op.definition, false); })
-                                 : Result<Binding>(tl::unexpect, Error());
+        if (op.semantics != Semantics::Paddle2 || op.type != "slice") {
+            return false;
+        }
+        const auto binding = unlessRefused([&] { return Binding(m_program, id, *op.definition, false); });
         if (!binding) {
             return false;
         }

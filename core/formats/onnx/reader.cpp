@@ -329,15 +329,30 @@ std::set<FunctionKey> callsOf(std::string_view function)
     return calls;
 }
 
-/// Strikes off each function once all that it calls are struck off. What remains never returns.
-void warnOfRecursion(Program& program)
+/// Holds the result of callsOf(), so that each body is parsed once for all who follow the calls.
+struct LocalFunction {
+    std::string_view record;
+    std::set<FunctionKey> calls;
+};
+using LocalFunctions = std::map<FunctionKey, LocalFunction>;
+
+LocalFunctions localFunctionsOf(const Program& program)
 {
-    const std::map<FunctionKey, std::string_view> functions = functionsOf(program.source);
+    LocalFunctions functions;
+    for (const auto& [key, record] : functionsOf(program.source)) {
+        functions.emplace(key, LocalFunction{record, callsOf(record)});
+    }
+    return functions;
+}
+
+/// Strikes off each function once all that it calls are struck off. What remains never returns.
+void warnOfRecursion(Program& program, const LocalFunctions& functions)
+{
     std::map<FunctionKey, std::size_t> waitingFor;
     std::multimap<FunctionKey, FunctionKey> callers;
     std::vector<FunctionKey> done;
-    for (const auto& [key, record] : functions) {
-        for (const FunctionKey& called : callsOf(record)) {
+    for (const auto& [key, function] : functions) {
+        for (const FunctionKey& called : function.calls) {
             if (functions.contains(called)) {
                 ++waitingFor[key];
                 callers.emplace(called, key);
@@ -363,17 +378,18 @@ void warnOfRecursion(Program& program)
 }
 
 /// Marks the calls of local functions that hold an op which may be in training mode, at any depth.
-void markTrainingCalls(Program& program)
+void markTrainingCalls(Program& program, const LocalFunctions& functions)
 {
     std::multimap<FunctionKey, FunctionKey> callers;
     std::vector<FunctionKey> found;
-    for (const auto& [key, record] : functionsOf(program.source)) {
+    for (const auto& [key, function] : functions) {
         bool hasModes = false;
-        for (const FunctionKey& called : callsOf(record)) {
+        for (const FunctionKey& called : function.calls) {
             callers.emplace(called, key);
             hasModes = hasModes || called.name == "Dropout" || called.name == "BatchNormalization";
         }
-        const auto body = unlessRefused([&, bytes = record] { return hasModes ? readFunction(bytes) : Program(); });
+        const auto body =
+            unlessRefused([&, bytes = function.record] { return hasModes ? readFunction(bytes) : Program(); });
         if (body && std::ranges::any_of(body->ops, [](const Op& op) { return op.isTest == false; })) {
             found.push_back(key);
         }
@@ -421,8 +437,9 @@ Program readProgram(WeightReader& file)
     Opsets opsets = opsetsIn(program.source, proto::ModelProto::kOpsetImportFieldNumber);
     program.version = fmt::format("IR {}, opset {}", version, opsets[defaultDomain]);
     Reader(program, std::move(opsets)).read(GraphRecord::ofGraph(graphs.front().bytes), graphs.front().bytes);
-    warnOfRecursion(program);
-    markTrainingCalls(program);
+    const LocalFunctions functions = localFunctionsOf(program);
+    warnOfRecursion(program, functions);
+    markTrainingCalls(program, functions);
     fillInTypes(program);
     return program;
 }

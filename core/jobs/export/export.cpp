@@ -24,17 +24,20 @@ Result<Plan> planAfterFolding(const Document& document)
     const auto before = document.unfolded().plan({});
     SHEARS_TRY(before);
     Request request{.keepOutputs = true};
+    const auto isIdleReader = [&](OpId reader) {
+        return document.program().ops[reader].blocks.empty() && !before->keeps(reader);
+    };
+    const auto isRead = [&](ValueId value) {
+        return std::ranges::any_of(document.unfolded().flow().readers(value), isIdleReader);
+    };
     for (const OpId op : document.program().blocks[topBlock].ops) {
+        if (before->keeps(op) || !isCounted(document.program().ops[op])) {
+            continue;
+        }
         // What only fed an idle op that is now a constant goes too. Paddle's predictor crashes on unread constants.
-        const auto isRead = [&](ValueId value) {
-            return std::ranges::any_of(document.unfolded().flow().readers(value), [&](OpId reader) {
-                return document.program().ops[reader].blocks.empty() && !before->keeps(reader);
-            });
-        };
         const std::vector<ValueId> results = resultsOf(document.program(), op);
         const bool isConstant = !results.empty() && document.flow().isConstant(results.front());
-        if (!before->keeps(op) && isCounted(document.program().ops[op]) && !isConstant &&
-            std::ranges::none_of(results, isRead)) {
+        if (!isConstant && std::ranges::none_of(results, isRead)) {
             request.targetOps.push_back(op);
         }
     }
