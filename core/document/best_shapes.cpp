@@ -29,7 +29,8 @@ void inferEnds(const Document& document, const GivenSizes& given, const std::vec
         const bool isRefuted = fact.isDerived && sharesRecord(document, end->value) && fact.type.shape &&
                                onlyRank(fact.type.shape) == onlyRank(end->type.shape);
         if ((fact.isStale() || isRefuted) && end->type.kind == TypeKind::Tensor &&
-            end->type == document.program().typeOf(end->value) && !upholds(fact.type.shape, end->type.shape)) {
+            end->type == document.program().typeOf(end->value) &&
+            !(upholds(fact.type.shape, end->type.shape) && sharesSymbols(fact.type.shape, end->type.shape))) {
             end->type.shape.reset();
         }
         end->type = refined(end->type, fact.dims());

@@ -98,7 +98,7 @@ std::map<OpId, BlockId> findOnlyArms(const Program& program, ShapeQuery query)
 }
 
 /// Lists the decided branches that would keep a model from loading: those with a conflict in an arm that never runs,
-/// and those that hold or lie in another decided one, which ONNX Runtime fails to replace by their arms itself.
+/// and those inside another block, which ONNX Runtime fails to replace by their arms itself.
 std::set<OpId> unloadableBranches(const Program& program, const Shapes& shapes, std::span<const ShapeTrouble> conflicts)
 {
     const auto ownerOf = [&program](OpId op) { return program.blocks[program.ops[op].block].owner; };
@@ -110,8 +110,9 @@ std::set<OpId> unloadableBranches(const Program& program, const Shapes& shapes, 
     }
     for (const OpId inner : shapes.takenArms | std::views::keys) {
         for (OpId outer = ownerOf(inner); outer; outer = ownerOf(outer)) {
+            branches.insert(inner);
             if (shapes.takenArms.contains(outer)) {
-                branches.insert({inner, outer});
+                branches.insert(outer);
             }
         }
     }

@@ -4740,6 +4740,10 @@ Checked with Shears {}
         <source>Without axes it compiles only for static shapes.</source>
         <translation>未指定轴时，它只能针对静态形状编译。</translation>
     </message>
+    <message>
+        <source>{} would only change tensors in place, and Paddle&apos;s predictor would then leave it out</source>
+        <translation>{} 将只剩下原地修改张量的作用，而 Paddle 的预测器会因此将其略去</translation>
+    </message>
 </context>
 <context>
     <name>shears::ui::BackendCheck</name>

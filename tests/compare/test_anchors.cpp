@@ -262,6 +262,8 @@ private slots:
         const Exported before(Form::Legacy, heads);
         const Exported swapped(Form::Legacy, with(heads, "output a b", "output b a"));
         VERIFY_CONTAINS(errorOf(swapped.anchors.findValue(before.of("a"))), "the candidates are");
+        const Exported renamed(Form::Legacy, "input x; weight u v; p = add(x, Y=u); q = add(x, Y=v); output q p");
+        VERIFY_CONTAINS(errorOf(renamed.anchors.findValue(before.of("a"))), "the candidates are");
         const Exported alone(Form::Legacy, "input x; weight v; b = add(x, Y=v); output b");
         QVERIFY(!alone.anchors.findValue(before.of("a")));
     }

@@ -137,6 +137,9 @@ class PaddleModel:
             return None
         place, op, name = rng.choice(found)
         value = rng.choice(SETTINGS[op.type, name])
+        # A loop would shrink its state below nothing. Paddle 3 runs on with what it had, which is no result to keep.
+        if name == "paddings" and not any(value) and not place.startswith("0:"):
+            return None
         set_attribute(op, name, value)
         return f"{place}.{name}={value}", PaddleModel(self.beside(folder, copy.record))
 

@@ -1,3 +1,4 @@
+#include "core/prune/cut_rules.h"
 #include "tests/support/checks.h"
 
 // A saved program must suit paddle.jit.load and the passes of the predictor. The conformance tests run those.
@@ -35,6 +36,19 @@ std::shared_ptr<const Document> savedAfter(const TestModel& model, const Edits& 
 std::string savedOps(std::string_view sketch, std::string_view flags)
 {
     return listing(savedCut(sketch, flags)->program());
+}
+
+std::string pirTypesAfter(std::string_view sketch, std::string_view flags)
+{
+    const Scratch scratch;
+    const auto saved = must(Document::open(must(saveAfter(TestModel(Form::Pir, sketch), flags, scratch / "cut"))));
+    std::vector<std::string> types;
+    for (const Op& op : saved->program().ops) {
+        if (isCounted(op) && op.kind != OpKind::Yield) {
+            types.emplace_back(op.type);
+        }
+    }
+    return joined(types);
 }
 
 /// Lists the inputs and outputs in the order that paddle.jit.load takes them in.
@@ -111,21 +125,46 @@ private slots:
     void aSharedResultOfOneDnnIsNotOverwritten()
     {
         constexpr const char* sketch = "input x; r = relu(x); a = sin(r); b = cos(x); c = tan(b); output a c";
-        const auto typesAfter = [&](std::string_view flags) {
-            const Scratch scratch;
-            const auto saved =
-                must(Document::open(must(saveAfter(TestModel(Form::Pir, sketch), flags, scratch / "cut"))));
-            std::vector<std::string> types;
-            for (const Op& op : saved->program().ops) {
-                if (isCounted(op)) {
-                    types.emplace_back(op.type);
-                }
+        COMPARE_TEXT(pirTypesAfter(sketch, "--target $a --target $r"), "relu assign sin");
+        COMPARE_TEXT(pirTypesAfter(sketch, "--target $a"), "relu sin");
+        COMPARE_TEXT(pirTypesAfter(sketch, "--target $c --target $b"), "cos tan");
+    }
+
+    void aBranchThatOnlyChangesATensorInPlaceGetsAReader()
+    {
+        constexpr const char* sketch = R"(
+            input x c:bool[1]; h = assign(x); var r
+            if c {; t = relu_(h); r = sin(x); } else {; r = cos(x); }
+            y = tan(h); output y r)";
+        COMPARE_TEXT(pirTypesAfter(sketch, "--target $y"), "assign if relu_ assign assign assign assign_out_ tan");
+        QVERIFY(pirTypesAfter(sketch, "--target $y --target $r").find("assign_out_") == std::string::npos);
+    }
+
+    void aReshapeByATensorIsNotAppendedToATranspose()
+    {
+        COMPARE_TEXT(
+            savedOps("input x s:int32[2]; t = transpose2(x); y = reshape2(t, Shape=s); output t y", "--target y"),
+            "t = transpose2(x); t_copy = assign(t); y = reshape2(s, t_copy)");
+    }
+
+    void aChannelShuffleOfConstantSizesInALoopIsKeptApart()
+    {
+        constexpr const char* sketch = R"(
+            input x:float32[2x4x3x4] c:bool[1]; h:float32[2x4x3x4] = assign(x);
+            while c {
+                groups:int64[5] = full_int_array(); whole:int64[4] = full_int_array()
+                g:float32[2x2x2x3x4] = reshape(h, groups); t:float32[2x2x2x3x4] = transpose(g); h = reshape(t, whole)
+                c = logical_not(c)
             }
-            return joined(types);
-        };
-        COMPARE_TEXT(typesAfter("--target $a --target $r"), "relu assign sin");
-        COMPARE_TEXT(typesAfter("--target $a"), "relu sin");
-        COMPARE_TEXT(typesAfter("--target $c --target $b"), "cos tan");
+            output h)";
+        const auto looped = TestModel(Form::Pir, sketch).document();
+        const auto other = TestModel(Form::Pir, "input x; y = relu(x); output y").document();
+        const CutRules& rules = looped->program().format->cutRules();
+        const auto guarded = must(rules.guardAgainstPasses(looped->program(), other->program()));
+        QVERIFY(guarded);
+        const auto transpose = std::ranges::find(guarded->ops, "transpose", &Op::type);
+        COMPARE_TEXT(std::string(std::next(transpose)->type), "assign");
+        QVERIFY(!must(rules.guardAgainstPasses(looped->program(), looped->program())));
     }
 
     void anOutputThatASkippedBranchLeavesUnsetIsRefused()

@@ -100,6 +100,30 @@ private slots:
         COMPARE_TEXT(typesIn(savedGraph(model, {.flags = {{Flag::Rename, "y=z"}}})), "Shape Less If");
     }
 
+    void aDecidedBranchInsideAnOpenOneGoes()
+    {
+        const auto model = onnxModel(R"(g (float[N] x, bool c) => (float[N] y) <int64[1] two = {2}> {
+            y = If(c) <then_branch = t () => (float[N] u) {
+                    n = Shape(x) d = Less(n, two)
+                    u = If(d) <then_branch = tt () => (float[N] p) { p = Tanh(x) },
+                               else_branch = te () => (float[N] q) { q = Abs(x) }>
+                }, else_branch = e () => (float[N] v) { v = Relu(x) }> })");
+        const auto graph = savedGraph(model, withShape("x=1", false));
+        COMPARE_TEXT(typesIn(graph.node(0).attribute(0).g()), "Tanh");
+    }
+
+    void aSymbolDoesNotOutliveTheSizesThatAreNowFed()
+    {
+        const auto model =
+            onnxModel(R"(g (float[N,3] x) => (float[N,3] y) <float[1] one = {1}, int64[2] s, float[N,3] e> {
+            s = Shape(x) e = Expand(one, s) y = Add(x, e) })");
+        const auto graph = savedGraph(model, {.flags = {{Flag::Feed, "s"}}});
+        const auto expanded = std::ranges::find(graph.value_info(), "e", &::onnx::ValueInfoProto::name);
+        QVERIFY(expanded != graph.value_info().end());
+        QVERIFY(expanded->type().tensor_type().shape().dim(0).dim_param() != "N");
+        QVERIFY(graph.output(0).type().tensor_type().shape().dim(0).dim_param() != "N");
+    }
+
     void anArmThatFailsOnTheNewShapesIsDropped()
     {
         const std::string text =

@@ -516,6 +516,17 @@ private:
         return hasShrunk && !(anchor.unique[shared] == '0' && (shared == landmarkLevels || endsAtNoInput));
     }
 
+    /// Finds another that nothing but the order of the outputs tells from a candidate.
+    LandmarkId twinOf(LandmarkId candidate, std::span<const Similarity> rivals) const
+    {
+        const auto own = std::ranges::find(rivals, candidate, &Similarity::id);
+        const auto twin = std::ranges::find_if(rivals, [&](const Similarity& other) {
+            return own != rivals.end() && other.id != candidate && other.reaches(wholeSide) &&
+                   other.above >= own->above && shapeOf(other.id) == shapeOf(candidate);
+        });
+        return twin == rivals.end() ? LandmarkId() : twin->id;
+    }
+
     std::string armsAround(LandmarkId id) const
     {
         std::vector<std::string_view> labels;
@@ -570,6 +581,8 @@ private:
             if (namesake && anchor.route.empty() && m_all[namesake].type == type &&
                 sharedLevels(m_all[namesake].above, *above) >= wholeSide) {
                 ends.push_back(namesake);
+            } else if (const LandmarkId twin = twinOf(candidates.front().id, best)) {
+                ends.push_back(follow(twin, anchor));
             } else if (!mayBeStandIn(m_all[candidates.front().id], *above, anchor)) {
                 return ends.front();
             }

@@ -321,6 +321,7 @@ public:
     bool confirmsRecords(const Fact& fact, const Type& recorded) const override
     {
         return recorded.shape && recorded.shape->size() > 1 && upholds(fact.type.shape, recorded.shape) &&
+               sharesSymbols(fact.type.shape, recorded.shape) &&
                (fact.staleness < Staleness::ElementType || fact.type.dtype == recorded.dtype);
     }
 

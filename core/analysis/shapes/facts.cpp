@@ -50,6 +50,12 @@ bool upholds(const std::optional<Shape>& shape, const std::optional<Shape>& reco
     return !recorded || (shape && std::ranges::equal(*shape, *recorded, agrees));
 }
 
+bool sharesSymbols(const std::optional<Shape>& shape, const std::optional<Shape>& recorded)
+{
+    const auto agrees = [](const Dimension& a, const Dimension& b) { return b.symbol.empty() || a.symbol == b.symbol; };
+    return !recorded || (shape && std::ranges::equal(*shape, *recorded, agrees));
+}
+
 std::optional<Shape> onlyRank(const std::optional<Shape>& shape)
 {
     return shape ? std::optional(Shape(shape->size())) : std::nullopt;

@@ -63,6 +63,9 @@ Fact eitherOf(const Fact& a, const Fact& b);
 /// Whether `shape` says all that `recorded` does.
 bool upholds(const std::optional<Shape>& shape, const std::optional<Shape>& recorded);
 
+/// Whether a shape bears out the symbols in a record. ONNX Runtime shares memory between sizes of the same symbol.
+bool sharesSymbols(const std::optional<Shape>& shape, const std::optional<Shape>& recorded);
+
 /// The same rank, with every size open.
 std::optional<Shape> onlyRank(const std::optional<Shape>& shape);
 

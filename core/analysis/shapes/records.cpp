@@ -60,7 +60,8 @@ std::size_t recordTypes(Program& program, const Shapes& shapes, Recording record
             continue;
         }
         type.dtype = now->staleness >= Staleness::ElementType ? now->type.dtype : type.dtype;
-        if (!upholds(now->type.shape, type.shape) || !upholds(type.shape, now->type.shape)) {
+        if (!upholds(now->type.shape, type.shape) || !upholds(type.shape, now->type.shape) ||
+            (now->isStale() && !sharesSymbols(now->type.shape, type.shape))) {
             changed += type.shape ? 1 : 0;
             type.shape = now->type.shape;
         }

@@ -191,6 +191,16 @@ private:
                !paddle2::hasOneDnnKernel(layer.type, m_program.typeOf(operandOf(activation, "X")).dtype);
     }
 
+    /// A pass appends a reshape to a transpose or a dense layer, and goes by the attribute although `Shape` overrules
+    /// it.
+    bool losesShapeOperand(OpId reshape) const
+    {
+        const Writer writer = writerOf(reshape);
+        const bool isAppended = isOneOf(writer.type, appendedTypes) && !writer.isShared;
+        return operandOf(reshape, "Shape") && ((writer.type == "transpose2" && !writer.isShared) ||
+                                               becomesDenseLayer(isAppended ? writerOf(writer.op) : writer));
+    }
+
     bool fusesWrongly(OpId id) const
     {
         const std::string_view type = m_program.ops[id].type;
@@ -204,7 +214,7 @@ private:
             // The fused op gives only the reshaped result.
             const Writer transposed = writerOf(id);
             const Writer product = transposed.type == "transpose2" ? writerOf(transposed.op) : Writer();
-            return isOneOf(product.type, productTypes) && product.isShared;
+            return (isOneOf(product.type, productTypes) && product.isShared) || losesShapeOperand(id);
         }
         if (type == "elementwise_add") {
             // A bias cannot add axes to the result of a fused product.

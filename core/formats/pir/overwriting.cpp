@@ -3,11 +3,9 @@
 // That overwrites what the remaining readers need. They are safe if they all read one `assign` of the result.
 
 #include "core/base/text.h"
-#include "core/formats/pir/pir_format.h"
-#include "core/formats/rebuilder.h"
+#include "core/formats/pir/hazards.h"
 
 #include <algorithm>
-#include <set>
 #include <unordered_set>
 
 namespace shears::pir {
@@ -76,11 +74,6 @@ std::optional<double> countForPass(const Type& type)
     return count;
 }
 
-struct Overwrite {
-    OpId op;
-    ValueId value;
-};
-
 Table<ValueId, bool> valuesWithSeveralReaders(const Program& program)
 {
     Table<ValueId, OpId> readers(program.values.size());
@@ -96,12 +89,14 @@ Table<ValueId, bool> valuesWithSeveralReaders(const Program& program)
     return isShared;
 }
 
-std::vector<Overwrite> findOverwrites(const Program& program)
+} // namespace
+
+std::vector<Hazard> findOverwrites(const Program& program)
 {
     const Table<ValueId, bool> isShared = valuesWithSeveralReaders(program);
     // For each value, this is the shared result of oneDNN whose memory it may be.
     Table<ValueId, ValueId> viewed(program.values.size());
-    std::vector<Overwrite> found;
+    std::vector<Hazard> found;
     for (const Block& block : program.blocks) {
         for (const OpId id : block.ops) {
             const Op& op = program.ops[id];
@@ -127,57 +122,6 @@ std::vector<Overwrite> findOverwrites(const Program& program)
         }
     }
     return found;
-}
-
-/// The writer gets a new result, and the copy its old one, so that no reader has to change.
-Result<Program> withCopies(const Program& program, const std::set<ValueId>& copied)
-{
-    Rebuilder rebuilder(program);
-    Program& made = rebuilder.program();
-    for (const BlockId block : program.blocks.ids()) {
-        for (const OpId id : program.blocks[block].ops) {
-            Op op = rebuilder.copyOf(id);
-            std::vector<std::pair<VariableId, VariableId>> copies;
-            for (Output& output : op.outputs) {
-                if (copied.contains(output.value)) {
-                    const Variable& old = program.variables[output.variable];
-                    const VariableId own = made.addVariable(
-                        {.number = ++made.lastNumber, .type = old.type, .block = block, .source = old.source});
-                    copies.emplace_back(own, std::exchange(output.variable, own));
-                }
-            }
-            rebuilder.keep(id, std::move(op));
-            for (const auto& [from, to] : copies) {
-                program.format->addCopy(made, from, to, block);
-            }
-        }
-    }
-    return rebuilder.finish();
-}
-
-} // namespace
-
-Result<std::optional<Program>> PirFormat::guardAgainstPasses(const Program& made, const Program& opened) const
-{
-    const std::vector<Overwrite> overwrites = findOverwrites(made);
-    if (overwrites.empty()) {
-        return std::nullopt;
-    }
-    // What the predictor does to the opened model too is that model's own.
-    std::set<const char*> old;
-    for (const Overwrite& overwrite : findOverwrites(opened)) {
-        old.insert(opened.ops[overwrite.op].source.data());
-    }
-    std::set<ValueId> copied;
-    for (const Overwrite& overwrite : overwrites) {
-        if (!old.contains(made.ops[overwrite.op].source.data())) {
-            copied.insert(overwrite.value);
-        }
-    }
-    if (copied.empty()) {
-        return std::nullopt;
-    }
-    return withCopies(made, copied).map([](Program&& guarded) { return std::optional(std::move(guarded)); });
 }
 
 } // namespace shears::pir

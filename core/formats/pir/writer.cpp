@@ -276,7 +276,7 @@ private:
         if (!hasItsResults) {
             members.set("O", definitions(results, "%"));
         }
-        if (oldResultIds.size() > resultIds.size() && !members.get("OA").empty()) {
+        if (oldResultIds.size() != resultIds.size() && !members.get("OA").empty()) {
             members.set("OA", keepItems(members.get("OA"), oldResultIds, resultIds));
         }
         if (!changes.empty()) {
