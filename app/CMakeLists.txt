@@ -23,6 +23,7 @@ add_executable(shears-cli
     cli/report.cpp
     cli/run.cpp
     cli/saving.cpp
+    cli/summary.cpp
     cli/support.cpp
     cli/why.cpp
 )

@@ -11,6 +11,7 @@ namespace shears::app {
 
 struct CommandOptions : ModelOptions {
     bool json = false;
+    bool summarises = false;
     std::string destination;
     bool force = false;
     bool programOnly = false;

@@ -1,6 +1,8 @@
 #include "app/cli/commands.h"
 #include "app/cli/report.h"
+#include "app/cli/summary.h"
 #include "core/base/text.h"
+#include "core/document/draft.h"
 #include "core/program/format.h"
 
 namespace shears::app {
@@ -8,6 +10,7 @@ namespace {
 
 constexpr const char* infoExamples = R"(Examples:
   shears-cli info inference.pdmodel
+  shears-cli info inference.json --summary --shape x=1,3,640,640
   shears-cli info inference.json --json)";
 
 std::string endName(const Program& program, const Endpoint& end)
@@ -28,7 +31,7 @@ std::vector<Report::Row> declaredEndRows(const Program& program, const std::vect
     });
 }
 
-std::string asJson(const Document& document)
+std::string asJson(const Document& document, bool summarises)
 {
     const Program& program = document.program();
     const Weights& weights = document.model().weights;
@@ -48,14 +51,22 @@ std::string asJson(const Document& document)
         {"inputs", declaredEndsJson(program, program.inputs)},
         {"outputs", declaredEndsJson(program, program.outputs)},
         {"weights", weights.found() ? Json{{"count", weights.count()}, {"bytes", weights.payloadSize()}} : Json()}};
+    if (summarises) {
+        addSummary(result, document);
+    }
     addDiagnostics(result, document.warnings(), program);
     return dump(result);
 }
 
-Result<Answer> info(const Document& document, const CommandOptions& options)
+Result<Answer> info(const Document& opened, const CommandOptions& options)
 {
+    Diagnostics ignored;
+    const auto draft = resolveDraft(opened, options.request, ignored);
+    SHEARS_TRY(draft);
+    const Document& document = *draft->document;
+    SHEARS_TRY(document.checkShapes(nullptr));
     if (options.json) {
-        return Answer{asJson(document)};
+        return Answer{asJson(document, options.summarises)};
     }
     const Program& program = document.program();
     const Weights& weights = document.model().weights;
@@ -86,6 +97,9 @@ Result<Answer> info(const Document& document, const CommandOptions& options)
         total > weights.payloadSize() && weightWarnings(document.model()).empty()) {
         report.add("Constants", byteSize(total - weights.payloadSize()) + " more in large constant ops");
     }
+    if (options.summarises) {
+        addSummary(report, document);
+    }
     report.addWarnings(document.warnings());
     return Answer{report.text()};
 }
@@ -94,7 +108,19 @@ Result<Answer> info(const Document& document, const CommandOptions& options)
 
 void addInfoCommand(Commands& commands)
 {
-    commands.add("info", "Show a model's format, blocks, inputs, outputs and weights", infoExamples, info);
+    CLI::App& command =
+        commands.add("info", "Show a model's format, blocks, inputs, outputs and weights", infoExamples, info);
+    CLI::Option* summary = command.add_flag("--summary", commands.options().summarises,
+                                            "Add its parameters, work, parts and suggested cuts");
+    const auto noteShape = [&flags = commands.options().request.flags](const std::string& text) {
+        flags.emplace_back(RequestText::Flag::Shape, text);
+    };
+    command
+        .add_option_function<std::string>("--shape", noteShape,
+                                          "The shape of an input to count the work at, such as x=1,3,640,640")
+        ->type_name("VAR=SIZES")
+        ->trigger_on_parse()
+        ->needs(summary);
 }
 
 } // namespace shears::app

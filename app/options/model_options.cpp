@@ -57,6 +57,7 @@ void addRequestOptions(CLI::App& command, RequestText& request)
     add("--target-op", Flag::TargetOp, "OP", "Keep an op, and target its results");
     add("--start-at", Flag::StartAt, "OP", "Feed what an op reads");
     add("--split-after", Flag::SplitAfter, "OP", "Target every computed value that crosses the place after an op");
+    add("--suggest", Flag::Suggest, "NAME", "Add a suggested cut: no-post-processing, backbone, features or forward");
     add("--dtype", Flag::DType, "VAR=TYPE", "The element type of a feed, such as float32");
     add("--shape", Flag::Shape, "VAR=SIZES", "The shape of a feed or of an input, such as 1,3,-1,-1");
     command.add_flag("--keep-outputs", request.keepOutputs, "Put the model's own outputs before the targets")
@@ -140,7 +141,7 @@ std::string withRemedy(const Error& error)
 int reportError(std::string_view program, const Error& error)
 {
     fmt::print(stderr, "{}: {}\n", program, printable(withRemedy(error)));
-    return exitError;
+    return error.code == code::noSuggestion ? exitNo : exitError;
 }
 
 } // namespace shears::app

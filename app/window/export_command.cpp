@@ -23,8 +23,25 @@ CLI::Option* addPictureOptions(CLI::App& program, PictureOptions& options)
         ->needs(file)
         ->group(group);
     flag("--block-graph", options.ofBlockGraph, "Draw the graph of blocks");
-    CLI::Option* unfolded = flag("--no-fold", options.isUnfolded, "Draw every op, also of a large model");
-    flag("--fold", options.isFolded, "Fold repeated parts, also of a small model")->excludes(unfolded);
+    const std::map<std::string, diagram::Level> levels{{"architecture", diagram::Level::Architecture},
+                                                       {"layers", diagram::Level::Layers},
+                                                       {"ops", diagram::Level::Ops}};
+    CLI::Option* level = program.add_option_function<std::string>(
+        "--level", [&options, levels](const std::string& name) { options.level = levels.at(name); },
+        "What a card stands for. By default it is as the window opens");
+    level->check(CLI::IsMember(levels).description(""))
+        ->type_name("architecture|layers|ops")
+        ->needs(file)
+        ->group(group);
+    const auto shorthand = [&](const char* name, diagram::Level meant, const char* help) {
+        return program.add_flag_callback(
+                          name, [&options, meant] { options.level = meant; }, help)
+            ->needs(file)
+            ->excludes(level)
+            ->group(group);
+    };
+    CLI::Option* folded = shorthand("--fold", diagram::Level::Architecture, "The same as --level architecture");
+    shorthand("--no-fold", diagram::Level::Ops, "The same as --level ops")->excludes(folded);
     flag("--left-to-right", options.isLeftToRight, "Instead of top-down");
     flag("--only-kept", options.onlyKept, "Leave out what the cut removes, instead of fading it");
     flag("--dark", options.isDark, "In the dark theme");
@@ -47,14 +64,16 @@ Status exportCommand(const ui::Loaded& loaded, const PictureOptions& options, co
                                                            counted(program.blocks.size(), "block"))}));
     }
     framing.direction = options.isLeftToRight ? layout::Direction::LeftToRight : layout::Direction::TopDown;
-    if (options.isFolded || (diagram::opensFolded(program) && !options.isUnfolded)) {
-        framing.isClosed = diagram::closedFolds(*loaded.folds);
+    framing.unfolding = diagram::unfoldingAt(options.level.value_or(diagram::firstLevelOf(document, *loaded.folds)),
+                                             program, *loaded.folds);
+    if (framing.unfolding.level == diagram::Level::Architecture) {
+        framing.figures = std::make_shared<const Figures>(countFigures(document, *loaded.folds));
     }
     diagram::Marks marks;
     if (loaded.request.cuts()) {
         // Loading has shown that the request can be planned.
         const auto plan = std::make_shared<const Plan>(document.plan(loaded.request).value());
-        marks = diagram::Marks(program, *loaded.folds, plan, loaded.request, {});
+        marks = diagram::Marks(document, *loaded.folds, plan, loaded.request);
         framing.onlyKept = options.onlyKept ? plan : nullptr;
     }
     const auto picture =

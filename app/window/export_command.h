@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/options/model_options.h"
+#include "core/picture/diagram/levels.h"
 #include "core/picture/layout/band.h"
 #include "ui/workspace/loading.h"
 
@@ -10,8 +11,7 @@ struct PictureOptions {
     std::string file;
     std::uint32_t block = 0;
     bool ofBlockGraph = false;
-    bool isUnfolded = false;
-    bool isFolded = false;
+    std::optional<diagram::Level> level;
     bool isLeftToRight = false;
     bool onlyKept = false;
     bool isDark = false;

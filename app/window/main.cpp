@@ -22,8 +22,8 @@ constexpr const char* programName = "shears";
 
 constexpr const char* examples = R"(Examples:
   shears detector/
-  shears detector/ --before multiclass_nms3
-  shears inference.json --export graph.svg --no-fold
+  shears detector/ --suggest no-post-processing
+  shears inference.json --export graph.svg --level ops
   shears inference.pdmodel --export loop.png --block 1)";
 
 /// As it starts, Qt complains if there is no runtime folder, as under `sudo` or in a container. Shears needs none.

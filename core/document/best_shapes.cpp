@@ -113,13 +113,29 @@ Result<Plan> planWithBestShapes(const Document& document, const Request& request
         [&](Plan&& plan) { return withBestShapes(document, request, std::move(plan), stop); });
 }
 
-std::optional<KeptWork> keptWork(const Program& program, const Shapes& shapes, const Plan& plan)
+Dims likelyDims(const Type& type)
 {
-    KeptWork work{.total = totalMultiplyAdds(program, shapes)};
-    for (const OpId op : program.ops.ids()) {
-        work.kept += plan.keeps(op) ? shapes.multiplyAdds[op] : 0;
+    // Both sides of an image divide by 32, as the usual backbones need.
+    constexpr std::int64_t side = 224;
+    constexpr std::int64_t textLineWidth = 320;
+    constexpr std::int64_t channels = 3;
+    constexpr std::int64_t sequenceLength = 16;
+    Dims dims = type.shape ? dimsOf(*type.shape) : Dims{1};
+    const bool isImage = dims.size() == 4;
+    const bool isTextLine = isImage && isKnown(dims[2]) && dims[2] <= 64;
+    for (std::size_t axis = 0; axis < dims.size(); ++axis) {
+        if (isKnown(dims[axis])) {
+            continue;
+        }
+        if (axis == 0) {
+            dims[axis] = type.lodLevel > 0 ? sequenceLength : 1;
+        } else if (isImage) {
+            dims[axis] = axis == 1 ? channels : isTextLine ? textLineWidth : side;
+        } else {
+            dims[axis] = sequenceLength;
+        }
     }
-    return work.total > 0 ? std::optional(work) : std::nullopt;
+    return dims;
 }
 
 } // namespace shears

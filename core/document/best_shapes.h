@@ -10,13 +10,7 @@ namespace shears {
 Plan withBestShapes(const Document& document, const Request& request, Plan plan, const std::stop_token& stop = {});
 Result<Plan> planWithBestShapes(const Document& document, const Request& request, const std::stop_token& stop = {});
 
-/// How much of a model's multiply-adds a cut keeps.
-struct KeptWork {
-    double kept = 0;
-    double total = 0;
-};
-
-/// Gives none if there are no multiply-adds, or if some depend on an unknown size or on how often a block runs.
-std::optional<KeptWork> keptWork(const Program& program, const Shapes& shapes, const Plan& plan);
+/// Gives the declared sizes, with a likely one wherever they leave it open.
+Dims likelyDims(const Type& type);
 
 } // namespace shears

@@ -3,6 +3,7 @@
 #include "core/base/positions.h"
 #include "core/base/text.h"
 #include "core/document/request_edits.h"
+#include "core/document/suggestions.h"
 #include "core/prune/cut_rules.h"
 
 #include <algorithm>
@@ -35,6 +36,8 @@ public:
         case Flag::FeedMatching:
         case Flag::TargetMatching:
             return m_document.names().findMatching(text, purpose).map([&](const auto& all) { addAll(all, purpose); });
+        case Flag::Suggest:
+            return addSuggested(text);
         case Flag::DType:
         case Flag::Shape:
             return setType(flag, text);
@@ -83,6 +86,25 @@ private:
                 addPick({value, m_document.names().spell(value, purpose), op}, purpose);
             }
         }
+    }
+
+    Status addSuggested(std::string_view name)
+    {
+        if (std::ranges::count(suggestionNames, name) == 0) {
+            return fail("{} is no suggested cut; those are {}", quote(name), listed(collect(suggestionNames, quote)));
+        }
+        const std::vector<Suggestion> all = suggestCuts(m_document, findFolds(m_program, m_document.flow()));
+        const auto found = std::ranges::find(all, name, &Suggestion::name);
+        if (found == all.end()) {
+            const auto names = collect(all, [](const Suggestion& one) { return quote(one.name); });
+            return tl::unexpected(Error{
+                all.empty() ? say("Shears suggests no cut for this model")
+                            : say("Shears suggests no {} cut for this model, only {}", quote(name), listed(names)),
+                code::noSuggestion});
+        }
+        m_request.forInference = m_request.forInference || found->forInference;
+        addAll(found->targets, Purpose::Target);
+        return {};
     }
 
     Status addAtOp(Flag flag, OpId op, Purpose purpose)

@@ -15,6 +15,7 @@ struct RequestText {
         TargetOp,
         StartAt,
         SplitAfter,
+        Suggest,
         DType,
         Shape,
         Rename,

@@ -12,7 +12,7 @@ namespace {
 class NativeEngine : public Engine {
 public:
     std::string_view name() const override { return "shears"; }
-    std::string title() const override { return say("Shears' own executor"); }
+    std::string title() const override { return phrase("Shears' own executor"); }
 
     Status accepts(const Document& document) const override
     {

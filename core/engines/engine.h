@@ -54,7 +54,7 @@ public:
 
     /// As the command line spells it, where it is a back end too.
     virtual std::string_view name() const = 0;
-    /// Names it in a sentence.
+    /// Names it in a sentence, once it is translated.
     virtual std::string title() const = 0;
     /// Fails with a sentence if the engine does not know the document's set of ops. It takes no time to speak of.
     virtual Status accepts(const Document& document) const = 0;

@@ -1,6 +1,7 @@
 #include "core/engines/inputs.h"
 
 #include "core/base/text.h"
+#include "core/document/best_shapes.h"
 #include "core/tensor/convert.h"
 
 #include <random>
@@ -153,31 +154,6 @@ Result<std::map<ValueId, Tensor>> someInputsFromFile(std::span<const CutEnd> inp
         return fail("This model has no inputs, so {} cannot be used.", quotePath(file));
     }
     return matchArrays(inputs, file, 1);
-}
-
-Dims likelyDims(const Type& type)
-{
-    // Both sides of an image divide by 32, as the usual backbones need.
-    constexpr std::int64_t side = 224;
-    constexpr std::int64_t textLineWidth = 320;
-    constexpr std::int64_t channels = 3;
-    constexpr std::int64_t sequenceLength = 16;
-    Dims dims = type.shape ? dimsOf(*type.shape) : Dims{1};
-    const bool isImage = dims.size() == 4;
-    const bool isTextLine = isImage && isKnown(dims[2]) && dims[2] <= 64;
-    for (std::size_t axis = 0; axis < dims.size(); ++axis) {
-        if (isKnown(dims[axis])) {
-            continue;
-        }
-        if (axis == 0) {
-            dims[axis] = type.lodLevel > 0 ? sequenceLength : 1;
-        } else if (isImage) {
-            dims[axis] = axis == 1 ? channels : isTextLine ? textLineWidth : side;
-        } else {
-            dims[axis] = sequenceLength;
-        }
-    }
-    return dims;
 }
 
 Result<std::vector<Tensor>> supplyInputs(const Document& document, std::span<const CutEnd> inputs,

@@ -16,9 +16,6 @@ Result<std::vector<Tensor>> inputsFromFile(std::span<const CutEnd> inputs, const
 /// the first input that it fits.
 Result<std::map<ValueId, Tensor>> someInputsFromFile(std::span<const CutEnd> inputs, const Path& file);
 
-/// Gives the declared sizes, with a likely one wherever they leave it open.
-Dims likelyDims(const Type& type);
-
 /// What one input gets: `tensor` if that has data, and else data that is made up from `dims` and `seed`.
 struct Supply {
     Dims dims;

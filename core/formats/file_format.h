@@ -38,6 +38,10 @@ public:
     virtual std::string noun() const = 0;
     /// Names the format and the model's version for people, as in "legacy 2.3.0".
     virtual std::string title(const Model& model) const = 0;
+    /// Says the same to someone who does not know the formats' names, as in "PaddlePaddle 2.3.0 (.pdmodel)".
+    virtual std::string plainTitle(const Model& model) const { return title(model); }
+    /// Lists what the file says about itself, such as its producer and its metadata, as keys and their texts.
+    virtual std::vector<std::pair<std::string, std::string>> propertiesOf(const Model& /*model*/) const { return {}; }
 
     /// Reads a program, and no weights from other files than it names. An error is a clause.
     virtual Result<Model> read(WeightSource file, FileKind kind) const = 0;

@@ -83,6 +83,16 @@ std::string formatText(const Model& model)
     return formatOf(model.program).title(model);
 }
 
+std::string plainFormatText(const Model& model)
+{
+    return formatOf(model.program).plainTitle(model);
+}
+
+std::vector<std::pair<std::string, std::string>> propertiesOf(const Model& model)
+{
+    return formatOf(model.program).propertiesOf(model);
+}
+
 std::vector<Path> filesOf(const Model& model)
 {
     std::vector<Path> files = model.sideFiles;

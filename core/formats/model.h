@@ -17,6 +17,9 @@ Result<Model> readModel(std::string content, const Path& shownAs);
 
 /// "legacy 2.3.0", "PIR version 1".
 std::string formatText(const Model& model);
+/// These two are FileFormat::plainTitle() and FileFormat::propertiesOf().
+std::string plainFormatText(const Model& model);
+std::vector<std::pair<std::string, std::string>> propertiesOf(const Model& model);
 
 /// The files that an open model was read from.
 std::vector<Path> filesOf(const Model& model);

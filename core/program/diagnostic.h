@@ -15,6 +15,7 @@ inline constexpr std::string_view exists = "exists";
 inline constexpr std::string_view inputStillNeeded = "input-still-needed";
 inline constexpr std::string_view needsConversion = "needs-conversion";
 inline constexpr std::string_view noPaddleRules = "no-paddle-rules";
+inline constexpr std::string_view noSuggestion = "no-suggestion";
 inline constexpr std::string_view notAFeed = "not-a-feed";
 inline constexpr std::string_view obstacle = "obstacle";
 inline constexpr std::string_view replacesSource = "replaces-source";

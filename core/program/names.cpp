@@ -67,6 +67,21 @@ std::string labelOf(const Program& program, ValueId value)
     return labelOf(program.variableOf(value));
 }
 
+std::string captionOf(const Program& program, ValueId id)
+{
+    const Value& value = program.values[id];
+    const Variable& variable = program.variableOf(id);
+    if (!variable.name.empty()) {
+        return labelOf(variable);
+    }
+    if (value.writer) {
+        return fmt::format("{} {}", program.ops[value.writer].type, labelOf(variable));
+    }
+    const std::vector<VariableId>& states = program.blocks[value.block].parameters;
+    const auto state = std::ranges::find(states, value.variable);
+    return state == states.end() ? labelOf(variable) : say("loop state {}", state - states.begin() + 1);
+}
+
 std::string exportedName(const Variable& variable)
 {
     return variable.name.empty() ? fmt::format("value_{}", variable.number) : std::string(variable.name);

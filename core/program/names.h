@@ -16,6 +16,9 @@ std::string describe(const Program& program, OpId op);
 /// A variable's name, or else "%12".
 std::string labelOf(const Variable& variable);
 std::string labelOf(const Program& program, ValueId value);
+/// The same for the window, where a value without a name is shown with what makes it: "relu %12".
+std::string captionOf(const Program& program, ValueId value);
+
 /// The name that it gets as an input or output: its own, or else "value_12".
 std::string exportedName(const Variable& variable);
 

@@ -50,6 +50,24 @@ public:
         }
     }
 
+    /// Finds what the outputs would still need if these values were fed too.
+    ValueSet neededWith(const Plan& plan, std::span<const ValueId> sortedFeeds) const
+    {
+        ValueSet isNeeded(plan.isNeeded.size(), false);
+        for (const CutEnd& output : plan.outputs) {
+            isNeeded[output.value] = true;
+        }
+        const auto isComputed = [&](ValueId value) {
+            return isNeeded[value] && !std::ranges::binary_search(sortedFeeds, value);
+        };
+        for (const KeptOp& computed : m_ops | std::views::reverse) {
+            if (std::ranges::any_of(computed.results, isComputed)) {
+                std::ranges::for_each(computed.reads, [&isNeeded](ValueId value) { isNeeded[value] = true; });
+            }
+        }
+        return isNeeded;
+    }
+
 private:
     std::vector<KeptOp> m_ops;
 };
@@ -201,7 +219,24 @@ std::vector<ValueId> feedsToComplete(const Program& program, const DataFlow& flo
     auto feeds = collect(cheapestCut(problem).value_or(std::vector<std::size_t>()),
                          [&](std::size_t node) { return values[node]; });
     std::ranges::sort(feeds);
-    return feeds;
+    const ValueSet isNeeded = kept.neededWith(plan, feeds);
+    const auto stillLeaks = [&](const CutEnd& input) { return leaks[input.value] && isNeeded[input.value]; };
+    return std::ranges::any_of(plan.inputs, stillLeaks) ? std::vector<ValueId>() : feeds;
+}
+
+std::vector<ValueId> inputsAboveFeeds(const Program& program, const DataFlow& flow, const Plan& plan)
+{
+    std::vector<ValueId> inputs;
+    if (std::ranges::all_of(plan.inputs, &CutEnd::isFeed) || std::ranges::none_of(plan.inputs, &CutEnd::isFeed)) {
+        return inputs;
+    }
+    const ValueSet isAbove = aboveFeeds(program, flow, plan);
+    for (const CutEnd& input : plan.inputs) {
+        if (!input.isFeed && isAbove[input.value]) {
+            inputs.push_back(input.value);
+        }
+    }
+    return inputs;
 }
 
 } // namespace shears

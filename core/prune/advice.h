@@ -17,7 +17,11 @@ std::optional<Retargeting> retargetWithout(const Program& program, const DataFlo
                                            const Plan& plan, ValueId input);
 
 /// Where side paths lead around the feeds, so that the inputs above them are still needed: the fewest and then the
-/// smallest further feeds that close those paths. Empty if there are no such paths, or nothing closes them.
+/// smallest further feeds that close those paths. Empty if there are no such paths, or if an input would stay all the
+/// same.
 std::vector<ValueId> feedsToComplete(const Program& program, const DataFlow& flow, const Plan& plan);
+
+/// Lists the inputs that a feed was meant to replace, and that the cut needs all the same.
+std::vector<ValueId> inputsAboveFeeds(const Program& program, const DataFlow& flow, const Plan& plan);
 
 } // namespace shears

@@ -116,14 +116,6 @@
         <translation>单击时预览(&amp;P)</translation>
     </message>
     <message>
-        <source>&amp;Fold repeated parts</source>
-        <translation>折叠重复结构(&amp;F)</translation>
-    </message>
-    <message>
-        <source>Open large models fol&amp;ded</source>
-        <translation>打开大模型时自动折叠(&amp;D)</translation>
-    </message>
-    <message>
         <source>&amp;Left to right</source>
         <translation>从左到右布局(&amp;L)</translation>
     </message>
@@ -142,10 +134,6 @@
     <message>
         <source>Zoom to fi&amp;t</source>
         <translation>适应窗口(&amp;T)</translation>
-    </message>
-    <message>
-        <source>Zoom to the &amp;selection</source>
-        <translation>缩放到所选内容(&amp;S)</translation>
     </message>
     <message>
         <source>&amp;Zoom to 100%</source>
@@ -296,8 +284,44 @@
         <translation>工具栏</translation>
     </message>
     <message>
-        <source>Fold</source>
-        <translation>折叠</translation>
+        <source>Show the parts of the model (Alt+1)</source>
+        <translation>显示模型的各个部分 (Alt+1)</translation>
+    </message>
+    <message>
+        <source>Show each layer as one card, with its bias, normalisation and activation (Alt+2)</source>
+        <translation>每层连同其偏置、归一化和激活显示为一张卡片 (Alt+2)</translation>
+    </message>
+    <message>
+        <source>Show every op (Alt+3)</source>
+        <translation>显示每个算子 (Alt+3)</translation>
+    </message>
+    <message>
+        <source>Cut:</source>
+        <translation>子图：</translation>
+    </message>
+    <message>
+        <source>Ar&amp;chitecture</source>
+        <translation>架构(&amp;C)</translation>
+    </message>
+    <message>
+        <source>La&amp;yers</source>
+        <translation>层(&amp;Y)</translation>
+    </message>
+    <message>
+        <source>Op&amp;s</source>
+        <translation>算子(&amp;S)</translation>
+    </message>
+    <message>
+        <source>Open models at a level that &amp;fits</source>
+        <translation>以能完整显示的层级打开模型(&amp;F)</translation>
+    </message>
+    <message>
+        <source>Zoom to the selecte&amp;d item</source>
+        <translation>缩放至所选项(&amp;D)</translation>
+    </message>
+    <message>
+        <source>&amp;Legend</source>
+        <translation>图例(&amp;L)</translation>
     </message>
 </context>
 <context>
@@ -549,16 +573,8 @@
         <translation>双击、Enter</translation>
     </message>
     <message>
-        <source>Open a loop, a branch or a folded card</source>
-        <translation>进入循环或分支，或展开折叠的卡片</translation>
-    </message>
-    <message>
         <source>Backspace</source>
         <translation>Backspace</translation>
-    </message>
-    <message>
-        <source>Close the fold around the selection, or leave the block</source>
-        <translation>折叠所选内容所在的结构，或退出当前 Block</translation>
     </message>
     <message>
         <source>N</source>
@@ -615,6 +631,182 @@ See, cut and run PaddlePaddle models. It needs no Python and never uses the netw
         <translation>Shears %1
 
 查看、截取和运行飞桨（PaddlePaddle）模型。无需 Python，也从不联网。</translation>
+    </message>
+    <message>
+        <source>Alt+1, Alt+2, Alt+3</source>
+        <translation>Alt+1、Alt+2、Alt+3</translation>
+    </message>
+    <message>
+        <source>Show the architecture, the layers or the ops</source>
+        <translation>显示架构、层或算子</translation>
+    </message>
+    <message>
+        <source>Open a part, a layer, a loop or a branch</source>
+        <translation>展开一个部分或一层，或进入循环、分支</translation>
+    </message>
+    <message>
+        <source>Close the part around the selection, or leave the block</source>
+        <translation>收起所选项所在的部分，或离开当前块</translation>
+    </message>
+    <message>
+        <source>The picture</source>
+        <translation>图</translation>
+    </message>
+    <message>
+        <source>Card</source>
+        <translation>卡片</translation>
+    </message>
+    <message>
+        <source>A part, a layer or an op. A stack opens on a double click</source>
+        <translation>一个部分、一层或一个算子。双击层叠的卡片可将其展开</translation>
+    </message>
+    <message>
+        <source>Pill</source>
+        <translation>圆角标签</translation>
+    </message>
+    <message>
+        <source>A variable with its shape. ? is a size that the file leaves open</source>
+        <translation>变量及其形状。? 表示文件未确定的尺寸</translation>
+    </message>
+    <message>
+        <source>Faded and dashed</source>
+        <translation>淡色虚线</translation>
+    </message>
+    <message>
+        <source>Removed by the cut</source>
+        <translation>被截取移除</translation>
+    </message>
+    <message>
+        <source>Bar under a part</source>
+        <translation>卡片底部的横条</translation>
+    </message>
+    <message>
+        <source>Its share of the work</source>
+        <translation>该部分所占的计算量</translation>
+    </message>
+    <message>
+        <source>params, MACs</source>
+        <translation>参数、乘加</translation>
+    </message>
+    <message>
+        <source>The numbers in its weights, and its multiply-adds</source>
+        <translation>权重中数值的个数，以及乘加次数</translation>
+    </message>
+    <message>
+        <source>Its maps are an eighth as wide as the input</source>
+        <translation>其特征图的宽度是输入的八分之一</translation>
+    </message>
+    <message>
+        <source>The ends of edges that are too long to draw</source>
+        <translation>过长而未画出的连线的两端</translation>
+    </message>
+    <message>
+        <source>Marks</source>
+        <translation>标记</translation>
+    </message>
+    <message>
+        <source>An output of the cut, also called a target</source>
+        <translation>固定为子图输出的变量</translation>
+    </message>
+    <message>
+        <source>A target that is only previewed</source>
+        <translation>仅在预览的子图输出</translation>
+    </message>
+    <message>
+        <source>A variable that becomes an input, also called a feed</source>
+        <translation>固定为子图输入的变量</translation>
+    </message>
+    <message>
+        <source>An input that is still needed, and could go</source>
+        <translation>仍然需要、但可以去掉的输入</translation>
+    </message>
+    <message>
+        <source>The back end fails on it</source>
+        <translation>后端无法处理</translation>
+    </message>
+    <message>
+        <source>The back end takes it with a caveat</source>
+        <translation>后端可以处理，但有注意事项</translation>
+    </message>
+    <message>
+        <source>It differs in the other model</source>
+        <translation>在另一个模型中有所不同</translation>
+    </message>
+    <message>
+        <source>Kinds of op</source>
+        <translation>算子类别</translation>
+    </message>
+    <message>
+        <source>Convolutions, products and embeddings</source>
+        <translation>卷积、矩阵乘法与嵌入</translation>
+    </message>
+    <message>
+        <source>Activations</source>
+        <translation>激活</translation>
+    </message>
+    <message>
+        <source>Pooling and resizing</source>
+        <translation>池化与缩放</translation>
+    </message>
+    <message>
+        <source>Normalisation</source>
+        <translation>归一化</translation>
+    </message>
+    <message>
+        <source>Arithmetic</source>
+        <translation>算术运算</translation>
+    </message>
+    <message>
+        <source>Comparing and selecting</source>
+        <translation>比较与选择</translation>
+    </message>
+    <message>
+        <source>Reshaping</source>
+        <translation>形状变换</translation>
+    </message>
+    <message>
+        <source>Joining and indexing</source>
+        <translation>拼接与索引</translation>
+    </message>
+    <message>
+        <source>Detection</source>
+        <translation>检测</translation>
+    </message>
+    <message>
+        <source>Recurrent layers and sequences</source>
+        <translation>循环层与序列</translation>
+    </message>
+    <message>
+        <source>Quantisation</source>
+        <translation>量化</translation>
+    </message>
+    <message>
+        <source>Loops, branches and lists</source>
+        <translation>循环、分支与列表</translation>
+    </message>
+    <message>
+        <source>Constants</source>
+        <translation>常量</translation>
+    </message>
+    <message>
+        <source>Loss</source>
+        <translation>损失</translation>
+    </message>
+    <message>
+        <source>Gradients</source>
+        <translation>梯度</translation>
+    </message>
+    <message>
+        <source>Optimizer</source>
+        <translation>优化器</translation>
+    </message>
+    <message>
+        <source>Others</source>
+        <translation>其他</translation>
+    </message>
+    <message>
+        <source>Legend</source>
+        <translation>图例</translation>
     </message>
 </context>
 <context>
@@ -767,10 +959,6 @@ See, cut and run PaddlePaddle models. It needs no Python and never uses the netw
         <translation>将 Block %1 保存为模型…</translation>
     </message>
     <message>
-        <source>Unfold</source>
-        <translation>展开</translation>
-    </message>
-    <message>
         <source>Target its result</source>
         <translation>将其结果设为输出</translation>
     </message>
@@ -787,16 +975,24 @@ See, cut and run PaddlePaddle models. It needs no Python and never uses the netw
         <translation>将其 %1 个结果设为输入</translation>
     </message>
     <message>
-        <source>Fold %1</source>
-        <translation>折叠 %1</translation>
-    </message>
-    <message>
         <source>Pin all %1 as targets</source>
         <translation>将这 %1 个全部设为输出</translation>
     </message>
     <message>
         <source>Pin all %1 as feeds</source>
         <translation>将这 %1 个全部设为输入</translation>
+    </message>
+    <message>
+        <source>Open</source>
+        <translation>展开</translation>
+    </message>
+    <message>
+        <source>Show its ops one by one</source>
+        <translation>逐个显示其中的算子</translation>
+    </message>
+    <message>
+        <source>Close %1</source>
+        <translation>收起 %1</translation>
     </message>
 </context>
 <context>
@@ -2125,10 +2321,6 @@ Checked with Shears {}
         <translation>另一个输入也名为 {}</translation>
     </message>
     <message>
-        <source>at {} × {} pixels the picture is too large for {}; export it as SVG, or folded, or only a part of it</source>
-        <translation>图片达 {} × {} 像素，超出上限（{}）；请导出为 SVG，或折叠后导出，或只导出一部分</translation>
-    </message>
-    <message>
         <source>attention</source>
         <translation>注意力</translation>
     </message>
@@ -3257,10 +3449,6 @@ Checked with Shears {}
         <translation>打包失败</translation>
     </message>
     <message>
-        <source>part {}: {}</source>
-        <translation>第 {} 部分：{}</translation>
-    </message>
-    <message>
         <source>rank</source>
         <translation>维数</translation>
     </message>
@@ -3303,14 +3491,6 @@ Checked with Shears {}
     <message>
         <source>squeeze and excitation</source>
         <translation>SE 模块</translation>
-    </message>
-    <message>
-        <source>stage {}: {}</source>
-        <translation>阶段 {}：{}</translation>
-    </message>
-    <message>
-        <source>stage: {}</source>
-        <translation>阶段：{}</translation>
     </message>
     <message>
         <source>stem</source>
@@ -3709,10 +3889,6 @@ Checked with Shears {}
         <translation>{} 无法运行：{}</translation>
     </message>
     <message>
-        <source>{} cards are too many for SVG; export the picture as DOT, or folded, or only a part of it</source>
-        <translation>{} 张卡片超出了 SVG 的限制；请导出为 DOT，或折叠后导出，或只导出一部分</translation>
-    </message>
-    <message>
         <source>{} channels do not divide into {} groups</source>
         <translation>{} 个通道无法均分为 {} 组</translation>
     </message>
@@ -3759,10 +3935,6 @@ Checked with Shears {}
     <message>
         <source>{} does not write {}, which is written by {}</source>
         <translation>{} 并不写入 {}；写入它的算子：{}</translation>
-    </message>
-    <message>
-        <source>{} each</source>
-        <translation>每份 {}</translation>
     </message>
     <message>
         <source>{} ends before the tensor {} does; copy or export it again.</source>
@@ -3951,10 +4123,6 @@ Checked with Shears {}
     <message>
         <source>{} of an unknown type</source>
         <translation>{}，类型未知</translation>
-    </message>
-    <message>
-        <source>{} of {:g}</source>
-        <translation>{}，值为 {:g}</translation>
     </message>
     <message>
         <source>{} of {}</source>
@@ -4744,6 +4912,398 @@ Checked with Shears {}
         <source>{} would only change tensors in place, and Paddle&apos;s predictor would then leave it out</source>
         <translation>{} 将只剩下原地修改张量的作用，而 Paddle 的预测器会因此将其略去</translation>
     </message>
+    <message>
+        <source>Backbone only</source>
+        <translation>仅骨干网络</translation>
+    </message>
+    <message>
+        <source>Features</source>
+        <translation>特征</translation>
+    </message>
+    <message>
+        <source>Forward part</source>
+        <translation>前向部分</translation>
+    </message>
+    <message>
+        <source>Producer</source>
+        <translation>生成工具</translation>
+    </message>
+    <message>
+        <source>Shears suggests no cut for this model</source>
+        <translation>Shears 对此模型没有推荐的截取方案</translation>
+    </message>
+    <message>
+        <source>Shears suggests no {} cut for this model, only {}</source>
+        <translation>Shears 对此模型没有 {} 方案，只有 {}</translation>
+    </message>
+    <message>
+        <source>Without post-processing</source>
+        <translation>去掉后处理</translation>
+    </message>
+    <message>
+        <source>activations</source>
+        <translation>激活</translation>
+    </message>
+    <message>
+        <source>all axes</source>
+        <translation>所有轴</translation>
+    </message>
+    <message>
+        <source>arithmetic</source>
+        <translation>算术运算</translation>
+    </message>
+    <message>
+        <source>as text</source>
+        <translation>文本形式</translation>
+    </message>
+    <message>
+        <source>at {} × {} pixels the picture is too large for {}; export it as SVG, or at a higher level, or only a part of it</source>
+        <translation>图片为 {} × {} 像素，对 {} 来说太大；请导出为 SVG、改用更高的层级，或只导出一部分</translation>
+    </message>
+    <message>
+        <source>average</source>
+        <translation>平均</translation>
+    </message>
+    <message>
+        <source>axis {}</source>
+        <translation>轴 {}</translation>
+    </message>
+    <message>
+        <source>backward</source>
+        <translation>反向</translation>
+    </message>
+    <message>
+        <source>bias</source>
+        <translation>偏置</translation>
+    </message>
+    <message>
+        <source>box decoding</source>
+        <translation>框解码</translation>
+    </message>
+    <message>
+        <source>box decoding and NMS</source>
+        <translation>框解码与 NMS</translation>
+    </message>
+    <message>
+        <source>branch {}</source>
+        <translation>分支 {}</translation>
+    </message>
+    <message>
+        <source>by {}</source>
+        <translation>{} 倍</translation>
+    </message>
+    <message>
+        <source>classifier</source>
+        <translation>分类器</translation>
+    </message>
+    <message>
+        <source>constants</source>
+        <translation>常量</translation>
+    </message>
+    <message>
+        <source>control flow</source>
+        <translation>控制流</translation>
+    </message>
+    <message>
+        <source>convolution</source>
+        <translation>卷积</translation>
+    </message>
+    <message>
+        <source>convolutions</source>
+        <translation>多层卷积</translation>
+    </message>
+    <message>
+        <source>decoded boxes and scores, before NMS</source>
+        <translation>NMS 之前已解码的框和得分</translation>
+    </message>
+    <message>
+        <source>decoder</source>
+        <translation>解码器</translation>
+    </message>
+    <message>
+        <source>decoding loop</source>
+        <translation>解码循环</translation>
+    </message>
+    <message>
+        <source>dense layer</source>
+        <translation>全连接层</translation>
+    </message>
+    <message>
+        <source>dense layers</source>
+        <translation>多层全连接</translation>
+    </message>
+    <message>
+        <source>depthwise</source>
+        <translation>逐通道</translation>
+    </message>
+    <message>
+        <source>dilation {}</source>
+        <translation>空洞 {}</translation>
+    </message>
+    <message>
+        <source>embedding</source>
+        <translation>嵌入</translation>
+    </message>
+    <message>
+        <source>encoder</source>
+        <translation>编码器</translation>
+    </message>
+    <message>
+        <source>feature encoder</source>
+        <translation>特征编码器</translation>
+    </message>
+    <message>
+        <source>feature pyramid</source>
+        <translation>特征金字塔</translation>
+    </message>
+    <message>
+        <source>forward</source>
+        <translation>前向</translation>
+    </message>
+    <message>
+        <source>from {}</source>
+        <translation>从 {} 起</translation>
+    </message>
+    <message>
+        <source>global</source>
+        <translation>全局</translation>
+    </message>
+    <message>
+        <source>gradients</source>
+        <translation>梯度</translation>
+    </message>
+    <message>
+        <source>head {}</source>
+        <translation>头 {}</translation>
+    </message>
+    <message>
+        <source>indexing</source>
+        <translation>索引</translation>
+    </message>
+    <message>
+        <source>layers {}–{}</source>
+        <translation>第 {}–{} 层</translation>
+    </message>
+    <message>
+        <source>loop state {}</source>
+        <translation>循环状态 {}</translation>
+    </message>
+    <message>
+        <source>loss</source>
+        <translation>损失</translation>
+    </message>
+    <message>
+        <source>matrix products</source>
+        <translation>矩阵乘法</translation>
+    </message>
+    <message>
+        <source>max</source>
+        <translation>最大</translation>
+    </message>
+    <message>
+        <source>no backward or optimizer ops</source>
+        <translation>不含反向和优化器算子</translation>
+    </message>
+    <message>
+        <source>normalisation</source>
+        <translation>归一化</translation>
+    </message>
+    <message>
+        <source>ops {}–{}</source>
+        <translation>第 {}–{} 个算子</translation>
+    </message>
+    <message>
+        <source>optimizer</source>
+        <translation>优化器</translation>
+    </message>
+    <message>
+        <source>order {}</source>
+        <translation>顺序 {}</translation>
+    </message>
+    <message>
+        <source>other ops</source>
+        <translation>其他算子</translation>
+    </message>
+    <message>
+        <source>overlap {}</source>
+        <translation>重叠阈值 {}</translation>
+    </message>
+    <message>
+        <source>patch embedding</source>
+        <translation>图像块嵌入</translation>
+    </message>
+    <message>
+        <source>pooling</source>
+        <translation>池化</translation>
+    </message>
+    <message>
+        <source>post-processing</source>
+        <translation>后处理</translation>
+    </message>
+    <message>
+        <source>power {}</source>
+        <translation>{} 次方</translation>
+    </message>
+    <message>
+        <source>pre-processing</source>
+        <translation>预处理</translation>
+    </message>
+    <message>
+        <source>proposal head</source>
+        <translation>候选框头</translation>
+    </message>
+    <message>
+        <source>proposals</source>
+        <translation>候选框</translation>
+    </message>
+    <message>
+        <source>proposals and RoI pooling</source>
+        <translation>候选框与 RoI 池化</translation>
+    </message>
+    <message>
+        <source>quantisation</source>
+        <translation>量化</translation>
+    </message>
+    <message>
+        <source>recurrent layers</source>
+        <translation>循环层</translation>
+    </message>
+    <message>
+        <source>reshaping</source>
+        <translation>形状变换</translation>
+    </message>
+    <message>
+        <source>selection</source>
+        <translation>选择</translation>
+    </message>
+    <message>
+        <source>sequence pooling</source>
+        <translation>序列池化</translation>
+    </message>
+    <message>
+        <source>size {}</source>
+        <translation>长度 {}</translation>
+    </message>
+    <message>
+        <source>slope {}</source>
+        <translation>斜率 {}</translation>
+    </message>
+    <message>
+        <source>stage {}</source>
+        <translation>阶段 {}</translation>
+    </message>
+    <message>
+        <source>stride {}</source>
+        <translation>步长 {}</translation>
+    </message>
+    <message>
+        <source>the predictions, without loss or training</source>
+        <translation>预测结果，不含损失和训练</translation>
+    </message>
+    <message>
+        <source>the scores that it picks from</source>
+        <translation>供其挑选的得分</translation>
+    </message>
+    <message>
+        <source>to {}</source>
+        <translation>变为 {}</translation>
+    </message>
+    <message>
+        <source>transformer</source>
+        <translation>Transformer</translation>
+    </message>
+    <message>
+        <source>transformer decoder</source>
+        <translation>Transformer 解码器</translation>
+    </message>
+    <message>
+        <source>up to {}</source>
+        <translation>至 {}</translation>
+    </message>
+    <message>
+        <source>weight updates</source>
+        <translation>权重更新</translation>
+    </message>
+    <message>
+        <source>what the heads give, before boxes are decoded</source>
+        <translation>检测头的输出，尚未解码成框</translation>
+    </message>
+    <message>
+        <source>what the last layer reads</source>
+        <translation>最后一层的输入</translation>
+    </message>
+    <message>
+        <source>width {}</source>
+        <translation>宽度 {}</translation>
+    </message>
+    <message>
+        <source>y transposed</source>
+        <translation>y 转置</translation>
+    </message>
+    <message>
+        <source>{} MACs</source>
+        <translation>{} 次乘加</translation>
+    </message>
+    <message>
+        <source>{} best</source>
+        <translation>前 {} 个</translation>
+    </message>
+    <message>
+        <source>{} cards are too many for SVG; export the picture as DOT, or at a higher level, or only a part of it</source>
+        <translation>{} 张卡片对 SVG 来说太多；请导出为 DOT、改用更高的层级，或只导出一部分</translation>
+    </message>
+    <message>
+        <source>{} feature map</source>
+        <translation>{} 个特征图</translation>
+    </message>
+    <message>
+        <source>{} feed</source>
+        <translation>已固定 {} 个</translation>
+    </message>
+    <message>
+        <source>{} groups</source>
+        <translation>{} 组</translation>
+    </message>
+    <message>
+        <source>{} heads</source>
+        <translation>{} 个头</translation>
+    </message>
+    <message>
+        <source>{} is no suggested cut; those are {}</source>
+        <translation>{} 不是推荐的截取方案；可选的有 {}</translation>
+    </message>
+    <message>
+        <source>{} layer</source>
+        <translation>{} 层</translation>
+    </message>
+    <message>
+        <source>{} lookup</source>
+        <translation>{} 次查表</translation>
+    </message>
+    <message>
+        <source>{} of MACs</source>
+        <translation>占乘加 {}</translation>
+    </message>
+    <message>
+        <source>{} parameter</source>
+        <translation>{} 个参数</translation>
+    </message>
+    <message>
+        <source>{} params</source>
+        <translation>{} 参数</translation>
+    </message>
+    <message>
+        <source>{} target</source>
+        <translation>已固定 {} 个</translation>
+    </message>
+    <message>
+        <source>{} units</source>
+        <translation>{} 个单元</translation>
+    </message>
+    <message>
+        <source>{}, all {:g}</source>
+        <translation>{}，全为 {:g}</translation>
+    </message>
 </context>
 <context>
     <name>shears::ui::BackendCheck</name>
@@ -4911,16 +5471,16 @@ Checked with Shears {}
         <translation>保存…</translation>
     </message>
     <message>
-        <source>Of at least %1</source>
-        <translation>至少 %1</translation>
-    </message>
-    <message>
         <source>Smaller</source>
         <translation>减小</translation>
     </message>
     <message>
         <source>Larger</source>
         <translation>增大</translation>
+    </message>
+    <message>
+        <source>Smallest part to hand over: %1</source>
+        <translation>交给后端的最小分区：%1</translation>
     </message>
 </context>
 <context>
@@ -4967,12 +5527,12 @@ Checked with Shears {}
         <translation>跳转到 %1</translation>
     </message>
     <message>
-        <source>Double-click to unfold</source>
-        <translation>双击展开</translation>
-    </message>
-    <message>
         <source>After copy %1: %2</source>
         <translation>第 %1 次重复之后：%2</translation>
+    </message>
+    <message>
+        <source>Double-click to open</source>
+        <translation>双击展开</translation>
     </message>
 </context>
 <context>
@@ -5183,10 +5743,6 @@ Checked with Shears {}
         <translation>调整顺序</translation>
     </message>
     <message>
-        <source>%1% of the multiply-adds</source>
-        <translation>乘加运算量为原来的 %1%</translation>
-    </message>
-    <message>
         <source>Nothing cut</source>
         <translation>尚未截取</translation>
     </message>
@@ -5231,10 +5787,6 @@ Checked with Shears {}
         <translation>取消固定</translation>
     </message>
     <message>
-        <source>Feeds</source>
-        <translation>子图输入</translation>
-    </message>
-    <message>
         <source>Clear</source>
         <translation>清空</translation>
     </message>
@@ -5255,16 +5807,8 @@ Checked with Shears {}
         <translation>文件中没有记录某个输入的类型，请在保存前设置。</translation>
     </message>
     <message>
-        <source>Targets</source>
-        <translation>子图输出</translation>
-    </message>
-    <message>
         <source>Clear the targets</source>
         <translation>清空子图输出</translation>
-    </message>
-    <message>
-        <source>the model&apos;s outputs</source>
-        <translation>模型原有的输出</translation>
     </message>
     <message>
         <source>Pin</source>
@@ -5333,6 +5877,50 @@ Checked with Shears {}
     <message>
         <source>Warnings</source>
         <translation>警告</translation>
+    </message>
+    <message>
+        <source>%1 of the multiply-adds</source>
+        <translation>乘加运算的 %1</translation>
+    </message>
+    <message>
+        <source>That is with the preview, which is saved only if you pin it.</source>
+        <translation>以上包含预览的变量；只有固定后才会保存它。</translation>
+    </message>
+    <message>
+        <source>Suggested cuts</source>
+        <translation>推荐的截取方案</translation>
+    </message>
+    <message>
+        <source>Use</source>
+        <translation>使用</translation>
+    </message>
+    <message>
+        <source>Or click any variable to preview a cut there.</source>
+        <translation>也可以点击任意变量，预览在该处截取。</translation>
+    </message>
+    <message>
+        <source>Save this block as a model…</source>
+        <translation>将此块另存为模型…</translation>
+    </message>
+    <message>
+        <source>Inputs of the cut</source>
+        <translation>子图的输入</translation>
+    </message>
+    <message>
+        <source>Outputs of the cut</source>
+        <translation>子图的输出</translation>
+    </message>
+    <message>
+        <source>the model&apos;s own</source>
+        <translation>模型原有的输出</translation>
+    </message>
+    <message>
+        <source>Rename…</source>
+        <translation>重命名…</translation>
+    </message>
+    <message>
+        <source>Pin all</source>
+        <translation>全部固定</translation>
     </message>
 </context>
 <context>
@@ -5686,10 +6274,6 @@ Checked with Shears {}
         <translation>Block %1 的末尾</translation>
     </message>
     <message>
-        <source>Place</source>
-        <translation>位置</translation>
-    </message>
-    <message>
         <source>Name</source>
         <translation>名称</translation>
     </message>
@@ -5732,10 +6316,6 @@ Checked with Shears {}
     <message>
         <source>Type</source>
         <translation>类型</translation>
-    </message>
-    <message>
-        <source>Id</source>
-        <translation>编号</translation>
     </message>
     <message>
         <source>Weight</source>
@@ -5800,6 +6380,58 @@ Checked with Shears {}
     <message>
         <source>Replaced by the arm that the shapes decide on</source>
         <translation>已替换为由形状决定的分支</translation>
+    </message>
+    <message>
+        <source>Each loop counts for one iteration.</source>
+        <translation>每个循环按一次迭代计算。</translation>
+    </message>
+    <message>
+        <source>Metadata</source>
+        <translation>元数据</translation>
+    </message>
+    <message>
+        <source>Parameters</source>
+        <translation>参数量</translation>
+    </message>
+    <message>
+        <source>Multiply-adds</source>
+        <translation>乘加次数</translation>
+    </message>
+    <message>
+        <source>Inputs of the cut</source>
+        <translation>子图的输入</translation>
+    </message>
+    <message>
+        <source>Outputs of the cut</source>
+        <translation>子图的输出</translation>
+    </message>
+    <message>
+        <source>Position</source>
+        <translation>位置</translation>
+    </message>
+    <message>
+        <source>op %1 of block %2, or %2:%1 on the command line</source>
+        <translation>块 %2 的第 %1 号算子，命令行中写作 %2:%1</translation>
+    </message>
+    <message>
+        <source>Domain</source>
+        <translation>域</translation>
+    </message>
+    <message>
+        <source>Bookkeeping</source>
+        <translation>内部记录</translation>
+    </message>
+    <message>
+        <source>Hide</source>
+        <translation>隐藏</translation>
+    </message>
+    <message>
+        <source>Show</source>
+        <translation>显示</translation>
+    </message>
+    <message>
+        <source>Number in the file</source>
+        <translation>文件中的编号</translation>
     </message>
 </context>
 <context>
@@ -5890,6 +6522,34 @@ Checked with Shears {}
         <source>%1 found</source>
         <translation>%1 个结果</translation>
     </message>
+    <message>
+        <source>Outline</source>
+        <translation>大纲</translation>
+    </message>
+    <message>
+        <source>Order</source>
+        <translation>顺序</translation>
+    </message>
+    <message>
+        <source>In the order of the program</source>
+        <translation>按程序顺序</translation>
+    </message>
+    <message>
+        <source>Largest first</source>
+        <translation>按大小排序</translation>
+    </message>
+    <message>
+        <source>Most work first</source>
+        <translation>按计算量排序</translation>
+    </message>
+    <message>
+        <source>Slowest first</source>
+        <translation>按耗时排序</translation>
+    </message>
+    <message>
+        <source>MACs assume %1.</source>
+        <translation>乘加次数按 %1 计算。</translation>
+    </message>
 </context>
 <context>
     <name>shears::ui::MainWindow</name>
@@ -5972,16 +6632,8 @@ Checked with Shears {}
 <context>
     <name>shears::ui::ModelPage</name>
     <message>
-        <source>%1 of weights</source>
-        <translation>权重 %1</translation>
-    </message>
-    <message>
         <source>no weights</source>
         <translation>无权重</translation>
-    </message>
-    <message>
-        <source>%1  ·  %2 in %3  ·  %4</source>
-        <translation>%1  ·  %3，%2  ·  %4</translation>
     </message>
     <message>
         <source>Clear the cut</source>
@@ -6018,6 +6670,53 @@ Checked with Shears {}
     <message>
         <source>Copied the shears-cli command that makes this cut.</source>
         <translation>已复制可截取出此子图的 shears-cli 命令。</translation>
+    </message>
+    <message>
+        <source>%1 in %2</source>
+        <translation>%1，分布在 %2中</translation>
+    </message>
+    <message>
+        <source>%1 parameters</source>
+        <translation>%1 个参数</translation>
+    </message>
+    <message>
+        <source>%1 multiply-adds</source>
+        <translation>%1 次乘加</translation>
+    </message>
+    <message>
+        <source>%1, assuming %2</source>
+        <translation>%1（按 %2 计算）</translation>
+    </message>
+</context>
+<context>
+    <name>shears::ui::OutlineTree</name>
+    <message>
+        <source>ops</source>
+        <translation>算子</translation>
+    </message>
+    <message>
+        <source>params</source>
+        <translation>参数</translation>
+    </message>
+    <message>
+        <source>MACs</source>
+        <translation>乘加</translation>
+    </message>
+    <message>
+        <source>Parameters: the numbers in the weights</source>
+        <translation>参数量：权重中数值的个数</translation>
+    </message>
+    <message>
+        <source>Multiply-adds of one run. A loop counts for one iteration</source>
+        <translation>运行一次的乘加次数。循环按一次迭代计算</translation>
+    </message>
+    <message>
+        <source>%1 multiply-adds</source>
+        <translation>%1 次乘加</translation>
+    </message>
+    <message>
+        <source>Outline</source>
+        <translation>大纲</translation>
     </message>
 </context>
 <context>
@@ -6227,6 +6926,18 @@ Checked with Shears {}
     <message>
         <source>%1 Set its type in the Cut panel.</source>
         <translation>%1请在“子图”面板中设置它的类型。</translation>
+    </message>
+    <message>
+        <source>Save it &amp;although it differs from the original</source>
+        <translation>即使与原模型不一致也保存(&amp;A)</translation>
+    </message>
+    <message>
+        <source>Add the previewed %1 as an output</source>
+        <translation>把预览的 %1 加为输出</translation>
+    </message>
+    <message>
+        <source>Checking it against the original. You need not wait for that.</source>
+        <translation>正在与原模型对照验证，无需等待。</translation>
     </message>
 </context>
 <context>

@@ -7,6 +7,7 @@ from . import command_line, comparing, deploying, executor, onnx_models, widths,
 PARTS = {
     "first-picture": window.first_picture,
     "interaction": window.interaction,
+    "largest": window.largest,
     "looks": window.looks,
     "prune": command_line.prune,
     "scaling": command_line.scaling,

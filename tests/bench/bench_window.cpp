@@ -82,7 +82,7 @@ QJsonArray timePreviews(Driver& user)
         times.append(
             stopwatch.timeToPaint([&] { QTest::mouseClick(user.window().windowHandle(), Qt::LeftButton, {}, spot); })
                 .value());
-        if (user.cut().preview() != value) {
+        if (user.previewed() != value) {
             qFatal("A click did not preview its variable.");
         }
     }
@@ -110,7 +110,7 @@ QJsonArray timeFrames(Driver& user)
         }
     };
     for (double zoom = 0; std::exchange(zoom, user.viewport().camera().zoom) != zoom;) {
-        const layout::Rect middle = *user.viewport().picture()->rectOf(user.cut().preview());
+        const layout::Rect middle = *user.viewport().picture()->rectOf(user.previewed());
         user.viewport().centreOn(middle.centre());
         QPoint pointer = canvas.mapTo(&user.window(), QPoint(10, canvas.height() - 10));
         QTest::mousePress(window, Qt::MiddleButton, {}, pointer);
@@ -165,8 +165,35 @@ QJsonObject timeStalls(Driver& user)
     note("click", [&] { user.click(middle); });
     note("undo", [&] { commands.undo->trigger(); });
     note("feed all", [&] { QTest::keyClick(&user.page().listsPanel()->list(), Qt::Key_F); });
-    note("fold", [&] { commands.fold->trigger(); });
+    note("architecture", [&] { commands.levels[0]->trigger(); });
+    note("layers", [&] { commands.levels[1]->trigger(); });
     return stalls;
+}
+
+/// Times each change of level, and the opening of each part, until the new picture is whole and painted.
+QJsonArray timeLevels(Driver& user)
+{
+    const auto timed = [&user](const std::function<void()>& act) {
+        return millisecondsFor([&] {
+            act();
+            while (!user.viewport().isSettled()) {
+                QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+            }
+        });
+    };
+    QJsonArray times;
+    for (const int level : {0, 1, 2, 0}) {
+        times.append(timed([&] { user.window().commands().levels[level]->trigger(); }));
+    }
+    const Folds& folds = user.workspace().folds();
+    for (const FoldId fold : folds.all.ids()) {
+        if (!folds.all[fold].parent && folds.all[fold].block == topBlock && user.view().isClosed(fold)) {
+            times.append(timed([&] { user.view().setClosed(fold, false); }));
+            timed([&] { user.view().setClosed(fold, true); });
+        }
+    }
+    timed([&] { user.window().commands().levels[2]->trigger(); });
+    return times;
 }
 
 QJsonObject interact(Driver& user, const Path& model)
@@ -176,9 +203,14 @@ QJsonObject interact(Driver& user, const Path& model)
         user.window().open({model});
         user.settle();
     });
+    const QJsonArray levels = timeLevels(user);
     const QJsonArray previews = timePreviews(user);
     const QJsonArray frames = timeFrames(user);
-    return {{"layout", opening}, {"previews", previews}, {"frames", frames}, {"stalls", timeStalls(user)}};
+    return {{"layout", opening},
+            {"levels", levels},
+            {"previews", previews},
+            {"frames", frames},
+            {"stalls", timeStalls(user)}};
 }
 
 QJsonObject save(Driver& user, const Path& model, const Path& folder)

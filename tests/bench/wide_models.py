@@ -36,6 +36,20 @@ def lanes(count: int) -> Graph:
     return Graph([f"x{i}" for i in range(count)], ops, [f"y{i}" for i in range(count)])
 
 
+def tower(count: int) -> Graph:
+    """Residual blocks of three ops, one after another, with as many ops in all as the count allows."""
+    ops = [
+        op
+        for i in range((count - 2) // 3)
+        for op in (
+            Op("relu", (f"x{i}",), f"a{i}"),
+            Op("tanh", (f"a{i}",), f"b{i}"),
+            Op("add", (f"x{i}", f"b{i}"), f"x{i + 1}"),
+        )
+    ]
+    return Graph(["x0"], ops, [ops[-1].result])
+
+
 def varint(number: int) -> bytes:
     number %= 1 << 64
     return bytes([number]) if number < 0x80 else bytes([number & 0x7F | 0x80]) + varint(number >> 7)

@@ -12,6 +12,7 @@ from .command_line import cell
 from .models import all_made, made, samples
 from .netron_timer import time_netron
 from .running import BUILD, Rows, Run, median, open_window, run
+from .wide_models import tower, write_model
 
 REAL_ONES = ("picodet-s", "slanet", "pir-slanet", "ctr-wide-infer", "ctr-wide-1338", "train-ctr-join")
 
@@ -31,8 +32,9 @@ def first_picture() -> Rows:
 
 def interaction() -> Rows:
     yield (
-        "Model, unfolded",
+        "Model, at Ops",
         "All laid out",
+        "Another level: worst",
         "Click: median, worst",
         "Frame: median, 95%",
         "95% at the worst zoom",
@@ -51,11 +53,30 @@ def interaction() -> Rows:
         yield (
             model.name,
             cell(Run(result["layout"], done.megabytes)),
+            f"{max(result['levels']):,.0f} ms",
             f"{statistics.median(clicks):.0f}, {max(clicks):.0f} ms",
             f"{statistics.median(frames):.1f}, {percentile_95(frames):.1f} ms",
             f"{worst:.1f} ms at {100 * zoom:.3g}%",
             f"{stall:,.0f} ms, {action}",
         )
+
+
+def largest() -> Rows:
+    yield "Model", "First picture", "All ops laid out", "Click: median", "Stall"
+    for form in ("legacy", "pir", "onnx"):
+        for count in (100_000, 1_000_000):
+            with tempfile.TemporaryDirectory() as folder:
+                program = write_model(tower(count), form, Path(folder))
+                first, done = open_window(program), run(BUILD / "tests/bench_window", program)
+            result = json.loads(done.output)
+            stall, action = max((time, action) for action, time in result["stalls"].items())
+            yield (
+                f"{count:,} ops, {form}",
+                cell(first),
+                cell(Run(result["layout"], done.megabytes)),
+                f"{statistics.median(result['previews']):.0f} ms",
+                f"{stall:,.0f} ms, {action}",
+            )
 
 
 def percentile_95(times: list[float]) -> float:

@@ -62,7 +62,7 @@ private slots:
             input x; weight w:float32[3x3] m:float32[3] v:float32[3] s:float32[3]
             a = conv2d(x, Filter=w); b, saved = norm(a, Mean=m, Variance=v, Scale=s); unread = exp(b); output b)");
         COMPARE_TEXT(textOf(drawn(model)),
-                     "<x> conv2d[Filter 3×3](a) norm[Mean, Scale, Variance 3](b) exp(unread) <b>");
+                     "<x> conv2d[Filter 3×3](a) norm[Mean, Scale, Variance size 3](b) exp(unread) <b>");
     }
 
     void namelessConstantsAndListsAreNoCards()
@@ -71,7 +71,7 @@ private slots:
                                          "y = concat(l, k); output y");
         const Diagram diagram = drawn(model);
         QCOMPARE(diagram.nodes.size(), 3U);
-        VERIFY_CONTAINS(textOf(diagram), "concat[axis 2]");
+        VERIFY_CONTAINS(textOf(diagram), "concat[axis = 2]");
         QVERIFY(diagram.nodeOf(model.op("full")) == diagram.nodeOf(model.op("concat")));
     }
 
@@ -103,7 +103,8 @@ private slots:
         QCOMPARE(drawn(model).nodes.size(), 24U);
         const auto folds = std::make_shared<Folds>(Folds{.innermost = Table<OpId, FoldId>(24)});
         folds->all.add({});
-        const Diagram folded = diagramOfOps(model.document(), folds, {.isClosed = closedFolds(*folds)});
+        const Diagram folded =
+            diagramOfOps(model.document(), folds, {.unfolding = {Level::Architecture, Table<FoldId, bool>(1, true)}});
         COMPARE_TEXT(textOf(folded), "<k> <20 inputs> concat(y) mul(z) <z>");
         QCOMPARE(folded.problem.links.size(), 4U);
     }
@@ -119,9 +120,10 @@ private slots:
         const TestModel model(Form::Legacy, sketch + "y = arg_max(h4); output y");
         const Program& program = model.document()->program();
         const Folds folds = findFolds(program, model.document()->flow());
-        const FoldId run(0);
+        const FoldId run(
+            static_cast<std::size_t>(std::ranges::find(folds.all, Fold::Kind::Run, &Fold::kind) - folds.all.begin()));
         QCOMPARE(folds.all[run].opCount, 20U);
-        const Marks marks(program, folds, std::make_shared<const Plan>(must(model.plan("--target h3"))), {}, {});
+        const Marks marks(*model.document(), folds, std::make_shared<const Plan>(must(model.plan("--target h3"))), {});
         QCOMPARE(marks.keptIn(run).value(), 15U);
         QVERIFY(resultsOf(program, model.document()->flow(), folds, run) == std::vector{model.value("h4")});
     }

@@ -11,6 +11,7 @@
 #include "core/document/recipe.h"
 #include "core/document/search.h"
 #include "core/document/split.h"
+#include "core/document/summary.h"
 #include "core/engines/engine.h"
 #include "core/engines/inputs.h"
 #include "core/engines/recording.h"
@@ -91,7 +92,7 @@ void advise(const Document& document, Dice& dice)
     if (!plan->inputs.empty()) {
         retargetWithout(program, document.flow(), request, *plan, dice.among(plan->inputs).value);
     }
-    keptWork(program, inferShapes(program), *plan);
+    keptWork(program, summarise(document, findFolds(program, document.flow())).figures, *plan);
     Plan head = withBestShapes(document, request, *plan);
     if (const auto tail = tailOf(document, head); succeeds(tail)) {
         save(document, prepareExport(*tail->document, tail->plan), dice);
@@ -206,7 +207,8 @@ void draw(const Document& document, Dice& dice)
     const auto folds = std::make_shared<const Folds>(findFolds(document.program(), document.flow()));
     diagram::Framing framing{.block = anyOf(document.program().blocks, dice)};
     if (dice.oneIn(2)) {
-        framing.isClosed = diagram::closedFolds(*folds);
+        framing.unfolding = unfoldingAt(dice.oneIn(2) ? diagram::Level::Architecture : diagram::Level::Layers,
+                                        document.program(), *folds);
     }
     if (const auto plan = document.plan(anyRequest(document, dice)); plan && dice.oneIn(3)) {
         framing.onlyKept = std::make_shared<const Plan>(*plan);

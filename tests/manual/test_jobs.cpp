@@ -44,14 +44,14 @@ public:
         Driver::waitUntil([] { return QApplication::activeModalWidget() == nullptr; }, "the end of saving");
     }
 
-    void takePicture(const QString& name)
+    void takePicture(const QString& name, std::optional<QPoint> pointer = {})
     {
         const QString folder = qEnvironmentVariable("SHEARS_PICTURES");
         if (folder.isEmpty()) {
             return;
         }
         // Off whatever was clicked, and until the view has come to rest.
-        QTest::mouseMove(user.window().windowHandle(), {user.window().width() - 200, 8});
+        QTest::mouseMove(user.window().windowHandle(), pointer.value_or(QPoint(user.window().width() - 200, 8)));
         QTest::qWait(800);
         QPixmap picture = user.window().grab();
         if (QWidget* dialog = QApplication::activeModalWidget()) {
@@ -72,12 +72,17 @@ public:
     Driver user;
 };
 
-void askWhyScaleFactorIsNeeded(Driver& user, const char* cutBefore = "Cut before", const char* why = "Why?")
+/// The front page shows a whole detector, with the pointer over one of the suggested cuts.
+void previewTheBackbone(Desk& desk, const char* suggestion, const QString& picture)
 {
-    user.search("multiclass_nms3");
-    user.click(user.op("multiclass_nms3"));
-    user.clickButton(cutBefore);
-    user.clickLine(user.cutPanel(), "scale_factor", why);
+    Driver& user = desk.user;
+    const QPoint spot = user.cutPanel().rectOf(Driver::lineWith(user.cutPanel(), suggestion)).center();
+    const QPoint pointer = user.cutPanel().viewport()->mapTo(&user.window(), spot);
+    QTest::mouseMove(user.window().windowHandle(), QPoint(1, 1));
+    QTest::mouseMove(user.window().windowHandle(), pointer);
+    QVERIFY(user.cut().marks().isRemoved(user.op("multiclass_nms3")));
+    QVERIFY(user.isInView(user.value("image")) && user.isInView(user.op("multiclass_nms3")));
+    desk.takePicture(picture, pointer);
 }
 
 std::shared_ptr<const Document> opened(const char* folder)
@@ -95,21 +100,17 @@ private slots:
 
     void frontPageInChinese()
     {
-        SAMPLE_OR_SKIP(sample, "blazeface");
+        SAMPLE_OR_SKIP(sample, "picodet-s");
         ui::applyLanguage("zh_CN");
-        Desk desk(sample, "检测模型", {1520, 948});
-        askWhyScaleFactorIsNeeded(desk.user, "在此之前截断", "为什么？");
-        VERIFY_CONTAINS(textOf(desk.user.cutPanel()), "保留 208 / 213 个算子");
-        desk.takePicture("screenshot-zh");
+        Desk desk(sample, "检测模型");
+        previewTheBackbone(desk, "仅骨干网络", "screenshot-zh");
     }
 
     void frontPage()
     {
-        SAMPLE_OR_SKIP(sample, "blazeface");
-        Desk desk(sample, "detector", {1520, 948});
-        askWhyScaleFactorIsNeeded(desk.user);
-        VERIFY_CONTAINS(textOf(desk.user.cutPanel()), "Keeps 208 of 213 ops");
-        desk.takePicture("screenshot");
+        SAMPLE_OR_SKIP(sample, "picodet-s");
+        Desk desk(sample, "detector");
+        previewTheBackbone(desk, "Backbone only", "screenshot");
     }
 
     void removePostProcessing()
@@ -117,17 +118,28 @@ private slots:
         SAMPLE_OR_SKIP(sample, "blazeface");
         Desk desk(sample, "detector");
         Driver& user = desk.user;
-        askWhyScaleFactorIsNeeded(user);
-        desk.takePicture("why");
-        user.clickLine(user.cutPanel(), "instead");
-        user.press(Qt::Key_K, Qt::ControlModifier);
-        desk.finish(user.model().analysis.checking());
-        VERIFY_CONTAINS(textOf(user.cutPanel()), "the original's values");
+        user.clickLine(user.cutPanel(), "Without post-processing", "Use");
         user.clickButton("Save cut");
         user.type("detector-cut");
+        desk.finish(user.model().analysis.checking());
+        VERIFY_CONTAINS(textOf(user.cutPanel()), "the original's values");
         desk.takePicture("save");
         desk.confirmSaving();
         COMPARE_TEXT(namesOf(opened("detector-cut")->program().inputs), "image");
+    }
+
+    void removePostProcessingByHand()
+    {
+        SAMPLE_OR_SKIP(sample, "blazeface");
+        Desk desk(sample, "detector");
+        Driver& user = desk.user;
+        user.search("multiclass_nms3");
+        user.press(Qt::Key_Return);
+        user.clickButton("Cut before");
+        user.clickLine(user.cutPanel(), "scale_factor", "Why?");
+        desk.takePicture("why");
+        user.clickLine(user.cutPanel(), "instead");
+        COMPARE_TEXT(namesOf(user.cut().plan()->inputs), "image");
     }
 
     void splitAModel()
@@ -136,6 +148,7 @@ private slots:
         Desk desk(sample, "detector");
         Driver& user = desk.user;
         user.search("relu_5.tmp_0");
+        user.press(Qt::Key_Return);
         user.click(user.value("relu_5.tmp_0"));
         user.press(Qt::Key_T);
         user.clickButton("Save cut");

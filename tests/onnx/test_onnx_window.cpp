@@ -88,6 +88,7 @@ private slots:
     {
         SAMPLE_OR_SKIP(folder, "onnx-silero-vad");
         Driver user(folder);
+        user.clickButton("Architecture");
         user.click(user.op("0:2"));
         user.clickLine(user.inspector(), "Open block 26 · then");
         user.settle();
@@ -95,7 +96,7 @@ private slots:
         for (const diagram::Node& node : user.drawn().nodes) {
             titles += node.hasCard() ? diagram::titleOf(user.drawn(), node) + ";" : "";
         }
-        QVERIFY2(titles.starts_with("stft;4 × Conv + Relu;decoder;"), titles.c_str());
+        QVERIFY2(titles.starts_with("stft;encoder;decoder;"), titles.c_str());
         const auto document = user.workspace().loaded.document;
         QCOMPARE(diagram::diagramOfBlocks(document, nullptr).nodes.size(), 51U);
         QCOMPARE(diagram::diagramOfBlocks(document, nullptr, topBlock).nodes.size(), 3U);

@@ -77,7 +77,7 @@ private slots:
         for (const char* on : {"Dark", "简体中文", "Left to right"}) {
             QVERIFY2(ticks.value(on, false), on);
         }
-        for (const char* off : {"Preview on click", "Open large models folded", "Minimap"}) {
+        for (const char* off : {"Preview on click", "Open models at a level that fits", "Minimap"}) {
             QVERIFY2(!ticks.value(off, true), off);
         }
         for (const char* recent : {"/models/detector/model.pdmodel", "/models/检测/model.onnx"}) {

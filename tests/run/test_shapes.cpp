@@ -114,23 +114,6 @@ private slots:
         QVERIFY(shapes.facts[model.value("s")].elements.value().at(1).dimension() == size("x", 1));
     }
 
-    void theKeptShareOfWorkNeedsEverySize_data() { addBothForms(); }
-
-    void theKeptShareOfWorkNeedsEverySize()
-    {
-        QFETCH(Form, form);
-        const TestModel model(form, R"(
-            input x:float32[-1x3]; weight v:float32[3x4] w:float32[4x9]
-            a:float32[-1x4] = matmul(x, Y=v); b:float32[-1x9] = matmul(a, Y=w); output b)");
-        const Document& document = *model.document();
-        const Plan plan = must(model.plan("--target $a"));
-        QVERIFY(!keptWork(document.program(), inferShapes(document.program()), plan));
-        const auto work = keptWork(
-            document.program(), inferShapes(document.program(), document.flow(), {{model.value("x"), {10, 3}}}), plan);
-        QCOMPARE(work->kept, 120);
-        QCOMPARE(work->total, 480);
-    }
-
     void noInferredSizeDiffersFromARun_data()
     {
         QTest::addColumn<QString>("name");

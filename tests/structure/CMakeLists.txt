@@ -1,1 +1,2 @@
 shears_test(test_folds shears_test_support)
+shears_test(test_summary shears_test_support shears_diagram)

@@ -1,5 +1,5 @@
 #include "core/analysis/structure/folds.h"
-#include "tests/support/test_model.h"
+#include "tests/support/checks.h"
 
 #include <QTest>
 #include <fmt/format.h>
@@ -9,8 +9,6 @@
 
 using namespace shears;
 using namespace shears::test;
-
-Q_DECLARE_METATYPE(Form)
 
 namespace {
 
@@ -26,10 +24,10 @@ struct Folded {
     {
     }
 
-    /// The folds at the top of all blocks, such as "run 3x4, section 5": copies, and ops in each.
+    /// The folds at the top of all blocks or of their parts, such as "run 3x4, section 5": copies, and ops in each.
     std::string outline() const
     {
-        static constexpr std::array names{"run", "parallel", "copy", "scope", "section"};
+        static constexpr std::array names{"part", "layer", "run", "parallel", "copy", "scope", "section"};
         std::vector<std::string> words;
         for (const Fold* fold : outermost()) {
             const std::size_t copies = hasCopies(*fold) ? fold->children.size() : 1;
@@ -43,7 +41,8 @@ struct Folded {
     {
         std::vector<const Fold*> found;
         for (const Fold& fold : folds.all) {
-            if (!fold.parent) {
+            const bool isInPart = !fold.parent || folds.all[fold.parent].kind == Kind::Part;
+            if (isInPart && fold.kind != Kind::Part && fold.kind != Kind::Layer) {
                 found.push_back(&fold);
             }
         }
@@ -61,7 +60,11 @@ struct Folded {
 
     static bool hasCopies(const Fold& fold) { return fold.kind == Kind::Run || fold.kind == Kind::Parallel; }
     std::size_t count(Kind kind) const { return std::ranges::count(folds.all, kind, &Fold::kind); }
-    FoldId foldOf(const std::string& name) const { return folds.innermost[program.values[model.value(name)].writer]; }
+    FoldId foldOf(const std::string& name) const
+    {
+        const FoldId fold = folds.innermost[program.values[model.value(name)].writer];
+        return fold && folds.all[fold].kind == Kind::Layer ? folds.all[fold].parent : fold;
+    }
 
     TestModel model;
     const Program& program;
@@ -82,9 +85,6 @@ std::string repeat(std::size_t count, const std::string& statements, std::size_t
 const std::string start = "input x0 mask\nweight w\n";
 const std::string residual = "a{0} = conv2d(x{1}, w); b{0} = relu(a{0}); c{0} = conv2d(b{0}, w); "
                              "d{0} = batch_norm(c{0}); e{0} = add(x{1}, d{0}); x{0} = relu(e{0})";
-const std::string projecting = "a{0} = conv2d(x{1}, w); b{0} = relu(a{0}); c{0} = conv2d(b{0}, w); "
-                               "d{0} = batch_norm(c{0}); p{0} = conv2d(x{1}, w); e{0} = add(p{0}, d{0}); "
-                               "x{0} = relu(e{0})";
 const std::string transformer =
     "q{0} = matmul(x{1}, w); k{0} = matmul(x{1}, w); v{0} = matmul(x{1}, w); s{0} = matmul(q{0}, k{0}); "
     "m{0} = add(s{0}, bias); p{0} = softmax(m{0}); o{0} = matmul(p{0}, v{0}); r{0} = add(x{1}, o{0}); "
@@ -183,14 +183,12 @@ std::string faultOf(const Folded& folded)
         }
         for (FoldId fold = innermost; fold && isCounted(op); fold = all[fold].parent) {
             types[fold].push_back(op.type);
-            if (!op.blocks.empty() && all[fold].kind == Kind::Section) {
-                return "a section hides a block";
-            }
         }
     }
     for (const FoldId id : all.ids()) {
         const Fold& fold = all[id];
-        if (fold.title.empty() || fold.opCount < types[id].size() || (fold.kind != Kind::Copy && fold.opCount < 4)) {
+        if (fold.title.empty() || fold.opCount < types[id].size() ||
+            (fold.kind > Kind::Layer && fold.kind != Kind::Copy && fold.opCount < 4)) {
             return "a fold has no title or too few ops";
         }
         for (const FoldId child : fold.children) {
@@ -239,15 +237,15 @@ private slots:
 
     void leavesSmallProgramsAlone()
     {
-        QCOMPARE(fold("input x\noutput x").outline(), "");
-        QCOMPARE(fold(start + repeat(2, "a{0} = conv2d(x{1}, w); x{0} = relu(a{0})") + "output x2").outline(), "");
+        COMPARE_TEXT(fold("input x\noutput x").outline(), "");
+        COMPARE_TEXT(fold(start + repeat(2, "a{0} = conv2d(x{1}, w); x{0} = relu(a{0})") + "output x2").outline(), "");
     }
 
     void findsTheShortestPeriod()
     {
         const Folded folded = fold(start + repeat(8, residual) + "output x8");
-        QCOMPARE(folded.outline(), "run 8x6");
-        QCOMPARE(folded.titles(), "residual block");
+        COMPARE_TEXT(folded.outline(), "run 8x6");
+        COMPARE_TEXT(folded.titles(), "residual block");
         QCOMPARE(folded.outermost()[0]->category, Category::Layer);
     }
 
@@ -256,13 +254,13 @@ private slots:
         // The embeddings end as a layer does, so the ops begin to repeat two steps early.
         const Folded folded = fold("input a b mask\nweight w\nbias = scale(mask); e = add(a, b); x0 = layer_norm(e)\n" +
                                    repeat(4, transformer) + "y = matmul(x4, w)\noutput y");
-        QCOMPARE(folded.outline(), "run 4x14");
-        QCOMPARE(folded.titles(), "transformer layer");
+        COMPARE_TEXT(folded.outline(), "run 4x14");
+        COMPARE_TEXT(folded.titles(), "transformer layer");
         std::size_t number = 0;
         for (const FoldId copy : folded.outermost()[0]->children) {
             QCOMPARE(folded.folds.all[copy].handedOn, std::vector{folded.model.value(fmt::format("x{}", ++number))});
         }
-        QVERIFY(!folded.foldOf("bias"));
+        QVERIFY(!folded.foldOf("bias") || folded.folds.all[folded.foldOf("bias")].kind == Kind::Part);
     }
 
     void handsOnEveryValueThatTheNextCopyReads()
@@ -270,7 +268,7 @@ private slots:
         const std::string cell = "g{0} = matmul(h{1}, w); s{0} = sigmoid(g{0}); c{0} = multiply(c{1}, s{0}); "
                                  "t{0} = tanh(c{0}); h{0} = multiply(s{0}, t{0})";
         const Folded folded = fold("input h0 c0\nweight w\n" + repeat(3, cell) + "output h3");
-        QCOMPARE(folded.outline(), "run 3x5");
+        COMPARE_TEXT(folded.outline(), "run 3x5");
         QCOMPARE(folded.folds.all[folded.foldOf("h3")].handedOn,
                  (std::vector{folded.model.value("c3"), folded.model.value("h3")}));
     }
@@ -293,22 +291,28 @@ private slots:
         const std::string odd = QString::fromStdString(residual).replace(before, after).toStdString();
         const Folded folded =
             fold(start + repeat(3, residual) + repeat(1, odd, 4) + repeat(3, residual, 5) + "output x7");
-        QCOMPARE(folded.outline(), "run 3x6, run 3x6");
+        std::vector<std::size_t> runs;
+        for (const Fold& run : folded.folds.all) {
+            if (run.kind == Kind::Run) {
+                runs.push_back(run.opCount);
+            }
+        }
+        QCOMPARE(runs, (std::vector<std::size_t>{18, 18}));
         QVERIFY(!folded.foldOf("c4"));
     }
 
     void tellsTheOutputsOfAnOpApart()
     {
         const std::string half = "a{0} = conv2d(x{1}, w); l{0}, r{0} = split(a{0}); x{0} = relu(";
-        QCOMPARE(fold(start + repeat(4, half + "l{0})") + repeat(3, half + "r{0})", 5) + "output x7").outline(),
-                 "run 4x3, run 3x3");
+        COMPARE_TEXT(fold(start + repeat(4, half + "l{0})") + repeat(3, half + "r{0})", 5) + "output x7").outline(),
+                     "run 4x3, run 3x3");
     }
 
     void findsWiringThatRepeatsMoreSlowlyThanTheOps()
     {
         const std::string pair = "a{0} = matmul(x{1}, w); b{0} = add(a{0}, a{0}); c{0} = matmul(b{0}, w); "
                                  "x{0} = add(c{0}, x{1})";
-        QCOMPARE(fold(start + repeat(5, pair) + "output x5").outline(), "run 5x4");
+        COMPARE_TEXT(fold(start + repeat(5, pair) + "output x5").outline(), "run 5x4");
     }
 
     void keepsConstantsWithTheirReaders()
@@ -316,7 +320,7 @@ private slots:
         const std::string layer = "a{0} = matmul(x{1}, w); b{0} = add(a{0}, r{0}); x{0} = multiply(b{0}, shared)";
         const Folded folded = fold(start + "shared = full()\n" + repeat(4, "k{0} = full(); r{0} = reshape(k{0})") +
                                    repeat(4, layer) + "output x4");
-        QCOMPARE(folded.outline(), "run 4x5");
+        COMPARE_TEXT(folded.outline(), "run 4x5");
         QCOMPARE(folded.foldOf("k3"), folded.foldOf("b3"));
         QVERIFY(!folded.foldOf("shared"));
     }
@@ -326,7 +330,7 @@ private slots:
         const std::string layer = "l{0} = combine(x{1}, mask); a{0} = concat(l{0}); b{0} = conv2d(a{0}, w); "
                                   "x{0} = relu(b{0})";
         const Folded folded = fold(start + repeat(3, layer) + "output x3");
-        QCOMPARE(folded.outline(), "run 3x4");
+        COMPARE_TEXT(folded.outline(), "run 3x4");
         QCOMPARE(folded.foldOf("l2"), folded.foldOf("a2"));
     }
 
@@ -344,7 +348,7 @@ private slots:
         const Folded folded =
             fold("weight w\ninput dense\n" + repeat(24, "input i{0}") + repeat(24, "e{0} = embedding(i{0}, w)") +
                  pools + fmt::format("y = concat({})\noutput y", operands));
-        QCOMPARE(folded.outline(), "parallel 16x2, parallel 8x2");
+        COMPARE_TEXT(folded.outline(), "parallel 16x2, parallel 8x2");
         QVERIFY(!folded.folds.innermost[folded.program.inputs[0].op]);
         QCOMPARE(folded.folds.innermost[folded.program.inputs[5].op], folded.foldOf("p5"));
     }
@@ -356,7 +360,7 @@ private slots:
         };
         const Folded folded = fold("input a b c\nweight w\n" + unit("c", "top") + unit("a", "l1") + unit("b", "l2") +
                                    unit("top", "l3") + "y = concat(top, l1, l2, l3)\noutput y");
-        QCOMPARE(folded.outline(), "parallel 3x3");
+        COMPARE_TEXT(folded.outline(), "parallel 3x3");
         QVERIFY(!folded.foldOf("top"));
     }
 
@@ -365,9 +369,9 @@ private slots:
         const std::string head = "p = pool2d(x3); q = matmul(p, w); r = relu(q); s = matmul(r, w); y = softmax(s)";
         const Folded folded = fold(start + repeat(3, scoped(residual, "/Net/Sequential/Unit_{0}/")) +
                                    scoped(head, "/Net/Classifier/Inner/") + "\noutput y");
-        QCOMPARE(folded.outline(), "run 3x6, scope 5");
-        QCOMPARE(folded.titles(), "Unit; Classifier");
-        QCOMPARE(folded.count(Kind::Scope), 1U);
+        COMPARE_TEXT(folded.outline(), "run 3x6");
+        COMPARE_TEXT(folded.titles(), "Unit");
+        COMPARE_TEXT(folded.folds.all[folded.foldOf("y")].title, "Classifier");
     }
 
     void splitsAScopeThatAPathLeavesAndEnters()
@@ -375,43 +379,14 @@ private slots:
         const Folded folded = fold(start + scoped("a = relu(x0); b = exp(a); c = abs(b); d = tanh(c)", "/A/") +
                                    scoped("e = sigmoid(d)", "/B/") +
                                    scoped("f = sqrt(e); g = log(f); h = sin(g); y = add(h, a)", "/A/") + "\noutput y");
-        QCOMPARE(folded.outline(), "scope 4, scope 4");
+        COMPARE_TEXT(folded.outline(), "scope 4, scope 4");
         QVERIFY(!folded.foldOf("e"));
-    }
-
-    void groupsStagesOfUnequalLength()
-    {
-        std::string sketch =
-            "input image\nweight w\ns = conv2d(image, w); n = batch_norm(s); r = relu(n); x0 = pool2d(r)\n";
-        std::size_t next = 1;
-        for (const std::size_t blocks : {3, 4, 6, 3}) {
-            sketch += repeat(1, projecting, next) + repeat(blocks - 1, residual, next + 1);
-            next += blocks;
-        }
-        const Folded folded = fold(sketch + "p = pool2d(x16); l = matmul(p, w); y = softmax(l)\noutput y");
-        QCOMPARE(folded.outline(), "section 4, section 19, section 25, section 37, section 19");
-        QVERIFY(folded.titles().starts_with("stem; stage 1: residual block; stage 2"));
-        QCOMPARE(folded.count(Kind::Run), 4U);
-    }
-
-    void dividesADetectorAndLeavesItsTailOpen()
-    {
-        const std::string neck = "l = conv2d(x4, w); m = conv2d(x8, w); u = nearest_interp(x12); f1 = add(m, u); "
-                                 "v = nearest_interp(f1); f2 = add(l, v)\n";
-        const std::string head = "h{0} = conv2d(f{0}, w); i{0} = batch_norm(h{0}); j{0} = relu(i{0}); "
-                                 "k{0} = conv2d(j{0}, w); s{0} = sigmoid(k{0}); o{0} = reshape(s{0})";
-        const std::string decode = "t{0} = slice(z{1}); g{0} = exp(t{0}); n{0} = scale(g{0}); z{0} = cast(n{0})";
-        const Folded folded =
-            fold("input image\nweight w\nfirst = conv2d(image, w); x0 = relu(first)\n" + repeat(12, residual) + neck +
-                 repeat(2, head) + "z0 = concat(o1, o2)\n" + repeat(4, decode) + "output z4");
-        QCOMPARE(folded.titles(), "backbone; neck; head");
-        QCOMPARE(folded.outline(), "section 74, section 6, parallel 2x6");
     }
 
     void foldsInsideLoops()
     {
         const Folded folded = fold(start + "while mask {\n" + repeat(3, residual) + "x0 = tanh(x3)\n}\noutput x0");
-        QCOMPARE(folded.outline(), "run 3x6");
+        COMPARE_TEXT(folded.outline(), "run 3x6");
         QVERIFY(folded.outermost()[0]->block != topBlock);
     }
 
@@ -426,12 +401,12 @@ private slots:
         QCOMPARE(same.outermost()[0]->opCount, countedOps(same.program));
         const Folded odd = fold(start + repeat(1, layer("tanh")) + repeat(1, layer("exp"), 2) +
                                 repeat(1, layer("abs"), 3) + "output x3");
-        QCOMPARE(odd.outline(), "");
+        COMPARE_TEXT(odd.outline(), "");
     }
 
     void foldsALongChainOfOneOp()
     {
-        QCOMPARE(fold(start + repeat(500, "x{0} = relu(x{1})") + "output x500").outline(), "run 500x1");
+        COMPARE_TEXT(fold(start + repeat(500, "x{0} = relu(x{1})") + "output x500").outline(), "run 500x1");
     }
 
     void givesATangleOnlySectionsOfComfortableSize()
@@ -445,13 +420,13 @@ private slots:
         }
         const Folded folded = fold(sketch + "output x800");
         QCOMPARE(folded.count(Kind::Section), folded.folds.all.size());
-        QVERIFY(folded.outermost().size() >= 8 && folded.outermost().size() <= 25);
+        QVERIFY(folded.outermost().size() >= 4 && folded.outermost().size() <= 6);
         for (const Fold& section : folded.folds.all) {
             std::size_t cards = section.opCount;
             for (const FoldId child : section.children) {
                 cards -= folded.folds.all[child].opCount - 1;
             }
-            QVERIFY(cards >= 2 && cards <= 30);
+            QVERIFY(cards >= 2 && cards <= mostCardsAtOnce);
         }
     }
 

@@ -97,6 +97,7 @@ Result<Request> requestOf(const Document& document, std::string_view flags)
                                                                 {"--target-op", TargetOp},
                                                                 {"--start-at", StartAt},
                                                                 {"--split-after", SplitAfter},
+                                                                {"--suggest", Suggest},
                                                                 {"--dtype", DType},
                                                                 {"--shape", Shape}};
     RequestText text;

@@ -1,6 +1,7 @@
 #include "tests/ui/driver.h"
 
 #include "ui/base/qt_text.h"
+#include "ui/base/settings.h"
 #include "ui/contents/inspector.h"
 #include "ui/contents/lists_panel.h"
 #include "ui/cut/save_dialog.h"
@@ -78,10 +79,25 @@ Driver::Driver(const layout::BandSolver& bandSolver) : m_window(afterFreshStart(
     require(QTest::qWaitForWindowActive(&m_window), "an active window");
 }
 
-Driver::Driver(const Path& model) : Driver()
+Driver::Driver(const Path& model, Opening opening) : Driver()
 {
+    ui::settings::foldLargeModels.set(opening == Opening::AsUsual);
     m_window.open({model});
     settle();
+}
+
+FoldId Driver::fold(std::string_view title)
+{
+    const auto& all = workspace().folds().all;
+    const auto found = std::ranges::find(all, title, &Fold::title);
+    require(found != all.end(), "a fold of that title");
+    return FoldId(static_cast<std::size_t>(found - all.begin()));
+}
+
+bool Driver::isInView(const Item& item)
+{
+    const std::optional<QRectF> rect = page().canvas().screenRectOf(item);
+    return rect && viewport().area().contains(*rect);
 }
 
 QWidget& Driver::topWindow()
@@ -124,6 +140,7 @@ void Driver::settle()
     if (m_window.page() != nullptr) {
         waitUntil([this] { return viewport().isSettled() && !page().listsPanel()->isSearching(); }, "a whole picture");
         waitUntil([this] { return !cut().editing().isRunning() && !model().backend.isBusy(); }, "edits and verdicts");
+        waitUntil([this] { return !workspace().summarising().isRunning(); }, "the figures");
         waitUntil(isDialogReady, "a dialog that is ready");
         waitUntil([this] { return viewport().isSettled(); }, "the edited picture");
     }

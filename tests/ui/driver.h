@@ -14,7 +14,9 @@ class Driver {
 public:
     /// Starts from empty settings, which are kept apart from the user's.
     explicit Driver(const layout::BandSolver& bandSolver = solver());
-    explicit Driver(const Path& model);
+    /// Most tests click on single ops, so by default the model opens with those.
+    enum class Opening { AtOps, AsUsual };
+    explicit Driver(const Path& model, Opening opening = Opening::AtOps);
 
     static layout::BandSolver solver();
 
@@ -29,6 +31,11 @@ public:
     ui::LineList& cutPanel() { return *page().cutPanel(); }
     ui::LineList& inspector();
 
+    /// The one value that is previewed, if any.
+    ValueId previewed() { return cut().preview().size() == 1 ? cut().preview().front() : ValueId(); }
+    /// The first fold with this title.
+    FoldId fold(std::string_view title);
+    bool isInView(const Item& item);
     ValueId value(std::string_view name);
     OpId op(std::string_view placeOrType);
 

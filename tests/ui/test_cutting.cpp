@@ -43,7 +43,7 @@ private slots:
         QFETCH(Form, form);
         const TestModel model(form, detector);
         Driver& user = m_driver.emplace(model.writeTo(m_scratch->path()));
-        VERIFY_CONTAINS(panel(), "Nothing cut");
+        VERIFY_CONTAINS(panel(), "Suggested cuts");
         const QColor before = colourOf(model.op("nms"));
         const layout::Rect place = *user.viewport().picture()->rectOf(model.op("nms"));
 
@@ -57,12 +57,12 @@ private slots:
         user.click(model.value("boxes"));
         VERIFY_CONTAINS(panel(), "Keeps 4 of 7 ops");
         user.press(Qt::Key_Escape);
-        VERIFY_CONTAINS(panel(), "Nothing cut");
+        VERIFY_CONTAINS(panel(), "Suggested cuts");
         QCOMPARE(colourOf(model.op("nms")), before);
 
         user.click(model.value("b"));
         user.click(user.page().canvas(), {5, 5});
-        VERIFY_CONTAINS(panel(), "Nothing cut");
+        VERIFY_CONTAINS(panel(), "Suggested cuts");
     }
 
     void opsInputsAndWeightsOnlySelect()
@@ -71,7 +71,7 @@ private slots:
         for (const Item item : {Item(user.op("relu")), Item(user.value("image")), Item(user.value("w"))}) {
             user.click(item);
             QVERIFY(user.view().selection() == item);
-            VERIFY_CONTAINS(panel(), "Nothing cut");
+            VERIFY_CONTAINS(panel(), "Suggested cuts");
         }
     }
 
@@ -82,7 +82,7 @@ private slots:
         user.choose("&Preview on click");
         user.click(user.value("b"));
         QVERIFY(user.view().selection() == user.value("b"));
-        VERIFY_CONTAINS(panel(), "Nothing cut");
+        VERIFY_CONTAINS(panel(), "Suggested cuts");
     }
 
     void pinsByButtonKeyMenuAndPanel()
@@ -211,7 +211,7 @@ private slots:
         QVERIFY(!user.drawn().nodeOf(user.op("nms")));
         QVERIFY(user.viewport().area().contains(*user.page().canvas().screenRectOf(user.value("boxes"))));
         user.click(user.value("a"));
-        QVERIFY(!user.cut().preview());
+        QVERIFY(!user.previewed());
 
         user.search("nms");
         user.press(Qt::Key_Return);
@@ -268,7 +268,7 @@ private slots:
     {
         Driver& user = open("input x; weight w; y = mul(x, Y=w); g = mul_grad(y) op_role=1; w = sgd(g) op_role=2\n"
                             "output y");
-        user.clickLine(user.cutPanel(), "This is a training program");
+        user.clickLine(user.cutPanel(), "Forward part", "Use");
         VERIFY_CONTAINS(panel(), "Keeps 1 of 3 ops");
     }
 
@@ -276,7 +276,7 @@ private slots:
     {
         Driver& user = open(detector);
         user.click(user.value("boxes"));
-        user.clickButton("Copy as command");
+        user.press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
         VERIFY_CONTAINS(QApplication::clipboard()->text().toStdString(), "shears-cli prune ");
         VERIFY_CONTAINS(QApplication::clipboard()->text().toStdString(), " --target boxes ");
     }

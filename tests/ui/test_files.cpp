@@ -61,8 +61,7 @@ private slots:
         user.clickButton("Open the example");
         QVERIFY(user.workspace().program().blocks.size() >= 3);
         QVERIFY(user.workspace().document().warnings().empty());
-        user.click(user.op("multiclass_nms3"));
-        user.clickButton("Cut before");
+        user.clickLine(user.cutPanel(), "Without post-processing", "Use");
         user.saveTo(scratch / "cut");
         const auto saved = must(Document::open(scratch / "cut"));
         QVERIFY(saved->warnings().empty());
@@ -77,7 +76,7 @@ private slots:
         drop(user.window(), {program.parent_path() / "model.pdiparams", program});
         user.settle();
         VERIFY_CONTAINS(user.window().windowTitle().toStdString(), "我的 模型");
-        VERIFY_CONTAINS(labelsOf(user.window()), "7 ops in 1 block");
+        VERIFY_CONTAINS(labelsOf(user.window()), "7 ops");
         QCOMPARE(ui::settings::recentFiles.get(), QStringList{ui::pathText(program)});
         QVERIFY(otherWindow(user.window()) == nullptr);
     }

@@ -22,11 +22,12 @@ class TestFinding : public QObject {
         return m_driver.emplace(TestModel(Form::Legacy, sketch).writeTo(m_scratch->path()));
     }
 
-    bool isInView(const Item& item)
+    Driver& openAsUsual(std::string_view sketch)
     {
-        const std::optional<QRectF> rect = m_driver->page().canvas().screenRectOf(item);
-        return rect && m_driver->viewport().area().contains(*rect);
+        return m_driver.emplace(TestModel(Form::Legacy, sketch).writeTo(m_scratch->path()), Driver::Opening::AsUsual);
     }
+
+    bool isInView(const Item& item) { return m_driver->isInView(item); }
 
     FoldId theRun()
     {
@@ -165,19 +166,19 @@ private slots:
 
     void aLargeModelOpensFoldedAndCutsBetweenCopies()
     {
-        Driver& user = open(layers(100));
+        Driver& user = openAsUsual(layers(100));
         QVERIFY(isInView(user.value("x")) && isInView(user.value("y")));
         const diagram::Node& card = user.drawn().nodes[user.drawn().nodeOf(theRun())];
         const QRectF shown = *user.page().canvas().screenRectOf(theRun());
         const QPointF strip(shown.center().x() + 0.5, shown.top() + diagram::rowRect(card, 1).centre().y);
         user.click(user.page().canvas(), strip.toPoint());
-        QVERIFY(user.cut().preview() == user.value("h51"));
+        QVERIFY(user.previewed() == user.value("h51"));
         QVERIFY(user.cut().marks().keptIn(theRun()) == 51U * 6);
     }
 
     void aFoldOpensInPlace()
     {
-        Driver& user = open(layers(100));
+        Driver& user = openAsUsual(layers(100));
         const QRectF closed = *user.page().canvas().screenRectOf(theRun());
         user.doubleClick(theRun());
         const FoldId first = user.workspace().folds().all[theRun()].children.front();
@@ -185,15 +186,16 @@ private slots:
         user.click(user.value("h2"));
         VERIFY_CONTAINS(textOf(user.cutPanel()), "Keeps 13 of 602 ops");
 
-        const QRectF tab = ui::PicturePainter::tabOf(*user.viewport().picture(), theRun(), user.viewport().camera(),
-                                                     user.viewport().area());
+        const auto regions =
+            ui::regionsIn(*user.viewport().picture(), user.viewport().camera(), user.viewport().area());
+        const QRectF tab = std::ranges::find(regions, theRun(), &ui::Region::fold)->label;
         user.click(user.page().canvas(), tab.center().toPoint());
         QVERIFY(user.drawn().nodeOf(theRun()));
     }
 
     void aFoldPinsItsResults()
     {
-        Driver& user = open(layers(100));
+        Driver& user = openAsUsual(layers(100));
         user.rightClick(theRun());
         user.choose("Feed its result");
         COMPARE_TEXT(namesOf(user.workspace().program(), user.cut().request().feeds), "h100");
@@ -201,14 +203,14 @@ private slots:
 
     void searchOpensTheFoldsThatItNeeds()
     {
-        Driver& user = open(layers(100));
+        Driver& user = openAsUsual(layers(100));
         user.search("r70");
         user.press(Qt::Key_Return);
         QVERIFY(isInView(user.value("r70")));
         QVERIFY(user.drawn().nodes[user.drawn().nodeOf(user.value("r70"))].op);
         QVERIFY(user.drawn().nodes[user.drawn().nodeOf(user.value("r71"))].fold);
 
-        user.clickButton("Fold");
+        user.clickButton("Ops");
         QVERIFY(user.drawn().nodes[user.drawn().nodeOf(user.value("r71"))].op);
         QVERIFY(isInView(user.value("r70")));
     }
@@ -216,7 +218,7 @@ private slots:
     void foldingAtTheStartLeavesNoGap()
     {
         Driver& user = open(layers(20));
-        user.clickButton("Fold");
+        user.clickButton("Architecture");
         QVERIFY(isInView(user.value("x")) && isInView(user.value("y")));
     }
 

@@ -263,8 +263,8 @@ private slots:
         user.press(Qt::Key_F6);
         ui::LineList& panel = user.cutPanel();
         goToLine(user, panel, "scores");
-        QCOMPARE(panel.currentIndex().data(Qt::AccessibleTextRole).toString().section(", ", -2),
-                 "target, button Unpin");
+        QCOMPARE(panel.currentIndex().data(Qt::AccessibleTextRole).toString().section(", ", -3),
+                 "target, button Rename…, button Unpin");
         user.press(Qt::Key_Up, Qt::ControlModifier);
         COMPARE_TEXT(targets(), "scores scaled");
         goToLine(user, panel, "size");
@@ -313,7 +313,7 @@ private slots:
     void foldsAreOpenedAndClosed()
     {
         const Scratch scratch;
-        Driver user(TestModel(Form::Pir, layers(90)).writeTo(scratch.path()));
+        Driver user(TestModel(Form::Pir, layers(90)).writeTo(scratch.path()), Driver::Opening::AsUsual);
         user.press(Qt::Key_Home);
         for (int steps = 0; steps < 9 && !user.view().selection().fold(); ++steps) {
             user.press(Qt::Key_Down);
@@ -321,7 +321,7 @@ private slots:
         const FoldId fold = user.view().selection().fold();
         QVERIFY(fold);
         user.press(Qt::Key_Return);
-        QVERIFY(!user.view().framing().isClosed[fold]);
+        QVERIFY(!user.view().isClosed(fold));
         user.press(Qt::Key_Down);
         user.press(Qt::Key_Down);
         QVERIFY(user.view().selection() != Item(fold));
@@ -329,7 +329,7 @@ private slots:
         user.press(Qt::Key_Down, Qt::ControlModifier);
         QVERIFY(user.viewport().camera().origin.y > top);
         user.press(Qt::Key_Backspace);
-        QVERIFY(user.view().framing().isClosed[fold] && user.view().selection() == Item(fold));
+        QVERIFY(user.view().isClosed(fold) && user.view().selection() == Item(fold));
     }
 
     void aNarrowWindowHidesAndSqueezesNothing_data()
@@ -351,7 +351,7 @@ private slots:
         QCOMPARE(user.window().width(), 800);
         const auto* bar = user.window().findChild<QToolBar*>();
         for (QAction* action : bar->actions()) {
-            QVERIFY2(bar->widgetForAction(action)->isVisible(), qUtf8Printable(action->text()));
+            QVERIFY2(!action->isVisible() || bar->widgetForAction(action)->isVisible(), qUtf8Printable(action->text()));
         }
         const auto* crumbs = user.window().findChild<ui::Breadcrumbs*>();
         for (const QToolButton* button : crumbs->findChildren<QToolButton*>()) {

@@ -117,7 +117,7 @@ private slots:
         ui::applyLanguage("zh_CN");
         const Scratch scratch;
         Driver user(TestModel(Form::Legacy, detector).writeTo(scratch / "模型 测试"));
-        VERIFY_CONTAINS(textOf(user.cutPanel()), "尚未截取");
+        VERIFY_CONTAINS(textOf(user.cutPanel()), "推荐的截取方案");
         user.click(user.op("nms"));
         user.clickButton("在此之前截断");
         VERIFY_CONTAINS(textOf(user.cutPanel()), "保留 6 / 7 个算子");
@@ -216,7 +216,7 @@ private slots:
         QCOMPARE(ui::settings::language.get(), "zh_CN");
         QCOMPARE(firstMenuOf(user.window()), "文件(&F)");
         QCOMPARE(&user.workspace(), &workspace);
-        QVERIFY(user.cut().isUnsaved() && user.cut().preview() == user.value("boxes"));
+        QVERIFY(user.cut().isUnsaved() && user.previewed() == user.value("boxes"));
         QCOMPARE(user.window().commands().search->text(), "sig");
         VERIFY_CONTAINS(textOf(user.cutPanel()), "保留 5 / 7 个算子");
         VERIFY_CONTAINS(textOf(*user.page().backendPanel()), "个不支持的算子");

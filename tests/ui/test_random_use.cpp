@@ -116,9 +116,9 @@ private:
     void useCommand()
     {
         const ui::Commands& all = m_driver.window().commands();
-        oneOf(std::array{all.undo, all.redo, all.clearCut, all.dropPreview, all.highlight, all.remove, all.fold,
-                         all.leftToRight, all.zoomToFit, all.zoomToSelection, all.actualSize, all.back, all.forward,
-                         all.findNext, all.copyCommand})
+        oneOf(std::array{all.undo, all.redo, all.clearCut, all.dropPreview, all.highlight, all.remove, all.levels[0],
+                         all.levels[1], all.levels[2], all.leftToRight, all.zoomToFit, all.zoomToSelection,
+                         all.actualSize, all.back, all.forward, all.findNext, all.copyCommand})
             ->trigger();
     }
 

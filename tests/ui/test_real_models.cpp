@@ -100,7 +100,10 @@ private slots:
             for (const diagram::Framing& framing :
                  {diagram::Framing{.block = block},
                   diagram::Framing{.block = block, .direction = layout::Direction::LeftToRight},
-                  diagram::Framing{.block = block, .isClosed = diagram::closedFolds(*loaded.folds)}}) {
+                  diagram::Framing{.block = block,
+                                   .unfolding = unfoldingAt(diagram::Level::Layers, program, *loaded.folds)},
+                  diagram::Framing{.block = block,
+                                   .unfolding = unfoldingAt(diagram::Level::Architecture, program, *loaded.folds)}}) {
                 const auto picture = ui::completePicture(diagram::diagramOfOps(loaded.document, loaded.folds, framing),
                                                          Driver::solver());
                 for (const OpId op : program.blocks[block].ops) {

@@ -230,7 +230,7 @@ void BackendPanel::addPartitions(Lines& lines)
             m_check.setLeastOps(sizes[static_cast<std::size_t>(std::clamp<std::ptrdiff_t>(next, 0, sizes.size() - 1))]);
         };
     };
-    lines.push_back({.text = tr("Of at least %1").arg(qt(counted(m_check.leastOps(), "op"))),
+    lines.push_back({.text = tr("Smallest part to hand over: %1").arg(qt(counted(m_check.leastOps(), "op"))),
                      .tone = Line::Tone::Dim,
                      .buttons = {{tr("Smaller"), resize(-1), "minus"}, {tr("Larger"), resize(1), "plus"}}});
 }

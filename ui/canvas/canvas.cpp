@@ -140,9 +140,9 @@ Hit Canvas::hitAt(QPointF position) const
 FoldId Canvas::tabAt(QPointF position) const
 {
     if (const diagram::Picture* picture = m_viewport.picture()) {
-        for (const auto& entry : picture->frames()) {
-            if (PicturePainter::tabOf(*picture, entry.first, m_viewport.camera(), rect()).contains(position)) {
-                return entry.first;
+        for (const Region& region : regionsIn(*picture, m_viewport.camera(), rect())) {
+            if (region.label.contains(position)) {
+                return region.fold;
             }
         }
     }
@@ -239,6 +239,9 @@ void Canvas::click(QPointF position)
         view.reveal(hit.item);
     } else if (hit.part == Hit::Part::StubMark) {
         offerFarReaders(hit, position);
+    } else if (hit.part == Hit::Part::Pill && !node.pills[hit.index].bundle.empty() && node.hasCard()) {
+        view.select(hit.item);
+        preview(node.pills[hit.index].bundle);
     } else if (hit.item.fold() && position.x() > card.right() - header && position.y() < card.top() + header) {
         enter(hit.item);
     } else if (hit.item.value()) {
@@ -255,12 +258,18 @@ void Canvas::clickValue(const Hit& hit)
     const Origin origin = m_workspace.program().values[value].origin;
     const bool isCapture = m_viewport.picture()->diagram().nodes[hit.node].kind == diagram::Node::Kind::Capture;
     const bool isOnPill = hit.part == Hit::Part::Pill || hit.part == Hit::Part::Strip;
-    if (isOnPill && !isCapture && (origin == Origin::Result || origin == Origin::Argument) &&
-        !m_workspace.view.isRemoving() && settings::previewOnClick.get()) {
-        m_clickedAt = started;
-        m_workspace.cut.previewAt(value);
-    }
     m_workspace.view.select(value);
+    if (isOnPill && !isCapture && (origin == Origin::Result || origin == Origin::Argument)) {
+        m_clickedAt = started;
+        preview({value});
+    }
+}
+
+void Canvas::preview(std::vector<ValueId> values)
+{
+    if (!m_workspace.view.isRemoving() && settings::previewOnClick.get()) {
+        m_workspace.cut.previewAt(std::move(values));
+    }
 }
 
 void Canvas::enter(const Item& item)
@@ -268,7 +277,10 @@ void Canvas::enter(const Item& item)
     const Program& program = m_workspace.program();
     View& view = m_workspace.view;
     if (item.fold()) {
-        view.setClosed(item.fold(), !view.isFolding() || !view.framing().isClosed[item.fold()]);
+        view.setClosed(item.fold(), !view.isClosed(item.fold()));
+    } else if (const FoldId layer = item.op() ? m_workspace.folds().innermost[item.op()] : FoldId();
+               view.isClosed(layer)) {
+        view.setClosed(layer, false);
     } else if (item.op() && !program.ops[item.op()].blocks.empty()) {
         view.showBlock(program.ops[item.op()].blocks.front());
     } else if (item.value() && program.values[item.value()].block != view.framing().block &&
@@ -406,10 +418,10 @@ QString Canvas::tooltipOf(const Hit& hit) const
                (fault.isEmpty() ? fault : '\n' + fault);
     }
     if (!hit.item.value()) {
-        return hit.item.fold() ? tr("Double-click to unfold") : QString();
+        return hit.item.fold() ? tr("Double-click to open") : QString();
     }
     const QString text =
-        shown(labelOf(program, hit.item.value())) + '\n' + shown(fullText(program.typeOf(hit.item.value())));
+        shown(captionOf(program, hit.item.value())) + '\n' + shown(fullText(program.typeOf(hit.item.value())));
     return hit.part == Hit::Part::Strip ? tr("After copy %1: %2").arg(hit.index + 1).arg(text) : text;
 }
 

@@ -40,6 +40,7 @@ private:
     FoldId tabAt(QPointF position) const;
     void click(QPointF position);
     void clickValue(const diagram::Hit& hit);
+    void preview(std::vector<ValueId> values);
     /// Opens a fold or a block, or goes to an outer value, as a double click or Return asks.
     void enter(const Item& item);
     void offerFarReaders(const diagram::Hit& hit, QPointF position);

@@ -71,6 +71,7 @@ std::string CardPainter::appearance(const Diagram& diagram, const Marks& marks, 
     std::string key(1, marks.isRemoved(node) ? 'r' : 'k');
     for (const Row& row : node.rows) {
         key += static_cast<char>(roleOf(marks, row));
+        key += row.op && marks.isRemoved(row.op) ? 'r' : 'k';
         if (row.kind == Row::Kind::Count || row.kind == Row::Kind::Block) {
             key += labelOf(diagram, node, row, marks).detail;
         } else if (row.kind == Row::Kind::Strip) {
@@ -130,8 +131,16 @@ void CardPainter::paintCard(const Node& node)
     }
 
     const QColor titleColour = m_isFaded ? ink(m_colours.text) : QColor(Qt::white);
-    paintText(qt(titleOf(m_diagram, node)), card.left() + size::padding, header.center().y(), m_fonts.title,
-              titleColour);
+    const std::string title = titleOf(m_diagram, node);
+    paintText(qt(title), card.left() + size::padding, header.center().y(), m_fonts.title, titleColour);
+    const double noteEnd = card.right() - size::padding - (isFold ? size::sign + 2 : 0);
+    const double titleEnd = card.left() + size::padding + m_fonts.widths.title.of(title) + size::gap;
+    paintLabel({"", noteOn(m_diagram, node)},
+               QRectF(QPointF(titleEnd, header.top()), QPointF(noteEnd, header.bottom())), m_fonts.row, 0, titleColour,
+               m_isFaded ? titleColour : mix(Qt::white, colour, 0.1));
+    if (node.work > 0) {
+        paintWork(card, node.work, colour);
+    }
     if (isFold) {
         const QPointF plus(card.right() - size::padding - 3, header.center().y());
         m_painter.setPen(QPen(titleColour, 1.5, Qt::SolidLine, Qt::RoundCap));
@@ -146,10 +155,20 @@ void CardPainter::paintCard(const Node& node)
     }
 }
 
+void CardPainter::paintWork(const QRectF& card, double share, const QColor& colour)
+{
+    constexpr double thickness = 2.5;
+    const double length = std::max(thickness, (card.width() - 2 * size::padding) * share);
+    m_painter.setPen(Qt::NoPen);
+    m_painter.setBrush(m_colours.isDark && !m_isFaded ? mix(colour, m_colours.text, 0.35) : colour);
+    m_painter.drawRoundedRect(QRectF(card.left() + size::padding, card.bottom() - thickness - 1.5, length, thickness),
+                              1, 1);
+}
+
 void CardPainter::paintRow(const Node& node, std::size_t index)
 {
     const Row& row = node.rows[index];
-    const QRectF rect = toQt(rowRect(node, index)).adjusted(size::padding, 0, -size::padding, 0);
+    QRectF rect = toQt(rowRect(node, index)).adjusted(size::padding, 0, -size::padding, 0);
     if (row.kind == Row::Kind::Strip) {
         paintStrip(node, rect);
         return;
@@ -161,8 +180,19 @@ void CardPainter::paintRow(const Node& node, std::size_t index)
         textColour = m_colours.of(role);
         paintRoleMark(m_painter, {node.card.left - 3, rect.center().y()}, role, m_colours);
     }
+    const bool wasFaded = std::exchange(m_isFaded, m_isFaded || (row.op && m_marks.isRemoved(row.op)));
+    if (row.op) {
+        const QColor colour = Theme::of(m_diagram.document->flow().definition(row.op).category);
+        m_painter.setPen(Qt::NoPen);
+        m_painter.setBrush(tone(m_colours.isDark ? mix(colour, m_colours.text, 0.25) : colour));
+        m_painter.drawRoundedRect(QRectF(rect.left(), rect.center().y() - 3.5, 7, 7), 2, 2);
+        rect.setLeft(rect.left() + size::dot);
+    }
     const Label label = labelOf(m_diagram, node, row, m_marks);
-    paintLabel(label, rect, m_fonts.row, m_fonts.widths.row.of(label.text), ink(textColour), ink(m_colours.text));
+    const bool leads = row.op || row.kind == Row::Kind::Count;
+    paintLabel(label, rect, m_fonts.row, m_fonts.widths.row.of(label.text), ink(leads ? m_colours.text : textColour),
+               ink(leads ? m_colours.dimText : m_colours.text));
+    m_isFaded = wasFaded;
 }
 
 void CardPainter::paintStrip(const Node& node, const QRectF& rect)
@@ -200,7 +230,7 @@ void CardPainter::paintPill(const Node& node, const Pill& pill)
 {
     const QRectF rect = toQt(pill.rect);
     const Role role = roleOf(m_marks, node, pill);
-    const bool isEnd = node.kind == Node::Kind::Input || node.kind == Node::Kind::Output;
+    const bool isEnd = node.kind == Node::Kind::Input || node.kind == Node::Kind::Output || pill.isOutput;
     QPen outline(tone(m_colours.outline), 1);
     QColor fill = tone(isEnd ? m_colours.endPill : m_colours.pill);
     if (role != Role::None) {
@@ -215,8 +245,8 @@ void CardPainter::paintPill(const Node& node, const Pill& pill)
     m_painter.drawRoundedRect(rect.adjusted(0.5, 0.5, -0.5, -0.5), rect.height() / 2, rect.height() / 2);
 
     QRectF inner = rect.adjusted(size::padding, 0, -size::padding, 0);
-    if (!node.hasCard()) {
-        paintSign(node.kind, {inner.left() + 4, inner.center().y()});
+    if (!node.hasCard() || pill.isOutput) {
+        paintSign(pill.isOutput ? Node::Kind::Output : node.kind, {inner.left() + 4, inner.center().y()});
         inner.setLeft(inner.left() + size::sign);
     }
     if (pill.stubCount > 0) {

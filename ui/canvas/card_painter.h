@@ -25,6 +25,8 @@ public:
 
 private:
     void paintCard(const diagram::Node& node);
+    /// A bar along the bottom of a fold shows its share of the work.
+    void paintWork(const QRectF& card, double share, const QColor& colour);
     void paintRow(const diagram::Node& node, std::size_t index);
     void paintStrip(const diagram::Node& node, const QRectF& rect);
     void paintStem(QRectF card, QRectF pill);
@@ -36,7 +38,10 @@ private:
     void paintText(const QString& text, double left, double middle, const QFont& font, const QColor& colour);
     QColor tone(const QColor& colour) const { return m_isFaded ? m_colours.faded(colour) : colour; }
     /// Faded text stays a little stronger than its card, so that it can still be read.
-    QColor ink(const QColor& colour) const { return m_isFaded ? mix(colour, m_colours.canvas, 0.58) : colour; }
+    QColor ink(const QColor& colour) const
+    {
+        return m_isFaded ? mix(colour, m_colours.canvas, m_colours.isDark ? 0.45 : 0.58) : colour;
+    }
 
     QPainter& m_painter;
     const diagram::Diagram& m_diagram;

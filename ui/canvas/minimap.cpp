@@ -48,6 +48,7 @@ void Minimap::place()
 {
     constexpr int margin = 10;
     constexpr double thinnest = 64;
+    constexpr double widthWithNames = 108;
     constexpr double area = 170 * 170;
     const diagram::Picture* picture = m_viewport.picture();
     const bool isShown = m_isWanted && m_viewport.hasNodes() &&
@@ -58,12 +59,14 @@ void Minimap::place()
             return qRound(std::max(thinnest, std::min({ideal, room, 440.0})));
         };
         // The middle of the bottom edge stays free, since that is where a model ends.
-        const QSize extent(side(std::sqrt(area * aspect), m_canvas.width() * 0.33),
+        const QSize extent(side(std::max(std::sqrt(area * aspect), picture->frames().empty() ? 0 : widthWithNames),
+                                m_canvas.width() * 0.33),
                            side(std::sqrt(area / aspect), m_canvas.height() * 0.55));
         setGeometry(
             {QPoint(m_canvas.width() - extent.width() - margin, m_canvas.height() - extent.height() - margin), extent});
     }
     setVisible(isShown);
+    m_viewport.setCovered(isShown ? geometry() : QRect());
 }
 
 QRectF Minimap::inner() const
@@ -98,6 +101,8 @@ void Minimap::render()
     painter.setBrush(theme().panel);
     painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 7, 7);
 
+    paintRegions(painter, false);
+
     // Many more boxes than this would only paint over one another.
     constexpr std::size_t mostBoxes = 12'000;
     const std::size_t stride = 1 + picture.diagram().nodes.size() / mostBoxes;
@@ -117,6 +122,7 @@ void Minimap::render()
     }
     painter.resetTransform();
     painter.setRenderHint(QPainter::Antialiasing);
+    paintRegions(painter, true);
     paintBadges(painter);
     std::unordered_set<diagram::NodeId> marked;
     for (const auto& [value, role] : marks.roles()) {
@@ -125,6 +131,42 @@ void Minimap::render()
         if (marked.size() < most && picture.isPlaced(node) && marked.insert(node).second) {
             shrinkAt(painter, toMap(picture.rectOf(node)).center());
             paintRoleMark(painter, {}, role, theme());
+        }
+    }
+}
+
+void Minimap::paintRegions(QPainter& painter, bool areNames) const
+{
+    const diagram::Picture& picture = *m_viewport.picture();
+    const bool isTopDown = picture.diagram().problem.direction == layout::Direction::TopDown;
+    QFont font = canvasFonts().pill;
+    font.setPixelSize(10);
+    painter.setFont(font);
+    QRectF last;
+    for (const auto& [id, frame] : picture.frames()) {
+        const Fold& fold = picture.diagram().folds->all[id];
+        if (fold.parent) {
+            continue;
+        }
+        const QRectF own = toMap(frame);
+        const QRectF band = isTopDown ? QRectF(3, own.top(), width() - 6, own.height())
+                                      : QRectF(own.left(), 3, own.width(), height() - 6);
+        const QColor colour = Theme::of(fold);
+        if (!areNames) {
+            painter.fillRect(band, mix(theme().panel, colour, theme().isDark ? 0.3 : 0.16));
+            continue;
+        }
+        const QString name = painter.fontMetrics().elidedText(qt(diagram::titleOf(*picture.diagram().folds, id)),
+                                                              Qt::ElideRight, width() - 14);
+        QRectF label(band.left() + 1, std::min(band.top() + 1, height() - 17.0),
+                     painter.fontMetrics().horizontalAdvance(name) + 6, 13);
+        label.moveRight(std::min(label.right(), width() - 3.0));
+        if (!label.intersects(last)) {
+            painter.setPen(Qt::NoPen);
+            painter.setBrush(colour);
+            painter.drawRoundedRect(last = label, 3, 3);
+            painter.setPen(Qt::white);
+            painter.drawText(label, Qt::AlignCenter, name);
         }
     }
 }

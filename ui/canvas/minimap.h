@@ -24,6 +24,8 @@ private:
     void place();
     void invalidate();
     void render();
+    /// The tints of the outermost regions lie under the cards, and their names over them.
+    void paintRegions(QPainter& painter, bool areNames) const;
     void paintBadges(QPainter& painter) const;
     /// The two axes have their own scales, or a deep model would be a line.
     QRectF toMap(const layout::Rect& rect) const;

@@ -21,6 +21,18 @@ std::string formatOf(const Path& file)
     return lowerCase(toUtf8(file.extension()));
 }
 
+/// The names of the regions stand beside the cards.
+layout::Rect withLabels(const diagram::Picture& picture)
+{
+    constexpr double room = 600;
+    layout::Rect all = picture.bounds();
+    const Camera camera;
+    for (const Region& region : regionsIn(picture, camera, camera.toScreen(all.grown(room)))) {
+        all = all.united(camera.toPicture(region.area | region.label));
+    }
+    return all;
+}
+
 class Exporter {
 public:
     Exporter(const diagram::Picture& picture, const diagram::Marks& marks, const Theme& colours,
@@ -51,10 +63,10 @@ private:
 
     Status tooLarge(std::string_view format) const
     {
-        return fail(
-            "at {} × {} pixels the picture is too large for {}; export it as SVG, or folded, or only a part of it",
-            withThousands(static_cast<std::uint64_t>(m_region.width())),
-            withThousands(static_cast<std::uint64_t>(m_region.height())), format);
+        return fail("at {} × {} pixels the picture is too large for {}; export it as SVG, or at a higher level, or "
+                    "only a part of it",
+                    withThousands(static_cast<std::uint64_t>(m_region.width())),
+                    withThousands(static_cast<std::uint64_t>(m_region.height())), format);
     }
 
     Status png()
@@ -106,8 +118,9 @@ private:
             chunk->boxes.forEach(m_region, [&nodes](std::uint32_t /*index*/) { ++nodes; });
         }
         if (nodes > mostNodes) {
-            return fail("{} cards are too many for SVG; export the picture as DOT, or folded, or only a part of it",
-                        withThousands(nodes));
+            return fail(
+                "{} cards are too many for SVG; export the picture as DOT, or at a higher level, or only a part of it",
+                withThousands(nodes));
         }
         QSvgGenerator generator;
         generator.setOutputDevice(&m_buffer);
@@ -170,7 +183,7 @@ Status exportPicture(const diagram::Picture& picture, const diagram::Marks& mark
     constexpr double margin = 24;
     SHEARS_TRY(checkPictureFormat(file));
     const auto bytes =
-        Exporter(picture, marks, colours, region.value_or(picture.bounds().grown(margin))).bytes(formatOf(file));
+        Exporter(picture, marks, colours, region.value_or(withLabels(picture).grown(margin))).bytes(formatOf(file));
     if (!bytes) {
         return fail("Cannot export to {}: {}.", quotePath(file), bytes.error().message);
     }

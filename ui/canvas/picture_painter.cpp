@@ -14,7 +14,6 @@ using namespace diagram;
 
 /// Below this zoom an edge between two rows is under a pixel long.
 constexpr double leastZoomForEdges = 0.025;
-constexpr double leastZoomForFrames = 0.12;
 /// A glow around the answer to "Why?" tells it from the selection without their colours.
 constexpr double haloWidth = 6;
 
@@ -52,7 +51,8 @@ void PicturePainter::paint(const Emphasis& emphasis)
 {
     m_painter.fillRect(m_area, m_diagram.block ? m_colours.canvas : m_colours.panel);
     m_painter.setRenderHint(QPainter::Antialiasing);
-    paintFrames();
+    const std::vector<Region> regions = regionsIn(m_picture, m_camera, m_area);
+    paintRegions(regions, emphasis.selection);
     paintTints(emphasis.badges);
     paintEdges(emphasis);
     paintRings(emphasis, true);
@@ -62,7 +62,7 @@ void PicturePainter::paint(const Emphasis& emphasis)
         paintBoxes();
         paintRoleMarks();
     }
-    paintTabs();
+    paintLabels(regions);
     paintStubs(emphasis.selection);
     paintStubs(emphasis.hovered);
     paintRings(emphasis, false);
@@ -70,63 +70,49 @@ void PicturePainter::paint(const Emphasis& emphasis)
     paintBadges(emphasis.badges);
 }
 
-void PicturePainter::paintFrames()
+void PicturePainter::paintRegions(std::span<const Region> regions, const Item& selection)
 {
-    if (m_camera.zoom < leastZoomForFrames) {
-        return;
-    }
-    for (const auto& [fold, frame] : m_picture.frames()) {
-        if (frame.intersects(m_visible)) {
-            const QColor colour = Theme::of(m_diagram.folds->all[fold].category);
-            const QRectF rect = m_camera.toScreen(frame) & m_area.adjusted(-20, -20, 20, 20);
-            m_painter.fillRect(rect.toRect(),
-                               QColor(colour.red(), colour.green(), colour.blue(), m_colours.isDark ? 26 : 13));
+    for (const Region& region : regions) {
+        const Fold& fold = m_diagram.folds->all[region.fold];
+        QColor colour = Theme::of(fold);
+        colour.setAlpha((m_colours.isDark ? 44 : 22) / (m_marks.keptIn(region.fold) == 0U ? 3
+                                                        : region.depth > 0                ? 2
+                                                                                          : 1));
+        const QRectF rect = region.area & m_area.adjusted(-20, -20, 20, 20);
+        // Neighbours of one colour are told apart by a gap.
+        m_painter.fillRect(rect.toRect().adjusted(0, rect.height() > 4 ? 1 : 0, 0, 0), colour);
+        if (region.fold == selection.fold()) {
+            m_painter.setPen(QPen(m_colours.accent, 1.5));
+            m_painter.setBrush(Qt::NoBrush);
+            m_painter.drawRect(rect);
         }
     }
 }
 
-QRectF PicturePainter::tabOf(const Picture& picture, FoldId fold, const Camera& camera, const QRectF& area)
+void PicturePainter::paintLabels(std::span<const Region> regions)
 {
-    constexpr double height = 20;
-    constexpr double gap = 3;
-    const Folds& folds = *picture.diagram().folds;
-    const QRectF frame = camera.toScreen(picture.frames().at(fold));
-    if (camera.zoom < leastLegibleZoom || !frame.intersects(area)) {
-        return {};
-    }
-    // Outer folds come first, with the tabs of those inside them stacked below.
-    double top = std::max(frame.top(), area.top() + 2 * gap);
-    double right = frame.right();
-    for (FoldId above = folds.all[fold].parent; above; above = folds.all[above].parent) {
-        if (picture.frames().contains(above)) {
-            const QRectF outer = tabOf(picture, above, camera, area);
-            top = std::max(top, outer.bottom() + gap);
-            right = std::abs(outer.left() - right) < 60 ? outer.left() - gap : right;
-            break;
-        }
-    }
-    const double width = canvasFonts().widths.row.of(titleOf(folds, fold)) + 2 * size::padding + size::sign;
-    return {std::round(std::min(right + gap, area.right() - width - gap)),
-            std::round(std::min(top, frame.bottom() - height)), width, height};
-}
-
-void PicturePainter::paintTabs()
-{
-    for (const auto& [fold, frame] : m_picture.frames()) {
-        const QRectF tab =
-            frame.intersects(m_visible) && m_cache != nullptr ? tabOf(m_picture, fold, m_camera, m_area) : QRectF();
-        if (tab.isEmpty()) {
+    for (const Region& region : regions) {
+        const QRectF& label = region.label;
+        if (label.isEmpty()) {
             continue;
         }
-        const QColor colour = Theme::of(m_diagram.folds->all[fold].category);
+        const QColor colour = Theme::of(m_diagram.folds->all[region.fold]);
+        const bool isOutermost = region.depth == 0;
+        const QColor ink = isOutermost ? QColor(Qt::white) : m_colours.text;
         m_painter.setPen(Qt::NoPen);
-        m_painter.setBrush(mix(m_colours.canvas, colour, m_colours.isDark ? 0.4 : 0.16));
-        m_painter.drawRoundedRect(tab, 5, 5);
-        m_painter.setPen(QPen(m_colours.text, 1.3));
-        m_painter.drawLine(QPointF(tab.left() + 8, tab.center().y()), QPointF(tab.left() + 15, tab.center().y()));
-        m_painter.setFont(canvasFonts().row);
-        m_painter.drawText(QPointF(tab.left() + size::padding + size::sign - 2, tab.center().y() + 4),
-                           qt(titleOf(*m_diagram.folds, fold)));
+        m_painter.setBrush(isOutermost ? colour : mix(m_colours.canvas, colour, m_colours.isDark ? 0.5 : 0.18));
+        m_painter.drawRoundedRect(label, 5, 5);
+        // The minus sign says that a click closes the fold, which is not so in a file.
+        const bool canClose = m_cache != nullptr;
+        m_painter.setPen(QPen(ink, 1.3));
+        if (canClose) {
+            m_painter.drawLine(QPointF(label.left() + 8, label.center().y()),
+                               QPointF(label.left() + 15, label.center().y()));
+        }
+        m_painter.setFont(canvasFonts().pill);
+        m_painter.drawText(QPointF(label.left() + size::padding + (canClose ? size::sign - 2 : size::sign / 2),
+                                   label.center().y() + 4),
+                           qt(titleOf(*m_diagram.folds, region.fold)));
     }
 }
 

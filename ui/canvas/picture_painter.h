@@ -5,6 +5,7 @@
 #include "ui/canvas/camera.h"
 #include "ui/canvas/card_cache.h"
 #include "ui/canvas/card_painter.h"
+#include "ui/canvas/regions.h"
 
 #include <unordered_set>
 
@@ -36,12 +37,9 @@ public:
 
     void paint(const Emphasis& emphasis);
 
-    /// Returns where the label of an open fold is, on the device. It follows the view along a long fold.
-    static QRectF tabOf(const diagram::Picture& picture, FoldId fold, const Camera& camera, const QRectF& area);
-
 private:
-    void paintFrames();
-    void paintTabs();
+    void paintRegions(std::span<const Region> regions, const Item& selection);
+    void paintLabels(std::span<const Region> regions);
     void paintEdges(const Emphasis& emphasis);
     void paintRoutes(const std::vector<const layout::Route*>& routes, const QColor& colour, double width);
     void paintStubs(const Item& item);

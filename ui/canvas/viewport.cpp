@@ -10,15 +10,18 @@
 namespace shears::ui {
 namespace {
 
-constexpr double margin = 28;
+constexpr double margin = 20;
 constexpr double mostZoom = 4;
 constexpr double leastComfortableZoom = 0.7;
+/// The whole of an architecture is worth a smaller picture.
+constexpr double leastZoomForArchitecture = 0.5;
 
 /// A place in the history must not keep an old plan or an old run's tensors alive.
 diagram::Framing toRemember(diagram::Framing framing)
 {
     framing.onlyKept.reset();
     framing.findings = {};
+    framing.figures.reset();
     return framing;
 }
 
@@ -41,10 +44,20 @@ void Viewport::layOut(const Item& anchor)
         m_awaited.reset();
     } else if (framing.neighboursOf && framing.neighboursOf != m_shownFraming.neighboursOf) {
         m_awaited = Anchor{framing.neighboursOf, {}, std::max(m_camera.zoom, leastComfortableZoom)};
+    } else if (!anchor && framing.unfolding != m_shownFraming.unfolding && !m_awaited) {
+        // Another level may be many times as long or as short, so neither the place on screen nor a far zoom carry
+        // over.
+        const Item& selection = m_workspace.view.selection();
+        const bool isDrawn = m_picture->rectOf(selection).has_value();
+        m_awaited = Anchor{
+            isDrawn ? selection : presentAnchor({}).item, {}, m_camera.zoom < leastComfortableZoom ? 1 : m_camera.zoom};
+        m_awaited->prefersWhole = true;
     } else if (!m_awaited || anchor) {
         m_awaited = presentAnchor(anchor ? anchor : m_workspace.view.selection());
         m_awaited->at = framing.direction == m_shownFraming.direction ? m_awaited->at : std::nullopt;
         m_awaited->isExact = static_cast<bool>(anchor.fold());
+        m_awaited->prefersWhole =
+            anchor.fold() && m_workspace.view.isClosed(anchor.fold()) && !m_workspace.folds().all[anchor.fold()].op;
     }
     m_source.start([document = m_workspace.cut.document(), folds = m_workspace.loaded.folds, framing] {
         return diagram::diagramOfOps(document, folds, framing);
@@ -108,8 +121,8 @@ void Viewport::reveal(const std::vector<Item>& items)
     const Item& item = items.back();
     const bool isLegible = m_camera.zoom >= PicturePainter::leastLegibleZoom;
     const std::optional<layout::Rect> rect = isSettled() ? m_picture->rectOf(item) : std::nullopt;
-    if (rect && isLegible && items.size() == 1 &&
-        area().adjusted(margin, margin, -margin, -margin).contains(m_camera.toScreen(*rect))) {
+    if (rect && isLegible && items.size() == 1 && area().contains(m_camera.toScreen(*rect)) &&
+        !m_covered.intersects(m_camera.toScreen(*rect))) {
         return;
     }
     m_awaited = Anchor{item, {}, isLegible ? m_camera.zoom : 1, {items.begin(), items.end() - 1}};
@@ -137,8 +150,13 @@ void Viewport::takePicture()
         m_picture = next;
         m_shownFraming = m_workspace.view.framing();
     }
-    if (rect) {
+    if (rect && m_awaited->prefersWhole && zoomForWhole()) {
+        m_awaited.reset();
+        showStart();
+    } else if (rect) {
+        const bool isExact = m_awaited->isExact;
         setCamera(cameraFor(*std::exchange(m_awaited, std::nullopt), *rect));
+        uncover(isExact ? layout::Rect() : *rect);
     } else if (isNew) {
         showStart();
     }
@@ -185,6 +203,27 @@ double Viewport::zoomFitting(const layout::Rect& rect) const
                      std::max(1.0, m_size.height() - 2 * margin) / rect.height()});
 }
 
+std::optional<double> Viewport::zoomForWhole() const
+{
+    const bool isArchitecture =
+        m_shownFraming.unfolding.level == diagram::Level::Architecture &&
+        m_shownFraming.unfolding ==
+            diagram::unfoldingAt(diagram::Level::Architecture, m_workspace.program(), m_workspace.folds());
+    const double fitting = m_picture->isComplete() ? zoomFitting(m_picture->bounds()) : 0;
+    return fitting >= (isArchitecture ? leastZoomForArchitecture : leastComfortableZoom) ? std::optional(fitting)
+                                                                                         : std::nullopt;
+}
+
+void Viewport::uncover(const layout::Rect& rect)
+{
+    const QRectF shown = m_camera.toScreen(rect);
+    if (const QRectF hidden = shown & m_covered.adjusted(-margin / 2, -margin / 2, 0, 0); !hidden.isEmpty()) {
+        const double left = shown.right() - m_covered.left() + margin / 2;
+        const double up = shown.bottom() - m_covered.top() + margin / 2;
+        panBy(left < up && left < shown.left() ? QPointF(-left, 0) : QPointF(0, -up));
+    }
+}
+
 void Viewport::showStart()
 {
     const diagram::NodeId first = m_picture->firstNode();
@@ -192,8 +231,7 @@ void Viewport::showStart()
         return;
     }
     const layout::Rect& bounds = m_picture->bounds();
-    const double fitting = m_picture->isComplete() ? zoomFitting(bounds) : 0;
-    Camera camera{.zoom = fitting >= leastComfortableZoom ? fitting : 1};
+    Camera camera{.zoom = zoomForWhole().value_or(1)};
     const layout::Rect& start = m_picture->rectOf(first);
     // A few rows before the first node are shown too, but not so many that it would be off the screen.
     const double lead = std::min(m_size.width(), m_size.height()) / 2 / camera.zoom;
@@ -273,6 +311,7 @@ Item Viewport::goToEnd(bool isLast)
     notePlace();
     const diagram::NodeId node = isLast ? m_picture->chunks().back()->patch.boxes.back().box : m_picture->firstNode();
     setCamera(cameraFor({.zoom = m_camera.zoom}, m_picture->rectOf(node)));
+    uncover(m_picture->rectOf(node));
     return m_picture->diagram().itemOf(node);
 }
 
@@ -316,6 +355,7 @@ void Viewport::keepInView(const Item& item)
         };
         panBy({shift(shown.left(), shown.right(), inner.left(), inner.right()),
                shift(shown.top(), shown.bottom(), inner.top(), inner.bottom())});
+        uncover(*rect);
     }
 }
 

@@ -24,6 +24,8 @@ public:
     Job& layoutJob() { return m_source.job(); }
 
     void resize(QSizeF size);
+    /// The minimap lies over this part of the view, so nothing is scrolled to there.
+    void setCovered(const QRectF& covered) { m_covered = covered; }
     void panBy(QPointF pixels);
     void centreOn(layout::Point point, std::optional<double> zoom = {});
     void zoomAt(QPointF at, double zoom);
@@ -59,6 +61,8 @@ private:
         std::vector<Item> companions;
         /// Unless the anchor is exact, it may shift to leave less of the screen empty.
         bool isExact = false;
+        /// The whole picture is shown instead, if it can then be read.
+        bool prefersWhole = false;
     };
 
     struct Place {
@@ -76,6 +80,9 @@ private:
     Camera cameraFor(const Anchor& anchor, const layout::Rect& rect) const;
     /// Moves the camera so that it looks past the picture's edge only along an axis on which all of the picture fits.
     Camera filled(Camera camera) const;
+    /// There is none if the whole picture would be too small to read.
+    std::optional<double> zoomForWhole() const;
+    void uncover(const layout::Rect& rect);
     void showStart();
     void travel(std::vector<Place>& from, std::vector<Place>& to);
     double zoomFitting(const layout::Rect& rect) const;
@@ -86,6 +93,7 @@ private:
     diagram::Framing m_shownFraming;
     Camera m_camera;
     QSizeF m_size;
+    QRectF m_covered;
     /// The next picture is shown only once this item is laid out.
     std::optional<Anchor> m_awaited;
     /// Until the user moves, a change of size frames the start anew.

@@ -1,6 +1,7 @@
 #include "ui/compare/comparer.h"
 
 #include "core/analysis/shapes/shapes.h"
+#include "core/document/best_shapes.h"
 #include "core/jobs/compare/dump.h"
 
 namespace shears::ui {
@@ -31,7 +32,7 @@ InputChoices suitingBoth(InputChoices choices, const Program& first, const Progr
 {
     for (const auto& [a, b] : comparison.values) {
         if (first.values[a].origin == Origin::Input && second.typeOf(b).shape && !choices.contains(a)) {
-            choices[a].dims = engines::likelyDims(refined(first.typeOf(a), dimsOf(*second.typeOf(b).shape)));
+            choices[a].dims = likelyDims(refined(first.typeOf(a), dimsOf(*second.typeOf(b).shape)));
         }
     }
     return choices;

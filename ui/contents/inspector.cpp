@@ -4,12 +4,24 @@
 #include "core/engines/engine.h"
 #include "core/formats/weight_loader.h"
 #include "core/picture/diagram/labels.h"
+#include "core/picture/diagram/op_summary.h"
 
 namespace shears::ui {
 namespace {
 
 constexpr int inputGroup = 1;
 constexpr int outputGroup = 2;
+
+/// These tell Paddle where an op came from and how to run it, and not what it computes.
+bool isBookkeeping(const Attribute& attribute)
+{
+    constexpr std::string_view prefixes[] = {"op_",       "use_cudnn", "use_mkldnn", "use_onednn", "use_quantizer",
+                                             "use_addto", "mkldnn_",   "fuse_",      "Scale_",     "force_"};
+    constexpr std::string_view names[] = {"struct_name",     "stop_gradient",     "persistable",       "trainable",
+                                          "with_quant_attr", "workspace_size_MB", "exhaustive_search", "place"};
+    return std::ranges::count(names, attribute.name) > 0 ||
+           std::ranges::any_of(prefixes, [&](std::string_view prefix) { return attribute.name.starts_with(prefix); });
+}
 
 } // namespace
 
@@ -23,6 +35,7 @@ Inspector::Inspector(Workspace& workspace, Runner& runner, const BackendCheck& b
         refill();
     });
     connect(&workspace.cut, &CutEditor::changed, this, &Inspector::refill);
+    connect(&workspace.view, &View::summaryChanged, this, &Inspector::refill);
     connect(&workspace.view, &View::badgesChanged, this, &Inspector::refill);
     connect(this, &LineList::expansionChanged, this, &Inspector::refill);
     connect(this, &LineList::dragged, this, &Inspector::reorder);
@@ -63,9 +76,8 @@ void Inspector::addItems(Lines& lines, const QString& title, std::span<const Id>
 void Inspector::addModel(Lines& lines)
 {
     const shears::Model& opened = m_workspace.document().model();
-    const Program& program = opened.program;
     lines.push_back({.kind = Line::Kind::Title, .text = shown(toUtf8(opened.programFile.filename()))});
-    lines.push_back(keyValue(tr("Format"), qt(formatText(opened))));
+    lines.push_back(keyValue(tr("Format"), qt(plainFormatText(opened))));
     QString weights = tr("none found");
     if (opened.weights.found()) {
         const std::string place = weightsPlace(opened.weights);
@@ -73,7 +85,81 @@ void Inspector::addModel(Lines& lines)
     } else if (m_workspace.document().totalWeightSize() > 0 && weightWarnings(opened).empty()) {
         weights = tr("in its constants");
     }
-    lines.push_back(keyValue(tr("Weights"), weights));
+    const std::uint64_t size = m_workspace.document().totalWeightSize();
+    lines.push_back(keyValue(tr("Weights"), opened.weights.found() ? qt(byteSize(size)) + " · " + weights : weights));
+    const auto& summary = m_workspace.view.summary();
+    if (summary) {
+        addAmount(lines, summary->figures.total);
+        if (summary->figures.hasWorkInLoops) {
+            lines.push_back(note(tr("Each loop counts for one iteration.")));
+        }
+    }
+    const auto plan = m_workspace.cut.savedPlan();
+    plan ? addEndsOfCut(lines, *plan) : addEnds(lines);
+    addSection(lines, tr("Metadata"), m_properties.size(), [this](std::size_t i) {
+        constexpr std::size_t longest = 400;
+        return keyValue(shown(m_properties[i].first), qt(diagram::shortened(m_properties[i].second, longest)));
+    });
+    if (summary) {
+        addOpTypes(lines, summary->opTypes);
+    }
+}
+
+void Inspector::addAmount(Lines& lines, const Amount& amount)
+{
+    const Amount& total = m_workspace.view.summary()->figures.total;
+    const auto withShare = [&](const std::string& text, double part, double whole) {
+        return &amount == &total ? qt(text)
+                                 : QString("%1 · %2").arg(qt(text), qt(percentText(std::min(1.0, part / whole))));
+    };
+    if (amount.parameters > 0) {
+        lines.push_back(keyValue(tr("Parameters"),
+                                 withShare(withThousands(amount.parameters), static_cast<double>(amount.parameters),
+                                           static_cast<double>(total.parameters))));
+    }
+    if (amount.multiplyAdds > 0) {
+        lines.push_back(
+            keyValue(tr("Multiply-adds"), withShare(workText(amount), amount.multiplyAdds, total.multiplyAdds)));
+    }
+}
+
+void Inspector::addOpTypes(Lines& lines, std::span<const TypeCount> types)
+{
+    addSection(lines, tr("Op types"), types.size(), [&](std::size_t i) {
+        Line line = lineOf(m_workspace, types[i].op);
+        line.detail = number(types[i].count);
+        line.tone = Line::Tone::Plain;
+        return line;
+    });
+}
+
+void Inspector::addEndsOfCut(Lines& lines, const Plan& plan)
+{
+    for (const auto& [title, ends] :
+         {std::pair(tr("Inputs of the cut"), &plan.inputs), std::pair(tr("Outputs of the cut"), &plan.outputs)}) {
+        const std::size_t first = lines.size();
+        addSection(lines, title, ends->size(), [this, ends = ends](std::size_t i) {
+            const CutEnd& end = (*ends)[i];
+            Line line = lineOf(m_workspace, end.value);
+            line.text = shown(end.name);
+            line.role = diagram::Role::None;
+            line.tone = Line::Tone::Plain;
+            line.buttons = {{tr("Rename…"),
+                             [this, value = end.value] { emit m_workspace.prompts.nameWanted(value, std::nullopt); },
+                             "pencil"}};
+            return line;
+        });
+        const auto own = std::ranges::find(*ends, false, &CutEnd::isFeed);
+        if (ends == &plan.inputs && own != ends->end()) {
+            lines[first].buttons = {
+                {tr("Set shapes…"), [this, input = own->value] { emit m_workspace.prompts.shapesWanted(input); }}};
+        }
+    }
+}
+
+void Inspector::addEnds(Lines& lines)
+{
+    const Program& program = m_workspace.program();
     for (const auto& [title, ends] :
          {std::pair(tr("Inputs"), &program.inputs), std::pair(tr("Outputs"), &program.outputs)}) {
         addSection(lines, title, ends->size(), [this, ends = ends](std::size_t i) {
@@ -132,12 +218,21 @@ void Inspector::addOp(Lines& lines, OpId id)
     const Program& program = m_workspace.program();
     const Op& op = program.ops[id];
     lines.push_back({.kind = Line::Kind::Title, .text = shown(op.type)});
-    const QString place = op.isImplied ? tr("the end of block %1").arg(op.block.get()) : qt(placeOf(program, id));
-    lines.push_back(keyValue(tr("Place"), place + (op.domain.empty() ? "" : " · " + shown(op.domain))));
-    if (!op.name.empty()) {
-        lines.push_back(keyValue(tr("Name"), shown(op.name)));
-    } else if (op.scope.size() > 1) {
-        lines.push_back(keyValue(tr("Scope"), shown(op.scope)));
+    if (const std::string summary = diagram::summaryOf(program, id); !summary.empty()) {
+        lines.push_back(note(shown(summary), Line::Tone::Plain));
+    }
+    Lines bookkeeping{keyValue(
+        tr("Position"),
+        op.isImplied ? tr("the end of block %1").arg(op.block.get())
+                     : tr("op %1 of block %2, or %2:%1 on the command line").arg(op.position).arg(op.block.get()))};
+    for (const auto& [key, text] :
+         {std::pair(tr("Name"), op.name), std::pair(tr("Scope"), op.scope), std::pair(tr("Domain"), op.domain)}) {
+        if (text.size() > 1) {
+            bookkeeping.push_back(keyValue(key, shown(text)));
+        }
+    }
+    if (const auto& summary = m_workspace.view.summary()) {
+        addAmount(lines, summary->figures.ops[id]);
     }
     if (m_workspace.cut.plan()) {
         lines.push_back(keyValue(tr("In the cut"), fateText(id)));
@@ -151,6 +246,7 @@ void Inspector::addOp(Lines& lines, OpId id)
         lines.push_back(action(text, [this, block] { m_workspace.view.showBlock(block); }));
     }
 
+    addAttributes(lines, bookkeeping, id);
     const auto portLine = [this](ValueId value, std::string_view slot) {
         Line line = value ? lineOf(m_workspace, value) : Line{.text = tr("none"), .tone = Line::Tone::Dim};
         line.lead = shown(slot);
@@ -162,7 +258,6 @@ void Inspector::addOp(Lines& lines, OpId id)
     });
     addSection(lines, tr("Outputs"), op.outputs.size(),
                [&](std::size_t i) { return portLine(op.outputs[i].value, op.outputs[i].slot); });
-    addAttributes(lines, id);
 
     const OpGraph& graph = m_workspace.document().graph();
     const std::span<const OpId> before = graph.precedingOps(id).value();
@@ -171,38 +266,43 @@ void Inspector::addOp(Lines& lines, OpId id)
                          [&](OpId other) { return program.ops[other].kind != OpKind::Parameter; });
     addItems<OpId>(lines, tr("Comes from"), preceding);
     addItems(lines, tr("Goes to"), graph.pendingOps(id).value());
+    lines.push_back(heading(tr("Bookkeeping")));
+    lines.back().buttons = {{m_showsBookkeeping ? tr("Hide") : tr("Show"), [this] {
+                                 m_showsBookkeeping = !m_showsBookkeeping;
+                                 refill();
+                             }}};
+    if (m_showsBookkeeping) {
+        std::ranges::move(bookkeeping, std::back_inserter(lines));
+    }
 }
 
-void Inspector::addAttributes(Lines& lines, OpId op)
+void Inspector::addAttributes(Lines& lines, Lines& bookkeeping, OpId op)
 {
     std::vector<Attribute> attributes = m_workspace.program().attributes(op);
     if (const Attribute* stack = findAttribute(attributes, "op_callstack")) {
         if (const std::string site = callSite(*stack); !site.empty()) {
-            lines.insert(lines.begin() + 2, keyValue(tr("Made at"), shown(site)));
+            bookkeeping.push_back(keyValue(tr("Made at"), shown(site)));
         }
         attributes.erase(attributes.begin() + (stack - attributes.data()));
     }
-    // Paddle's bookkeeping goes after what the op does.
-    std::ranges::stable_sort(attributes, {}, [](const Attribute& attribute) {
-        return std::pair(attribute.name.starts_with("op_") || attribute.name == "struct_name",
-                         std::string_view(attribute.name));
-    });
+    std::ranges::sort(attributes, {}, &Attribute::name);
     // Edits are of the file's ops, and a folded constant is not one.
     const Op& own = m_workspace.program().ops[op];
     const bool isEditable =
         own.kind == OpKind::Compute && own.type == m_workspace.document().opened().program().ops[op].type;
-    if (!attributes.empty()) {
+    if (!std::ranges::all_of(attributes, isBookkeeping)) {
         lines.push_back(heading(tr("Attributes"), isEditable ? tr("click one to change it") : QString()));
     }
     for (const Attribute& attribute : attributes) {
+        Lines& list = isBookkeeping(attribute) ? bookkeeping : lines;
         constexpr std::size_t longest = 4000;
-        lines.push_back(keyValue(shown(attribute.name), shown(valueText(attribute).substr(0, longest))));
+        list.push_back(keyValue(shown(attribute.name), shown(valueText(attribute).substr(0, longest))));
         if (isEditable && attribute.kind == Attribute::Kind::Plain) {
-            lines.back().click.act = [this, op, name = attribute.name] {
+            list.back().click.act = [this, op, name = attribute.name] {
                 emit m_workspace.prompts.attributeWanted(op, name);
             };
         }
-        lines.back().tone =
+        list.back().tone =
             m_workspace.cut.edits().attributes.contains({op, attribute.name}) ? Line::Tone::Good : Line::Tone::Plain;
     }
 }
@@ -213,11 +313,11 @@ void Inspector::addValue(Lines& lines, ValueId id)
     const Document& document = m_workspace.document();
     const Value& value = program.values[id];
     const Variable& variable = program.variableOf(id);
-    lines.push_back({.kind = Line::Kind::Title, .text = shown(labelOf(variable))});
+    lines.push_back({.kind = Line::Kind::Title, .text = shown(captionOf(program, id))});
     lines.back().click.act = [this, id] { emit m_workspace.prompts.nameWanted(id, std::nullopt); };
     lines.push_back(keyValue(tr("Type"), shown(fullText(variable.type))));
-    if (variable.number != 0 && !variable.name.empty()) {
-        lines.push_back(keyValue(tr("Id"), '%' + QString::number(variable.number)));
+    if (variable.number != 0 && (!variable.name.empty() || !value.writer)) {
+        lines.push_back(keyValue(tr("Number in the file"), '%' + QString::number(variable.number)));
     }
     if (document.holdsWeight(id)) {
         lines.push_back(keyValue(tr("Weight"), qt(byteSize(document.weightSize(value.variable)))));
@@ -248,6 +348,12 @@ void Inspector::addFold(Lines& lines, FoldId id)
     const Folds& folds = m_workspace.folds();
     const Fold& fold = folds.all[id];
     lines.push_back({.kind = Line::Kind::Title, .text = qt(diagram::titleOf(folds, id))});
+    if (!fold.note.empty()) {
+        lines.push_back(note(shown(fold.note), Line::Tone::Plain));
+    }
+    if (const auto& summary = m_workspace.view.summary()) {
+        addAmount(lines, summary->figures.folds[id]);
+    }
     lines.push_back(keyValue(m_workspace.cut.plan() ? tr("Keeps") : tr("Holds"),
                              qt(diagram::keptText(m_workspace.cut.shownMarks().keptIn(id), fold.opCount))));
     if (fold.kind == Fold::Kind::Run && !folds.all[fold.children.front()].handedOn.empty()) {
@@ -260,13 +366,7 @@ void Inspector::addFold(Lines& lines, FoldId id)
     }
     const Program& program = m_workspace.program();
     addItems<ValueId>(lines, tr("Results"), resultsOf(program, m_workspace.document().flow(), folds, id));
-    const std::vector<TypeCount> types = countTypes(program, opsIn(program, folds, id));
-    addSection(lines, tr("Op types"), types.size(), [&](std::size_t i) {
-        Line line = lineOf(m_workspace, types[i].op);
-        line.detail = number(types[i].count);
-        line.tone = Line::Tone::Plain;
-        return line;
-    });
+    addOpTypes(lines, countTypes(program, opsIn(program, folds, id)));
 }
 
 } // namespace shears::ui

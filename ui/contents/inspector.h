@@ -16,9 +16,14 @@ public:
 private:
     void refill();
     void addModel(Lines& lines);
+    void addEnds(Lines& lines);
+    void addEndsOfCut(Lines& lines, const Plan& plan);
+    void addAmount(Lines& lines, const Amount& amount);
+    void addOpTypes(Lines& lines, std::span<const TypeCount> types);
     void reorder(int group, std::size_t from, std::size_t to);
     void addOp(Lines& lines, OpId id);
-    void addAttributes(Lines& lines, OpId op);
+    /// Paddle's bookkeeping goes to a list of its own.
+    void addAttributes(Lines& lines, Lines& bookkeeping, OpId op);
     void addValue(Lines& lines, ValueId id);
     void addFold(Lines& lines, FoldId id);
     void addSection(Lines& lines, const QString& title, std::size_t count,
@@ -30,6 +35,8 @@ private:
     Workspace& m_workspace;
     Runner& m_runner;
     const BackendCheck& m_backend;
+    bool m_showsBookkeeping = false;
+    std::vector<std::pair<std::string, std::string>> m_properties = propertiesOf(m_workspace.document().model());
 };
 
 } // namespace shears::ui

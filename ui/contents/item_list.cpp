@@ -32,9 +32,9 @@ public:
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
-        Line line = lineOf(m_list.m_workspace, m_list.items()[static_cast<std::size_t>(index.row())]);
-        // Every input is needed until something is cut, which is not worth a mark in a list.
-        line.role = line.role == diagram::Role::StillNeeded ? diagram::Role::None : line.role;
+        const Item& item = m_list.items()[static_cast<std::size_t>(index.row())];
+        Line line = lineOf(m_list.m_workspace, item);
+        line.detail = m_list.m_detailOf ? m_list.m_detailOf(item) : line.detail;
         // The view has filled a selected row to its corners.
         painter->fillRect(option.rect, option.palette.base());
         const bool isSelected = option.state.testFlag(QStyle::State_Selected);
@@ -66,8 +66,9 @@ ItemList::ItemList(Workspace& workspace, QWidget* parent)
     connect(&workspace.cut, &CutEditor::changed, viewport(), qOverload<>(&QWidget::update));
 }
 
-void ItemList::setItems(std::vector<Item> items)
+void ItemList::setItems(std::vector<Item> items, std::function<QString(const Item&)> detailOf)
 {
+    m_detailOf = std::move(detailOf);
     m_model->setItems(std::move(items));
     scrollToTop();
     emit selectedItemsChanged();

@@ -14,7 +14,8 @@ class ItemList : public QTableView {
 public:
     explicit ItemList(Workspace& workspace, QWidget* parent = nullptr);
 
-    void setItems(std::vector<Item> items);
+    /// `detailOf` gives what stands beside an item in place of its usual detail.
+    void setItems(std::vector<Item> items, std::function<QString(const Item&)> detailOf = {});
     const std::vector<Item>& items() const { return m_model->items(); }
     /// The items come in the list's order, not in that of their selection.
     std::vector<Item> selectedItems() const;
@@ -38,6 +39,7 @@ private:
 
     Workspace& m_workspace;
     ItemActions m_actions;
+    std::function<QString(const Item&)> m_detailOf;
     ListModel<Item>* m_model = new ListModel<Item>(std::bind_front(dataOf, std::ref(m_workspace)), this);
 };
 

@@ -6,11 +6,12 @@
 
 namespace shears::ui {
 
-ListsPanel::ListsPanel(Workspace& workspace, QWidget* parent) : QWidget(parent), m_workspace(workspace)
+ListsPanel::ListsPanel(Workspace& workspace, Runner& runner, QWidget* parent)
+    : QWidget(parent), m_workspace(workspace), m_runner(runner)
 {
     setObjectName("panel");
     setAttribute(Qt::WA_StyledBackground);
-    for (const QString& title : {tr("Variables"), tr("Ops"), tr("Weights")}) {
+    for (const QString& title : {tr("Outline"), tr("Variables"), tr("Ops"), tr("Weights")}) {
         m_tabs->setTabData(m_tabs->addTab(title), title);
     }
     m_tabs->setAccessibleName(tr("Kind of item"));
@@ -18,7 +19,17 @@ ListsPanel::ListsPanel(Workspace& workspace, QWidget* parent) : QWidget(parent),
     m_tabs->setUsesScrollButtons(false);
     m_tabs->setElideMode(Qt::ElideMiddle);
     m_list->setAccessibleName(tr("Search results"));
-    setFocusProxy(m_list);
+    m_order->setAccessibleName(tr("Order"));
+    m_order->addItems(
+        {tr("In the order of the program"), tr("Largest first"), tr("Most work first"), tr("Slowest first")});
+    auto* orderLabel = new QLabel(tr("Order"), m_orderRow);
+    orderLabel->setObjectName("dim");
+    orderLabel->setBuddy(m_order);
+    hbox({orderLabel, {m_order, 1}}, m_orderRow, {12, 2, 8, 2}, 8);
+    m_assumed->setObjectName("footnote");
+    m_assumed->setTextFormat(Qt::PlainText);
+    m_assumed->setWordWrap(true);
+    m_assumed->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_nothing->setObjectName("dim");
     m_nothing->setAlignment(Qt::AlignHCenter | Qt::AlignTop);
     m_nothing->setMargin(16);
@@ -36,13 +47,27 @@ ListsPanel::ListsPanel(Workspace& workspace, QWidget* parent) : QWidget(parent),
     }
     m_footer->hide();
 
-    vbox({m_tabs, {m_list, 1}, {m_nothing, 1}, m_footer}, this, {}, 3);
+    vbox({m_tabs, {m_outline, 1}, m_assumed, m_orderRow, {m_list, 1}, {m_nothing, 1}, m_footer}, this, {}, 3);
     connect(m_tabs, &QTabBar::currentChanged, this, &ListsPanel::showTab);
     connect(m_tabs, &QTabBar::tabBarClicked, this, [this] { m_hasUserChosenTab = true; });
     connect(m_tabs, &QTabBar::currentChanged, this,
             [this] { m_hasUserChosenTab = m_hasUserChosenTab || m_tabs->hasFocus(); });
     connect(m_list, &ItemList::selectedItemsChanged, this, &ListsPanel::updateFooter);
     connect(&workspace.cut, &CutEditor::revisionChanged, this, [this] { search(m_query); });
+    connect(m_order, &QComboBox::activated, this, [this] {
+        if (m_order->currentIndex() == static_cast<int>(ItemOrder::Time) && !m_runner.recording()) {
+            m_runner.run();
+        }
+        showTab();
+    });
+    const auto followAmounts = [this] {
+        if (m_tabs->currentIndex() == OutlineTab || m_order->currentIndex() > 0) {
+            showTab();
+        }
+    };
+    connect(&workspace.view, &View::summaryChanged, this, followAmounts);
+    connect(&runner, &Runner::recordingChanged, this, followAmounts);
+    showTab();
     search({});
 }
 
@@ -62,30 +87,69 @@ void ListsPanel::takeResults(SearchHits found)
     m_found = std::move(found);
     m_job.cancel();
     // The tab with the exact match wins. Ops come next, since variables are often named after them.
-    constexpr int opsTab = 1;
-    int tab = m_query.isEmpty() || m_found.ops.empty() || m_hasUserChosenTab ? m_tabs->currentIndex() : opsTab;
-    for (int i = 0; i < m_tabs->count(); ++i) {
-        const std::vector<Item>& items = *lists()[static_cast<std::size_t>(i)];
+    const bool isFree = !m_hasUserChosenTab || m_tabs->currentIndex() == OutlineTab;
+    int tab = m_tabs->currentIndex();
+    if (m_query.isEmpty()) {
+        tab = m_hasUserChosenTab ? tab : OutlineTab;
+    } else if (isFree) {
+        tab = m_found.ops.empty() ? std::max<int>(tab, VariablesTab) : OpsTab;
+    }
+    for (int i = VariablesTab; i < m_tabs->count(); ++i) {
+        const std::vector<Item>& items = itemsOn(i);
         const QString title = m_tabs->tabData(i).toString();
         m_tabs->setTabText(i, m_query.isEmpty() || items.empty() ? title : title + ' ' + number(items.size()));
-        if ((lists()[static_cast<std::size_t>(tab)]->empty() && !items.empty()) ||
+        if ((tab != OutlineTab && itemsOn(tab).empty() && !items.empty()) ||
             std::ranges::count(items, m_found.exact) > 0) {
             tab = i;
         }
     }
     tab == m_tabs->currentIndex() ? showTab() : m_tabs->setCurrentIndex(tab);
-    if (const auto waiting = std::exchange(m_whenFound, {})) {
-        waiting();
-    }
+}
+
+const std::vector<Item>& ListsPanel::itemsOn(int tab) const
+{
+    return tab == OpsTab ? m_found.ops : tab == WeightsTab ? m_found.weights : m_found.variables;
 }
 
 void ListsPanel::showTab()
 {
-    m_list->setItems(*lists()[static_cast<std::size_t>(m_tabs->currentIndex())]);
+    const int tab = m_tabs->currentIndex();
+    const auto order = tab >= OpsTab ? static_cast<ItemOrder>(m_order->currentIndex()) : ItemOrder::Program;
+    const auto& summary = m_workspace.view.summary();
+    const bool assumes = summary && !summary->figures.assumed.empty() && summary->figures.total.multiplyAdds > 0;
+    m_assumed->setText(assumes ? tr("MACs assume %1.").arg(qt(assumedText(m_workspace.program(), summary->figures, 2)))
+                               : QString());
+    m_assumed->setVisible(tab == OutlineTab && assumes);
+    m_outline->setVisible(tab == OutlineTab);
+    m_orderRow->setVisible(tab >= OpsTab);
+    setFocusProxy(tab == OutlineTab ? static_cast<QWidget*>(m_outline) : m_list);
+    m_sorting.cancel();
+    if (order == ItemOrder::Program) {
+        showItems(tab == OutlineTab ? std::vector<Item>() : itemsOn(tab));
+        return;
+    }
+    const ItemMeasure measure(order, m_workspace, m_runner);
+    const auto sort = [measure, items = itemsOn(tab)](const Job::Context&) {
+        std::vector<Item> sorted = items;
+        measure.sort(sorted);
+        return Result<std::vector<Item>>(std::move(sorted));
+    };
+    m_sorting.start(sort, [this, measure](std::vector<Item>&& sorted) {
+        m_sorting.cancel();
+        showItems(std::move(sorted), [measure](const Item& item) { return measure.textOf(item); });
+    });
+}
+
+void ListsPanel::showItems(std::vector<Item> items, std::function<QString(const Item&)> detailOf)
+{
+    m_list->setItems(std::move(items), std::move(detailOf));
     const bool isEmpty = m_list->items().empty();
     m_nothing->setText(m_query.isEmpty() ? tr("None") : tr("Nothing here matches the search."));
-    m_nothing->setVisible(isEmpty);
+    m_nothing->setVisible(isEmpty && m_tabs->currentIndex() != OutlineTab);
     m_list->setVisible(!isEmpty);
+    if (const auto waiting = isSearching() ? nullptr : std::exchange(m_whenFound, {})) {
+        waiting();
+    }
 }
 
 void ListsPanel::updateFooter()
@@ -131,6 +195,9 @@ void ListsPanel::enterList()
     if (isSearching()) {
         m_whenFound = [this] { enterList(); };
         return;
+    }
+    if (m_tabs->currentIndex() == OutlineTab) {
+        m_tabs->setCurrentIndex(VariablesTab);
     }
     if (!m_list->selectionModel()->hasSelection()) {
         step(1);

@@ -2,19 +2,24 @@
 
 #include "core/document/search.h"
 #include "ui/contents/item_list.h"
+#include "ui/contents/item_order.h"
+#include "ui/contents/outline_tree.h"
 
+#include <QComboBox>
 #include <QLabel>
 #include <QTabBar>
 #include <QToolButton>
 
 namespace shears::ui {
 
-/// Lists the variables, ops and weights of all blocks, narrowed to what the search finds.
+/// Shows the outline, and lists the variables, ops and weights of all blocks, narrowed to what the search finds.
 class ListsPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit ListsPanel(Workspace& workspace, QWidget* parent = nullptr);
+    enum Tab { OutlineTab, VariablesTab, OpsTab, WeightsTab };
+
+    ListsPanel(Workspace& workspace, Runner& runner, QWidget* parent = nullptr);
 
     void search(const QString& query);
     /// Goes to the next match, or with -1 to the previous one. If the search is still running, it waits for that.
@@ -23,7 +28,8 @@ public:
     void enterList();
 
     ItemList& list() { return *m_list; }
-    bool isSearching() const { return m_job.isRunning(); }
+    OutlineTree& outline() { return *m_outline; }
+    bool isSearching() const { return m_job.isRunning() || m_sorting.isRunning(); }
 
 signals:
     /// The text is like "3 of 408", or empty without a query.
@@ -31,16 +37,19 @@ signals:
 
 private:
     void takeResults(SearchHits found);
-    std::array<const std::vector<Item>*, 3> lists() const
-    {
-        return {&m_found.variables, &m_found.ops, &m_found.weights};
-    }
+    const std::vector<Item>& itemsOn(int tab) const;
     void showTab();
+    void showItems(std::vector<Item> items, std::function<QString(const Item&)> detailOf = {});
     void updateFooter();
     void pin(Purpose purpose);
 
     Workspace& m_workspace;
+    Runner& m_runner;
     QTabBar* m_tabs = new QTabBar(this);
+    OutlineTree* m_outline = new OutlineTree(m_workspace, this);
+    QLabel* m_assumed = new QLabel(this);
+    QWidget* m_orderRow = new QWidget(this);
+    QComboBox* m_order = new QComboBox(m_orderRow);
     ItemList* m_list = new ItemList(m_workspace, this);
     QLabel* m_nothing = new QLabel(this);
     QWidget* m_footer = new QWidget(this);
@@ -51,6 +60,7 @@ private:
     SearchHits m_found;
     std::function<void()> m_whenFound;
     Job m_job{m_workspace.errorHandler()};
+    Job m_sorting{m_workspace.errorHandler()};
 };
 
 } // namespace shears::ui

@@ -1,6 +1,7 @@
 #include "ui/cut/cut_analysis.h"
 
 #include "core/base/text.h"
+#include "core/engines/engine.h"
 #include "core/jobs/check/check.h"
 
 namespace shears::ui {
@@ -19,19 +20,14 @@ std::string nameOfData(const InputChoices& choices)
     return listed(files, 3);
 }
 
-Result<Line> verdictOn(const Export& prepared, const InputChoices& choices, const Progress& progress)
+Result<engines::Verdict> verdictOn(const Export& prepared, const InputChoices& choices, const Progress& progress)
 {
     const auto supply = [&](std::span<const CutEnd> inputs, engines::Spread spread) {
         return tensorsFor(*prepared.draft.document, inputs, choices, spread);
     };
     const auto verdicts = engines::checkExport(prepared, {supply, nameOfData(choices)}, progress);
     SHEARS_TRY(verdicts);
-    const engines::Verdict& verdict = verdicts->parts.front();
-    if (verdict.outcome == engines::Verdict::Outcome::Differs) {
-        return note(qt(verdict.text()), Line::Tone::Error);
-    }
-    return note(qt(verdict.text()),
-                verdict.passed() && verdict.untested.empty() ? Line::Tone::Good : Line::Tone::Warning);
+    return verdicts->parts.front();
 }
 
 } // namespace
@@ -51,7 +47,8 @@ void CutAnalysis::followCut()
     const auto document = m_cut.document();
     const auto plan = m_cut.plan();
     const Request& request = m_cut.shownRequest();
-    if (m_completion.follow(m_cut.key()) && !request.feeds.empty() && request.rules == Rules::Safe) {
+    if (m_completion.follow(m_cut.key()) && !m_cut.leavesPreviewOut() && !request.feeds.empty() &&
+        request.rules == Rules::Safe) {
         m_completion.compute(
             [=](const Job::Context&) { return feedsToComplete(document->program(), document->flow(), *plan); });
     }
@@ -62,29 +59,25 @@ void CutAnalysis::followCut()
                 .obstacles;
         });
     }
-    if (plan && m_shapes.follow({m_cut.revision(), m_runner.inputsVersion()})) {
-        std::unordered_map<ValueId, Dims> given;
-        for (const CutEnd& input : m_runner.inputs()) {
-            given.emplace(input.value, m_runner.choiceOf(input.value).dimsFor(input.type));
-        }
-        m_shapes.compute([=](const Job::Context& context) {
-            return inferShapes(document->program(), document->flow(), given, {}, context.stop);
-        });
-    }
-    m_verdict.follow({m_cut.key(), m_runner.inputsVersion()});
+    m_verdict.follow({document, m_cut.savedRequest(), m_runner.inputsVersion()});
 }
 
-std::optional<KeptWork> CutAnalysis::keptWork() const
+void CutAnalysis::checkOnce()
 {
-    const auto& shapes = m_shapes.value();
-    return shapes && m_cut.plan() ? shears::keptWork(m_cut.document()->program(), *shapes, *m_cut.plan())
-                                  : std::nullopt;
+    if (!m_verdict.isRunning() && !checkResult() && engines::canRun(*m_cut.document())) {
+        check();
+    }
+}
+
+bool CutAnalysis::hasFailed() const
+{
+    return m_verdict.value() && m_verdict.value()->outcome == engines::Verdict::Outcome::Differs;
 }
 
 void CutAnalysis::check()
 {
     m_verdict.reset();
-    m_verdict.compute([document = m_cut.document(), request = m_cut.shownRequest(),
+    m_verdict.compute([document = m_cut.document(), request = m_cut.savedRequest(),
                        choices = m_runner.choices()](const Job::Context& context) {
         return prepareExport({document, request}, {}, context.stop).and_then([&](const Export& prepared) {
             return verdictOn(prepared, choices, context.progress());
@@ -97,7 +90,14 @@ std::optional<Line> CutAnalysis::checkResult() const
     if (!m_verdict.error().isEmpty()) {
         return note(tr("Could not check. %1").arg(m_verdict.error()), Line::Tone::Warning);
     }
-    return m_verdict.value() ? std::optional(*m_verdict.value()) : std::nullopt;
+    const auto& verdict = m_verdict.value();
+    if (!verdict) {
+        return std::nullopt;
+    }
+    const bool isProved = verdict->passed() && verdict->untested.empty();
+    return note(qt(verdict->text()), hasFailed() ? Line::Tone::Error
+                                     : isProved  ? Line::Tone::Good
+                                                 : Line::Tone::Warning);
 }
 
 } // namespace shears::ui

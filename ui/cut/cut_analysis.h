@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/document/best_shapes.h"
+#include "core/jobs/check/verdict.h"
 #include "core/jobs/export/export.h"
 #include "ui/run/runner.h"
 
@@ -17,15 +17,16 @@ public:
     std::span<const ValueId> completion() const { return itemsOf(m_completion.value()); }
     /// Returns the ops that keep the cut from being saved as legacy, if it is to be.
     std::span<const Obstacle> obstacles() const { return itemsOf(m_obstacles.value()); }
-    /// Counts the multiply-adds at the sizes of the runner's inputs.
-    std::optional<KeptWork> keptWork() const;
-    /// Returns why one of those three facts is missing, or else an empty text.
-    QString error() const { return m_completion.error() + m_obstacles.error() + m_shapes.error(); }
+    /// Returns why one of those two facts is missing, or else an empty text.
+    QString error() const { return m_completion.error() + m_obstacles.error(); }
 
     /// Runs the original and the saved cut, and compares their values.
     void check();
+    /// Does so unless that is done or under way, or the model cannot run.
+    void checkOnce();
+    bool hasFailed() const;
     Job& checking() { return m_verdict; }
-    /// Returns the line that tells how the check of the shown cut went, if it has been checked.
+    /// Returns the line that tells how the check of the cut that would be saved went, if it has been checked.
     std::optional<Line> checkResult() const;
 
 signals:
@@ -50,9 +51,8 @@ private:
         }
     }};
     Derived<CutKey, std::vector<Obstacle>> m_obstacles{m_announce};
-    // The numbers in these keys are versions of the runner's inputs.
-    Derived<std::pair<Revision, int>, Shapes> m_shapes{m_announce};
-    Derived<std::pair<CutKey, int>, Line> m_verdict{m_announce};
+    /// A proof outlives a change of language. The number is the version of the runner's inputs.
+    Derived<std::tuple<std::shared_ptr<const Document>, Request, int>, engines::Verdict> m_verdict{m_announce};
 };
 
 } // namespace shears::ui

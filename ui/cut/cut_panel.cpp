@@ -1,6 +1,7 @@
 #include "ui/cut/cut_panel.h"
 
 #include "core/document/request_edits.h"
+#include "core/picture/diagram/op_summary.h"
 #include "ui/cut/feed_type_dialog.h"
 #include "ui/edit/edit_lines.h"
 
@@ -42,6 +43,7 @@ CutPanel::CutPanel(Workspace& workspace, CutAnalysis& analysis, QWidget* parent)
     connect(&workspace.prompts, &Prompts::messageWanted, this, &CutPanel::tell);
     connect(this, &LineList::expansionChanged, this, &CutPanel::refill);
     connect(&analysis, &CutAnalysis::changed, this, &CutPanel::refill);
+    connect(&workspace.view, &View::summaryChanged, this, &CutPanel::refill);
     connect(this, &LineList::outcomeHovered, &cut, &CutEditor::previewHovered);
     connect(this, &LineList::dragged, &cut, [&cut](int group, std::size_t from, std::size_t to) {
         cut.change(withReordered(cut.request(), group == feedGroup ? Purpose::Feed : Purpose::Target, from, to),
@@ -73,9 +75,12 @@ void CutPanel::refill()
     addSummary(lines);
     addRejection(lines);
     std::ranges::move(editTroubleLines(m_workspace, m_analysis.obstacles()), std::back_inserter(lines));
-    addFeeds(lines);
-    addTargets(lines);
-    addStillNeeded(lines);
+    if (m_workspace.cut.plan()) {
+        addFeeds(lines);
+        addInputs(lines);
+        addStillNeeded(lines);
+        addTargets(lines);
+    }
     addEdits(lines);
     addCheck(lines);
     addAllWarnings(lines);
@@ -83,6 +88,7 @@ void CutPanel::refill()
     if (m_workspace.cut.rejection()) {
         scrollToTop();
     }
+    emit refilled();
 }
 
 Line CutPanel::changing(const QString& text, const QString& undoText, const Request& request)
@@ -93,7 +99,8 @@ Line CutPanel::changing(const QString& text, const QString& undoText, const Requ
 
 QString CutPanel::namesOf(std::span<const ValueId> values) const
 {
-    return qt(listed(collect(values, [&](ValueId value) { return printable(labelOf(m_workspace.program(), value)); })));
+    return qt(
+        listed(collect(values, [&](ValueId value) { return printable(captionOf(m_workspace.program(), value)); })));
 }
 
 void CutPanel::addSummary(Lines& lines)
@@ -101,12 +108,15 @@ void CutPanel::addSummary(Lines& lines)
     CutEditor& cut = m_workspace.cut;
     if (const auto plan = cut.plan()) {
         addKeptLines(lines, m_workspace.document(), *plan, m_opCount);
-        if (const auto work = m_analysis.keptWork()) {
-            lines.push_back(note(tr("%1% of the multiply-adds").arg(100 * work->kept / work->total, 0, 'g', 3)));
+        const auto& summary = m_workspace.view.summary();
+        if (const auto work = summary ? keptWork(m_workspace.program(), summary->figures, *plan) : std::nullopt) {
+            lines.push_back(note(tr("%1 of the multiply-adds").arg(qt(percentText(*work)))));
+        }
+        if (cut.leavesPreviewOut()) {
+            lines.push_back(note(tr("That is with the preview, which is saved only if you pin it.")));
         }
     } else {
-        lines.push_back({.kind = Line::Kind::Title, .text = tr("Nothing cut")});
-        lines.push_back(note(tr("Click a variable to preview a cut there, or an op to cut before it.")));
+        addSuggestions(lines);
     }
     if (m_message) {
         lines.push_back(*m_message);
@@ -120,7 +130,7 @@ void CutPanel::addSummary(Lines& lines)
         const auto undo = [&cut, request] { cut.change(request, tr("Keep the training ops")); };
         lines.push_back(
             {.text = tr("Without training ops"), .buttons = {{tr("Keep the training ops"), undo, "close"}}});
-    } else if (m_isTraining) {
+    } else if (m_isTraining && cut.plan()) {
         lines.push_back(changing(tr("This is a training program. Drop its backward and optimizer ops"),
                                  tr("Cut for inference"), request));
     }
@@ -130,6 +140,28 @@ void CutPanel::addSummary(Lines& lines)
         lines.push_back(
             changing(tr("Paddle's own rules are in use. Use the safe ones"), tr("Use the safe rules"), request));
     }
+}
+
+void CutPanel::addSuggestions(Lines& lines)
+{
+    const auto& summary = m_workspace.view.summary();
+    if (!summary || summary->suggestions.empty()) {
+        lines.push_back({.kind = Line::Kind::Title, .text = tr("Nothing cut")});
+        lines.push_back(note(tr("Click a variable to preview a cut there, or an op to cut before it.")));
+        return;
+    }
+    lines.push_back({.kind = Line::Kind::Title, .text = tr("Suggested cuts")});
+    for (const Suggestion& one : summary->suggestions) {
+        const Request request = withSuggestion(m_workspace.document(), m_workspace.cut.request(), one);
+        LineButton use = changing(qt(one.title), qt(one.title), request).click;
+        use.text = tr("Use");
+        lines.push_back({.kind = Line::Kind::Offer,
+                         .text = qt(one.title),
+                         .detail = qt(one.outcome),
+                         .click = use,
+                         .buttons = {use}});
+    }
+    lines.push_back(note(tr("Or click any variable to preview a cut there.")));
 }
 
 void CutPanel::addRejection(Lines& lines)
@@ -148,6 +180,10 @@ void CutPanel::addRejection(Lines& lines)
             changing(text, text,
                      withPinned(m_workspace.document(), m_workspace.cut.request(), {&value, 1}, rejection->purpose)));
     }
+    if (const BlockId block = rejection->block) {
+        lines.push_back(
+            action(tr("Save this block as a model…"), [this, block] { emit m_workspace.prompts.saveWanted(block); }));
+    }
 }
 
 Line CutPanel::pinnedLine(ValueId value, Purpose purpose, std::size_t index)
@@ -165,10 +201,7 @@ void CutPanel::addFeeds(Lines& lines)
 {
     CutEditor& cut = m_workspace.cut;
     const std::vector<Pick>& feeds = cut.request().feeds;
-    if (feeds.empty()) {
-        return;
-    }
-    lines.push_back(countedHeading(tr("Feeds"), feeds.size(), 1));
+    lines.push_back(heading(tr("Inputs of the cut"), feeds.empty() ? QString() : qt(counted(feeds.size(), "feed"))));
     if (feeds.size() > 1) {
         lines.back().buttons = {{tr("Clear"), [&cut] {
                                      Request request = cut.request();
@@ -186,7 +219,7 @@ void CutPanel::addFeeds(Lines& lines)
             return line;
         }
         line.lead = number(static_cast<std::size_t>(input - inputs.begin()) + 1);
-        line.detail = shown(briefText(input->type));
+        line.detail = shown(diagram::sizesText(input->type));
         const Type& declared = m_workspace.program().typeOf(feeds[i].value);
         if (declared.dtype == DType::Unknown || !declared.shape) {
             const auto ask = [this, value = feeds[i].value] { (new FeedTypeDialog(m_workspace, value, this))->open(); };
@@ -201,11 +234,44 @@ void CutPanel::addFeeds(Lines& lines)
     }
 }
 
+std::vector<std::size_t> CutPanel::ownInputs(bool areStillNeeded) const
+{
+    const std::vector<CutEnd>& all = m_workspace.cut.plan()->inputs;
+    std::vector<std::size_t> inputs;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        if (!all[i].isFeed &&
+            (m_workspace.cut.shownMarks().roleOf(all[i].value) == Role::StillNeeded) == areStillNeeded) {
+            inputs.push_back(i);
+        }
+    }
+    return inputs;
+}
+
+Line CutPanel::inputLine(std::size_t position)
+{
+    const CutEditor& cut = m_workspace.cut;
+    const ValueId input = cut.plan()->inputs[position].value;
+    Line line = lineOf(m_workspace, input);
+    const bool isExplained = cut.explanation() && cut.explanation()->value == input;
+    line.lead = number(position + 1);
+    if (cut.plan()->inputs.size() > 1) {
+        line.buttons = {{isExplained ? tr("Hide") : tr("Why?"), [this, input] { askWhy(input); }}};
+    }
+    return line;
+}
+
+void CutPanel::addInputs(Lines& lines)
+{
+    const std::vector<std::size_t> inputs = ownInputs(false);
+    addCollapsed(lines, "own inputs", inputs.size(), [&](std::size_t i) { return inputLine(inputs[i]); });
+}
+
 void CutPanel::addTargets(Lines& lines)
 {
     CutEditor& cut = m_workspace.cut;
     const Request& request = cut.request();
-    lines.push_back(countedHeading(tr("Targets"), request.targets.size(), 1));
+    lines.push_back(heading(tr("Outputs of the cut"),
+                            request.targets.empty() ? QString() : qt(counted(request.targets.size(), "target"))));
     if (request.targets.size() > 1 || !request.targetOps.empty()) {
         lines.back().buttons = {{tr("Clear"), [&cut] {
                                      const Request& now = cut.request();
@@ -217,7 +283,7 @@ void CutPanel::addTargets(Lines& lines)
     std::vector<Pick> own;
     if (!cut.shownRequest().hasTargets() || request.keepOutputs) {
         own = effectiveTargets(m_workspace.program(), {.forInference = request.forInference});
-        lines.back().detail = cut.shownRequest().hasTargets() ? lines.back().detail : tr("the model's outputs");
+        lines.back().detail = cut.shownRequest().hasTargets() ? lines.back().detail : tr("the model's own");
     }
     const auto makeOwn = [&](std::size_t i) {
         Line line = lineOf(m_workspace, own[i].value);
@@ -237,6 +303,10 @@ void CutPanel::addTargets(Lines& lines)
     const auto makePinned = [&](std::size_t i) {
         Line line = pinnedLine(request.targets[i].value, Purpose::Target, i);
         line.lead = numberOf(request.targets[i].value);
+        const auto rename = [this, value = request.targets[i].value] {
+            emit m_workspace.prompts.nameWanted(value, std::nullopt);
+        };
+        line.buttons.insert(line.buttons.begin(), {tr("Rename…"), rename, "pencil"});
         return line;
     };
     addCollapsed(lines, "targets", request.targets.size(), makePinned);
@@ -245,39 +315,24 @@ void CutPanel::addTargets(Lines& lines)
             lines.push_back(lineOf(m_workspace, op));
         }
     }
-    if (const ValueId preview = cut.preview()) {
-        Line& line = lines.emplace_back(lineOf(m_workspace, preview));
-        line.lead = numberOf(preview);
-        line.buttons = {{tr("Pin"), [&cut] { cut.pinPreview(); }}};
-    }
+    addCollapsed(lines, "previewed", cut.preview().size(), [&](std::size_t i) {
+        Line line = lineOf(m_workspace, cut.preview()[i]);
+        line.lead = numberOf(cut.preview()[i]);
+        if (i == 0) {
+            line.buttons = {{cut.preview().size() > 1 ? tr("Pin all") : tr("Pin"), [&cut] { cut.pinPreview(); }}};
+        }
+        return line;
+    });
 }
 
 void CutPanel::addStillNeeded(Lines& lines)
 {
     CutEditor& cut = m_workspace.cut;
-    if (!cut.plan()) {
-        return;
+    const std::vector<std::size_t> inputs = ownInputs(true);
+    if (!inputs.empty()) {
+        lines.push_back(countedHeading(tr("Still needed"), inputs.size(), 1));
+        addCollapsed(lines, "inputs", inputs.size(), [&](std::size_t i) { return inputLine(inputs[i]); });
     }
-    const std::vector<CutEnd>& all = cut.plan()->inputs;
-    std::vector<std::size_t> inputs;
-    for (std::size_t i = 0; i < all.size(); ++i) {
-        if (!all[i].isFeed) {
-            inputs.push_back(i);
-        }
-    }
-    if (inputs.empty()) {
-        return;
-    }
-    lines.push_back(countedHeading(tr("Still needed"), inputs.size(), 1));
-    const auto make = [&](std::size_t i) {
-        const ValueId input = all[inputs[i]].value;
-        Line line = lineOf(m_workspace, input);
-        const bool isExplained = cut.explanation() && cut.explanation()->value == input;
-        line.lead = number(inputs[i] + 1);
-        line.buttons = {{isExplained ? tr("Hide") : tr("Why?"), [this, input] { askWhy(input); }}};
-        return line;
-    };
-    addCollapsed(lines, "inputs", inputs.size(), make);
     addExplanation(lines);
     if (!m_analysis.completion().empty()) {
         const Request completed =

@@ -17,17 +17,26 @@ public:
     /// Shows an action at the top, from now on.
     void offer(const QString& text, std::function<void()> act);
 
+signals:
+    /// Its lines may now need another height.
+    void refilled();
+
 private:
     void refill();
     void addSummary(Lines& lines);
     void addRejection(Lines& lines);
+    void addSuggestions(Lines& lines);
     void addFeeds(Lines& lines);
+    void addInputs(Lines& lines);
     void addTargets(Lines& lines);
     void addStillNeeded(Lines& lines);
     void addExplanation(Lines& lines);
     void addEdits(Lines& lines);
     void addCheck(Lines& lines);
     void addAllWarnings(Lines& lines);
+    /// Lists the places of the inputs that the cut has from the model.
+    std::vector<std::size_t> ownInputs(bool areStillNeeded) const;
+    Line inputLine(std::size_t position);
     Line pinnedLine(ValueId value, Purpose purpose, std::size_t index);
     Line changing(const QString& text, const QString& undoText, const Request& request);
     void askWhy(ValueId input);

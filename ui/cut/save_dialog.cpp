@@ -42,15 +42,18 @@ Path defaultDestination(const Loaded& loaded)
 Path siblingDestination(const Path& destination, std::string_view ending)
 {
     constexpr std::string_view usual = "-cut";
-    const std::string name = toUtf8(destination.filename());
-    return destination.parent_path() /
-           toPath(
-               fmt::format("{}-{}", name.substr(0, name.size() - (name.ends_with(usual) ? usual.size() : 0)), ending));
+    const Path named = destination.has_filename() ? destination : destination.parent_path();
+    const std::string suffix = lowerCase(toUtf8(named.extension()));
+    const bool isProgram = suffix == ".pdmodel" || suffix == ".json" || suffix == ".onnx";
+    const std::string name = toUtf8(isProgram ? named.stem() : named.filename());
+    const std::string stem = name.substr(0, name.size() - (name.ends_with(usual) ? usual.size() : 0));
+    return named.parent_path() / toPath(fmt::format("{}-{}{}", stem, ending, isProgram ? suffix : ""));
 }
 
-SaveDialog::SaveDialog(Workspace& workspace, const SaveText& start, QWidget* parent)
+SaveDialog::SaveDialog(Workspace& workspace, CutAnalysis& analysis, const SaveText& start, QWidget* parent)
     : Dialog(start.block ? tr("Save block %1").arg(start.block.get()) : tr("Save cut"), tr("Save"), parent),
       m_workspace(workspace),
+      m_analysis(analysis),
       m_block(start.block),
       m_summary(new LineList(this)),
       m_destination(new QLineEdit(QDir::toNativeSeparators(pathText(start.destination)), this)),
@@ -59,14 +62,22 @@ SaveDialog::SaveDialog(Workspace& workspace, const SaveText& start, QWidget* par
       m_status(new QLabel(this)),
       m_programOnly(new QCheckBox(tr("Save the &program alone, without weights"), this)),
       m_replace(new QCheckBox(this)),
+      m_overrule(new QCheckBox(tr("Save it &although it differs from the original"), this)),
       m_progress(new QProgressBar(this))
 {
-    const Path tail =
-        start.tail.empty() ? siblingDestination(defaultDestination(workspace.loaded), "tail") : start.tail;
-    m_tailDestination->setText(QDir::toNativeSeparators(pathText(tail)));
+    m_isTailOwn = !start.tail.empty() && start.tail != siblingDestination(start.destination, "tail");
+    m_tailDestination->setText(QDir::toNativeSeparators(pathText(start.tail)));
+    followHead();
     arrange();
 
     connect(m_confirm, &QPushButton::clicked, this, &SaveDialog::save);
+    connect(m_destination, &QLineEdit::textChanged, this, &SaveDialog::followHead);
+    connect(m_tailDestination, &QLineEdit::textChanged, this, [this] { m_isTailOwn = true; });
+    connect(&analysis, &CutAnalysis::changed, this, [this] {
+        fillSummary();
+        updateConfirm();
+        resize(width(), std::max(height(), wantedHeight()));
+    });
     for (const QLineEdit* field : {m_destination, m_tailDestination}) {
         connect(field, &QLineEdit::textChanged, this, &SaveDialog::planFiles);
     }
@@ -78,12 +89,31 @@ SaveDialog::SaveDialog(Workspace& workspace, const SaveText& start, QWidget* par
         }
     });
     connect(m_programOnly, &QCheckBox::toggled, this, &SaveDialog::planFiles);
-    connect(m_replace, &QCheckBox::toggled, m_confirm, &QWidget::setEnabled);
+    connect(m_replace, &QCheckBox::toggled, this, &SaveDialog::updateConfirm);
+    connect(m_overrule, &QCheckBox::toggled, this, &SaveDialog::updateConfirm);
     connect(m_summary, &LineList::expansionChanged, this, &SaveDialog::fillSummary);
     connect(&m_job, &Job::progressed, m_progress, &QProgressBar::setValue);
     resize(dialogWidth, 400);
     m_destination->setFocus();
     prepare();
+}
+
+void SaveDialog::followHead()
+{
+    if (!m_isTailOwn && !m_destination->text().isEmpty()) {
+        const QSignalBlocker notByUser(m_tailDestination);
+        m_tailDestination->setText(
+            QDir::toNativeSeparators(pathText(siblingDestination(typedPath(m_destination->text()), "tail"))));
+    }
+}
+
+void SaveDialog::updateConfirm()
+{
+    const bool hasFailed = !m_block && m_analysis.hasFailed();
+    const bool replaces = m_save && !(m_save->changes().replaced.empty() && m_save->changes().removed.empty());
+    m_overrule->setVisible(hasFailed);
+    m_confirm->setEnabled(m_prepared && !m_isRefused && !m_job.isRunning() && (!replaces || m_replace->isChecked()) &&
+                          (!hasFailed || m_overrule->isChecked()));
 }
 
 QWidget* SaveDialog::pathRow(const QString& label, QLineEdit* field)
@@ -116,7 +146,8 @@ void SaveDialog::arrange()
     m_progress->hide();
     m_replace->hide();
     m_programOnly->hide();
-    m_withTail->setVisible(!m_block && m_workspace.cut.shownRequest().hasTargets());
+    m_overrule->hide();
+    m_withTail->setVisible(!m_block && m_workspace.cut.savedRequest().hasTargets());
 
     QWidget* tailRow = pathRow(tr("Rest t&o"), m_tailDestination);
     tailRow->hide();
@@ -127,6 +158,7 @@ void SaveDialog::arrange()
           tailRow,
           m_status,
           m_programOnly,
+          m_overrule,
           buttonRow({m_replace, {m_progress, 1}})},
          this, margins, 10);
     tabInReadingOrder(*this);
@@ -139,10 +171,12 @@ void SaveDialog::prepare()
     m_planning.cancel();
     m_save.reset();
     m_replace->setChecked(false);
-    m_confirm->setEnabled(false);
+    m_overrule->setChecked(false);
+    updateConfirm();
     showStatus(tr("Preparing…"), false);
-    const ExportOptions options{.cuts = cut.plan() != nullptr, .withTail = m_withTail->isChecked(), .block = m_block};
-    const auto work = [options, draft = Draft{cut.document(), cut.shownRequest()}](const Job::Context& context) {
+    const ExportOptions options{
+        .cuts = cut.savedPlan() != nullptr, .withTail = m_withTail->isChecked(), .block = m_block};
+    const auto work = [options, draft = Draft{cut.document(), cut.savedRequest()}](const Job::Context& context) {
         return Result<Result<Export>>(tl::in_place, prepareExport(draft, options, context.stop));
     };
     m_preparing.start(work, [this](Result<Export>&& made) {
@@ -151,6 +185,9 @@ void SaveDialog::prepare()
             return;
         }
         m_prepared = std::make_shared<const Export>(std::move(*made));
+        if (!m_block) {
+            m_analysis.checkOnce();
+        }
         fillSummary();
         planFiles();
         resize(width(), wantedHeight());
@@ -178,8 +215,9 @@ void SaveDialog::addEnds(Lines& lines, const std::vector<CutEnd>& ends, const QS
         if (!m_prepared->plan) {
             line.role = Role::None;
         } else if (areInputs) {
-            line.role = end.isFeed ? Role::Feed : Role::StillNeeded;
-        } else if (end.value == m_workspace.cut.preview()) {
+            line.role = end.isFeed ? Role::Feed : Role::None;
+        } else if (!m_workspace.cut.leavesPreviewOut() &&
+                   std::ranges::count(m_workspace.cut.preview(), end.value) > 0) {
             line.role = Role::Preview;
             line.detail = tr("previewed, not pinned · %1").arg(line.detail);
         }
@@ -199,7 +237,7 @@ void SaveDialog::addTail(Lines& lines)
     if (!tail.missing.empty()) {
         remarks.push_back(action(tr("Add the missing targets"), [this, missing = tail.missing] {
             CutEditor& cut = m_workspace.cut;
-            cut.change(withPinned(m_workspace.document(), cut.shownRequest(), missing, Purpose::Target),
+            cut.change(withPinned(m_workspace.document(), cut.savedRequest(), missing, Purpose::Target),
                        tr("Add the missing targets"));
         }));
     }
@@ -229,9 +267,16 @@ void SaveDialog::fillSummary()
         return one.code == code::unusedFeed || one.code == code::inputStillNeeded || one.severity == Severity::Error;
     });
     append(remarks, document.warnings());
+    addProof(lines);
     addWarnings(lines, remarks);
     addEnds(lines, part.inputs, tr("Inputs"), true);
     addEnds(lines, part.outputs, tr("Outputs"), false);
+    if (CutEditor* cut = &m_workspace.cut; cut->leavesPreviewOut() && !m_block) {
+        const auto names =
+            collect(cut->preview(), [&](ValueId value) { return printable(captionOf(document.program(), value)); });
+        lines.push_back(
+            action(tr("Add the previewed %1 as an output").arg(qt(listed(names))), [cut] { cut->pinPreview(); }));
+    }
     if (m_prepared->tail) {
         addTail(lines);
     }
@@ -256,6 +301,18 @@ void SaveDialog::showStatus(const QString& text, bool isError)
     m_status->setObjectName(isError ? "error" : "dim");
     m_status->style()->unpolish(m_status);
     m_status->style()->polish(m_status);
+}
+
+void SaveDialog::addProof(Lines& lines)
+{
+    if (m_block) {
+        return;
+    }
+    if (m_analysis.checking().isRunning()) {
+        lines.push_back(note(tr("Checking it against the original. You need not wait for that.")));
+    } else if (const std::optional<Line> result = m_analysis.checkResult()) {
+        lines.push_back(*result);
+    }
 }
 
 void SaveDialog::addFiles(Lines& lines)
@@ -284,9 +341,10 @@ void SaveDialog::planFiles()
     }
     // Leave to replace one set of files is not leave to replace another.
     m_replace->setChecked(false);
-    m_confirm->setEnabled(true);
+    m_isRefused = false;
     m_isSaveWanted = false;
     m_save.reset();
+    updateConfirm();
     const auto work = [prepared = m_prepared, typed = saving()](const Job::Context&) {
         return Result<Result<Save>>(
             tl::in_place, typed.destination.empty()
@@ -332,7 +390,7 @@ void SaveDialog::showFiles()
     const std::size_t existing = changes.replaced.size() + changes.removed.size();
     m_replace->setText(tr("&Replace %1 there").arg(qt(counted(existing, "file"))));
     m_replace->setVisible(existing > 0);
-    m_confirm->setEnabled(existing == 0);
+    updateConfirm();
     fillSummary();
 }
 
@@ -342,13 +400,14 @@ void SaveDialog::showFailure(const Error& error)
     showStatus(lacksType ? tr("%1 Set its type in the Cut panel.").arg(qt(error.message)) : qt(error.message), true);
     m_programOnly->setVisible(m_programOnly->isChecked() || error.code == code::badWeight);
     m_replace->hide();
-    m_confirm->setEnabled(false);
+    m_isRefused = true;
+    updateConfirm();
 }
 
 void SaveDialog::setBusy(bool isBusy)
 {
     for (QWidget* widget : std::initializer_list<QWidget*>{m_summary, m_destination, m_withTail, m_tailDestination,
-                                                           m_programOnly, m_replace}) {
+                                                           m_programOnly, m_replace, m_overrule}) {
         widget->setEnabled(!isBusy);
     }
     m_progress->setVisible(isBusy);
@@ -369,7 +428,7 @@ void SaveDialog::save()
     };
     m_job.start(work, [this] {
         const auto& [document, request] = m_prepared->draft;
-        if (!m_block && document == m_workspace.cut.document() && request == m_workspace.cut.shownRequest()) {
+        if (!m_block && document == m_workspace.cut.document() && request == m_workspace.cut.savedRequest()) {
             m_workspace.cut.markSaved();
         }
         emit saved(saving(), m_save->programs());

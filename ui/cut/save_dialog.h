@@ -3,6 +3,7 @@
 #include "core/document/command_text.h"
 #include "core/jobs/export/save.h"
 #include "ui/base/dialogs.h"
+#include "ui/cut/cut_analysis.h"
 #include "ui/lines/line.h"
 #include "ui/workspace/workspace.h"
 
@@ -20,8 +21,8 @@ class SaveDialog : public Dialog {
     Q_OBJECT
 
 public:
-    /// Saves the shown cut and the edits, or the block that `start` names.
-    SaveDialog(Workspace& workspace, const SaveText& start, QWidget* parent);
+    /// Saves the cut and the edits, or the block that `start` names. It starts the check of a cut, and does not wait.
+    SaveDialog(Workspace& workspace, CutAnalysis& analysis, const SaveText& start, QWidget* parent);
 
     bool isPreparing() const { return m_preparing.isRunning() || m_planning.isRunning(); }
 
@@ -37,6 +38,10 @@ private:
     void fillSummary();
     void addEnds(Lines& lines, const std::vector<CutEnd>& ends, const QString& title, bool areInputs);
     void addTail(Lines& lines);
+    void addProof(Lines& lines);
+    void followHead();
+    /// Enables Save if the files are known, and the user has agreed to whatever needs that.
+    void updateConfirm();
     void addFiles(Lines& lines);
     void planFiles();
     void showFiles();
@@ -47,12 +52,16 @@ private:
     SaveText saving() const;
 
     Workspace& m_workspace;
+    CutAnalysis& m_analysis;
     BlockId m_block;
     std::shared_ptr<const Export> m_prepared;
     /// What saving to the typed destination would do. It is null while that is being worked out, or is refused.
     std::shared_ptr<const Save> m_save;
     /// Save was pressed before the files were known, so it happens then, unless it would replace any.
     bool m_isSaveWanted = false;
+    bool m_isRefused = false;
+    /// Until the user edits where the tail goes, that follows the head.
+    bool m_isTailOwn = false;
     LineList* m_summary;
     QLineEdit* m_destination;
     QCheckBox* m_withTail;
@@ -60,6 +69,7 @@ private:
     QLabel* m_status;
     QCheckBox* m_programOnly;
     QCheckBox* m_replace;
+    QCheckBox* m_overrule;
     QProgressBar* m_progress;
     Job m_preparing{[this](const QString& message) { showStatus(message, true); }};
     Job m_planning{[this](const QString& message) { showStatus(message, true); }};
@@ -69,7 +79,7 @@ private:
         showStatus(message, true);
         // The files may have changed, so they are looked at again before another try.
         m_save.reset();
-        m_confirm->setEnabled(true);
+        updateConfirm();
     }};
 };
 

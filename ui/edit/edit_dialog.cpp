@@ -110,10 +110,15 @@ void EditDialog::openForShapes(Workspace& workspace, ValueId first, QWidget* par
     const Program& program = workspace.program();
     auto* dialog = new EditDialog(workspace, tr("Input shapes"), parent);
     std::vector<std::pair<ValueId, const QLineEdit*>> fields;
-    for (const Endpoint& input : program.inputs) {
+    std::vector<Endpoint> inputs = program.inputs;
+    if (const auto plan = workspace.cut.savedPlan()) {
+        std::erase_if(inputs,
+                      [&](const Endpoint& input) { return !plan->isNeeded[input.value] && input.value != first; });
+    }
+    for (const Endpoint& input : inputs) {
         const Type& type = program.typeOf(input.value);
         // Of hundreds of inputs, each is reached through its own pill.
-        if (type.kind == TypeKind::Tensor && (program.inputs.size() <= mostFields || input.value == first)) {
+        if (type.kind == TypeKind::Tensor && (inputs.size() <= mostFields || input.value == first)) {
             QLineEdit* field = dialog->addField(shown(labelOf(program, input.value)),
                                                 qt(type.shape ? shapeArgument(*type.shape) : ""));
             fields.emplace_back(input.value, field);

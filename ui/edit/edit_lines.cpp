@@ -15,7 +15,7 @@ struct EditLines {
 Line cuttingBefore(Workspace& workspace, const std::vector<OpId>& ops, const QString& text)
 {
     const auto outcome = [&workspace, ops] {
-        const Request& request = workspace.cut.shownRequest();
+        const Request& request = workspace.cut.savedRequest();
         const auto plan = workspace.document().plan(request);
         return (plan ? withoutOps(workspace.document(), request, *plan, ops) : std::nullopt).value_or(request);
     };

@@ -29,7 +29,7 @@ void RecipeFiles::askToApply(QWidget& parent)
 
 void RecipeFiles::save(const Path& file)
 {
-    const Draft draft{m_workspace.cut.document(), m_workspace.cut.shownRequest()};
+    const Draft draft{m_workspace.cut.document(), m_workspace.cut.savedRequest()};
     // The dialog has asked before it gives a name that is taken.
     m_job.start(
         [file, draft](const Job::Context&) {

@@ -29,6 +29,8 @@ struct Line {
         Note,
         /// An action is text that wraps, on a button as wide as the panel.
         Action,
+        /// An offer is a name with a button, over a detail that wraps.
+        Offer,
         /// A meter is a bar that is filled to `fraction`.
         Meter,
     };

@@ -193,6 +193,8 @@ int lineHeight(const Line& line, const QFont& font, int width)
         return wrap(nullptr, line.text, variant(font, 12), {}, width - toneMarkWidth(line)) + 6;
     case Line::Kind::Action:
         return wrap(nullptr, line.text, variant(font, 12, QFont::Medium), {}, width - 2 * actionPadding) + 17;
+    case Line::Kind::Offer:
+        return entryHeight + wrap(nullptr, line.detail, variant(font, 11), {}, width) + 3;
     case Line::Kind::Meter:
         return 12;
     case Line::Kind::Entry:
@@ -212,7 +214,8 @@ std::vector<QRect> buttonRects(const Line& line, const QFont& font, const QRect&
                               ? QFontMetrics(variant(font, 12, QFont::Medium)).horizontalAdvance(button.text) + 14
                               : height;
         // A title may wrap, and its buttons stay beside its first line.
-        const int top = line.kind == Line::Kind::Title ? rect.top() + 3 : rect.bottom() - height - 2;
+        const int top = line.kind == Line::Kind::Title || line.kind == Line::Kind::Offer ? rect.top() + 3
+                                                                                         : rect.bottom() - height - 2;
         rects[i] = {right - width, top, width, height};
         right -= width + 3;
     }
@@ -258,6 +261,13 @@ void paintLine(QPainter& painter, const Line& line, const QFont& font, const QRe
         painter.setPen(colours.accent);
         wrap(&painter, line.text, variant(font, 12, QFont::Medium), free.topLeft() + QPoint(actionPadding, 9),
              free.width() - 2 * actionPadding);
+        break;
+    case Line::Kind::Offer:
+        painter.setPen(colours.dimText);
+        wrap(&painter, line.detail, variant(font, 11), free.topLeft() + QPoint(0, entryHeight - 2),
+             rect.width() - 2 * margin);
+        free.setHeight(entryHeight);
+        take(painter, free, Qt::AlignLeft, line.text, variant(font, 13, QFont::Medium), colours.text, free.width());
         break;
     case Line::Kind::Meter:
         painter.setPen(Qt::NoPen);

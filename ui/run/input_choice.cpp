@@ -1,5 +1,6 @@
 #include "ui/run/input_choice.h"
 
+#include "core/document/best_shapes.h"
 #include "ui/base/qt_text.h"
 
 #include <QCoreApplication>
@@ -42,7 +43,7 @@ Result<InputChoices> fromPicture(const Document& document, std::span<const CutEn
 Dims InputChoice::dimsFor(const Type& type) const
 {
     if (kind == Kind::MadeUp) {
-        return dims.value_or(engines::likelyDims(type));
+        return dims.value_or(likelyDims(type));
     }
     return kind == Kind::Array ? array.dims : engines::pictureDims(steps, type);
 }

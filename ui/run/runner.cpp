@@ -25,7 +25,6 @@ void Runner::followRevision()
         const std::string name = labelOf(program, input.value);
         m_inputs.push_back({input.value, name, name, program.typeOf(input.value)});
     }
-    ++m_inputsVersion;
     dropStaleRecording();
     emit inputsChanged();
     emit changed();

@@ -162,7 +162,7 @@ void ValuesPanel::showInspection(std::shared_ptr<const Inspection> inspection, c
     Lines lines = m_arrayLines;
     if (m_value) {
         lines.insert(lines.begin(),
-                     {.kind = Line::Kind::Title, .text = shown(labelOf(m_workspace.program(), m_value))});
+                     {.kind = Line::Kind::Title, .text = shown(captionOf(m_workspace.program(), m_value))});
     }
     lines.insert(lines.end(), remarks.begin(), remarks.end());
     if (m_inspection) {

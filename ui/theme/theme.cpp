@@ -19,20 +19,20 @@ QColor along(std::initializer_list<QRgb> stops, double level)
 
 /// The colours are in the order of the enumeration. All are dark enough for white text.
 constexpr std::array<QRgb, categoryCount> categoryColours{
-    0x35609f, // Layer
-    0xa8453a, // Activation
+    0x3a5683, // Layer
+    0x8f5a2a, // Activation
     0x3b7a4b, // Pooling
     0x2c7873, // Normalisation
     0x4b5568, // Arithmetic
     0x5d5a93, // Logic
     0x826354, // Shape
     0x87702f, // Tensor
-    0xa23b72, // Detection
+    0x8a3d8c, // Detection
     0x2a6f8e, // Sequence
-    0x9a5a1c, // Quantisation
+    0x6b6b24, // Quantisation
     0x6d48a8, // Control
     0x6f7782, // Constant
-    0x8c3a4f, // Loss
+    0x7a4a78, // Loss
     0x5f6b7f, // Gradient
     0x5c6e35, // Optimizer
     0x454a52, // Other
@@ -115,6 +115,15 @@ QColor Theme::of(Category category)
     return categoryColours[static_cast<std::size_t>(category)];
 }
 
+QColor Theme::of(const Fold& fold)
+{
+    // These are in the order of the parts.
+    constexpr std::array<QRgb, static_cast<std::size_t>(Part::Forward) + 1> colours{
+        0,        0x5f6b7f, 0x87702f, 0x3a5683, 0x2c7873, 0x5c6e35, 0x826354, 0x5d5a93,
+        0x2a6f8e, 0x8f5a2a, 0x8a3d8c, 0x7a4a78, 0x5f6b7f, 0x5c6e35, 0x3a5683};
+    return fold.kind == Fold::Kind::Part ? QColor(colours[static_cast<std::size_t>(fold.part)]) : of(fold.category);
+}
+
 QColor Theme::of(diagram::Role role) const
 {
     // The entries are in the order of the enumeration.
@@ -127,19 +136,23 @@ QColor Theme::of(const diagram::Diagram& diagram, const diagram::Node& node) con
     if (!node.hasCard()) {
         return edge;
     }
-    return node.heat ? ofHeat(*node.heat) : of(diagram::categoryOf(diagram, node));
+    if (node.heat) {
+        return ofHeat(*node.heat);
+    }
+    return node.kind == diagram::Node::Kind::Fold ? of(diagram.folds->all[node.fold])
+                                                  : of(diagram::categoryOf(diagram, node));
 }
 
 QColor Theme::ofHeat(double heat)
 {
     // All are dark enough for a white title.
-    return along({0x66758b, 0xa36806, 0x9c1020}, heat);
+    return along({0x66758b, 0xa36806, 0x6a1b86}, heat);
 }
 
 QColor Theme::of(diagram::Badge badge) const
 {
     // The entries are in the order of the enumeration.
-    const std::array colours{outline, accent, feed, error, QColor(isDark ? 0xf2b632 : 0xc48100), error};
+    const std::array colours{outline, needed, feed, text, QColor(isDark ? 0xf2b632 : 0xc48100), error};
     return colours[static_cast<std::size_t>(badge)];
 }
 
@@ -156,7 +169,7 @@ QColor rampColour(double level)
 
 QColor Theme::faded(const QColor& colour) const
 {
-    return mix(colour, canvas, isDark ? 0.76 : 0.78);
+    return mix(colour, canvas, isDark ? 0.58 : 0.78);
 }
 
 QColor mix(const QColor& from, const QColor& to, double amount)

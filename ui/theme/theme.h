@@ -31,6 +31,8 @@ struct Theme {
     QColor error;
 
     static QColor of(Category category);
+    /// A part is coloured by what it does, and any other fold by its main kind of op.
+    static QColor of(const Fold& fold);
     QColor of(diagram::Role role) const;
     QColor of(diagram::Badge badge) const;
     /// Returns the colour of an op under an overlay, from 0 for the least to 1 for the most.

@@ -30,11 +30,37 @@ public:
         return button;
     }
 
+    /// Adds a row of buttons of which one is pressed. Its label is the first thing to go, with the separators.
+    void addSegments(const QList<QAction*>& actions, const QString& label = {})
+    {
+        if (!label.isEmpty()) {
+            auto* name = new QLabel(label + ' ', this);
+            name->setObjectName("dim");
+            m_label = addWidget(name);
+        }
+        auto* segments = new QWidget(this);
+        segments->setObjectName("segments");
+        QBoxLayout* row = hbox({}, segments, {2, 2, 2, 2}, 0);
+        for (QAction* action : actions) {
+            auto* button = new QToolButton(segments);
+            button->setDefaultAction(action);
+            button->setFocusPolicy(Qt::TabFocus);
+            row->addWidget(button);
+        }
+        addWidget(segments);
+    }
+
 protected:
     void resizeEvent(QResizeEvent* event) override
     {
         // A search field that shows its whole query is worth more than any label but the last.
-        constexpr int roomForSearch = 80;
+        constexpr int roomForSearch = 40;
+        constexpr int narrowestWithLabel = 1100;
+        for (QAction* action : actions()) {
+            if (action == m_label || action->isSeparator()) {
+                action->setVisible(width() >= narrowestWithLabel);
+            }
+        }
         for (QToolButton* button : std::as_const(m_labelled)) {
             button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
         }
@@ -49,6 +75,7 @@ protected:
 
 private:
     QMultiMap<int, QToolButton*> m_labelled;
+    QAction* m_label = nullptr;
 };
 
 /// One of `choices`, each a text and a value, is ticked. Picking another stores and applies it.
@@ -106,13 +133,16 @@ Commands::Commands(QMainWindow& window) : m_bar(window.menuBar())
 {
     highlight->setToolTip(tr("Fade what the cut removes, and leave everything in its place (Ctrl+1)"));
     remove->setToolTip(tr("Show only what the cut keeps (Ctrl+2)"));
+    levels[0]->setToolTip(tr("Show the parts of the model (Alt+1)"));
+    levels[1]->setToolTip(tr("Show each layer as one card, with its bias, normalisation and activation (Alt+2)"));
+    levels[2]->setToolTip(tr("Show every op (Alt+3)"));
     run->setToolTip(tr("Run the model, to see the values of its variables (Ctrl+R)"));
     backends->menuAction()->setToolTip(tr("Show which ops a converter or a runtime supports"));
     backends->menuAction()->setIconVisibleInMenu(false);
-    for (QAction* action : {fold, leftToRight, toLegacy}) {
+    for (QAction* action : {leftToRight, toLegacy}) {
         action->setCheckable(true);
     }
-    for (const QList<QAction*>& exclusive : {QList{highlight, remove}, overlays}) {
+    for (const QList<QAction*>& exclusive : {QList{highlight, remove}, overlays, levels}) {
         auto* group = new QActionGroup(m_bar);
         for (QAction* action : exclusive) {
             group->addAction(action)->setCheckable(true);
@@ -129,10 +159,18 @@ Commands::Commands(QMainWindow& window) : m_bar(window.menuBar())
     }
     addChoices(m_view->addMenu(tr("L&anguage")), spoken, settings::language, applyLanguage);
     addToolBar(window);
-    m_needModel = {reload,  save,      exportPicture,   undo,       redo,   clearCut, dropPreview,         copyCommand,
-                   find,    findNext,  findPrevious,    highlight,  remove, fold,     leftToRight,         zoomIn,
-                   zoomOut, zoomToFit, zoomToSelection, actualSize, back,   forward,  panels->menuAction()};
-    m_needModel << run << chooseInputs << firstNan << overlays << checkCut;
+    m_needModel = {reload,        save,
+                   exportPicture, undo,
+                   redo,          clearCut,
+                   dropPreview,   copyCommand,
+                   find,          findNext,
+                   findPrevious,  highlight,
+                   remove,        leftToRight,
+                   zoomIn,        zoomOut,
+                   zoomToFit,     zoomToSelection,
+                   actualSize,    back,
+                   forward,       panels->menuAction()};
+    m_needModel << levels << run << chooseInputs << firstNan << overlays << checkCut;
     m_needModel << inputShapes << rename << toLegacy << backends->menuAction() << cutToFit << copyReport << saveBlock
                 << saveRecipe << applyRecipe;
     m_needModel << compareWithModel << compareWithDump << nextDifference << previousDifference << stopComparing;
@@ -167,20 +205,9 @@ void Commands::addToolBar(QMainWindow& window)
     bar->addActions({undo, redo});
     bar->addSeparator();
 
-    auto* segments = new QWidget(bar);
-    segments->setObjectName("segments");
-    QBoxLayout* row = hbox({}, segments, {2, 2, 2, 2}, 0);
-    for (QAction* mode : {highlight, remove}) {
-        auto* button = new QToolButton(segments);
-        button->setDefaultAction(mode);
-        button->setFocusPolicy(Qt::TabFocus);
-        row->addWidget(button);
-    }
-    bar->addWidget(segments);
+    bar->addSegments(levels);
     bar->addSeparator();
-    fold->setIconText(tr("Fold"));
-    bar->addLabelled(fold, 2);
-    bar->addAction(leftToRight);
+    bar->addSegments({highlight, remove}, tr("Cut:"));
     bar->addSeparator();
     bar->addLabelled(run, 4);
     backends->menuAction()->setIconText(withoutMnemonic(backends->title()));
@@ -194,7 +221,6 @@ void Commands::addToolBar(QMainWindow& window)
     auto* gap = new QWidget(bar);
     gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     bar->addWidget(gap);
-    bar->addLabelled(copyCommand, 0);
     save->setIcon(icon("cut", true));
     save->setIconVisibleInMenu(false);
     bar->addLabelled(save, 5)->setObjectName("primary");

@@ -48,23 +48,25 @@ public:
     QAction* redo = add(m_edit, tr("&Redo"), {keys("Ctrl+Shift+Z"), keys("Ctrl+Y")}, "redo");
     QAction* dropPreview = add(separated(m_edit), tr("&Drop the preview"), {Qt::Key_Escape});
     QAction* clearCut = add(m_edit, tr("C&lear the cut"));
-    QAction* copyCommand = add(m_edit, tr("&Copy as command"), {keys("Ctrl+Shift+C")}, "command");
+    QAction* copyCommand = add(m_edit, tr("&Copy as command"), {keys("Ctrl+Shift+C")});
     QAction* contextMenu = add(m_edit, tr("Context &menu"), {keys("Shift+F10")});
     QAction* find = add(separated(m_edit), tr("&Search"), {QKeySequence::Find});
     QAction* findNext = add(m_edit, tr("&Next match"), {Qt::Key_F3, keys("Ctrl+G")});
     QAction* findPrevious = add(m_edit, tr("&Previous match"), {keys("Shift+F3"), keys("Ctrl+Shift+G")});
 
-    QAction* highlight = add(m_view, tr("&Highlight"), {keys("Ctrl+1")});
+    /// The actions are in the order of `diagram::Level`.
+    QList<QAction*> levels{add(m_view, tr("Ar&chitecture"), {keys("Alt+1")}),
+                           add(m_view, tr("La&yers"), {keys("Alt+2")}), add(m_view, tr("Op&s"), {keys("Alt+3")})};
+    QAction* foldLargeModels = addSwitch(m_view, tr("Open models at a level that &fits"), settings::foldLargeModels);
+    QAction* highlight = add(separated(m_view), tr("&Highlight"), {keys("Ctrl+1")});
     QAction* remove = add(m_view, tr("&Remove"), {keys("Ctrl+2")});
     QAction* previewOnClick = addSwitch(m_view, tr("&Preview on click"), settings::previewOnClick);
-    QAction* fold = add(separated(m_view), tr("&Fold repeated parts"), {keys("Ctrl+Shift+F")}, "fold");
-    QAction* foldLargeModels = addSwitch(m_view, tr("Open large models fol&ded"), settings::foldLargeModels);
-    QAction* leftToRight = add(m_view, tr("&Left to right"), {keys("Ctrl+L")}, "direction");
+    QAction* leftToRight = add(separated(m_view), tr("&Left to right"), {keys("Ctrl+L")}, "direction");
     QAction* minimap = addSwitch(m_view, tr("&Minimap"), settings::minimap);
     QAction* zoomIn = add(separated(m_view), tr("Zoom &in"), {QKeySequence::ZoomIn, keys("Ctrl+=")}, "plus");
     QAction* zoomOut = add(m_view, tr("Zoom &out"), {QKeySequence::ZoomOut}, "minus");
     QAction* zoomToFit = add(m_view, tr("Zoom to fi&t"), {keys("Ctrl+9")}, "fit");
-    QAction* zoomToSelection = add(m_view, tr("Zoom to the &selection"), {keys("Ctrl+8")});
+    QAction* zoomToSelection = add(m_view, tr("Zoom to the selecte&d item"), {keys("Ctrl+8")});
     QAction* actualSize = add(m_view, tr("&Zoom to 100%"), {keys("Ctrl+0")});
     QAction* back = add(m_view, tr("&Back"), {QKeySequence::Back}, "back");
     QAction* forward = add(m_view, tr("For&ward"), {QKeySequence::Forward}, "forward");
@@ -97,6 +99,7 @@ public:
     QAction* stopComparing = add(separated(m_compare), tr("&Stop comparing"));
 
     QAction* help = add(m_help, tr("&Mouse and keys"), {QKeySequence::HelpContents});
+    QAction* legend = add(m_help, tr("&Legend"), {}, "legend");
     QAction* about = add(m_help, tr("&About Shears"));
 
     SearchBox* search;

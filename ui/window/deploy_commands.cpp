@@ -48,7 +48,11 @@ void DeployCommands::connectEdits()
         const Program& program = m_workspace.program();
         const ValueId selected = m_workspace.view.selection().value();
         const bool isInput = selected && program.values[selected].origin == Origin::Input;
-        EditDialog::openForShapes(m_workspace, isInput ? selected : program.inputs.front().value, &m_page);
+        const auto plan = m_workspace.cut.savedPlan();
+        const auto kept = std::ranges::find_if(
+            program.inputs, [&](const Endpoint& input) { return !plan || plan->isNeeded[input.value]; });
+        const ValueId first = kept == program.inputs.end() ? ValueId() : kept->value;
+        EditDialog::openForShapes(m_workspace, isInput ? selected : first, &m_page);
     });
     connect(m_commands.toLegacy, &QAction::triggered, this, [this](bool isOn) {
         Edits edits = m_workspace.cut.wantedEdits();

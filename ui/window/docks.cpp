@@ -14,6 +14,9 @@
 namespace shears::ui {
 namespace {
 
+/// The menus, the toolbar, the breadcrumbs and the status bar take about so much of the height.
+constexpr int barsAroundGraph = 130;
+
 void addCloseButton(QDockWidget& dock)
 {
     auto* close = new QToolButton(dock.titleBarWidget());
@@ -73,7 +76,7 @@ void Docks::arrange()
         dock->setFloating(false);
         m_window.addDockWidget(dock == m_blocks || dock == m_lists ? Qt::LeftDockWidgetArea : Qt::RightDockWidgetArea,
                                dock);
-        dock->show();
+        dock->setVisible(dock != m_blocks || m_hasBlocks);
     }
     for (QDockWidget* dock : {m_compare, m_backend}) {
         dock->setFloating(false);
@@ -84,7 +87,7 @@ void Docks::arrange()
     m_window.addDockWidget(Qt::BottomDockWidgetArea, m_values);
     m_window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     const int width = m_window.width();
-    m_window.resizeDocks({m_lists, m_cut}, {std::min(260, width * 25 / 100), std::min(316, width * 30 / 100)},
+    m_window.resizeDocks({m_lists, m_cut}, {std::min(320, width * 24 / 100), std::min(316, width * 24 / 100)},
                          Qt::Horizontal);
     m_window.resizeDocks({m_cut, m_inspector}, {560, 400}, Qt::Vertical);
 }
@@ -96,7 +99,7 @@ void Docks::offer(QDockWidget* dock, ModelPage& page, const Feature& feature, Pa
         if (dock->isVisible() && dock->widget() == nullptr) {
             dock->setWidget((page.*panel)());
             if (dock == m_values) {
-                m_window.resizeDocks({dock}, {std::min(300, m_window.height() * 2 / 5)}, Qt::Vertical);
+                m_window.resizeDocks({dock}, {std::min(300, m_window.height() / 2 - barsAroundGraph)}, Qt::Vertical);
             }
         }
     };
@@ -108,7 +111,7 @@ void Docks::offer(QDockWidget* dock, ModelPage& page, const Feature& feature, Pa
 void Docks::bringUp(QDockWidget* dock, const std::function<void()>& fillDock)
 {
     QDockWidget* other = dock == m_backend ? m_compare : m_backend;
-    const int blocks = m_blocks->height();
+    const int blocks = m_blocks->isVisible() ? m_blocks->height() : 0;
     const int others = other->isVisible() ? other->height() : 0;
     const int shared = m_lists->height() + others;
     const bool wasHidden = dock->isHidden();
@@ -138,12 +141,17 @@ void Docks::fill(ModelPage& page)
     offer(m_values, page, page.model()->runner, &ModelPage::valuesPanel);
     offer(m_backend, page, page.model()->backend, &ModelPage::backendPanel);
     offer(m_compare, page, page.model()->comparer, &ModelPage::comparePanel);
+    QObject::connect(page.cutPanel(), &CutPanel::refilled, page.cutPanel(),
+                     [this, panel = page.cutPanel()] { fitCut(*panel); });
+    QMetaObject::invokeMethod(page.cutPanel(), &CutPanel::refilled, Qt::QueuedConnection);
+    m_hasBlocks = page.workspace().program().blocks.size() > 1;
     if (std::exchange(m_isFilled, true)) {
         return;
     }
     arrange();
     m_window.restoreState(settings::windowDocks.get());
     m_window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+    m_blocks->setVisible(m_hasBlocks);
     m_values->hide();
     m_backend->hide();
     m_compare->hide();
@@ -154,6 +162,22 @@ void Docks::fill(ModelPage& page)
     constexpr int bars = 96;
     m_window.resizeDocks({m_blocks, m_lists}, {blocks, std::max(blocks, m_window.height() - bars - blocks)},
                          Qt::Vertical);
+}
+
+void Docks::fitCut(const CutPanel& panel)
+{
+    constexpr int slack = 14;
+    constexpr int leastForInspector = 170;
+    if (!m_cut->isVisible() || !m_inspector->isVisible() || m_cut->x() != m_inspector->x()) {
+        return;
+    }
+    const int shared = m_cut->height() + m_inspector->height();
+    const int wanted =
+        std::min(m_cut->titleBarWidget()->height() + panel.contentHeight() + slack, shared - leastForInspector);
+    // A panel that followed every line would jump under the pointer.
+    if (wanted > m_cut->height() + slack / 2 || wanted < m_cut->height() - 4 * slack) {
+        m_window.resizeDocks({m_cut, m_inspector}, {wanted, shared - wanted}, Qt::Vertical);
+    }
 }
 
 void Docks::remember() const

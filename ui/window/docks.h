@@ -10,6 +10,7 @@ class QMenu;
 
 namespace shears::ui {
 
+class CutPanel;
 class ModelPage;
 
 /// Holds the places around the canvas, and remembers where the user puts them.
@@ -33,6 +34,8 @@ private:
     /// cost.
     template <typename Feature, typename Panel>
     void offer(QDockWidget* dock, ModelPage& page, const Feature& feature, Panel* (ModelPage::*panel)());
+    /// Gives the inspector the room that the Cut panel does not need.
+    void fitCut(const CutPanel& panel);
     void bringUp(QDockWidget* dock, const std::function<void()>& fillDock);
 
     QMainWindow& m_window;
@@ -44,6 +47,8 @@ private:
     QDockWidget* m_backend = make("support");
     QDockWidget* m_compare = make("compare");
     bool m_isFilled = false;
+    /// The graph of blocks takes room only if there are several.
+    bool m_hasBlocks = false;
     /// Ends connections with this object. The window would do so too late: it hides the docks as it is destroyed.
     QObject m_lifetime;
 };

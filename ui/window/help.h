@@ -5,6 +5,7 @@ class QWidget;
 namespace shears::ui {
 
 void showMouseAndKeys(QWidget* parent);
+void showLegend(QWidget* parent);
 void showAbout(QWidget* parent);
 
 } // namespace shears::ui

@@ -30,7 +30,9 @@ MainWindow::MainWindow(layout::BandSolver solver) : m_solver(std::move(solver))
     setContextMenuPolicy(Qt::NoContextMenu);
     setCentralWidget(m_pages);
     statusBar()->setSizeGripEnabled(false);
-    statusBar()->addWidget(m_summary);
+    m_summary->setTextFormat(Qt::PlainText);
+    m_summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    statusBar()->addWidget(m_summary, 1);
     statusBar()->addPermanentWidget(m_busy);
     if (!restoreGeometry(settings::windowGeometry.get())) {
         resize(QSize(1500, 940).boundedTo(screen()->availableSize()));
@@ -64,6 +66,7 @@ void MainWindow::connectCommands()
     connect(m_commands.reload, &QAction::triggered, this, &MainWindow::reload);
     connect(m_commands.close, &QAction::triggered, this, &QWidget::close);
     connect(m_commands.help, &QAction::triggered, this, [this] { showMouseAndKeys(this); });
+    connect(m_commands.legend, &QAction::triggered, this, [this] { showLegend(this); });
     connect(m_commands.about, &QAction::triggered, this, [this] { showAbout(this); });
     connect(m_commands.nextPanel, &QAction::triggered, this, [this] { focusNextPanel(*this, true); });
     connect(m_commands.previousPanel, &QAction::triggered, this, [this] { focusNextPanel(*this, false); });
@@ -159,7 +162,14 @@ void MainWindow::open(const Source& source)
     }
     auto* window = new MainWindow(m_solver);
     window->setAttribute(Qt::WA_DeleteOnClose);
-    window->move(pos() + QPoint(36, 36));
+    const QRect room = screen()->availableGeometry();
+    const QSize frame = frameGeometry().size() - size();
+    window->resize(size().boundedTo(room.size() - frame));
+    const QPoint last =
+        room.bottomRight() + QPoint(1, 1) - QPoint(window->width() + frame.width(), window->height() + frame.height());
+    const QPoint wanted = pos() + QPoint(36, 36);
+    window->move(std::max(room.left(), std::min(wanted.x(), last.x())),
+                 std::max(room.top(), std::min(wanted.y(), last.y())));
     window->open(source);
     window->show();
 }
@@ -176,7 +186,6 @@ void MainWindow::open(const Path& path, const std::shared_future<Result<Loaded>>
 void MainWindow::startLoading(const Path& path, std::function<Result<Loaded>()> loadModel)
 {
     m_summary->setText(tr("Opening %1").arg(shown(toUtf8(path))));
-    m_summary->setTextFormat(Qt::PlainText);
     const auto undoIndex = [this] { return m_page != nullptr ? m_page->workspace().cut.history().index() : 0; };
     m_loading.start([this, path, undoIndex, startedAt = undoIndex(),
                      loadModel = std::move(loadModel)](const Job::Context& context) {
@@ -232,6 +241,8 @@ void MainWindow::showPage(std::shared_ptr<OpenModel> model)
     delete std::exchange(m_welcome, nullptr);
     m_docks.fill(*m_page);
     m_summary->setText(m_page->summary());
+    connect(&m_page->workspace().view, &View::summaryChanged, m_page,
+            [this] { m_summary->setText(m_page->summary()); });
     m_busy->watch(m_page->viewport().layoutJob(), tr("Laying out"));
     m_busy->watch(m_page->model()->runner.job(), tr("Running"));
     m_busy->watch(m_page->model()->analysis.checking(), tr("Checking"));

@@ -16,6 +16,17 @@
 #include <QGuiApplication>
 
 namespace shears::ui {
+namespace {
+
+bool assumesMoreThanBatch(const Program& program, const Figures& figures)
+{
+    return std::ranges::any_of(figures.assumed, [&](const auto& input) {
+        const Dims declared = dimsOf(*program.typeOf(input.first).shape);
+        return !isKnown(Dims(declared.begin() + 1, declared.end()));
+    });
+}
+
+} // namespace
 
 ModelPage::ModelPage(std::shared_ptr<OpenModel> model, const Commands& commands, QWidget* parent)
     : QWidget(parent), m_commands(commands), m_model(std::move(model))
@@ -26,9 +37,10 @@ ModelPage::ModelPage(std::shared_ptr<OpenModel> model, const Commands& commands,
     new SelectionBar(m_workspace, m_model->viewport, *m_canvas);
 
     m_zoomLevel->setToolTip(commands.actualSize->toolTip());
-    auto* breadcrumbs = new Breadcrumbs(m_workspace, {commands.back, commands.forward},
-                                        {commands.zoomOut, m_zoomLevel, commands.zoomIn, commands.zoomToFit},
-                                        {commands.forward, commands.zoomOut, commands.zoomIn}, this);
+    auto* breadcrumbs = new Breadcrumbs(
+        m_workspace, {commands.back, commands.forward},
+        {commands.legend, commands.leftToRight, commands.zoomOut, m_zoomLevel, commands.zoomIn, commands.zoomToFit},
+        {commands.forward, commands.legend, commands.leftToRight, commands.zoomOut, commands.zoomIn}, this);
     vbox({breadcrumbs, {m_canvas, 1}}, this, {}, 0);
     setFocusProxy(m_canvas);
     // In a narrow window the panels give way first.
@@ -55,12 +67,25 @@ ModelPage::~ModelPage()
 QString ModelPage::summary() const
 {
     const Model& model = m_workspace.document().model();
-    const std::uint64_t size = m_workspace.document().totalWeightSize();
-    const bool hasWeights = model.weights.found() || (size > 0 && weightWarnings(model).empty());
-    const QString weights = hasWeights ? tr("%1 of weights").arg(qt(byteSize(size))) : tr("no weights");
-    return tr("%1  ·  %2 in %3  ·  %4")
-        .arg(qt(formatText(model)), qt(counted(countedOps(model.program), "op")),
-             qt(counted(model.program.blocks.size(), "block")), weights);
+    QStringList facts{qt(plainFormatText(model))};
+    const QString ops = qt(counted(countedOps(model.program), "op"));
+    facts << (model.program.blocks.size() > 1
+                  ? tr("%1 in %2").arg(ops, qt(counted(model.program.blocks.size(), "block")))
+                  : ops);
+    if (const auto& counts = m_workspace.view.summary()) {
+        const Amount& total = counts->figures.total;
+        facts << tr("%1 parameters").arg(qt(roundedCount(static_cast<double>(total.parameters))));
+        if (total.multiplyAdds > 0) {
+            const QString work = tr("%1 multiply-adds").arg(qt(workText(total)));
+            facts << (!assumesMoreThanBatch(model.program, counts->figures)
+                          ? work
+                          : tr("%1, assuming %2").arg(work, qt(assumedText(model.program, counts->figures, 1))));
+        }
+    }
+    if (!model.weights.found() && (m_workspace.document().totalWeightSize() == 0 || !weightWarnings(model).empty())) {
+        facts << tr("no weights");
+    }
+    return facts.join("  ·  ");
 }
 
 void ModelPage::connectEditing()
@@ -92,7 +117,10 @@ void ModelPage::connectViewing()
     Viewport* viewport = &m_model->viewport;
     connect(m_commands.highlight, &QAction::triggered, view, [view] { view->setRemoving(false); });
     connect(m_commands.remove, &QAction::triggered, view, [view] { view->setRemoving(true); });
-    connect(m_commands.fold, &QAction::triggered, view, &View::setFolding);
+    for (int level = 0; QAction * action : m_commands.levels) {
+        connect(action, &QAction::triggered, view,
+                [view, own = level++] { view->setLevel(static_cast<diagram::Level>(own)); });
+    }
     connect(m_commands.leftToRight, &QAction::triggered, view, [view](bool isOn) {
         view->setDirection(isOn ? layout::Direction::LeftToRight : layout::Direction::TopDown);
     });
@@ -175,8 +203,7 @@ void ModelPage::updateCommands()
     m_commands.clearCut->setEnabled(m_workspace.cut.request().cuts());
     m_commands.copyCommand->setEnabled(m_workspace.cut.changesModel() && !m_workspace.loaded.isExample());
     (view.isRemoving() ? m_commands.remove : m_commands.highlight)->setChecked(true);
-    m_commands.fold->setEnabled(view.canFold());
-    m_commands.fold->setChecked(view.isFolding());
+    m_commands.levels[static_cast<int>(view.level())]->setChecked(true);
     m_commands.leftToRight->setChecked(view.framing().direction == layout::Direction::LeftToRight);
     m_commands.back->setEnabled(m_model->viewport.canGoBack());
     m_commands.forward->setEnabled(m_model->viewport.canGoForward());
@@ -201,7 +228,8 @@ void ModelPage::save(BlockId block)
     }
     const Path forBlock =
         siblingDestination(defaultDestination(m_workspace.loaded), fmt::format("block-{}", block.get()));
-    auto* dialog = new SaveDialog(m_workspace, block ? SaveText{forBlock, {}, block} : m_model->saving, this);
+    auto* dialog =
+        new SaveDialog(m_workspace, m_model->analysis, block ? SaveText{forBlock, {}, block} : m_model->saving, this);
     connect(dialog, &SaveDialog::saved, this, [this](const SaveText& saving, const std::vector<Path>& programs) {
         m_model->saving = saving.block ? m_model->saving : saving;
         m_cutPanel->tell(tr("Saved %1").arg(shown(listed(collect(programs, toUtf8)))), Line::Tone::Good);
@@ -213,7 +241,7 @@ void ModelPage::copyCommand()
 {
     const Shell shell = usesWindowsShell() ? Shell::PowerShell : Shell::Posix;
     QGuiApplication::clipboard()->setText(
-        qt(commandFor(m_workspace.document(), m_workspace.cut.shownRequest(), m_model->saving, shell)));
+        qt(commandFor(m_workspace.document(), m_workspace.cut.savedRequest(), m_model->saving, shell)));
     m_cutPanel->tell(tr("Copied the shears-cli command that makes this cut."), Line::Tone::Good);
 }
 

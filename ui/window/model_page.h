@@ -39,7 +39,7 @@ public:
     ComparePanel* comparePanel() { return made(m_comparePanel, m_model->comparer); }
     DeployCommands& deploying() { return m_deploying; }
 
-    /// Returns a text such as "legacy 2.3.0 · 360 ops in 1 block · 4.6 MB of weights".
+    /// Returns a text such as "PaddlePaddle 2.3.0 (.pdmodel) · 360 ops · 1.2 M parameters · 465 M multiply-adds".
     QString summary() const;
     /// Offers to save that block as a model, or without one the shown cut and the edits.
     void save(BlockId block = {});
@@ -66,7 +66,7 @@ private:
     QAction* m_zoomLevel = new QAction(this);
     Canvas* m_canvas = new Canvas(m_workspace, m_model->viewport, m_model->backend, this);
     QPointer<BlockGraph> m_blockGraph = new BlockGraph(m_workspace);
-    QPointer<ListsPanel> m_listsPanel = new ListsPanel(m_workspace);
+    QPointer<ListsPanel> m_listsPanel = new ListsPanel(m_workspace, m_model->runner);
     QPointer<CutPanel> m_cutPanel = new CutPanel(m_workspace, m_model->analysis);
     QPointer<Inspector> m_inspector = new Inspector(m_workspace, m_model->runner, m_model->backend);
     QPointer<ValuesPanel> m_valuesPanel;

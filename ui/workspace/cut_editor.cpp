@@ -33,9 +33,10 @@ bool CutEditor::isUnsaved() const
     return (m_request.cuts() || !edits().empty()) && (m_request != m_saved.request || edits() != m_saved.edits);
 }
 
-Result<CutEditor::Shown> CutEditor::shownFor(const Document& document, const Request& pinned, ValueId preview) const
+Result<CutEditor::Shown> CutEditor::shownFor(const Document& document, const Request& pinned,
+                                             std::span<const ValueId> preview) const
 {
-    Shown shown{preview ? withPinned(document, pinned, {&preview, 1}, Purpose::Target) : pinned};
+    Shown shown{preview.empty() ? pinned : withPinned(document, pinned, preview, Purpose::Target)};
     // Folded shapes leave ops behind that only a plan drops.
     if (!shown.request.cuts() && !document.isFolded()) {
         return shown;
@@ -43,7 +44,7 @@ Result<CutEditor::Shown> CutEditor::shownFor(const Document& document, const Req
     auto plan = document.planOrClause(shown.request);
     SHEARS_TRY(plan);
     shown.plan = std::make_shared<const Plan>(std::move(*plan));
-    shown.marks = diagram::Marks(document.program(), *m_loaded.folds, shown.plan, pinned, preview);
+    shown.marks = diagram::Marks(document, *m_loaded.folds, shown.plan, pinned, preview);
     return shown;
 }
 
@@ -107,6 +108,7 @@ CutEditor::Rejection CutEditor::rejectionOf(ValueId value, Purpose purpose, cons
     Rejection rejection{asSentence(cause), purpose};
     if (program.values[value].block != topBlock) {
         rejection.alternatives = outerResultsOf(program, m_document->flow(), value);
+        rejection.block = program.blocks[program.values[value].block].owner ? program.values[value].block : BlockId();
     } else if (program.typeOf(value).kind == TypeKind::List) {
         rejection.alternatives = throughLists(program, m_document->flow(), {&value, 1});
     }
@@ -133,7 +135,7 @@ void CutEditor::toggle(std::span<const ValueId> values, Purpose purpose)
         }
     }
     if (!allowed.empty()) {
-        const QString what = allowed.size() == 1 ? shown(labelOf(m_document->program(), allowed.front()))
+        const QString what = allowed.size() == 1 ? shown(captionOf(m_document->program(), allowed.front()))
                                                  : tr("%1 variables").arg(number(allowed.size()));
         const Request pinned = withPinned(*m_document, m_request, allowed, purpose);
         if (pinned == m_request) {
@@ -149,26 +151,27 @@ void CutEditor::toggle(std::span<const ValueId> values, Purpose purpose)
 
 void CutEditor::pinPreview()
 {
-    if (const ValueId value = m_preview) {
-        toggle({&value, 1}, Purpose::Target);
-    }
+    toggle(std::vector(m_preview), Purpose::Target);
 }
 
-void CutEditor::previewAt(ValueId value)
+void CutEditor::previewAt(std::vector<ValueId> values)
 {
     const Program& program = m_document->program();
-    const bool isPreviewable = checkTarget(program, value) && !isPinned(m_request, value, Purpose::Target);
-    auto shown = isPreviewable ? shownFor(*m_document, m_request, value) : m_pinned;
+    const ValueId first = values.front();
+    std::erase_if(values, [&](ValueId value) {
+        return !checkTarget(program, value) || isPinned(m_request, value, Purpose::Target);
+    });
+    auto shown = values.empty() ? m_pinned : shownFor(*m_document, m_request, values);
     if (!shown) {
         clearPreview();
         reject({asSentence(shown.error())});
         return;
     }
-    m_preview = isPreviewable ? value : ValueId();
+    m_preview = std::move(values);
     show(std::move(*shown));
-    if (program.values[value].block != topBlock) {
-        m_hoverMarks.emplace(program, *m_loaded.folds, std::make_shared<const Plan>(needsOf(program, value)), Request(),
-                             ValueId());
+    if (program.values[first].block != topBlock) {
+        m_hoverMarks.emplace(*m_document, *m_loaded.folds, std::make_shared<const Plan>(needsOf(program, first)),
+                             Request());
         emit marksChanged();
     }
 }
@@ -191,19 +194,28 @@ void CutEditor::previewHovered(const std::optional<Request>& request)
 
 void CutEditor::clearPreview()
 {
-    if (m_preview || m_hoverMarks || m_rejection || m_explanation) {
+    if (!m_preview.empty() || m_hoverMarks || m_rejection || m_explanation) {
         m_preview = {};
         show(m_pinned);
     }
 }
 
+void CutEditor::dropRemarks()
+{
+    previewHovered({});
+    if (std::exchange(m_rejection, std::nullopt)) {
+        emit changed();
+    }
+}
+
 void CutEditor::followLanguage()
 {
-    const ValueId preview = m_preview;
-    setDraft({m_document, m_request});
-    if (preview) {
-        previewAt(preview);
-    }
+    m_language = language();
+    // The preview is never dropped on the way, since a proof may depend on it.
+    m_pinned = shownFor(*m_document, m_request, {}).value();
+    show(shownFor(*m_document, m_request, m_preview).value_or(m_pinned));
+    emit revisionChanged();
+    emit requestChanged();
 }
 
 void CutEditor::explain(ValueId value)

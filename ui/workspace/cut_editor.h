@@ -33,6 +33,8 @@ public:
         QString text;
         Purpose purpose = Purpose::Target;
         std::vector<ValueId> alternatives;
+        /// The value lies in this block, which can be saved as a model instead.
+        BlockId block;
     };
 
     /// This is the answer to "Why?".
@@ -51,10 +53,14 @@ public:
     const Edits& edits() const { return m_document->edits(); }
     /// Returns what is pinned.
     const Request& request() const { return m_request; }
-    /// Returns the request with the preview, which is what the panel shows and Save writes.
+    /// Returns the request with the preview, which is what the canvas and the panel show.
     const Request& shownRequest() const { return m_shown.request; }
     std::shared_ptr<const Plan> plan() const { return m_shown.plan; }
-    ValueId preview() const { return m_preview; }
+    std::span<const ValueId> preview() const { return m_preview; }
+    /// These two are what is saved and proved: what is pinned, or the preview as long as nothing is.
+    const Request& savedRequest() const { return saved().request; }
+    std::shared_ptr<const Plan> savedPlan() const { return saved().plan; }
+    bool leavesPreviewOut() const { return m_request.cuts() && !m_preview.empty(); }
     /// The canvas shows these marks, which may be of an action under the pointer, or of what an inner value needs.
     const diagram::Marks& marks() const { return m_hoverMarks ? *m_hoverMarks : m_shown.marks; }
 
@@ -66,7 +72,7 @@ public:
 
     QUndoStack& history() { return m_history; }
     /// Tells whether there is anything to save.
-    bool changesModel() const { return m_shown.plan || !edits().empty(); }
+    bool changesModel() const { return savedPlan() || !edits().empty(); }
     bool isUnsaved() const;
     void markSaved() { m_saved = {m_request, edits()}; }
 
@@ -82,12 +88,15 @@ public:
     void toggle(std::span<const ValueId> values, Purpose purpose);
     void pinPreview();
 
-    /// Previews a value of block 0 as a target. For an inner value, it only lights what that needs.
-    void previewAt(ValueId value);
+    /// Previews values of block 0 as targets. For an inner value, it only lights what that needs.
+    void previewAt(std::vector<ValueId> values);
+    void previewAt(ValueId value) { previewAt(std::vector{value}); }
     /// Shows a request on the canvas while an action is under the pointer. Passing none ends that.
     void previewHovered(const std::optional<Request>& request);
     /// Drops both kinds of preview, the rejection and the explanation.
     void clearPreview();
+    /// Drops what was said or lit about the earlier selection.
+    void dropRemarks();
     void explain(ValueId value);
     /// Starts a revision in the present language, with the same cut, history and preview.
     void followLanguage();
@@ -110,7 +119,8 @@ private:
         diagram::Marks marks;
     };
 
-    Result<Shown> shownFor(const Document& document, const Request& pinned, ValueId preview) const;
+    Result<Shown> shownFor(const Document& document, const Request& pinned, std::span<const ValueId> preview) const;
+    const Shown& saved() const { return m_request.cuts() ? m_pinned : m_shown; }
     void show(Shown shown);
     void setDraft(const Draft& draft);
     void reject(Rejection rejection);
@@ -121,7 +131,7 @@ private:
     const Loaded& m_loaded;
     Request m_request;
     Recipe m_saved;
-    ValueId m_preview;
+    std::vector<ValueId> m_preview;
     Shown m_pinned;
     /// This equals what is pinned, unless there is a preview.
     Shown m_shown;

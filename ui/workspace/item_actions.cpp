@@ -91,7 +91,7 @@ void ItemActions::addValueActions(ValueId value, std::vector<ItemAction>& action
     constexpr std::size_t mostMoves = 4;
     const std::vector<ValueId> below = targetsBelow(*document, request, value);
     for (const ValueId target : std::span(below).first(std::min(below.size(), mostMoves))) {
-        const QString text = tr("Move %1 here").arg(qt(diagram::shortened(labelOf(document->program(), target), 28)));
+        const QString text = tr("Move %1 here").arg(qt(diagram::shortened(captionOf(document->program(), target), 28)));
         actions.push_back(changing(text, tr("Cut here instead of further down"),
                                    [=](const Request& now) { return withTargetMoved(*document, now, target, value); }));
         actions.back().buttonText = below.size() == 1 ? text : QString();
@@ -137,8 +137,9 @@ void ItemActions::addOpActions(OpId op, std::vector<ItemAction>& actions) const
         {OpCut::SplitHere, tr("Split here"), tr("Make everything that crosses the place after this op an output")},
     }};
     for (const auto& [cut, text, hint] : entries) {
+        const OpId at = cut == OpCut::After || cut == OpCut::SplitHere ? lastOpOnCard(op) : op;
         ItemAction entry =
-            changing(text, hint, [=, cut = cut](const Request& now) { return withCutAt(*document, now, cut, op); });
+            changing(text, hint, [=, cut = cut](const Request& now) { return withCutAt(*document, now, cut, at); });
         // Splitting looks at the whole block, which is too slow to find out here whether it would do anything.
         entry.isEnabled = cut == OpCut::After || cut == OpCut::SplitHere || !valuesOf(*document, cut, op).empty();
         if (chosen.block != topBlock && cut != OpCut::SplitHere) {
@@ -176,30 +177,37 @@ void ItemActions::addOpActions(OpId op, std::vector<ItemAction>& actions) const
     }
 }
 
-void ItemActions::addFoldActions(FoldId fold, bool isItself, std::vector<ItemAction>& actions) const
+OpId ItemActions::lastOpOnCard(OpId op) const
+{
+    const Folds& folds = m_workspace.folds();
+    const FoldId layer = folds.innermost[op];
+    return layer && folds.all[layer].op == op && m_workspace.view.isClosed(layer) ? folds.all[layer].lastOp : op;
+}
+
+void ItemActions::addFoldActions(const Item& item, std::vector<ItemAction>& actions) const
 {
     Workspace* workspace = &m_workspace;
     const Folds& folds = workspace->folds();
-    if (isItself && workspace->view.isFolding() && workspace->view.framing().isClosed[fold]) {
-        actions.push_back({.text = tr("Unfold"),
-                           .act = [=] { workspace->view.setClosed(fold, false); },
-                           .buttonText = tr("Unfold"),
+    const FoldId own = item.fold() ? item.fold() : folds.innermost[item.op()];
+    if (own && workspace->view.isClosed(own) && (item.fold() || folds.all[own].kind == Fold::Kind::Layer)) {
+        actions.push_back({.text = item.fold() ? tr("Open") : tr("Show its ops one by one"),
+                           .act = [=] { workspace->view.setClosed(own, false); },
+                           .buttonText = item.fold() ? tr("Open") : QString(),
                            .key = "Return"});
-        const std::vector<ValueId> results = valuesIn({fold});
+    }
+    if (item.fold()) {
+        const std::vector<ValueId> results = valuesIn({item});
         const bool isOne = results.size() == 1;
         const QString count = number(results.size());
         actions.push_back(pinning(results, Purpose::Target,
                                   isOne ? tr("Target its result") : tr("Target its %1 results").arg(count), "T"));
+        actions.back().buttonText = tr("Cut after");
         actions.push_back(
             pinning(results, Purpose::Feed, isOne ? tr("Feed its result") : tr("Feed its %1 results").arg(count), "F"));
-        fold = folds.all[fold].parent;
     }
-    while (fold && !diagram::isWorthACard(folds.all[fold])) {
-        fold = folds.all[fold].parent;
-    }
-    if (fold) {
-        actions.push_back({.text = tr("Fold %1").arg(qt(diagram::titleOf(folds, fold))),
-                           .act = [=] { workspace->view.setClosed(fold, true); }});
+    if (const FoldId around = workspace->view.frameAround(item)) {
+        actions.push_back({.text = tr("Close %1").arg(qt(diagram::titleOf(folds, around))),
+                           .act = [=] { workspace->view.setClosed(around, true); }});
     }
 }
 
@@ -211,9 +219,9 @@ std::vector<ItemAction> ItemActions::of(const Item& item) const
         addEditActions(item.value(), actions);
     } else if (item.op()) {
         addOpActions(item.op(), actions);
-        addFoldActions(m_workspace.folds().innermost[item.op()], false, actions);
+        addFoldActions(item, actions);
     } else if (item.fold()) {
-        addFoldActions(item.fold(), true, actions);
+        addFoldActions(item, actions);
     }
     if (item) {
         actions.push_back(copying({item}));
@@ -238,11 +246,13 @@ std::vector<ValueId> ItemActions::valuesIn(const std::vector<Item>& items) const
         if (item.value()) {
             values.push_back(item.value());
         } else if (item.op()) {
-            std::ranges::copy(valuesOf(m_workspace.document(), OpCut::After, item.op()), std::back_inserter(values));
+            std::ranges::copy(valuesOf(m_workspace.document(), OpCut::After, lastOpOnCard(item.op())),
+                              std::back_inserter(values));
         } else if (item.fold()) {
-            std::ranges::copy(
-                resultsOf(m_workspace.program(), m_workspace.document().flow(), m_workspace.folds(), item.fold()),
-                std::back_inserter(values));
+            const DataFlow& flow = m_workspace.document().flow();
+            std::ranges::copy_if(resultsOf(m_workspace.program(), flow, m_workspace.folds(), item.fold()),
+                                 std::back_inserter(values),
+                                 [&flow](ValueId value) { return !flow.isConstant(value); });
         }
     }
     return values;

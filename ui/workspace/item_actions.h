@@ -44,7 +44,9 @@ private:
     void addValueActions(ValueId value, std::vector<ItemAction>& actions) const;
     void addEditActions(ValueId value, std::vector<ItemAction>& actions) const;
     void addOpActions(OpId op, std::vector<ItemAction>& actions) const;
-    void addFoldActions(FoldId fold, bool isItself, std::vector<ItemAction>& actions) const;
+    void addFoldActions(const Item& item, std::vector<ItemAction>& actions) const;
+    /// The header of a layer's card stands for the whole layer.
+    OpId lastOpOnCard(OpId op) const;
     ItemAction pinning(const std::vector<ValueId>& values, Purpose purpose, const QString& text,
                        const QString& key = {}) const;
     ItemAction changing(const QString& text, const QString& hint, std::function<Request(const Request&)> edit) const;

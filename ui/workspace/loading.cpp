@@ -41,6 +41,9 @@ try {
     loaded.document = draft->document;
     loaded.request = draft->request;
     loaded.folds = std::make_shared<const Folds>(findFolds((*document)->program(), (*document)->flow()));
+    if (constexpr std::size_t mostOpsAtOnce = 5000; loaded.document->program().ops.size() <= mostOpsAtOnce) {
+        loaded.summary = std::make_shared<const Summary>(summarise(*loaded.document, *loaded.folds));
+    }
     return loaded;
 } catch (...) {
     // The model that is named at the start is read before there is a job to catch this.
@@ -67,6 +70,7 @@ Result<Loaded> reload(const Source& source, const Draft& draft)
         return fail("{}", sentence.arg(qt(plan.error().message)).toStdString());
     }
     loaded->document = carried->document;
+    loaded->summary = carried->document->edits().empty() ? loaded->summary : nullptr;
     return loaded;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/structure/folds.h"
 #include "core/document/draft.h"
+#include "core/document/summary.h"
 
 namespace shears::ui {
 
@@ -18,6 +18,8 @@ struct Loaded {
     /// The document has the edits that it was opened with.
     std::shared_ptr<const Document> document;
     std::shared_ptr<const Folds> folds;
+    /// This is null for a model so large that it would hold up the first picture.
+    std::shared_ptr<const Summary> summary;
     Request request;
     /// These warnings are about the request.
     Diagnostics warnings;

@@ -7,9 +7,9 @@ namespace shears::ui {
 View::View(const Loaded& loaded, CutEditor& cut) : m_loaded(loaded), m_cut(cut)
 {
     m_framing.direction = settings::leftToRight.get() ? layout::Direction::LeftToRight : layout::Direction::TopDown;
-    if (diagram::opensFolded(m_loaded.document->program()) && settings::foldLargeModels.get()) {
-        m_framing.isClosed = diagram::closedFolds(folds());
-    }
+    const diagram::Level first =
+        settings::foldLargeModels.get() ? diagram::firstLevelOf(*m_loaded.document, folds()) : diagram::Level::Ops;
+    setLevel(first);
     connect(&cut, &CutEditor::revisionChanged, this, [this] { emit framingChanged({}); });
     connect(&cut, &CutEditor::requestChanged, this, [this] { setFraming(m_framing); });
 }
@@ -17,6 +17,14 @@ View::View(const Loaded& loaded, CutEditor& cut) : m_loaded(loaded), m_cut(cut)
 void View::setFraming(diagram::Framing framing, const Item& anchor)
 {
     framing.onlyKept = m_isRemoving ? m_cut.plan() : nullptr;
+    // A picture of ops alone must not be laid out again when the figures arrive.
+    bool needsFigures = false;
+    for (const FoldId fold : framing.unfolding.isClosed.ids()) {
+        needsFigures =
+            needsFigures || (framing.unfolding.isClosed[fold] && folds().all[fold].kind != Fold::Kind::Layer);
+    }
+    framing.figures =
+        needsFigures && m_summary ? std::shared_ptr<const Figures>(m_summary, &m_summary->figures) : nullptr;
     if (const auto& plan = framing.onlyKept) {
         if (std::ranges::count(plan->blockMap, framing.block) == 0) {
             framing.block = topBlock;
@@ -35,6 +43,7 @@ void View::setFraming(diagram::Framing framing, const Item& anchor)
 void View::select(const Item& item)
 {
     if (std::exchange(m_selection, item) != item) {
+        m_cut.dropRemarks();
         emit selectionChanged();
     }
 }
@@ -48,10 +57,27 @@ bool View::isRemoved(const Item& item) const
 
 void View::openFoldsAround(const Item& item, diagram::Framing& framing) const
 {
-    FoldId fold = item.fold() ? folds().all[item.fold()].parent : (item.op() ? folds().innermost[item.op()] : FoldId());
-    for (; fold && !framing.isClosed.empty(); fold = folds().all[fold].parent) {
-        framing.isClosed[fold] = false;
+    const Program& program = m_loaded.document->program();
+    const DataFlow& flow = m_loaded.document->flow();
+    const OpId host = hostOf(program, flow, item);
+    FoldId fold = item.fold() ? folds().all[item.fold()].parent : (host ? folds().innermost[host] : FoldId());
+    // A layer's card shows its ops and weights, and every card shows what is read from outside it.
+    const auto isShownOn = [&](FoldId card) {
+        if (!item.value() || program.values[item.value()].origin == Origin::Weight) {
+            return folds().all[card].kind == Fold::Kind::Layer;
+        }
+        if (program.values[item.value()].origin == Origin::Input) {
+            return folds().all[card].kind == Fold::Kind::Part || folds().all[card].kind == Fold::Kind::Layer;
+        }
+        const auto isOutside = [&](OpId reader) {
+            return program.ops[reader].block == folds().all[card].block && !holds(folds(), card, reader);
+        };
+        return std::ranges::any_of(flow.readers(item.value()), isOutside);
+    };
+    while (fold && isShownOn(fold)) {
+        fold = folds().all[fold].parent;
     }
+    diagram::open(folds(), fold, framing.unfolding);
 }
 
 void View::reveal(const Item& item)
@@ -62,13 +88,12 @@ void View::reveal(const Item& item)
     const OpId host = hostOf(program, m_loaded.document->flow(), item);
     if (item.fold()) {
         framing.block = folds().all[item.fold()].block;
-        openFoldsAround(item, framing);
     } else if (item.value() && program.values[item.value()].origin != Origin::Weight) {
         framing.block = program.values[item.value()].block;
     } else if (host) {
         framing.block = program.ops[host].block;
     }
-    openFoldsAround(host, framing);
+    openFoldsAround(item, framing);
     framing.neighboursOf = {};
     m_isRemoving = m_isRemoving && !isRemoved(item);
     setFraming(std::move(framing));
@@ -114,15 +139,15 @@ void View::showBlock(BlockId block)
     }
 }
 
-FoldId View::foldAroundSelection() const
+FoldId View::frameAround(const Item& item) const
 {
-    const OpId host = hostOf(m_loaded.document->program(), m_loaded.document->flow(), m_selection);
+    const OpId host = hostOf(m_loaded.document->program(), m_loaded.document->flow(), item);
     FoldId found;
-    for (FoldId fold = host ? folds().innermost[host] : m_selection.fold();
-         fold && isFolding() && folds().all[fold].block == m_framing.block; fold = folds().all[fold].parent) {
-        if (m_framing.isClosed[fold]) {
+    for (FoldId fold = host ? folds().innermost[host] : item.fold(); fold && folds().all[fold].block == m_framing.block;
+         fold = folds().all[fold].parent) {
+        if (isClosed(fold)) {
             found = {};
-        } else if (!found && diagram::isWorthACard(folds().all[fold])) {
+        } else if (!found && diagram::hasFrame(folds(), fold, m_framing.unfolding)) {
             found = fold;
         }
     }
@@ -134,9 +159,9 @@ void View::goOut()
     const Program& program = m_loaded.document->program();
     if (m_framing.neighboursOf) {
         showNeighbours({});
-    } else if (const FoldId fold = foldAroundSelection()) {
+    } else if (const FoldId fold = frameAround(m_selection)) {
         setClosed(fold, true);
-        select(fold);
+        select(folds().all[fold].op ? Item(folds().all[fold].op) : Item(fold));
     } else if (const OpId owner = program.blocks[m_framing.block].owner) {
         showBlock(program.ops[owner].block);
     }
@@ -156,7 +181,7 @@ void View::showNeighbours(OpId op)
 void View::setRemoving(bool isRemoving)
 {
     if (isRemoving) {
-        m_cut.pinPreview();
+        m_cut.request().cuts() ? m_cut.clearPreview() : m_cut.pinPreview();
     }
     m_isRemoving = isRemoving;
     setFraming(m_framing);
@@ -170,20 +195,29 @@ void View::setDirection(layout::Direction direction)
     setFraming(std::move(framing));
 }
 
-void View::setFolding(bool isFolding)
+void View::setLevel(diagram::Level level)
 {
     diagram::Framing framing = m_framing;
-    framing.isClosed = isFolding ? diagram::closedFolds(folds()) : Table<FoldId, bool>();
+    framing.unfolding = diagram::unfoldingAt(level, m_loaded.document->program(), folds());
+    framing.neighboursOf = {};
     setFraming(std::move(framing));
+}
+
+void View::setSummary(std::shared_ptr<const Summary> summary)
+{
+    m_summary = std::move(summary);
+    setFraming(m_framing);
+    emit summaryChanged();
 }
 
 void View::setClosed(FoldId fold, bool isClosed)
 {
     diagram::Framing framing = m_framing;
-    if (framing.isClosed.empty()) {
-        framing.isClosed = Table<FoldId, bool>(folds().all.size(), false);
+    if (isClosed) {
+        framing.unfolding.isClosed[fold] = true;
+    } else {
+        diagram::open(folds(), fold, framing.unfolding);
     }
-    framing.isClosed[fold] = isClosed;
     setFraming(std::move(framing), fold);
 }
 

@@ -16,8 +16,12 @@ public:
     const Item& selection() const { return m_selection; }
     /// In Remove, only what the cut keeps is drawn; otherwise the rest is faded.
     bool isRemoving() const { return m_isRemoving; }
-    bool isFolding() const { return !m_framing.isClosed.empty(); }
-    bool canFold() const { return !folds().all.empty(); }
+    diagram::Level level() const { return m_framing.unfolding.level; }
+    bool isClosed(FoldId fold) const { return m_framing.unfolding.closes(fold); }
+    /// This is null until the model is summarised. After an edit it is the earlier one for a moment.
+    const std::shared_ptr<const Summary>& summary() const { return m_summary; }
+    /// Returns the innermost fold around an op or a fold that is drawn open, with a frame.
+    FoldId frameAround(const Item& item) const;
 
     void select(const Item& item);
     /// Selects the item and brings it on screen, whichever block, fold or mode hides it.
@@ -32,7 +36,9 @@ public:
     void showNeighbours(OpId op);
     void setRemoving(bool isRemoving);
     void setDirection(layout::Direction direction);
-    void setFolding(bool isFolding);
+    /// Choosing the same level again closes what was opened.
+    void setLevel(diagram::Level level);
+    void setSummary(std::shared_ptr<const Summary> summary);
     void setClosed(FoldId fold, bool isClosed);
     void setFindings(diagram::Findings findings);
     /// Returns what each owner, such as a panel, has put on the ops.
@@ -45,6 +51,7 @@ public:
 signals:
     void selectionChanged();
     void badgesChanged();
+    void summaryChanged();
     /// What the toolbar shows may have changed, even if the picture has not.
     void modesChanged();
     /// `anchor` should stay where it is on screen; without one, whatever is in the middle.
@@ -57,8 +64,6 @@ signals:
 private:
     void setFraming(diagram::Framing framing, const Item& anchor = {});
     bool isRemoved(const Item& item) const;
-    /// Returns the innermost fold around the selection that is drawn open.
-    FoldId foldAroundSelection() const;
     void openFoldsAround(const Item& item, diagram::Framing& framing) const;
 
     const Folds& folds() const { return *m_loaded.folds; }
@@ -68,6 +73,7 @@ private:
     CutEditor& m_cut;
     diagram::Framing m_framing;
     diagram::BadgeLayers m_badges;
+    std::shared_ptr<const Summary> m_summary = m_loaded.summary;
     Item m_selection;
     bool m_isRemoving = false;
 };

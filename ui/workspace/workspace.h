@@ -35,6 +35,7 @@ public:
     void tell(const QString& message, Line::Tone tone) { emit prompts.messageWanted(message, tone); }
     /// Returns the handler for a job whose errors have no panel of their own.
     Job::ErrorHandler errorHandler();
+    Job& summarising() { return m_summary; }
 
     /// Nothing in it changes but the titles of the folds, which follow the language.
     Loaded loaded;
@@ -44,8 +45,11 @@ public:
     Prompts prompts;
 
 private:
+    void followRevision();
+    void showSummary();
     void showRetitledFolds();
 
+    Derived<Revision, Summary> m_summary{[this] { showSummary(); }};
     /// The key is the language.
     Derived<QString, Folds> m_retitledFolds{[this] { showRetitledFolds(); }};
 };

@@ -37,6 +37,41 @@ std::vector<ValueId> resultsOf(const Program& program, const DataFlow& flow, con
     return results;
 }
 
+Grouped<FoldId, ValueId> resultsOfFolds(const Program& program, const DataFlow& flow, const Folds& folds)
+{
+    Grouped<FoldId, ValueId>::Pairs pairs;
+    for (const ValueId value : program.values.ids()) {
+        const OpId writer = program.values[value].writer;
+        for (FoldId fold = writer ? folds.innermost[writer] : FoldId(); fold; fold = folds.all[fold].parent) {
+            const auto isOutside = [&](OpId reader) {
+                return program.ops[reader].block == folds.all[fold].block && !holds(folds, fold, reader);
+            };
+            if (std::ranges::none_of(flow.readers(value), isOutside)) {
+                break;
+            }
+            pairs.emplace_back(fold, value);
+        }
+    }
+    return {folds.all.size(), pairs};
+}
+
+bool holds(const Folds& folds, FoldId fold, OpId op)
+{
+    FoldId inner = folds.innermost[op];
+    while (inner && fold < inner) {
+        inner = folds.all[inner].parent;
+    }
+    return inner == fold;
+}
+
+Part partAround(const Folds& folds, FoldId fold)
+{
+    while (fold && folds.all[fold].kind != Fold::Kind::Part) {
+        fold = folds.all[fold].parent;
+    }
+    return fold ? folds.all[fold].part : Part::None;
+}
+
 OpCounts countOps(const Program& program, const Folds& folds, const std::function<bool(OpId)>& isIncluded)
 {
     OpCounts counts{Table<FoldId, std::size_t>(folds.all.size(), 0), {}};

@@ -12,6 +12,15 @@ std::vector<OpId> opsIn(const Program& program, const Folds& folds, FoldId fold)
 /// Lists what the fold computes and something outside it reads, in program order.
 std::vector<ValueId> resultsOf(const Program& program, const DataFlow& flow, const Folds& folds, FoldId fold);
 
+/// Lists the same for all folds at once, in time that grows with the size of the program and the depth of its folds.
+Grouped<FoldId, ValueId> resultsOfFolds(const Program& program, const DataFlow& flow, const Folds& folds);
+
+/// Tells whether an op lies in a fold, or in one of its children.
+bool holds(const Folds& folds, FoldId fold, OpId op);
+
+/// Tells what the innermost part does that is this fold or holds it.
+Part partAround(const Folds& folds, FoldId fold);
+
 struct OpCounts {
     /// A fold's count includes its children, and the blocks of its loops and branches.
     Table<FoldId, std::size_t> inFolds;

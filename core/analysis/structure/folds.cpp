@@ -1,7 +1,7 @@
 #include "core/analysis/structure/folds.h"
 
+#include "core/analysis/structure/architecture.h"
 #include "core/analysis/structure/contents.h"
-#include "core/analysis/structure/overview.h"
 #include "core/analysis/structure/runs.h"
 #include "core/analysis/structure/sections.h"
 #include "core/analysis/structure/sequencer.h"
@@ -17,8 +17,8 @@ using namespace structure;
 
 /// A fold of no more steps shows them all when it is opened.
 constexpr std::size_t largestFlatFold = 12;
-/// A block of fewer steps is readable without sections.
-constexpr std::size_t smallestLargeBlock = 64;
+/// So many cards fit on one screen.
+constexpr std::size_t mostCardsOnScreen = 6;
 
 /// Works from the outside in. Each level halves the span or enters a scope, so it nests only a few dozen deep at most.
 class Divider {
@@ -44,13 +44,34 @@ public:
         return pieces;
     }
 
+    /// Divides the parts that have no parts of their own.
+    void fill(std::vector<Piece>& parts) const
+    {
+        for (std::vector<std::span<Piece>> pending{parts}; !pending.empty();) {
+            const std::span<Piece> siblings = pending.back();
+            pending.pop_back();
+            for (Piece& part : siblings) {
+                if (!part.inner.empty()) {
+                    pending.emplace_back(part.inner);
+                    continue;
+                }
+                part.inner = contentsOf(part.span);
+                if (part.inner.size() == 1 && part.inner.front().copies == 1 &&
+                    2 * part.inner.front().span.size() > part.span.size()) {
+                    part.inner = std::vector(std::move(part.inner.front().inner));
+                }
+                part.note = part.note.empty() ? noteOnRun(part) : part.note;
+            }
+        }
+    }
+
 private:
     std::vector<Piece> contentsOf(Span span) const
     {
         if (span.size() <= largestFlatFold) {
             return {};
         }
-        return groupIntoSections(m_sequence, span, divide(span), mostCardsInFold);
+        return groupIntoSections(m_sequence, span, divide(span));
     }
 
     Piece runPiece(const Copies& copies, std::size_t depth) const
@@ -92,20 +113,25 @@ private:
 };
 
 /// Finds the outermost pieces of a block, with all that they hold.
-std::vector<Piece> findPieces(const Sequence& sequence, bool isTopBlock)
+std::vector<Piece> findPieces(const Program& program, Sequence& sequence)
 {
-    std::vector<Piece> pieces = Divider(sequence).divide(sequence.whole());
-    // Someone who opens a block wants to see more than one card that holds it all.
-    if (!isTopBlock && pieces.size() == 1 && 2 * pieces.front().span.size() > sequence.steps.size()) {
-        openScopes(pieces, sequence.whole());
-    }
-    if (sequence.steps.size() < smallestLargeBlock) {
+    std::vector<Piece> pieces = arrangeParts(program, sequence);
+    const Divider divider(sequence);
+    if (!pieces.empty()) {
+        divider.fill(pieces);
         return pieces;
     }
-    if (isTopBlock) {
-        return arrangeOverview(sequence, std::move(pieces));
+    pieces = divider.divide(sequence.whole());
+    // Someone who opens a block wants to see more than one card that holds it all.
+    while (pieces.size() == 1 && pieces.front().kind == Fold::Kind::Scope &&
+           2 * pieces.front().span.size() > sequence.steps.size()) {
+        pieces = std::vector(std::move(pieces.front().inner));
     }
-    return groupIntoSections(sequence, sequence.whole(), std::move(pieces), mostCardsInFold);
+    if (cardsAsLayers(sequence, sequence.whole()) <= 2 * mostCardsOnScreen) {
+        return pieces;
+    }
+    return groupEvenly(sequence, sequence.whole(), groupIntoBlocks(sequence, sequence.whole(), std::move(pieces)),
+                       mostCardsOnScreen);
 }
 
 /// Turns pieces into folds, and finds a place for the ops that are no steps.
@@ -140,6 +166,7 @@ public:
                 noteHandedOn(sequence, fold, piece->firstCopy(shift));
             }
         }
+        addLayers(block, sequence);
         placeWithReaders(block);
     }
 
@@ -148,6 +175,11 @@ public:
         const OpCounts counts = countOps(m_program, m_folds, [](OpId) { return true; });
         for (const FoldId fold : m_folds.all.ids()) {
             m_folds.all[fold].opCount = counts.inFolds[fold];
+        }
+        for (std::size_t index = m_folds.all.size(); index-- > 0;) {
+            if (const Fold& fold = m_folds.all[FoldId(index)]; fold.parent) {
+                m_folds.all[fold.parent].cardCount += fold.cardCount;
+            }
         }
         return std::move(m_folds);
     }
@@ -162,12 +194,46 @@ private:
 
     FoldId addFold(Fold::Kind kind, const Piece& piece, BlockId block, FoldId parent)
     {
-        const FoldId fold = m_folds.all.add(
-            {.kind = kind, .block = block, .parent = parent, .title = piece.title, .category = piece.category});
+        const FoldId fold = m_folds.all.add({.kind = kind,
+                                             .block = block,
+                                             .parent = parent,
+                                             .part = piece.part,
+                                             .isTapped = piece.isTapped,
+                                             .title = piece.title,
+                                             .note = piece.note,
+                                             .category = piece.category});
         if (parent) {
             m_folds.all[parent].children.push_back(fold);
         }
         return fold;
+    }
+
+    /// A layer that another fold's end runs through is cut short there.
+    void addLayers(BlockId block, const Sequence& sequence)
+    {
+        const auto holderOf = [&](Position position) { return m_folds.innermost[sequence.steps[position].op]; };
+        const auto startsCard = [&](Position at) {
+            return !sequence.steps[at].isInLayer || holderOf(at) != holderOf(at - 1);
+        };
+        for (const Span card : splitAt(sequence.whole(), startsCard)) {
+            const std::span<const Step> steps = sequence.stepsIn(card);
+            const auto main = std::ranges::find(steps, Category::Layer, &Step::category);
+            const FoldId holder = holderOf(card.begin);
+            if (card.size() == 1 || main == steps.end()) {
+                if (holder) {
+                    m_folds.all[holder].cardCount += card.size();
+                }
+                continue;
+            }
+            const FoldId layer = addFold(
+                Fold::Kind::Layer, {.title = std::string(main->type), .category = Category::Layer}, block, holder);
+            m_folds.all[layer].op = main->op;
+            m_folds.all[layer].lastOp = steps.back().op;
+            m_folds.all[layer].cardCount = 1;
+            for (const Step& step : steps) {
+                m_folds.innermost[step.op] = layer;
+            }
+        }
     }
 
     void noteHandedOn(const Sequence& sequence, FoldId run, Span first)
@@ -205,6 +271,26 @@ private:
 
     bool is(FoldId fold, Fold::Kind kind) const { return fold && m_folds.all[fold].kind == kind; }
 
+    /// A constant that several parts read belongs to the first, so that no card stands between the parts.
+    FoldId firstPartIn(FoldId holder, std::span<const OpId> readers) const
+    {
+        while (!holder || (is(holder, Fold::Kind::Part) && m_folds.all[holder].part != Part::Head)) {
+            FoldId first;
+            for (const OpId reader : readers) {
+                FoldId child = m_folds.innermost[reader];
+                while (child && m_folds.all[child].parent != holder) {
+                    child = m_folds.all[child].parent;
+                }
+                first = child && (!first || child < first) ? child : first;
+            }
+            if (!is(first, Fold::Kind::Part)) {
+                break;
+            }
+            holder = first;
+        }
+        return holder;
+    }
+
     /// Nothing but its readers depends on such an op, so it can stand at the start of any fold that holds them all.
     void placeWithReaders(BlockId block)
     {
@@ -219,6 +305,7 @@ private:
             for (const OpId reader : readers) {
                 fold = commonFold(fold, m_folds.innermost[reader]);
             }
+            fold = isFeed ? fold : firstPartIn(fold, readers);
             while (isFeed && fold && !is(m_folds.all[fold].parent, Fold::Kind::Parallel)) {
                 fold = m_folds.all[fold].parent;
             }
@@ -242,8 +329,9 @@ Folds findFolds(const Program& program, const DataFlow& flow)
     Sequencer sequencer(program, flow, roles);
     FoldBuilder builder(program, roles);
     for (const BlockId block : program.blocks.ids()) {
-        const Sequence sequence = sequencer.sequenceOf(block);
-        builder.addBlock(block, sequence, findPieces(sequence, block == topBlock));
+        Sequence sequence = sequencer.sequenceOf(block);
+        const std::vector<Piece> pieces = findPieces(program, sequence);
+        builder.addBlock(block, sequence, pieces);
     }
     return std::move(builder).finish();
 }

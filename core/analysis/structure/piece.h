@@ -11,10 +11,13 @@ inline constexpr std::size_t smallestFold = 4;
 /// A fold in the making.
 struct Piece {
     Fold::Kind kind = Fold::Kind::Section;
+    Part part = Part::None;
+    bool isTapped = false;
     Span span;
     /// It is above 1 for a run or a parallel set, and only then.
     std::size_t copies = 1;
     std::string title;
+    std::string note;
     Category category = Category::Other;
     /// These are in order. Where there are copies, they divide the first, and the others are divided in the same way.
     std::vector<Piece> inner;

@@ -1,7 +1,7 @@
 #include "core/analysis/structure/sections.h"
 
 #include "core/analysis/structure/titles.h"
-#include "core/base/words.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,13 +10,16 @@
 namespace shears::structure {
 namespace {
 
+/// The most cards that opening a section or a scope should show.
+constexpr std::size_t mostCardsInFold = 30;
+/// So few cards need no grouping.
+constexpr std::size_t comfortableCards = 10;
 constexpr std::size_t smallestBlock = 6;
 constexpr std::size_t longestBlock = 96;
 /// Up to so many steps are easier to read as they are than as two or three blocks.
 constexpr std::size_t longestUndivided = 40;
 constexpr std::size_t cardsPerPart = 16;
 constexpr std::size_t mostParts = 16;
-constexpr std::size_t mostModules = 32;
 
 /// A closed piece or a single step.
 struct Card {
@@ -32,7 +35,7 @@ std::vector<Card> cardsOf(const Sequence& sequence, Span span, const std::vector
     for (Position position = span.begin; position < span.end; position = cards.back().span.end) {
         const bool isPiece = piece != pieces.end() && piece->span.begin == position;
         const Span covered = isPiece ? (piece++)->span : Span{position, position + 1};
-        cards.push_back({covered, isPiece, fitsInSection(sequence, covered)});
+        cards.push_back({covered, isPiece, std::ranges::none_of(sequence.stepsIn(covered), &Step::isPinned)});
     }
     return cards;
 }
@@ -89,52 +92,31 @@ bool isBlock(const Sequence& sequence, std::span<const Card> cards)
            !std::ranges::all_of(cards.subspan(1), finishes);
 }
 
-/// Whether two spans have three quarters of their ops in common.
-bool areAlike(const Sequence& sequence, Span a, Span b)
+/// Tells which of the layers of a span lie in a section of it, or else which of its steps.
+std::string rangeText(const Sequence& sequence, Span section, std::size_t& layersBefore, Position start)
 {
-    std::map<std::string_view, std::size_t> unmatched;
-    for (const Step& step : sequence.stepsIn(a)) {
-        ++unmatched[step.type];
-    }
-    std::size_t shared = 0;
-    for (const Step& step : sequence.stepsIn(b)) {
-        if (std::size_t& left = unmatched[step.type]; left > 0) {
-            --left;
-            ++shared;
-        }
-    }
-    return 8 * shared >= 3 * (a.size() + b.size());
+    const auto layers = static_cast<std::size_t>(std::ranges::count_if(sequence.stepsIn(section), isHeavy));
+    const std::size_t first = std::exchange(layersBefore, layersBefore + layers) + 1;
+    return layers > 1 ? say("layers {}–{}", withThousands(first), withThousands(layersBefore))
+                      : say("ops {}–{}", withThousands(section.begin - start + 1), withThousands(section.end - start));
 }
 
-/// A stage is a block that changes the size of its input, and the run of plainer blocks after it.
-std::vector<Piece> groupIntoStages(const Sequence& sequence, std::vector<Piece> pieces)
+Piece makeSection(const Sequence& sequence, Span span, std::vector<Piece> pieces, std::string title)
 {
-    const auto isRunOfBlocks = [&](const Piece& piece) {
-        return piece.kind == Fold::Kind::Run && sequence.hasJoin(piece.firstCopy());
+    return {
+        .span = span,
+        .title = std::move(title),
+        .category = mainCategory(sequence, span),
+        .inner = std::move(pieces),
     };
-    std::vector<Span> stages;
-    for (std::size_t i = 1; i < pieces.size(); ++i) {
-        const Piece& lead = pieces[i - 1];
-        const Piece& run = pieces[i];
-        const Span both{lead.span.begin, run.span.end};
-        if (lead.copies == 1 && isRunOfBlocks(run) && lead.span.end == run.span.begin &&
-            areAlike(sequence, lead.span, run.firstCopy()) && fitsInSection(sequence, both)) {
-            stages.push_back(both);
-        }
-    }
-    if (stages.size() < 2) {
-        return pieces;
-    }
-    // Numbers mislead unless every stage has one. The first often has no leading block, but counts all the same.
-    const auto leavesGap = [](Span a, Span b) { return a.end != b.begin; };
-    const bool isNumbered =
-        stages.front().begin <= pieces[1].span.begin && std::ranges::adjacent_find(stages, leavesGap) == stages.end();
-    std::size_t number = isRunOfBlocks(pieces.front()) ? 1 : 0;
-    return wrapSpans(std::move(pieces), stages, [&](Span span, std::vector<Piece> inner) {
-        const std::string& block = inner.back().title;
-        std::string title = isNumbered ? say("stage {}: {}", ++number, block) : say("stage: {}", block);
-        return makeSection(sequence, span, std::move(inner), std::move(title));
-    });
+}
+
+/// Groups what would be too many cards at once.
+std::vector<Piece> groupIfCrowded(const Sequence& sequence, Span span, std::vector<Piece> pieces)
+{
+    return cardsAsLayers(sequence, span) > mostCardsAtOnce
+               ? groupEvenly(sequence, span, std::move(pieces), mostCardsInFold)
+               : pieces;
 }
 
 /// Divides cards into a number of spans, each of which ends at the narrowest place near its fair share.
@@ -166,23 +148,12 @@ std::vector<Span> divideEvenly(const Sequence& sequence, std::span<const Card> c
 
 } // namespace
 
-bool fitsInSection(const Sequence& sequence, Span span)
+std::size_t cardsAsLayers(const Sequence& sequence, Span span)
 {
-    return std::ranges::none_of(sequence.stepsIn(span),
-                                [](const Step& step) { return step.ownsBlocks || step.isPinned; });
+    return static_cast<std::size_t>(std::ranges::count(sequence.stepsIn(span), false, &Step::isInLayer));
 }
 
-std::vector<Piece> takePieces(std::vector<Piece>& pieces, Span span)
-{
-    const auto beginOf = [](const Piece& piece) { return piece.span.begin; };
-    const auto begin = std::ranges::lower_bound(pieces, span.begin, {}, beginOf);
-    const auto end = std::ranges::lower_bound(pieces, span.end, {}, beginOf);
-    std::vector<Piece> taken(std::make_move_iterator(begin), std::make_move_iterator(end));
-    pieces.erase(begin, end);
-    return taken;
-}
-
-std::vector<Piece> groupIntoParts(const Sequence& sequence, Span span, std::vector<Piece> pieces, std::size_t mostCards)
+std::vector<Piece> groupEvenly(const Sequence& sequence, Span span, std::vector<Piece> pieces, std::size_t mostCards)
 {
     std::vector<Card> cards = cardsOf(sequence, span, pieces);
     if (cards.size() <= mostCards) {
@@ -192,7 +163,7 @@ std::vector<Piece> groupIntoParts(const Sequence& sequence, Span span, std::vect
     auto piece = pieces.begin();
     for (Card& card : cards) {
         const bool isModule = card.isPiece && (piece++)->kind != Fold::Kind::Section;
-        if (isModule && card.span.size() > longestUndivided && mostModules * card.span.size() >= span.size()) {
+        if (isModule && card.span.size() > longestUndivided && mostCards * card.span.size() >= 2 * span.size()) {
             card.fitsInSection = false;
         }
     }
@@ -203,11 +174,15 @@ std::vector<Piece> groupIntoParts(const Sequence& sequence, Span span, std::vect
         const std::size_t partCount = std::max<std::size_t>((group.size() + share / 2) / share, 1);
         std::ranges::copy(divideEvenly(sequence, group, partCount), std::back_inserter(parts));
     }
-    std::size_t number = 0;
+    std::size_t layersBefore = 0;
+    Position counted = span.begin;
     return wrapSpans(std::move(pieces), parts, [&](Span part, std::vector<Piece> inner) {
-        std::string title = say("part {}: {}", ++number, summarise(sequence, part, inner));
-        return makeSection(sequence, part, groupIntoParts(sequence, part, std::move(inner), mostCardsInFold),
-                           std::move(title));
+        layersBefore +=
+            std::ranges::count_if(sequence.stepsIn({std::exchange(counted, part.end), part.begin}), isHeavy);
+        std::string title = summarise(sequence, part, inner);
+        Piece section = makeSection(sequence, part, groupIfCrowded(sequence, part, std::move(inner)), std::move(title));
+        section.note = rangeText(sequence, part, layersBefore, span.begin);
+        return section;
     });
 }
 
@@ -245,32 +220,19 @@ std::vector<Piece> groupIntoBlocks(const Sequence& sequence, Span span, std::vec
         }
     }
     endPlain(span.end);
-    pieces = wrapSpans(std::move(pieces), sections, [&](Span section, std::vector<Piece> inner) {
-        return makeSection(sequence, section, groupIntoParts(sequence, section, std::move(inner), mostCardsInFold),
+    return wrapSpans(std::move(pieces), sections, [&](Span section, std::vector<Piece> inner) {
+        return makeSection(sequence, section, groupIfCrowded(sequence, section, std::move(inner)),
                            describe(sequence, section));
     });
-    return groupIntoStages(sequence, std::move(pieces));
 }
 
-std::vector<Piece> groupIntoSections(const Sequence& sequence, Span span, std::vector<Piece> pieces,
-                                     std::size_t mostCards)
+std::vector<Piece> groupIntoSections(const Sequence& sequence, Span span, std::vector<Piece> pieces)
 {
     const std::size_t cards = cardCount(span, pieces);
-    const bool hasManyLooseSteps = span.size() > longestUndivided && cards - pieces.size() > comfortableCards;
-    if (cards <= mostCards && !hasManyLooseSteps) {
+    if (cards <= mostCardsInFold && cards - pieces.size() <= comfortableCards) {
         return pieces;
     }
-    return groupIntoParts(sequence, span, groupIntoBlocks(sequence, span, std::move(pieces)), mostCards);
-}
-
-Piece makeSection(const Sequence& sequence, Span span, std::vector<Piece> pieces, std::string title)
-{
-    return {
-        .span = span,
-        .title = std::move(title),
-        .category = mainCategory(sequence, span),
-        .inner = std::move(pieces),
-    };
+    return groupIfCrowded(sequence, span, groupIntoBlocks(sequence, span, std::move(pieces)));
 }
 
 } // namespace shears::structure

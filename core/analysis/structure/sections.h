@@ -4,29 +4,16 @@
 
 namespace shears::structure {
 
-/// The most cards that opening a section or a scope should show.
-inline constexpr std::size_t mostCardsInFold = 30;
+/// Counts the cards that a span shows at the level of layers.
+std::size_t cardsAsLayers(const Sequence& sequence, Span span);
 
-/// So few cards need no grouping.
-inline constexpr std::size_t comfortableCards = 10;
-
-/// Whether a section may hold the span: loops and branches stay in sight.
-bool fitsInSection(const Sequence& sequence, Span span);
-
-/// Removes and returns the pieces that begin within a span.
-std::vector<Piece> takePieces(std::vector<Piece>& pieces, Span span);
-
-/// Groups the pieces of a span and the steps between them into blocks that lie between waists, and those into stages.
+/// Groups the pieces of a span and the steps between them into blocks that lie between waists.
 std::vector<Piece> groupIntoBlocks(const Sequence& sequence, Span span, std::vector<Piece> pieces);
 
-/// Groups more than `mostCards` cards into parts of about equal size, and so on within each.
-std::vector<Piece> groupIntoParts(const Sequence& sequence, Span span, std::vector<Piece> pieces,
-                                  std::size_t mostCards);
+/// Groups more than `mostCards` cards into sections of about equal size, and so on within each that is crowded.
+std::vector<Piece> groupEvenly(const Sequence& sequence, Span span, std::vector<Piece> pieces, std::size_t mostCards);
 
-/// Groups a long or crowded span into blocks, and what is still more than `mostCards` cards into parts.
-std::vector<Piece> groupIntoSections(const Sequence& sequence, Span span, std::vector<Piece> pieces,
-                                     std::size_t mostCards);
-
-Piece makeSection(const Sequence& sequence, Span span, std::vector<Piece> pieces, std::string title);
+/// Groups a long span into blocks, and what is still crowded evenly.
+std::vector<Piece> groupIntoSections(const Sequence& sequence, Span span, std::vector<Piece> pieces);
 
 } // namespace shears::structure

@@ -1,7 +1,10 @@
 #include "core/analysis/structure/sequence.h"
 
+#include "core/analysis/structure/part.h"
+
 #include <algorithm>
 #include <numeric>
+#include <unordered_map>
 
 namespace shears::structure {
 namespace {
@@ -78,7 +81,8 @@ bool isConvolution(const Step& step)
 
 bool isEmbedding(const Step& step)
 {
-    return step.category == Category::Layer && (step.job == "embedding" || step.job.starts_with("lookup_table"));
+    return step.job.find("embedding") != std::string_view::npos || step.job.starts_with("lookup_table") ||
+           (step.job.starts_with("pull_") && step.job.find("sparse") != std::string_view::npos);
 }
 
 bool isResize(const Step& step)
@@ -89,6 +93,53 @@ bool isResize(const Step& step)
 bool isDepthwise(const Step& step)
 {
     return step.category == Category::Layer && step.job.starts_with("depthwise");
+}
+
+bool movesElements(const Step& step)
+{
+    return (step.category == Category::Shape && !step.takesSizes) || step.job == "dropout" || step.job == "Dropout";
+}
+
+bool poolsRegions(const Step& step)
+{
+    return step.category == Category::Detection &&
+           (step.job.find("roi_") != std::string_view::npos || step.job.find("Roi") != std::string_view::npos);
+}
+
+bool suppressesBoxes(const Step& step)
+{
+    return isSuppression(step.job);
+}
+
+bool selects(const Step& step)
+{
+    return isSelection(step.job);
+}
+
+Sequence rearranged(const Sequence& sequence, std::span<const Position> order)
+{
+    std::vector<Position> places(sequence.steps.size(), nowhere);
+    Sequence made;
+    made.steps.reserve(order.size());
+    std::unordered_map<ValueId, Position> lastReads(order.size());
+    for (const Position old : order) {
+        const Position position = places[old] = made.steps.size();
+        Step& step = made.steps.emplace_back(sequence.steps[old]);
+        step.firstOperand = static_cast<std::uint32_t>(made.operands.size());
+        const bool hasItsNeighbour = position > 0 && order[position - 1] + 1 == old;
+        step.isFinish = step.isFinish && hasItsNeighbour;
+        step.isInLayer = step.isInLayer && hasItsNeighbour;
+        for (Operand operand : sequence.operandsOf(old)) {
+            operand.writer = operand.writer == nowhere ? nowhere : places[operand.writer];
+            operand.lastUse =
+                std::exchange(lastReads.try_emplace(operand.value, operand.writer).first->second, position);
+            if (operand.writer != nowhere && made.steps[operand.writer].lastReader != nowhere) {
+                made.steps[operand.writer].lastReader = position;
+            }
+            made.operands.push_back(operand);
+        }
+    }
+    return made;
 }
 
 std::vector<bool> withinSeparable(const Sequence& sequence, Span span)
@@ -123,7 +174,8 @@ std::vector<bool> findWaists(const Sequence& sequence, Span span)
         const std::size_t offset = position - span.begin;
         if (position < span.end) {
             const Step& step = sequence.steps[position];
-            isWaist[offset] = crossings[offset] <= 1 && !step.isFinish && (!separates[offset] || isDepthwise(step));
+            isWaist[offset] = crossings[offset] <= 1 && !step.isFinish && !step.isInLayer &&
+                              (!separates[offset] || isDepthwise(step));
             if (!isWaist[offset]) {
                 continue;
             }

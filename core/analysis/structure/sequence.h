@@ -54,13 +54,29 @@ struct Step {
     /// Its type, or that of the Paddle op that does the same.
     std::string_view job;
     std::string_view scope;
+    /// Of the constants that it reads, this one has the most axes.
+    ValueId weight;
+    /// The last step that reads it. It is `nowhere` if that is an output of the block, or none.
+    Position lastReader = nowhere;
     Category category = Category::Other;
     bool readsConstant = false;
     bool ownsBlocks = false;
+    /// One of its blocks has a layer.
+    bool holdsLayers = false;
+    /// It is such a loop.
+    bool repeatsLayers = false;
+    bool isRecurrent = false;
+    /// It gives the sizes of its operand.
+    bool takesSizes = false;
+    /// It is a part of the backward pass or of the optimizer.
+    bool isTraining = false;
+    bool updatesWeights = false;
     /// No fold may hold a pinned step.
     bool isPinned = false;
     /// The step only finishes the work of the step before it, as a bias, a norm or an activation does.
     bool isFinish = false;
+    /// It is drawn on the same card as the step before it, at the level of layers.
+    bool isInLayer = false;
 };
 
 /// The steps of one block, each after all that it reads. Every fold is a span of this one order, which is why closing
@@ -91,6 +107,15 @@ bool isConvolution(const Step& step);
 bool isEmbedding(const Step& step);
 bool isResize(const Step& step);
 bool isDepthwise(const Step& step);
+/// Whether it reshapes, transposes or casts, or is a dropout, which then does nothing.
+bool movesElements(const Step& step);
+bool poolsRegions(const Step& step);
+bool suppressesBoxes(const Step& step);
+/// Whether it picks elements by their values, as NMS and argmax do.
+bool selects(const Step& step);
+
+/// Gives these steps in this order, which must have writers before their readers.
+Sequence rearranged(const Sequence& sequence, std::span<const Position> order);
 
 /// Tells, for the boundary before each step of the span, whether it parts a depthwise convolution from the convolution
 /// that completes it. A gate between the two does not complete it.

@@ -1,6 +1,7 @@
 #include "core/analysis/structure/sequencer.h"
 
 #include "core/analysis/structure/hashing.h"
+#include "core/analysis/structure/layers.h"
 #include "core/analysis/structure/prefetch.h"
 #include "core/base/group_by.h"
 
@@ -193,6 +194,27 @@ void gatherBranches(Sequence& sequence)
     reorder(sequence, gatheredPositions(chains, chainOf));
 }
 
+std::size_t rankOf(const Program& program, ValueId value)
+{
+    const std::optional<Shape>& shape = program.typeOf(value).shape;
+    return shape ? shape->size() : 0;
+}
+
+/// A detector's loop may multiply by one row of numbers, which is no layer.
+bool isMatrix(const Program& program, ValueId value)
+{
+    const std::optional<Shape>& shape = program.typeOf(value).shape;
+    return !shape || std::ranges::count_if(*shape, [](const Dimension& size) { return size.size != 1; }) > 1;
+}
+
+/// ONNX has no op for an embedding, but gathers the rows of a weight.
+bool looksUpRows(const Program& program, const Op& op, ValueId weight)
+{
+    return op.definition->knownValues == KnownValues::Gather && weight && op.inputs.front().value == weight &&
+           program.values[weight].origin == Origin::Weight && rankOf(program, weight) == 2 &&
+           !isIndex(program.typeOf(weight).dtype);
+}
+
 void markFinishes(Sequence& sequence)
 {
     std::vector<std::uint32_t> readCounts(sequence.steps.size(), 0);
@@ -247,6 +269,7 @@ Sequence Sequencer::sequenceOf(BlockId block)
     gatherBranches(sequence);
     traceUses(sequence);
     markFinishes(sequence);
+    markLayers(sequence);
     return sequence;
 }
 
@@ -262,6 +285,11 @@ void Sequencer::addStep(Sequence& sequence, OpId id)
         .scope = op.scope,
         .category = m_flow.definition(id).category,
         .ownsBlocks = !op.blocks.empty(),
+        .isRecurrent = op.definition->has(Trait::Recurrent),
+        .takesSizes = op.definition->knownValues == KnownValues::Sizes,
+        .isTraining = op.isTraining,
+        .updatesWeights = op.isTraining && (op.definition->category == Category::Optimizer ||
+                                            (op.role.value_or(0) & (role::optimizer | role::schedule)) != 0),
         .isPinned = m_roles.role[id] == Role::Pinned,
     });
 
@@ -275,7 +303,12 @@ void Sequencer::addStep(Sequence& sequence, OpId id)
         }
     }
     if (step.ownsBlocks) {
-        signBlocksOf(id);
+        signBlocksOf(step);
+        step.repeatsLayers = step.holdsLayers && op.control != Control::Branch;
+    }
+    if (looksUpRows(m_program, op, step.weight)) {
+        step.job = "embedding";
+        step.category = Category::Layer;
     }
     if (step.isPinned) {
         m_signature.assign({Unique, id.get()});
@@ -310,7 +343,9 @@ void Sequencer::addOperand(Sequence& sequence, OpId reader, ValueId value)
     }
     const Position position = writer ? m_positions[writer] : nowhere;
     if (position == nowhere && m_flow.isConstant(value)) {
-        sequence.steps.back().readsConstant = true;
+        Step& step = sequence.steps.back();
+        step.readsConstant = true;
+        step.weight = step.weight && rankOf(m_program, step.weight) >= rankOf(m_program, value) ? step.weight : value;
         m_signature.push_back(ConstantOperand);
         return;
     }
@@ -318,16 +353,20 @@ void Sequencer::addOperand(Sequence& sequence, OpId reader, ValueId value)
     sequence.operands.push_back({.value = value, .result = m_roles.resultNumbers[value], .writer = position});
 }
 
-void Sequencer::signBlocksOf(OpId owner)
+void Sequencer::signBlocksOf(Step& owner)
 {
-    std::vector<BlockId> pending = m_program.ops[owner].blocks;
+    std::vector<BlockId> pending = m_program.ops[owner.op].blocks;
     while (!pending.empty()) {
         const BlockId block = pending.back();
         pending.pop_back();
         m_signature.push_back(NextBlock);
         for (const OpId id : m_program.blocks[block].ops) {
             signType(id);
+            const OpDefinition& definition = m_flow.definition(id);
+            const bool mayBeLayer = definition.category == Category::Layer || definition.has(Trait::Recurrent);
             for (const ValueId value : m_flow.reads(id)) {
+                owner.holdsLayers =
+                    owner.holdsLayers || (mayBeLayer && m_flow.isConstant(value) && isMatrix(m_program, value));
                 const OpId writer = m_roles.localWriter(id, value);
                 m_signature.push_back(writer ? m_program.ops[writer].position : LiveOperand);
             }
@@ -351,7 +390,14 @@ void Sequencer::traceUses(Sequence& sequence)
         for (Operand& operand : std::span(sequence.operands).subspan(step.firstOperand, step.operandCount)) {
             const Position lastRead = std::exchange(m_lastUses[operand.value], position);
             operand.lastUse = lastRead == nowhere ? operand.writer : lastRead;
+            if (operand.writer != nowhere) {
+                sequence.steps[operand.writer].lastReader = position;
+            }
         }
+    }
+    const auto isEnd = [this](OpId reader) { return m_roles.role[reader] == Role::Sink; };
+    for (Step& step : sequence.steps) {
+        step.lastReader = std::ranges::any_of(m_roles.readers[step.op], isEnd) ? nowhere : step.lastReader;
     }
     // Other blocks may read the same values.
     for (const Operand& operand : sequence.operands) {

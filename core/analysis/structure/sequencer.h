@@ -21,7 +21,7 @@ private:
     void addStep(Sequence& sequence, OpId id);
     void addOperands(Sequence& sequence, OpId op);
     void addOperand(Sequence& sequence, OpId reader, ValueId value);
-    void signBlocksOf(OpId owner);
+    void signBlocksOf(Step& owner);
     void signType(OpId op);
     void traceUses(Sequence& sequence);
 

@@ -1,7 +1,7 @@
 #include "core/analysis/structure/titles.h"
 
 #include "core/analysis/structure/scopes.h"
-#include "core/base/words.h"
+#include "core/base/text.h"
 
 #include <fmt/format.h>
 
@@ -11,9 +11,6 @@
 
 namespace shears::structure {
 namespace {
-
-/// More ops than this make a title too long for a card.
-constexpr std::size_t mostTypesListed = 4;
 
 /// These counts tell the well-known blocks apart.
 struct Makeup {
@@ -111,8 +108,8 @@ std::string_view convolutionalName(const Makeup& makeup)
 /// Returns an empty name if the steps are no well-known block.
 std::string_view familiarName(const Makeup& makeup)
 {
-    if (makeup.embeddings > 0 && makeup.embeddings == makeup.layers) {
-        return phrase("embeddings");
+    if (makeup.embeddings > 0 && makeup.embeddings >= makeup.layers) {
+        return makeup.embeddings == 1 ? phrase("embedding") : phrase("embeddings");
     }
     if ((makeup.attentions == 1 || makeup.attentions == 2) && makeup.layers <= 8 * makeup.attentions) {
         return makeup.shortcuts >= 2 && makeup.activations > 0 ? phrase("transformer layer") : phrase("attention");
@@ -150,20 +147,35 @@ std::size_t weightOf(Category category)
     }
 }
 
-std::string listMainTypes(std::span<const Step> steps)
+/// Names what is no well-known block by the kind of work that most of it does.
+std::string nameByWork(const Sequence& sequence, Span span)
 {
-    constexpr std::size_t shown = 3;
-    std::map<std::string_view, std::size_t> weights;
-    for (const Step& step : steps) {
-        weights[step.type] += weightOf(step.category);
+    // These are in the order of the categories.
+    constexpr std::array<const char*, categoryCount> names{
+        phrase("matrix products"),  phrase("activations"),  phrase("pooling"),
+        phrase("normalisation"),    phrase("arithmetic"),   phrase("selection"),
+        phrase("reshaping"),        phrase("indexing"),     phrase("box decoding"),
+        phrase("sequence pooling"), phrase("quantisation"), phrase("control flow"),
+        phrase("constants"),        phrase("loss"),         phrase("gradients"),
+        phrase("weight updates"),   phrase("other ops")};
+    const std::span<const Step> steps = sequence.stepsIn(span);
+    const Makeup makeup = makeupOf(sequence, span);
+    if (std::ranges::any_of(steps, &Step::isRecurrent)) {
+        return say("recurrent layers");
     }
-    const auto keys = std::views::keys(weights);
-    std::vector<std::string_view> types(keys.begin(), keys.end());
-    std::ranges::stable_sort(types, std::greater(), [&](std::string_view type) { return weights[type]; });
-    return fmt::format("{}{}", fmt::join(types | std::views::take(shown), ", "), types.size() > shown ? ", …" : "");
+    if (makeup.convolutions > 0) {
+        return makeup.convolutions == 1 ? say("convolution") : say("convolutions");
+    }
+    if (makeup.layers > 0) {
+        return makeup.layers == 1 ? say("dense layer") : say("dense layers");
+    }
+    const bool isOneType =
+        std::ranges::all_of(steps, [&](const Step& step) { return step.type == steps.front().type; });
+    return isOneType ? std::string(steps.front().type)
+                     : translated(names[static_cast<std::size_t>(mainCategory(sequence, span))]);
 }
 
-/// Names a span of several well-known blocks as "residual block stack", or after both if there are two.
+/// Names a span of several well-known blocks as "residual block stack".
 std::string nameBlocks(const Sequence& sequence, Span span)
 {
     const std::vector<bool> isWaist = findWaists(sequence, span);
@@ -172,9 +184,6 @@ std::string nameBlocks(const Sequence& sequence, Span span)
     for (const Span block : splitAt(span, [&](Position boundary) { return isWaist[boundary - span.begin]; })) {
         names.push_back(translated(familiarName(makeupOf(sequence, block))));
         shares[names.back()] += block.size();
-    }
-    if (names.size() == 2 && shares.size() == 2 && !shares.contains({})) {
-        return fmt::format("{}", fmt::join(names, " + "));
     }
     for (const auto& [name, share] : shares) {
         if (!name.empty() && 2 * share > span.size()) {
@@ -188,15 +197,11 @@ std::string nameBlocks(const Sequence& sequence, Span span)
 
 std::string describe(const Sequence& sequence, Span span)
 {
-    const std::span<const Step> steps = sequence.stepsIn(span);
-    if (steps.size() <= mostTypesListed) {
-        return fmt::format("{}", fmt::join(steps | std::views::transform(&Step::type), " + "));
-    }
     std::string name = translated(familiarName(makeupOf(sequence, span)));
     if (name.empty()) {
         name = nameBlocks(sequence, span);
     }
-    return name.empty() ? listMainTypes(steps) : name;
+    return name.empty() ? nameByWork(sequence, span) : name;
 }
 
 std::string summarise(const Sequence& sequence, Span span, const std::vector<Piece>& pieces)
@@ -212,13 +217,42 @@ std::string summarise(const Sequence& sequence, Span span, const std::vector<Pie
         share.copies += piece.copies;
     }
     for (const auto& [title, share] : shares) {
-        const bool isName = title.find_first_of("+,") == std::string_view::npos;
         const bool isMost = share.copies > 1 && 3 * share.steps >= 2 * span.size();
-        if (isName && isMost && familiarName(makeupOf(sequence, span)).empty()) {
+        if (isMost && familiarName(makeupOf(sequence, span)).empty()) {
             return title.ends_with(say("{} stack", "")) ? std::string(title) : say("{} stack", title);
         }
     }
     return describe(sequence, span);
+}
+
+std::string countBlocks(const Sequence& sequence, std::span<const Span> blocks)
+{
+    std::map<std::string, std::size_t> counts;
+    std::size_t total = 0;
+    for (const Span block : blocks) {
+        if (std::ranges::any_of(sequence.stepsIn(block), isHeavy)) {
+            ++counts[describe(sequence, block)];
+            ++total;
+        }
+    }
+    if (counts.size() == 1 && !counts.contains(say("convolutions"))) {
+        return total == 1 ? counts.begin()->first : fmt::format("{} × {}", total, counts.begin()->first);
+    }
+    return total == 0 ? ""
+                      : counted(static_cast<std::size_t>(std::ranges::count_if(
+                                    sequence.stepsIn({blocks.front().begin, blocks.back().end}), isHeavy)),
+                                "layer");
+}
+
+std::string noteOnRun(const Piece& part)
+{
+    for (const Piece& piece : part.inner) {
+        if (piece.copies > 1 && piece.category == Category::Layer && piece.title != say("convolutions") &&
+            2 * piece.span.size() > part.span.size()) {
+            return fmt::format("{} × {}", withThousands(piece.copies), piece.title);
+        }
+    }
+    return {};
 }
 
 Category mainCategory(const Sequence& sequence, Span span)

@@ -22,6 +22,13 @@ std::string LegacyFormat::title(const Model& model) const
     return model.program.version.empty() ? form : form + " " + model.program.version;
 }
 
+std::string LegacyFormat::plainTitle(const Model& model) const
+{
+    const std::string& version = model.program.version;
+    return fmt::format("PaddlePaddle{}{} ({})", version.empty() ? "" : " ", version,
+                       model.textForm.empty() ? ".pdmodel" : say("as text"));
+}
+
 Result<Model> LegacyFormat::read(WeightSource file, FileKind kind) const
 {
     Model model;

@@ -11,6 +11,7 @@ public:
     std::string_view extension() const override { return ".pdmodel"; }
     std::string noun() const override { return say("the legacy format"); }
     std::string title(const Model& model) const override;
+    std::string plainTitle(const Model& model) const override;
     Result<Model> read(WeightSource file, FileKind kind) const override;
     void resolve(Op& op) const override;
     std::string_view spell(const OpDefinition& definition) const override { return definition.legacy; }

@@ -29,6 +29,7 @@ public:
     Status findWeights(Model& model, const FolderIndex& folder, const Path& named) const override;
     std::vector<Path> weightFilesOf(const Path& program, const FolderIndex& folder) const override;
     Result<Tensor> load(const Model& model, const Variable& variable, WeightReader& reader) const override;
+    std::vector<std::pair<std::string, std::string>> propertiesOf(const Model& model) const override;
     Result<std::vector<Supplement>> supplementsOf(const Model& model) const override;
     Result<ModelFiles> write(const Model& source, const Program& program, const Placement& placement) const override;
 

@@ -188,6 +188,25 @@ void addOfOp(const Model& model, OpId id, std::vector<Supplement>& found)
 
 } // namespace
 
+std::vector<std::pair<std::string, std::string>> OnnxFormat::propertiesOf(const Model& model) const
+try {
+    const std::string_view source = model.program.source;
+    std::vector<std::pair<std::string, std::string>> properties;
+    if (const std::string_view name = fieldOf(source, proto::ModelProto::kProducerNameFieldNumber).bytes;
+        !name.empty()) {
+        const std::string_view version = fieldOf(source, proto::ModelProto::kProducerVersionFieldNumber).bytes;
+        properties.emplace_back(say("Producer"), fmt::format("{} {}", name, version));
+    }
+    for (const wire::Field& field : fieldsOf(source, proto::ModelProto::kMetadataPropsFieldNumber)) {
+        const auto entry = parsed<proto::StringStringEntryProto>(field.bytes);
+        properties.emplace_back(entry.key(), entry.value());
+    }
+    return properties;
+} catch (const std::runtime_error&) {
+    // A damaged entry does not keep a model from being looked at.
+    return {};
+}
+
 Result<std::vector<Supplement>> OnnxFormat::supplementsOf(const Model& model) const
 {
     return unlessRefused([&] {

@@ -14,6 +14,7 @@ public:
     {
         return model.program.version.empty() ? "PIR" : "PIR " + model.program.version;
     }
+    std::string plainTitle(const Model& /*model*/) const override { return "PaddlePaddle 3 (.json)"; }
     Result<Model> read(WeightSource file, FileKind kind) const override;
     void resolve(Op& op) const override;
     std::string_view spell(const OpDefinition& definition) const override { return definition.pir; }

@@ -50,7 +50,8 @@ std::string remarksOn(const Verdict& verdict)
 
 std::string methodOf(const Verdict& verdict)
 {
-    const std::string engines = listed(collect(verdict.engines, &std::pair<std::string_view, std::string>::second));
+    const std::string engines =
+        listed(collect(verdict.engines, [](const auto& engine) { return translated(engine.second); }));
     const std::string inputs = verdict.inputs.empty() ? say("made-up data") : verdict.inputs;
     return verdict.isEdited ? say(" Both ran on {} in {}, with the edited attributes.", inputs, engines)
                             : say(" Both ran on {} in {}.", inputs, engines);

@@ -60,25 +60,4 @@ Diagram diagramOfBlocks(std::shared_ptr<const Document> document, const Plan* on
     return diagram;
 }
 
-bool opensFolded(const Program& program)
-{
-    constexpr std::size_t mostUnfolded = 500;
-    return countedOps(program) > mostUnfolded;
-}
-
-bool isWorthACard(const Fold& fold)
-{
-    constexpr std::size_t fewestHidden = 4;
-    return fold.kind != Fold::Kind::Copy || fold.opCount >= fewestHidden;
-}
-
-Table<FoldId, bool> closedFolds(const Folds& folds)
-{
-    Table<FoldId, bool> isClosed;
-    for (const Fold& fold : folds.all) {
-        isClosed.add(isWorthACard(fold));
-    }
-    return isClosed;
-}
-
 } // namespace shears::diagram

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/document/document.h"
+#include "core/document/figures.h"
 #include "core/document/item.h"
+#include "core/picture/diagram/levels.h"
 #include "core/picture/layout/problem.h"
 #include "core/tensor/tensor.h"
 
@@ -32,6 +34,8 @@ struct Row {
     enum class Kind : std::uint8_t {
         Weight,
         Constant,
+        /// An op that finishes a layer, such as its activation.
+        Op,
         /// The near end of an edge too long to draw.
         Stub,
         /// A block that the op owns.
@@ -51,12 +55,16 @@ struct Row {
     /// There are several where alike weights share a row.
     std::vector<ValueId> values;
     BlockId block;
+    OpId op;
 };
 
 struct Pill {
     ValueId value;
     /// All that it stands for, where a fold's results or a model's inputs are too many to show each.
     std::vector<ValueId> bundle;
+    /// A part shows the model's outputs on its own pills. Such a pill has the output's name, if that has one.
+    bool isOutput = false;
+    std::string_view name;
     /// How many of its edges are too long to draw.
     std::uint32_t stubCount = 0;
     /// It is measured from the node's corner.
@@ -81,6 +89,7 @@ struct Node {
 
     Kind kind = Kind::Op;
     OpId op;
+    /// The card of an op has a fold too if it stands for the op's whole layer.
     FoldId fold;
     BlockId block;
     /// An input or an output has this name as such.
@@ -91,6 +100,8 @@ struct Node {
     Rect card;
     /// Under an overlay, it runs from 0 to 1 for the card that takes the most.
     std::optional<float> heat;
+    /// A fold does this share of the model's multiply-adds.
+    float work = 0;
 
     bool hasCard() const { return kind <= Kind::Block; }
 };
@@ -111,6 +122,7 @@ struct Diagram {
     Grouped<NodeId, LinkId> linksIn;
     Grouped<NodeId, LinkId> linksOut;
     Findings findings;
+    Unfolding unfolding;
 
     const Program& program() const { return document->program(); }
     const Pill& pillOf(LinkId link) const { return nodes[problem.links[link].from].pills[problem.links[link].exit]; }
@@ -126,8 +138,9 @@ struct Framing {
     std::shared_ptr<const Plan> onlyKept;
     /// If this is set, only the op and those next to it are drawn.
     OpId neighboursOf;
-    /// A closed fold is drawn as one card. With an empty table, nothing is folded.
-    Table<FoldId, bool> isClosed;
+    Unfolding unfolding;
+    /// The cards of parts show these, once they are counted.
+    std::shared_ptr<const Figures> figures;
     Findings findings;
 
     bool operator==(const Framing&) const = default;
@@ -138,12 +151,5 @@ Diagram diagramOfOps(std::shared_ptr<const Document> document, std::shared_ptr<c
                      const Framing& framing);
 /// With `around`, the blocks inside another are drawn only for that one and for those that hold it.
 Diagram diagramOfBlocks(std::shared_ptr<const Document> document, const Plan* onlyKept, BlockId around = {});
-
-/// Whether a model is large enough to open folded.
-bool opensFolded(const Program& program);
-/// Every fold is, except a copy so small that a card would hide nothing.
-bool isWorthACard(const Fold& fold);
-/// Closes every fold that is worth a card.
-Table<FoldId, bool> closedFolds(const Folds& folds);
 
 } // namespace shears::diagram

@@ -43,7 +43,7 @@ std::string toDot(const Diagram& diagram, const Marks& marks, const DotColours& 
             continue;
         }
         if (node.hasCard()) {
-            std::string label = escaped(titleOf(diagram, node));
+            std::string label = line({titleOf(diagram, node), noteOn(diagram, node)});
             for (const Row& row : node.rows) {
                 if (row.kind != Row::Kind::Stub && row.kind != Row::Kind::Strip) {
                     label += "\\n" + line(labelOf(diagram, node, row, marks));

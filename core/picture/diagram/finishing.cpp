@@ -1,5 +1,6 @@
 #include "core/picture/diagram/finishing.h"
 
+#include "core/analysis/structure/contents.h"
 #include "core/base/text.h"
 #include "core/picture/layout/ranking.h"
 
@@ -57,13 +58,51 @@ void markStubs(Diagram& diagram)
     }
 }
 
+/// A fold gets its pills as its readers ask for them, but they read better in the order in which they are computed.
+void sortPills(Diagram& diagram)
+{
+    // Outputs keep the order of the model.
+    const auto isSorted = [](const Node& node) {
+        return node.kind == Node::Kind::Fold &&
+               std::ranges::find(node.pills, false, &Pill::isOutput) != node.pills.end();
+    };
+    std::vector<ValueId> carried =
+        collect(diagram.problem.links.ids(), [&](LinkId link) { return diagram.pillOf(link).value; });
+    for (Node& node : diagram.nodes) {
+        if (isSorted(node)) {
+            std::ranges::sort(node.pills, {}, &Pill::value);
+        }
+    }
+    for (const LinkId id : diagram.problem.links.ids()) {
+        layout::Link& link = diagram.problem.links[id];
+        if (const Node& node = diagram.nodes[link.from]; isSorted(node)) {
+            link.exit = static_cast<std::uint32_t>(
+                std::ranges::lower_bound(node.pills, carried[id.get()], {}, &Pill::value) - node.pills.begin());
+        }
+    }
+}
+
+/// Each part gets rows of its own, so that its region does not run into the next.
+Table<NodeId, std::uint8_t> tiersOf(const Diagram& diagram)
+{
+    Table<NodeId, std::uint8_t> tiers;
+    tiers.reserve(diagram.nodes.size());
+    for (const NodeId node : diagram.nodes.ids()) {
+        const Part part =
+            partAround(*diagram.folds, diagram.nodes[node].fold ? diagram.nodes[node].fold : diagram.holders[node]);
+        tiers.add(static_cast<std::uint8_t>(part == Part::Forward ? Part::PreProcessing : part));
+    }
+    return tiers;
+}
+
 /// Gives a fold with many results one pill for all, and each such pill one link to each reader.
 void bundlePills(Diagram& diagram)
 {
-    constexpr std::size_t mostFoldPills = 4;
+    constexpr std::size_t mostFoldPills = 5;
     for (Node& node : diagram.nodes) {
         if (node.kind == Node::Kind::Fold && node.pills.size() > mostFoldPills) {
             std::ranges::transform(node.pills, std::back_inserter(node.pills.front().bundle), &Pill::value);
+            node.pills.front().isOutput = std::ranges::all_of(node.pills, &Pill::isOutput);
             node.pills.resize(1);
         }
     }
@@ -110,8 +149,9 @@ void addOverlay(Diagram& diagram)
 
 void finish(Diagram& diagram)
 {
+    sortPills(diagram);
     bundlePills(diagram);
-    diagram.problem.ranking = layout::rankBoxes(diagram.nodes.size(), diagram.problem.links);
+    diagram.problem.ranking = layout::rankBoxes(diagram.nodes.size(), diagram.problem.links, tiersOf(diagram));
     raiseCaptures(diagram);
     markStubs(diagram);
     for (Node& node : diagram.nodes) {

@@ -1,6 +1,8 @@
 #include "core/picture/diagram/labels.h"
 
 #include "core/base/text.h"
+#include "core/document/outline.h"
+#include "core/picture/diagram/op_summary.h"
 
 #include <algorithm>
 
@@ -10,36 +12,13 @@ namespace {
 constexpr std::size_t longestName = 34;
 constexpr std::size_t longestDetail = 24;
 
-std::string constantText(const Program& program, ValueId value)
-{
-    const std::vector<Attribute> attributes = program.attributes(program.values[value].writer);
-    const Attribute* literal = findAttribute(attributes, "value");
-    literal = literal != nullptr ? literal : findAttribute(attributes, "values");
-    if (literal == nullptr && attributes.size() == 1 && attributes.front().name.starts_with("value_")) {
-        literal = &attributes.front();
-    }
-    constexpr std::size_t longestList = 8;
-    const std::optional<Shape>& shape = program.typeOf(value).shape;
-    const bool isTable = literal != nullptr && literal->items.size() > 1 &&
-                         (literal->items.size() > longestList || (shape && shape->size() > 1));
-    if (literal == nullptr || literal->kind != Attribute::Kind::Plain || isTable) {
-        return briefText(program.typeOf(value));
-    }
-    // A fill holds a double whatever its type, so a float's would show rounding noise.
-    if (const auto* number = literal->isList ? nullptr : std::get_if<double>(&literal->items.front())) {
-        const bool isOne =
-            estimatedBytes(program.typeOf(value), 2) <= static_cast<double>(elementSize(program.typeOf(value).dtype));
-        return isOne ? fmt::format("{:g}", *number) : say("{} of {:g}", briefText(program.typeOf(value)), *number);
-    }
-    return valueText(*literal, 6);
-}
+constexpr std::size_t longestTitle = 44;
 
-/// A list of op types loses its last ones, rather than its middle.
-std::string shortTitle(std::string_view title)
+/// A part shows several results side by side, for which their shapes say enough.
+bool showsShapesOnly(const Node& node, const Pill& pill)
 {
-    constexpr std::size_t longest = 40;
-    const std::size_t separator = title.size() > longest ? title.find_last_of(",+", longest - 3) : title.npos;
-    return separator == title.npos ? shortened(title, longest) : printable(title.substr(0, separator + 1)) + " …";
+    constexpr std::size_t mostNamed = 2;
+    return node.kind == Node::Kind::Fold && node.pills.size() > mostNamed + (pill.isOutput ? 1 : 0);
 }
 
 } // namespace
@@ -64,18 +43,7 @@ std::string shortened(std::string_view bytes, std::size_t most)
 
 std::string titleOf(const Folds& folds, FoldId id)
 {
-    const Fold& fold = folds.all[id];
-    const std::string title = shortTitle(fold.title);
-    if (fold.kind == Fold::Kind::Run || fold.kind == Fold::Kind::Parallel) {
-        return fmt::format("{} × {}", withThousands(fold.children.size()), title);
-    }
-    if (fold.kind != Fold::Kind::Copy) {
-        return title;
-    }
-    // Children are numbered after their parent and in their order, so a search finds the position.
-    const std::vector<FoldId>& copies = folds.all[fold.parent].children;
-    const auto own = std::ranges::lower_bound(copies, id);
-    return fmt::format("{} {}/{}", title, own - copies.begin() + 1, copies.size());
+    return shortened(fullTitleOf(folds, id), longestTitle);
 }
 
 std::string titleOf(const Program& program, BlockId block)
@@ -105,6 +73,14 @@ std::string titleOf(const Diagram& diagram, const Node& node)
     return node.op ? shortened(diagram.program().ops[node.op].type, 52) : "";
 }
 
+std::string noteOn(const Diagram& diagram, const Node& node)
+{
+    if (node.kind == Node::Kind::Fold) {
+        return shortened(diagram.folds->all[node.fold].note, longestTitle);
+    }
+    return node.kind == Node::Kind::Op ? shortened(summaryOf(diagram.program(), node.op), longestName) : "";
+}
+
 Category categoryOf(const Diagram& diagram, const Node& node)
 {
     if (node.kind == Node::Kind::Fold) {
@@ -129,14 +105,15 @@ Label labelOf(const Diagram& diagram, const Node& node, const Row& row, const Ma
             return program.typeOf(value).shape == program.typeOf(row.values.front()).shape;
         });
         return {shortened(row.label.empty() ? say("weight") : row.label, longestName),
-                isOneShape ? shortened(briefText(program.typeOf(row.values.front())), longestDetail) : ""};
+                isOneShape ? shortened(sizesText(program.typeOf(row.values.front())), longestDetail) : ""};
     }
     case Row::Kind::Constant:
         return {shortened(row.label.empty() ? say("constant") : row.label, longestName),
                 shortened(constantText(program, row.values.front()), longestDetail)};
+    case Row::Kind::Op:
+        return {shortened(row.label, longestName), shortened(summaryOf(program, row.op), longestDetail)};
     case Row::Kind::Stub:
-        return {"↑ " + (row.label.empty() ? shortened(shears::labelOf(program, row.values.front()), longestName)
-                                          : row.label),
+        return {"↑ " + (row.label.empty() ? shortened(captionOf(program, row.values.front()), longestName) : row.label),
                 ""};
     case Row::Kind::Block: {
         const std::string_view label = program.blocks[row.block].label;
@@ -161,13 +138,21 @@ Label labelOf(const Diagram& diagram, const Node& node, const Pill& pill)
 {
     const Program& program = diagram.program();
     if (!pill.bundle.empty()) {
-        return {node.hasCard() ? counted(pill.bundle.size(), "variable") : counted(pill.bundle.size(), "input"), ""};
+        const std::size_t count = pill.bundle.size();
+        return {!node.hasCard() ? counted(count, "input")
+                : pill.isOutput ? counted(count, "output")
+                                : counted(count, "variable"),
+                ""};
     }
     const Datum* computed = diagram.findings.data ? &(*diagram.findings.data)[pill.value] : nullptr;
     const bool hasRealShape = computed != nullptr && computed->kind == Datum::Kind::Tensor;
-    return {shortened(node.name.empty() ? shears::labelOf(program, pill.value) : node.name, longestName),
-            shortened(hasRealShape ? dimsText(computed->tensor.dims) : briefText(program.typeOf(pill.value)),
-                      longestDetail)};
+    const std::string sizes = shortened(
+        hasRealShape ? sizesText(computed->tensor.dims) : sizesText(program.typeOf(pill.value)), longestDetail);
+    if (showsShapesOnly(node, pill) && !sizes.empty()) {
+        return {sizes, ""};
+    }
+    const std::string_view name = node.name.empty() ? pill.name : node.name;
+    return {shortened(name.empty() ? captionOf(program, pill.value) : name, longestName), sizes};
 }
 
 std::string keptText(std::optional<std::size_t> kept, std::size_t total)

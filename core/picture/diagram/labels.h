@@ -13,6 +13,8 @@ struct Label {
 };
 
 std::string titleOf(const Diagram& diagram, const Node& node);
+/// This stands in the header too, at its right end.
+std::string noteOn(const Diagram& diagram, const Node& node);
 Category categoryOf(const Diagram& diagram, const Node& node);
 Label labelOf(const Diagram& diagram, const Node& node, const Row& row, const Marks& marks);
 Label labelOf(const Diagram& diagram, const Node& node, const Pill& pill);

@@ -1,17 +1,30 @@
 #include "core/picture/diagram/marks.h"
 
+#include "core/prune/advice.h"
+
 #include <algorithm>
 
 namespace shears::diagram {
 
-Marks::Marks(const Program& program, const Folds& folds, std::shared_ptr<const Plan> plan, const Request& request,
-             ValueId preview)
+Marks::Marks(const Document& document, const Folds& folds, std::shared_ptr<const Plan> plan, const Request& request,
+             std::span<const ValueId> previewed)
     : m_plan(std::move(plan)),
-      m_kept(countOps(program, folds, [this](OpId op) { return m_plan->keeps(op); })),
+      m_kept(countOps(document.program(), folds, [this](OpId op) { return m_plan->keeps(op); })),
       m_foldRoles(folds.all.size(), Role::None)
 {
+    const Program& program = document.program();
+    const auto isAtEnd = [&](OpId reader) {
+        return program.ops[reader].block != topBlock ||
+               partAround(folds, folds.innermost[reader]) == Part::PostProcessing;
+    };
     for (const CutEnd& input : m_plan->inputs) {
-        m_roles[input.value] = Role::StillNeeded;
+        const std::span<const OpId> readers = document.flow().readers(input.value);
+        if (!readers.empty() && std::ranges::all_of(readers, isAtEnd)) {
+            m_roles[input.value] = Role::StillNeeded;
+        }
+    }
+    for (const ValueId input : inputsAboveFeeds(program, document.flow(), *m_plan)) {
+        m_roles[input] = Role::StillNeeded;
     }
     for (const Pick& feed : request.feeds) {
         m_roles[feed.value] = Role::Feed;
@@ -20,8 +33,8 @@ Marks::Marks(const Program& program, const Folds& folds, std::shared_ptr<const P
         Role& role = m_roles[target.value];
         role = role == Role::Feed || role == Role::FeedAndTarget ? Role::FeedAndTarget : Role::Target;
     }
-    if (preview) {
-        m_roles[preview] = Role::Preview;
+    for (const ValueId value : previewed) {
+        m_roles[value] = Role::Preview;
     }
 
     for (const auto& [value, role] : m_roles) {

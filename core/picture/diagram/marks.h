@@ -5,16 +5,17 @@
 
 namespace shears::diagram {
 
-/// What a value is to the cut.
+/// What a value is to the cut. An input is still needed if a feed was to replace it, or if only post-processing reads
+/// it.
 enum class Role : std::uint8_t { None, StillNeeded, Feed, Target, FeedAndTarget, Preview };
 
 /// How a cut shows on any diagram of its model. Without a plan, nothing is marked.
 class Marks {
 public:
     Marks() = default;
-    /// `request` says what is pinned; `preview` is a target of the plan that is not.
-    Marks(const Program& program, const Folds& folds, std::shared_ptr<const Plan> plan, const Request& request,
-          ValueId preview);
+    /// `request` says what is pinned; `previewed` are targets of the plan that are not.
+    Marks(const Document& document, const Folds& folds, std::shared_ptr<const Plan> plan, const Request& request,
+          std::span<const ValueId> previewed = {});
 
     bool isRemoved(OpId op) const { return m_plan && !m_plan->keeps(op); }
     bool isRemoved(ValueId value) const { return m_plan && !m_plan->isNeeded[value]; }

@@ -10,6 +10,8 @@
 namespace shears::diagram {
 namespace {
 
+constexpr std::size_t largeDiagram = 20'000;
+
 /// Lengths are even, so that what is centred still falls on whole pixels.
 double evenUp(double length)
 {
@@ -23,8 +25,7 @@ double widthOf(const Label& label, const FontWidths& text, const FontWidths& det
 
 double rowWidth(const Diagram& diagram, const Node& node, const Row& row, const Fonts& fonts)
 {
-    constexpr std::size_t largeDiagram = 20'000;
-    if (row.kind == Row::Kind::Constant && diagram.nodes.size() > largeDiagram) {
+    if ((row.kind == Row::Kind::Constant || row.kind == Row::Kind::Op) && diagram.nodes.size() > largeDiagram) {
         // Decoding every constant would hold up the first picture; a long one is cut short when it is painted.
         return fonts.row.of(row.label) + fonts.row.of("  [0, 0, 00, 00]");
     }
@@ -33,7 +34,7 @@ double rowWidth(const Diagram& diagram, const Node& node, const Row& row, const 
         // Leave room for "12 of" before the total, since nothing may move when the cut changes.
         label.detail = say("{0} of {1}", label.detail.substr(0, label.detail.find(' ')), label.detail);
     }
-    return widthOf(label, fonts.row, fonts.row);
+    return widthOf(label, fonts.row, fonts.row) + (row.op ? size::dot : 0);
 }
 
 double stubMarkWidth(const Pill& pill, const Fonts& fonts)
@@ -41,28 +42,72 @@ double stubMarkWidth(const Pill& pill, const Fonts& fonts)
     return pill.stubCount == 0 ? 0 : size::stubMark + fonts.row.of(withThousands(pill.stubCount));
 }
 
+constexpr double betweenPills = 6;
+
+double widthOfPills(const Node& node)
+{
+    double width = -betweenPills;
+    for (const Pill& pill : node.pills) {
+        width += pill.rect.width() + betweenPills;
+    }
+    return width;
+}
+
+bool isPart(const Diagram& diagram, const Node& node)
+{
+    return node.kind == Node::Kind::Fold && diagram.folds->all[node.fold].kind == Fold::Kind::Part;
+}
+
+/// Parts that stand below one another get one width, which also holds their pills unless those are very wide.
+void alignParts(Diagram& diagram)
+{
+    constexpr double widest = 470;
+    const auto isStacked = [&](const Node& node) {
+        return isPart(diagram, node) &&
+               (!diagram.folds->all[node.fold].parent || diagram.folds->all[node.fold].part != Part::Head);
+    };
+    constexpr double narrowest = 340;
+    double width = narrowest;
+    for (const Node& node : diagram.nodes) {
+        if (isStacked(node)) {
+            width = std::max({width, node.card.width(), std::min(widthOfPills(node), widest)});
+        }
+    }
+    for (Node& node : diagram.nodes) {
+        node.card.right = isStacked(node) ? width : node.card.right;
+    }
+}
+
+double noteWidth(const Diagram& diagram, const Node& node, const Fonts& fonts)
+{
+    const bool isGuessed = node.kind == Node::Kind::Op && diagram.nodes.size() > largeDiagram;
+    const std::string note = isGuessed ? "3x3, stride 2" : noteOn(diagram, node);
+    return note.empty() ? 0 : 2 * size::gap + fonts.row.of(note);
+}
+
 void measureCard(const Diagram& diagram, Node& node, const Fonts& fonts)
 {
+    constexpr double roomForWork = 2;
     constexpr double narrowestOp = 64;
     constexpr double narrowestFold = 180;
+    constexpr double narrowestPart = 260;
     const bool isFold = node.kind == Node::Kind::Fold;
-    double width = std::max(fonts.title.of(titleOf(diagram, node)) + (isFold ? size::sign : 0),
-                            isFold ? narrowestFold : narrowestOp);
+    double width =
+        std::max(fonts.title.of(titleOf(diagram, node)) + noteWidth(diagram, node, fonts) + (isFold ? size::sign : 0),
+                 isPart(diagram, node) ? narrowestPart
+                 : isFold              ? narrowestFold
+                                       : narrowestOp);
     for (const Row& row : node.rows) {
         width = std::max(width, rowWidth(diagram, node, row, fonts));
     }
     const double rows = node.rows.empty() ? 0 : size::row * static_cast<double>(node.rows.size()) + 2 * size::rowMargin;
-    node.card = {0, 0, evenUp(width + 2 * size::padding), size::header + rows};
+    node.card = {0, 0, evenUp(width + 2 * size::padding), size::header + rows + (node.work > 0 ? roomForWork : 0)};
 }
 
 /// The pills stand side by side under the card, and edges leave from their bottoms.
 layout::Box arrangeTopDown(Node& node)
 {
-    constexpr double between = 6;
-    double pillsWidth = -between;
-    for (const Pill& pill : node.pills) {
-        pillsWidth += pill.rect.width() + between;
-    }
+    double pillsWidth = widthOfPills(node);
     layout::Box box{.width = std::max(node.card.width(), pillsWidth), .height = node.card.height()};
     if (node.hasCard() && node.pills.size() == 1) {
         // One width makes the two read as one thing.
@@ -75,7 +120,7 @@ layout::Box arrangeTopDown(Node& node)
     double left = (box.width - pillsWidth) / 2;
     for (Pill& pill : node.pills) {
         pill.rect = pill.rect.moved({left, top});
-        left = pill.rect.right + between;
+        left = pill.rect.right + betweenPills;
         box.exits.push_back(pill.rect.centre().x);
         box.height = pill.rect.bottom;
     }
@@ -130,11 +175,18 @@ void measure(Diagram& diagram, const Fonts& fonts)
         }
         for (Pill& pill : node.pills) {
             const double text = widthOf(labelOf(diagram, node, pill), fonts.pill, fonts.row);
-            const double extras = (node.hasCard() ? 0 : size::sign) + stubMarkWidth(pill, fonts);
+            const double extras = (node.hasCard() && !pill.isOutput ? 0 : size::sign) + stubMarkWidth(pill, fonts);
             pill.rect = {0, 0, evenUp(text + extras + 2 * size::padding), size::pill};
         }
-        problem.boxes.add(problem.direction == layout::Direction::TopDown ? arrangeTopDown(node)
-                                                                          : arrangeLeftToRight(node));
+    }
+    const bool isTopDown = problem.direction == layout::Direction::TopDown;
+    if (isTopDown) {
+        alignParts(diagram);
+    }
+    for (Node& node : diagram.nodes) {
+        layout::Box box = isTopDown ? arrangeTopDown(node) : arrangeLeftToRight(node);
+        box.isWide = isTopDown && isPart(diagram, node);
+        problem.boxes.add(std::move(box));
     }
 
     const Table<LinkId, layout::Link>& links = problem.links;

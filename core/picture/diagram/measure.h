@@ -35,6 +35,8 @@ inline constexpr double pill = 22;
 inline constexpr double dock = 4;
 /// This is the room for the sign before a lone pill's name, or before a fold's title.
 inline constexpr double sign = 14;
+/// This is the room for the colour of an op that is a row.
+inline constexpr double dot = 12;
 /// This is the room for the count of long edges at the end of a pill.
 inline constexpr double stubMark = 18;
 } // namespace size

@@ -3,7 +3,8 @@
 #include "core/analysis/structure/contents.h"
 #include "core/base/text.h"
 #include "core/picture/diagram/finishing.h"
-#include "core/picture/diagram/labels.h"
+#include "core/picture/diagram/fold_rows.h"
+#include "core/picture/diagram/op_summary.h"
 
 #include <algorithm>
 #include <queue>
@@ -16,37 +17,6 @@
 
 namespace shears::diagram {
 namespace {
-
-/// Names the most frequent type of those that do the fold's work, as in "10 conv2d".
-std::string mainWork(const Diagram& diagram, const Fold& fold, std::span<const OpId> ops)
-{
-    for (const auto& [op, count] : countTypes(diagram.program(), ops)) {
-        if (diagram.document->flow().definition(op).category == fold.category) {
-            return fmt::format("{} {}", withThousands(count), shortened(diagram.program().ops[op].type, 20));
-        }
-    }
-    return {};
-}
-
-/// Makes the rows of a closed fold, of which `ops` are drawn.
-std::vector<Row> foldRows(const Diagram& diagram, FoldId id, std::span<const OpId> ops)
-{
-    const Fold& fold = diagram.folds->all[id];
-    if (fold.kind != Fold::Kind::Run && fold.kind != Fold::Kind::Parallel) {
-        return {{Row::Kind::Count, mainWork(diagram, fold, ops)}};
-    }
-    const std::size_t each = diagram.folds->all[fold.children.back()].opCount;
-    std::vector<Row> rows{{Row::Kind::Count, say("{} each", counted(each, "op"))}};
-    if (fold.kind == Fold::Kind::Run) {
-        rows.push_back({Row::Kind::Strip});
-        return rows;
-    }
-    const auto isFeed = [&](OpId op) { return diagram.program().ops[op].kind == OpKind::Feed; };
-    if (const auto inputs = static_cast<std::size_t>(std::ranges::count_if(ops, isFeed)); inputs > 0) {
-        rows.push_back({Row::Kind::More, say("with {}", counted(inputs, "model input"))});
-    }
-    return rows;
-}
 
 /// Several weights of one shape, such as a normalisation's four, read better as one row.
 void joinAlikeWeights(const Program& program, std::vector<Row>& rows)
@@ -92,10 +62,10 @@ public:
         diagram.opNodes = Table<OpId, NodeId>(m_program.ops.size());
         diagram.valueNodes = Table<ValueId, NodeId>(m_program.values.size());
         diagram.foldNodes = Table<FoldId, NodeId>(diagram.folds->all.size());
-        for (const FoldId id : framing.isClosed.ids()) {
+        for (const FoldId id : framing.unfolding.isClosed.ids()) {
             const FoldId parent = diagram.folds->all[id].parent;
             const FoldId above = parent ? m_outermostClosed[parent] : FoldId();
-            m_outermostClosed.add(above || !framing.isClosed[id] ? above : id);
+            m_outermostClosed.add(above || !framing.unfolding.isClosed[id] ? above : id);
         }
         if (framing.neighboursOf) {
             findNeighbours(framing.neighboursOf);
@@ -107,6 +77,7 @@ public:
         addInputs();
         addCards();
         addOutputs();
+        addUnreadResults();
     }
 
 private:
@@ -141,8 +112,13 @@ private:
     {
         const FoldId innermost =
             m_outermostClosed.empty() || m_framing.neighboursOf ? FoldId() : m_diagram.folds->innermost[op];
-        return innermost ? m_outermostClosed[innermost] : FoldId();
+        const FoldId closed = innermost ? m_outermostClosed[innermost] : FoldId();
+        // The inputs of a model stay in sight above its parts.
+        const bool isInput = isPart(closed) && m_program.ops[op].kind == OpKind::Feed;
+        return isInput ? FoldId() : closed;
     }
+
+    bool isPart(FoldId fold) const { return fold && m_diagram.folds->all[fold].kind == Fold::Kind::Part; }
 
     /// Nameless constants and the ops that only pack lists are shown by the cards that read them.
     bool isRow(OpId id) const
@@ -214,7 +190,7 @@ private:
 
     NodeId addNode(Node node, FoldId holder = {})
     {
-        m_diagram.holders.add(m_framing.isClosed.empty() || m_framing.neighboursOf ? FoldId() : holder);
+        m_diagram.holders.add(m_framing.neighboursOf ? FoldId() : holder);
         return m_diagram.nodes.add(std::move(node));
     }
 
@@ -230,8 +206,9 @@ private:
     {
         const OpId writer = m_program.values[value].writer;
         const bool standsForOp = writer && m_program.ops[writer].kind == OpKind::Feed && kind == Node::Kind::Input;
-        const NodeId node = addNode({.kind = kind, .name = std::string(name)},
-                                    standsForOp ? m_diagram.folds->innermost[writer] : FoldId());
+        const FoldId holder = standsForOp ? m_diagram.folds->innermost[writer] : FoldId();
+        const bool isInside = holder && !m_outermostClosed.empty() && !m_outermostClosed[holder];
+        const NodeId node = addNode({.kind = kind, .name = std::string(name)}, isInside ? holder : FoldId());
         if (standsForOp) {
             m_diagram.opNodes[writer] = node;
         }
@@ -270,16 +247,16 @@ private:
         return cards;
     }
 
-    /// While folding, many inputs that go to the same cards share one pill.
+    /// Above an architecture, many inputs that go to the same cards share one pill.
     void addInputs()
     {
-        constexpr std::size_t fewestBundled = 12;
+        constexpr std::size_t fewestBundled = 4;
         if (m_framing.block != topBlock || m_framing.neighboursOf) {
             return;
         }
         const std::vector<Endpoint> inputs = shownInputs();
         std::map<Cards, std::vector<ValueId>> alike;
-        if (!m_framing.isClosed.empty()) {
+        if (m_framing.unfolding.level == Level::Architecture) {
             for (const Endpoint& input : inputs) {
                 alike[cardsReading(input.value)].push_back(input.value);
             }
@@ -342,7 +319,10 @@ private:
                 (within && !isFed && read.writer && closedFoldOf(read.writer) == within)) {
                 continue;
             }
-            if (!isFed && read.origin == Origin::Weight) {
+            if (!isFed && isPart(within) && m_flow.isConstant(next)) {
+                // A constant that parts share would only clutter the picture.
+                reads.rows.push_back({Row::Kind::Constant, {}, {next}});
+            } else if (!isFed && read.origin == Origin::Weight) {
                 reads.rows.push_back({Row::Kind::Weight, std::string(label), {next}});
             } else if (!isFed && read.origin == Origin::Result && isRow(read.writer)) {
                 const std::span<const ValueId> elements = m_flow.reads(read.writer);
@@ -400,6 +380,9 @@ private:
         const NodeId node = addNode({.kind = Node::Kind::Op, .op = id}, m_diagram.folds->innermost[id]);
         m_diagram.opNodes[id] = node;
         connect(reads, node);
+        if (hidesConstants(op)) {
+            std::erase_if(reads.rows, [](const Row& row) { return row.kind == Row::Kind::Constant; });
+        }
         joinAlikeWeights(m_program, reads.rows);
         m_diagram.nodes[node].rows = std::move(reads.rows);
         addResultPills(id, node);
@@ -433,8 +416,8 @@ private:
         std::ranges::sort(reads.exits);
         reads.exits.erase(std::ranges::unique(reads.exits).begin(), reads.exits.end());
 
-        const NodeId node = addNode({.kind = Node::Kind::Fold, .fold = fold, .rows = foldRows(m_diagram, fold, ops)},
-                                    m_diagram.folds->all[fold].parent);
+        const NodeId node =
+            addNode(cardOfFold(m_diagram, fold, ops, m_framing.figures.get()), m_diagram.folds->all[fold].parent);
         m_diagram.foldNodes[fold] = node;
         connect(reads, node);
         for (const OpId op : ops) {
@@ -453,11 +436,27 @@ private:
         if (!exit.node) {
             return;
         }
-        const NodeId node =
-            addNode({.kind = Node::Kind::Output, .name = std::string(name), .pills = {{.value = value}}});
-        m_diagram.problem.links.add({exit.node, node, exit.pill});
+        NodeId node = exit.node;
+        if (Node& source = m_diagram.nodes[node]; source.kind == Node::Kind::Fold && m_plan == nullptr) {
+            source.pills[exit.pill].isOutput = true;
+            source.pills[exit.pill].name = name;
+        } else {
+            node = addNode({.kind = Node::Kind::Output, .name = std::string(name), .pills = {{.value = value}}});
+            m_diagram.problem.links.add({exit.node, node, exit.pill});
+        }
         if (fetch) {
             m_diagram.opNodes[fetch] = node;
+        }
+    }
+
+    /// A layer that nothing reads still shows its result.
+    void addUnreadResults()
+    {
+        for (const OpId op : m_program.blocks[m_framing.block].ops | std::views::reverse) {
+            const NodeId node = m_diagram.opNodes[op];
+            if (node && m_diagram.nodes[node].op && m_diagram.nodes[node].fold && m_diagram.nodes[node].pills.empty()) {
+                addResultPills(op, node);
+            }
         }
     }
 
@@ -502,7 +501,8 @@ Diagram diagramOfOps(std::shared_ptr<const Document> document, std::shared_ptr<c
     Diagram diagram{.document = std::move(document),
                     .folds = std::move(folds),
                     .block = framing.block,
-                    .findings = framing.findings};
+                    .findings = framing.findings,
+                    .unfolding = framing.unfolding};
     Builder(diagram, framing).build();
     diagram.problem.direction = framing.direction;
     finish(diagram);

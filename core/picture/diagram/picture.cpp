@@ -65,7 +65,7 @@ void Picture::add(std::shared_ptr<const Chunk> chunk)
         m_rects[node] = rect;
         Rect around = rect;
         for (FoldId fold = m_diagram->holders[node]; fold; fold = m_diagram->folds->all[fold].parent) {
-            if (isWorthACard(m_diagram->folds->all[fold])) {
+            if (hasFrame(*m_diagram->folds, fold, m_diagram->unfolding)) {
                 around = {around.left - frameMargin, rect.top - frameMargin, around.right + frameMargin,
                           rect.bottom + frameMargin};
                 Rect& frame = m_frames.try_emplace(fold, around).first->second;
@@ -93,7 +93,7 @@ std::optional<Rect> Picture::rectOf(const Item& item) const
         return pill->rect.moved(corner);
     }
     for (std::size_t i = 0; i < node.rows.size(); ++i) {
-        if (std::ranges::count(node.rows[i].values, item.value()) > 0) {
+        if (std::ranges::count(node.rows[i].values, item.value()) > 0 || (item.op() && node.rows[i].op == item.op())) {
             return rowRect(node, i).moved(corner);
         }
     }
@@ -165,8 +165,8 @@ Hit Picture::hitInRow(NodeId id, std::size_t index, Point local) const
             return {Hit::Part::Strip, id, copy, handedOn.front()};
         }
     }
-    if (row.kind == Row::Kind::Block) {
-        return {Hit::Part::Row, id, index, node.op};
+    if (row.kind == Row::Kind::Block || row.kind == Row::Kind::Op) {
+        return {Hit::Part::Row, id, index, row.op ? row.op : node.op};
     }
     return row.values.size() == 1 ? Hit{Hit::Part::Row, id, index, row.values.front()}
                                   : Hit{Hit::Part::Card, id, 0, m_diagram->itemOf(id)};

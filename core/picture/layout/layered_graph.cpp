@@ -114,7 +114,8 @@ private:
     void addBox(BoxId box)
     {
         const double width = breadthOf(m_problem, box);
-        const VertexId vertex = m_graph.m_vertices.add({.box = box, .width = width, .chainWidth = width});
+        const VertexId vertex = m_graph.m_vertices.add(
+            {.box = box, .width = width, .chainWidth = width, .isWide = m_problem.boxes[box].isWide});
         for (const LinkId id : m_graph.m_linksIn[box]) {
             m_pathLengths[box] = std::max(m_pathLengths[box], m_pathLengths[m_problem.links[id].from] + 1);
         }

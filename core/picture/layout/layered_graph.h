@@ -17,6 +17,7 @@ struct Vertex {
     double width = 0;
     /// The width of the widest box in the chain that goes on from here.
     double chainWidth = 0;
+    bool isWide = false;
 };
 
 /// The piece of a trunk between one row and the next.

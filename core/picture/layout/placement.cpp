@@ -53,6 +53,11 @@ private:
 
     Member& memberOf(VertexId vertex) { return m_members[vertex.get() - m_firstVertex]; }
 
+    double offsetOf(const Segment& segment) const
+    {
+        return m_graph[segment.from].isWide && m_graph[segment.to].isWide ? 0 : segment.offset;
+    }
+
     void addRow(std::uint32_t row, const std::vector<VertexId>& vertices)
     {
         for (std::uint32_t place = 0; place < vertices.size(); ++place) {
@@ -70,7 +75,7 @@ private:
             const Member& from = memberOf(segment.from);
             const Member& to = memberOf(segment.to);
             if (from.column != to.column) {
-                const double distance = from.offset + segment.offset - to.offset;
+                const double distance = from.offset + offsetOf(segment) - to.offset;
                 m_line.pulls.push_back({from.column, to.column, distance, segment.weight});
             }
         }
@@ -98,7 +103,7 @@ private:
             Member& to = memberOf(stiff[i].to);
             if (highestBefore <= to.placeInRow && to.placeInRow < lowestAfter[i]) {
                 to.column = memberOf(stiff[i].from).column;
-                to.offset = memberOf(stiff[i].from).offset + stiff[i].offset;
+                to.offset = memberOf(stiff[i].from).offset + offsetOf(stiff[i]);
             }
             highestBefore = std::max(highestBefore, to.placeInRow);
         }

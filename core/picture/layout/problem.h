@@ -24,6 +24,8 @@ struct Box {
     std::vector<double> exits;
     /// How much of the opposite side, about its middle, arrows may point at. Zero means all of it.
     double entrySpan = 0;
+    /// Such boxes stand squarely below one another, and links enter them straight wherever they can.
+    bool isWide = false;
 };
 
 enum class Direction { TopDown, LeftToRight };

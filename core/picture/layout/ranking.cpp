@@ -23,8 +23,43 @@ std::uint32_t firstRankBelow(std::span<const BoxId> writers, const Ranks& ranks)
     return rank;
 }
 
+/// The rows that each box may stand in.
+struct Range {
+    std::uint32_t first = 0;
+    std::uint32_t last = unbounded;
+};
+
+/// Ranks the boxes tier by tier, each box as high as it can be, and gives each tier the rows that it then takes.
+Table<BoxId, Range> rankByTiers(const Neighbours& writers, const Table<BoxId, std::uint8_t>& tiers, Ranks& ranks)
+{
+    Table<BoxId, std::uint8_t> turns(ranks.size(), 0);
+    std::vector<std::vector<BoxId>> boxes(1);
+    for (const BoxId box : ranks.ids()) {
+        turns[box] = tiers.empty() ? 0 : tiers[box];
+        for (const BoxId writer : writers[box]) {
+            turns[box] = std::max(turns[box], turns[writer]);
+        }
+        boxes.resize(std::max<std::size_t>(boxes.size(), turns[box] + 1));
+        boxes[turns[box]].push_back(box);
+    }
+    Table<BoxId, Range> ranges(ranks.size());
+    const auto hasTier = [&tiers](BoxId box) { return !tiers.empty() && tiers[box] > 0; };
+    std::uint32_t end = 0;
+    for (const std::vector<BoxId>& tier : boxes) {
+        const std::uint32_t first = end;
+        for (const BoxId box : tier) {
+            ranks[box] = std::max(firstRankBelow(writers[box], ranks), hasTier(box) ? first : 0);
+            end = hasTier(box) ? std::max(end, ranks[box] + 1) : end;
+        }
+        for (const BoxId box : tier) {
+            ranges[box] = hasTier(box) ? Range{first, end - 1} : Range();
+        }
+    }
+    return ranges;
+}
+
 /// Moves each box down to its first reader. A dead end holds nothing back: it follows in `liftJoins`.
-void sinkToReaders(const Neighbours& readers, Ranks& ranks)
+void sinkToReaders(const Neighbours& readers, const Table<BoxId, Range>& ranges, Ranks& ranks)
 {
     for (std::size_t position = ranks.size(); position-- > 0;) {
         const BoxId box(position);
@@ -35,17 +70,17 @@ void sinkToReaders(const Neighbours& readers, Ranks& ranks)
             first = std::min(first, ranks[reader]);
         }
         if (!readers[box].empty()) {
-            ranks[box] = (firstReader != unbounded ? firstReader : firstDeadEnd) - 1;
+            ranks[box] = std::min((firstReader != unbounded ? firstReader : firstDeadEnd) - 1, ranges[box].last);
         }
     }
 }
 
 /// Moves a box back up when that shortens more links than it stretches.
-void liftJoins(const Neighbours& writers, const Neighbours& readers, Ranks& ranks)
+void liftJoins(const Neighbours& writers, const Neighbours& readers, const Table<BoxId, Range>& ranges, Ranks& ranks)
 {
     for (const BoxId box : ranks.ids()) {
         if (writers[box].size() > readers[box].size()) {
-            ranks[box] = firstRankBelow(writers[box], ranks);
+            ranks[box] = std::max(firstRankBelow(writers[box], ranks), ranges[box].first);
         }
     }
 }
@@ -195,17 +230,15 @@ private:
 
 } // namespace
 
-Ranking rankBoxes(std::size_t boxCount, const Table<LinkId, Link>& links)
+Ranking rankBoxes(std::size_t boxCount, const Table<LinkId, Link>& links, const Table<BoxId, std::uint8_t>& tiers)
 {
     const Neighbours writers = groupBy(boxCount, links, &Link::to, &Link::from);
     const Neighbours readers = groupBy(boxCount, links, &Link::from, &Link::to);
 
     Ranks ranks(boxCount, 0);
-    for (const BoxId box : ranks.ids()) {
-        ranks[box] = firstRankBelow(writers[box], ranks);
-    }
-    sinkToReaders(readers, ranks);
-    liftJoins(writers, readers, ranks);
+    const Table<BoxId, Range> ranges = rankByTiers(writers, tiers, ranks);
+    sinkToReaders(readers, ranges, ranks);
+    liftJoins(writers, readers, ranges, ranks);
     wrapLoneBoxes(writers, readers, ranks);
 
     Table<LinkId, bool> isStub = links.empty() ? Table<LinkId, bool>() : StubChooser(links, ranks).choose();

@@ -134,7 +134,9 @@ double Router::gapAbove(std::uint32_t row) const
         if (segment.fansIn || segment.fansOut) {
             continue;
         }
-        const double sideways = std::abs(m_middles[segment.from] + segment.offset - m_middles[segment.to]);
+        const bool goesStraight = m_graph[segment.from].isWide && m_graph[segment.to].isWide;
+        const double sideways =
+            std::abs(m_middles[segment.from] + (goesStraight ? 0 : segment.offset) - m_middles[segment.to]);
         furthest = std::max(furthest, sideways);
         total += sideways;
     }
@@ -160,13 +162,22 @@ void Router::spreadArrivals(VertexId vertex)
     const double entrySpan = m_problem.boxes[box].entrySpan;
     const double span = entrySpan > 0 ? std::min(entrySpan, m_graph[vertex].width) : m_graph[vertex].width;
     const double reach = std::max(span / 2 - cornerRoom, span / 4);
-    if (m_arrivals.size() == 1) {
+    if (m_arrivals.size() == 1 && !m_problem.boxes[box].isWide) {
         Arrival& only = m_arrivals.front();
         only.toX = std::abs(only.fromX - middle) < std::min(slightestBend, reach) ? only.fromX : middle;
         return;
     }
 
     const auto last = static_cast<double>(m_arrivals.size() - 1);
+    if (m_problem.boxes[box].isWide && last * entryPitch <= 2 * reach) {
+        double least = middle - reach;
+        for (std::size_t i = 0; i < m_arrivals.size(); ++i) {
+            const double most = middle + reach - (last - static_cast<double>(i)) * entryPitch;
+            m_arrivals[i].toX = std::max(least, std::min(m_arrivals[i].fromX, most));
+            least = m_arrivals[i].toX + entryPitch;
+        }
+        return;
+    }
     const auto pitchAround = [&](double index) { return std::min(entryPitch, reach / std::max(index, last - index)); };
     const auto isUpright = [&](const Arrival& arrival) { return std::abs(arrival.fromX - middle) < roundingError; };
     double central = last / 2;
