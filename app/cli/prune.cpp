@@ -60,7 +60,7 @@ Json asJson(const Program& program, const Plan& plan)
 
 std::string keptText(const Document& document, const Plan& plan)
 {
-    return fmt::format("{} of {}, and {} of {} of weights", withThousands(countKeptOps(document.program(), plan)),
+    return fmt::format("{} of {}, and {} of {} of weights", withThousands(plan.opCount),
                        counted(countedOps(document.program()), "op"), byteSize(document.weightSize(plan)),
                        byteSize(document.totalWeightSize()));
 }

@@ -11,7 +11,7 @@ namespace {
 
 bool namesPath(const std::string& value)
 {
-    static const std::set<std::string> kinds{"MODEL", "SECOND", "PATH", "FILE", "DEST"};
+    static const std::set<std::string> kinds{"MODEL", "SECOND", "OTHERS", "PATH", "FILE", "DEST"};
     return kinds.contains(value) || value.ends_with(".npz");
 }
 

@@ -37,8 +37,8 @@ void hideRuntimeFolderWarning()
         });
 }
 
-int showWindow(const ModelOptions& options, const std::shared_future<Result<ui::Loaded>>& loading,
-               const layout::BandSolver& solver)
+int showWindows(const ModelOptions& options, std::span<const std::string> others,
+                const std::shared_future<Result<ui::Loaded>>& loading, const layout::BandSolver& solver)
 {
     auto* window = new ui::MainWindow(solver);
     window->setAttribute(Qt::WA_DeleteOnClose);
@@ -50,6 +50,9 @@ int showWindow(const ModelOptions& options, const std::shared_future<Result<ui::
         window->open(toPath(options.model), loading);
     }
     window->show();
+    for (const std::string& other : others) {
+        window = &window->openInNewWindow({toPath(other)});
+    }
     return QApplication::exec();
 }
 
@@ -66,6 +69,8 @@ int main(int argc, char** argv)
     ModelOptions options;
     PictureOptions picture;
     CLI::Option* model = addModelOptions(program, options);
+    std::vector<std::string> others;
+    program.add_option("OTHERS", others, "More models, each for a window of its own")->type_name("");
     addRequestOptions(program, options.request);
     addEditOptions(program, options.request);
     addPictureOptions(program, picture)->needs(model);
@@ -75,6 +80,9 @@ int main(int argc, char** argv)
     const bool exports = program.count("--export") > 0;
     if (options.model.empty() && (exports || !options.request.flags.empty())) {
         return reportError(programName, {"Name the model to open; see 'shears --help'."});
+    }
+    if (!others.empty() && program.parse_order().size() > 1 + others.size()) {
+        return reportError(programName, {"Flags apply to one model. Name only one, or leave the flags out."});
     }
     if (exports) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
@@ -104,7 +112,7 @@ int main(int argc, char** argv)
     pool.warmUp();
     ui::applyTheme(exports ? "light" : ui::settings::theme.get());
     if (!exports) {
-        return showWindow(options, std::exchange(loading, {}), pool.solver());
+        return showWindows(options, others, std::exchange(loading, {}), pool.solver());
     }
     const Status written =
         loading.get().and_then([&](const ui::Loaded& loaded) { return exportCommand(loaded, picture, pool.solver()); });

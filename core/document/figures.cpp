@@ -211,18 +211,22 @@ Amount& Amount::operator+=(const Amount& other)
 
 Figures countFigures(const Document& document, const Folds& folds, const std::stop_token& stop)
 {
-    return Counter(document, stop).count(folds);
+    Figures figures = Counter(document, stop).count(folds);
+    for (const OpId op : figures.ops.ids()) {
+        if (const double own = figures.ops[op].multiplyAdds; own > 0 && document.program().ops[op].blocks.empty()) {
+            figures.work.emplace_back(op, own);
+        }
+    }
+    return figures;
 }
 
-std::optional<double> keptWork(const Program& program, const Figures& figures, const Plan& plan)
+std::optional<double> keptWork(const Figures& figures, const Plan& plan)
 {
     double kept = 0;
     double total = 0;
-    for (const OpId op : program.ops.ids()) {
-        if (const double own = figures.ops[op].multiplyAdds; own > 0 && program.ops[op].blocks.empty()) {
-            total += own;
-            kept += plan.keeps(op) ? own : 0;
-        }
+    for (const auto& [op, own] : figures.work) {
+        total += own;
+        kept += plan.keeps(op) ? own : 0;
     }
     return total > 0 ? std::optional(kept / total) : std::nullopt;
 }

@@ -28,12 +28,14 @@ struct Figures {
     /// The inputs that leave a size open, with the sizes that the work is counted at.
     std::vector<std::pair<ValueId, Dims>> assumed;
     bool hasWorkInLoops = false;
+    /// The ops that do work of their own, with their multiply-adds.
+    std::vector<std::pair<OpId, double>> work;
 };
 
 Figures countFigures(const Document& document, const Folds& folds, const std::stop_token& stop = {});
 
 /// Gives the share of the multiply-adds that a cut keeps. There is none if the model has no such work.
-std::optional<double> keptWork(const Program& program, const Figures& figures, const Plan& plan);
+std::optional<double> keptWork(const Figures& figures, const Plan& plan);
 
 /// Gives "912", "48 k", "3.1 M" or "8.7 G".
 std::string roundedCount(double count);

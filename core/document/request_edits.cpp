@@ -146,7 +146,8 @@ std::vector<ValueId> resultsOfType(const Document& document, OpId op)
     const Program& program = document.program();
     std::vector<ValueId> results;
     for (const OpId other : program.blocks[topBlock].ops) {
-        if (program.ops[other].type == program.ops[op].type) {
+        const bool isDefinedAlike = &document.flow().definition(other) == &document.flow().definition(op);
+        if (isDefinedAlike && program.ops[other].type == program.ops[op].type) {
             std::ranges::copy(valuesAfter(program, document.flow(), other), std::back_inserter(results));
         }
     }

@@ -132,7 +132,7 @@ Result<Tail> tailOf(const Document& whole, Plan& head)
         }
     }
     findShared(document, head, tail);
-    if (countKeptOps(document.program(), tail.plan) == 0) {
+    if (tail.plan.opCount == 0) {
         tail.warnings.push_back(
             diagnostic({"empty-tail"}, "The head computes all the outputs, so the tail only hands them on."));
     }

@@ -161,7 +161,7 @@ std::optional<Retargeting> retargetWithout(const Program& program, const DataFlo
         }
     }
     const auto other = makePlan(program, flow, advice.request);
-    if (!other || other->isNeeded[input] || 2 * countKeptOps(program, *other) < countKeptOps(program, plan)) {
+    if (!other || other->isNeeded[input] || 2 * other->opCount < plan.opCount) {
         return std::nullopt;
     }
     for (const CutEnd& end : plan.inputs) {

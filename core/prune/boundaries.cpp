@@ -89,12 +89,18 @@ std::vector<ValueId> valuesAfter(const Program& program, const DataFlow& flow, O
     if (program.ops[op].kind == OpKind::Fetch) {
         return {program.ops[op].inputs.front().value};
     }
-    std::vector<ValueId> results = throughLists(program, flow, resultsOf(program, op));
+    std::vector<ValueId> results = resultsOf(program, op);
+    if (std::ranges::any_of(results, [&](ValueId value) { return program.typeOf(value).kind == TypeKind::List; })) {
+        results = throughLists(program, flow, results);
+    }
     std::erase_if(results, [&](ValueId value) { return program.typeOf(value).kind == TypeKind::Opaque; });
-    std::vector<ValueId> read = results;
-    std::erase_if(read, [&](ValueId value) { return flow.readers(value).empty(); });
-    results.resize(std::min<std::size_t>(results.size(), 1));
-    return read.empty() ? results : read;
+    const auto isUnread = [&flow](ValueId value) { return flow.readers(value).empty(); };
+    if (std::ranges::all_of(results, isUnread)) {
+        results.resize(std::min<std::size_t>(results.size(), 1));
+    } else {
+        std::erase_if(results, isUnread);
+    }
+    return results;
 }
 
 std::vector<ValueId> valuesToStartAt(const Program& program, const DataFlow& flow, OpId op)

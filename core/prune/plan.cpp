@@ -209,6 +209,23 @@ void settleEndOps(const Program& program, Plan& plan)
     }
 }
 
+std::size_t countKeptOps(const Program& program, const DataFlow& flow, const Plan& plan)
+{
+    const auto isKeptAndCounted = [&](OpId op) { return plan.keeps(op) && flow.isCounted(op); };
+    std::size_t count = 0;
+    for (const OpId op : program.ops.ids()) {
+        count += isKeptAndCounted(op) ? 1 : 0;
+    }
+    // A decided branch gives way to the ops of its arm.
+    for (const BlockId block : program.blocks.ids()) {
+        const OpId owner = program.blocks[block].owner;
+        if (owner && program.ops[owner].takenArm && program.ops[owner].blocks.front() == block) {
+            count -= isKeptAndCounted(owner) ? 1 : 0;
+        }
+    }
+    return count;
+}
+
 Result<Plan> planByItsRules(const Program& program, const DataFlow& flow, const Request& request)
 {
     Plan plan = emptyPlan(program, request);
@@ -229,6 +246,7 @@ Result<Plan> planByItsRules(const Program& program, const DataFlow& flow, const 
     listWeights(program, plan);
     rules.assignNames(program, flow, plan);
     settleEndOps(program, plan);
+    plan.opCount = countKeptOps(program, flow, plan);
     return plan;
 }
 
@@ -326,15 +344,6 @@ Status checkInputTypes(const Plan& plan)
         }
     }
     return {};
-}
-
-std::size_t countKeptOps(const Program& program, const Plan& plan)
-{
-    std::size_t count = 0;
-    for (const OpId op : program.ops.ids()) {
-        count += plan.keeps(op) && isCounted(program.ops[op]) && !program.ops[op].takenArm ? 1 : 0;
-    }
-    return count;
 }
 
 } // namespace shears

@@ -68,6 +68,8 @@ struct Plan {
     /// Under Paddle's rules: the names that each kept block still declares.
     std::map<BlockId, std::vector<std::string_view>> variables;
     Diagnostics warnings;
+    /// The kept ops, without feed, fetch and parameter ops.
+    std::size_t opCount = 0;
 
     bool keeps(OpId op) const { return isKept(fates[op]); }
     ValueId standIn(ValueId value) const { return standIns.empty() ? value : standIns[value]; }
@@ -93,8 +95,5 @@ Status checkInputTypes(const Plan& plan);
 
 /// An error if the ops that a plan keeps, or without one any ops, read a tensor that nothing writes or feeds.
 Diagnostics checkReads(const Program& program, const Plan* plan);
-
-/// Leaves out feed, fetch and parameter ops.
-std::size_t countKeptOps(const Program& program, const Plan& plan);
 
 } // namespace shears

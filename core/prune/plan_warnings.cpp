@@ -25,10 +25,13 @@ void warnOfOps(Diagnostics& warnings, std::string_view code, const Program& prog
 /// The body of a function is shared by its calls and is saved as it is, so a mode that lies in it cannot be changed.
 Diagnostics checkModes(const Program& program, const Plan& plan)
 {
+    if (!plan.forInference) {
+        return {};
+    }
     for (const OpId id : program.ops.ids()) {
         const Op& op = program.ops[id];
         const bool isCall = op.semantics == Semantics::Onnx && op.type != "Dropout" && op.type != "BatchNormalization";
-        if (plan.forInference && isCall && op.isTest == false && plan.keeps(id)) {
+        if (isCall && op.isTest == false && plan.keeps(id)) {
             return {diagnostic({"still-trains", id, Severity::Error},
                                "{} calls a function that may be in training mode, which Shears cannot change. Export "
                                "the model in test mode.",

@@ -6621,6 +6621,10 @@ Checked with Shears {}
         <source>Nothing was reloaded, because you went on working. Reload again when you are done.</source>
         <translation>你仍在操作，因此没有重新加载。完成后请再重新加载一次。</translation>
     </message>
+    <message>
+        <source>Cutting</source>
+        <translation>正在截取</translation>
+    </message>
 </context>
 <context>
     <name>shears::ui::Minimap</name>

@@ -79,9 +79,13 @@ QJsonArray timePreviews(Driver& user)
         const QPoint spot = user.page().canvas().mapTo(&user.window(), user.pointAt(value));
         QTest::mouseMove(user.window().windowHandle(), spot);
         user.settle();
-        times.append(
-            stopwatch.timeToPaint([&] { QTest::mouseClick(user.window().windowHandle(), Qt::LeftButton, {}, spot); })
-                .value());
+        const auto click = [&] {
+            QTest::mouseClick(user.window().windowHandle(), Qt::LeftButton, {}, spot);
+            while (user.cut().isBusy()) {
+                QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+            }
+        };
+        times.append(stopwatch.timeToPaint(click).value());
         if (user.previewed() != value) {
             qFatal("A click did not preview its variable.");
         }
@@ -151,6 +155,7 @@ QJsonObject timeStalls(Driver& user)
         stalls[name] = longestStall(user, act);
     };
     note("reveal", [&] { user.view().reveal(op); });
+    note("preview", [&] { user.click(middle); });
     note("op menu", [&] { user.rightClick(op); });
     note("split", [&] { user.choose("Split here"); });
     note("why", [&] { user.cut().explain(user.cut().plan()->inputs.front().value); });

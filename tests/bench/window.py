@@ -66,7 +66,7 @@ def largest() -> Rows:
     for form in ("legacy", "pir", "onnx"):
         for count in (100_000, 1_000_000):
             with tempfile.TemporaryDirectory() as folder:
-                program = write_model(tower(count), form, Path(folder))
+                program = write_model(tower(count), form, Path(folder) / "model")
                 first, done = open_window(program), run(BUILD / "tests/bench_window", program)
             result = json.loads(done.output)
             stall, action = max((time, action) for action, time in result["stalls"].items())

@@ -1,4 +1,5 @@
 #include "core/tensor/numpy_files.h"
+#include "tests/structure/networks.h"
 #include "tests/support/checks.h"
 
 #include <QJsonArray>
@@ -69,6 +70,30 @@ private slots:
             COMPARE_TEXT(info.member("weights"), "{'bytes':12,'count':1}");
         }
         COMPARE_TEXT(run("info untyped --json").member("weights"), "null");
+    }
+
+    void summaryAndSuggestions()
+    {
+        TestModel(Form::Legacy, pyramidDetector()).writeTo(*m_scratch / "pyramid");
+        TestModel(Form::Legacy, "input x:float32[-1x4]; weight w:float32[4x5]; y = matmul(x, Y=w); output y")
+            .writeTo(*m_scratch / "dense");
+        const Outcome dense = run("info dense --summary --shape x=3,4 --json");
+        COMPARE_TEXT(dense.member("parameters") + " " + dense.member("multiply_adds"), "20 60");
+        COMPARE_TEXT(dense.member("op_types"), "{'matmul_v2':1}");
+        VERIFY_CONTAINS(run("info dense --summary").out, "assuming x 1×4");
+
+        const Outcome summary = run("info pyramid --summary --json");
+        VERIFY_CONTAINS(summary.member("outline"), "'title':'neck'");
+        VERIFY_CONTAINS(summary.member("suggestions"), "'name':'no-post-processing'");
+        QCOMPARE(run("prune pyramid --suggest no-post-processing -o cut").exitCode, 0);
+        const auto cut = must(Document::open(*m_scratch / "cut"));
+        COMPARE_TEXT(namesOf(cut->program().inputs) + " to " + namesOf(cut->program().outputs),
+                     "image to boxes scores");
+
+        const Outcome none = run("prune dense --suggest no-post-processing -o nothing");
+        QCOMPARE(none.exitCode, 1);
+        VERIFY_CONTAINS(none.error, "suggests no");
+        QVERIFY(!std::filesystem::exists(*m_scratch / "nothing"));
     }
 
     void pruneAsJson()

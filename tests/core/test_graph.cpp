@@ -271,7 +271,7 @@ private slots:
         COMPARE_TEXT(labelsOf(document->program(), advice.added), "stack_0.tmp_0");
         const Plan better = must(document->plan(advice.request));
         COMPARE_TEXT(namesOf(better.inputs), "image");
-        QCOMPARE(countKeptOps(document->program(), better), 198U);
+        QCOMPARE(better.opCount, 198U);
     }
 
     void slanetCutIsCompleted()

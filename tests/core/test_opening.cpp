@@ -330,7 +330,7 @@ private slots:
             COMPARE_TEXT(joined(document->model().weights.problems) + joined(program.warnings), "");
             const Plan plan = must(document->plan({}));
             const Program cut = reopenedCut(*document, plan)->program();
-            QCOMPARE(countedOps(cut), countKeptOps(program, plan));
+            QCOMPARE(countedOps(cut), plan.opCount);
             if (cut.ops.size() == program.ops.size() && cut.variables.size() == program.variables.size()) {
                 ++compared;
                 if (cut.source != program.source) {

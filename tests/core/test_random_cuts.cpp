@@ -223,7 +223,7 @@ std::string faultOf(const Document& original, const Request& request)
     }
 
     const Plan again = must(saved->plan({}));
-    if (countKeptOps(cut, again) != countedOps(cut)) {
+    if (again.opCount != countedOps(cut)) {
         return fmt::format("only {} are needed of: {}", keptTypes(cut, again), listing(cut));
     }
     if (again.weights.size() != plan.weights.size()) {

@@ -170,7 +170,7 @@ private slots:
         QCOMPARE(all.size(), 2U);
         QVERIFY(all[0].outputs == std::vector({model.value("a"), model.value("z")}));
         QVERIFY(all[1].inputs == std::vector({model.value("a"), model.value("b")}));
-        QCOMPARE(countKeptOps(document.program(), must(document.plan(requestFor(document, all[1], {})))), 3U);
+        QCOMPARE(must(document.plan(requestFor(document, all[1], {}))).opCount, 3U);
         QCOMPARE(findPartitions(document, assessment, nullptr, 3).size(), 1U);
     }
 

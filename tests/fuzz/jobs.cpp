@@ -92,7 +92,7 @@ void advise(const Document& document, Dice& dice)
     if (!plan->inputs.empty()) {
         retargetWithout(program, document.flow(), request, *plan, dice.among(plan->inputs).value);
     }
-    keptWork(program, summarise(document, findFolds(program, document.flow())).figures, *plan);
+    keptWork(summarise(document, findFolds(program, document.flow())).figures, *plan);
     Plan head = withBestShapes(document, request, *plan);
     if (const auto tail = tailOf(document, head); succeeds(tail)) {
         save(document, prepareExport(*tail->document, tail->plan), dice);

@@ -191,7 +191,7 @@ private slots:
     {
         const Summarised net(R"(input x:float32[-1x3]; weight v:float32[3x4] w:float32[4x9]
             a:float32[-1x4] = matmul(x, Y=v); b:float32[-1x9] = matmul(a, Y=w); output b)");
-        QCOMPARE(keptWork(net.program, net.summary.figures, must(net.model.plan("--target a"))).value(), 0.25);
+        QCOMPARE(keptWork(net.summary.figures, must(net.model.plan("--target a"))).value(), 0.25);
     }
 
     void postProcessingIsCutAfterDecodingWhereTheImageSuffices_data() { addBothForms(); }

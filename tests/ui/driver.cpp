@@ -139,7 +139,7 @@ void Driver::settle()
     waitUntil([this] { return !m_window.isOpening(); }, "the end of opening");
     if (m_window.page() != nullptr) {
         waitUntil([this] { return viewport().isSettled() && !page().listsPanel()->isSearching(); }, "a whole picture");
-        waitUntil([this] { return !cut().editing().isRunning() && !model().backend.isBusy(); }, "edits and verdicts");
+        waitUntil([this] { return !cut().isBusy() && !model().backend.isBusy(); }, "edits and verdicts");
         waitUntil([this] { return !workspace().summarising().isRunning(); }, "the figures");
         waitUntil(isDialogReady, "a dialog that is ready");
         waitUntil([this] { return viewport().isSettled(); }, "the edited picture");

@@ -97,6 +97,37 @@ private slots:
         QCOMPARE(square.value() != nullptr, isKept);
     }
 
+    void largeChangesWaitTheirTurnAndNoneIsLost()
+    {
+        constexpr int count = 7000;
+        std::string sketch = "input v0";
+        for (int i = 0; i < count; ++i) {
+            sketch += fmt::format("; v{} = relu(v{})", i + 1, i);
+        }
+        const Scratch scratch;
+        Driver user(TestModel(Form::Legacy, sketch + fmt::format("; output v{}", count)).writeTo(scratch.path()));
+        std::vector<ValueId> all;
+        for (int i = 2; i <= count; ++i) {
+            all.push_back(user.value(fmt::format("v{}", i)));
+        }
+        const ValueId first = user.value("v1");
+        user.cut().toggle(all, Purpose::Target);
+        user.cut().toggle({&first, 1}, Purpose::Feed);
+        QVERIFY(user.cut().isBusy() && !user.cut().request().cuts());
+        user.settle();
+        QCOMPARE(user.cut().request().targets.size(), all.size());
+        COMPARE_TEXT(namesOf(user.workspace().program(), user.cut().request().feeds), "v1");
+
+        // Undoing drops what is still waiting, which began from a cut that is gone.
+        user.cut().toggle(all, Purpose::Feed);
+        user.press(Qt::Key_Z, Qt::ControlModifier);
+        QVERIFY(user.cut().request().feeds.empty());
+        user.press(Qt::Key_Z, Qt::ControlModifier);
+        user.click(first);
+        user.press(Qt::Key_T);
+        COMPARE_TEXT(namesOf(user.workspace().program(), user.cut().request().targets), "v1");
+    }
+
     void aResultForAnEarlierKeyNeverArrives()
     {
         std::vector<int> arrivals;

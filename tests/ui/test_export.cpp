@@ -1,3 +1,4 @@
+#include "tests/structure/networks.h"
 #include "tests/support/checks.h"
 #include "tests/ui/models.h"
 
@@ -77,6 +78,19 @@ private slots:
         QCOMPARE(textsOf("whole.svg").count("softmax"), 100);
     }
 
+    void drawsTheLevelThatIsAskedFor()
+    {
+        write(pyramidDetector());
+        QCOMPARE(run("m --export first.svg"), 0);
+        for (const QString level : {"architecture", "layers", "ops"}) {
+            QCOMPARE(run(QString("m --level %1 --export %1.svg").arg(level)), 0);
+        }
+        QCOMPARE(textsOf("first.svg"), textsOf("architecture.svg"));
+        QVERIFY(textsOf("architecture.svg").contains("neck") && !textsOf("architecture.svg").contains("conv2d"));
+        QVERIFY(textsOf("layers.svg").contains("conv2d"));
+        QVERIFY(textsOf("layers.svg").size() < textsOf("ops.svg").size());
+    }
+
     void namesStayText()
     {
         std::string program =
@@ -106,6 +120,8 @@ private slots:
     {
         QTest::addColumn<QString>("arguments");
         QTest::addColumn<QString>("cause");
+        QTest::newRow("two models") << "m m --export a.svg" << "Flags apply to one model";
+        QTest::newRow("level") << "m --level parts --export a.svg" << "architecture";
         QTest::newRow("format") << "m --export a.gif" << "name a .svg";
         QTest::newRow("block") << "m --block 3 --export a.png" << "there is no block 3";
         QTest::newRow("model") << "missing --export a.png" << "missing";

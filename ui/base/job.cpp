@@ -3,6 +3,8 @@
 #include "core/tensor/refusal.h"
 #include "ui/base/qt_text.h"
 
+#include <QThreadPool>
+
 namespace shears::ui {
 
 void Job::Context::post(std::function<void()> callback) const
@@ -90,6 +92,13 @@ void Job::setRunning(bool isRunning)
     if (std::exchange(m_isRunning, isRunning) != isRunning) {
         emit runningChanged();
     }
+}
+
+void releaseLater(std::shared_ptr<const void> held)
+{
+    // The pool copies its task, and those copies must not keep the thing alive on this thread.
+    const auto box = std::make_shared<std::shared_ptr<const void>>(std::move(held));
+    QThreadPool::globalInstance()->start([box] { box->reset(); });
 }
 
 Error currentExceptionError()

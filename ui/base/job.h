@@ -50,6 +50,19 @@ public:
         });
     }
 
+    /// Does work that cannot fail, and passes its result to `use`. Light work is done at once, on the caller's thread.
+    template <typename Work, typename Use>
+    void perform(bool isHeavy, Work work, Use use)
+    {
+        using Value = decltype(work(std::stop_token()));
+        if (isHeavy) {
+            start([work = std::move(work)](const Context& context) { return Result<Value>(work(context.stop)); }, use);
+        } else {
+            cancel();
+            use(work(std::stop_token()));
+        }
+    }
+
     void cancel();
     bool isRunning() const { return m_isRunning; }
     /// Returns how much of the latest work is done, from 0 to 1.
@@ -75,6 +88,9 @@ private:
     bool m_isRunning = false;
     int m_percent = 0;
 };
+
+/// Lets go of something on another thread, since freeing a large picture would hold the window up.
+void releaseLater(std::shared_ptr<const void> held);
 
 /// Words the exception that is being handled for the user. It must be called within a catch block.
 Error currentExceptionError();

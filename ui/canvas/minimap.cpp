@@ -6,6 +6,8 @@
 #include <QMouseEvent>
 #include <QPainter>
 
+#include <set>
+
 namespace shears::ui {
 namespace {
 
@@ -26,7 +28,10 @@ Minimap::Minimap(Workspace& workspace, Viewport& viewport, Canvas& canvas)
     setCursor(Qt::OpenHandCursor);
     connect(&viewport, &Viewport::changed, this, &Minimap::place);
     connect(&canvas, &Canvas::resized, this, &Minimap::place);
-    connect(&viewport, &Viewport::pictureGrown, this, &Minimap::invalidate);
+    connect(&viewport, &Viewport::pictureGrown, this, [this] {
+        m_renderedTheme = nullptr;
+        update();
+    });
     connect(&workspace.cut, &CutEditor::marksChanged, this, &Minimap::invalidate);
     connect(&workspace.view, &View::badgesChanged, this, &Minimap::invalidate);
     hide();
@@ -40,7 +45,7 @@ void Minimap::setWanted(bool isWanted)
 
 void Minimap::invalidate()
 {
-    m_image = {};
+    m_isStale = true;
     update();
 }
 
@@ -85,12 +90,42 @@ QRectF Minimap::toMap(const layout::Rect& rect) const
             rect.width() * across, rect.height() * down};
 }
 
+void Minimap::findSpecks()
+{
+    // Many more boxes than this would only paint over one another.
+    constexpr std::size_t mostBoxes = 12'000;
+    const diagram::Picture& picture = *m_viewport.picture();
+    const std::size_t stride = 1 + picture.diagram().nodes.size() / mostBoxes;
+    const double ratio = devicePixelRatioF();
+    m_renderedTheme = &theme();
+    m_specks.clear();
+    std::set<std::array<int, 4>> taken;
+    for (const auto& chunk : picture.chunks()) {
+        for (std::size_t i = 0; i < chunk->patch.boxes.size(); i += stride) {
+            const auto& [id, box] = chunk->patch.boxes[i];
+            const QRectF map = toMap(box);
+            const QRect rect(qRound(map.left() * ratio), qRound(map.top() * ratio),
+                             std::max(1, qRound(map.width() * ratio)), std::max(1, qRound(map.height() * ratio)));
+            if (!taken.insert({rect.x(), rect.y(), rect.width(), rect.height()}).second) {
+                continue;
+            }
+            const diagram::Node& node = picture.diagram().nodes[id];
+            const QColor colour = theme().of(picture.diagram(), node);
+            m_specks.push_back({.rect = rect,
+                                .node = id,
+                                .op = node.kind == diagram::Node::Kind::Op ? node.op : OpId(),
+                                .kept = mix(colour, theme().isDark ? theme().text : theme().panel, 0.18),
+                                .removed = mix(theme().line, colour, 0.08)});
+        }
+    }
+}
+
 void Minimap::render()
 {
     const diagram::Picture& picture = *m_viewport.picture();
     const diagram::Marks& marks = m_workspace.cut.marks();
     const double ratio = devicePixelRatioF();
-    m_renderedTheme = &theme();
+    m_isStale = false;
     m_image = QImage(size() * ratio, QImage::Format_ARGB32_Premultiplied);
     m_image.setDevicePixelRatio(ratio);
     m_image.fill(Qt::transparent);
@@ -103,22 +138,12 @@ void Minimap::render()
 
     paintRegions(painter, false);
 
-    // Many more boxes than this would only paint over one another.
-    constexpr std::size_t mostBoxes = 12'000;
-    const std::size_t stride = 1 + picture.diagram().nodes.size() / mostBoxes;
     painter.setRenderHint(QPainter::Antialiasing, false);
     painter.scale(1 / ratio, 1 / ratio);
-    for (const auto& chunk : picture.chunks()) {
-        for (std::size_t i = 0; i < chunk->patch.boxes.size(); i += stride) {
-            const auto& [id, box] = chunk->patch.boxes[i];
-            const diagram::Node& node = picture.diagram().nodes[id];
-            const QColor colour = theme().of(picture.diagram(), node);
-            const QRectF map = toMap(box);
-            painter.fillRect(QRect(qRound(map.left() * ratio), qRound(map.top() * ratio),
-                                   std::max(1, qRound(map.width() * ratio)), std::max(1, qRound(map.height() * ratio))),
-                             marks.isRemoved(node) ? mix(theme().line, colour, 0.08)
-                                                   : mix(colour, theme().isDark ? theme().text : theme().panel, 0.18));
-        }
+    for (const Speck& speck : m_specks) {
+        const bool isRemoved =
+            speck.op ? marks.isRemoved(speck.op) : marks.isRemoved(picture.diagram().nodes[speck.node]);
+        painter.fillRect(speck.rect, isRemoved ? speck.removed : speck.kept);
     }
     painter.resetTransform();
     painter.setRenderHint(QPainter::Antialiasing);
@@ -195,6 +220,10 @@ void Minimap::paintBadges(QPainter& painter) const
 void Minimap::paintEvent(QPaintEvent* /*event*/)
 {
     if (m_image.size() != size() * devicePixelRatioF() || m_renderedTheme != &theme()) {
+        findSpecks();
+        m_isStale = true;
+    }
+    if (m_isStale) {
         render();
     }
     QPainter painter(this);

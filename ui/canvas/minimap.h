@@ -21,7 +21,18 @@ protected:
     void wheelEvent(QWheelEvent* event) override;
 
 private:
+    /// A card as the map draws it, in the pixels of the device.
+    struct Speck {
+        QRect rect;
+        diagram::NodeId node;
+        /// This is set for the card of one op, whose fate is then found without a look at the node.
+        OpId op;
+        QColor kept;
+        QColor removed;
+    };
+
     void place();
+    void findSpecks();
     void invalidate();
     void render();
     /// The tints of the outermost regions lie under the cards, and their names over them.
@@ -35,7 +46,10 @@ private:
     Viewport& m_viewport;
     Canvas& m_canvas;
     bool m_isWanted = true;
+    bool m_isStale = true;
     QImage m_image;
+    /// These outlast a change of the cut, which only chooses between their colours.
+    std::vector<Speck> m_specks;
     const Theme* m_renderedTheme = nullptr;
 };
 

@@ -6,7 +6,7 @@ namespace shears::ui {
 
 void PictureSource::start(std::function<diagram::Diagram()> build)
 {
-    m_picture.reset();
+    releaseLater(std::exchange(m_picture, nullptr));
     m_job.start([this, build = std::move(build), fonts = canvasFonts().widths](const Job::Context& context) {
         const auto built = std::make_shared<diagram::Diagram>(build());
         diagram::measure(*built, fonts);

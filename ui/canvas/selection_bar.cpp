@@ -48,7 +48,7 @@ SelectionBar::SelectionBar(Workspace& workspace, Viewport& viewport, Canvas& can
 
 void SelectionBar::refill()
 {
-    m_actions = ItemActions(m_workspace).of(m_workspace.view.selection());
+    m_actions = ItemActions(m_workspace, ItemActions::Place::Buttons).of(m_workspace.view.selection());
     std::erase_if(m_actions, [](const ItemAction& entry) { return entry.buttonText.isEmpty() || !entry.isEnabled; });
     for (std::size_t i = 0; i < m_buttons.size(); ++i) {
         m_buttons[i]->setVisible(i < m_actions.size());
@@ -102,7 +102,7 @@ bool SelectionBar::eventFilter(QObject* watched, QEvent* event)
 {
     const auto index = static_cast<std::size_t>(std::ranges::find(m_buttons, watched) - m_buttons.begin());
     if (event->type() == QEvent::Enter && index < m_actions.size() && m_actions[index].outcome) {
-        m_workspace.cut.previewHovered(m_actions[index].outcome());
+        m_workspace.cut.previewRevised(m_actions[index].outcome);
     } else if (event->type() == QEvent::Leave) {
         m_workspace.cut.previewHovered({});
     }

@@ -147,7 +147,7 @@ void Viewport::takePicture()
     const bool isNew = m_picture != next;
     if (isNew) {
         emit pictureReplaced();
-        m_picture = next;
+        releaseLater(std::exchange(m_picture, next));
         m_shownFraming = m_workspace.view.framing();
     }
     if (rect && m_awaited->prefersWhole && zoomForWhole()) {

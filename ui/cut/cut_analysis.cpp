@@ -46,20 +46,20 @@ void CutAnalysis::followCut()
 {
     const auto document = m_cut.document();
     const auto plan = m_cut.plan();
-    const Request& request = m_cut.shownRequest();
-    if (m_completion.follow(m_cut.key()) && !m_cut.leavesPreviewOut() && !request.feeds.empty() &&
-        request.rules == Rules::Safe) {
+    const SharedCut& cut = m_cut.shownCut();
+    if (m_completion.follow(m_cut.key()) && !m_cut.leavesPreviewOut() && !cut->request.feeds.empty() &&
+        cut->request.rules == Rules::Safe) {
         m_completion.compute(
             [=](const Job::Context&) { return feedsToComplete(document->program(), document->flow(), *plan); });
     }
     if (m_obstacles.follow(m_cut.key()) && !document->edits().format.empty()) {
         m_obstacles.compute([=](const Job::Context& context) {
-            return prepareExport({document, request}, {.cuts = plan != nullptr}, context.stop)
+            return prepareExport({document, cut->request}, {.cuts = plan != nullptr}, context.stop)
                 .value_or(Export())
                 .obstacles;
         });
     }
-    m_verdict.follow({document, m_cut.savedRequest(), m_runner.inputsVersion()});
+    m_verdict.follow({{m_cut.savedCut()}, m_runner.inputsVersion()});
 }
 
 void CutAnalysis::checkOnce()

@@ -52,7 +52,7 @@ private:
     }};
     Derived<CutKey, std::vector<Obstacle>> m_obstacles{m_announce};
     /// A proof outlives a change of language. The number is the version of the runner's inputs.
-    Derived<std::tuple<std::shared_ptr<const Document>, Request, int>, engines::Verdict> m_verdict{m_announce};
+    Derived<std::pair<SameCut, int>, engines::Verdict> m_verdict{m_announce};
 };
 
 } // namespace shears::ui

@@ -17,7 +17,7 @@ constexpr int targetGroup = 2;
 
 void addKeptLines(Lines& lines, const Document& document, const Plan& plan, std::size_t opCount)
 {
-    const std::size_t kept = countKeptOps(document.program(), plan);
+    const std::size_t kept = plan.opCount;
     lines.push_back({.kind = Line::Kind::Title,
                      .text = CutPanel::tr("Keeps %1 of %2").arg(number(kept), qt(counted(opCount, "op")))});
     lines.push_back({.kind = Line::Kind::Meter,
@@ -40,6 +40,7 @@ CutPanel::CutPanel(Workspace& workspace, CutAnalysis& analysis, QWidget* parent)
         }
     });
     connect(&cut, &CutEditor::changed, this, &CutPanel::refill);
+    connect(&cut, &CutEditor::explained, this, &CutPanel::showExplanation);
     connect(&workspace.prompts, &Prompts::messageWanted, this, &CutPanel::tell);
     connect(this, &LineList::expansionChanged, this, &CutPanel::refill);
     connect(&analysis, &CutAnalysis::changed, this, &CutPanel::refill);
@@ -109,7 +110,7 @@ void CutPanel::addSummary(Lines& lines)
     if (const auto plan = cut.plan()) {
         addKeptLines(lines, m_workspace.document(), *plan, m_opCount);
         const auto& summary = m_workspace.view.summary();
-        if (const auto work = summary ? keptWork(m_workspace.program(), summary->figures, *plan) : std::nullopt) {
+        if (const auto work = summary ? keptWork(summary->figures, *plan) : std::nullopt) {
             lines.push_back(note(tr("%1 of the multiply-adds").arg(qt(percentText(*work)))));
         }
         if (cut.leavesPreviewOut()) {
@@ -124,18 +125,23 @@ void CutPanel::addSummary(Lines& lines)
     if (const QString error = m_analysis.error(); !error.isEmpty()) {
         lines.push_back(note(error, Line::Tone::Error));
     }
-    Request request = cut.request();
-    request.forInference = !request.forInference;
-    if (!request.forInference) {
-        const auto undo = [&cut, request] { cut.change(request, tr("Keep the training ops")); };
+    const auto withForInference = [&cut](bool forInference) {
+        Request request = cut.request();
+        request.forInference = forInference;
+        return request;
+    };
+    if (cut.request().forInference) {
+        const auto undo = [&cut, withForInference] {
+            cut.change(withForInference(false), tr("Keep the training ops"));
+        };
         lines.push_back(
             {.text = tr("Without training ops"), .buttons = {{tr("Keep the training ops"), undo, "close"}}});
     } else if (m_isTraining && cut.plan()) {
         lines.push_back(changing(tr("This is a training program. Drop its backward and optimizer ops"),
-                                 tr("Cut for inference"), request));
+                                 tr("Cut for inference"), withForInference(true)));
     }
-    if (request.rules == Rules::Paddle) {
-        request = cut.request();
+    if (cut.request().rules == Rules::Paddle) {
+        Request request = cut.request();
         request.rules = Rules::Safe;
         lines.push_back(
             changing(tr("Paddle's own rules are in use. Use the safe ones"), tr("Use the safe rules"), request));
@@ -255,7 +261,7 @@ Line CutPanel::inputLine(std::size_t position)
     const bool isExplained = cut.explanation() && cut.explanation()->value == input;
     line.lead = number(position + 1);
     if (cut.plan()->inputs.size() > 1) {
-        line.buttons = {{isExplained ? tr("Hide") : tr("Why?"), [this, input] { askWhy(input); }}};
+        line.buttons = {{isExplained ? tr("Hide") : tr("Why?"), [this, input] { m_workspace.cut.explain(input); }}};
     }
     return line;
 }
@@ -365,14 +371,13 @@ void CutPanel::addExplanation(Lines& lines)
     }
 }
 
-void CutPanel::askWhy(ValueId input)
+void CutPanel::showExplanation()
 {
     // A long path, opened whole, would bury the architecture that the folds show.
     constexpr std::size_t mostUnfolded = 24;
-    m_workspace.cut.explain(input);
     if (const auto& explanation = m_workspace.cut.explanation()) {
         const std::span<const OpId> path = explanation->reason.path;
-        m_workspace.view.showPath(input, path.size() <= mostUnfolded ? path : path.last(1));
+        m_workspace.view.showPath(explanation->value, path.size() <= mostUnfolded ? path : path.last(1));
         executeDelayedItemsLayout();
         scrollTo(model()->index(
             static_cast<int>(std::ranges::find(lines(), Line::Kind::Action, &Line::kind) - lines().begin()), 0));

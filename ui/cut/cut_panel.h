@@ -39,7 +39,7 @@ private:
     Line inputLine(std::size_t position);
     Line pinnedLine(ValueId value, Purpose purpose, std::size_t index);
     Line changing(const QString& text, const QString& undoText, const Request& request);
-    void askWhy(ValueId input);
+    void showExplanation();
     QString namesOf(std::span<const ValueId> values) const;
 
     Workspace& m_workspace;

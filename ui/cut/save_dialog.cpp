@@ -229,9 +229,7 @@ void SaveDialog::addEnds(Lines& lines, const std::vector<CutEnd>& ends, const QS
 void SaveDialog::addTail(Lines& lines)
 {
     const Tail& tail = *m_prepared->tail;
-    const Program& program = m_prepared->draft.document->program();
-    addEnds(lines, tail.plan.inputs,
-            tr("The rest has %1, and takes").arg(qt(counted(countKeptOps(program, tail.plan), "op"))), true);
+    addEnds(lines, tail.plan.inputs, tr("The rest has %1, and takes").arg(qt(counted(tail.plan.opCount, "op"))), true);
     Lines remarks;
     addWarnings(remarks, tail.warnings);
     if (!tail.missing.empty()) {

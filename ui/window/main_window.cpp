@@ -158,8 +158,13 @@ void MainWindow::open(const Source& source)
 {
     if (m_page == nullptr && !m_loading.isRunning()) {
         startLoading(source.model, [source] { return load(source); });
-        return;
+    } else {
+        openInNewWindow(source);
     }
+}
+
+MainWindow& MainWindow::openInNewWindow(const Source& source)
+{
     auto* window = new MainWindow(m_solver);
     window->setAttribute(Qt::WA_DeleteOnClose);
     const QRect room = screen()->availableGeometry();
@@ -172,6 +177,7 @@ void MainWindow::open(const Source& source)
                  std::max(room.top(), std::min(wanted.y(), last.y())));
     window->open(source);
     window->show();
+    return *window;
 }
 
 void MainWindow::open(const Path& path, const std::shared_future<Result<Loaded>>& loading)
@@ -247,6 +253,7 @@ void MainWindow::showPage(std::shared_ptr<OpenModel> model)
     m_busy->watch(m_page->model()->runner.job(), tr("Running"));
     m_busy->watch(m_page->model()->analysis.checking(), tr("Checking"));
     m_busy->watch(m_page->workspace().cut.editing(), tr("Editing"));
+    m_busy->watch(m_page->workspace().cut.planning(), tr("Cutting"));
     m_busy->watch(m_page->model()->backend.job(), tr("Judging"));
     m_busy->watch(m_page->model()->comparer.job(), tr("Comparing"));
     m_busy->watch(m_page->deploying().recipes().job(), tr("Working on the recipe"));

@@ -29,6 +29,8 @@ public:
 
     /// If this window has a model already, the new one gets a window of its own.
     void open(const Source& source);
+    /// The new window lies a little lower than this one, and deletes itself when it is closed.
+    MainWindow& openInNewWindow(const Source& source);
     /// Opens a model that is being loaded already.
     void open(const Path& path, const std::shared_future<Result<Loaded>>& loading);
 

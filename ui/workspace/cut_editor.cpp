@@ -9,47 +9,62 @@ namespace shears::ui {
 
 class CutEditor::UndoCommand : public QUndoCommand {
 public:
-    UndoCommand(CutEditor& cut, Draft after, const QString& text)
-        : QUndoCommand(text), m_cut(cut), m_before{cut.m_document, cut.m_request}, m_after(std::move(after))
+    UndoCommand(CutEditor& cut, SharedCut after, const QString& text)
+        : QUndoCommand(text), m_cut(cut), m_before(cut.m_pinned), m_after(std::move(after))
     {
     }
 
-    void undo() override { m_cut.setDraft(m_before); }
-    void redo() override { m_cut.setDraft(m_after); }
+    ~UndoCommand() override { releaseLater(std::move(m_after)); }
+
+    void undo() override { goTo(m_before); }
+    void redo() override { std::exchange(m_isNew, false) ? m_cut.setPinned(m_after) : goTo(m_after); }
 
 private:
+    void goTo(const SharedCut& cut)
+    {
+        m_cut.m_planning.cancel();
+        m_cut.setPinned(cut);
+    }
+
     CutEditor& m_cut;
-    Draft m_before;
-    Draft m_after;
+    SharedCut m_before;
+    SharedCut m_after;
+    bool m_isNew = true;
 };
 
 CutEditor::CutEditor(const Loaded& loaded) : m_document(loaded.document), m_loaded(loaded)
 {
-    setDraft({loaded.document, loaded.request});
+    setPinned(planCut(loaded.document, *loaded.folds, language(), loaded.request).value());
+    connect(&m_planning, &Job::runningChanged, this, [this] {
+        if (!m_planning.isRunning()) {
+            m_waiting.clear();
+        }
+    });
 }
 
 bool CutEditor::isUnsaved() const
 {
-    return (m_request.cuts() || !edits().empty()) && (m_request != m_saved.request || edits() != m_saved.edits);
+    return (request().cuts() || !edits().empty()) && (request() != m_saved.request || edits() != m_saved.edits);
 }
 
-Result<CutEditor::Shown> CutEditor::shownFor(const Document& document, const Request& pinned,
-                                             std::span<const ValueId> preview) const
+bool CutEditor::isBusy() const
 {
-    Shown shown{preview.empty() ? pinned : withPinned(document, pinned, preview, Purpose::Target)};
-    // Folded shapes leave ops behind that only a plan drops.
-    if (!shown.request.cuts() && !document.isFolded()) {
-        return shown;
-    }
-    auto plan = document.planOrClause(shown.request);
-    SHEARS_TRY(plan);
-    shown.plan = std::make_shared<const Plan>(std::move(*plan));
-    shown.marks = diagram::Marks(document, *m_loaded.folds, shown.plan, pinned, preview);
-    return shown;
+    return m_editing.isRunning() || m_planning.isRunning() || m_previewing.isRunning() || m_hovering.isRunning();
 }
 
-void CutEditor::show(Shown shown)
+bool CutEditor::isHeavy(std::size_t passes, std::size_t picks) const
 {
+    // A pass over this many ops takes about a frame.
+    constexpr std::size_t mostOps = 300'000;
+    constexpr std::size_t opsPerPick = 50;
+    const std::size_t allPicks = picks + request().targets.size() + request().feeds.size();
+    return passes * m_document->program().ops.size() + opsPerPick * allPicks > mostOps;
+}
+
+void CutEditor::show(SharedCut shown)
+{
+    m_previewing.cancel();
+    m_hovering.cancel();
     m_shown = std::move(shown);
     m_hoverMarks.reset();
     m_rejection.reset();
@@ -58,18 +73,18 @@ void CutEditor::show(Shown shown)
     emit changed();
 }
 
-void CutEditor::setDraft(const Draft& draft)
+void CutEditor::setPinned(SharedCut pinned)
 {
     const Revision before = revision();
     m_language = language();
-    if (std::exchange(m_document, draft.document) != draft.document) {
+    if (std::exchange(m_document, pinned->document) != pinned->document) {
         // An edit that is still being made began from edits that are no longer there.
         m_editing.cancel();
     }
-    m_request = draft.request;
     m_preview = {};
-    // Only requests that could be planned get into the history.
-    m_pinned = m_prepared ? *std::exchange(m_prepared, std::nullopt) : shownFor(*m_document, m_request, {}).value();
+    m_pinned = pinned->language == m_language
+                   ? std::move(pinned)
+                   : planCut(m_document, *m_loaded.folds, m_language, pinned->request).value();
     show(m_pinned);
     if (revision() != before) {
         emit revisionChanged();
@@ -79,38 +94,80 @@ void CutEditor::setDraft(const Draft& draft)
 
 void CutEditor::change(const Draft& draft, const QString& text)
 {
-    if (draft.request == m_request && draft.document->edits() == edits()) {
+    submit([=](const ShownCut&) { return Change{draft, text}; },
+           draft.request.targets.size() + draft.request.feeds.size());
+}
+
+void CutEditor::revise(Revise revise, const QString& text)
+{
+    const auto make = [revise = std::move(revise), text](const ShownCut& pinned) {
+        return Change{{pinned.document, revise(*pinned.document, pinned.request)}, text};
+    };
+    submit(make, 0);
+}
+
+void CutEditor::submit(MakeChange make, std::size_t picks)
+{
+    m_waiting.push_back(std::move(make));
+    if (m_waiting.size() == 1) {
+        planNextChange(isHeavy(3, picks) || m_planning.isRunning());
+    }
+}
+
+void CutEditor::planNextChange(bool isInJob)
+{
+    const auto work = [make = m_waiting.front(), pinned = m_pinned, folds = m_loaded.folds,
+                       language = m_language](const std::stop_token& stop) {
+        const auto [draft, text, rejection] = make(*pinned);
+        if (draft.request == pinned->request && draft.document->edits() == pinned->document->edits()) {
+            return PlannedChange{.rejection = rejection};
+        }
+        const auto document = draft.document->forRequest(draft.request, stop);
+        const auto cut = document ? planCut(*document, *folds, language, draft.request) : fail(document);
+        return cut ? PlannedChange{*cut, text, rejection}
+                   : PlannedChange{.rejection = rejection.value_or(Rejection{asSentence(cut.error())})};
+    };
+    m_planning.perform(isInJob, work, [this](const PlannedChange& planned) {
+        m_waiting.pop_front();
+        const bool hasMore = !m_waiting.empty();
+        commit(planned);
+        if (hasMore && !m_waiting.empty()) {
+            planNextChange(true);
+        }
+    });
+}
+
+void CutEditor::commit(const PlannedChange& planned)
+{
+    if (planned.cut) {
+        m_history.push(new UndoCommand(*this, planned.cut, planned.text));
+    } else if (!planned.rejection) {
         clearPreview();
-        return;
     }
-    const auto document = draft.document->forRequest(draft.request);
-    auto shown = document.and_then([&](const auto& refolded) { return shownFor(*refolded, draft.request, {}); });
-    if (!shown) {
-        reject({asSentence(shown.error())});
-        return;
+    if (planned.rejection) {
+        reject(*planned.rejection);
     }
-    m_prepared = std::move(*shown);
-    m_history.push(new UndoCommand(*this, {*document, draft.request}, text));
 }
 
 void CutEditor::edit(const Edits& edits, const QString& text)
 {
     m_wantedEdits = edits;
-    const auto work = [edits, document = m_document, request = m_request](const Job::Context& context) {
+    const auto work = [edits, document = m_document, request = request()](const Job::Context& context) {
         return draftWith(*document, edits, request, context.stop);
     };
-    m_editing.start(work, [this, text](const Draft& edited) { change(Draft{edited.document, m_request}, text); });
+    m_editing.start(work, [this, text](const Draft& edited) { change(Draft{edited.document, request()}, text); });
 }
 
-CutEditor::Rejection CutEditor::rejectionOf(ValueId value, Purpose purpose, const Error& cause) const
+CutEditor::Rejection CutEditor::rejectionOf(const Document& document, ValueId value, Purpose purpose,
+                                            const Error& cause)
 {
-    const Program& program = m_document->program();
+    const Program& program = document.program();
     Rejection rejection{asSentence(cause), purpose};
     if (program.values[value].block != topBlock) {
-        rejection.alternatives = outerResultsOf(program, m_document->flow(), value);
+        rejection.alternatives = outerResultsOf(program, document.flow(), value);
         rejection.block = program.blocks[program.values[value].block].owner ? program.values[value].block : BlockId();
     } else if (program.typeOf(value).kind == TypeKind::List) {
-        rejection.alternatives = throughLists(program, m_document->flow(), {&value, 1});
+        rejection.alternatives = throughLists(program, document.flow(), {&value, 1});
     }
     return rejection;
 }
@@ -121,79 +178,116 @@ void CutEditor::reject(Rejection rejection)
     emit changed();
 }
 
-void CutEditor::toggle(std::span<const ValueId> values, Purpose purpose)
+CutEditor::Change CutEditor::toggled(const ShownCut& pinned, std::span<const ValueId> values, Purpose purpose)
 {
+    const Document& document = *pinned.document;
     const bool isFeed = purpose == Purpose::Feed;
+    Change change{{pinned.document}};
     std::vector<ValueId> allowed;
-    std::optional<Rejection> rejection;
     for (const ValueId value : values) {
-        const Status check = (isFeed ? checkFeed : checkTarget)(m_document->program(), value);
+        const Status check = (isFeed ? checkFeed : checkTarget)(document.program(), value);
         if (check) {
             allowed.push_back(value);
-        } else if (!rejection) {
-            rejection = rejectionOf(value, purpose, check.error());
+        } else if (!change.rejection) {
+            change.rejection = rejectionOf(document, value, purpose, check.error());
         }
     }
-    if (!allowed.empty()) {
-        const QString what = allowed.size() == 1 ? shown(captionOf(m_document->program(), allowed.front()))
-                                                 : tr("%1 variables").arg(number(allowed.size()));
-        const Request pinned = withPinned(*m_document, m_request, allowed, purpose);
-        if (pinned == m_request) {
-            change(withoutPinned(m_request, allowed, purpose), tr("Unpin %1").arg(what));
-        } else {
-            change(pinned, (isFeed ? tr("Feed %1") : tr("Target %1")).arg(what));
-        }
+    const QString what = allowed.size() == 1 ? shown(captionOf(document.program(), allowed.front()))
+                                             : tr("%1 variables").arg(number(allowed.size()));
+    change.draft.request = withPinned(document, pinned.request, allowed, purpose);
+    change.text = (isFeed ? tr("Feed %1") : tr("Target %1")).arg(what);
+    if (!allowed.empty() && change.draft.request == pinned.request) {
+        change.draft.request = withoutPinned(pinned.request, allowed, purpose);
+        change.text = tr("Unpin %1").arg(what);
     }
-    if (rejection) {
-        reject(*rejection);
+    return change;
+}
+
+void CutEditor::toggle(std::span<const ValueId> values, Purpose purpose)
+{
+    toggle([own = std::vector(values.begin(), values.end())](const Document&) { return own; }, values.size(), purpose);
+}
+
+void CutEditor::toggle(FindValues find, std::size_t count, Purpose purpose)
+{
+    if (count > 0) {
+        submit([find = std::move(find),
+                purpose](const ShownCut& pinned) { return toggled(pinned, find(*pinned.document), purpose); },
+               count);
     }
 }
 
 void CutEditor::pinPreview()
 {
-    toggle(std::vector(m_preview), Purpose::Target);
+    toggle(m_preview, Purpose::Target);
 }
 
 void CutEditor::previewAt(std::vector<ValueId> values)
 {
-    const Program& program = m_document->program();
+    struct Previewed {
+        Result<SharedCut> cut;
+        std::shared_ptr<const diagram::Marks> lit;
+    };
     const ValueId first = values.front();
-    std::erase_if(values, [&](ValueId value) {
-        return !checkTarget(program, value) || isPinned(m_request, value, Purpose::Target);
+    std::erase_if(values, [this](ValueId value) {
+        return !checkTarget(m_document->program(), value) || isPinned(request(), value, Purpose::Target);
     });
-    auto shown = values.empty() ? m_pinned : shownFor(*m_document, m_request, values);
-    if (!shown) {
-        clearPreview();
-        reject({asSentence(shown.error())});
-        return;
-    }
-    m_preview = std::move(values);
-    show(std::move(*shown));
-    if (program.values[first].block != topBlock) {
-        m_hoverMarks.emplace(*m_document, *m_loaded.folds, std::make_shared<const Plan>(needsOf(program, first)),
-                             Request());
-        emit marksChanged();
-    }
+    const auto work = [values, first, pinned = m_pinned, folds = m_loaded.folds](const std::stop_token&) {
+        const Program& program = pinned->document->program();
+        Previewed previewed{
+            values.empty() ? pinned : planCut(pinned->document, *folds, pinned->language, pinned->request, values)};
+        if (program.values[first].block != topBlock) {
+            const auto needs = std::make_shared<const Plan>(needsOf(program, first));
+            previewed.lit = std::make_shared<const diagram::Marks>(*pinned->document, *folds, needs, Request());
+        }
+        return previewed;
+    };
+    m_previewing.perform(isHeavy(1, values.size()), work, [this, values](const Previewed& previewed) {
+        if (!previewed.cut) {
+            clearPreview();
+            reject({asSentence(previewed.cut.error())});
+            return;
+        }
+        m_preview = values;
+        show(*previewed.cut);
+        if ((m_hoverMarks = previewed.lit)) {
+            emit marksChanged();
+        }
+    });
 }
 
 void CutEditor::previewHovered(const std::optional<Request>& request)
 {
-    if (!request && !m_hoverMarks) {
+    previewRevised(request ? Revise([request](const Document&, const Request&) { return *request; }) : Revise());
+}
+
+void CutEditor::previewRevised(Revise revise)
+{
+    using SharedMarks = std::shared_ptr<const diagram::Marks>;
+    const auto light = [this](SharedMarks marks) {
+        if (std::exchange(m_hoverMarks, marks) != marks) {
+            emit marksChanged();
+        }
+    };
+    if (!revise) {
+        m_hovering.cancel();
+        light({});
         return;
     }
-    m_hoverMarks.reset();
-    if (request) {
+    const auto work = [revise = std::move(revise), pinned = m_pinned, folds = m_loaded.folds](const std::stop_token&) {
+        const Request request = revise(*pinned->document, pinned->request);
         // Folding anew for other feeds would take too long for a hover.
-        const bool isServed = request->feeds == m_request.feeds;
-        shownFor(isServed ? *m_document : m_document->unfolded(), *request, {}).map([this](Shown&& shown) {
-            m_hoverMarks = std::move(shown.marks);
-        });
-    }
-    emit marksChanged();
+        const bool isServed = request.feeds == pinned->request.feeds;
+        const auto document = isServed ? pinned->document : pinned->document->unfolded().shared_from_this();
+        const auto cut = planCut(document, *folds, pinned->language, request);
+        return cut ? SharedMarks(*cut, &(*cut)->marks) : SharedMarks();
+    };
+    m_hovering.perform(isHeavy(3, 0), work, light);
 }
 
 void CutEditor::clearPreview()
 {
+    m_previewing.cancel();
     if (!m_preview.empty() || m_hoverMarks || m_rejection || m_explanation) {
         m_preview = {};
         show(m_pinned);
@@ -212,25 +306,34 @@ void CutEditor::followLanguage()
 {
     m_language = language();
     // The preview is never dropped on the way, since a proof may depend on it.
-    m_pinned = shownFor(*m_document, m_request, {}).value();
-    show(shownFor(*m_document, m_request, m_preview).value_or(m_pinned));
+    m_pinned = planCut(m_document, *m_loaded.folds, m_language, request()).value();
+    show(planCut(m_document, *m_loaded.folds, m_language, request(), m_preview).value_or(m_pinned));
     emit revisionChanged();
     emit requestChanged();
 }
 
 void CutEditor::explain(ValueId value)
 {
-    if (!m_shown.plan || (m_explanation && m_explanation->value == value)) {
+    if (!m_shown->plan || (m_explanation && m_explanation->value == value)) {
         m_explanation.reset();
-    } else {
-        const Program& program = m_document->program();
-        m_explanation = {value, shears::explain(program, *m_shown.plan, value)};
-        if (program.values[value].origin == Origin::Input && m_explanation->reason.isNeeded) {
-            m_explanation->fix = retargetWithout(program, m_document->flow(), m_shown.request, *m_shown.plan, value);
-        }
+        emit marksChanged();
+        emit changed();
+        return;
     }
-    emit marksChanged();
-    emit changed();
+    const auto work = [value, cut = m_shown](const std::stop_token&) {
+        const Program& program = cut->document->program();
+        Explanation explanation{value, shears::explain(program, *cut->plan, value)};
+        if (program.values[value].origin == Origin::Input && explanation.reason.isNeeded) {
+            explanation.fix = retargetWithout(program, cut->document->flow(), cut->request, *cut->plan, value);
+        }
+        return explanation;
+    };
+    m_previewing.perform(isHeavy(5, 0), work, [this](const Explanation& explanation) {
+        m_explanation = explanation;
+        emit marksChanged();
+        emit changed();
+        emit explained();
+    });
 }
 
 } // namespace shears::ui

@@ -30,12 +30,10 @@ private:
 
 } // namespace
 
-ItemAction ItemActions::changing(const QString& text, const QString& hint,
-                                 std::function<Request(const Request&)> edit) const
+ItemAction ItemActions::changing(const QString& text, const QString& hint, const CutEditor::Revise& revise) const
 {
     CutEditor* cut = &m_workspace.cut;
-    const auto outcome = [cut, edit = std::move(edit)] { return edit(cut->request()); };
-    return {.text = text, .hint = hint, .act = [=] { cut->change(outcome(), text); }, .outcome = outcome};
+    return {.text = text, .hint = hint, .act = [=] { cut->revise(revise, text); }, .outcome = revise};
 }
 
 ItemAction ItemActions::pinning(const std::vector<ValueId>& values, Purpose purpose, const QString& text,
@@ -43,9 +41,8 @@ ItemAction ItemActions::pinning(const std::vector<ValueId>& values, Purpose purp
 {
     Workspace* workspace = &m_workspace;
     const bool isFeed = purpose == Purpose::Feed;
-    const auto outcome = [=] {
-        const Request& now = workspace->cut.request();
-        const Request pinned = withPinned(workspace->document(), now, values, purpose);
+    const auto outcome = [=](const Document& document, const Request& now) {
+        const Request pinned = withPinned(document, now, values, purpose);
         return pinned == now ? withoutPinned(now, values, purpose) : pinned;
     };
     return {.text = text,
@@ -92,12 +89,15 @@ void ItemActions::addValueActions(ValueId value, std::vector<ItemAction>& action
     const std::vector<ValueId> below = targetsBelow(*document, request, value);
     for (const ValueId target : std::span(below).first(std::min(below.size(), mostMoves))) {
         const QString text = tr("Move %1 here").arg(qt(diagram::shortened(captionOf(document->program(), target), 28)));
-        actions.push_back(changing(text, tr("Cut here instead of further down"),
-                                   [=](const Request& now) { return withTargetMoved(*document, now, target, value); }));
+        actions.push_back(
+            changing(text, tr("Cut here instead of further down"), [=](const Document& edited, const Request& now) {
+                return withTargetMoved(edited, now, target, value);
+            }));
         actions.back().buttonText = below.size() == 1 ? text : QString();
     }
-    actions.push_back(changing(tr("Add as extra output"), tr("Keep the outputs as they are, and add this one"),
-                               [=](const Request& now) { return withExtraOutput(*document, now, value); }));
+    actions.push_back(
+        changing(tr("Add as extra output"), tr("Keep the outputs as they are, and add this one"),
+                 [=](const Document& edited, const Request& now) { return withExtraOutput(edited, now, value); }));
 }
 
 void ItemActions::addEditActions(ValueId value, std::vector<ItemAction>& actions) const
@@ -138,8 +138,9 @@ void ItemActions::addOpActions(OpId op, std::vector<ItemAction>& actions) const
     }};
     for (const auto& [cut, text, hint] : entries) {
         const OpId at = cut == OpCut::After || cut == OpCut::SplitHere ? lastOpOnCard(op) : op;
-        ItemAction entry =
-            changing(text, hint, [=, cut = cut](const Request& now) { return withCutAt(*document, now, cut, at); });
+        ItemAction entry = changing(text, hint, [=, cut = cut](const Document& edited, const Request& now) {
+            return withCutAt(edited, now, cut, at);
+        });
         // Splitting looks at the whole block, which is too slow to find out here whether it would do anything.
         entry.isEnabled = cut == OpCut::After || cut == OpCut::SplitHere || !valuesOf(*document, cut, op).empty();
         if (chosen.block != topBlock && cut != OpCut::SplitHere) {
@@ -156,7 +157,8 @@ void ItemActions::addOpActions(OpId op, std::vector<ItemAction>& actions) const
         actions.push_back(std::move(entry));
     }
 
-    if (const std::vector<ValueId> alike = resultsOfType(*document, op); alike.size() > 1 && chosen.block == topBlock) {
+    const bool offersAlike = m_place == Place::Menu && chosen.block == topBlock;
+    if (const auto alike = offersAlike ? resultsOfType(*document, op) : std::vector<ValueId>(); alike.size() > 1) {
         const QString type = qt(diagram::shortened(chosen.type, 28));
         actions.push_back(
             pinning(alike, Purpose::Feed, tr("Feed all %1 results of %2").arg(number(alike.size()), type)));
@@ -239,28 +241,36 @@ std::vector<ItemAction> ItemActions::of(const std::vector<Item>& items) const
             pinning(values, Purpose::Feed, tr("Pin all %1 as feeds").arg(number(values.size())), "F"), copying(items)};
 }
 
+CutEditor::FindValues ItemActions::finderOf(std::vector<Item> items) const
+{
+    for (Item& item : items) {
+        item = item.op() ? Item(lastOpOnCard(item.op())) : item;
+    }
+    return [items = std::move(items), folds = m_workspace.loaded.folds](const Document& document) {
+        std::vector<ValueId> values;
+        for (const Item& item : items) {
+            if (item.value()) {
+                values.push_back(item.value());
+            } else if (item.op()) {
+                std::ranges::copy(valuesOf(document, OpCut::After, item.op()), std::back_inserter(values));
+            } else if (item.fold()) {
+                std::ranges::copy_if(resultsOf(document.program(), document.flow(), *folds, item.fold()),
+                                     std::back_inserter(values),
+                                     [&](ValueId value) { return !document.flow().isConstant(value); });
+            }
+        }
+        return values;
+    };
+}
+
 std::vector<ValueId> ItemActions::valuesIn(const std::vector<Item>& items) const
 {
-    std::vector<ValueId> values;
-    for (const Item& item : items) {
-        if (item.value()) {
-            values.push_back(item.value());
-        } else if (item.op()) {
-            std::ranges::copy(valuesOf(m_workspace.document(), OpCut::After, lastOpOnCard(item.op())),
-                              std::back_inserter(values));
-        } else if (item.fold()) {
-            const DataFlow& flow = m_workspace.document().flow();
-            std::ranges::copy_if(resultsOf(m_workspace.program(), flow, m_workspace.folds(), item.fold()),
-                                 std::back_inserter(values),
-                                 [&flow](ValueId value) { return !flow.isConstant(value); });
-        }
-    }
-    return values;
+    return finderOf(items)(m_workspace.document());
 }
 
 void ItemActions::pin(const std::vector<Item>& items, Purpose purpose) const
 {
-    m_workspace.cut.toggle(valuesIn(items), purpose);
+    m_workspace.cut.toggle(finderOf(items), items.size(), purpose);
 }
 
 QString ItemActions::textOf(const std::vector<Item>& items) const
@@ -296,9 +306,8 @@ void ItemActions::popUp(const std::vector<ItemAction>& actions, QWidget* parent,
         action->setShortcut(QKeySequence(entry.key));
         action->setShortcutVisibleInContextMenu(true);
         QObject::connect(action, &QAction::triggered, cut, entry.act);
-        QObject::connect(action, &QAction::hovered, cut, [cut, outcome = entry.isEnabled ? entry.outcome : nullptr] {
-            cut->previewHovered(outcome ? std::optional(outcome()) : std::nullopt);
-        });
+        QObject::connect(action, &QAction::hovered, cut,
+                         [cut, outcome = entry.isEnabled ? entry.outcome : nullptr] { cut->previewRevised(outcome); });
     }
     QObject::connect(menu, &QMenu::aboutToHide, cut, [cut] { cut->previewHovered({}); });
     menu->popup(globalPosition);

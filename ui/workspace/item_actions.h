@@ -14,7 +14,7 @@ struct ItemAction {
     QIcon icon;
     std::function<void()> act;
     /// Returns the cut that the action would make, which is previewed while it is under the pointer.
-    std::function<Request()> outcome;
+    CutEditor::Revise outcome;
     /// If this is set, the action is also a button beside the selection, with this text.
     QString buttonText;
     QString key;
@@ -26,7 +26,10 @@ class ItemActions {
     Q_DECLARE_TR_FUNCTIONS(ItemActions)
 
 public:
-    explicit ItemActions(Workspace& workspace) : m_workspace(workspace) {}
+    /// Buttons follow every click, so the actions that take long to find and are never buttons are left out for them.
+    enum class Place : std::uint8_t { Menu, Buttons };
+
+    explicit ItemActions(Workspace& workspace, Place place = Place::Menu) : m_workspace(workspace), m_place(place) {}
 
     std::vector<ItemAction> of(const Item& item) const;
     /// Returns the actions for several items of a list at once.
@@ -49,11 +52,13 @@ private:
     OpId lastOpOnCard(OpId op) const;
     ItemAction pinning(const std::vector<ValueId>& values, Purpose purpose, const QString& text,
                        const QString& key = {}) const;
-    ItemAction changing(const QString& text, const QString& hint, std::function<Request(const Request&)> edit) const;
+    ItemAction changing(const QString& text, const QString& hint, const CutEditor::Revise& revise) const;
     ItemAction copying(const std::vector<Item>& items) const;
+    CutEditor::FindValues finderOf(std::vector<Item> items) const;
     std::vector<ValueId> valuesIn(const std::vector<Item>& items) const;
 
     Workspace& m_workspace;
+    Place m_place;
 };
 
 } // namespace shears::ui

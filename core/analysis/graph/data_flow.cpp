@@ -52,6 +52,7 @@ DataFlow::DataFlow(const Program& program)
     for (const OpId id : program.ops.ids()) {
         const Op& op = program.ops[id];
         m_definitions.add(op.definition);
+        m_isCounted.add(shears::isCounted(op));
         for (const Input& input : op.inputs) {
             // What an owner lists in a slot for its blocks is only a claim.
             const bool isClaim = input.isPassedOn && !input.slot.empty() && input.slot == definition(id).captureSlot;

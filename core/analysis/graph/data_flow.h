@@ -19,7 +19,10 @@ public:
 
     /// Weights, literals and what is computed from those alone are the same on every run, whatever the inputs.
     bool isConstant(ValueId value) const { return m_isConstant[value]; }
+
+    /// These two repeat what the op says. A preview asks them of every op, and a small table is much quicker to read.
     const OpDefinition& definition(OpId op) const { return *m_definitions[op]; }
+    bool isCounted(OpId op) const { return m_isCounted[op]; }
 
 private:
     void findConstants(const Program& program);
@@ -29,6 +32,7 @@ private:
     Grouped<BlockId, ValueId> m_captures;
     Table<ValueId, bool> m_isConstant;
     Table<OpId, const OpDefinition*> m_definitions;
+    Table<OpId, bool> m_isCounted;
 };
 
 /// Lists the values that an op makes, each once, and not those that it lists and leaves as they are.

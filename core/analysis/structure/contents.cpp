@@ -83,7 +83,7 @@ OpCounts countOps(const Program& program, const Folds& folds, const std::functio
     for (const Block& block : program.blocks) {
         std::size_t count = 0;
         for (const OpId op : block.ops) {
-            if (isIncluded(op) && isCounted(program.ops[op])) {
+            if (isIncluded(op)) {
                 ++count;
                 addToFoldOf(op, 1);
             }

@@ -27,7 +27,7 @@ struct OpCounts {
     Table<BlockId, std::size_t> inBlocks;
 };
 
-/// Counts those of the included ops that count for people.
+/// Counts the included ops. An op with blocks also counts those of its blocks.
 OpCounts countOps(const Program& program, const Folds& folds, const std::function<bool(OpId)>& isIncluded);
 
 struct TypeCount {

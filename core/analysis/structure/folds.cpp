@@ -172,7 +172,7 @@ public:
 
     Folds finish() &&
     {
-        const OpCounts counts = countOps(m_program, m_folds, [](OpId) { return true; });
+        const OpCounts counts = countOps(m_program, m_folds, [this](OpId op) { return isCounted(m_program.ops[op]); });
         for (const FoldId fold : m_folds.all.ids()) {
             m_folds.all[fold].opCount = counts.inFolds[fold];
         }

@@ -291,22 +291,29 @@ private:
 /// input has taken its name.
 void settleWeights(const Program& program, Plan& plan)
 {
-    std::set<VariableId> kept(plan.weights.begin(), plan.weights.end());
+    Table<VariableId, bool> isKept(program.variables.size(), false);
+    for (const VariableId weight : std::exchange(plan.weights, {})) {
+        isKept[weight] = true;
+    }
     for (const ValueId id : program.values.ids()) {
         const Value& value = program.values[id];
         if (value.previous && program.variables[value.variable].isWeight) {
             const bool isWritten = value.writer && plan.keeps(value.writer) && program.ops[value.writer].blocks.empty();
             if ((plan.computes(id) || isWritten) && !plan.renamed.contains(id)) {
-                kept.insert(value.variable);
+                isKept[value.variable] = true;
             }
         }
     }
     for (const CutEnd& input : plan.inputs) {
         if (input.name == program.variableOf(input.value).name) {
-            kept.erase(program.values[input.value].variable);
+            isKept[program.values[input.value].variable] = false;
         }
     }
-    plan.weights.assign(kept.begin(), kept.end());
+    for (const VariableId variable : isKept.ids()) {
+        if (isKept[variable]) {
+            plan.weights.push_back(variable);
+        }
+    }
 }
 
 /// paddle.jit.load loses an output that has a name of Paddle's exporter without the exporter's op.

@@ -9,7 +9,8 @@ namespace shears::diagram {
 Marks::Marks(const Document& document, const Folds& folds, std::shared_ptr<const Plan> plan, const Request& request,
              std::span<const ValueId> previewed)
     : m_plan(std::move(plan)),
-      m_kept(countOps(document.program(), folds, [this](OpId op) { return m_plan->keeps(op); })),
+      m_kept(countOps(document.program(), folds,
+                      [&](OpId op) { return m_plan->keeps(op) && document.flow().isCounted(op); })),
       m_foldRoles(folds.all.size(), Role::None)
 {
     const Program& program = document.program();

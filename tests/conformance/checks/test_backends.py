@@ -7,11 +7,12 @@ import pytest
 
 from scripts.tools.backends.tools import LITE_X86, OLD_PADDLE2ONNX, OPENVINO, TOOLS, Tool
 
-from .. import converting, running, shears
+from .. import running, shears
 from ..catalogue import BY_NAME, PUBLIC, Sample, noise
 from ..chains import outputs_of
 from ..converters.client import attempt
-from ..judge.client import PIR
+from ..judge.client import OLD_LEGACY, PIR
+from ..loaders import check_loaders
 from ..places import SAMPLES
 from ..tensor import Tensor
 
@@ -103,11 +104,13 @@ def test_a_paddle_3_detector_made_ready_for_lite(model, tmp_path):
     assert (output["name"], output["shape"]) == ("prob", [1, 1, 640, 640])
     inputs = {"x": noise(1, 3, 640, 640)}
     (expected,) = outputs_of(PIR, source, inputs)
-    converting.check_outputs(path, inputs, [expected])
+    check_loaders(OLD_LEGACY, path, inputs, [expected], ("executor",))
+    # The predictor and Lite fold batch norms into convolutions, and the steep last sigmoid amplifies that rounding.
+    (predicted,) = OLD_LEGACY.run(path, inputs, ("default_predictor",))["default_predictor"]
+    assert running.relative_difference(predicted, expected) < 1e-3
     for tool in LITE_X86:
         tried = attempt(tool, path, inputs)
         assert tried.outputs, tried.log[-600:]
-        # Lite folds batch norms into convolutions, and the steep sigmoid at the end amplifies that rounding.
         assert running.relative_difference(Tensor(tried.outputs[0]), expected) < 1e-3
 
 

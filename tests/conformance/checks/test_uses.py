@@ -54,11 +54,13 @@ def is_untold(trial, ops):
     return bool(types & (UNTOLD.keys() - ({"slice"} if not has_fed_index else set())))
 
 
-def outputs_in_paddle(program, trial, engine="executor"):
+def outputs_in_paddle(program, trial, engine="executor", may_fail=False):
     arrays = np.load(trial.inputs)
     lods = {name: [arrays[f"{name}.lod0"].tolist()] for name in arrays if f"{name}.lod0" in arrays}
     inputs = {name: Tensor(arrays[name], lods.get(name, [])) for name in arrays if not name.endswith(".lod0")}
     (outputs,) = OLD_LEGACY.run(program, inputs, (engine,)).values()
+    if may_fail and not isinstance(outputs, list):
+        return None
     assert isinstance(outputs, list), outputs
     return [(x.array.dtype, x.array.shape, x.array.tobytes()) for x in outputs]
 
@@ -71,7 +73,9 @@ def faults_of(tool, drawn):
         if any(op.get("adaptable") for op in ops):
             program = trial.program.parent / str(tool).replace(":", "-") / trial.program.name
             shears.edit(trial.program, "--adapt", str(tool), "-o", program)
-            if outputs_in_paddle(program, trial) != outputs_in_paddle(trial.program, trial):
+            # Paddle itself needs some of the outputs that its exporter strips and that adapting restores.
+            before = outputs_in_paddle(trial.program, trial, may_fail=True)
+            if before not in (None, outputs_in_paddle(program, trial)):
                 yield f"adapting changes {trial.note}: {program}"
             code, ops = verdict_on(tool, program)
         if code == 0 and not is_untold(trial, ops):
