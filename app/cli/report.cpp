@@ -40,7 +40,8 @@ std::vector<Report::Row> endRows(const Program& program, const std::vector<CutEn
         rows.push_back({end.name, fullText(end.type)});
         if (end.source != end.name) {
             rows.back().push_back("is " + end.source);
-        } else if (markOriginals && !end.isFeed && program.values[end.value].origin == Origin::Input) {
+        } else if (markOriginals && ends.size() > 1 && !end.isFeed &&
+                   program.values[end.value].origin == Origin::Input) {
             rows.back().emplace_back("still needed");
         }
     }

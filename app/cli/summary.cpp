@@ -72,7 +72,7 @@ Json outlineJson(const Summarised& summary)
 std::vector<Report::Row> outlineRows(const Summarised& summary)
 {
     const auto& entries = summary.outline.entries;
-    const double total = summary.figures.total.multiplyAdds;
+    const double total = summary.figures.total.isWhole() ? summary.figures.total.multiplyAdds : 0;
     std::vector<Report::Row> rows{{"", "ops", "parameters", "multiply-adds", "", ""}};
     for (std::vector<std::pair<OutlineId, std::size_t>> pending{{Outline::root, 0}}; !pending.empty();) {
         const auto [id, depth] = pending.back();
@@ -102,6 +102,7 @@ void addSummary(Json& result, const Document& document)
     const Summarised summary(document);
     result["parameters"] = summary.figures.total.parameters;
     result["multiply_adds"] = workJson(summary.figures.total);
+    result["counts_one_iteration"] = summary.figures.total.hasWorkInLoops;
     result["assumed_shapes"] = Json::object();
     for (const auto& [input, dims] : summary.figures.assumed) {
         result["assumed_shapes"][labelOf(summary.program, input)] = dims;
@@ -127,7 +128,7 @@ void addSummary(Report& report, const Document& document)
     report.add("Size", counted(figures.total.parameters, "parameter"));
     report.add("Work",
                fmt::format("{} multiply-adds{}{}", workText(figures.total),
-                           figures.hasWorkInLoops ? ", with one iteration of each loop" : "",
+                           figures.total.hasWorkInLoops ? ", with one iteration of each loop" : "",
                            figures.assumed.empty() ? "" : ", assuming " + assumedText(summary.program, figures)));
     report.addAny("Outline", outlineRows(summary), mostParts);
     report.addAny("Op types",

@@ -69,7 +69,7 @@ std::string quote(std::string_view name)
 
 std::string listed(std::span<const std::string> items, std::size_t most)
 {
-    const std::size_t shown = items.size() > most ? most - 1 : items.size();
+    const std::size_t shown = items.size() > most ? std::max<std::size_t>(most - 1, 1) : items.size();
     std::string text;
     for (std::size_t i = 0; i < shown; ++i) {
         if (i > 0) {

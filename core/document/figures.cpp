@@ -34,6 +34,11 @@ public:
         }
         m_shapes = inferShapes(m_program, m_flow, given, {}, stop);
         m_figures.ops = Table<OpId, Amount>(m_program.ops.size());
+        const auto makesRows = [](const Op& op) {
+            return op.definition->category == Category::Detection || op.definition->category == Category::Sequence;
+        };
+        m_hasBatchOfOne =
+            given.size() == 1 && given.begin()->second.front() == 1 && std::ranges::none_of(m_program.ops, makesRows);
     }
 
     Figures count(const Folds& folds) &&
@@ -140,6 +145,10 @@ private:
         if (weight.size() > 1 && result.size() > 1) {
             result.erase(weight.size() > 2 ? result.begin() + 1 : result.end() - 1);
             amount.multiplyAdds = elementsOf(weight) * elementsOf(result);
+            const std::string_view job = m_flow.definition(op).equivalent;
+            const bool isPlain =
+                job == "matmul" || job == "legacy_matmul" || job.ends_with("conv2d") || job == "conv3d";
+            amount.isLowerBound = !isPlain || !isKnown(std::span(result).subspan(m_hasBatchOfOne ? 1 : 0));
         }
     }
 
@@ -178,6 +187,7 @@ private:
         }
         m_figures.total.multiplyAdds = m_figures.blocks[topBlock].multiplyAdds;
         m_figures.total.isLowerBound = m_figures.blocks[topBlock].isLowerBound;
+        m_figures.total.hasWorkInLoops = m_figures.blocks[topBlock].hasWorkInLoops;
     }
 
     void addToOwner(OpId owner, BlockId block)
@@ -190,13 +200,16 @@ private:
             outer.multiplyAdds = std::max(outer.multiplyAdds, inner.multiplyAdds);
             outer.isLowerBound = outer.isLowerBound || inner.isLowerBound;
         }
-        m_figures.hasWorkInLoops |= inner.multiplyAdds > 0 && m_program.ops[owner].control != Control::Branch;
+        outer.hasWorkInLoops |=
+            inner.hasWorkInLoops || (inner.multiplyAdds > 0 && m_program.ops[owner].control != Control::Branch);
     }
 
     const Program& m_program;
     const DataFlow& m_flow;
     Shapes m_shapes;
     Figures m_figures;
+    /// An open first axis that inference has lost track of can then be nothing but the batch.
+    bool m_hasBatchOfOne = false;
 };
 
 } // namespace
@@ -206,6 +219,7 @@ Amount& Amount::operator+=(const Amount& other)
     parameters += other.parameters;
     multiplyAdds += other.multiplyAdds;
     isLowerBound = isLowerBound || other.isLowerBound;
+    hasWorkInLoops = hasWorkInLoops || other.hasWorkInLoops;
     return *this;
 }
 
@@ -228,7 +242,7 @@ std::optional<double> keptWork(const Figures& figures, const Plan& plan)
         total += own;
         kept += plan.keeps(op) ? own : 0;
     }
-    return total > 0 ? std::optional(kept / total) : std::nullopt;
+    return total > 0 && figures.total.isWhole() ? std::optional(kept / total) : std::nullopt;
 }
 
 std::string roundedCount(double count)

@@ -13,7 +13,10 @@ struct Amount {
     double multiplyAdds = 0;
     /// Some of the work depends on a size that only a run can tell, which counts as 1.
     bool isLowerBound = false;
+    bool hasWorkInLoops = false;
 
+    /// Shares of an amount mean nothing unless it is all the work of a run.
+    bool isWhole() const { return !isLowerBound && !hasWorkInLoops; }
     Amount& operator+=(const Amount& other);
 };
 
@@ -27,14 +30,13 @@ struct Figures {
     Amount total;
     /// The inputs that leave a size open, with the sizes that the work is counted at.
     std::vector<std::pair<ValueId, Dims>> assumed;
-    bool hasWorkInLoops = false;
     /// The ops that do work of their own, with their multiply-adds.
     std::vector<std::pair<OpId, double>> work;
 };
 
 Figures countFigures(const Document& document, const Folds& folds, const std::stop_token& stop = {});
 
-/// Gives the share of the multiply-adds that a cut keeps. There is none if the model has no such work.
+/// Gives the share of the multiply-adds that a cut keeps. There is none if the whole is 0, or is not known.
 std::optional<double> keptWork(const Figures& figures, const Plan& plan);
 
 /// Gives "912", "48 k", "3.1 M" or "8.7 G".

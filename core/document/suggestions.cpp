@@ -43,10 +43,15 @@ public:
             targets = lastValuesBefore(isUnwanted, fromLayers, false);
         }
         const auto goes = [&](const Endpoint& output) -> bool { return isUnwanted[output.value]; };
-        if (targets.empty() || std::ranges::none_of(m_program.outputs, goes)) {
+        bool findsBoxes = std::ranges::any_of(m_ops, [this](OpId op) { return isSuppression(jobOf(op)); });
+        if (std::ranges::none_of(m_program.outputs, goes)) {
+            // A detector without an NMS may still decode its boxes, which an NPU does badly too.
+            findsBoxes = hasSeveralHeads();
+            targets = findsBoxes ? valuesIntoPostProcessing(fromLayers) : std::vector<ValueId>();
+        }
+        if (targets.empty()) {
             return std::nullopt;
         }
-        const bool findsBoxes = std::ranges::any_of(m_ops, [this](OpId op) { return isSuppression(jobOf(op)); });
         const std::string outcome = !findsBoxes                  ? say("the scores that it picks from")
                                     : holdsDecodedBoxes(targets) ? say("decoded boxes and scores, before NMS")
                                                                  : say("what the heads give, before boxes are decoded");
@@ -83,7 +88,7 @@ public:
             return m_flow.definition(op).category == Category::Layer && partAt(op) == Part::Head;
         });
         if (layers.empty() || find(Part::Neck) || find(Part::PostProcessing) || !givesOneRow(layers.back()) ||
-            hasSeveralHeads()) {
+            hasSeveralHeads() || isJoinedLater(layers.back())) {
             return std::nullopt;
         }
         ValueId value = dataOf(layers.back());
@@ -163,6 +168,24 @@ private:
         return definition.category == Category::Quantisation || definition.behaviour == Behaviour::RandomInTraining;
     }
 
+    /// Tells whether a layer's result meets other data on its way out, as that of one of two towers does.
+    bool isJoinedLater(OpId layer) const
+    {
+        ValueSet follows(m_program.values.size(), false);
+        addResults(layer, follows);
+        const ValueSet fromLayers = valuesFromLayers();
+        const auto isOther = [&](ValueId value) { return fromLayers[value] && !follows[value]; };
+        for (const OpId op : m_ops) {
+            if (readsAny(op, follows) && !m_program.ops[op].isTraining) {
+                if (std::ranges::any_of(m_flow.reads(op), isOther)) {
+                    return true;
+                }
+                addResults(op, follows);
+            }
+        }
+        return false;
+    }
+
     bool givesOneRow(OpId layer) const
     {
         const std::vector<ValueId> results = resultsOf(m_program, layer);
@@ -214,7 +237,9 @@ private:
             set[input.value] = std::ranges::all_of(m_flow.readers(input.value), isAtEnd);
         }
         for (const OpId op : m_ops) {
-            const bool hurts = isSelection(jobOf(op)) || !m_program.ops[op].blocks.empty() ||
+            // The peaks of a heat map and the best class of a box are selections too.
+            const bool picksLargest = jobOf(op) == "max" || jobOf(op) == "pool2d";
+            const bool hurts = isSelection(jobOf(op)) || picksLargest || !m_program.ops[op].blocks.empty() ||
                                m_flow.definition(op).category == Category::Other ||
                                m_flow.definition(op).category == Category::Control;
             if (readsAny(op, set) || (hurts && !onlyLists(op) && partAt(op) == Part::PostProcessing && dataOf(op))) {
@@ -276,6 +301,22 @@ private:
         std::ranges::sort(targets);
         std::ranges::stable_partition(targets, [this](ValueId value) { return holdsBoxes(value); });
         return targets;
+    }
+
+    std::vector<ValueId> valuesIntoPostProcessing(const ValueSet& fromLayers) const
+    {
+        const auto usesData = [this](OpId reader) {
+            return m_program.ops[reader].kind == OpKind::Fetch ||
+                   (partAt(reader) == Part::PostProcessing && !takesSizes(reader) && !makesPriors(reader));
+        };
+        std::vector<ValueId> values;
+        for (const OpId op : m_ops) {
+            std::ranges::copy_if(resultsOf(m_program, op), std::back_inserter(values), [&](ValueId value) {
+                return fromLayers[value] && partAt(op) != Part::PostProcessing &&
+                       std::ranges::any_of(m_flow.readers(value), usesData);
+            });
+        }
+        return throughLists(m_program, m_flow, values);
     }
 
     bool mustStay(OpId op, bool keepsWork) const

@@ -5304,6 +5304,10 @@ Checked with Shears {}
         <source>{}, all {:g}</source>
         <translation>{}，全为 {:g}</translation>
     </message>
+    <message>
+        <source>{} MACs with one iteration</source>
+        <translation>单次迭代 {} 次乘加</translation>
+    </message>
 </context>
 <context>
     <name>shears::ui::BackendCheck</name>

@@ -172,7 +172,7 @@ private slots:
                               form);
         QCOMPARE(loop.summary.figures.total.multiplyAdds, 2.0 * 18);
         QCOMPARE(loop.summary.figures.total.parameters, 9U);
-        QVERIFY(loop.summary.figures.hasWorkInLoops);
+        QVERIFY(loop.summary.figures.total.hasWorkInLoops);
         const Summarised branch(
             "input x c:bool[1]; weight w:float32[3x3]; var y\n"
             "if c {; y = matmul(x, Y=w); } else {; a = matmul(x, Y=w); y = matmul(a, Y=w); }; output y",
@@ -204,6 +204,36 @@ private slots:
         QVERIFY(net.suggests("backbone", {"c3", "c4"}));
         COMPARE_TEXT(namesOf(must(net.model.plan("--suggest no-post-processing")).inputs), "image");
         QVERIFY(Summarised(pyramidDetector(false), form).suggests("no-post-processing", {"head3", "head4"}));
+    }
+
+    void aDetectorThatOnlyDecodesIsCutAtItsHeads()
+    {
+        std::string sketch = pyramidDetector();
+        sketch.replace(sketch.find("scaled:"), std::string::npos,
+                       "a = add(boxes, Y=boxes); b = multiply(a, Y=a); c = subtract(b, Y=a); d = add(c, Y=b); "
+                       "e = divide(d, Y=c); f = add(e, Y=d); output f scores");
+        QVERIFY(Summarised(sketch).suggests("no-post-processing", {"head3", "head4"}));
+    }
+
+    void oneOfTwoTowersIsNotTheFeatures()
+    {
+        const Summarised net(R"(
+            input user:float32[-1x4] item:float32[-1x4]
+            weight a:float32[4x8] b:float32[8x2] c:float32[4x8] d:float32[8x2]
+            u1:float32[-1x8] = matmul(user, Y=a); u2:float32[-1x8] = relu(u1); u3:float32[-1x2] = matmul(u2, Y=b)
+            i1:float32[-1x8] = matmul(item, Y=c); i2:float32[-1x8] = relu(i1); i3:float32[-1x2] = matmul(i2, Y=d)
+            y:float32[-1x2] = multiply(u3, Y=i3); output y)");
+        COMPARE_TEXT(net.suggestions(), "");
+    }
+
+    void workThatOnlyARunCanTellHasNoShares()
+    {
+        const Summarised net(R"(
+            input x:float32[1x4]; weight a:float32[4x4] b:float32[4x4]
+            h:float32[1x4] = matmul(x, Y=a); rows:float32[-1x4] = nms(h); y:float32[-1x4] = matmul(rows, Y=b)
+            output y)");
+        QVERIFY(!net.summary.figures.total.isWhole());
+        QVERIFY(!keptWork(net.summary.figures, must(net.model.plan("--target h"))));
     }
 
     void onlyWhatAModelHasIsSuggested()

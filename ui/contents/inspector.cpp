@@ -90,7 +90,7 @@ void Inspector::addModel(Lines& lines)
     const auto& summary = m_workspace.view.summary();
     if (summary) {
         addAmount(lines, summary->figures.total);
-        if (summary->figures.hasWorkInLoops) {
+        if (summary->figures.total.hasWorkInLoops) {
             lines.push_back(note(tr("Each loop counts for one iteration.")));
         }
     }

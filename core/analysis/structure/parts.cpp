@@ -191,7 +191,9 @@ private:
                 ++end;
             }
             const auto goesOn = [this](Position at) { return at < m_network.size() && m_network[at].isInLayer; };
-            if (end > first && !goesOn(end) && !goesOn(end - period) &&
+            // A last layer may also look like the first of several that stand side by side in a copy.
+            const bool isChained = std::ranges::count(m_network.writers(end - period), end - period - 1) > 0;
+            if (end > first && isChained && !goesOn(end) && !goesOn(end - period) &&
                 std::find(open.begin() + static_cast<long>(end), open.end(), true) == open.end()) {
                 give(m_network.where([&](Position at) { return first <= at && at < end; }), part);
                 return;
@@ -280,7 +282,9 @@ private:
             give(end, Part::Loss);
         } else if (count([](const Step& step) { return step.category == Category::Detection || selects(step); }) > 0 ||
                    count(computes) >= fewestSteps) {
-            give(end, Part::PostProcessing);
+            // What a recommender computes from its embeddings, beside its layers, is a part of the prediction.
+            const bool interacts = !has(Part::Backbone) && count(selects) == 0 && has(Part::Embeddings);
+            give(end, interacts ? Part::Head : Part::PostProcessing);
         }
     }
 

@@ -166,6 +166,9 @@ std::string nameByWork(const Sequence& sequence, Span span)
     if (makeup.convolutions > 0) {
         return makeup.convolutions == 1 ? say("convolution") : say("convolutions");
     }
+    if (makeup.layers > 0 && steps.size() > 10 * makeup.layers) {
+        return say("arithmetic");
+    }
     if (makeup.layers > 0) {
         return makeup.layers == 1 ? say("dense layer") : say("dense layers");
     }

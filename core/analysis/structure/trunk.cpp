@@ -222,27 +222,33 @@ private:
         StepSet neck = m_network.withAncestors(fusions);
         constexpr int none = -1;
         std::vector<int> sinceFusion(m_network.size(), none);
+        // A level that is only added at the end is fused by another kind of op, and has no such layers.
+        std::vector<std::string_view> fusedBy(m_network.size());
         StepSet leadsOn(m_network.size());
         for (const Position position : m_network.positions()) {
             for (const Position writer : m_network.writers(position)) {
+                fusedBy[position] = sinceFusion[writer] > sinceFusion[position] ? fusedBy[writer] : fusedBy[position];
                 sinceFusion[position] = std::max(sinceFusion[position], sinceFusion[writer]);
                 leadsOn[writer] = leadsOn[writer] || neck[position];
             }
             sinceFusion[position] += sinceFusion[position] != none && m_network.isLayer(position) ? 1 : 0;
             sinceFusion[position] = fusions[position] ? 0 : sinceFusion[position];
+            fusedBy[position] = fusions[position] ? m_network[position].job : fusedBy[position];
         }
-        std::optional<int> length;
+        std::map<std::string_view, int> lengths;
         for (const Position position : m_network.positions()) {
             for (const Position writer : m_network.writers(position)) {
                 if (leadsOn[writer] && !neck[position] && m_network.hasLayerBelow(position) &&
                     sinceFusion[writer] != none) {
-                    length = std::min(sinceFusion[writer], length.value_or(sinceFusion[writer]));
+                    int& length = lengths.try_emplace(fusedBy[writer], sinceFusion[writer]).first->second;
+                    length = std::min(length, sinceFusion[writer]);
                 }
             }
         }
         for (const Position position : m_network.positions()) {
-            neck[position] = neck[position] || (m_network.isLayer(position) && m_network.feedsLayer(position) &&
-                                                sinceFusion[position] != none && sinceFusion[position] <= length);
+            neck[position] = neck[position] ||
+                             (m_network.isLayer(position) && m_network.feedsLayer(position) &&
+                              sinceFusion[position] != none && sinceFusion[position] <= lengths[fusedBy[position]]);
         }
         return m_network.withAncestors(std::move(neck));
     }

@@ -20,13 +20,21 @@ std::string mainWork(const Diagram& diagram, const Fold& fold, std::span<const O
     return {};
 }
 
-std::string amountText(const Amount& amount, double total)
+std::string shareText(const Amount& amount, const Amount& total)
+{
+    if (total.isWhole()) {
+        return say("{} of MACs", percentText(std::min(1.0, amount.multiplyAdds / total.multiplyAdds)));
+    }
+    return amount.hasWorkInLoops ? say("{} MACs with one iteration", workText(amount))
+                                 : say("{} MACs", workText(amount));
+}
+
+std::string amountText(const Amount& amount, const Amount& total)
 {
     std::string text =
         amount.parameters > 0 ? say("{} params", roundedCount(static_cast<double>(amount.parameters))) : "";
-    if (amount.multiplyAdds > 0 && total > 0) {
-        text +=
-            (text.empty() ? "" : " · ") + say("{} of MACs", percentText(std::min(1.0, amount.multiplyAdds / total)));
+    if (amount.multiplyAdds > 0 && total.multiplyAdds > 0) {
+        text += (text.empty() ? "" : " · ") + shareText(amount, total);
     }
     return text;
 }
@@ -70,8 +78,8 @@ Node cardOfFold(const Diagram& diagram, FoldId id, std::span<const OpId> ops, co
     Node node{.kind = Node::Kind::Fold, .fold = id};
     std::string label;
     if (figures != nullptr) {
-        const double total = figures->total.multiplyAdds;
-        label = amountText(figures->folds[id], total);
+        const double total = figures->total.isWhole() ? figures->total.multiplyAdds : 0;
+        label = amountText(figures->folds[id], figures->total);
         node.work = total > 0 ? static_cast<float>(std::min(1.0, figures->folds[id].multiplyAdds / total)) : 0;
     }
     node.rows.push_back(
