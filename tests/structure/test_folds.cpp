@@ -298,7 +298,7 @@ private slots:
             }
         }
         QCOMPARE(runs, (std::vector<std::size_t>{18, 18}));
-        QVERIFY(!folded.foldOf("c4"));
+        QVERIFY(folded.folds.all[folded.foldOf("c4")].kind != Kind::Copy);
     }
 
     void tellsTheOutputsOfAnOpApart()
@@ -358,7 +358,8 @@ private slots:
         const auto unit = [](const std::string& from, const std::string& to) {
             return fmt::format("c{1} = conv2d({0}, w); n{1} = batch_norm(c{1}); {1} = relu(n{1})\n", from, to);
         };
-        const Folded folded = fold("input a b c\nweight w\n" + unit("c", "top") + unit("a", "l1") + unit("b", "l2") +
+        // Without weights there are no parts, which would divide the branches among them.
+        const Folded folded = fold("input a b c w\n" + unit("c", "top") + unit("a", "l1") + unit("b", "l2") +
                                    unit("top", "l3") + "y = concat(top, l1, l2, l3)\noutput y");
         COMPARE_TEXT(folded.outline(), "parallel 3x3");
         QVERIFY(!folded.foldOf("top"));
@@ -447,7 +448,7 @@ private slots:
                 QVERIFY2(isAcyclic(folded, isClosed), fmt::format("seed {}", seed).c_str());
             }
         }
-        QCOMPARE(seen.size(), 5U);
+        QCOMPARE(seen.size(), 7U);
     }
 };
 
