@@ -15,6 +15,7 @@ add_executable(shears-cli
     cli/checking.cpp
     cli/commands.cpp
     cli/diff.cpp
+    cli/diff_values.cpp
     cli/edit.cpp
     cli/info.cpp
     cli/main.cpp
@@ -35,6 +36,7 @@ target_precompile_headers(shears-cli PRIVATE <CLI/App.hpp> <CLI/Config.hpp> <CLI
 install(TARGETS shears-cli DESTINATION bin COMPONENT programs)
 
 add_subdirectory(layout_worker)
+add_subdirectory(onnx_worker)
 
 add_executable(shears WIN32 window/export_command.cpp window/main.cpp)
 target_link_libraries(shears PRIVATE shears_manual shears_options shears_ui)

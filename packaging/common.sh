@@ -9,6 +9,10 @@ build=$root/build
 version=$("$build/bin/shears-cli" --version | cut -d' ' -f2)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
+if [[ ! -e $build/libexec/libonnxruntime.so ]]; then
+    echo "The packages hold ONNX Runtime, which the build has not found; run scripts/install-onnxruntime." >&2
+    exit 2
+fi
 
 # Qt loads these as it runs, so no linker knows of them.
 plugin_folder=$(qtpaths6 --query QT_INSTALL_PLUGINS)
@@ -43,7 +47,7 @@ owners_of() {
 # of every static library that they link, and of Qt's translation.
 compiled_in() {
     local inputs objects files
-    inputs=$(ninja -C "$build" -t inputs shears shears-cli shears-layout shears_library)
+    inputs=$(ninja -C "$build" -t inputs shears shears-cli shears-layout shears-onnx shears_library)
     mapfile -t objects < <(grep '\.o$' <<<"$inputs")
     mapfile -t files < <(
         { ninja -C "$build" -t deps "${objects[@]}" && grep '\.a$' <<<"$inputs"; } |

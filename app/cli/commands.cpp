@@ -2,6 +2,9 @@
 
 #include "core/base/text.h"
 
+#include "core/base/text.h"
+#include "core/program/format.h"
+
 #include <fmt/format.h>
 
 namespace shears::app {
@@ -23,6 +26,11 @@ Result<Answer> Commands::runChosen()
             const auto opened = Document::open(toPath(m_options.model), toPath(m_options.weights));
             SHEARS_TRY(opened);
             m_document = *opened;
+            const auto namesOnnx = [](const std::string& path) { return lowerCase(path).ends_with(".onnx"); };
+            if (m_options.request.format.empty() && m_document->program().format->name() != "onnx" &&
+                namesOnnx(m_options.destination) && command->get_option_no_throw("--to") != nullptr) {
+                m_options.request.format = "onnx";
+            }
             return action(*m_document, m_options);
         }
         names.push_back(command->get_name());
@@ -39,7 +47,7 @@ CLI::Option* addPathOption(CLI::App& command, const char* name, std::string& pat
 CLI::Option* addDestinationOptions(CLI::App& command, CommandOptions& options)
 {
     CLI::Option* destination = addPathOption(command, "-o,--output", options.destination, "DEST",
-                                             "A folder, or a program file such as cut.pdmodel");
+                                             "A folder, or a program file such as cut.pdmodel or cut.onnx");
     command.add_flag("--force", options.force, "Replace the model that is there");
     command.add_flag("--program-only", options.programOnly, "Save no weights, for when they are damaged or incomplete");
     return destination;

@@ -1,8 +1,10 @@
 #include "app/cli/commands.h"
+#include "app/cli/diff_values.h"
 #include "app/cli/progress_line.h"
 #include "app/cli/report.h"
 #include "core/base/text.h"
 #include "core/engines/inputs.h"
+#include "core/jobs/compare/by_values.h"
 #include "core/jobs/compare/divergence.h"
 #include "core/jobs/compare/dump.h"
 
@@ -18,6 +20,8 @@ constexpr const char* diffExamples = R"(Examples:
     shears-cli diff old/ new/
   Also run both, and name the first tensor that differs:
     shears-cli diff old/ new/ --inputs in.npz
+  Find the op that a converter got wrong:
+    shears-cli diff detector/ detector.onnx
   Find where a device goes wrong, from tensors that were dumped on it:
     shears-cli diff detector/ --against dump.npz --inputs in.npz --tolerance 0.01
 
@@ -35,29 +39,15 @@ Json placeJson(const Program& program, OpId op)
     return op ? Json(placeOf(program, op)) : Json();
 }
 
-std::string spelt(const Document& document, ValueId value)
-{
-    return document.names().spell(value, Purpose::Target);
-}
-
-/// Gives a text such as "'relu_3.tmp_0' of relu (0:12)".
-std::string valueText(const Document& document, ValueId value)
-{
-    const OpId writer = document.program().values[value].writer;
-    return quote(spelt(document, value)) + (writer ? " of " + describe(document.program(), writer) : "");
-}
-
-Json gapJson(const Difference& gap)
-{
-    return {{"largest_difference", std::isfinite(gap.largest) ? Json(gap.largest) : Json()}, {"what", gap.text()}};
-}
-
+/// Without a file, the data is made up.
 InputSource arraysIn(const std::string& file)
 {
-    return [file](const Document&, std::span<const CutEnd> inputs, Inputs& known) {
+    return [file](const Document& document, std::span<const CutEnd> inputs, Inputs& known) {
         std::vector<CutEnd> missing(inputs.begin(), inputs.end());
         std::erase_if(missing, [&](const CutEnd& input) { return known.contains(input.value); });
-        return engines::inputsFromFile(missing, toPath(file)).map([&](const std::vector<Tensor>& tensors) {
+        const auto given =
+            file.empty() ? engines::supplyInputs(document, missing) : engines::inputsFromFile(missing, toPath(file));
+        return given.map([&](const std::vector<Tensor>& tensors) {
             for (std::size_t i = 0; i < missing.size(); ++i) {
                 known.emplace(missing[i].value, tensors[i]);
             }
@@ -71,6 +61,7 @@ struct ComparedPair {
     const Document& second;
     Comparison comparison;
     std::optional<RunComparison> run;
+    std::optional<DumpComparison> values;
 };
 
 Json changesJson(const ComparedPair& pair, std::span<const Change> changes)
@@ -104,6 +95,9 @@ std::string jsonOf(const ComparedPair& pair)
             json["divergence"]["turn"] = found->iteration;
         }
         json["agreeing"] = pair.run->agreeing;
+    }
+    if (pair.values) {
+        addValues(json, pair.first, *pair.values);
     }
     json["notes"] = comparison.notes;
     addDiagnostics(json, comparison.warnings, pair.first.program());
@@ -161,6 +155,10 @@ std::string reportOf(const ComparedPair& pair)
     if (pair.run) {
         report.add("Values", runText(pair));
     }
+    if (pair.values) {
+        report.add("Values", pair.values->summary());
+        addValues(report, pair.first, *pair.values, false);
+    }
     constexpr std::size_t mostNotes = 4;
     report.addAny("Note", collect(comparison.notes, [](const std::string& note) { return Report::Row{note}; }),
                   mostNotes);
@@ -168,69 +166,47 @@ std::string reportOf(const ComparedPair& pair)
     return report.text();
 }
 
+Answer answerOf(const Document& document, const DumpComparison& comparison, const CommandOptions& options, bool isDump)
+{
+    Json json{{"added", Json::array()}, {"removed", Json::array()}, {"changed", Json::array()}};
+    addValues(json, document, comparison);
+    addDiagnostics(json, comparison.warnings, document.program());
+    Report report;
+    report.add("Result", comparison.summary() + (isDump || !options.inputs.empty() ? "" : ", on made-up data"));
+    addValues(report, document, comparison, isDump);
+    report.addWarnings(comparison.warnings);
+    return {options.json ? dump(json) : report.text(), comparison.isSame() ? exitDone : exitNo};
+}
+
 Result<Answer> diffModels(const Document& first, const CommandOptions& options, const DiffOptions& own)
 {
     const auto second = Document::open(toPath(own.second), toPath(own.secondWeights));
     SHEARS_TRY(second);
+    const auto runBoth = [&] {
+        return compareByValues(first, **second, arraysIn(options.inputs),
+                               {.tolerance = own.tolerance, .progress = ProgressLine("Running").progress()});
+    };
+    if (areForeign(first, **second)) {
+        return runBoth().map(
+            [&](const ValueComparison& found) { return answerOf(first, found.comparison, options, false); });
+    }
     auto comparison = compareModels(first, **second, ProgressLine("Comparing").progress());
     SHEARS_TRY(comparison);
     ComparedPair pair{first, **second, std::move(*comparison)};
-    if (!options.inputs.empty()) {
+    if (!options.inputs.empty() && comparesByValues(first, **second)) {
+        auto found = runBoth();
+        SHEARS_TRY(found);
+        append(pair.comparison.warnings, pair.values.emplace(std::move(found->comparison)).warnings);
+    } else if (!options.inputs.empty()) {
         const auto run = compareRuns(first, **second, pair.comparison, arraysIn(options.inputs),
                                      {.tolerance = own.tolerance, .progress = ProgressLine("Running").progress()});
         SHEARS_TRY(run);
         pair.run = *run;
         std::ranges::copy(run->warnings, std::back_inserter(pair.comparison.warnings));
     }
-    const bool isSame = pair.comparison.isSame() && !(pair.run && pair.run->first);
+    const bool isSame =
+        pair.comparison.isSame() && !(pair.run && pair.run->first) && !(pair.values && pair.values->fault);
     return Answer{options.json ? jsonOf(pair) : reportOf(pair), isSame ? exitDone : exitNo};
-}
-
-std::string jsonOf(const Document& document, const DumpComparison& comparison)
-{
-    Json matches = Json::array();
-    for (const DumpMatch& match : comparison.matches) {
-        matches.push_back({{"key", match.key},
-                           {"var", spelt(document, match.value)},
-                           {"by", match.isByName ? "name" : "values"},
-                           {"differs", match.differs}});
-        matches.back().update(gapJson(match.gap));
-    }
-    const DumpMatch* first = comparison.firstDivergence();
-    Json json{{"added", Json::array()},
-              {"removed", Json::array()},
-              {"changed", Json::array()},
-              {"first_divergence", first != nullptr ? Json(spelt(document, first->value)) : Json()},
-              {"matches", std::move(matches)},
-              {"unmatched", comparison.unmatched}};
-    addDiagnostics(json, comparison.warnings, document.program());
-    return dump(json);
-}
-
-std::string reportOf(const Document& document, const DumpComparison& comparison)
-{
-    Report report;
-    report.add("Result", comparison.summary());
-    if (const DumpMatch* first = comparison.firstDivergence()) {
-        report.add("First", fmt::format("{} {}", valueText(document, first->value), first->gap.text()));
-    }
-    std::vector<Report::Row> differing;
-    std::vector<Report::Row> found;
-    for (const DumpMatch& match : comparison.matches) {
-        if (match.differs) {
-            differing.push_back({spelt(document, match.value), match.gap.text()});
-        }
-        if (!match.isByName) {
-            found.push_back({match.key, "is " + valueText(document, match.value)});
-        }
-    }
-    constexpr std::size_t mostRows = 10;
-    report.addAny("Differ", std::move(differing), mostRows);
-    report.addAny("By values", std::move(found), mostRows);
-    report.addAny("Unmatched", collect(comparison.unmatched, [](const std::string& key) { return Report::Row{key}; }),
-                  mostRows);
-    report.addWarnings(comparison.warnings);
-    return report.text();
 }
 
 Result<Answer> diffWithDump(const Document& document, const CommandOptions& options, const DiffOptions& own)
@@ -242,11 +218,10 @@ Result<Answer> diffWithDump(const Document& document, const CommandOptions& opti
         return fail("{} Give the inputs with --inputs IN.npz.", inputs.error().message);
     }
     SHEARS_TRY(inputs);
-    const auto comparison =
-        compareWithDump(document, *inputs, *arrays, own.tolerance, ProgressLine("Running").progress());
+    const auto comparison = compareWithDump(
+        document, *inputs, {*arrays}, {.tolerance = own.tolerance, .progress = ProgressLine("Running").progress()});
     SHEARS_TRY(comparison);
-    return Answer{options.json ? jsonOf(document, *comparison) : reportOf(document, *comparison),
-                  comparison->isSame() ? exitDone : exitNo};
+    return answerOf(document, *comparison, options, true);
 }
 
 } // namespace

@@ -11,6 +11,8 @@ constexpr const char* editExamples = R"(Examples:
     shears-cli edit detector/ --rename multiclass_nms3_0.tmp_0=boxes --set multiclass_nms3.nms_threshold=0.4 -o new/)";
 
 constexpr const char* convertExamples = R"(Examples:
+  Save a model as ONNX, and prove it in ONNX Runtime:
+    shears-cli convert detector/ --check -o detector.onnx
   Turn a Paddle 3 export into files that Lite and OpenVINO read:
     shears-cli convert inference.json --to legacy -o legacy/
   Join the scattered weights of an old model into one file:
@@ -30,6 +32,14 @@ Result<Answer> edit(const Document& opened, const CommandOptions& options)
     return saveWhole(*draft, options, std::move(warnings));
 }
 
+Result<Answer> convert(const Document& opened, const CommandOptions& options)
+{
+    if (options.request.format.empty()) {
+        return fail("Name the format with --to onnx or --to legacy; see 'shears-cli convert --help'.");
+    }
+    return edit(opened, options);
+}
+
 } // namespace
 
 void addEditCommand(Commands& commands)
@@ -43,11 +53,11 @@ void addEditCommand(Commands& commands)
 
 void addConvertCommand(Commands& commands)
 {
-    CLI::App& command = commands.add("convert", "Save a Paddle 3 model in the legacy format", convertExamples, edit);
+    CLI::App& command =
+        commands.add("convert", "Save a Paddle model as ONNX, or a Paddle 3 model as legacy", convertExamples, convert);
     addDestinationOptions(command, commands.options())->required();
     addCheckOptions(command, commands.options());
     addEditAndRecipeOptions(command, commands.options());
-    command.get_option("--to")->required();
 }
 
 } // namespace shears::app

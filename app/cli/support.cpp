@@ -15,14 +15,15 @@ namespace {
 using namespace backends;
 
 constexpr const char* supportExamples =
-    R"(BACKEND is lite:arm, lite:x86, lite:opencl, paddle2onnx, openvino or shears, with an optional @VERSION, or a file
-that lists op types. The exit code is 1 if the format or an op is unsupported, or if a use is known to fail or to be
-wrong.
+    R"(BACKEND is lite:arm, lite:x86, lite:opencl, paddle2onnx, openvino, onnxruntime, rknn:rk3588, rknn:rk3568 or
+shears, with an optional @VERSION, or a file that lists op types. The exit code is 1 if the format or an op is
+unsupported, or if a use is known to fail or to be wrong.
 
 Examples:
   shears-cli support detector/ --backend lite:arm@2.12
   shears-cli support detector/ --backend lite:arm@2.12 --adapt lite:arm@2.12
   shears-cli support detector/ --backend paddle2onnx --before multiclass_nms3
+  shears-cli support detector/ --backend rknn:rk3588 --shape image=1,3,640,640
   shears-cli support inference.json --backend npu-ops.txt --min-size 10 --json)";
 
 std::vector<std::string> spelt(const Document& document, std::span<const ValueId> values, Purpose purpose)
@@ -39,6 +40,7 @@ Json asJson(const Document& document, const Backend& backend, const Assessment& 
                 {"version", backend.table.version},
                 {"format_accepted", !assessment.refusal},
                 {"format_reason", assessment.refusal ? assessment.refusal->text : ""},
+                {"own_export", assessment.hasOwnExport},
                 {"ops", Json::array()},
                 {"partitions", Json::array()},
                 {"partition_ends", Json::array()}};
@@ -53,7 +55,9 @@ Json asJson(const Document& document, const Backend& backend, const Assessment& 
                                {"inherited", static_cast<bool>(judged.culprit)}});
                 if (judged.verdict == Verdict::Caveat) {
                     ops.back()["severity"] = nameOf(judged.harm);
-                    ops.back()["adaptable"] = assessment.support[judged.culprit ? judged.culprit : op].isAdaptable;
+                    const OpSupport& cause = assessment.support[judged.culprit ? judged.culprit : op];
+                    ops.back()["adaptable"] = cause.isAdaptable;
+                    ops.back()["on_cpu"] = cause.isOnCpu;
                 }
             }
         }
@@ -145,11 +149,17 @@ Result<Answer> showSupport(const Document& opened, const CommandOptions& options
     if (assessment.refusal && assessment.refusal->cause == FormatRefusal::Cause::NeedsConversion) {
         report.add("", "The ops below are judged as they would be then.");
     }
+    if (assessment.needsExport) {
+        report.add(assessment.refusal ? "" : "Format", "It is judged as it would be once saved with --to onnx.");
+    }
     if (!assessment.isOfOtherFormat()) {
         addFaults(report, document.program(), assessment);
     }
     if (!assessment.refusal && !assessment.isAccepted()) {
         addRemedies(report, document, *backend, assessment, partitions);
+    }
+    if (assessment.hasOwnExport) {
+        report.add("Instead", "Shears can save this as ONNX itself: 'shears-cli convert' or 'prune' with --to onnx.");
     }
     report.addWarnings(warnings);
     return Answer{report.text(), exitCode};
@@ -165,6 +175,7 @@ std::string adviceOn(const std::optional<FormatRefusal>& refusal)
     }
     static const std::map<FormatRefusal::Cause, std::string> advice{{Training, " Add --for-inference."},
                                                                     {Text, " Save it as a .pdmodel file."},
+                                                                    {OpenSize, " Fix them with --shape."},
                                                                     {UnreadWeight, " Add --adapt with this back end."}};
     return refusal && advice.contains(refusal->cause) ? advice.at(refusal->cause) : "";
 }

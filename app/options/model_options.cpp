@@ -1,6 +1,7 @@
 #include "app/options/model_options.h"
 
 #include "core/base/text.h"
+#include "core/convert/converter.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -90,9 +91,13 @@ void addEditOptions(CLI::App& command, RequestText& request)
     command
         .add_option_function<std::string>(
             "--to", [&request](const std::string& format) { request.format = lowerCase(format); },
-            "Save a Paddle 3 model in the older format")
-        ->check(CLI::IsMember({"legacy"}, CLI::ignore_case).description(""))
-        ->type_name("legacy")
+            "Save a Paddle model as ONNX, or a Paddle 3 model in the older format")
+        ->check(CLI::IsMember({"legacy", "onnx"}, CLI::ignore_case).description(""))
+        ->type_name("onnx|legacy")
+        ->group(group);
+    command.add_option("--opset", request.opset, "For ONNX; by default the lowest from 13 on that expresses the model")
+        ->check(CLI::Range(firstOpset, lastOpset).description(""))
+        ->type_name("N")
         ->group(group);
     command.add_option("--adapt", request.adaptsTo, "Rewrite the uses that a back end fails on, changing no value")
         ->type_name("BACKEND")

@@ -1,5 +1,6 @@
 #include "core/backends/assessment.h"
 
+#include "core/backends/onnx_support.h"
 #include "core/base/text.h"
 #include "core/convert/converter.h"
 #include "core/document/folded_constants.h"
@@ -13,6 +14,8 @@ namespace shears::backends {
 namespace {
 
 using SupportTable = Table<OpId, OpSupport>;
+
+constexpr std::size_t mostOpsUnasked = 20'000;
 
 /// Orders verdicts, and caveats among themselves, from the best to the worst.
 using Badness = std::pair<Verdict, Harm>;
@@ -49,6 +52,9 @@ public:
           m_tellers(backend.tellers(format.name())),
           m_caveat(m_respelling != nullptr ? Caveat() : backend.caveat(model, m_program, flow))
     {
+        if (m_program.format->name() == "onnx" && backend.table.reads("onnx")) {
+            m_onnx.emplace(backend, m_program, flow);
+        }
     }
 
     Judge(const Program& program, const DataFlow& flow, const Backend& backend, std::vector<Teller> tellers)
@@ -72,6 +78,9 @@ public:
 private:
     bool accepts(const Candidate& candidate) const
     {
+        if (const auto answer = m_onnx ? m_onnx->of(candidate.id) : std::nullopt) {
+            return answer->refusal.empty() && candidate.areBlocksAccepted;
+        }
         // What has no type of its own in the other format becomes a part of its readers.
         return (m_respelling != nullptr && candidate.type.empty()) ||
                std::ranges::any_of(m_tellers, [&candidate](const Teller& teller) { return teller(candidate); });
@@ -105,6 +114,11 @@ private:
 
     void judgeAlone(const Candidate& candidate, OpSupport& judged) const
     {
+        const auto answer = m_onnx ? m_onnx->of(candidate.id) : std::nullopt;
+        if (answer && !answer->refusal.empty()) {
+            judged = {.culprit = judged.culprit, .own = Verdict::Unsupported, .ownReason = answer->refusal};
+            return;
+        }
         if (!accepts(candidate)) {
             judged.own = Verdict::Unsupported;
             judged.isMissingType = candidate.type == candidate.op().type;
@@ -118,6 +132,10 @@ private:
             judged.ownHarm = found->harm;
             judged.ownReason = std::move(found->reason);
             judged.isAdaptable = found->mends.has_value();
+        } else if (answer && answer->isOnCpu) {
+            judged.own = Verdict::Caveat;
+            judged.ownReason = say("{} runs {} on the CPU, which is slower.", m_backend.title(), quote(candidate.type));
+            judged.isOnCpu = true;
         }
     }
 
@@ -128,6 +146,7 @@ private:
     bool m_forInference = false;
     std::vector<Teller> m_tellers;
     Caveat m_caveat;
+    std::optional<OnnxSupport> m_onnx;
 };
 
 /// Respells what has been converted, as saving would. Its origins are the document's ops.
@@ -148,6 +167,11 @@ Result<Conversion> respelt(const Document& document, Conversion made)
     return made;
 }
 
+ConversionGoal goalOf(const Document& document, std::string_view format)
+{
+    return {std::string(format), document.savedFormat() == format ? document.edits().opset : 0};
+}
+
 /// Converts and adapts for real, and hands each verdict back to the op that it came from. If that cannot be done, the
 /// ops' spellings in that format have to serve.
 SupportTable judgeAsSaved(const Document& document, const Format& format, const Backend& backend, const Plan* plan,
@@ -156,14 +180,14 @@ SupportTable judgeAsSaved(const Document& document, const Format& format, const 
     const Program& program = document.program();
     const Judge bySpelling(document.model(), document.flow(), backend, format);
     // A conversion that nobody has asked for yet must not hold up the answer about the format.
-    constexpr std::size_t mostOpsUnasked = 20'000;
-    if (document.savedFormat() != format.name() && program.ops.size() > mostOpsUnasked) {
+    if (document.savedFormat() != format.name() && !backend.table.readsOnlyOnnx() &&
+        program.ops.size() > mostOpsUnasked) {
         return bySpelling.judge(isJudged, SupportTable(program.ops.size()));
     }
     const Result<Program> cut = plan == nullptr ? Result<Program>(program) : applyPlan(program, *plan);
     const Table<OpId, OpId> sources = cut ? originalsOf(*cut, program) : Table<OpId, OpId>();
-    auto converted =
-        cut.and_then([&](const Program& kept) { return convertTo(format.name(), document.model(), kept); });
+    auto converted = cut.and_then(
+        [&](const Program& kept) { return convertTo(goalOf(document, format.name()), document.model(), kept); });
     if (converted && converted->obstacles.empty()) {
         for (OpId& origin : converted->origins) {
             origin = origin ? sources[origin] : OpId();
@@ -171,10 +195,10 @@ SupportTable judgeAsSaved(const Document& document, const Format& format, const 
         converted = respelt(document, std::move(*converted));
     }
     SupportTable support(program.ops.size());
+    // What is no op's fault is held against the last one.
+    const std::vector<OpId>& ops = program.blocks[topBlock].ops;
+    const auto last = std::find_if(ops.rbegin(), ops.rend(), [&isJudged](OpId op) { return isJudged[op]; });
     if (!converted || !converted->obstacles.empty()) {
-        // What keeps the model from being saved and is no op's fault is held against its last op.
-        const std::vector<OpId>& ops = program.blocks[topBlock].ops;
-        const auto last = std::find_if(ops.rbegin(), ops.rend(), [&isJudged](OpId op) { return isJudged[op]; });
         const auto refuse = [&](OpId op, std::string reason) {
             if (op || last != ops.rend()) {
                 support[op ? op : *last] = {.own = Verdict::Unsupported, .ownReason = std::move(reason)};
@@ -185,7 +209,8 @@ SupportTable judgeAsSaved(const Document& document, const Format& format, const 
         }
         for (const Obstacle& obstacle : converted ? converted->obstacles : std::vector<Obstacle>()) {
             refuse(obstacle.op ? sources[obstacle.op] : OpId(),
-                   say("It has no {} form: {}.", format.name(), obstacle.reason));
+                   say("It has no {} form: {}.", format.name() == "onnx" ? "ONNX" : std::string(format.name()),
+                       obstacle.reason));
         }
         return bySpelling.judge(isJudged, std::move(support));
     }
@@ -196,13 +221,16 @@ SupportTable judgeAsSaved(const Document& document, const Format& format, const 
     const OpTable* adaptedTo = findTool(document.edits().adaptsTo, format.name());
     const bool isAdapted = adaptedTo != nullptr && argumentOf(*adaptedTo) == backend.argument;
     for (const OpId id : result.ops.ids()) {
-        const OpId op = converted->origins[id];
+        const OpId op = converted->origins[id] || last == ops.rend() ? converted->origins[id] : *last;
         if (op && ownBadness(found[id]) > ownBadness(support[op])) {
             support[op] = {.own = found[id].own,
-                           .ownReason = found[id].ownReason,
+                           .ownReason = found[id].own == Verdict::Unsupported && format.name() == "onnx"
+                                            ? say("{} Its ONNX form needs that.", found[id].ownReason)
+                                            : found[id].ownReason,
                            .isMissingType = found[id].isMissingType && result.ops[id].type == program.ops[op].type,
                            .ownHarm = found[id].ownHarm,
-                           .isAdaptable = found[id].isAdaptable && !isAdapted};
+                           .isAdaptable = found[id].isAdaptable && !isAdapted,
+                           .isOnCpu = found[id].isOnCpu};
         }
     }
     // Only what the owners inherit is left to work out.
@@ -227,12 +255,51 @@ std::optional<FormatRefusal> refusalOverWeights(const Document& document, const 
     return {{FormatRefusal::Cause::UnreadWeight, say("{} No op reads it.", found->reason)}};
 }
 
+std::optional<FormatRefusal> refusalOverSizes(const Program& program, const Backend& backend, const Plan* plan)
+{
+    std::vector<std::string> open;
+    const auto note = [&open](std::string_view name, const Type& type) {
+        if (!type.shape || !isKnown(dimsOf(*type.shape))) {
+            open.push_back(quote(name));
+        }
+    };
+    if (plan != nullptr) {
+        std::ranges::for_each(plan->inputs, [&](const CutEnd& input) { note(input.name, input.type); });
+    } else {
+        std::ranges::for_each(program.inputs,
+                              [&](const Endpoint& input) { note(input.name, program.typeOf(input.value)); });
+    }
+    if (!backend.table.needsFixedSizes || open.empty()) {
+        return std::nullopt;
+    }
+    return {{FormatRefusal::Cause::OpenSize, say("{} takes only inputs of fixed sizes, and some sizes of {} are open.",
+                                                 backend.title(), listed(open, 3))}};
+}
+
+bool canBeExported(const Document& document, const Plan* plan)
+{
+    const Program& program = document.program();
+    if (program.ops.size() > mostOpsUnasked) {
+        return false;
+    }
+    const auto exported =
+        (plan == nullptr ? Result<Program>(program) : applyPlan(program, *plan)).and_then([&](const Program& kept) {
+            return convertTo(goalOf(document, "onnx"), document.model(), kept);
+        });
+    return exported && exported->obstacles.empty();
+}
+
+bool needsExport(const Document& document, const Backend& backend)
+{
+    return backend.table.readsOnlyOnnx() && document.savedFormat() != "onnx";
+}
+
 std::optional<FormatRefusal> refusalOf(const Document& document, const Backend& backend,
                                        const Table<OpId, bool>& isJudged)
 {
     using enum FormatRefusal::Cause;
     const Program& program = document.program();
-    const std::string_view format = document.savedFormat();
+    const std::string_view format = needsExport(document, backend) ? "onnx" : document.savedFormat();
     const std::string title = backend.title();
     if (!backend.table.reads(format)) {
         for (const FileFormat* other : allFormats()) {
@@ -241,18 +308,22 @@ std::optional<FormatRefusal> refusalOf(const Document& document, const Backend& 
                          say("{} cannot read {}, only {}.", title, formatNamed(format).noun(), other->noun()), other}};
             }
         }
-        return {{OtherFormat, say("{} does not read {} models.", title, formatText(document.model()))}};
+        return {{OtherFormat,
+                 say("{} does not read {} models.", title,
+                     format == program.format->name() ? formatText(document.model()) : formatNamed(format).noun())}};
     }
     for (const OpId op : program.ops.ids()) {
         if (isJudged[op] && program.ops[op].isTraining) {
             return {{Training, say("This is a training program, and {} takes only inference models.", title)}};
         }
     }
-    if (backend.name() == "openvino" && (program.version.starts_with("0.") || program.version.starts_with("1."))) {
+    if (backend.name() == "openvino" && format != "onnx" &&
+        (program.version.starts_with("0.") || program.version.starts_with("1."))) {
         return {
             {OldVersion, say("{} does not read models of Paddle {}, only of 2.0 and later.", title, program.version)}};
     }
-    if (backend.kind == Backend::Kind::Tool && !document.model().textForm.empty() && document.edits().format.empty()) {
+    if (backend.kind == Backend::Kind::Tool && format != "onnx" && !document.model().textForm.empty() &&
+        document.edits().format.empty()) {
         return {{Text, say("{} cannot read a program in text form, only in binary.", title), program.format}};
     }
     return std::nullopt;
@@ -276,8 +347,13 @@ std::size_t Assessment::count(Verdict verdict) const
 std::size_t Assessment::count(Harm harm) const
 {
     return static_cast<std::size_t>(std::count_if(support.begin(), support.end(), [harm](const OpSupport& judged) {
-        return ownBadness(judged) == Badness(Verdict::Caveat, harm);
+        return ownBadness(judged) == Badness(Verdict::Caveat, harm) && !judged.isOnCpu;
     }));
+}
+
+std::size_t Assessment::countOnCpu() const
+{
+    return static_cast<std::size_t>(std::count_if(support.begin(), support.end(), std::mem_fn(&OpSupport::isOnCpu)));
 }
 
 std::size_t Assessment::countAdaptable() const
@@ -305,11 +381,16 @@ Assessment assess(const Document& document, const Backend& backend, const Plan* 
         assessment.isJudged[op] = plan == nullptr || plan->keeps(op);
     }
     assessment.refusal = refusalOf(document, backend, assessment.isJudged);
-    if (!assessment.refusal && plan == nullptr) {
+    assessment.needsExport = needsExport(document, backend);
+    if (!assessment.refusal) {
+        assessment.refusal = refusalOverSizes(program, backend, plan);
+    }
+    if (!assessment.refusal && plan == nullptr && document.savedFormat() != "onnx") {
         assessment.refusal = refusalOverWeights(document, backend);
     }
     const bool needsConversion = assessment.refusal && assessment.refusal->conversion != nullptr;
-    const Format& format = needsConversion ? *assessment.refusal->conversion : formatNamed(document.savedFormat());
+    const Format& format = needsConversion ? *assessment.refusal->conversion
+                                           : formatNamed(assessment.needsExport ? "onnx" : document.savedFormat());
     const bool isRespelt = !document.edits().adaptsTo.empty() || hasFoldedScalars(document);
     const bool isRewritten =
         &format != program.format || (isRespelt && findConverter(format.name(), format.name()) != nullptr);
@@ -317,6 +398,10 @@ Assessment assess(const Document& document, const Backend& backend, const Plan* 
         isRewritten ? judgeAsSaved(document, format, backend, plan, assessment.isJudged)
                     : Judge(document.model(), document.flow(), backend, format, plan != nullptr && plan->forInference)
                           .judge(assessment.isJudged, SupportTable(program.ops.size()));
+    assessment.hasOwnExport = backend.name() == "paddle2onnx" && !assessment.isAccepted() &&
+                              !assessment.isOfOtherFormat() &&
+                              !(assessment.refusal && assessment.refusal->cause == FormatRefusal::Cause::Training) &&
+                              canBeExported(document, plan);
     return assessment;
 }
 
@@ -339,7 +424,7 @@ std::vector<Fault> faultsOf(const Program& program, const Assessment& assessment
             const auto [index, isNew] = indices.try_emplace({program.ops[op].type, judged.ownReason}, faults.size());
             if (isNew) {
                 faults.push_back({judged.own, program.ops[op].type, judged.ownReason, judged.isMissingType,
-                                  judged.ownHarm, judged.isAdaptable});
+                                  judged.ownHarm, judged.isAdaptable, judged.isOnCpu});
             }
             faults[index->second].ops.push_back(op);
         }

@@ -25,6 +25,8 @@ struct OpSupport {
     Harm ownHarm = Harm::Differs;
     /// Adapting the model would end its own caveat.
     bool isAdaptable = false;
+    /// Its own caveat is only that the accelerator leaves it to the CPU.
+    bool isOnCpu = false;
 
     /// A caveat that only makes the values differ slightly does not count against these.
     bool works() const { return verdict != Verdict::Unsupported && harm == Harm::Differs; }
@@ -43,6 +45,8 @@ struct FormatRefusal {
         OldVersion,
         /// It cannot load a weight that no op reads, which adapting drops.
         UnreadWeight,
+        /// It takes only inputs of fixed sizes.
+        OpenSize,
     };
 
     Cause cause = Cause::OtherFormat;
@@ -56,6 +60,10 @@ struct Assessment {
     /// Only the ops that the cut keeps are judged: as they would be saved, and converted if the back end needs that.
     Table<OpId, OpSupport> support;
     Table<OpId, bool> isJudged;
+    /// A Paddle model was judged as it would be once it is saved as ONNX, which has not been asked for yet.
+    bool needsExport = false;
+    /// Paddle2ONNX would not do, but Shears can save the model as ONNX itself.
+    bool hasOwnExport = false;
 
     /// Counts the ops that have this verdict themselves, not by inheritance.
     std::size_t count(Verdict verdict) const;
@@ -64,6 +72,7 @@ struct Assessment {
     /// Counts the ops whose own caveat does this harm.
     std::size_t count(Harm harm) const;
     std::size_t countAdaptable() const;
+    std::size_t countOnCpu() const;
     /// Some op would not work even in the adapted model.
     bool needsCut() const;
     /// Nothing is known that would make the model fail or be wrong.
@@ -84,6 +93,7 @@ struct Fault {
     bool isMissingType = false;
     Harm harm = Harm::Differs;
     bool isAdaptable = false;
+    bool isOnCpu = false;
     std::vector<OpId> ops;
 };
 

@@ -12,7 +12,9 @@ Result<Fit> fit(const Document& document, Request request, const Backend& backen
         const auto plan = document.plan(request);
         SHEARS_TRY(plan);
         const Assessment assessment = assess(document, backend, &*plan);
-        if (assessment.refusal && assessment.refusal->cause != FormatRefusal::Cause::Text) {
+        // These two can be mended after the cut is made.
+        const bool isText = assessment.refusal && assessment.refusal->cause == FormatRefusal::Cause::Text;
+        if (assessment.refusal && !isText && assessment.refusal->cause != FormatRefusal::Cause::OpenSize) {
             return Fit{.text = assessment.refusal->text};
         }
         std::vector<OpId> avoided;
@@ -30,8 +32,11 @@ Result<Fit> fit(const Document& document, Request request, const Backend& backen
         if (avoided.empty()) {
             const std::string whole =
                 isFirst ? say("{} supports all of it, so nothing is cut off.", backend.title()) : "";
-            return Fit{smaller,
-                       assessment.refusal ? say("{} Save it as a .pdmodel file.", assessment.refusal->text) : whole};
+            if (assessment.refusal) {
+                const std::string& text = assessment.refusal->text;
+                return Fit{smaller, isText ? say("{} Save it as a .pdmodel file.", text) : text};
+            }
+            return Fit{smaller, whole};
         }
         request = *smaller;
     }

@@ -37,6 +37,9 @@ void addExample(std::string& text, const Program& program, OpId op)
 
 std::string_view labelOf(const Fault& fault)
 {
+    if (fault.isOnCpu) {
+        return phrase("on the CPU");
+    }
     return fault.verdict == Verdict::Caveat ? nameOf(fault.harm) : nameOf(fault.verdict);
 }
 
@@ -54,6 +57,9 @@ std::string summaryOf(const Assessment& assessment)
     }
     if (const std::size_t count = assessment.count(Harm::Differs); count > 0) {
         parts.push_back(say("{} known to differ slightly", counted(count, "op")));
+    }
+    if (const std::size_t count = assessment.countOnCpu(); count > 0) {
+        parts.push_back(say("{} left to the CPU", counted(count, "op")));
     }
     return parts.empty() ? say("Every op is supported") : listed(parts);
 }

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/convert/to_legacy/to_legacy.h"
+#include "core/convert/to_onnx/to_onnx.h"
 #include "core/formats/model.h"
 #include "core/program/format.h"
 
@@ -14,19 +15,21 @@ Converter findConverter(std::string_view from, std::string_view to)
     static const std::map<std::pair<std::string_view, std::string_view>, Converter> converters{
         {{"legacy", "legacy"}, normaliseLegacy},
         {{"pir", "legacy"}, pirToLegacy},
+        {{"legacy", "onnx"}, paddleToOnnx},
+        {{"pir", "onnx"}, paddleToOnnx},
     };
     const auto found = converters.find({from, to});
     return found == converters.end() ? nullptr : found->second;
 }
 
-Result<Conversion> convertTo(std::string_view format, const Model& source, const Program& program)
+Result<Conversion> convertTo(const ConversionGoal& goal, const Model& source, const Program& program)
 {
-    const Converter converter = findConverter(program.format->name(), format);
+    const Converter converter = findConverter(program.format->name(), goal.format);
     if (converter == nullptr) {
         return fail("Cannot convert {}: a model in the {} format has no {} form.", quotePath(source.programFile),
-                    program.format->name(), format);
+                    program.format->name(), goal.format);
     }
-    return converter(source, program);
+    return converter(source, program, goal);
 }
 
 } // namespace shears

@@ -116,6 +116,7 @@ public:
         }
         m_text += edits.foldsShapes ? " --fold-shapes" : "";
         m_text += edits.format.empty() ? "" : " --to " + edits.format;
+        m_text += edits.opset == 0 ? "" : fmt::format(" --opset {}", edits.opset);
         if (!edits.adaptsTo.empty()) {
             add("--adapt", edits.adaptsTo);
         }

@@ -173,6 +173,7 @@ Result<Draft> resolveDraft(const Document& opened, const RequestText& text, Diag
     Edits edits = recipe->edits;
     edits.foldsShapes = edits.foldsShapes || text.foldsShapes;
     edits.format = text.format.empty() ? edits.format : text.format;
+    edits.opset = text.opset == 0 ? edits.opset : text.opset;
     edits.adaptsTo = text.adaptsTo.empty() ? edits.adaptsTo : text.adaptsTo;
     EditResolver resolver(opened, *request, edits);
     for (const auto& [flag, argument] : text.flags) {

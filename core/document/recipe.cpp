@@ -3,6 +3,7 @@
 #include "core/analysis/matching/anchors.h"
 #include "core/base/positions.h"
 #include "core/base/text.h"
+#include "core/convert/converter.h"
 #include "core/document/draft.h"
 #include "core/rewrite/attribute_edits.h"
 #include "core/tensor/refusal.h"
@@ -154,6 +155,10 @@ private:
         }
         addFlag("fold_shapes", edits.foldsShapes);
         addFlag("to_legacy", edits.format == "legacy");
+        addFlag("to_onnx", edits.format == "onnx");
+        if (edits.opset != 0) {
+            m_recipe["opset"] = edits.opset;
+        }
         if (!edits.adaptsTo.empty()) {
             m_recipe["adapt"] = edits.adaptsTo;
         }
@@ -198,6 +203,10 @@ public:
         for (const auto& [key, value] : json.items()) {
             if (bool* flag = flagNamed(key)) {
                 *flag = value.get<bool>();
+            } else if (key == "opset") {
+                require(value.is_number_integer() && value >= firstOpset && value <= lastOpset,
+                        "an entry has the wrong form ({})", key);
+                m_recipe.edits.opset = value.get<int>();
             } else if (key == "adapt") {
                 m_recipe.edits.adaptsTo = value.get<std::string>();
             } else if (key != versionKey && key != "anchors") {
@@ -206,7 +215,7 @@ public:
             }
         }
         m_recipe.request.rules = m_hasPaddlesRules ? Rules::Paddle : Rules::Safe;
-        m_recipe.edits.format = m_isToLegacy ? "legacy" : "";
+        m_recipe.edits.format = m_isToOnnx ? "onnx" : m_isToLegacy ? "legacy" : "";
         if (!m_moved.empty()) {
             m_warnings.push_back(diagnostic({"found-by-structure"},
                                             "Names have shifted, so these were found by structure: {}.",
@@ -229,7 +238,8 @@ private:
                                                       {"for_inference", &m_recipe.request.forInference},
                                                       {"paddle_rules", &m_hasPaddlesRules},
                                                       {"fold_shapes", &m_recipe.edits.foldsShapes},
-                                                      {"to_legacy", &m_isToLegacy}};
+                                                      {"to_legacy", &m_isToLegacy},
+                                                      {"to_onnx", &m_isToOnnx}};
         return flags.contains(key) ? flags.at(key) : nullptr;
     }
 
@@ -343,6 +353,7 @@ private:
     Recipe m_recipe;
     bool m_hasPaddlesRules = false;
     bool m_isToLegacy = false;
+    bool m_isToOnnx = false;
     std::vector<std::string> m_moved;
     std::set<std::pair<std::string, std::string>> m_noted;
 };

@@ -32,6 +32,7 @@ struct RequestText {
     std::optional<Rules> rules;
     bool foldsShapes = false;
     std::string format;
+    int opset = 0;
     std::string adaptsTo;
     /// If this path is not empty, the flags add to the recipe in that file.
     std::string recipe;

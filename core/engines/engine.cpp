@@ -2,9 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/engines/native/executor.h"
-
-#include <algorithm>
-#include <array>
+#include "core/engines/onnxruntime/onnx_engine.h"
 
 namespace shears::engines {
 namespace {
@@ -14,17 +12,7 @@ public:
     std::string_view name() const override { return "shears"; }
     std::string title() const override { return phrase("Shears' own executor"); }
 
-    Status accepts(const Document& document) const override
-    {
-        // All ops of a program are of one set, so the first speaks for the rest.
-        const Table<OpId, Op>& ops = document.program().ops;
-        constexpr std::array withKernels{Semantics::Paddle2, Semantics::Paddle3};
-        if (!ops.empty() && std::ranges::count(withKernels, ops[OpId(0)].semantics) == 0) {
-            return fail("Running is for Paddle models, and {} is an ONNX model; run it in ONNX Runtime.",
-                        quotePath(document.model().programFile.filename()));
-        }
-        return {};
-    }
+    bool knows(Semantics semantics) const override { return semantics != Semantics::Onnx; }
 
     Result<std::unique_ptr<Runner>> prepare(const Document& document, const Plan& plan) const override
     {
@@ -46,11 +34,19 @@ Result<std::vector<Datum>> Runner::runWhole(std::span<const Tensor> inputs, cons
     return outputs;
 }
 
-Result<const Engine*> engineFor(const Document& document)
+Result<const Engine*> engineFor(const Program& program)
 {
     static const NativeEngine native;
-    SHEARS_TRY(native.accepts(document));
-    return &native;
+    // All ops of a program are of one set, so the first speaks for the rest.
+    const Engine& engine =
+        program.ops.empty() || native.knows(program.ops[OpId(0)].semantics) ? native : onnxRuntimeEngine();
+    SHEARS_TRY(engine.checkInstalled());
+    return &engine;
+}
+
+Result<const Engine*> engineFor(const Document& document)
+{
+    return engineFor(document.program());
 }
 
 Result<std::unique_ptr<Runner>> makeRunner(const Document& document, const Plan& plan)

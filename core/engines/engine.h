@@ -23,6 +23,10 @@ struct RunOptions {
     std::function<bool(ValueId, const Datum&)> onValue;
     /// Is called whenever an op has run, after its results were shown. An op's time leaves out the ops of its blocks.
     std::function<void(OpId, double seconds)> onOp;
+    /// Lets an engine that prepares its kernels for every timed run do an untimed one first.
+    bool warmsUp = false;
+    /// The ops that read one of these values of block 0 get the tensor here instead. `onValue` gets what was computed.
+    std::map<ValueId, Tensor> replacements;
     /// Each of these branches runs as if its condition had that value, and so does an op that selects between the arms'
     /// results. Each of these loops runs one iteration.
     std::map<OpId, bool> forced;
@@ -56,14 +60,16 @@ public:
     virtual std::string_view name() const = 0;
     /// Names it in a sentence, once it is translated.
     virtual std::string title() const = 0;
-    /// Fails with a sentence if the engine does not know the document's set of ops. It takes no time to speak of.
-    virtual Status accepts(const Document& document) const = 0;
+    virtual bool knows(Semantics semantics) const = 0;
+    /// Fails with a sentence that says how to get what is missing. It takes no time to speak of.
+    virtual Status checkInstalled() const { return {}; }
     /// Fails with a sentence if the engine cannot run this plan. The document must outlive the runner.
     virtual Result<std::unique_ptr<Runner>> prepare(const Document& document, const Plan& plan) const = 0;
 };
 
-/// Finds the engine that accepts the document, or says why none does.
+/// Finds the engine that knows the document's ops, or says why it cannot be used.
 Result<const Engine*> engineFor(const Document& document);
+Result<const Engine*> engineFor(const Program& program);
 
 inline bool canRun(const Document& document)
 {

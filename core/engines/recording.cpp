@@ -108,6 +108,7 @@ Result<Recording> record(const Document& document, const Plan& plan, std::span<c
         std::ranges::fill(recording.seconds, 0);
         recording.totalSeconds = 0;
         watching.onValue = nullptr;
+        watching.warmsUp = true;
         SHEARS_TRY((*runner)->run(inputs, watching));
     }
     return std::move(recording);

@@ -2,6 +2,8 @@
 
 #include "core/program/weights.h"
 
+#include <functional>
+
 namespace shears {
 
 /// The content of a file to be written: bytes in memory, between ranges of other files that are not read until then.
@@ -52,5 +54,9 @@ private:
     std::vector<Patch> m_patches;
     std::uint64_t m_size = 0;
 };
+
+/// Hands over the bytes of `content` piece by piece, so that memory does not grow with the weights.
+Status readPieces(const Patchwork& content, const Weights& weights,
+                  const std::function<Status(std::string_view)>& take);
 
 } // namespace shears

@@ -73,6 +73,11 @@ const OpDefinition& pirDefinition(std::string_view type)
     return found != definitions.end() ? *found->second : guessedDefinition(type);
 }
 
+const OpDefinition& definitionNamed(std::string_view type)
+{
+    return legacyDefinition(type).legacy == type ? legacyDefinition(type) : pirDefinition(type);
+}
+
 const OpDefinition& guessedDefinition(std::string_view type)
 {
     static const OpDefinition unknown;

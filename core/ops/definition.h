@@ -243,6 +243,8 @@ std::span<const OpDefinition> allOpDefinitions();
 const OpDefinition& legacyDefinition(std::string_view type);
 /// Takes an in-place form, such as `relu_`, for the plain one.
 const OpDefinition& pirDefinition(std::string_view type);
+/// Takes the legacy spelling, or PIR's of an op that has none.
+const OpDefinition& definitionNamed(std::string_view type);
 /// Returns a definition that promises nothing but a category, which the name suggests.
 const OpDefinition& guessedDefinition(std::string_view type);
 

@@ -30,6 +30,8 @@ public:
     /// Whether the op's result is a tensor stored in its record, which can be loaded like a weight.
     virtual bool storesResult(const Op& /*op*/) const { return false; }
 
+    /// Gives the body of the function of `model` that an op calls, if it calls one. The op may be in such a body too.
+    virtual std::optional<Program> functionCalledBy(const Program& /*model*/, const Op& /*op*/) const { return {}; }
     /// Whether a model's input or output can have this type.
     virtual bool canBeEnd(const Type& type) const { return type.kind == TypeKind::Tensor; }
 

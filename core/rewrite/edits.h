@@ -22,6 +22,8 @@ struct Edits {
     bool foldsShapes = false;
     /// Names the format to convert to on saving. It is empty for the model's own.
     std::string format;
+    /// For ONNX. With 0, conversion chooses one.
+    int opset = 0;
     /// Names the back end to adapt the model to on saving, such as "lite:arm@2.12". It is empty for none.
     std::string adaptsTo;
 

@@ -6,6 +6,8 @@
 #include "core/formats/model.h"
 #include "core/ops/definition.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 
 namespace shears::backends {
@@ -46,6 +48,9 @@ public:
         if (const std::size_t colon = line.find(':'); colon != std::string_view::npos) {
             return readSetting(lowerCase(trimmed(line.substr(0, colon))), trimmed(line.substr(colon + 1)));
         }
+        if (line.find('|') != std::string_view::npos) {
+            return readRow(collect(partsOf(line, '|'), [](std::string_view cell) { return trimmed(cell); }));
+        }
         for (const std::string_view cell : partsOf(line, ',')) {
             // Spreadsheets add the quotes.
             const std::string_view type = trimmed(cell, " \t\"'");
@@ -62,14 +67,38 @@ public:
     OpTable finish() { return std::move(m_table); }
 
 private:
+    Status readRow(const std::vector<std::string_view>& cells)
+    {
+        static const RE2 opsets(R"((\d{1,4}) *- *(\d{1,4}))");
+        OnnxRow row{.isOnCpu = cells.size() == 4 && cells[3] == "cpu"};
+        if (cells.size() != (row.isOnCpu ? 4U : 3U) || !isTypeName(cells[0]) ||
+            !RE2::FullMatch(cells[1], opsets, &row.firstOpset, &row.lastOpset)) {
+            return fail("a row must be like 'Erf | 9-19 | float32 float16', and may end in '| cpu'");
+        }
+        for (const std::string_view name : partsOf(cells[2], ' ')) {
+            if (!name.empty() && name != "any" && row.dtypes.emplace_back(dtypeNamed(name)) == DType::Unknown) {
+                return fail("{} is not an element type", quote(name));
+            }
+        }
+        const std::size_t dot = cells[0].rfind('.');
+        row.domain = dot == std::string_view::npos ? "ai.onnx" : cells[0].substr(0, dot);
+        m_table.types["onnx"].emplace(cells[0].substr(dot + 1));
+        m_table.rows.emplace(cells[0].substr(dot + 1), std::move(row));
+        return {};
+    }
+
     Status readSetting(const std::string& key, std::string_view value)
     {
         if (key == "name" || key == "version") {
             (key == "name" ? m_table.name : m_table.version) = value;
             return {};
         }
+        if (key == "sizes") {
+            m_table.needsFixedSizes = value == "fixed";
+            return value == "fixed" || value == "open" ? Status() : fail("sizes are either fixed or open");
+        }
         if (key != "reads" && key != "translates") {
-            return fail("{} is not a setting; the settings are name, version, reads and translates", quote(key));
+            return fail("{} is not a setting; the settings are name, version, reads, translates and sizes", quote(key));
         }
         for (const std::string_view text : partsOf(value, ',')) {
             const auto format = formatNamed(text);
@@ -181,8 +210,11 @@ std::string argumentOf(const OpTable& tool)
 
 std::string titleOf(const OpTable& tool)
 {
-    static const std::map<std::string_view, std::string_view> families{
-        {"lite", "Paddle Lite"}, {"paddle2onnx", "Paddle2ONNX"}, {"openvino", "OpenVINO"}};
+    static const std::map<std::string_view, std::string_view> families{{"lite", "Paddle Lite"},
+                                                                       {"paddle2onnx", "Paddle2ONNX"},
+                                                                       {"openvino", "OpenVINO"},
+                                                                       {"onnxruntime", "ONNX Runtime"},
+                                                                       {"rknn", "RKNN"}};
     const std::vector<std::string_view> parts = partsOf(tool.name, ':');
     return fmt::format("{} {}{}", families.at(parts.front()), tool.version,
                        parts.size() > 1 ? fmt::format(" ({})", parts.back()) : "");

@@ -10,6 +10,17 @@ namespace shears::backends {
 
 using TypeSet = std::set<std::string, std::less<>>;
 
+/// How far a back end has an ONNX op.
+struct OnnxRow {
+    std::string domain;
+    std::int64_t firstOpset = 0;
+    std::int64_t lastOpset = 0;
+    /// These are the element types of the first operand, or of a Where's second. With none, any will do.
+    std::vector<DType> dtypes;
+    /// The accelerator leaves it to the CPU.
+    bool isOnCpu = false;
+};
+
 /// The op types that a back end has. docs/back-ends.md gives the format of its file.
 struct OpTable {
     std::string name;
@@ -20,9 +31,15 @@ struct OpTable {
     std::vector<std::string> translatedFormats;
     /// The types are listed by format. Those under the empty name hold for all.
     std::map<std::string, TypeSet, std::less<>> types;
+    /// An ONNX op whose type has rows must fit one of them.
+    std::multimap<std::string, OnnxRow, std::less<>> rows;
+    /// It takes no input of open size, and so works out beforehand all that follows from sizes.
+    bool needsFixedSizes = false;
 
     bool readsDirectly(std::string_view format) const;
     bool reads(std::string_view format) const;
+    /// A Paddle model can reach such a back end only by being exported.
+    bool readsOnlyOnnx() const { return formats == std::vector<std::string>{"onnx"}; }
     TypeSet typesFor(std::string_view format) const;
 };
 

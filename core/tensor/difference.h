@@ -38,4 +38,15 @@ Difference differenceOf(const Tensor& first, const Tensor& second, Strictness st
 /// the most for their own magnitude.
 Difference differenceOf(const Datum& first, const Datum& second, Strictness strictness);
 
+/// How alike two tensors are in the bulk, which a few elements hardly change. What is not finite in both is left out.
+struct Likeness {
+    /// It is 1 for two tensors of zeros.
+    double cosine = 0;
+    /// This is the length of their difference, as a share of the first one's.
+    double relativeError = std::numeric_limits<double>::infinity();
+};
+
+/// Tensors of different sizes have no likeness.
+Likeness likenessOf(const Tensor& first, const Tensor& second);
+
 } // namespace shears

@@ -23,8 +23,8 @@ libraries_of() {
 
 cmake --install "$build" --prefix "$tree" --component programs --strip >/dev/null
 mv "$tree/bin/shears" "$tree/libexec"
-programs=("$tree/bin/shears-cli" "$tree"/libexec/*)
-found=$(libraries_of "${programs[@]}" "${plugins[@]/#/$plugin_folder/}")
+programs=("$tree/bin/shears-cli" "$tree"/libexec/shears*)
+found=$(libraries_of "${programs[@]}" "$tree/libexec/libonnxruntime.so" "${plugins[@]/#/$plugin_folder/}")
 mapfile -t libraries <<<"$found"
 
 install -D -m 644 -t "$tree/lib" "${libraries[@]}"

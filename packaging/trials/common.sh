@@ -67,7 +67,8 @@ try_command_line() {
     inside "$1" prune "$folder/检测" --before multiclass_nms3 --check -o "$folder/子图" >/dev/null
     inside "$1" run "$folder/子图" -o "$folder/结果.npz" >/dev/null
     test -s "$clean$folder/结果.npz"
-    passed "the command line opens, cuts, checks, saves and runs"
+    inside "$1" convert "$folder/检测" --check -o "$folder/检测.onnx" | grep -F "ONNX Runtime" >/dev/null
+    passed "the command line opens, cuts, checks, saves, runs, and proves an ONNX file"
 }
 
 # glance LOG COMMAND... ends the window once it has drawn the cut that try_command_line saved.

@@ -323,6 +323,10 @@
         <source>&amp;Legend</source>
         <translation>图例(&amp;L)</translation>
     </message>
+    <message>
+        <source>Save as O&amp;NNX…</source>
+        <translation>保存为 ONNX(&amp;N)…</translation>
+    </message>
 </context>
 <context>
     <name>Docks</name>
@@ -416,6 +420,18 @@
     <message>
         <source>Cut before them</source>
         <translation>在这些算子之前截断</translation>
+    </message>
+    <message>
+        <source>To be saved as ONNX</source>
+        <translation>将保存为 ONNX</translation>
+    </message>
+    <message>
+        <source>To be saved as ONNX, opset %1</source>
+        <translation>将保存为 ONNX，算子集 %1</translation>
+    </message>
+    <message>
+        <source>Cannot be saved, since these have no ONNX form:</source>
+        <translation>无法保存，因为以下算子没有 ONNX 形式：</translation>
     </message>
 </context>
 <context>
@@ -1969,10 +1985,6 @@ Checked with Shears {}
     <message>
         <source>Paddle&apos;s rules need all feed ops first and all fetch ops last, but {} is out of that order</source>
         <translation>Paddle 的裁剪规则要求 feed 算子全部在最前、fetch 算子全部在最后，但 {} 不符合此顺序</translation>
-    </message>
-    <message>
-        <source>Running is for Paddle models, and {} is an ONNX model; run it in ONNX Runtime.</source>
-        <translation>只能运行 Paddle 模型，而 {} 是 ONNX 模型；请用 ONNX Runtime 运行。</translation>
     </message>
     <message>
         <source>Saving into {} was cut off; to get the old model back, move the files in {} up into it, over any of the same name.</source>
@@ -4041,10 +4053,6 @@ Checked with Shears {}
         <translation>{} 不是普通文件或文件夹。</translation>
     </message>
     <message>
-        <source>{} is not a setting; the settings are name, version, reads and translates</source>
-        <translation>{} 不是有效的设置项；可用的设置项有 name、version、reads 和 translates</translation>
-    </message>
-    <message>
         <source>{} is not a shape such as 1,3,-1,-1</source>
         <translation>{} 不是有效的形状，应形如 1,3,-1,-1</translation>
     </message>
@@ -5308,6 +5316,158 @@ Checked with Shears {}
         <source>{} MACs with one iteration</source>
         <translation>单次迭代 {} 次乘加</translation>
     </message>
+    <message>
+        <source> The op at fault is {}.</source>
+        <translation> 出错的算子是 {}。</translation>
+    </message>
+    <message>
+        <source>An opset can be chosen only where a Paddle model is saved as ONNX.</source>
+        <translation>只有把 Paddle 模型保存为 ONNX 时才能选择算子集。</translation>
+    </message>
+    <message>
+        <source>Cannot start {}: {}.</source>
+        <translation>无法启动 {}：{}。</translation>
+    </message>
+    <message>
+        <source>Cannot write {}.</source>
+        <translation>无法写入 {}。</translation>
+    </message>
+    <message>
+        <source>No op is at fault, though rounding grows past the tolerance in {} of {}</source>
+        <translation>没有算子出错，但在{1}中有 {0} 个的舍入误差超出了容差</translation>
+    </message>
+    <message>
+        <source>ONNX Runtime cannot run the model: {}</source>
+        <translation>ONNX Runtime 无法运行该模型：{}</translation>
+    </message>
+    <message>
+        <source>Running an ONNX model needs ONNX Runtime, and {} is not there. Run scripts/setup and build again, or name its library in SHEARS_ONNXRUNTIME.</source>
+        <translation>运行 ONNX 模型需要 ONNX Runtime，但找不到 {}。请运行 scripts/setup 后重新构建，或用 SHEARS_ONNXRUNTIME 指定它的库文件。</translation>
+    </message>
+    <message>
+        <source>Shears knows no ONNX form of it</source>
+        <translation>Shears 不知道它的 ONNX 形式</translation>
+    </message>
+    <message>
+        <source>The output {} of the second model resembles no tensor of the first.</source>
+        <translation>第二个模型的输出 {} 与第一个模型的任何张量都不相似。</translation>
+    </message>
+    <message>
+        <source>a row must be like &apos;Erf | 9-19 | float32 float16&apos;, and may end in &apos;| cpu&apos;</source>
+        <translation>一行应形如 &apos;Erf | 9-19 | float32 float16&apos;，末尾可加 &apos;| cpu&apos;</translation>
+    </message>
+    <message>
+        <source>it changes the weight {}, which an ONNX model cannot keep for its next run</source>
+        <translation>它会修改权重 {}，而 ONNX 模型无法把修改保留到下一次运行</translation>
+    </message>
+    <message>
+        <source>it crashed</source>
+        <translation>它崩溃了</translation>
+    </message>
+    <message>
+        <source>it gives {} on some paths and {} on others</source>
+        <translation>它在一些路径上给出 {}，在另一些路径上给出 {}</translation>
+    </message>
+    <message>
+        <source>it goes by the LoD of its input, which ONNX does not have</source>
+        <translation>它依赖输入的 LoD，而 ONNX 没有 LoD</translation>
+    </message>
+    <message>
+        <source>it needs opset {} or a later one</source>
+        <translation>它需要算子集 {} 或更高版本</translation>
+    </message>
+    <message>
+        <source>its form would give {} instead of {}</source>
+        <translation>它的 ONNX 形式会给出 {}，而不是 {}</translation>
+    </message>
+    <message>
+        <source>its inputs differ in rank or in type</source>
+        <translation>它的各个输入的维数或类型不同</translation>
+    </message>
+    <message>
+        <source>its padding depends on a size that is open; fix the sizes of the inputs</source>
+        <translation>它的填充取决于一个未定的尺寸；请固定输入的尺寸</translation>
+    </message>
+    <message>
+        <source>its weight {} cannot be read</source>
+        <translation>无法读取它的权重 {}</translation>
+    </message>
+    <message>
+        <source>on the CPU</source>
+        <translation>在 CPU 上</translation>
+    </message>
+    <message>
+        <source>one of its inputs has no value</source>
+        <translation>它的某个输入没有值</translation>
+    </message>
+    <message>
+        <source>only a run gives its &apos;{}&apos;, which ONNX needs beforehand</source>
+        <translation>它的 &apos;{}&apos; 要到运行时才知道，而 ONNX 需要事先确定</translation>
+    </message>
+    <message>
+        <source>sizes are either fixed or open</source>
+        <translation>sizes 只能是 fixed 或 open</translation>
+    </message>
+    <message>
+        <source>some of its windows hold nothing but padding</source>
+        <translation>它的某些窗口里只有填充</translation>
+    </message>
+    <message>
+        <source>the rank of one of its inputs is not known</source>
+        <translation>它的某个输入的维数未知</translation>
+    </message>
+    <message>
+        <source>the type of its array is not known</source>
+        <translation>它的数组的类型未知</translation>
+    </message>
+    <message>
+        <source>{} Its ONNX form needs that.</source>
+        <translation>{}它的 ONNX 形式需要该算子。</translation>
+    </message>
+    <message>
+        <source>{} agrees with the original op by op. Only rounding, which a later op amplifies, moves {}.</source>
+        <translation>{}与原模型逐个算子一致。{} 的差异只是被后续算子放大的舍入误差。</translation>
+    </message>
+    <message>
+        <source>{} does not take the {} in this function.</source>
+        <translation>{} 不接受该函数中的 {}。</translation>
+    </message>
+    <message>
+        <source>{} has no {} at opset {}.</source>
+        <translation>{0} 在算子集 {2} 下没有 {1}。</translation>
+    </message>
+    <message>
+        <source>{} has no {} for {} at opset {}.</source>
+        <translation>{0} 在算子集 {3} 下没有适用于 {2} 的 {1}。</translation>
+    </message>
+    <message>
+        <source>{} has the same rows in both, but in another order.</source>
+        <translation>{} 在两者中的各行相同，只是顺序不同。</translation>
+    </message>
+    <message>
+        <source>{} holds no numbers that Shears can show</source>
+        <translation>{} 不含 Shears 能显示的数值</translation>
+    </message>
+    <message>
+        <source>{} is not a setting; the settings are name, version, reads, translates and sizes</source>
+        <translation>{} 不是设置项；设置项有 name、version、reads、translates 和 sizes</translation>
+    </message>
+    <message>
+        <source>{} is not an element type</source>
+        <translation>{} 不是元素类型</translation>
+    </message>
+    <message>
+        <source>{} left to the CPU</source>
+        <translation>{}回退到 CPU</translation>
+    </message>
+    <message>
+        <source>{} runs {} on the CPU, which is slower.</source>
+        <translation>{} 在 CPU 上运行 {}，速度较慢。</translation>
+    </message>
+    <message>
+        <source>{} takes only inputs of fixed sizes, and some sizes of {} are open.</source>
+        <translation>{} 只接受尺寸固定的输入，而 {} 有未定的尺寸。</translation>
+    </message>
 </context>
 <context>
     <name>shears::ui::BackendCheck</name>
@@ -5485,6 +5645,26 @@ Checked with Shears {}
     <message>
         <source>Smallest part to hand over: %1</source>
         <translation>交给后端的最小分区：%1</translation>
+    </message>
+    <message>
+        <source>Shears can save this as ONNX itself, without Paddle2ONNX.</source>
+        <translation>Shears 可以自己把它保存为 ONNX，不需要 Paddle2ONNX。</translation>
+    </message>
+    <message>
+        <source>Save as ONNX…</source>
+        <translation>保存为 ONNX…</translation>
+    </message>
+    <message>
+        <source>%1 It is judged as it would be in ONNX.</source>
+        <translation>%1这是按导出为 ONNX 后的形式判断的。</translation>
+    </message>
+    <message>
+        <source>Convert to ONNX</source>
+        <translation>转换为 ONNX</translation>
+    </message>
+    <message>
+        <source>Fix the input shapes…</source>
+        <translation>固定输入形状…</translation>
     </message>
 </context>
 <context>
@@ -5670,18 +5850,6 @@ Checked with Shears {}
         <translation>备注</translation>
     </message>
     <message>
-        <source>It %1.</source>
-        <translation>该张量%1。</translation>
-    </message>
-    <message>
-        <source>Also differ</source>
-        <translation>其他不一致的张量</translation>
-    </message>
-    <message>
-        <source>Agree</source>
-        <translation>一致</translation>
-    </message>
-    <message>
         <source>Not matched</source>
         <translation>未匹配</translation>
     </message>
@@ -5700,6 +5868,30 @@ Checked with Shears {}
     <message>
         <source>The model as a whole</source>
         <translation>整个模型</translation>
+    </message>
+    <message>
+        <source>Table and plot…</source>
+        <translation>表格与曲线…</translation>
+    </message>
+    <message>
+        <source>%1, on made-up data</source>
+        <translation>%1（使用合成数据）</translation>
+    </message>
+    <message>
+        <source>At fault</source>
+        <translation>出错位置</translation>
+    </message>
+    <message>
+        <source>%1 %2.</source>
+        <translation>%1 %2。</translation>
+    </message>
+    <message>
+        <source>Show its values</source>
+        <translation>查看数值</translation>
+    </message>
+    <message>
+        <source>Error that each adds</source>
+        <translation>各算子引入的误差</translation>
     </message>
 </context>
 <context>
@@ -5726,6 +5918,18 @@ Checked with Shears {}
     <message>
         <source>Target %1</source>
         <translation>将 %1 设为输出</translation>
+    </message>
+    <message>
+        <source>Keep the format</source>
+        <translation>保持格式</translation>
+    </message>
+    <message>
+        <source>Convert to ONNX</source>
+        <translation>转换为 ONNX</translation>
+    </message>
+    <message>
+        <source>Convert to legacy</source>
+        <translation>转换为旧格式</translation>
     </message>
 </context>
 <context>
@@ -5933,14 +6137,6 @@ Checked with Shears {}
         <source>Copied the report.</source>
         <translation>已复制报告。</translation>
     </message>
-    <message>
-        <source>Convert to legacy</source>
-        <translation>转换为旧格式</translation>
-    </message>
-    <message>
-        <source>Keep the format</source>
-        <translation>保持原格式</translation>
-    </message>
 </context>
 <context>
     <name>shears::ui::Dialog</name>
@@ -6017,6 +6213,25 @@ Checked with Shears {}
     <message>
         <source>Table</source>
         <translation>表格</translation>
+    </message>
+</context>
+<context>
+    <name>shears::ui::ErrorPlot</name>
+    <message>
+        <source>Error by depth</source>
+        <translation>误差随深度的变化</translation>
+    </message>
+    <message>
+        <source>Inputs</source>
+        <translation>输入</translation>
+    </message>
+    <message>
+        <source>Largest difference, as a share of the tensor&apos;s largest value</source>
+        <translation>最大差异占张量最大值的比例</translation>
+    </message>
+    <message>
+        <source>Outputs</source>
+        <translation>输出</translation>
     </message>
 </context>
 <context>
@@ -6103,6 +6318,41 @@ Checked with Shears {}
     <message>
         <source>Apply</source>
         <translation>应用</translation>
+    </message>
+</context>
+<context>
+    <name>shears::ui::FormatRow</name>
+    <message>
+        <source>Paddle 3 (.json), as it is</source>
+        <translation>Paddle 3（.json），保持不变</translation>
+    </message>
+    <message>
+        <source>Paddle legacy (.pdmodel), as it is</source>
+        <translation>Paddle 旧格式（.pdmodel），保持不变</translation>
+    </message>
+    <message>
+        <source>Paddle legacy (.pdmodel)</source>
+        <translation>Paddle 旧格式（.pdmodel）</translation>
+    </message>
+    <message>
+        <source>ONNX (.onnx)</source>
+        <translation>ONNX（.onnx）</translation>
+    </message>
+    <message>
+        <source>Opset</source>
+        <translation>算子集</translation>
+    </message>
+    <message>
+        <source>Lowest opset from %1 on</source>
+        <translation>从 %1 起最低的算子集</translation>
+    </message>
+    <message>
+        <source>Opset %1</source>
+        <translation>算子集 %1</translation>
+    </message>
+    <message>
+        <source>&amp;Format</source>
+        <translation>格式(&amp;F)</translation>
     </message>
 </context>
 <context>
@@ -6947,6 +7197,10 @@ Checked with Shears {}
         <source>Checking it against the original. You need not wait for that.</source>
         <translation>正在与原模型对照验证，无需等待。</translation>
     </message>
+    <message>
+        <source>Save model</source>
+        <translation>保存模型</translation>
+    </message>
 </context>
 <context>
     <name>shears::ui::SearchBox</name>
@@ -6984,6 +7238,65 @@ dtype:int64   shape:?x96x*   attr:strides   axis=1</translation>
     <message>
         <source>More</source>
         <translation>更多</translation>
+    </message>
+</context>
+<context>
+    <name>shears::ui::TensorDialog</name>
+    <message>
+        <source>Compared tensors</source>
+        <translation>比较的张量</translation>
+    </message>
+    <message>
+        <source>&amp;Tolerance</source>
+        <translation>容差(&amp;T)</translation>
+    </message>
+    <message>
+        <source>Tensor</source>
+        <translation>张量</translation>
+    </message>
+    <message>
+        <source>Op</source>
+        <translation>算子</translation>
+    </message>
+    <message>
+        <source>Compared with</source>
+        <translation>比较对象</translation>
+    </message>
+    <message>
+        <source>Difference</source>
+        <translation>差异</translation>
+    </message>
+    <message>
+        <source>Cosine</source>
+        <translation>余弦相似度</translation>
+    </message>
+    <message>
+        <source>Error added</source>
+        <translation>引入的误差</translation>
+    </message>
+    <message>
+        <source>The tolerance is a number that is not negative, such as 0.01.</source>
+        <translation>容差应为非负数，例如 0.01。</translation>
+    </message>
+    <message>
+        <source>Comparing…</source>
+        <translation>正在比较…</translation>
+    </message>
+    <message>
+        <source>This model</source>
+        <translation>本模型</translation>
+    </message>
+    <message>
+        <source>The other model</source>
+        <translation>另一个模型</translation>
+    </message>
+    <message>
+        <source>The dump</source>
+        <translation>转储</translation>
+    </message>
+    <message>
+        <source>%1: %2 to %3</source>
+        <translation>%1：%2 至 %3</translation>
     </message>
 </context>
 <context>

@@ -2,7 +2,7 @@
 
 import argparse
 
-from . import command_line, comparing, deploying, executor, onnx_models, widths, window
+from . import command_line, comparing, deploying, executor, exporting, onnx_models, widths, window
 
 PARTS = {
     "first-picture": window.first_picture,
@@ -19,6 +19,7 @@ PARTS = {
     "diff": comparing.comparing,
     "onnx-picture": onnx_models.first_picture,
     "onnx-cut": onnx_models.cut,
+    "onnx-export": exporting.exporting,
 }
 
 

@@ -6,6 +6,7 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QProcess>
+#include <QStandardPaths>
 
 using namespace shears;
 using namespace shears::test;
@@ -56,6 +57,34 @@ private slots:
         TestModel(Form::Legacy, detector).writeTo(*m_scratch / "legacy");
         TestModel(Form::Pir, detector).writeTo(*m_scratch / "pir");
         TestModel(Form::Legacy, "input x; a:untyped = f(x); b = g(a); output b").writeTo(*m_scratch / "untyped");
+    }
+
+    void onnxRuntimeOpensNoSocketAndLeavesNoFile()
+    {
+        const QString tracer = QStandardPaths::findExecutable("strace");
+        if (tracer.isEmpty() || QProcess::execute(tracer, {"-qq", "-e", "trace=none", "true"}) != 0) {
+            QSKIP("It needs strace, and leave to trace.");
+        }
+        TestModel(Form::Legacy, "input x; y = relu(x); output y").writeTo(*m_scratch / "plain");
+        QCOMPARE(run("convert plain -o plain.onnx").exitCode, 0);
+        const Path home = *m_scratch / "home";
+        std::filesystem::create_directory(home);
+        QProcessEnvironment environment;
+        environment.insert("HOME", QString::fromStdString(toUtf8(home)));
+        QProcess process;
+        process.setProcessEnvironment(environment);
+        process.setWorkingDirectory(QString::fromStdString(toUtf8(m_scratch->path())));
+        // Every call is made to fail, so that not even a fault here would reach a network.
+        process.start(tracer,
+                      {"-f", "-qq", "-e", "trace=socket,connect,execve", "-e", "inject=socket,connect:error=EPERM",
+                       "-o", "calls", SHEARS_CLI, "run", "plain.onnx", "--repeat", "20"});
+        QVERIFY(process.waitForFinished(-1));
+        VERIFY_CONTAINS(process.readAllStandardOutput().toStdString(), "Outputs");
+        const std::string calls = bytesOf(*m_scratch / "calls");
+        VERIFY_CONTAINS(calls, "shears-onnx");
+        QVERIFY2(calls.find("socket(") == std::string::npos && calls.find("connect(") == std::string::npos,
+                 calls.c_str());
+        QVERIFY(std::filesystem::is_empty(home));
     }
 
     void infoAsJson()

@@ -3,8 +3,10 @@
 #include "tests/ui/driver.h"
 #include "ui/base/qt_text.h"
 #include "ui/compare/compare_panel.h"
+#include "ui/compare/tensor_dialog.h"
 
 #include <QFileDialog>
+#include <QHeaderView>
 
 using namespace shears;
 using namespace shears::test;
@@ -150,11 +152,43 @@ private slots:
             NamedTensors{{"a", sixFloats(0)}, {"b", sixFloats(7)}, {"stray", Tensor::of<float>({1}, {1})}});
         VERIFY_CONTAINS(bench.text(), "The dump lacks the input 'x'");
         bench.dropInputs();
-        for (const char* part : {"1 of 2 tensors differs", "It differs by up to 7", "Not matched 1", "stray"}) {
+        for (const char* part : {"1 of 2 tensors differs", "b differs by up to 7", "Not matched 1", "stray"}) {
             VERIFY_CONTAINS(bench.text(), part);
         }
         QVERIFY(bench.user.view().selection() == bench.user.value("b"));
         QVERIFY(bench.markOf("relu") == Badge::None && bench.markOf("abs") == Badge::Caveat);
+    }
+
+    void aConversionIsComparedInATableWithAPlot()
+    {
+        Bench bench;
+        const TestModel other(Form::Legacy, with(original, "axis=1", "axis=0"));
+        const auto exported = exportWhole(*must(other.document()->withEdits({.format = "onnx"})));
+        bench.user.press(Qt::Key_D, Qt::ControlModifier);
+        bench.pick(must(saveExport(exported, {bench.scratch / "other.onnx"})));
+        VERIFY_CONTAINS(bench.text(), "At fault");
+        QVERIFY(bench.markOf("softmax") == Badge::Caveat && bench.markOf("exp") == Badge::None);
+
+        bench.user.clickLine(bench.panel(), "Show its values");
+        auto& dialog = *bench.user.window().findChild<ui::TensorDialog*>();
+        auto& table = *dialog.findChild<QTreeWidget*>();
+        QCOMPARE(table.currentItem()->text(ui::TensorDialog::Name), "c");
+        const auto isShown = [](const QLabel* label) { return label->text().startsWith("Difference: "); };
+        Driver::waitUntil([&] { return std::ranges::any_of(dialog.findChildren<QLabel*>(), isShown); }, "the tensors");
+
+        QHeaderView& header = *table.header();
+        bench.user.click(*header.viewport(), {header.sectionViewportPosition(ui::TensorDialog::Cosine) + 30, 8});
+        QCOMPARE(table.topLevelItem(0)->text(ui::TensorDialog::Name), "c");
+        auto& plot = *dialog.findChild<ui::ErrorPlot*>();
+        bench.user.click(plot, plot.placeOf(0).toPoint());
+        QVERIFY(bench.user.view().selection() == bench.user.value("a"));
+
+        auto& tolerance = *dialog.findChild<QComboBox*>();
+        tolerance.setCurrentText({});
+        QTest::keyClicks(&tolerance, "5");
+        QTest::keyClick(&tolerance, Qt::Key_Return);
+        bench.finish();
+        VERIFY_CONTAINS(bench.text(), "No difference in 4 tensors");
     }
 
     void aLongListGrowsWhenAsked()

@@ -261,9 +261,9 @@ private slots:
     {
         const TestModel model(Form::Legacy, "input x; a = assign(x); y = mystery(a); output y");
         const Inputs inputs{{model.value("x"), sixFloats()}};
-        QVERIFY(must(compareWithDump(*model.document(), inputs, {{"a", sixFloats()}})).isSame());
+        QVERIFY(must(compareWithDump(*model.document(), inputs, {{{"a", sixFloats()}}})).isSame());
         const DumpComparison partial =
-            must(compareWithDump(*model.document(), inputs, {{"a", sixFloats()}, {"y", sixFloats()}}));
+            must(compareWithDump(*model.document(), inputs, {{{"a", sixFloats()}, {"y", sixFloats()}}}));
         QVERIFY(!partial.isSame());
         COMPARE_TEXT(partial.summary(), "1 tensor of the dump could not be computed, and so not compared");
     }
@@ -342,15 +342,16 @@ private slots:
                           {"c", tensorOf([](float x) { return x == 7 ? NAN : x * x; })},
                           {"noise", tensorOf([](float x) { return std::cos(x * x); })},
                           {"other", sixFloats()}};
-        const DumpComparison found = must(compareWithDump(*model.document(), inputs, dump));
+        const DumpComparison found = must(compareWithDump(*model.document(), inputs, {dump}));
         COMPARE_TEXT(found.summary(), "2 of 3 tensors differ");
         QVERIFY(found.firstDivergence()->value == model.value("b") && !found.firstDivergence()->isByName);
         COMPARE_TEXT(found.matches.back().gap.text(), "has 49 where the other has nan");
         COMPARE_TEXT(fmt::format("{}", fmt::join(found.unmatched, " ")), "noise other");
-        QVERIFY(must(compareWithDump(*model.document(), inputs, dump, 0.01)).firstDivergence()->value ==
-                model.value("c"));
-        QVERIFY(!must(compareWithDump(*model.document(), inputs, {{"other", sixFloats()}})).comparedResults);
-        VERIFY_CONTAINS(errorOf(compareWithDump(*model.document(), {}, dump)), "the input 'x' is not given");
+        QVERIFY(
+            must(compareWithDump(*model.document(), inputs, {dump}, {.tolerance = 0.01})).firstDivergence()->value ==
+            model.value("c"));
+        QVERIFY(!must(compareWithDump(*model.document(), inputs, {{{"other", sixFloats()}}})).comparedResults);
+        VERIFY_CONTAINS(errorOf(compareWithDump(*model.document(), {}, {dump})), "the input 'x' is not given");
     }
 };
 

@@ -62,9 +62,10 @@ class Sample:
     name: str
     cuts: int
     inputs: dict[str, Tensor] = field(default_factory=dict)
+    home: Path = SAMPLES
 
     def prepare(self, scratch: Path) -> tuple[Path, dict[str, Tensor]]:
-        return program_in(SAMPLES / self.name), self.inputs
+        return program_in(self.home / self.name), self.inputs
 
     def subject(self, scratch: Path) -> Subject:
         path, inputs = self.prepare(scratch)
@@ -75,7 +76,7 @@ class Filled(Sample):
     """A public model whose weights come from scripts/tools/fill_weights."""
 
     def order(self) -> Future[Path]:
-        return WORKSHOP.order(self.name, lambda: fill_weights(SAMPLES / self.name))
+        return WORKSHOP.order(f"filled {self.name}", lambda: fill_weights(self.home / self.name))
 
     def prepare(self, scratch: Path) -> tuple[Path, dict[str, Tensor]]:
         folder = self.order().result()
@@ -113,6 +114,13 @@ PUBLIC = [
 ]
 # These are run in Shears, but not cut at random.
 RUN_ONLY = [Made("example", "legacy", 0), Filled("ctr-prediction-text", 0)]
+FOUND = SAMPLES.with_name("wild")
+WILD = [
+    Sample("picodet-coco", 0, {"image": noise(1, 3, 416, 416), "scale_factor": FACE_INPUTS["scale_factor"]}, FOUND),
+    Sample("ppocr-v2-rec-german", 0, {"x": noise(1, 3, 32, 100)}, FOUND),
+    Sample("ppocr-v3-det-slim", 0, {"x": noise(1, 3, 64, 64)}, FOUND),
+    *(Filled(name, 0, home=FOUND) for name in ("bisenet", "picodet-layout", "yolov3-rbc")),
+]
 LARGE = [Made(x, form, 0) for x in ("resnet50", "mobilenet-v3", "tangle-5k") for form in ("legacy", "pir")]
 LARGE.append(Made("encoder-10k", "legacy", 0))  # Paddle does not finish running its PIR form in minutes.
 BY_NAME: dict[str, Made | Sample] = {x.name: x for x in MADE} | {x.name: x for x in PUBLIC}

@@ -12,7 +12,7 @@ namespace shears::test {
 
 inline Conversion converted(const Document& document, const Program& program)
 {
-    Conversion conversion = must(convertTo("legacy", document.model(), program));
+    Conversion conversion = must(convertTo({"legacy"}, document.model(), program));
     if (!conversion.obstacles.empty()) {
         throw std::runtime_error(conversion.obstacles.front().reason);
     }
@@ -52,7 +52,7 @@ inline std::string obstaclesOf(std::string_view sketch)
     const TestModel model(Form::Pir, sketch);
     const Program& program = model.document()->program();
     std::vector<std::string> texts;
-    const Conversion conversion = must(convertTo("legacy", model.document()->model(), program));
+    const Conversion conversion = must(convertTo({"legacy"}, model.document()->model(), program));
     for (const auto& [op, reason] : conversion.obstacles) {
         texts.push_back(describe(program, op) + ": " + reason);
     }

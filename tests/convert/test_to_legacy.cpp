@@ -364,7 +364,7 @@ private slots:
                     pick(types, 1).front(), definition.pir, joined(pick(operands, random() % 6), ", "),
                     joined(pick(attributes, random() % 3)));
                 const TestModel model(Form::Pir, sketch);
-                const auto conversion = convertTo("legacy", model.document()->model(), model.document()->program());
+                const auto conversion = convertTo({"legacy"}, model.document()->model(), model.document()->program());
                 QVERIFY2(conversion, sketch.c_str());
                 if (conversion->obstacles.empty()) {
                     COMPARE_TEXT(namesOf(conversion->model.program.outputs), "y");

@@ -2,6 +2,7 @@
 #include "tests/ui/models.h"
 #include "tests/ui/steps.h"
 #include "ui/backends/backend_panel.h"
+#include "ui/cut/format_row.h"
 #include "ui/edit/edit_lines.h"
 
 #include <QApplication>
@@ -160,6 +161,29 @@ private slots:
         for (int row = 0; row < panel.model()->rowCount(); ++row) {
             QTRY_COMPARE(panel.rectOf(row).height(), panel.sizeHintForRow(row));
         }
+    }
+
+    void aPaddleModelIsSavedAsOnnxAndProved()
+    {
+        const Scratch scratch;
+        Driver user(TestModel(Form::Pir, "input x; a = relu(x); y = exp(a); output y").writeTo(scratch / "m"));
+        user.clickButton("Save cut");
+        auto& format = *user.window().findChild<ui::FormatRow*>()->findChild<QComboBox*>();
+        QTest::keyClick(&format, Qt::Key_End);
+        Driver::waitUntil([&user] { return user.cut().edits().format == "onnx"; }, "the format");
+        const auto isProved = [&user] { return textOf(user.cutPanel()).find("ONNX Runtime") != std::string::npos; };
+        Driver::waitUntil(isProved, "the proof");
+        QVERIFY(user.model().analysis.checkResult()->tone == ui::Line::Tone::Good);
+        user.clickButton("Save");
+        Driver::waitUntil([&scratch] { return isFile(scratch / "m-cut" / "model.onnx"); }, "the file");
+    }
+
+    void aNameThatEndsInOnnxChoosesTheFormat()
+    {
+        const Scratch scratch;
+        Driver user(TestModel(Form::Legacy, "input x; y = relu(x); output y").writeTo(scratch / "m"));
+        user.saveTo(scratch / "typed.onnx");
+        COMPARE_TEXT(std::string(must(Document::open(scratch / "typed.onnx"))->savedFormat()), "onnx");
     }
 
     void anOpWithoutALegacyFormOffersTheCutBeforeIt()

@@ -81,10 +81,10 @@ private slots:
         VERIFY_CONTAINS(errorIn("needs: axis, as: short, to: 1"), "'short' is not a type");
     }
 
-    void everyToolHasRulesThatCanBeRead()
+    void everyToolForPaddleHasRulesThatCanBeRead()
     {
         for (const OpTable& tool : builtInTables()) {
-            QVERIFY2(rulesOf(tool).size() > 20, argumentOf(tool).c_str());
+            QVERIFY2(tool.readsOnlyOnnx() || rulesOf(tool).size() > 20, argumentOf(tool).c_str());
         }
     }
 

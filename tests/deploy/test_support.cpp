@@ -112,7 +112,7 @@ private slots:
         COMPARE_TEXT(must(findBackend("paddle2onnx", "legacy")).table.version, "1.3.1");
         COMPARE_TEXT(must(findBackend("paddle2onnx", "pir")).table.version, "2.1.0");
         VERIFY_CONTAINS(errorOf(findBackend("lite:arm@3", "legacy")), "2.12 and 2.14rc0");
-        VERIFY_CONTAINS(errorOf(findBackend("tensorrt", "legacy")), "lite:x86, openvino, paddle2onnx and shears");
+        VERIFY_CONTAINS(errorOf(findBackend("tensorrt", "legacy")), "paddle2onnx, rknn:rk3568, rknn:rk3588 and shears");
     }
 
     void anOwnerNamesTheInnermostOpAtFault_data() { addBothForms(); }

@@ -23,7 +23,7 @@ void tryInput(const std::string& input, Dice& dice)
     if (document && dice.oneIn(2)) {
         tryCut(*document, anyRequest(*document, dice), dice);
     } else if (document && dice.oneIn(2)) {
-        succeeds(convertTo("legacy", document->model(), document->program()));
+        succeeds(convertTo({dice.oneIn(2) ? "legacy" : "onnx"}, document->model(), document->program()));
     } else if (document) {
         inspect(*document, dice);
     }

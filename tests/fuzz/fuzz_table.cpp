@@ -10,7 +10,8 @@ namespace shears::fuzz {
 std::vector<std::string> seeds()
 {
     return {"relu\nadd\n", "\xef\xbb\xbf\"pd_op.relu\", 'while'\r\n",
-            "name: Chip # ours\nversion: 2\nreads: legacy, onnx\ntranslates: pir\n[legacy]\nrelu,while\n[pir]\nif\n"};
+            "name: Chip # ours\nversion: 2\nreads: legacy, onnx\ntranslates: pir\n[legacy]\nrelu,while\n[pir]\nif\n",
+            "reads: onnx\nsizes: fixed\nRelu | 6-19 | float32 float16\ncom.microsoft.Gelu | 1-1 | any | cpu\n"};
 }
 
 bool mutate(std::string& /*input*/, std::string_view /*other*/, Dice& /*dice*/)

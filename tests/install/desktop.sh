@@ -14,12 +14,13 @@ expect "$(value_of MimeType | tr ';' '\n' | grep . | sort)" \
 [[ "$(value_of 'Comment\[zh_CN\]')" == *截取子图* ]]
 
 read -r program argument < <(value_of Exec)
-expect "$argument" %f
+expect "$argument" %F
 for file in model.pdmodel model.pdiparams; do
     "$program" "$folder/检测/$file" --export "$folder/$file.svg"
     grep -q conv2d "$folder/$file.svg"
 done
 test -x "$prefix/libexec/shears-layout"
+test -x "$prefix/libexec/shears-onnx"
 
 if can_check "the desktop entry" desktop-file-validate; then
     expect "$(desktop-file-validate "$entry")" ""

@@ -1,4 +1,3 @@
-#include "core/engines/engine.h"
 #include "core/formats/onnx/onnx.h"
 #include "core/formats/weight_loader.h"
 #include "core/formats/wire.h"
@@ -220,7 +219,6 @@ private slots:
         COMPARE_TEXT(must(Document::open(scratch / "m"))->program().format->name(), "legacy");
         const auto document = must(Document::open(scratch / "m/model.onnx"));
         VERIFY_CONTAINS(errorOf(saveCut(*document, "", scratch / "cut.pdmodel")), "name a .onnx file");
-        VERIFY_CONTAINS(errorOf(shears::engines::engineFor(*document)), "Running is for Paddle models");
     }
 
     void damageGivesASentenceOrAModelThatCanBeSaved()

@@ -45,7 +45,7 @@ private slots:
         COMPARE_TEXT(saved.graph().output(0).type().tensor_type().shape().dim(0).dim_param(), "N");
     }
 
-    void weightsAndConstantsAreRowsWithNumbersButNothingRuns()
+    void weightsConstantsAndResultsShowTheirNumbers()
     {
         const Scratch scratch;
         Driver user(writeDetector(scratch / "m"));
@@ -57,7 +57,9 @@ private slots:
             QTRY_VERIFY(textOf(user.page().valuesPanel()->summary()).find(number) != std::string::npos);
             user.press(Qt::Key_Escape);
         }
-        VERIFY_CONTAINS(textOf(user.page().valuesPanel()->runPanel()), "Running is for Paddle models");
+        user.click(user.value("raw"));
+        user.clickLine(user.inspector(), "Show its values");
+        QTRY_VERIFY(textOf(user.page().valuesPanel()->summary()).find("float32 1×4") != std::string::npos);
     }
 
     void whyLeadsThroughABranch()

@@ -5,7 +5,7 @@
 namespace shears::test {
 
 /// Every odd name ends in this, so that a test can find it wherever it is shown.
-constexpr std::string_view oddEnding = "QZ";
+constexpr std::string_view oddEnding = "QZQZQZQ";
 
 /// For a `_data` function: a row for each name that could be taken for more than text, in the QByteArray `odd`.
 void addOddNames();

@@ -356,13 +356,13 @@ private slots:
     void doesNotTakeTheSourceOfABranchForABranch()
     {
         const auto unit = [](const std::string& from, const std::string& to) {
-            return fmt::format("c{1} = conv2d({0}, w); n{1} = batch_norm(c{1}); {1} = relu(n{1})\n", from, to);
+            return fmt::format("s{1} = sin({0}); c{1} = abs(s{1}); n{1} = exp(c{1}); {1} = relu(n{1})\n", from, to);
         };
-        // Without weights there are no parts, which would divide the branches among them.
-        const Folded folded = fold("input a b c w\n" + unit("c", "top") + unit("a", "l1") + unit("b", "l2") +
+        // Without layers there are no parts, which would divide the branches among them.
+        const Folded folded = fold("input a b c\n" + unit("c", "top") + unit("a", "l1") + unit("b", "l2") +
                                    unit("top", "l3") + "y = concat(top, l1, l2, l3)\noutput y");
-        COMPARE_TEXT(folded.outline(), "parallel 3x3");
-        QVERIFY(!folded.foldOf("top"));
+        COMPARE_TEXT(folded.outline(), "section 4, parallel 3x4");
+        QCOMPARE(folded.folds.all[folded.foldOf("top")].kind, Kind::Section);
     }
 
     void namesRunsAndScopesAfterTheSource()

@@ -122,7 +122,10 @@ private slots:
         const TestModel model(form, detector);
         Driver user(model.writeTo(scratch / "model"));
         user.press(Qt::Key_S, Qt::ControlModifier);
-        VERIFY_CONTAINS(textOf(user.cutPanel()), "nothing to save");
+        QCOMPARE(QApplication::activeModalWidget()->windowTitle(), "Save model");
+        user.clickButton("Cancel");
+        user.window().activateWindow();
+        QVERIFY(!user.cut().changesModel());
 
         user.click(model.value("boxes"));
         user.press(Qt::Key_S, Qt::ControlModifier);

@@ -74,7 +74,7 @@ Line BackendPanel::verdictLine()
         line.text = tr("Gives wrong values");
     } else {
         line.text = isCut ? tr("Accepts this cut") : tr("Accepts this model");
-        line.tone = assessment.count(Harm::Differs) > 0 ? Line::Tone::Warning : Line::Tone::Good;
+        line.tone = assessment.count(Verdict::Caveat) > 0 ? Line::Tone::Warning : Line::Tone::Good;
     }
     // Any other refusal has its own remedy, which comes first.
     if (assessment.refusal ? assessment.refusal->cause == FormatRefusal::Cause::UnreadWeight
@@ -99,13 +99,31 @@ void BackendPanel::addVerdict(Lines& lines)
         if (assessment.refusal->cause == FormatRefusal::Cause::NeedsConversion) {
             lines.push_back(note(tr("Once it is converted: %1.").arg(qt(lowerCase(summaryOf(assessment))))));
         }
-        return;
     }
+    if (!assessment.refusal || assessment.refusal->cause == FormatRefusal::Cause::OpenSize) {
+        addSummary(lines);
+    }
+    if (assessment.hasOwnExport) {
+        lines.push_back(note(tr("Shears can save this as ONNX itself, without Paddle2ONNX."), Line::Tone::Plain));
+    }
+    if (assessment.hasOwnExport || (assessment.needsExport && assessment.isAccepted())) {
+        lines.push_back(action(tr("Save as ONNX…"), [this] {
+            m_workspace.cut.convertTo("onnx");
+            emit m_workspace.prompts.saveWanted({});
+        }));
+    }
+}
+
+void BackendPanel::addSummary(Lines& lines)
+{
+    const Assessment& assessment = *m_check.ofCut();
     QString summary = asSentence({summaryOf(assessment)});
     if (const std::size_t count = assessment.countAdaptable(); count > 0) {
         summary = tr("%1 Adapting mends %2, and changes no value.").arg(summary, qt(counted(count, "op")));
     } else if (m_workspace.cut.edits().adaptsTo == m_check.backend()->argument) {
         summary = tr("%1 The model is adapted as it is saved.").arg(summary);
+    } else if (assessment.needsExport) {
+        summary = tr("%1 It is judged as it would be in ONNX.").arg(summary);
     }
     lines.push_back(note(summary));
     if (assessment.needsCut()) {
@@ -117,13 +135,13 @@ void BackendPanel::addRemedy(Lines& lines, const FormatRefusal& refusal)
 {
     CutEditor& cut = m_workspace.cut;
     if (refusal.conversion != nullptr) {
-        const QString text =
-            refusal.cause == FormatRefusal::Cause::Text ? tr("Convert to binary") : tr("Convert to legacy");
-        lines.push_back(action(text, [&cut, text, format = refusal.conversion] {
-            Edits edits = cut.wantedEdits();
-            edits.format = format->name();
-            cut.edit(edits, text);
-        }));
+        const std::string format(refusal.conversion->name());
+        const QString text = refusal.cause == FormatRefusal::Cause::Text ? tr("Convert to binary")
+                             : format == "onnx"                          ? tr("Convert to ONNX")
+                                                                         : tr("Convert to legacy");
+        lines.push_back(action(text, [&cut, format] { cut.convertTo(format); }));
+    } else if (refusal.cause == FormatRefusal::Cause::OpenSize) {
+        lines.push_back(action(tr("Fix the input shapes…"), [this] { emit m_workspace.prompts.shapesWanted({}); }));
     } else if (refusal.cause == FormatRefusal::Cause::Training) {
         Request request = cut.request();
         request.forInference = true;

@@ -17,6 +17,7 @@ private:
     void addBackend(Lines& lines);
     Line verdictLine();
     void addVerdict(Lines& lines);
+    void addSummary(Lines& lines);
     void addRemedy(Lines& lines, const backends::FormatRefusal& refusal);
     void addFaults(Lines& lines, backends::Verdict verdict);
     void addPartitions(Lines& lines);

@@ -2,6 +2,7 @@
 
 #include "core/engines/engine.h"
 #include "ui/base/dialogs.h"
+#include "ui/compare/tensor_dialog.h"
 
 namespace shears::ui {
 namespace {
@@ -129,17 +130,14 @@ void ComparePanel::addStatus(Lines& lines)
     }
 }
 
-void ComparePanel::addFirstDivergence(Lines& lines, const QString& clause)
-{
-    lines.push_back(heading(tr("First tensor that differs")));
-    lines.push_back(badged(lineOf(m_workspace, m_comparer.firstDivergence()), Badge::Caveat));
-    addRemark(lines, clause);
-}
-
 void ComparePanel::addRun(Lines& lines)
 {
     const bool areRunnable = engines::canRun(m_workspace.document()) && engines::canRun(*m_comparer.second());
     const RunComparison* run = m_comparer.run();
+    if (const DumpComparison* dump = m_comparer.dump()) {
+        addDump(lines, *dump);
+        return;
+    }
     if (run == nullptr) {
         if (areRunnable && !m_comparer.job().isRunning()) {
             lines.push_back(action(tr("Run both to compare their tensors"), [this] { m_comparer.runBoth(); }));
@@ -150,14 +148,20 @@ void ComparePanel::addRun(Lines& lines)
     if (run->first) {
         const QString gap = qt(run->first->gap.text());
         const QString iteration = number(run->first->iteration + 1);
-        addFirstDivergence(lines, run->first->iteration > 0
-                                      ? tr("%1, in iteration %2 of its loop, it %3.").arg(data, iteration, gap)
-                                      : tr("%1 it %2.").arg(data, gap));
+        lines.push_back(heading(tr("First tensor that differs")));
+        lines.push_back(badged(lineOf(m_workspace, m_comparer.firstDivergence()), Badge::Caveat));
+        addRemark(lines, run->first->iteration > 0
+                             ? tr("%1, in iteration %2 of its loop, it %3.").arg(data, iteration, gap)
+                             : tr("%1 it %2.").arg(data, gap));
     } else {
         lines.push_back(
             note(tr("%1, no difference in %2.").arg(data, qt(counted(run->agreeing, "tensor"))), Line::Tone::Good));
     }
     addWarnings(lines, run->warnings);
+    lines.push_back(action(tr("Table and plot…"), [this] {
+        m_comparer.pairTensors();
+        showTensors({});
+    }));
 }
 
 void ComparePanel::addComparison(Lines& lines, const Comparison& comparison)
@@ -225,38 +229,51 @@ void ComparePanel::addChanges(Lines& lines, const QString& title, std::span<cons
     });
 }
 
+void ComparePanel::showTensors(ValueId value)
+{
+    if (m_tensors == nullptr) {
+        m_tensors = new TensorDialog(m_workspace, m_comparer, this);
+    }
+    m_tensors->show();
+    m_tensors->raise();
+    m_tensors->select(value);
+}
+
 void ComparePanel::addDump(Lines& lines, const DumpComparison& dump)
 {
     const DumpMatch* first = dump.firstDivergence();
-    const Line::Tone tone = dump.comparedResults && dump.uncomputed == 0 ? Line::Tone::Good : Line::Tone::Warning;
-    lines.push_back(note(qt(dump.summary()), first != nullptr ? Line::Tone::Plain : tone));
+    const Line::Tone tone = dump.isSame() ? Line::Tone::Good : Line::Tone::Warning;
+    const QString summary = qt(dump.summary());
+    const bool isMadeUp = m_comparer.second() != nullptr && !m_comparer.hasUsersInputs();
+    lines.push_back(
+        note(isMadeUp ? tr("%1, on made-up data").arg(summary) : summary, first != nullptr ? Line::Tone::Plain : tone));
     addWarnings(lines, dump.warnings);
     if (first != nullptr) {
-        addFirstDivergence(lines, tr("It %1.").arg(qt(first->gap.text())));
+        lines.push_back(heading(tr("At fault")));
+        const OpId op = opOf(m_workspace.document(), dump.fault);
+        lines.push_back(
+            badged(lineOf(m_workspace, m_workspace.program().values[dump.fault].writer ? Item(op) : Item(dump.fault)),
+                   Badge::Caveat));
+        addRemark(lines,
+                  tr("%1 %2.").arg(shown(captionOf(m_workspace.program(), first->value)), qt(first->ownGap.text())));
+        lines.push_back(action(tr("Show its values"), [this, value = first->value] { showTensors(value); }));
+    } else if (!dump.matches.empty()) {
+        lines.push_back(action(tr("Table and plot…"), [this] { showTensors({}); }));
     }
-    for (const bool differs : {true, false}) {
-        std::vector<const DumpMatch*> chosen;
-        std::vector<OpId> ops;
-        for (const DumpMatch& match : dump.matches) {
-            if (match.differs == differs && &match != first) {
-                chosen.push_back(&match);
-                ops.push_back(opOf(m_workspace.document(), match.value));
-            }
-        }
-        addSection(lines, differs ? tr("Also differ") : tr("Agree"), ops, [&](std::size_t i) {
-            const DumpMatch& match = *chosen[i];
-            const Line line = lineOf(m_workspace, match.value);
-            lines.push_back(differs ? badged(line, Badge::Changed) : line);
-            if (!match.isByName) {
-                lines.back().lead = shown(match.key);
-            }
-            if (differs) {
-                addRemark(lines, qt(match.gap.text()));
-            }
+    if (const std::vector<const DumpMatch*> worst = dump.worst(); worst.size() > 1) {
+        const auto ops =
+            collect(worst, [this](const DumpMatch* match) { return opOf(m_workspace.document(), match->value); });
+        addSection(lines, tr("Error that each adds"), ops, [&](std::size_t i) {
+            lines.push_back(badged(lineOf(m_workspace, worst[i]->value), Badge::Changed));
+            lines.back().detail = brief(worst[i]->addedError);
         });
     }
-    addSection(lines, tr("Not matched"), std::vector<OpId>(dump.unmatched.size()),
-               [&](std::size_t i) { lines.push_back({.text = shown(dump.unmatched[i]), .tone = Line::Tone::Dim}); });
+    // A converter makes many tensors of its own, but whoever chose the arrays of a dump wants to hear of each.
+    if (m_comparer.second() == nullptr) {
+        addSection(lines, tr("Not matched"), std::vector<OpId>(dump.unmatched.size()), [&](std::size_t i) {
+            lines.push_back({.text = shown(dump.unmatched[i]), .tone = Line::Tone::Dim});
+        });
+    }
 }
 
 void ComparePanel::addSection(Lines& lines, const QString& title, std::span<const OpId> ops,

@@ -5,6 +5,8 @@
 
 namespace shears::ui {
 
+class TensorDialog;
+
 /// Shows how the open model differs from a second one, or from a dump.
 class ComparePanel : public LineList {
     Q_OBJECT
@@ -17,7 +19,8 @@ private:
     void addActions(Lines& lines);
     void addStatus(Lines& lines);
     void addRun(Lines& lines);
-    void addFirstDivergence(Lines& lines, const QString& clause);
+    /// Opens the table of all tensors, at this one if it is given.
+    void showTensors(ValueId value);
     void addComparison(Lines& lines, const compare::Comparison& comparison);
     void addChanges(Lines& lines, const QString& title, std::span<const compare::Change> changes,
                     compare::Aspect aspect, diagram::Badge badge = diagram::Badge::Changed);
@@ -30,6 +33,7 @@ private:
 
     Workspace& m_workspace;
     Comparer& m_comparer;
+    TensorDialog* m_tensors = nullptr;
     /// These are the first and the last line of the selected op's first item.
     std::optional<std::pair<int, int>> m_selectedLines;
     /// Says by a section's title how many items it shows, if the user has asked for more.

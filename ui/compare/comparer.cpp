@@ -2,7 +2,6 @@
 
 #include "core/analysis/shapes/shapes.h"
 #include "core/document/best_shapes.h"
-#include "core/jobs/compare/dump.h"
 
 namespace shears::ui {
 namespace {
@@ -40,18 +39,31 @@ InputChoices suitingBoth(InputChoices choices, const Program& first, const Progr
 
 /// What is not chosen is made up, at sizes that both models take.
 Result<RunComparison> runBothOn(const InputChoices& choices, const Document& first, const Document& second,
-                                const Comparison& comparison, const Progress& progress)
+                                const Comparison& comparison, const DumpOptions& options)
 {
     const auto ofFirst = completed({}, first, suitingBoth(choices, first.program(), second.program(), comparison));
     SHEARS_TRY(ofFirst);
     const auto ofSecond = completed(inputsOfSecond(comparison, *ofFirst), second, {});
     SHEARS_TRY(ofSecond);
-    return findDivergence(first, *ofFirst, second, *ofSecond, comparison, {.progress = progress});
+    return findDivergence(first, *ofFirst, second, *ofSecond, comparison,
+                          {.tolerance = options.tolerance, .progress = options.progress});
+}
+
+Result<ValueComparison> pairTensorsOn(const InputChoices& choices, const Document& first, const Document& second,
+                                      const DumpOptions& options)
+{
+    // What the user chose comes before the sizes that the second model fixes.
+    const InputSource source = [&](const Document& document, std::span<const CutEnd>, Inputs& known) {
+        const InputChoices own = &document == &first ? choices : InputChoices();
+        std::erase_if(known, [&own](const auto& input) { return own.contains(input.first); });
+        return completed(known, document, own).map([&known](Inputs&& all) { known = std::move(all); });
+    };
+    return compareByValues(first, second, source, options);
 }
 
 /// The dump's own inputs come first. Every other one must have been chosen.
-Result<DumpComparison> compareDumpOn(const InputChoices& choices, const Document& document, const Path& dump,
-                                     const Progress& progress)
+Result<ValueComparison> compareDumpOn(const InputChoices& choices, const Document& document, const Path& dump,
+                                      const DumpOptions& options)
 {
     const auto plan = planToWatch(document);
     SHEARS_TRY(plan);
@@ -67,8 +79,10 @@ Result<DumpComparison> compareDumpOn(const InputChoices& choices, const Document
                         quote(input.source));
         }
     }
-    return completed(dumped, document, choices).and_then([&](const Inputs& inputs) {
-        return compareWithDump(document, inputs, *arrays, usualTolerance, progress);
+    const auto inputs = completed(dumped, document, choices);
+    SHEARS_TRY(inputs);
+    return compareWithDump(document, *inputs, {*arrays}, options).map([&](DumpComparison&& comparison) {
+        return ValueComparison{std::move(comparison), {*arrays}, *inputs};
     });
 }
 
@@ -93,6 +107,7 @@ Comparer::Comparer(Workspace& workspace, const Runner& runner) : m_workspace(wor
 void Comparer::compareWithModel(const Path& path)
 {
     m_runsBoth = !m_runner.choices().empty();
+    m_pairsTensors = false;
     begin(path, false);
 }
 
@@ -107,6 +122,19 @@ void Comparer::runBoth()
 {
     m_runsBoth = true;
     complete({m_shown.second, m_shown.comparison}, true);
+}
+
+void Comparer::pairTensors()
+{
+    m_pairsTensors = true;
+    runBoth();
+}
+
+void Comparer::setTolerance(double tolerance)
+{
+    if (std::exchange(m_tolerance, tolerance) != tolerance && !m_subject.empty()) {
+        complete(m_shown, false);
+    }
 }
 
 void Comparer::stop()
@@ -130,23 +158,27 @@ void Comparer::complete(const Results& known, bool isAsked)
     show(known, false);
     m_results.reset();
     m_results.compute([this, known, document = m_workspace.cut.document(), subject = m_subject, isDump = m_isDump,
-                       runsBoth = m_runsBoth,
+                       runsBoth = m_runsBoth, pairsTensors = m_pairsTensors, tolerance = m_tolerance,
                        choices = m_runner.choices()](const Job::Context& context) -> Result<Results> {
-        const Progress progress = context.progress();
+        const DumpOptions options{.tolerance = tolerance, .progress = context.progress()};
         Results results = known;
         if (isDump) {
-            SHEARS_TRY(store(compareDumpOn(choices, *document, subject, progress), results.dump));
+            SHEARS_TRY(store(compareDumpOn(choices, *document, subject, options), results.values));
             return results;
         }
-        const auto second = known.second ? known.second : Document::open(subject);
-        SHEARS_TRY(second);
-        results.second = *second;
-        if (!results.comparison) {
-            SHEARS_TRY(store(compareModels(*document, **second, progress), results.comparison));
+        const auto opened = known.second ? known.second : Document::open(subject);
+        SHEARS_TRY(opened);
+        results.second = *opened;
+        const Document& second = **opened;
+        const bool isForeign = areForeign(*document, second);
+        if (!results.comparison && !isForeign) {
+            SHEARS_TRY(store(compareModels(*document, second, options.progress), results.comparison));
         }
-        if (runsBoth) {
+        if (runsBoth || isForeign) {
             context.post([this, results] { show(results, false); });
-            SHEARS_TRY(store(runBothOn(choices, *document, **second, *results.comparison, progress), results.run));
+            SHEARS_TRY(pairsTensors || comparesByValues(*document, second)
+                           ? store(pairTensorsOn(choices, *document, second, options), results.values)
+                           : store(runBothOn(choices, *document, second, *results.comparison, options), results.run));
         }
         return results;
     });
@@ -163,8 +195,8 @@ bool Comparer::hasUsersInputs() const
 
 ValueId Comparer::firstDivergence() const
 {
-    if (dump() != nullptr && dump()->firstDivergence() != nullptr) {
-        return dump()->firstDivergence()->value;
+    if (dump() != nullptr) {
+        return dump()->fault;
     }
     return run() != nullptr && run()->first ? run()->first->values.a : ValueId();
 }

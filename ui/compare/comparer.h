@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/jobs/compare/by_values.h"
 #include "core/jobs/compare/divergence.h"
 #include "core/jobs/compare/marks.h"
 #include "ui/run/runner.h"
@@ -19,6 +20,11 @@ public:
     void compareWithDump(const Path& file) { begin(file, true); }
     /// Runs both models on the runner's inputs.
     void runBoth();
+    /// Pairs the tensors of both by their values, even where their ops could be matched.
+    void pairTensors();
+    /// Compares again, if anything has run.
+    void setTolerance(double tolerance);
+    double tolerance() const { return m_tolerance; }
     /// Reads the files anew.
     void repeat() { begin(m_subject, m_isDump); }
 
@@ -32,8 +38,9 @@ public:
     const Document* second() const { return m_shown.second.get(); }
     const compare::Comparison* comparison() const { return m_shown.comparison.get(); }
     const compare::RunComparison* run() const { return m_shown.run.get(); }
-    const compare::DumpComparison* dump() const { return m_shown.dump.get(); }
-    /// Returns the first tensor that differs, or no value if none does or nothing has run.
+    const std::shared_ptr<const compare::ValueComparison>& values() const { return m_shown.values; }
+    const compare::DumpComparison* dump() const { return m_shown.values ? &m_shown.values->comparison : nullptr; }
+    /// Returns the tensor whose op is at fault, or no value if none is or nothing has run.
     ValueId firstDivergence() const;
     /// The marks are empty until there is a result.
     const compare::Marks& marks() const { return m_marks; }
@@ -57,7 +64,7 @@ private:
         std::shared_ptr<const Document> second;
         std::shared_ptr<const compare::Comparison> comparison;
         std::shared_ptr<const compare::RunComparison> run;
-        std::shared_ptr<const compare::DumpComparison> dump;
+        std::shared_ptr<const compare::ValueComparison> values;
     };
 
     void begin(const Path& subject, bool isDump);
@@ -71,7 +78,9 @@ private:
     Path m_subject;
     bool m_isDump = false;
     bool m_runsBoth = false;
+    bool m_pairsTensors = false;
     bool m_isAsked = false;
+    double m_tolerance = usualTolerance;
     /// The differences are shown while the models still run, so this may be ahead of `m_results`.
     Results m_shown;
     compare::Marks m_marks;

@@ -15,7 +15,7 @@ public:
 
     /// Returns the further feeds that would close every path around the present ones.
     std::span<const ValueId> completion() const { return itemsOf(m_completion.value()); }
-    /// Returns the ops that keep the cut from being saved as legacy, if it is to be.
+    /// Returns the ops that keep the cut from being saved in another format, if it is to be.
     std::span<const Obstacle> obstacles() const { return itemsOf(m_obstacles.value()); }
     /// Returns why one of those two facts is missing, or else an empty text.
     QString error() const { return m_completion.error() + m_obstacles.error(); }

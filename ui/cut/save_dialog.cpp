@@ -1,8 +1,11 @@
 #include "ui/cut/save_dialog.h"
 
 #include "core/document/request_edits.h"
+#include "core/formats/file_format.h"
+#include "core/formats/model.h"
 #include "ui/base/tab_order.h"
 #include "ui/cut/cut_panel.h"
+#include "ui/cut/format_row.h"
 #include "ui/edit/edit_lines.h"
 
 #include <QCheckBox>
@@ -17,6 +20,7 @@ namespace shears::ui {
 namespace {
 
 constexpr int dialogWidth = 540;
+constexpr int labelWidth = 52;
 
 /// The status names this many files of each kind. If there are more, the summary lists them all.
 constexpr std::size_t mostFilesInStatus = 8;
@@ -51,7 +55,10 @@ Path siblingDestination(const Path& destination, std::string_view ending)
 }
 
 SaveDialog::SaveDialog(Workspace& workspace, CutAnalysis& analysis, const SaveText& start, QWidget* parent)
-    : Dialog(start.block ? tr("Save block %1").arg(start.block.get()) : tr("Save cut"), tr("Save"), parent),
+    : Dialog(start.block                 ? tr("Save block %1").arg(start.block.get())
+             : workspace.cut.savedPlan() ? tr("Save cut")
+                                         : tr("Save model"),
+             tr("Save"), parent),
       m_workspace(workspace),
       m_analysis(analysis),
       m_block(start.block),
@@ -72,6 +79,7 @@ SaveDialog::SaveDialog(Workspace& workspace, CutAnalysis& analysis, const SaveTe
 
     connect(m_confirm, &QPushButton::clicked, this, &SaveDialog::save);
     connect(m_destination, &QLineEdit::textChanged, this, &SaveDialog::followHead);
+    connect(m_destination, &QLineEdit::textChanged, this, &SaveDialog::followSuffix);
     connect(m_tailDestination, &QLineEdit::textChanged, this, [this] { m_isTailOwn = true; });
     connect(&analysis, &CutAnalysis::changed, this, [this] {
         fillSummary();
@@ -85,6 +93,7 @@ SaveDialog::SaveDialog(Workspace& workspace, CutAnalysis& analysis, const SaveTe
     // An edit or a fit that was still being made arrives behind the dialog.
     connect(&workspace.cut, &CutEditor::requestChanged, this, [this] {
         if (!m_job.isRunning()) {
+            followFormat();
             prepare();
         }
     });
@@ -107,6 +116,24 @@ void SaveDialog::followHead()
     }
 }
 
+void SaveDialog::followSuffix()
+{
+    if (m_destination->text().trimmed().endsWith(".onnx", Qt::CaseInsensitive) &&
+        m_workspace.document().savedFormat() != "onnx") {
+        m_workspace.cut.convertTo("onnx");
+    }
+}
+
+void SaveDialog::followFormat()
+{
+    Path destination = typedPath(m_destination->text());
+    const std::string_view suffix = formatNamed(m_workspace.document().savedFormat()).extension();
+    const std::string typed = lowerCase(toUtf8(destination.extension()));
+    if (typed != suffix && std::ranges::count(allFormats(), typed, &FileFormat::extension) > 0) {
+        m_destination->setText(QDir::toNativeSeparators(pathText(destination.replace_extension(suffix))));
+    }
+}
+
 void SaveDialog::updateConfirm()
 {
     const bool hasFailed = !m_block && m_analysis.hasFailed();
@@ -121,7 +148,7 @@ QWidget* SaveDialog::pathRow(const QString& label, QLineEdit* field)
     auto* row = new QWidget(this);
     auto* name = new QLabel(label, row);
     name->setBuddy(field);
-    name->setMinimumWidth(52);
+    name->setMinimumWidth(labelWidth);
     auto* browse = new QPushButton(tr("Browse…"), row);
     browse->setAutoDefault(false);
     connect(browse, &QPushButton::clicked, this, [this, field] {
@@ -152,7 +179,10 @@ void SaveDialog::arrange()
     QWidget* tailRow = pathRow(tr("Rest t&o"), m_tailDestination);
     tailRow->hide();
     connect(m_withTail, &QCheckBox::toggled, tailRow, &QWidget::setVisible);
+    auto* formatRow = new FormatRow(m_workspace.cut, labelWidth, this);
+    formatRow->setVisible(formatRow->hasChoice());
     vbox({{m_summary, 1},
+          formatRow,
           pathRow(tr("Save &to"), m_destination),
           m_withTail,
           tailRow,
@@ -259,13 +289,20 @@ void SaveDialog::fillSummary()
                          .text = m_block ? tr("One run of block %1: %2").arg(m_block.get()).arg(ops)
                                          : tr("The whole model: %1").arg(ops)});
     }
+    if (part.program->format != document.program().format) {
+        lines.push_back(note(qt(formatText(*part.model))));
+    }
     Diagnostics remarks = m_prepared->diagnostics;
     // The lists below show these, and the status shows errors.
     std::erase_if(remarks, [](const Diagnostic& one) {
         return one.code == code::unusedFeed || one.code == code::inputStillNeeded || one.severity == Severity::Error;
     });
     append(remarks, document.warnings());
-    addProof(lines);
+    if (m_prepared->obstacles.empty()) {
+        addProof(lines);
+    } else if (!m_block) {
+        std::ranges::move(editTroubleLines(m_workspace, m_prepared->obstacles), std::back_inserter(lines));
+    }
     addWarnings(lines, remarks);
     addEnds(lines, part.inputs, tr("Inputs"), true);
     addEnds(lines, part.outputs, tr("Outputs"), false);

@@ -40,6 +40,9 @@ private:
     void addTail(Lines& lines);
     void addProof(Lines& lines);
     void followHead();
+    // These keep the format and the destination's suffix in step.
+    void followSuffix();
+    void followFormat();
     /// Enables Save if the files are known, and the user has agreed to whatever needs that.
     void updateConfirm();
     void addFiles(Lines& lines);

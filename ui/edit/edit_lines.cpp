@@ -71,7 +71,13 @@ Lines editLines(Workspace& workspace)
             {}, [](Edits& all) { all.foldsShapes = false; });
     }
     if (!edits.format.empty()) {
-        add({}, EditLines::tr("To be saved as legacy"), {}, [](Edits& all) { all.format.clear(); });
+        const QString text = edits.format != "onnx" ? EditLines::tr("To be saved as legacy")
+                             : edits.opset == 0     ? EditLines::tr("To be saved as ONNX")
+                                                    : EditLines::tr("To be saved as ONNX, opset %1").arg(edits.opset);
+        add({}, text, {}, [](Edits& all) {
+            all.format.clear();
+            all.opset = 0;
+        });
     }
     if (!edits.adaptsTo.empty()) {
         const backends::OpTable* tool = backends::findTool(edits.adaptsTo, workspace.document().savedFormat());
@@ -107,7 +113,10 @@ Lines editTroubleLines(Workspace& workspace, std::span<const Obstacle> obstacles
     if (obstacles.empty()) {
         return lines;
     }
-    lines.push_back(note(EditLines::tr("Cannot be saved, since these have no legacy form:"), Line::Tone::Error));
+    lines.push_back(note(workspace.document().savedFormat() == "onnx"
+                             ? EditLines::tr("Cannot be saved, since these have no ONNX form:")
+                             : EditLines::tr("Cannot be saved, since these have no legacy form:"),
+                         Line::Tone::Error));
     for (const Obstacle& obstacle : obstacles) {
         ops.push_back(obstacle.op);
         if (ops.size() <= mostObstacles) {

@@ -171,8 +171,8 @@ Commands::Commands(QMainWindow& window) : m_bar(window.menuBar())
                    actualSize,    back,
                    forward,       panels->menuAction()};
     m_needModel << levels << run << chooseInputs << firstNan << overlays << checkCut;
-    m_needModel << inputShapes << rename << toLegacy << backends->menuAction() << cutToFit << copyReport << saveBlock
-                << saveRecipe << applyRecipe;
+    m_needModel << inputShapes << rename << toLegacy << saveAsOnnx << backends->menuAction() << cutToFit << copyReport
+                << saveBlock << saveRecipe << applyRecipe;
     m_needModel << compareWithModel << compareWithDump << nextDifference << previousDifference << stopComparing;
     setHasModel(false);
 }

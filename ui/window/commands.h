@@ -41,6 +41,7 @@ public:
     QAction* openExample = add(m_file, tr("Open the e&xample"));
     QAction* reload = add(m_file, tr("Re&load"), {Qt::Key_F5});
     QAction* save = add(separated(m_file), tr("&Save cut…"), {QKeySequence::Save});
+    QAction* saveAsOnnx = add(m_file, tr("Save as O&NNX…"), {keys("Ctrl+Shift+S")});
     QAction* exportPicture = add(m_file, tr("&Export picture…"), {keys("Ctrl+E")});
     QAction* close = add(separated(m_file), tr("&Close window"), {keys("Ctrl+W"), keys("Ctrl+Q")});
 

@@ -39,26 +39,30 @@ void DeployCommands::connectEdits()
     Prompts* prompts = &m_workspace.prompts;
     connect(prompts, &Prompts::nameWanted, this, &DeployCommands::rename);
     connect(prompts, &Prompts::shapesWanted, this,
-            [this](ValueId first) { EditDialog::openForShapes(m_workspace, first, &m_page); });
+            [this](ValueId first) { first ? EditDialog::openForShapes(m_workspace, first, &m_page) : editShapes({}); });
     connect(prompts, &Prompts::attributeWanted, this,
             [this](OpId op, const std::string& name) { EditDialog::openForAttribute(m_workspace, op, name, &m_page); });
     connect(m_commands.rename, &QAction::triggered, this,
             [this] { rename(m_workspace.view.selection().value(), std::nullopt); });
-    connect(m_commands.inputShapes, &QAction::triggered, this, [this] {
-        const Program& program = m_workspace.program();
-        const ValueId selected = m_workspace.view.selection().value();
-        const bool isInput = selected && program.values[selected].origin == Origin::Input;
-        const auto plan = m_workspace.cut.savedPlan();
-        const auto kept = std::ranges::find_if(
-            program.inputs, [&](const Endpoint& input) { return !plan || plan->isNeeded[input.value]; });
-        const ValueId first = kept == program.inputs.end() ? ValueId() : kept->value;
-        EditDialog::openForShapes(m_workspace, isInput ? selected : first, &m_page);
+    connect(m_commands.inputShapes, &QAction::triggered, this,
+            [this] { editShapes(m_workspace.view.selection().value()); });
+    connect(m_commands.toLegacy, &QAction::triggered, this,
+            [this](bool isOn) { m_workspace.cut.convertTo(isOn ? "legacy" : ""); });
+    connect(m_commands.saveAsOnnx, &QAction::triggered, this, [this] {
+        m_workspace.cut.convertTo("onnx", m_workspace.cut.wantedEdits().opset);
+        emit m_workspace.prompts.saveWanted({});
     });
-    connect(m_commands.toLegacy, &QAction::triggered, this, [this](bool isOn) {
-        Edits edits = m_workspace.cut.wantedEdits();
-        edits.format = isOn ? "legacy" : "";
-        m_workspace.cut.edit(edits, isOn ? tr("Convert to legacy") : tr("Keep the format"));
-    });
+}
+
+void DeployCommands::editShapes(ValueId wanted)
+{
+    const Program& program = m_workspace.program();
+    const bool isInput = wanted && program.values[wanted].origin == Origin::Input;
+    const auto plan = m_workspace.cut.savedPlan();
+    const auto kept = std::ranges::find_if(program.inputs,
+                                           [&](const Endpoint& input) { return !plan || plan->isNeeded[input.value]; });
+    const ValueId first = kept == program.inputs.end() ? ValueId() : kept->value;
+    EditDialog::openForShapes(m_workspace, isInput ? wanted : first, &m_page);
 }
 
 void DeployCommands::rename(ValueId value, std::optional<std::size_t> output)
@@ -81,7 +85,8 @@ void DeployCommands::update()
     m_commands.inputShapes->setEnabled(!program.inputs.empty());
     m_commands.rename->setEnabled(static_cast<bool>(m_workspace.view.selection().value()));
     m_commands.toLegacy->setEnabled(findConverter(program.format->name(), "legacy") != nullptr);
-    m_commands.toLegacy->setChecked(!m_workspace.cut.edits().format.empty());
+    m_commands.toLegacy->setChecked(m_workspace.cut.edits().format == "legacy");
+    m_commands.saveAsOnnx->setEnabled(findConverter(program.format->name(), "onnx") != nullptr);
     m_commands.saveRecipe->setEnabled(m_workspace.cut.changesModel());
 }
 

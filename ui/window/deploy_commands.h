@@ -20,6 +20,8 @@ public:
 private:
     void connectBackend();
     void connectEdits();
+    /// The dialog starts at `wanted` if that is an input, and else at the first that the cut keeps.
+    void editShapes(ValueId wanted);
     void rename(ValueId value, std::optional<std::size_t> output);
 
     Workspace& m_workspace;

@@ -1,5 +1,6 @@
 #include "ui/window/model_page.h"
 
+#include "core/convert/converter.h"
 #include "core/engines/engine.h"
 #include "core/platform/system.h"
 #include "ui/base/boxes.h"
@@ -222,7 +223,9 @@ void ModelPage::updateCommands()
 
 void ModelPage::save(BlockId block)
 {
-    if (!block && !m_workspace.cut.changesModel()) {
+    // The dialog is also where another format is chosen.
+    if (!block && !m_workspace.cut.changesModel() &&
+        findConverter(m_workspace.program().format->name(), "onnx") == nullptr) {
         m_cutPanel->tell(tr("Nothing is cut or edited, so there is nothing to save."), Line::Tone::Warning);
         return;
     }

@@ -149,6 +149,18 @@ void CutEditor::commit(const PlannedChange& planned)
     }
 }
 
+void CutEditor::convertTo(const std::string& format, int opset)
+{
+    Edits edits = wantedEdits();
+    if (edits.format != format || edits.opset != opset) {
+        edits.format = format;
+        edits.opset = opset;
+        edit(edits, format.empty()     ? tr("Keep the format")
+                    : format == "onnx" ? tr("Convert to ONNX")
+                                       : tr("Convert to legacy"));
+    }
+}
+
 void CutEditor::edit(const Edits& edits, const QString& text)
 {
     m_wantedEdits = edits;

@@ -91,6 +91,8 @@ public:
     void revise(Revise revise, const QString& text);
     /// Applies the edits in a job, and then makes that one change.
     void edit(const Edits& edits, const QString& text);
+    /// Chooses the format to save in, or with an empty name the model's own. `opset` is as in the edits.
+    void convertTo(const std::string& format, int opset = 0);
     /// Includes the edits that are still being applied, so that a second quick change does not undo the first.
     const Edits& wantedEdits() const { return m_editing.isRunning() ? m_wantedEdits : edits(); }
     Job& editing() { return m_editing; }

@@ -212,11 +212,12 @@ private:
         constexpr std::size_t most = 4;
         std::vector<Piece> modules;
         std::set<std::string_view> names;
-        for (const Span scope : splitAt(span, [this](Position at) { return !m_scopes.tears(at, 0); })) {
+        const std::size_t depth = m_scopes.depthOf(span);
+        for (const Span scope : splitAt(span, [&](Position at) { return !m_scopes.tears(at, depth); })) {
             if (layersIn(scope) == 0) {
                 continue;
             }
-            const std::string_view name = m_scopes.nameOf(scope, 0);
+            const std::string_view name = m_scopes.nameOf(scope, depth);
             if (scope.size() < smallestFold || name.empty() || !names.insert(withoutNumber(name)).second ||
                 names.size() > most) {
                 return {};

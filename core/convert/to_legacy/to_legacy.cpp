@@ -470,7 +470,7 @@ void adoptFiles(const Model& source, Model& model)
 
 namespace shears {
 
-Result<Conversion> pirToLegacy(const Model& source, const Program& program)
+Result<Conversion> pirToLegacy(const Model& source, const Program& program, const ConversionGoal& /*goal*/)
 {
     auto conversion = convert::Lowering(program).run();
     if (!conversion) {
@@ -482,7 +482,7 @@ Result<Conversion> pirToLegacy(const Model& source, const Program& program)
     return conversion;
 }
 
-Result<Conversion> normaliseLegacy(const Model& source, const Program& program)
+Result<Conversion> normaliseLegacy(const Model& source, const Program& program, const ConversionGoal& /*goal*/)
 {
     Conversion conversion{.model = {.program = program}};
     for (const OpId op : program.ops.ids()) {

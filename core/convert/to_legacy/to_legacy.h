@@ -6,8 +6,8 @@
 
 namespace shears {
 
-Result<Conversion> pirToLegacy(const Model& source, const Program& program);
+Result<Conversion> pirToLegacy(const Model& source, const Program& program, const ConversionGoal& goal = {});
 /// Keeps the ops as they are.
-Result<Conversion> normaliseLegacy(const Model& source, const Program& program);
+Result<Conversion> normaliseLegacy(const Model& source, const Program& program, const ConversionGoal& goal = {});
 
 } // namespace shears

@@ -223,11 +223,24 @@ private:
         if (m_options->onValue && op.kind == OpKind::Compute) {
             showResults(scheduled.op, scope);
         }
+        replaceResults(op, scope);
         if (isHooked && m_options->onOp) {
             m_options->onOp(scheduled.op, seconds);
         }
         if (isHooked && m_hooks->after) {
             m_hooks->after(scheduled.op, scope);
+        }
+    }
+
+    void replaceResults(const Op& op, Scope& scope) const
+    {
+        for (const Output& output : op.outputs) {
+            if (const auto other = m_options->replacements.find(output.value); other != m_options->replacements.end()) {
+                Datum& own = scope[output.variable];
+                Tensor tensor = other->second;
+                tensor.lod = tensor.dims == own.tensor.dims ? own.tensor.lod : tensor.lod;
+                own = std::move(tensor);
+            }
         }
     }
 

@@ -27,8 +27,7 @@ const Kernel* Kernels::find(const OpDefinition& definition) const
 void Kernels::add(Types types, void (*compute)(Work&), Order order)
 {
     for (const std::string_view type : types) {
-        const OpDefinition& definition =
-            legacyDefinition(type).legacy == type ? legacyDefinition(type) : pirDefinition(type);
+        const OpDefinition& definition = definitionNamed(type);
         if (definition.shapeRule == nullptr || !m_kernels.emplace(&definition, Kernel{compute, order}).second) {
             throw std::logic_error(fmt::format("{} has no shape rule, or has two kernels", type));
         }

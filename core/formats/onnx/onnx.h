@@ -10,6 +10,10 @@ namespace shears::onnx {
 
 const FileFormat& format();
 
+/// Reads a model that was made in memory. Its external tensors lie in `data`, which is sorted by the names that they
+/// give.
+Result<Model> modelOf(std::string bytes, const Path& shownAs, std::vector<WeightSource> data);
+
 /// Protobuf cannot go past this.
 inline constexpr std::uint64_t largestFile = std::numeric_limits<std::int32_t>::max();
 

@@ -41,6 +41,17 @@ void OnnxFormat::resolve(Op& op) const
     op.semantics = Semantics::Onnx;
 }
 
+std::optional<Program> OnnxFormat::functionCalledBy(const Program& model, const Op& op) const
+{
+    const auto functions = functionsOf(model.source);
+    const auto found = functions.find(calledBy(op.source));
+    if (found == functions.end()) {
+        return std::nullopt;
+    }
+    const auto body = unlessRefused([&] { return readFunction(found->second); });
+    return body ? std::optional(*body) : std::nullopt;
+}
+
 void OnnxFormat::enterTestMode(Op& op) const
 {
     // Before opset 7 an attribute chooses the mode. Later an operand does, or the number of results, or this one.
@@ -119,7 +130,9 @@ Result<ModelFiles> OnnxFormat::write(const Model& source, const Program& program
     // The first source is the program's own file. Without the others, tensors keep their references to them.
     const Weights embedded{.sources = {source.weights.sources.front()}};
     const Weights& weights = placement.programOnly ? embedded : source.weights;
-    auto written = onnx::write(program, weights, {placement.keepsLayout, name + ".data"});
+    // A model that was made in memory has no layout of its own.
+    const bool isMade = embedded.sources.front().memory != nullptr;
+    auto written = onnx::write(program, weights, {placement.keepsLayout && !isMade, name + ".data"});
     if (!written || written->data.contains(name)) {
         return fail("Cannot save a cut of {}: {}.", quotePath(source.programFile),
                     written ? say("it is its own data file; save to an .onnx file") : written.error().message);

@@ -16,6 +16,7 @@ public:
     void resolve(Op& op) const override;
     std::vector<Attribute> decodeAttributes(const Op& op) const override;
     bool storesResult(const Op& op) const override { return op.type == "Constant"; }
+    std::optional<Program> functionCalledBy(const Program& model, const Op& op) const override;
     bool canBeEnd(const Type& /*type*/) const override { return true; }
     bool checksUntakenArms() const override { return true; }
     void enterTestMode(Op& op) const override;

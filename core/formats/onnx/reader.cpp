@@ -444,6 +444,17 @@ Program readProgram(WeightReader& file)
     return program;
 }
 
+Result<Model> readWith(WeightSource file, std::vector<WeightSource> data)
+{
+    auto reader = WeightReader::openAndStamp(file);
+    SHEARS_TRY(reader);
+    return unlessRefused([&] {
+        Model model{.programFile = file.file, .program = readProgram(*reader)};
+        model.weights = indexWeights(model.program, std::move(file), std::move(data));
+        return model;
+    });
+}
+
 } // namespace
 
 Program readFunction(std::string_view function)
@@ -457,13 +468,13 @@ Program readFunction(std::string_view function)
 /// This leaves the elements of all but small tensors in the file, and infers the types that the file does not record.
 Result<Model> OnnxFormat::read(WeightSource file, FileKind /*kind*/) const
 {
-    auto reader = WeightReader::openAndStamp(file);
-    SHEARS_TRY(reader);
-    return unlessRefused([&] {
-        Model model{.program = readProgram(*reader)};
-        model.weights = indexWeights(model.program, std::move(file));
-        return model;
-    });
+    return readWith(std::move(file), {});
+}
+
+Result<Model> modelOf(std::string bytes, const Path& shownAs, std::vector<WeightSource> data)
+{
+    return readWith({.file = shownAs, .memory = std::make_shared<const std::string>(std::move(bytes))},
+                    std::move(data));
 }
 
 } // namespace shears::onnx

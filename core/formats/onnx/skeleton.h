@@ -23,7 +23,7 @@ Hole holeIn(const wire::Field& field);
 std::string readSkeleton(WeightReader& file);
 
 /// Refuses a program that names a data file outside its folder. `file` is the one that it was read from.
-Weights indexWeights(const Program& program, WeightSource file);
+Weights indexWeights(const Program& program, WeightSource file, std::vector<WeightSource> data = {});
 /// Gives none if the data file is not there.
 std::optional<WeightRecord> rangeOf(const External& external, const Weights& weights);
 /// Where a tensor's elements lie as plain bytes, if they were left in a file.

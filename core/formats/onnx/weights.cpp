@@ -150,10 +150,13 @@ std::optional<WeightRecord> rawRangeOf(std::string_view tensor, const Weights& w
     return isRaw ? std::optional(hole.range) : std::nullopt;
 }
 
-Weights indexWeights(const Program& program, WeightSource file)
+Weights indexWeights(const Program& program, WeightSource file, std::vector<WeightSource> data)
 {
     Weights weights{.location = file.file, .sources = {std::move(file)}};
-    addDataFiles(program, weights);
+    if (data.empty()) {
+        addDataFiles(program, weights);
+    }
+    std::ranges::move(data, std::back_inserter(weights.sources));
     addRecords(program, weights);
     const bool isWhole = !weights.records.empty() && weights.absent.empty();
     weights.layout = isWhole ? Weights::Layout::Listed : Weights::Layout::Missing;

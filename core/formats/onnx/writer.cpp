@@ -217,17 +217,21 @@ private:
         if (op.source.empty()) {
             node.add(Node::kOpTypeFieldNumber, op.type == "assign" ? "Identity" : op.type);
         }
+        bool hasName = !op.name.empty();
         std::vector<Attribute> changes = op.changes;
         std::span<const BlockId> blocks = op.blocks;
         forEachField(op.source, [&](const wire::Field& field) {
             if (field.number == Node::kAttributeFieldNumber) {
                 addAttribute(field.bytes, changes, blocks, node);
             } else if (field.number == Node::kNameFieldNumber) {
-                node.add(field.number, op.name);
+                hasName = true;
             } else if (field.number != Node::kInputFieldNumber && field.number != Node::kOutputFieldNumber) {
                 node.addWhole(field);
             }
         });
+        if (hasName) {
+            node.add(Node::kNameFieldNumber, op.name);
+        }
         for (const Attribute& added : changes) {
             proto::AttributeProto attribute;
             encodeAttribute(added, attribute);

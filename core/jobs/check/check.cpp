@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/engines/engine.h"
 #include "core/jobs/check/decisions.h"
+#include "core/jobs/check/rounding.h"
 #include "core/jobs/export/save.h"
 #include "core/platform/temporary_folder.h"
 #include "core/tensor/difference.h"
@@ -99,7 +100,7 @@ public:
                                               : supplyInputs(m_original, m_ends.inputs, {}, spread);
             SHEARS_TRY(inputs);
             if (const auto expected = runOriginal(*inputs, {})) {
-                SHEARS_TRY(compare(*expected, {}));
+                SHEARS_TRY(compare(*expected, {}, *inputs));
                 SHEARS_TRY(enterOtherBlocks(*inputs));
             } else if (!firstFailure || m_isCancelled) {
                 firstFailure = expected.error();
@@ -118,6 +119,8 @@ public:
     }
 
 private:
+    bool isAcrossEngines() const { return m_verdict.engines.size() > 1; }
+
     /// Nobody knows how many runs are needed, so each takes a third of the way that is left.
     Progress nextStep()
     {
@@ -164,7 +167,14 @@ private:
         }
         m_saved = *saved;
         m_savedPlan = std::move(*plan);
-        m_savedDecisions.emplace(m_saved->program(), m_savedPlan);
+        std::set<OpId> madeOfPlainOps;
+        for (const OpId op : m_part.origins.ids()) {
+            const OpId origin = m_part.origins[op];
+            if (isAcrossEngines() && origin && m_document.program().ops[origin].blocks.empty()) {
+                madeOfPlainOps.insert(op);
+            }
+        }
+        m_savedDecisions.emplace(m_saved->program(), m_savedPlan, madeOfPlainOps);
         return {};
     }
 
@@ -174,7 +184,7 @@ private:
         for (std::size_t i = 0; i < m_cut.inputs.size(); ++i) {
             byName.emplace(m_cut.inputs[i].name, &original[i].tensor);
         }
-        std::vector<Tensor> fed;
+        m_lastFed.clear();
         for (const CutEnd& input : m_savedPlan.inputs) {
             const auto own = byName.find(input.name);
             if (own == byName.end()) {
@@ -184,9 +194,9 @@ private:
             if (!tensor) {
                 return fail("It cannot take the original's value: {}.", tensor.error().message);
             }
-            fed.push_back(*tensor);
+            m_lastFed.push_back(*tensor);
         }
-        auto outputs = runOnce(*m_saved, m_savedPlan, fed,
+        auto outputs = runOnce(*m_saved, m_savedPlan, m_lastFed,
                                {.forced = m_savedDecisions->forcedOps(choices), .progress = nextStep()});
         if (outputs && outputs->size() != m_cut.outputs.size()) {
             return fail("It has {} instead of {}.", counted(outputs->size(), "output"), m_cut.outputs.size());
@@ -195,7 +205,7 @@ private:
     }
 
     /// Runs the saved model as the original has just run, and weighs what comes out.
-    Status compare(const Values& original, const Decisions::Choices& choices)
+    Status compare(const Values& original, const Decisions::Choices& choices, std::span<const Tensor> inputs)
     {
         SHEARS_TRY(m_saved ? Status() : save());
         const std::span<const Datum> expected = std::span(original).subspan(m_cut.inputs.size());
@@ -206,21 +216,42 @@ private:
             m_verdict.failure = actual.error().message;
             return {};
         }
-        return unlessRefused([&] {
+        bool isNear = true;
+        SHEARS_TRY(unlessRefused([&] {
             for (std::size_t i = 0; i < expected.size(); ++i) {
-                addDifference(differenceOf(expected[i], (*actual)[i], Strictness::Types), m_cut.outputs[i].source);
+                Datum own = expected[i];
+                for (Tensor& tensor : isAcrossEngines() ? own.tensors() : std::span<Tensor>()) {
+                    // ONNX has no LoD.
+                    tensor.lod.clear();
+                }
+                const Difference difference = differenceOf(own, (*actual)[i], Strictness::Types);
+                addDifference(difference, m_cut.outputs[i].source);
+                isNear = isNear && (difference.isWithin(usualTolerance) ||
+                                    mayBeRounding(m_original.program(), m_ends, own, (*actual)[i]));
                 addEvidence(m_evidence[i], expected[i], choices.empty());
             }
             for (const BlockId block : m_lastEntered) {
                 m_isEntered[block] = m_isEntered[block] || std::ranges::none_of(expected, holdsOnlyNans);
             }
-        });
+        }));
+        if (m_verdict.passed() || !isAcrossEngines() || !choices.empty()) {
+            return {};
+        }
+        const auto fault = findOpAtFault({m_original, m_ends, inputs}, {*m_saved, m_savedPlan, m_lastFed},
+                                         collect(m_cut.outputs, &CutEnd::value), nextStep());
+        m_verdict.opAtFault = fault.value_or("");
+        if (isNear && fault && fault->empty()) {
+            m_verdict.outcome = Verdict::Outcome::Agrees;
+            m_verdict.isAmplified = true;
+        }
+        return {};
     }
 
     void addDifference(const Difference& difference, const std::string& target)
     {
         const bool agrees = difference.isWithin(usualTolerance);
-        if (m_verdict.passed() && (!agrees || difference.largest > m_verdict.largestDifference)) {
+        if (m_verdict.passed() &&
+            (!agrees || (!m_verdict.isAmplified && difference.largest > m_verdict.largestDifference))) {
             m_verdict.target = target;
         }
         m_verdict.outcome = agrees ? m_verdict.outcome : Verdict::Outcome::Differs;
@@ -273,7 +304,7 @@ private:
             const Decisions::Choices choices = takeChoices(left, together, isNatural);
             const auto expected =
                 choices.empty() ? Result<Values>(tl::unexpect, Error()) : runOriginal(inputs, choices);
-            SHEARS_TRY(expected ? compare(*expected, choices) : Status());
+            SHEARS_TRY(expected ? compare(*expected, choices, inputs) : Status());
             if (!m_verdict.passed()) {
                 m_verdict.forcedOp = describe(m_original.program(), m_original.program().blocks[first].owner);
             }
@@ -342,6 +373,7 @@ private:
 
     int m_steps = 0;
     bool m_isCancelled = false;
+    std::vector<Tensor> m_lastFed;
     std::set<BlockId> m_lastEntered;
     Table<BlockId, bool> m_isEntered;
     std::vector<Evidence> m_evidence;
@@ -354,6 +386,7 @@ Result<Verdicts> checkExport(const Export& prepared, const CheckInputs& inputs, 
 {
     const Document& document = *prepared.draft.document;
     SHEARS_TRY(engineFor(document));
+    SHEARS_TRY(engineFor(*prepared.parts.front().program));
     const auto head = prepared.plan ? *prepared.plan : document.plan({});
     SHEARS_TRY(head);
     if (head->outputs.empty()) {

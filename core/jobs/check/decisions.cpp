@@ -43,7 +43,7 @@ ValueId maskOf(const Program& program, OpId op)
 
 } // namespace
 
-Decisions::Decisions(const Program& program, const Plan& plan) : m_program(program)
+Decisions::Decisions(const Program& program, const Plan& plan, const std::set<OpId>& ignored) : m_program(program)
 {
     std::unordered_map<ValueId, Share> byRoot;
     const std::vector<OpId>& top = program.blocks[topBlock].ops;
@@ -51,7 +51,7 @@ Decisions::Decisions(const Program& program, const Plan& plan) : m_program(progr
         const OpId id = stack.back();
         const Op& op = program.ops[id];
         stack.pop_back();
-        if (!plan.keeps(id)) {
+        if (!plan.keeps(id) || ignored.contains(id)) {
             continue;
         }
         const ValueId condition = op.takenArm ? ValueId() : conditionOfBranch(program, id);

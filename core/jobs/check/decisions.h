@@ -2,6 +2,8 @@
 
 #include "core/prune/plan.h"
 
+#include <set>
+
 // To run a block that the inputs leave out, a check overrules the same decision in the original and in the saved model.
 // They may differ in names, ids and format, but they take their decisions in the same order. Where PIR has one `if`,
 // legacy has three ops that must be overruled together:
@@ -15,8 +17,8 @@ public:
     /// For some decisions, by their places in the order, the condition that their first op is to have.
     using Choices = std::map<std::size_t, bool>;
 
-    /// The program must outlive this.
-    Decisions(const Program& program, const Plan& plan);
+    /// The program must outlive this. `ignored` are loops and branches that a conversion has made of plain ops.
+    Decisions(const Program& program, const Plan& plan, const std::set<OpId>& ignored = {});
 
     /// Whether the other program has loops and branches in the same order.
     bool isLike(const Decisions& other) const { return m_areLoops == other.m_areLoops; }

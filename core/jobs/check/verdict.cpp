@@ -26,6 +26,10 @@ std::string findingOf(const Verdict& verdict)
                                                      : say("{} differs from the original in {}, by up to {:.3g}.",
                                                            saved, target, verdict.largestDifference);
     }
+    if (verdict.isAmplified) {
+        return say("{} agrees with the original op by op. Only rounding, which a later op amplifies, moves {}.", saved,
+                   target);
+    }
     return verdict.largestDifference == 0
                ? say("{} computes exactly the original's values.", saved)
                : say("{} computes the original's values; the largest difference is {:.3g}, in {}.", saved,
@@ -37,6 +41,9 @@ std::string remarksOn(const Verdict& verdict)
     std::string remarks;
     if (!verdict.forcedOp.empty()) {
         remarks += say(" That is with {} made to run a block that the inputs leave out.", verdict.forcedOp);
+    }
+    if (!verdict.opAtFault.empty()) {
+        remarks += say(" The op at fault is {}.", verdict.opAtFault);
     }
     if (verdict.passed() && !verdict.constantTargets.empty()) {
         remarks += say(" No input changed {}.", listed(collect(verdict.constantTargets, quote), 4));

@@ -22,6 +22,10 @@ struct Verdict {
     std::string failure;
     /// Describes the loop or the branch that was made to run a block, if only that showed the difference.
     std::string forcedOp;
+    /// Across engines: describes the op that gives something else from the same operands, if one was found.
+    std::string opAtFault;
+    /// Across engines: the target differs by more than the tolerance, but no op is at fault.
+    bool isAmplified = false;
     /// The sources of the targets that were the same on all made-up data, though they depend on the inputs.
     std::vector<std::string> constantTargets;
     /// The loops and branches that have a block which no run could enter, each with its description.

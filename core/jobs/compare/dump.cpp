@@ -1,256 +1,230 @@
 #include "core/jobs/compare/dump.h"
 
 #include "core/base/text.h"
-#include "core/formats/weight_loader.h"
-#include "core/tensor/convert.h"
-#include "core/tensor/rearrange.h"
+#include "core/jobs/compare/harmless.h"
+#include "core/jobs/compare/merged_ops.h"
 
-#include <cmath>
-#include <ranges>
-#include <unordered_set>
-
-// A dump {"conv1.tmp_0": A, "layer7": B} is matched in one run of the model. A names a variable, and is compared with
-// it. B names none, so it is held against every tensor of its shape: first by a sample, then whole. It keeps its few
-// nearest candidates, and when the run is over it takes the best that no other array has.
+// An error travels, so nearly every tensor after a fault differs. To tell which op adds it, the model runs once more,
+// and goes on from the dump's own tensor wherever it has one. What then still differs is that op's own doing.
 
 namespace shears::compare {
 namespace {
 
-/// How many tensors stay in the running for each key without a name.
-constexpr std::size_t mostCandidates = 8;
-/// An array that differs from a tensor counts as that tensor only above the first correlation, and is read whole only
-/// if their samples reach the second.
-constexpr double leastCorrelation = 0.9;
-constexpr double leastSampleCorrelation = 0.4;
-
-/// A few elements from all over a tensor, by which most candidates are ruled out without reading them whole.
-std::vector<double> sampleOf(const Tensor& tensor)
-{
-    constexpr std::int64_t sampleSize = 64;
-    constexpr std::int64_t stride = 2'654'435'761; // A prime, so that no period of the tensor matches it.
-    std::vector<double> sample(static_cast<std::size_t>(std::min(tensor.count(), sampleSize)));
-    for (std::int64_t i = 0; i < std::ssize(sample); ++i) {
-        readNumbers(tensor, i * stride % tensor.count(), std::span(sample).subspan(static_cast<std::size_t>(i), 1));
-    }
-    return sample;
-}
-
-/// Sums the squared differences of the elements that are finite in both.
-double distanceBetween(std::span<const double> a, std::span<const double> b)
-{
-    double sum = 0;
-    for (std::size_t i = 0; i < a.size(); ++i) {
-        sum += std::isfinite(a[i] - b[i]) ? (a[i] - b[i]) * (a[i] - b[i]) : 0;
-    }
-    return sum;
-}
-
-/// Gives NaN if either is constant, or if they are so few that chance could explain any.
-double correlationOf(std::span<const double> a, std::span<const double> b)
-{
-    constexpr double leastCount = 16;
-    double count = 0;
-    double meanA = 0;
-    double meanB = 0;
-    double squaresA = 0;
-    double squaresB = 0;
-    double products = 0;
-    for (std::size_t i = 0; i < a.size(); ++i) {
-        if (std::isfinite(a[i] - b[i])) {
-            const double stepA = a[i] - meanA;
-            const double stepB = b[i] - meanB;
-            meanA += stepA / ++count;
-            meanB += stepB / count;
-            squaresA += stepA * (a[i] - meanA);
-            squaresB += stepB * (b[i] - meanB);
-            products += stepA * (b[i] - meanB);
-        }
-    }
-    return count >= leastCount ? products / std::sqrt(squaresA * squaresB) : NAN;
-}
-
-struct Candidate {
-    /// The run had shown so many values before it.
-    std::size_t serial = 0;
-    DumpMatch match;
-    double distance = 0;
-};
-
-/// An array whose key names nothing, with the tensors that it may be, the nearest first.
-struct UnnamedArray {
-    std::string_view key;
-    const Tensor* tensor = nullptr;
-    std::vector<double> sample;
-    std::vector<Candidate> candidates;
-    /// The distances of the nearest samples so far, in ascending order.
-    std::vector<double> sampleDistances;
-};
-
-class DumpMatcher {
+class FaultFinder {
 public:
-    DumpMatcher(const Document& document, const NamedTensors& dump, double tolerance)
-        : m_document(document), m_dump(dump), m_tolerance(tolerance)
+    FaultFinder(const Document& document, const Plan& plan, const Dump& dump, Pairing pairing)
+        : m_document(document),
+          m_plan(plan),
+          m_dump(dump),
+          m_result(std::move(pairing.comparison)),
+          m_isCleared(m_program.values.size(), false)
     {
+        for (const ValueId value : pairing.confirmed) {
+            m_isCleared[value] = true;
+        }
+        clearHealed(m_isCleared, {});
     }
 
-    Status sortKeys()
+    Result<DumpComparison> find(const Inputs& inputs, const DumpOptions& options) &&
     {
-        const Program& program = m_document.program();
-        WeightLoader loader(m_document.model());
-        for (const auto& [key, tensor] : m_dump) {
-            Diagnostics otherWrites;
-            const auto value = m_document.names().findValue(key, Purpose::Target, otherWrites);
-            if (value && program.values[*value].origin == Origin::Weight) {
-                const auto weight = loader.load(program.variableOf(*value));
-                SHEARS_TRY(weight);
-                m_matches[key] = compareArray(key, *value, true, *weight);
-            } else if (value) {
-                m_keysByValue.emplace(*value, key);
-            } else if (auto sample = unlessRefused([&] { return sampleOf(tensor); }); sample && !sample->empty()) {
-                m_unnamed[padded(tensor.dims, 1)].push_back({key, &tensor, std::move(*sample)});
+        for (DumpMatch& match : m_result.matches) {
+            match.ownGap = match.gap;
+            m_matches.emplace(match.value, &match);
+            if (match.differs && m_isCleared[match.value]) {
+                dismiss(match);
             }
         }
-        return {};
-    }
-
-    bool noteValue(ValueId value, const Datum& datum)
-    {
-        ++m_serial;
-        if (datum.failure && m_result.warnings.empty()) {
-            m_result.warnings.push_back(
-                diagnostic({"not-compared"}, "{}. What depends on it was not compared.", *datum.failure));
+        if (std::ranges::none_of(m_result.matches, &DumpMatch::differs)) {
+            return std::move(m_result);
         }
-        if (datum.failure && m_keysByValue.contains(value)) {
-            m_uncomputed.insert(value);
+        SHEARS_TRY(runOnDump(inputs, options, m_dismissed));
+        if (m_result.firstDivergence() != nullptr) {
+            SHEARS_TRY(dismissWhatHeals(inputs, options));
         }
-        if (datum.kind != Datum::Kind::Tensor || !datum.tensor.hasData()) {
-            return true;
+        for (const ValueId value : m_reordered) {
+            m_result.warnings.push_back(diagnostic({"other-order"},
+                                                   "{} has the same rows in both, but in another order.",
+                                                   quote(labelOf(m_program, value))));
         }
-        for (auto [entry, end] = m_keysByValue.equal_range(value); entry != end; ++entry) {
-            m_matches[entry->second] = compareArray(entry->second, value, true, datum.tensor);
-        }
-        const auto arrays = m_unnamed.find(padded(datum.tensor.dims, 1));
-        if (arrays != m_unnamed.end()) {
-            // A tensor of a type that has no numbers is no candidate.
-            std::ignore = unlessRefused([&] { offer(arrays->second, value, inUsualOrder(datum.tensor)); });
-        }
-        return true;
-    }
-
-    DumpComparison finish()
-    {
-        placeUnnamed();
-        m_result.uncomputed = m_uncomputed.size();
-        std::vector<Candidate> ordered;
-        for (const auto& entry : m_dump) {
-            if (const auto found = m_matches.find(entry.first); found != m_matches.end()) {
-                ordered.push_back(std::move(found->second));
-            } else {
-                m_result.unmatched.push_back(entry.first);
-            }
-        }
-        std::ranges::stable_sort(ordered, {}, &Candidate::serial);
-        for (Candidate& candidate : ordered) {
-            m_result.comparedResults |= m_document.program().values[candidate.match.value].origin == Origin::Result;
-            m_result.matches.push_back(std::move(candidate.match));
+        if (const DumpMatch* first = m_result.firstDivergence()) {
+            m_result.fault = m_dump.isWhole ? firstUnconfirmedBefore(first->value) : first->value;
         }
         return std::move(m_result);
     }
 
 private:
-    Candidate compareArray(std::string_view key, ValueId value, bool isByName, const Tensor& computed) const
+    using Matches = std::set<const DumpMatch*>;
+
+    void dismiss(DumpMatch& match)
     {
-        Tensor dumped = m_dump.find(key)->second;
-        // Devices often dump a tensor as a bare list of numbers.
-        if (dumped.rank() == 1 && dumped.count() == computed.count()) {
-            dumped.dims = computed.dims;
-        }
-        const Difference gap = differenceOf(computed, dumped, Strictness::Numbers);
-        return {m_serial, {std::string(key), value, isByName, gap, !gap.isWithin(m_tolerance)}};
+        match.differs = false;
+        m_isCleared[match.value] = true;
+        m_dismissed.insert(&match);
     }
 
-    void offer(std::vector<UnnamedArray>& arrays, ValueId value, const Tensor& computed) const
+    /// Measures what each op adds, in a run that goes on from every array but those left out. It gives the values
+    /// that then turn out to be in order.
+    Result<Table<ValueId, bool>> runOnDump(const Inputs& inputs, const DumpOptions& options, const Matches& leftOut)
     {
-        const std::vector<double> sample = sampleOf(computed);
-        std::vector<double> numbers;
-        for (UnnamedArray& array : arrays) {
-            const double sampleDistance = distanceBetween(sample, array.sample);
-            std::vector<double>& nearest = array.sampleDistances;
-            const bool isSettled = array.candidates.size() == mostCandidates && !array.candidates.back().match.differs;
-            if (isSettled || (nearest.size() == mostCandidates && sampleDistance > nearest.back()) ||
-                correlationOf(sample, array.sample) < leastSampleCorrelation) {
+        engines::RunOptions run{.isWatched = [this](ValueId value) { return m_matches.contains(value); },
+                                .progress = options.progress};
+        std::set<ValueId> replaced;
+        for (DumpMatch& match : m_result.matches) {
+            match.isFaulty = match.differs;
+            auto standIn = standInFor(m_program, match, m_dump.tensors.find(match.key)->second);
+            if (standIn && !leftOut.contains(&match)) {
+                replaced.insert(match.value);
+                run.replacements.emplace(match.value, std::move(*standIn));
+            }
+        }
+        Table<ValueId, bool> isInOrder(m_program.values.size(), false);
+        run.onValue = [&](ValueId value, const Datum& datum) {
+            for (auto [entry, end] = m_matches.equal_range(value); entry != end && datum.tensor.hasData(); ++entry) {
+                const bool agrees = measure(*entry->second, datum.tensor, options.tolerance);
+                entry->second->isFaulty = entry->second->differs && !agrees;
+                isInOrder[value] = agrees && vouchesForOperands(datum.tensor);
+            }
+            return true;
+        };
+        SHEARS_TRY(watchRun(m_document, m_plan, inputs, std::move(run)));
+        clearHealed(isInOrder, replaced);
+        return isInOrder;
+    }
+
+    /// After a first difference, an array may be taken for a tensor that it only resembles. The model then does well
+    /// without it.
+    Status dismissWhatHeals(const Inputs& inputs, const DumpOptions& options)
+    {
+        Matches leftOut = m_dismissed;
+        std::ranges::copy(m_result.worst(), std::inserter(leftOut, leftOut.end()));
+        const auto isInOrder = runOnDump(inputs, options, leftOut);
+        SHEARS_TRY(isInOrder);
+        for (DumpMatch& match : m_result.matches) {
+            if (match.isFaulty && leftOut.contains(&match) && (*isInOrder)[match.value]) {
+                dismiss(match);
+            }
+        }
+        SHEARS_TRY(runOnDump(inputs, options, m_dismissed));
+        return {};
+    }
+
+    /// Tells whether the array is what the op computes, but for rounding.
+    bool measure(DumpMatch& match, const Tensor& computed, double tolerance)
+    {
+        const Tensor array = shapedLike(m_dump.tensors.find(match.key)->second, computed);
+        match.ownGap = differenceOf(computed, array, Strictness::Numbers);
+        match.addedError =
+            unlessRefused([&] { return likenessOf(computed, array); }).value_or(Likeness()).relativeError;
+        if (!exceeds(match.ownGap, tolerance) || isRoundingNearZero(match.ownGap, tolerance)) {
+            return true;
+        }
+        const OpId writer = m_program.values[match.value].writer;
+        if (writer && m_program.ops[writer].type.find("nms") != std::string_view::npos &&
+            haveSameRows(computed, array, tolerance)) {
+            match.differs = false;
+            m_reordered.insert(match.value);
+            return true;
+        }
+        return writer && m_flow.definition(writer).category == Category::Quantisation &&
+               differInFewSteps(computed, array, match.ownGap);
+    }
+
+    /// A value is in order if all that is computed from it is. Nothing is computed from one that was replaced.
+    void clearHealed(Table<ValueId, bool>& isCleared, const std::set<ValueId>& replaced) const
+    {
+        const auto isInOrder = [&](OpId reader) {
+            const Op& op = m_program.ops[reader];
+            if (!m_plan.keeps(reader) || op.definition->knownValues == KnownValues::Sizes) {
+                return true;
+            }
+            std::vector<ValueId> results = resultsOf(m_program, reader);
+            // A result that nothing reads, such as the mean of a norm, says nothing either way.
+            const bool hasOne = std::ranges::any_of(results, [&](ValueId result) { return isCleared[result]; });
+            std::erase_if(results, [&](ValueId result) { return isCleared[result] || m_flow.readers(result).empty(); });
+            return op.kind == OpKind::Compute && hasOne && results.empty();
+        };
+        const auto readsData = [this](OpId reader) {
+            return m_plan.keeps(reader) && m_program.ops[reader].definition->knownValues != KnownValues::Sizes;
+        };
+        for (const OpId op : m_program.blocks[topBlock].ops | std::views::reverse) {
+            for (const ValueId value : resultsOf(m_program, op)) {
+                std::vector<OpId> readers(m_flow.readers(value).begin(), m_flow.readers(value).end());
+                std::erase_if(readers, [this](OpId reader) { return m_program.ops[reader].block != topBlock; });
+                const bool isOutput = std::ranges::count(m_dump.outputs | std::views::values, value) > 0;
+                if (!isOutput && !replaced.contains(value) && std::ranges::any_of(readers, readsData) &&
+                    std::ranges::all_of(readers, isInOrder)) {
+                    isCleared[value] = true;
+                }
+            }
+        }
+    }
+
+    /// A fault may change a tensor beyond recognition, and then shows only further on.
+    ValueId firstUnconfirmedBefore(ValueId faulty) const
+    {
+        ValueId first = faulty;
+        std::set<ValueId> seen;
+        for (std::vector pending{faulty}; !pending.empty();) {
+            const ValueId value = pending.back();
+            pending.pop_back();
+            const OpId writer = m_program.values[value].writer;
+            const OpDefinition* definition = writer ? &m_flow.definition(writer) : nullptr;
+            if (!writer || definition->knownValues == KnownValues::Sizes) {
                 continue;
             }
-            nearest.insert(std::ranges::upper_bound(nearest, sampleDistance), sampleDistance);
-            nearest.resize(std::min(nearest.size(), mostCandidates));
-
-            Candidate candidate = compareArray(array.key, value, false, computed);
-            if (numbers.empty()) {
-                numbers = computed.numbers();
+            const bool onlyPassesOn = definition->has(Trait::HandlesList) || definition->has(Trait::Forwards) ||
+                                      definition->behaviour == Behaviour::RandomInTraining;
+            const auto holdsData = [this](ValueId read) {
+                return !m_flow.isConstant(read) && !isIndex(m_program.typeOf(read).dtype);
+            };
+            if (!onlyPassesOn && std::ranges::any_of(m_flow.reads(writer), holdsData) &&
+                writer < m_program.values[first].writer) {
+                first = value;
             }
-            const std::vector<double> dumped = array.tensor->numbers();
-            if (candidate.match.differs && !(correlationOf(numbers, dumped) > leastCorrelation)) {
-                continue;
-            }
-            candidate.distance = distanceBetween(numbers, dumped);
-            array.candidates.insert(std::ranges::upper_bound(array.candidates, rankOf(candidate), {}, rankOf),
-                                    candidate);
-            array.candidates.resize(std::min(array.candidates.size(), mostCandidates));
+            std::ranges::copy_if(m_flow.reads(writer), std::back_inserter(pending), [&](ValueId read) {
+                return holdsData(read) && m_program.values[read].origin == Origin::Result && !m_isCleared[read] &&
+                       !m_matches.contains(read) && seen.insert(read).second;
+            });
         }
-    }
-
-    static std::pair<bool, double> rankOf(const Candidate& candidate)
-    {
-        return {candidate.match.differs, candidate.distance};
-    }
-
-    /// Those that agree with a tensor choose first. One that differs cannot have a tensor that is taken.
-    void placeUnnamed()
-    {
-        std::unordered_set<ValueId> taken;
-        for (const auto& entry : m_matches) {
-            taken.insert(entry.second.match.value);
-        }
-        for (const bool differs : {false, true}) {
-            for (const UnnamedArray& array : m_unnamed | std::views::values | std::views::join) {
-                if (array.candidates.empty() || array.candidates.front().match.differs != differs) {
-                    continue;
-                }
-                const auto free = std::ranges::find_if(array.candidates, [&](const Candidate& candidate) {
-                    return candidate.match.differs == differs && !taken.contains(candidate.match.value);
-                });
-                if (free != array.candidates.end() || !differs) {
-                    m_matches[array.key] = free != array.candidates.end() ? *free : array.candidates.front();
-                    taken.insert(m_matches[array.key].match.value);
-                }
-            }
-        }
+        return first;
     }
 
     const Document& m_document;
-    const NamedTensors& m_dump;
-    double m_tolerance;
-    std::size_t m_serial = 0;
-    std::multimap<ValueId, std::string_view> m_keysByValue;
-    /// The key is the shape, since only a tensor of that shape can be the array.
-    std::map<Dims, std::vector<UnnamedArray>> m_unnamed;
-    /// The tensor found for each array's key. In a loop, the last iteration counts.
-    std::map<std::string_view, Candidate> m_matches;
-    std::unordered_set<ValueId> m_uncomputed;
+    const Program& m_program = m_document.program();
+    const DataFlow& m_flow = m_document.flow();
+    const Plan& m_plan;
+    const Dump& m_dump;
     DumpComparison m_result;
+    Table<ValueId, bool> m_isCleared;
+    std::multimap<ValueId, DumpMatch*> m_matches;
+    /// These differ, but the difference heals.
+    Matches m_dismissed;
+    std::set<ValueId> m_reordered;
 };
 
 } // namespace
 
 const DumpMatch* DumpComparison::firstDivergence() const
 {
-    const auto found = std::ranges::find_if(matches, &DumpMatch::differs);
+    const auto found = std::ranges::find_if(matches, &DumpMatch::isFaulty);
     return found == matches.end() ? nullptr : &*found;
+}
+
+std::vector<const DumpMatch*> DumpComparison::worst() const
+{
+    auto faulty = collect(matches, [](const DumpMatch& match) { return &match; });
+    std::erase_if(faulty, [](const DumpMatch* match) { return !match->isFaulty; });
+    std::ranges::stable_sort(faulty, std::greater(), &DumpMatch::addedError);
+    return faulty;
 }
 
 std::string DumpComparison::summary() const
 {
     const auto differing = static_cast<std::size_t>(std::ranges::count_if(matches, &DumpMatch::differs));
+    if (differing > 0 && !fault) {
+        return say("No op is at fault, though rounding grows past the tolerance in {} of {}", withThousands(differing),
+                   counted(matches.size(), "tensor"));
+    }
     if (differing > 0) {
         return say("{} of {} {}", withThousands(differing), counted(matches.size(), "tensor"),
                    differing == 1 ? say("differs") : say("differ"));
@@ -276,16 +250,21 @@ Inputs inputsInDump(const Plan& plan, const NamedTensors& dump)
     return inputs;
 }
 
-Result<DumpComparison> compareWithDump(const Document& document, const Inputs& inputs, const NamedTensors& dump,
-                                       double tolerance, const Progress& progress)
+Result<DumpComparison> compareWithDump(const Document& document, const Inputs& inputs, const Dump& dump,
+                                       const DumpOptions& options)
 {
-    const auto plan = planToWatch(document);
+    const auto plan = options.plan != nullptr ? *options.plan : planToWatch(document);
     SHEARS_TRY(plan);
-    DumpMatcher matcher(document, dump, tolerance);
-    SHEARS_TRY(matcher.sortKeys());
-    SHEARS_TRY(watchRun(document, *plan, inputs,
-                        {.onValue = std::bind_front(&DumpMatcher::noteValue, &matcher), .progress = progress}));
-    return matcher.finish();
+    auto pairing = pairWithDump(document, *plan, inputs, dump, dump.outputs, options);
+    SHEARS_TRY(pairing);
+    auto pinned = findMergedOps(document, *plan, inputs, dump, pairing->comparison, options.progress);
+    SHEARS_TRY(pinned);
+    if (!pinned->empty()) {
+        pinned->insert(dump.outputs.begin(), dump.outputs.end());
+        pairing = pairWithDump(document, *plan, inputs, dump, *pinned, options);
+        SHEARS_TRY(pairing);
+    }
+    return FaultFinder(document, *plan, dump, std::move(*pairing)).find(inputs, options);
 }
 
 } // namespace shears::compare

@@ -45,12 +45,12 @@ Marks marksOf(const Document& first, const Comparison& comparison, ValueId first
 Marks marksOf(const Document& document, const DumpComparison& comparison)
 {
     Marks marks(document.program().ops.size(), Badge::None);
-    const DumpMatch* first = comparison.firstDivergence();
     for (const DumpMatch& match : comparison.matches) {
-        if (match.differs) {
-            raise(marks, opOf(document, match.value), &match == first ? Badge::Caveat : Badge::Changed);
+        if (match.isFaulty) {
+            raise(marks, opOf(document, match.value), Badge::Changed);
         }
     }
+    raise(marks, opOf(document, comparison.fault), Badge::Caveat);
     return marks;
 }
 

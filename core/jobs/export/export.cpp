@@ -236,10 +236,15 @@ private:
         const bool adapts = !m_document.edits().adaptsTo.empty() && m_export.parts.empty();
         const bool widens = hasFoldedScalars(m_document);
         m_origins = adapts || widens ? originalsOf(*part.program, m_document.program()) : Table<OpId, OpId>();
-        if (!m_document.edits().format.empty()) {
+        // An ONNX model is saved as one anyway.
+        const bool isOnnx = m_document.savedFormat() == "onnx";
+        if (!m_document.edits().format.empty() &&
+            !(isOnnx && part.program->format->name() == m_document.edits().format)) {
             SHEARS_TRY(convert(part));
+        } else if (m_document.edits().opset != 0) {
+            return fail("An opset can be chosen only where a Paddle model is saved as ONNX.");
         }
-        if (widens) {
+        if (widens && !isOnnx) {
             SHEARS_TRY(widenScalars(part));
         }
         // The tail runs somewhere else, so it stays as it is.
@@ -254,6 +259,7 @@ private:
         }
         part.inputs = plan != nullptr ? plan->inputs : endsOf(*part.program, &Program::inputs, m_document);
         part.outputs = plan != nullptr ? plan->outputs : endsOf(*part.program, &Program::outputs, m_document);
+        part.origins = m_origins;
         m_export.parts.push_back(std::move(part));
         return {};
     }
@@ -261,7 +267,8 @@ private:
     Status convert(ExportPart& part)
     {
         const std::string& format = m_document.edits().format;
-        auto conversion = convertTo(format, *part.model, *part.program);
+        auto conversion =
+            convertTo({format, m_document.edits().opset, metadataOf(*part.model)}, *part.model, *part.program);
         SHEARS_TRY(conversion);
         const Table<OpId, OpId> originals = originalsOf(*part.program, m_document.program());
         for (const auto& [converted, reason] : conversion->obstacles) {

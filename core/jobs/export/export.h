@@ -31,6 +31,8 @@ struct ExportPart {
     /// Each one's `source` is its name in the file that was opened.
     std::vector<CutEnd> inputs;
     std::vector<CutEnd> outputs;
+    /// For each op of a converted program, the document's op that it stands for, or none.
+    Table<OpId, OpId> origins;
 };
 
 struct Export {

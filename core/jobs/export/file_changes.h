@@ -15,12 +15,13 @@ struct NewFile {
 
     Role role = Role::Other;
     Replacement::File place;
-    /// Its ranges are of the weights of the model that is open.
     Patchwork content;
     /// The file that it is made from, beside those ranges.
     std::vector<Path> sources;
     /// For a program: see `ModelFiles::rivals`.
     std::vector<std::string> rivals;
+    /// The ranges of its content are of this model's weights.
+    std::shared_ptr<const Model> model = std::make_shared<const Model>();
 };
 
 struct FileChanges {
@@ -40,9 +41,5 @@ struct FileChanges {
 /// Looks at the disk, and changes nothing. It fails, naming the program, if another one would read anything else
 /// afterwards. `source` is the model that is open.
 Result<FileChanges> findChanges(std::span<const NewFile> files, const Model& source);
-
-/// Hands over the bytes of `content` piece by piece, so that memory does not grow with the weights.
-Status readPieces(const Patchwork& content, const Weights& weights,
-                  const std::function<Status(std::string_view)>& take);
 
 } // namespace shears

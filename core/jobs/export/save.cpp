@@ -105,11 +105,17 @@ Status Save::addModel(const ExportPart& part, const Path& destination, bool prog
     const Model& source = m_document->opened().model();
     const Path folder = program.parent_path();
     const SettingsChanges changes = changesOf(source, part, program, *files);
+    // Weights that were converted in memory tell as much as their files do.
+    std::vector<Path> sources{source.programFile};
+    if (part.model->weights.layout == Weights::Layout::Listed && !programOnly) {
+        std::ranges::transform(source.weights.sources, std::back_inserter(sources), &WeightSource::file);
+    }
     m_files.push_back({Role::Program,
                        {folder, program.filename(), true},
                        std::move(files->program),
-                       {source.programFile},
-                       std::move(files->rivals)});
+                       std::move(sources),
+                       std::move(files->rivals),
+                       part.model});
     for (const Path& settings : source.sideFiles) {
         auto text = readFile(settings);
         SHEARS_TRY(text);
@@ -127,7 +133,7 @@ Status Save::addModel(const ExportPart& part, const Path& destination, bool prog
     }
     // These come last, so that thousands of them cannot hide the others at the end of a list.
     for (auto& [name, content] : files->weights) {
-        m_files.push_back({Role::Weights, {folder, name}, std::move(content)});
+        m_files.push_back({Role::Weights, {folder, name}, std::move(content), {}, {}, part.model});
     }
     return {};
 }
@@ -182,7 +188,6 @@ Status Save::checkFree(bool replace) const
 Status Save::commit(bool replace, const Progress& progress) const
 {
     SHEARS_TRY(checkFree(replace));
-    const Weights& weights = m_document->model().weights;
     std::uint64_t done = 0;
     std::uint64_t total = 0;
     for (const std::size_t position : m_changes.toWrite) {
@@ -195,10 +200,11 @@ Status Save::commit(bool replace, const Progress& progress) const
     Replacement replacement(absolutePath(m_document->model().programFile).parent_path());
     for (const std::size_t position : m_changes.toWrite) {
         const NewFile& file = m_files[position];
+        const Weights& weights = file.model->weights;
         std::vector<Path> sources = file.sources;
         std::set<std::size_t> seen;
         for (const auto& [bytes, range] : file.content.patches()) {
-            if (range.size > 0 && seen.insert(range.source).second) {
+            if (range.size > 0 && !weights.sources[range.source].memory && seen.insert(range.source).second) {
                 sources.push_back(weights.sources[range.source].file);
             }
         }

@@ -193,6 +193,36 @@ bool listsWeightsOf(const std::string& pickle, const Program& program)
     return missing.empty();
 }
 
+std::map<std::string, std::string> metadataOf(const Model& model)
+{
+    const std::map<std::string, std::string> keys{{"label_list", "labels"}, {"character_dict", "character"}};
+    std::map<std::string, std::string> metadata;
+    for (const Path& file : model.sideFiles) {
+        try {
+            const bool isYaml = file.extension() == ".yml" || file.extension() == ".yaml";
+            // An alias may lead back to a map around it, so only so many are looked at.
+            constexpr std::size_t mostMaps = 1000;
+            std::vector<YAML::Node> maps{YAML::Load(isYaml ? readFile(file).value_or("") : "")};
+            for (std::size_t next = 0; next < std::min(maps.size(), mostMaps); ++next) {
+                for (const auto& entry : maps[next].IsMap() ? maps[next] : YAML::Node()) {
+                    const auto key = keys.find(entry.first.Scalar());
+                    if (key != keys.end() && entry.second.IsSequence() && entry.second.size() > 0) {
+                        metadata.emplace(
+                            key->second,
+                            fmt::format("{}", fmt::join(entry.second.as<std::vector<std::string>>(), "\n")));
+                    } else if (entry.second.IsMap()) {
+                        maps.push_back(entry.second);
+                    }
+                }
+            }
+        } catch (const YAML::Exception&) {
+            // The file is copied beside the model all the same.
+            continue;
+        }
+    }
+    return metadata;
+}
+
 Diagnostics diagnoseSettings(const Document& document, const ExportPart& part)
 {
     const Program& own = document.opened().program();

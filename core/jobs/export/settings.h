@@ -28,6 +28,10 @@ bool isWeightList(const Path& file);
 /// Whether such a file has all of the program's weights. paddle.jit.load fails if it has not, or if there are none.
 bool listsWeightsOf(const std::string& pickle, const Program& program);
 
+/// Finds a model's class names and its dictionary of characters in its settings, as `labels` and `character`. Each has
+/// one entry on a line.
+std::map<std::string, std::string> metadataOf(const Model& model);
+
 /// Tells what the settings may still say of the model as it was opened.
 Diagnostics diagnoseSettings(const Document& document, const ExportPart& part);
 

@@ -1,14 +1,15 @@
-"""Writes resources/backends from the real tools, which scripts/install-backends installs."""
+"""Writes resources/backends from the real tools, which scripts/install-backends installs.
+
+Arguments such as `openvino` or `rknn:rk3588` choose the tools. Without any, all tables are made.
+"""
 
 import json
 import os
 import subprocess
-import tempfile
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+import sys
+from dataclasses import dataclass, field
 
-from .tools import CACHE, CHECKOUT, LITE, NEW_PADDLE2ONNX, OLD_PADDLE2ONNX, OPENVINO, SETTINGS, TOOLS, Tool
+from .tools import CACHE, CHECKOUT, LITE, NEW_PADDLE2ONNX, OLD_PADDLE2ONNX, ONNX_TOOLS, OPENVINO, RKNN, SETTINGS, TOOLS, Tool
 
 # The converter handles these itself, so they are in none of its lists.
 UNLISTED_LEGACY = ("while", "conditional_block", "select_input")
@@ -59,15 +60,6 @@ def vocabulary() -> Vocabulary:
     return known
 
 
-def listed_by(tool: Tool, candidates: Iterable[str]) -> set[str]:
-    with tempfile.TemporaryDirectory() as scratch:
-        table = Path(scratch) / "table"
-        table.write_text("\n".join(candidates))
-        done = tool.drive(Path(scratch), "--table", table)
-        assert done.returncode == 0, done.stdout
-        return set(table.read_text().split())
-
-
 def pir_types(listed: set[str], known: Vocabulary) -> set[str]:
     """Paddle2ONNX 2 lists some PIR ops under their legacy names."""
     types = {name if name in known.pir else known.in_pir(name) for name in listed if not name.startswith("builtin_")}
@@ -75,22 +67,19 @@ def pir_types(listed: set[str], known: Vocabulary) -> set[str]:
     return types | {alias for alias, name in LOOKED_UP_AS.items() if name in listed} | set(UNLISTED_PIR)
 
 
-def onnx_types(tool: Tool) -> set[str]:
-    """ONNX Runtime knows the standard ops, and those that its own optimiser writes."""
-    listing = (
-        "from onnxruntime.capi import onnxruntime_pybind11_state as runtime\n"
-        "print(*{f'{schema.domain}:{schema.name}' for schema in runtime.get_all_operator_schema()})"
-    )
-    command = [str(CACHE / "onnx/bin/python"), "-c", listing]
-    done = subprocess.run(command, env=os.environ | SETTINGS, capture_output=True, text=True, check=True)
-    return {name.split(":")[1] for name in listed_by(replace(tool, target="onnx"), sorted(done.stdout.split()))}
+def onnx_rows(tool: Tool) -> list[str]:
+    command = [str(CACHE / "onnx/bin/python"), "-B", "-m", "scripts.tools.backends.onnx_rows", str(tool)]
+    done = subprocess.run(command, env=os.environ | SETTINGS, stdout=subprocess.PIPE, text=True, check=True)
+    return done.stdout.splitlines()
 
 
 def table_of(tool: Tool, known: Vocabulary) -> list[str]:
-    listed = listed_by(tool, sorted(known.legacy | known.pir))
     lines = [f"# Made from {tool} by scripts/tools/backends.", f"name: {tool.name}", f"version: {tool.version}"]
+    if tool not in TOOLS:
+        return [*lines, "reads: onnx", *(["sizes: fixed"] if tool in RKNN else []), "", *onnx_rows(tool)]
+    listed = tool.listed(sorted(known.legacy | known.pir))
     if tool == OPENVINO:
-        return [*lines, "reads: legacy, onnx", "", "[legacy]", *sorted(listed), "", "[onnx]", *sorted(onnx_types(tool))]
+        return [*lines, "reads: legacy, onnx", "", "[legacy]", *sorted(listed), "", "[onnx]", *onnx_rows(tool)]
     if tool != NEW_PADDLE2ONNX:
         return [*lines, "reads: legacy", "", *sorted(listed | set(UNLISTED_LEGACY if tool == OLD_PADDLE2ONNX else ()))]
     types = pir_types(listed, known)
@@ -112,12 +101,13 @@ def main() -> None:
     known = vocabulary()
     folder = CHECKOUT / "resources" / "backends"
     folder.mkdir(exist_ok=True)
-    for tool in TOOLS:
-        lines = table_of(tool, known)
+    for tool in dict.fromkeys([*TOOLS, *ONNX_TOOLS]):
+        file = folder / f"{tool.name.replace(':', '-')}-{tool.version}.txt"
+        if not sys.argv[1:] or tool.name in sys.argv[1:]:
+            file.write_text("\n".join(table_of(tool, known)) + "\n")
+            print("Made", file.name)
         if tool in LITE:  # It knows some types that Paddle's CPU build does not.
-            known.legacy.update(line for line in lines if line.isidentifier())
-        (folder / f"{tool.name.replace(':', '-')}-{tool.version}.txt").write_text("\n".join(lines) + "\n")
-        print(tool, len(lines), "lines")
+            known.legacy.update(line for line in file.read_text().splitlines() if line.isidentifier())
 
 
 main()

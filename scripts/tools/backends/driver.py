@@ -18,6 +18,7 @@ import numpy as np
 
 CONVERTED = "converted"
 LOADED = "loaded"
+ON_CPU = "on-cpu"
 OUTPUTS = "outputs.npz"
 LOG = "log"
 SECONDS_IN_BATCH = 60

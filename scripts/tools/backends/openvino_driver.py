@@ -1,4 +1,4 @@
-"""OpenVINO's Paddle front end, and its CPU runtime."""
+"""OpenVINO's front ends for Paddle and ONNX, and its CPU runtime."""
 
 import importlib
 import os
@@ -11,7 +11,6 @@ from .driver import Driver, in_order, serve
 # The conversion tool reports every import to its maker. Without it, the rest of the package stays silent.
 sys.modules["openvino.tools.ovc"] = sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 openvino = importlib.import_module("openvino")
-NEWEST_OPSET = 23
 
 
 def field(number: int, content: bytes) -> bytes:
@@ -25,19 +24,19 @@ def program_of(op_type: str) -> bytes:
     return field(1, block_indices + field(4, field(3, op_type.encode())))
 
 
-def onnx_model_of(domain: str, op_type: str) -> bytes:
+def onnx_model_of(domain: str, op_type: str, version: int) -> bytes:
     """A ModelProto whose graph holds one node, which gives its one output and reads nothing."""
     node = field(2, b"y") + field(4, op_type.encode()) + field(7, domain.encode())
     graph = field(1, node) + field(12, field(1, b"y"))
-    opset = field(1, domain.encode()) + bytes([2 << 3, 1 if domain else NEWEST_OPSET])
+    opset = field(1, domain.encode()) + bytes([2 << 3, version])
     return b"\x08\x08" + field(7, graph) + field(8, opset)
 
 
 class OpenVino(Driver):
-    def has_onnx(self, domain: str, op_type: str) -> bool:
+    def has_onnx(self, domain: str, op_type: str, opset: str) -> bool:
         """It may crash on a node without operands, but only once it has found a converter for it."""
         path = self.folder / "one.onnx"
-        path.write_bytes(onnx_model_of(domain, op_type))
+        path.write_bytes(onnx_model_of(domain, op_type, int(opset)))
         if os.fork() == 0:
             try:
                 openvino.Core().read_model(str(path))
@@ -59,8 +58,10 @@ class OpenVino(Driver):
 
     def table(self, candidates: list[str]) -> list[str]:
         if self.target == "onnx":
-            assert not self.has_onnx("", "NoSuchOp")
-            return [name for name in candidates if self.has_onnx(*name.split(":"))]
+            assert not self.has_onnx("", "NoSuchOp", "13")
+            versions = {name.rpartition(":")[0] for name in candidates}
+            known = {version for version in versions if self.has_onnx(*version.split(":"))}
+            return [name for name in candidates if name.rpartition(":")[0] in known]
         assert not self.has("no_such_op")
         return [op_type for op_type in candidates if op_type not in ("feed", "fetch") and self.has(op_type)]
 
