@@ -51,7 +51,9 @@ def exporting() -> Rows:
             rng = np.random.default_rng(0)
             np.savez(f"{folder}/in.npz", **{key: rng.random(shape, np.float32) for key, shape in shapes.items()})  # type: ignore[arg-type]
             timer = Path(__file__).with_name("session_timer.py")
-            timed = run(CACHE / "onnx/bin/python", timer, f"{folder}/in.npz", ours, slim, environment=QUIET).output.split()
+            timed = run(
+                CACHE / "onnx/bin/python", timer, f"{folder}/in.npz", ours, slim, environment=QUIET
+            ).output.split()
         yield (
             Path(name).name,
             f"{own.milliseconds:,.0f} ms",

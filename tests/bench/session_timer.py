@@ -8,8 +8,9 @@ import sys
 import time
 
 import numpy as np
-import onnx
 import onnxruntime
+
+import onnx
 
 ROUNDS = 7  # The models take turns, so that a slow second of the machine meets them all.
 REPEATS = 15

@@ -119,19 +119,21 @@ private slots:
         const Scratch destination;
         must(saveCut(*document, must(document->plan({})), destination / "a/b/cut", {}));
         const std::string files = filesIn(destination.path());
-        QCOMPARE(std::ranges::count(files, 'Q'), isPlain ? 1 : 0);
+        QCOMPARE(QByteArray::fromStdString(files).count(oddEnding), isPlain ? 1 : 0);
         QVERIFY(!isPlain || bytesOf(destination / "a/b/cut" / toPath(odd + "w")) == weights);
     }
 
     void aWeightCannotBeRenamedOutOfItsFolder()
     {
         const Scratch scratch;
-        writeOddModel("legacy", "aQZ", scratch / "m");
-        std::filesystem::rename(scratch / "m/model.pdiparams", scratch / "m/aQZw");
+        const std::string weight = fmt::format("a{}w", oddEnding);
+        writeOddModel("legacy", fmt::format("a{}", oddEnding), scratch / "m");
+        std::filesystem::rename(scratch / "m/model.pdiparams", scratch / "m" / weight);
         const std::string before = filesIn(scratch.path());
         for (const QString name : {"../w", "/w", "a/../../w", "a\\w", ".", "model.pdmodel"}) {
-            const ProgramRun run =
-                runProgram(SHEARS_CLI, {"edit", "m", "--rename", "aQZw=" + name, "-o", "cut"}, scratch.path());
+            const ProgramRun run = runProgram(
+                SHEARS_CLI, {"edit", "m", "--rename", QString::fromStdString(weight) + "=" + name, "-o", "cut"},
+                scratch.path());
             QVERIFY2(run.exitCode == 2, qPrintable(name));
             COMPARE_TEXT(filesIn(scratch.path()), before);
         }

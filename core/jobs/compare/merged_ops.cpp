@@ -24,7 +24,7 @@ std::vector<ValueId> neighboursOf(const Document& document, ValueId value, const
     const DataFlow& flow = document.flow();
     std::vector<ValueId> found;
     for (ValueId at = soleOperandOf(document, program.values[value].writer);
-         at && program.values[at].writer && !matched.contains(at);
+         at && program.values[at].origin == Origin::Result && !matched.contains(at);
          at = soleOperandOf(document, program.values[at].writer)) {
         found.push_back(at);
     }

@@ -9,7 +9,19 @@ import subprocess
 import sys
 from dataclasses import dataclass, field
 
-from .tools import CACHE, CHECKOUT, LITE, NEW_PADDLE2ONNX, OLD_PADDLE2ONNX, ONNX_TOOLS, OPENVINO, RKNN, SETTINGS, TOOLS, Tool
+from .tools import (
+    CACHE,
+    CHECKOUT,
+    LITE,
+    NEW_PADDLE2ONNX,
+    OLD_PADDLE2ONNX,
+    ONNX_TOOLS,
+    OPENVINO,
+    RKNN,
+    SETTINGS,
+    TOOLS,
+    Tool,
+)
 
 # The converter handles these itself, so they are in none of its lists.
 UNLISTED_LEGACY = ("while", "conditional_block", "select_input")

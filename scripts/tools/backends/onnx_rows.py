@@ -107,7 +107,9 @@ def rows_of(tool: Tool) -> list[str]:
             for place in ("", "cpu") if start <= end else ():
                 dtypes = tuple(dtype for dtype in version.dtypes if place_of(version, dtype) == place)
                 if dtypes:
-                    spans = ranges["any" if dtypes == version.dtypes else " ".join(map(DTYPES.__getitem__, dtypes)), place]
+                    spans = ranges[
+                        "any" if dtypes == version.dtypes else " ".join(map(DTYPES.__getitem__, dtypes)), place
+                    ]
                     start_here = spans.pop()[0] if spans and spans[-1][1] == start - 1 else start
                     spans.append([start_here, end])
         name = f"{domain}.{op_type}" if domain else op_type

@@ -4,9 +4,10 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-import onnx
 import onnxruntime
 from onnxruntime.capi import onnxruntime_pybind11_state as runtime
+
+import onnx
 
 from .driver import Driver, serve
 from .onnx_probes import key_constraint_of

@@ -6,8 +6,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import onnx
 from rknn.api import RKNN
+
+import onnx
 
 from .driver import LOG, ON_CPU, Driver, serve
 

@@ -12,8 +12,9 @@ from collections.abc import Iterator
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import numpy as np
-import onnx
 import onnxruntime
+
+import onnx
 
 
 def idle_nodes(graph: onnx.GraphProto, types: dict[str, int]) -> Iterator[str]:

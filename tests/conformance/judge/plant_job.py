@@ -11,6 +11,7 @@ from random import Random
 from typing import Any
 
 import numpy as np
+
 import onnx
 from onnx import helper, numpy_helper
 
