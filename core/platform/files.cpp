@@ -1,6 +1,7 @@
 #include "core/platform/files.h"
 
 #include "core/base/text.h"
+#include "core/platform/system.h"
 
 #include <algorithm>
 #include <array>
@@ -146,6 +147,7 @@ bool FileReader::read(std::uint64_t offset, char* into, std::size_t count)
 Result<FileWriter> FileWriter::create(const Path& file, const Path& shownAs)
 {
     FileWriter writer;
+    writer.m_file = file;
     writer.m_shownAs = shownAs;
     writer.m_stream.open(file, std::ios::binary | std::ios::trunc);
     if (!writer.m_stream) {
@@ -158,6 +160,12 @@ Status FileWriter::write(std::string_view bytes)
 {
     if (!m_stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size()))) {
         return failure();
+    }
+    constexpr std::size_t portion = std::size_t{8} << 20U;
+    m_unflushed += bytes.size();
+    if (m_unflushed >= portion) {
+        m_unflushed = 0;
+        startFlushing(m_file);
     }
     return {};
 }

@@ -73,7 +73,9 @@ private:
     tl::unexpected<Error> failure() const;
 
     std::ofstream m_stream;
+    Path m_file;
     Path m_shownAs;
+    std::size_t m_unflushed = 0;
 };
 
 } // namespace shears

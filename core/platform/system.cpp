@@ -140,6 +140,8 @@ bool hasDisplay()
     return true;
 }
 
+void startFlushing(const std::filesystem::path& /*file*/) {}
+
 // Handles are inherited only if they are made to be.
 void closeInheritedFiles() {}
 
@@ -163,6 +165,17 @@ bool flushToDisk(const std::filesystem::path& file)
     // Some network and shared-folder file systems cannot sync at all.
     const bool flushed = fsync(handle) == 0 || errno == EINVAL || errno == ENOTSUP;
     return close(handle) == 0 && flushed;
+}
+
+void startFlushing([[maybe_unused]] const std::filesystem::path& file)
+{
+#ifdef __linux__
+    // A failure is of no account here, since the flush that follows meets it too.
+    if (const int handle = open(file.c_str(), O_RDONLY | O_CLOEXEC); handle >= 0) {
+        sync_file_range(handle, 0, 0, SYNC_FILE_RANGE_WRITE);
+        close(handle);
+    }
+#endif
 }
 
 bool flushFileSystem([[maybe_unused]] const std::filesystem::path& folder)

@@ -9,6 +9,8 @@ namespace shears {
 
 /// Waits until a closed file's content, or a folder's list of files, is on the disk.
 bool flushToDisk(const std::filesystem::path& file);
+/// Lets the disk begin on what has been written so far, where the system can, so that a later flush waits less.
+void startFlushing(const std::filesystem::path& file);
 /// Does that for the whole file system that holds a folder, where the system can, and tells whether it did.
 bool flushFileSystem(const std::filesystem::path& folder);
 

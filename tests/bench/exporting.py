@@ -12,8 +12,9 @@ from conformance.places import CACHE, SAMPLES, SHEARS_CLI
 from .running import Rows, median, run
 
 QUIET = {"ORT_DISABLE_TELEMETRY": "1"}
+OPSET = "16"
 # Paddle2ONNX 1 is the one for legacy programs, and the quicker of the two.
-MODELS = {
+MODELS: dict[str, tuple[str, dict[str, tuple[int, ...]]]] = {
     "ppocr-v3-det": ("1.3.1", {"x": (1, 3, 640, 640)}),
     "ppocr-v2-cls": ("1.3.1", {"x": (1, 3, 32, 100)}),
     "../wild/picodet-coco": ("1.3.1", {"image": (1, 3, 416, 416), "scale_factor": (1, 2)}),
@@ -40,10 +41,10 @@ def exporting() -> Rows:
         program = weights.with_suffix(".pdmodel" if version == "1.3.1" else ".json")
         with tempfile.TemporaryDirectory() as folder:
             ours, theirs, slim = (f"{folder}/{which}.onnx" for which in ("ours", "theirs", "slim"))
-            own = median([run(SHEARS_CLI, "convert", program, "-o", ours, "--force") for _ in range(5)])
+            own = median([run(SHEARS_CLI, "convert", program, "--opset", OPSET, "-o", ours, "--force") for _ in range(5)])
             command: list[str | Path] = [CACHE / f"paddle2onnx-{version}/bin/paddle2onnx", "--save_file", theirs]
             command += ["--model_dir", program.parent, "--model_filename", program.name]
-            command += ["--params_filename", weights.name, "--opset_version", "16"]
+            command += ["--params_filename", weights.name, "--opset_version", OPSET]
             # Its standard optimiser installs packages by itself.
             command += ["--optimize_tool", "None"] if version != "1.3.1" else []
             other = median([run(*command, environment=QUIET) for _ in range(3)])

@@ -100,7 +100,7 @@ private slots:
 
     void frontPageInChinese()
     {
-        SAMPLE_OR_SKIP(sample, "picodet-s");
+        SAMPLE_OR_SKIP(sample, "../wild/picodet-coco");
         ui::applyLanguage("zh_CN");
         Desk desk(sample, "检测模型");
         previewTheBackbone(desk, "仅骨干网络", "screenshot-zh");
@@ -108,7 +108,7 @@ private slots:
 
     void frontPage()
     {
-        SAMPLE_OR_SKIP(sample, "picodet-s");
+        SAMPLE_OR_SKIP(sample, "../wild/picodet-coco");
         Desk desk(sample, "detector");
         previewTheBackbone(desk, "Backbone only", "screenshot");
     }
@@ -161,6 +161,21 @@ private slots:
         user.clickLine(dialogList(), "Add the missing targets");
         desk.confirmSaving();
         VERIFY_CONTAINS(namesOf(opened("tail")->program().inputs), namesOf(opened("head")->program().outputs));
+    }
+
+    void toOnnx()
+    {
+        SAMPLE_OR_SKIP(sample, "blazeface");
+        Desk desk(sample, "detector");
+        Driver& user = desk.user;
+        user.clickLine(user.cutPanel(), "Without post-processing", "Use");
+        user.press(Qt::Key_S, Qt::ControlModifier | Qt::ShiftModifier);
+        user.type("detector.onnx");
+        desk.finish(user.model().analysis.checking());
+        VERIFY_CONTAINS(textOf(user.cutPanel()), "ONNX Runtime");
+        desk.takePicture("to-onnx");
+        desk.confirmSaving();
+        COMPARE_TEXT(namesOf(opened("detector.onnx")->program().inputs), "image");
     }
 
     void fitABackEnd()

@@ -63,6 +63,22 @@ private slots:
         QVERIFY(isProved(prepared));
     }
 
+    void aClassifiersOutputSharesTheNameOfItsBatch()
+    {
+        const TestModel model(Form::Legacy, R"(
+            input x:float32[-1x4x1x1]
+            weight w:float32[4x2]
+            flat:float32[-1x4] = reshape2(x) shape=[-1|4]
+            y:float32[-1x2] = matmul_v2(flat, Y=w)
+            halves:float32[-1x2] = reshape2(x) shape=[-1|2]
+            output y halves)");
+        const auto graph = saved(exportOf(*model.document())).graph();
+        const auto first = [](const auto& end) { return end.type().tensor_type().shape().dim(0).dim_param(); };
+        COMPARE_TEXT(first(graph.input(0)), "batch");
+        COMPARE_TEXT(first(graph.output(0)), "batch");
+        COMPARE_TEXT(first(graph.output(1)), "halves_0");
+    }
+
     void fixedShapesLeaveNoArithmeticOnSizes()
     {
         const TestModel model(Form::Pir, R"(

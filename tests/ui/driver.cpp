@@ -247,6 +247,11 @@ int Driver::lineWith(const ui::LineList& list, const QString& text)
 
 void Driver::clickLine(ui::LineList& list, const QString& text, const QString& buttonText)
 {
+    if (list.window()->inherits("shears::ui::SaveDialog")) {
+        // The proof that the dialog starts moves the lines below it when it ends.
+        waitUntil([this] { return !model().analysis.checking().isRunning(); }, "the proof");
+        settle();
+    }
     const int line = lineWith(list, text);
     const std::vector<ui::LineButton>& buttons = list.lines()[static_cast<std::size_t>(line)].buttons;
     const auto found = std::ranges::find(buttons, buttonText, &ui::LineButton::text);

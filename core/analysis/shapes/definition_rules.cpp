@@ -224,6 +224,48 @@ Dimension sharedSize(std::span<const Fact* const> operands, std::size_t axis, st
     return shared.value_or(Dimension());
 }
 
+/// A shape with one open size.
+struct OpenAxis {
+    std::size_t axis = 0;
+    /// This is the product of the other sizes.
+    double rest = 1;
+};
+
+std::optional<OpenAxis> soleOpenAxis(const Shape& shape)
+{
+    OpenAxis found;
+    std::size_t count = 0;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+        if (isKnown(shape[axis].size)) {
+            found.rest *= static_cast<double>(shape[axis].size);
+        } else {
+            found.axis = axis;
+            ++count;
+        }
+    }
+    return count == 1 ? std::optional(found) : std::nullopt;
+}
+
+/// A batch that is the only open size stays itself through a reshape that keeps the rest, and through a dense layer.
+void carrySoleSymbol(std::string_view op, std::span<const Fact* const> operands, Shape& result)
+{
+    const bool reshapes =
+        op.starts_with("reshape") || op.starts_with("flatten") || op.find("squeeze") != std::string_view::npos;
+    const bool isDense = op == "mul" || op == "fc" || op.starts_with("matmul");
+    if ((!reshapes && !isDense) || operands.empty() || !operands.front()->type.shape) {
+        return;
+    }
+    const Shape& first = *operands.front()->type.shape;
+    const auto before = soleOpenAxis(first);
+    const auto after = soleOpenAxis(result);
+    const auto isFixed = [](const Fact* other) { return other->type.shape && isKnown(dimsOf(*other->type.shape)); };
+    if (before && after &&
+        (isDense ? std::ranges::all_of(operands.subspan(1), isFixed)
+                 : before->rest == after->rest && after->rest > 0)) {
+        result[after->axis].symbol = first[before->axis].symbol;
+    }
+}
+
 /// Gives the open sizes of the first result their operands' symbols, where the op passes a size on unchanged.
 void carrySymbols(const OpDefinition& definition, std::span<const Fact* const> operands, Shape& result)
 {
@@ -238,6 +280,7 @@ void carrySymbols(const OpDefinition& definition, std::span<const Fact* const> o
             result[axis].symbol = sharedSize(isElementwise ? operands : operands.first(1), axis, result.size()).symbol;
         }
     }
+    carrySoleSymbol(op, operands, result);
 }
 
 class DefinitionRules : public ShapeRules {

@@ -43,7 +43,7 @@ def as_deployed(case: Any) -> Any:
     graph = model.graph
     key = graph.input[key_operand(graph.node[0].op_type)] if graph.input else None
     for port, array in list(zip(graph.input, case.data_sets[0][0], strict=False)):
-        if port.type != key.type and isinstance(array, (np.ndarray, np.generic)):  # type: ignore[union-attr]
+        if port.type != key.type and isinstance(array, np.ndarray | np.generic):  # type: ignore[union-attr]
             graph.initializer.append(numpy_helper.from_array(np.asarray(array), port.name))
     inputs = [port for port in graph.input if port.name not in {weight.name for weight in graph.initializer}]
     del graph.input[:]

@@ -1,7 +1,7 @@
-"""Checks ONNX models in full and runs them in ONNX Runtime, with its default settings. It runs in the `onnx` environment.
+"""Checks ONNX models in full and runs them in ONNX Runtime, with its default settings.
 
-Each line of its input is a JSON list of a model, its inputs' .npz and a file for its outputs. Each answer is a line with
-a JSON list of faults.
+It runs in the `onnx` environment. Each line of its input is a JSON list of a model, its inputs' .npz and a file for its
+outputs. Each answer is a line with a JSON list of faults.
 """
 
 import json

@@ -103,8 +103,14 @@ Term suppressByOnnx(Term boxes, Term scores, const Suppression& rule)
     Builder& builder = boxes.builder();
     if (const std::int64_t count = scores.size(2);
         rule.mostCandidates >= 0 && (rule.mostCandidates < count || !isKnown(count))) {
-        const Terms best = topK(scores, atMost(sizeOf(scores, 2), rule.mostCandidates), 2, true, false);
-        scores = scatterElements(minimum(scores, noCandidate), best[1], best[0], 2);
+        const auto bestOnly = [&] {
+            const Terms best =
+                topK(scores, builder.number(static_cast<double>(rule.mostCandidates), DType::Int64), 2, true, false);
+            return Terms{scatterElements(minimum(scores, noCandidate), best[1], best[0], 2)};
+        };
+        // A class seldom has that many candidates, and ranking them takes longer than all the rest.
+        const Term isCrowded = any(countOf(scores > noCandidate, 2) > static_cast<double>(rule.mostCandidates), {0, 1});
+        scores = branch(isCrowded, bestOnly, [&] { return Terms{scores}; }).front();
     }
     const auto one = [&builder](double number, DType dtype) { return flatten(builder.number(number, dtype)); };
     const auto pixel = static_cast<float>(rule.pixel);
