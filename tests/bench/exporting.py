@@ -41,7 +41,9 @@ def exporting() -> Rows:
         program = weights.with_suffix(".pdmodel" if version == "1.3.1" else ".json")
         with tempfile.TemporaryDirectory() as folder:
             ours, theirs, slim = (f"{folder}/{which}.onnx" for which in ("ours", "theirs", "slim"))
-            own = median([run(SHEARS_CLI, "convert", program, "--opset", OPSET, "-o", ours, "--force") for _ in range(5)])
+            own = median(
+                [run(SHEARS_CLI, "convert", program, "--opset", OPSET, "-o", ours, "--force") for _ in range(5)]
+            )
             command: list[str | Path] = [CACHE / f"paddle2onnx-{version}/bin/paddle2onnx", "--save_file", theirs]
             command += ["--model_dir", program.parent, "--model_filename", program.name]
             command += ["--params_filename", weights.name, "--opset_version", OPSET]
