@@ -14,7 +14,7 @@ shears_folder(shears_shapes analysis/shapes USES shears_graph)
 shears_folder(shears_structure analysis/structure USES shears_graph)
 shears_folder(shears_matching analysis/matching USES shears_structure)
 shears_folder(shears_prune prune USES shears_shapes)
-shears_folder(shears_rewrite rewrite USES shears_prune HIDES ${json})
+shears_folder(shears_rewrite rewrite USES shears_prune HIDES ${json} PkgConfig::RE2)
 shears_folder(shears_formats formats SEALED
     USES shears_rewrite
     HIDES shears_proto onnx simdjson::simdjson ${json} Eigen3::Eigen PkgConfig::RE2
@@ -22,17 +22,18 @@ shears_folder(shears_formats formats SEALED
 shears_folder(shears_convert convert SEALED USES shears_formats HIDES shears_formats_inner onnx)
 target_compile_definitions(shears_convert PRIVATE SHEARS_VERSION="${PROJECT_VERSION}")
 shears_folder(shears_document document USES shears_convert shears_matching HIDES ${json} PkgConfig::RE2)
+shears_folder(shears_simplify simplify USES shears_document)
 shears_folder(shears_tables tables USES shears_formats HIDES PkgConfig::RE2 yaml-cpp)
 shears_folder(shears_engines engines
     USES shears_document
     HIDES DNNL::dnnl Eigen3::Eigen OpenMP::OpenMP_CXX yaml-cpp shears_formats_inner onnx PkgConfig::RE2
 )
 add_dependencies(shears_engines shears-onnx)
-shears_folder(shears_backends backends USES shears_engines shears_tables)
+shears_folder(shears_backends backends USES shears_engines shears_simplify shears_tables)
 shears_folder(shears_layout picture/layout USES shears_base)
 shears_folder(shears_diagram picture/diagram USES shears_document shears_layout)
 # Exporting uses no engine, so that the installed library needs no oneDNN.
-shears_folder(shears_export jobs/export USES shears_document HIDES shears_tables PkgConfig::RE2 yaml-cpp)
+shears_folder(shears_export jobs/export USES shears_simplify HIDES shears_tables PkgConfig::RE2 yaml-cpp)
 shears_folder(shears_compare jobs/compare USES shears_engines shears_diagram)
 shears_folder(shears_check jobs/check USES shears_export shears_engines HIDES shears_compare)
 add_subdirectory(api)

@@ -3,6 +3,7 @@
 #include "app/cli/summary.h"
 #include "core/base/text.h"
 #include "core/document/draft.h"
+#include "core/formats/file_format.h"
 #include "core/program/format.h"
 
 namespace shears::app {
@@ -51,6 +52,9 @@ std::string asJson(const Document& document, bool summarises)
         {"inputs", declaredEndsJson(program, program.inputs)},
         {"outputs", declaredEndsJson(program, program.outputs)},
         {"weights", weights.found() ? Json{{"count", weights.count()}, {"bytes", weights.payloadSize()}} : Json()}};
+    if (const auto metadata = formatOf(program).metadataOf(program)) {
+        result["metadata"] = *metadata;
+    }
     if (summarises) {
         addSummary(result, document);
     }
@@ -97,6 +101,13 @@ Result<Answer> info(const Document& opened, const CommandOptions& options)
         total > weights.payloadSize() && weightWarnings(document.model()).empty()) {
         report.add("Constants", byteSize(total - weights.payloadSize()) + " more in large constant ops");
     }
+    std::vector<Report::Row> metadata;
+    for (const auto& [key, text] :
+         formatOf(program).metadataOf(program).value_or(std::map<std::string, std::string>())) {
+        const auto lines = static_cast<std::size_t>(std::ranges::count(text, '\n')) + (text.ends_with('\n') ? 0 : 1);
+        metadata.push_back({key, lines > 1 ? counted(lines, "line") : quote(text)});
+    }
+    report.addAny("Metadata", std::move(metadata));
     if (options.summarises) {
         addSummary(report, document);
     }

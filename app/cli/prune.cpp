@@ -5,6 +5,7 @@
 #include "app/cli/support.h"
 #include "core/backends/fit.h"
 #include "core/base/text.h"
+#include "core/engines/engine.h"
 
 #include <algorithm>
 #include <set>
@@ -128,8 +129,9 @@ Result<Answer> prune(const Document& opened, const CommandOptions& options)
     }
     const Document& document = *draft->document;
     const Program& program = document.program();
-    const auto cut = prepareExport(
-        *draft, {.withTail = !options.tail.empty(), .onlyReports = options.destination.empty() && !options.checks});
+    const auto cut = prepareExport(*draft, {.withTail = !options.tail.empty(),
+                                            .onlyReports = options.destination.empty() && !options.checks,
+                                            .evaluate = engines::evaluate});
     SHEARS_TRY(cut);
     const Plan& plan = *cut->plan;
 

@@ -3,6 +3,7 @@
 #include "app/cli/checking.h"
 #include "app/cli/progress_line.h"
 #include "core/base/text.h"
+#include "core/engines/engine.h"
 #include "core/formats/model.h"
 #include "core/jobs/export/save.h"
 
@@ -40,6 +41,11 @@ void addObstacles(const Export& prepared, bool canBeAvoided, Findings& findings)
 Result<Answer> saveAndAnswer(const Export& prepared, const CommandOptions& options, Findings findings)
 {
     const Document& document = *prepared.draft.document;
+    if (document.edits().simplifies && prepared.obstacles.empty()) {
+        const std::size_t count = countedOps(*prepared.parts.front().program);
+        findings.result["simplified_ops"] = count;
+        findings.report.add("Simplified", fmt::format("to {}", counted(count, "op")));
+    }
     const Result<bool> passed = options.checks ? addCheck(prepared, options, findings) : true;
     SHEARS_TRY(passed);
     std::string refusal = *passed ? "" : "the check did not pass";
@@ -73,8 +79,9 @@ Result<Answer> saveAndAnswer(const Export& prepared, const CommandOptions& optio
 Result<Answer> saveWhole(const Draft& draft, const CommandOptions& options, Diagnostics diagnostics)
 {
     const Document& document = *draft.document;
-    const auto prepared =
-        prepareExport(draft, {.cuts = false, .block = options.block ? BlockId(*options.block) : BlockId()});
+    const auto prepared = prepareExport(
+        draft,
+        {.cuts = false, .block = options.block ? BlockId(*options.block) : BlockId(), .evaluate = engines::evaluate});
     SHEARS_TRY(prepared);
     Findings findings{std::move(diagnostics)};
     const ExportPart& part = prepared->parts.front();
@@ -87,7 +94,7 @@ Result<Answer> saveWhole(const Draft& draft, const CommandOptions& options, Diag
         findings.report.add("Outputs", endRows(*part.program, part.outputs, false));
     }
     if (const ShapeReport& shapes = document.shapeReport();
-        !document.edits().shapes.empty() || document.edits().foldsShapes) {
+        !document.edits().shapes.empty() || document.edits().folds()) {
         findings.report.add("Shapes", fmt::format("{} changed, and {} folded", counted(shapes.changedCount, "variable"),
                                                   counted(shapes.foldedCount + shapes.decided.size(), "op")));
     }

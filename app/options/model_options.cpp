@@ -58,7 +58,8 @@ void addRequestOptions(CLI::App& command, RequestText& request)
     add("--target-op", Flag::TargetOp, "OP", "Keep an op, and target its results");
     add("--start-at", Flag::StartAt, "OP", "Feed what an op reads");
     add("--split-after", Flag::SplitAfter, "OP", "Target every computed value that crosses the place after an op");
-    add("--suggest", Flag::Suggest, "NAME", "Add a suggested cut: no-post-processing, backbone, features or forward");
+    add("--suggest", Flag::Suggest, "NAME",
+        "Add a suggested cut: no-post-processing, boxes-from-image, backbone, features or forward");
     add("--dtype", Flag::DType, "VAR=TYPE", "The element type of a feed, such as float32");
     add("--shape", Flag::Shape, "VAR=SIZES", "The shape of a feed or of an input, such as 1,3,-1,-1");
     command.add_flag("--keep-outputs", request.keepOutputs, "Put the model's own outputs before the targets")
@@ -84,10 +85,22 @@ void addEditOptions(CLI::App& command, RequestText& request)
             "Fix or free the sizes of an input, such as 1,3,640,640 or -1,3,224,224");
     }
     add("--rename", Flag::Rename, "OLD=NEW", "Rename an input, an output, a weight or any other variable");
-    add("--set", Flag::Set, "OP.ATTR=JSON", "Change an attribute, which keeps its type");
+    add("--set", Flag::Set, "OP.ATTR=JSON", "Change an attribute, which keeps its type, or add one");
+    add("--freeze", Flag::Freeze, "VAR=VALUE",
+        "Make an input, or any other value, a constant. VALUE is JSON or an .npy");
+    add("--set-weight", Flag::SetWeight, "NAME=VALUE", "Give a weight or a constant other contents");
+    add("--bypass", Flag::Bypass, "OP", "Give the readers of an op's result its operand instead");
+    add("--metadata", Flag::Metadata, "KEY=TEXT", "Set an entry of an ONNX model's metadata. KEY=@FILE reads the text");
     add("--input-order", Flag::InputOrder, "VAR", "Put an input first, or after those named so far");
     add("--output-order", Flag::OutputOrder, "VAR", "The same for an output");
     command.add_flag("--fold-shapes", request.foldsShapes, "Replace shape arithmetic by constants")->group(group);
+    command
+        .add_flag("--simplify", request.simplifies,
+                  "Fold all constants, drop copies, and merge norms into convolutions")
+        ->group(group);
+    command
+        .add_flag("--drop-quantisation,--drop-quantization", request.dropsQuantisation, "Remove simulated quantisation")
+        ->group(group);
     command
         .add_option_function<std::string>(
             "--to", [&request](const std::string& format) { request.format = lowerCase(format); },
@@ -127,6 +140,9 @@ std::string withRemedy(const Error& error)
 {
     static const std::map<std::string_view, std::string_view> remedies{
         {code::badWeight, "add --program-only to save the program without weights"},
+        {code::bakedAttribute, "add --set '{0}'"},
+        {code::bakedConstant, "add --set-weight '{0}'"},
+        {code::notAWeight, "use --freeze for any other value"},
         {code::exists, "choose another destination, or replace it with --force"},
         {code::inputStillNeeded, "'shears-cli why' shows what needs an input"},
         {code::needsConversion, "add --to legacy"},

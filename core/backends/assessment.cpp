@@ -4,8 +4,10 @@
 #include "core/base/text.h"
 #include "core/convert/converter.h"
 #include "core/document/folded_constants.h"
+#include "core/engines/engine.h"
 #include "core/formats/file_format.h"
 #include "core/prune/apply.h"
+#include "core/simplify/finishing.h"
 #include "core/tables/adapting.h"
 
 #include <algorithm>
@@ -167,6 +169,16 @@ Result<Conversion> respelt(const Document& document, Conversion made)
     return made;
 }
 
+Result<FinishedCut> savedForm(const Document& document, const Plan* plan)
+{
+    if (plan == nullptr) {
+        return finishCut(document, document.program(), {}, engines::evaluate);
+    }
+    return applyPlan(document.program(), *plan).and_then([&](Program&& cut) {
+        return finishCut(document, std::move(cut), plan->frozen, engines::evaluate);
+    });
+}
+
 ConversionGoal goalOf(const Document& document, std::string_view format)
 {
     return {std::string(format), document.savedFormat() == format ? document.edits().opset : 0};
@@ -184,10 +196,11 @@ SupportTable judgeAsSaved(const Document& document, const Format& format, const 
         program.ops.size() > mostOpsUnasked) {
         return bySpelling.judge(isJudged, SupportTable(program.ops.size()));
     }
-    const Result<Program> cut = plan == nullptr ? Result<Program>(program) : applyPlan(program, *plan);
-    const Table<OpId, OpId> sources = cut ? originalsOf(*cut, program) : Table<OpId, OpId>();
-    auto converted = cut.and_then(
-        [&](const Program& kept) { return convertTo(goalOf(document, format.name()), document.model(), kept); });
+    const auto cut = savedForm(document, plan);
+    const Table<OpId, OpId> sources = cut ? originalsOf(*cut->program, program) : Table<OpId, OpId>();
+    auto converted = cut.and_then([&](const FinishedCut& kept) {
+        return convertTo(goalOf(document, format.name()), *kept.model, *kept.program);
+    });
     if (converted && converted->obstacles.empty()) {
         for (OpId& origin : converted->origins) {
             origin = origin ? sources[origin] : OpId();
@@ -282,10 +295,9 @@ bool canBeExported(const Document& document, const Plan* plan)
     if (program.ops.size() > mostOpsUnasked) {
         return false;
     }
-    const auto exported =
-        (plan == nullptr ? Result<Program>(program) : applyPlan(program, *plan)).and_then([&](const Program& kept) {
-            return convertTo(goalOf(document, "onnx"), document.model(), kept);
-        });
+    const auto exported = savedForm(document, plan).and_then([&](const FinishedCut& kept) {
+        return convertTo(goalOf(document, "onnx"), *kept.model, *kept.program);
+    });
     return exported && exported->obstacles.empty();
 }
 

@@ -61,6 +61,11 @@ std::string printable(std::string_view bytes)
     return text;
 }
 
+bool isUtf8(std::string_view bytes)
+{
+    return simdjson::validate_utf8(bytes.data(), bytes.size());
+}
+
 std::string quote(std::string_view name)
 {
     constexpr std::size_t longest = 160;

@@ -13,6 +13,8 @@ namespace shears {
 /// Valid UTF-8 on one line: control characters, direction overrides and stray bytes become `\xNN`.
 std::string printable(std::string_view bytes);
 
+bool isUtf8(std::string_view bytes);
+
 /// A name for use in a sentence: in quotes, printable, and shortened if it is very long.
 std::string quote(std::string_view name);
 

@@ -108,6 +108,16 @@ public:
         for (const auto& [place, attribute] : edits.attributes) {
             add("--set", fmt::format("{}.{}={}", placeOf(m_program, place.first), attribute.name, jsonOf(attribute)));
         }
+        for (const auto& [value, literal] : edits.constants) {
+            add(m_program.values[value].origin == Origin::Weight ? "--set-weight" : "--freeze",
+                fmt::format("{}={}", m_names.spell(value, Purpose::Feed), literal.text));
+        }
+        for (const OpId op : edits.bypassed) {
+            add("--bypass", placeOf(m_program, op));
+        }
+        for (const auto& [key, entry] : edits.metadata) {
+            add("--metadata", fmt::format("{}={}", key, typedForm(entry)));
+        }
         for (const ValueId input : edits.inputOrder) {
             add("--input-order", m_names.spell(input, Purpose::Feed));
         }
@@ -115,6 +125,8 @@ public:
             add("--output-order", m_names.spell(output, Purpose::Target));
         }
         m_text += edits.foldsShapes ? " --fold-shapes" : "";
+        m_text += edits.dropsQuantisation ? " --drop-quantisation" : "";
+        m_text += edits.simplifies ? " --simplify" : "";
         m_text += edits.format.empty() ? "" : " --to " + edits.format;
         m_text += edits.opset == 0 ? "" : fmt::format(" --opset {}", edits.opset);
         if (!edits.adaptsTo.empty()) {
@@ -148,7 +160,8 @@ private:
 std::string commandFor(const Document& document, const Request& request, const SaveText& saving, Shell shell)
 {
     const Model& model = document.model();
-    const bool prunes = request.cuts() || document.edits().foldsShapes || saving.block || !saving.tail.empty();
+    const bool prunes = request.cuts() || document.edits().folds() || document.edits().changesValues() ||
+                        saving.block || !saving.tail.empty();
     CommandWriter command(document, prunes ? "prune" : "edit", shell);
     if (hasWeightsElsewhere(model)) {
         command.add("--weights", toUtf8(absolutePath(model.weights.location)));

@@ -5,6 +5,8 @@
 #include "core/base/text.h"
 #include "core/convert/converter.h"
 #include "core/document/best_shapes.h"
+#include "core/document/quantisation.h"
+#include "core/document/value_edits.h"
 #include "core/formats/weight_loader.h"
 #include "core/rewrite/apply_edits.h"
 
@@ -106,19 +108,24 @@ Result<std::shared_ptr<const Document>> Document::withEdits(const Edits& edits, 
     if (edits.changesTypes()) {
         formatOf(model.program).readSmallWeights(model);
     }
-    auto edited = applyEdits(std::move(model), source.flow(), edits, stop);
+    if (!edits.metadata.empty()) {
+        formatOf(model.program).setMetadata(model.program, edits.metadataTexts());
+    }
+    auto edited = editValues(model, source.flow(), edits).and_then([&](const ChangedValues& changed) {
+        return applyEdits(std::move(model), source.flow(), edits, changed, stop);
+    });
     if (!edited) {
         return tl::unexpected(inFile(edited.error()));
     }
     const auto document = std::make_shared<Document>(std::move(edited->model));
     document->m_opened = source.shared_from_this();
     document->m_edits = edits;
-    document->m_edits.foldsShapes = false;
+    document->m_edits.foldsShapes = document->m_edits.simplifies = false;
     document->m_shapeReport = std::move(edited->shapes);
     document->m_clashes = std::move(edited->clashes);
     // A branch that would keep the model from loading goes even if nothing else is folded.
     const bool needsFolding = !document->m_shapeReport.unloadable.empty();
-    return edits.foldsShapes || needsFolding ? document->folded(edits, {}, stop) : document;
+    return edits.folds() || edits.changesValues() || needsFolding ? document->folded(edits, {}, stop) : document;
 }
 
 Result<std::shared_ptr<const Document>> Document::forRequest(const Request& request, const std::stop_token& stop) const
@@ -130,7 +137,7 @@ Result<std::shared_ptr<const Document>> Document::forRequest(const Request& requ
 Result<std::shared_ptr<const Document>> Document::folded(const Edits& edits, const Request& request,
                                                          const std::stop_token& stop) const
 {
-    Folding folding{.foldsAll = edits.foldsShapes, .stop = stop};
+    Folding folding{.foldsAll = edits.folds(), .stop = stop};
     if (!request.feeds.empty()) {
         Request onlyFeeds = request;
         for (const Pick& feed : request.feeds) {
@@ -159,9 +166,18 @@ Result<std::shared_ptr<const Document>> Document::folded(const Edits& edits, con
 Status Document::checkShapes(const Plan* plan) const
 {
     for (const ShapeTrouble& conflict : m_shapeReport.conflicts) {
-        if (plan == nullptr || plan->keeps(conflict.op)) {
-            return tl::unexpected(inFile({conflict.text}));
+        if (plan != nullptr && !plan->keeps(conflict.op)) {
+            continue;
         }
+        Error error{conflict.text};
+        if (const BatchRemedy& remedy = conflict.remedy; !remedy.json.empty() && remedy.constant) {
+            error.code = code::bakedConstant;
+            error.variable = fmt::format("{}={}", opened().names().spell(remedy.constant, Purpose::Feed), remedy.json);
+        } else if (!remedy.json.empty()) {
+            error.code = code::bakedAttribute;
+            error.variable = fmt::format("{}.{}={}", placeOf(program(), remedy.op), remedy.attribute, remedy.json);
+        }
+        return tl::unexpected(inFile(error));
     }
     return {};
 }
@@ -229,7 +245,7 @@ Diagnostics Document::editWarnings(const Plan* plan) const
             warnings.push_back(diagnostic({"arm-dropped", branch},
                                           "{} now always runs block {}, because its other arm fails on the new shapes.",
                                           describe(program(), branch), m_shapeReport.onlyArms.at(branch).get()));
-        } else if (isKept(branch) && !m_edits.foldsShapes) {
+        } else if (isKept(branch) && !m_edits.folds() && !m_shapeReport.frozen.contains(branch)) {
             decided.push_back(describe(program(), branch));
         }
     }
@@ -257,9 +273,18 @@ Diagnostics Document::editWarnings(const Plan* plan) const
                                           describe(program(), place.first), quote(attribute.name)));
         }
     }
+    for (const auto& entry : m_edits.constants) {
+        if (plan != nullptr && !plan->isNeeded[entry.first]) {
+            warnings.push_back(diagnostic({"edit-left-out"}, "Nothing that is kept reads the new value of {}.",
+                                          quote(labelOf(program(), entry.first))));
+        }
+    }
+    if (m_edits.dropsQuantisation && !isQuantised(opened().program())) {
+        warnings.push_back(diagnostic({"not-quantised"}, "The model has no simulated quantisation to drop."));
+    }
     std::vector<std::string> unfolded;
     for (const OpId op : m_shapeReport.unfolded) {
-        if (isKept(op)) {
+        if (isKept(op) && m_edits.foldsShapes) {
             unfolded.push_back(describe(program(), op));
         }
     }

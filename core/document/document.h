@@ -31,7 +31,8 @@ public:
     const Document& opened() const { return m_opened ? *m_opened : *this; }
     /// This has all the edits but folding.
     const Document& unfolded() const { return m_unfolded ? *m_unfolded : *this; }
-    /// Whether ops have become constants or branches are decided, so that even the whole model needs a plan.
+    /// Whether values are frozen, ops have become constants or branches are decided, so that even the whole model needs
+    /// a plan.
     bool isFolded() const { return m_unfolded != nullptr; }
     const Edits& edits() const { return m_edits; }
     const ShapeReport& shapeReport() const { return m_shapeReport; }

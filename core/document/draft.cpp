@@ -3,6 +3,8 @@
 #include "core/base/positions.h"
 #include "core/base/text.h"
 #include "core/document/recipe.h"
+#include "core/document/side_inputs.h"
+#include "core/document/suggestions.h"
 #include "core/rewrite/attribute_edits.h"
 
 #include <algorithm>
@@ -26,8 +28,10 @@ struct EndOrder {
 
 class EditResolver {
 public:
-    EditResolver(const Document& opened, const Request& request, Edits& edits)
-        : m_names(opened.names()),
+    EditResolver(const Document& opened, const Request& request, Edits& edits, Diagnostics& warnings)
+        : m_opened(opened),
+          m_warnings(warnings),
+          m_names(opened.names()),
           m_program(opened.program()),
           m_request(request),
           m_edits(edits),
@@ -46,6 +50,13 @@ public:
             return addName(text);
         case Flag::Set:
             return addAttribute(text);
+        case Flag::Freeze:
+        case Flag::SetWeight:
+            return addConstant(text, flag == Flag::SetWeight);
+        case Flag::Bypass:
+            return m_names.findOp(text).map([this](OpId op) { m_edits.bypassed.insert(op); });
+        case Flag::Metadata:
+            return addMetadata(text);
         case Flag::InputOrder:
             return addToOrder(text, m_inputs);
         case Flag::OutputOrder:
@@ -77,18 +88,50 @@ private:
         return isFed(value) || m_program.values[value].origin != Origin::Input ? Status() : checked;
     }
 
+    /// Either side may hold an equals sign, so the name is the shortest beginning that names something.
+    std::size_t endOfName(std::string_view text) const
+    {
+        for (std::size_t next = text.find('='); next != std::string_view::npos; next = text.find('=', next + 1)) {
+            if (find(text.substr(0, next), Purpose::Target)) {
+                return next;
+            }
+        }
+        return text.find('=');
+    }
+
+    Status addConstant(std::string_view text, bool isWeight)
+    {
+        const std::size_t equals = endOfName(text);
+        if (equals == std::string_view::npos) {
+            return fail("{} should have the form NAME=VALUE, such as scale_factor=[[1,1]]", quote(text));
+        }
+        const auto value = m_names.findValue(text.substr(0, equals), Purpose::Feed, m_warnings);
+        SHEARS_TRY(value);
+        if (isWeight && !m_opened.flow().isConstant(*value)) {
+            return tl::unexpected(
+                Error{say("{} is not a weight or a constant", quote(text.substr(0, equals))), code::notAWeight});
+        }
+        return parseLiteral(m_program, *value, text.substr(equals + 1)).map([&](Literal&& literal) {
+            m_edits.constants[*value] = std::move(literal);
+        });
+    }
+
+    Status addMetadata(std::string_view text)
+    {
+        const std::size_t equals = text.find('=');
+        if (equals == std::string_view::npos || equals == 0 || !isUtf8(text.substr(0, equals))) {
+            return fail("{} should have the form KEY=TEXT or KEY=@FILE", quote(text));
+        }
+        return parseMetadataText(text.substr(equals + 1)).map([&](MetadataText&& entry) {
+            m_edits.metadata[std::string(text.substr(0, equals))] = std::move(entry);
+        });
+    }
+
     Status addName(std::string_view text)
     {
-        // Either name may hold an equals sign, so the old one is the shortest beginning that names something.
-        std::size_t equals = text.find('=');
+        const std::size_t equals = endOfName(text);
         if (equals == std::string_view::npos) {
             return fail("{} should have the form OLD=NEW", quote(text));
-        }
-        for (std::size_t next = equals; next != std::string_view::npos; next = text.find('=', next + 1)) {
-            if (find(text.substr(0, next), Purpose::Target)) {
-                equals = next;
-                break;
-            }
         }
         const std::string_view old = text.substr(0, equals);
         const auto value = find(old, Purpose::Target);
@@ -133,6 +176,8 @@ private:
         return {};
     }
 
+    const Document& m_opened;
+    Diagnostics& m_warnings;
     const Names& m_names;
     const Program& m_program;
     const Request& m_request;
@@ -172,14 +217,22 @@ Result<Draft> resolveDraft(const Document& opened, const RequestText& text, Diag
     SHEARS_TRY(request);
     Edits edits = recipe->edits;
     edits.foldsShapes = edits.foldsShapes || text.foldsShapes;
+    edits.simplifies = edits.simplifies || text.simplifies;
+    edits.dropsQuantisation = edits.dropsQuantisation || text.dropsQuantisation;
     edits.format = text.format.empty() ? edits.format : text.format;
     edits.opset = text.opset == 0 ? edits.opset : text.opset;
     edits.adaptsTo = text.adaptsTo.empty() ? edits.adaptsTo : text.adaptsTo;
-    EditResolver resolver(opened, *request, edits);
+    EditResolver resolver(opened, *request, edits, warnings);
     for (const auto& [flag, argument] : text.flags) {
         if (const Status added = resolver.add(flag, argument); !added) {
             return tl::unexpected(opened.inFile(added.error()));
         }
+    }
+    if (std::ranges::count(text.flags, std::pair(Flag::Suggest, std::string(fromImageAlone))) > 0) {
+        // This comes last, since it goes by the shapes that the flags give, and yields to what they freeze.
+        const auto side = sideInputsOf(opened, edits);
+        SHEARS_TRY(side.map_error([&](const Error& clause) { return opened.inFile(clause); }));
+        edits.constants.insert(side->begin(), side->end());
     }
     auto draft = draftWith(opened, edits, *request);
     SHEARS_TRY(draft);

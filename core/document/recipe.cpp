@@ -147,6 +147,15 @@ private:
                                               {"attribute", attribute.name},
                                               {"value", Json::parse(jsonOf(attribute))}});
         }
+        for (const auto& [value, literal] : edits.constants) {
+            m_recipe["constants"].push_back({{"var", nameOf(value)}, {"value", literal.text}});
+        }
+        for (const OpId op : edits.bypassed) {
+            m_recipe["bypass"].push_back(nameOf(op));
+        }
+        for (const auto& [key, entry] : edits.metadata) {
+            m_recipe["metadata"].push_back({{"key", key}, {"text", entry.text}});
+        }
         for (const auto& [key, order] :
              {std::pair("input_order", &edits.inputOrder), std::pair("output_order", &edits.outputOrder)}) {
             for (const ValueId value : *order) {
@@ -154,6 +163,8 @@ private:
             }
         }
         addFlag("fold_shapes", edits.foldsShapes);
+        addFlag("simplify", edits.simplifies);
+        addFlag("drop_quantisation", edits.dropsQuantisation);
         addFlag("to_legacy", edits.format == "legacy");
         addFlag("to_onnx", edits.format == "onnx");
         if (edits.opset != 0) {
@@ -238,6 +249,8 @@ private:
                                                       {"for_inference", &m_recipe.request.forInference},
                                                       {"paddle_rules", &m_hasPaddlesRules},
                                                       {"fold_shapes", &m_recipe.edits.foldsShapes},
+                                                      {"simplify", &m_recipe.edits.simplifies},
+                                                      {"drop_quantisation", &m_recipe.edits.dropsQuantisation},
                                                       {"to_legacy", &m_isToLegacy},
                                                       {"to_onnx", &m_isToOnnx}};
         return flags.contains(key) ? flags.at(key) : nullptr;
@@ -335,6 +348,15 @@ private:
             const std::string name = entry.at("attribute");
             const Attribute attribute = orRefuse(parseAttribute(m_program, op, name, oneLine(entry.at("value"))));
             edits.attributes[{op, name}] = attribute;
+        } else if (key == "constants") {
+            const ValueId value = valueOf(entry.at("var"), Purpose::Feed);
+            const Json& given = entry.at("value");
+            edits.constants[value] =
+                orRefuse(parseLiteral(m_program, value, given.is_string() ? given.get<std::string>() : oneLine(given)));
+        } else if (key == "bypass") {
+            edits.bypassed.insert(opOf(entry));
+        } else if (key == "metadata") {
+            edits.metadata[entry.at("key")] = {entry.at("text")};
         } else if (key == "input_order") {
             edits.inputOrder.push_back(valueOf(entry, Purpose::Feed));
         } else {

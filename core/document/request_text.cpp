@@ -43,6 +43,10 @@ public:
             return setType(flag, text);
         case Flag::Rename:
         case Flag::Set:
+        case Flag::Freeze:
+        case Flag::SetWeight:
+        case Flag::Bypass:
+        case Flag::Metadata:
         case Flag::InputOrder:
         case Flag::OutputOrder:
             return {};
@@ -188,7 +192,7 @@ Result<Request> resolveRequest(const Document& document, const RequestText& text
             }
         }
     }
-    return request;
+    return request.forInference && request.rules == Rules::Safe ? forInference(document, std::move(request)) : request;
 }
 
 } // namespace shears

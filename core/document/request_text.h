@@ -20,6 +20,10 @@ struct RequestText {
         Shape,
         Rename,
         Set,
+        Freeze,
+        SetWeight,
+        Bypass,
+        Metadata,
         InputOrder,
         OutputOrder
     };
@@ -31,6 +35,8 @@ struct RequestText {
     /// If this is not set, the recipe's rules hold.
     std::optional<Rules> rules;
     bool foldsShapes = false;
+    bool simplifies = false;
+    bool dropsQuantisation = false;
     std::string format;
     int opset = 0;
     std::string adaptsTo;

@@ -4,6 +4,7 @@
 #include "core/analysis/structure/contents.h"
 #include "core/base/text.h"
 #include "core/document/request_edits.h"
+#include "core/document/side_inputs.h"
 #include "core/prune/boundaries.h"
 
 #include <algorithm>
@@ -58,6 +59,26 @@ public:
         return Suggestion{suggestionNames[0], say("Without post-processing"), outcome, std::move(targets)};
     }
 
+    /// This goes further than the cut without post-processing, where only an input of image sizes stood in its way.
+    std::optional<Suggestion> boxesFromImage() const
+    {
+        const auto isSide = [this](const Endpoint& input) { return isSideInput(m_program, input.value); };
+        const auto without = std::ranges::any_of(m_program.inputs, isSide) ? withoutPostProcessing() : std::nullopt;
+        if (!without || holdsDecodedBoxes(without->targets)) {
+            return std::nullopt;
+        }
+        std::vector<ValueId> targets = lastValuesBefore(unwantedValues(true), valuesFromLayers(), true);
+        if (targets.empty() || !holdsDecodedBoxes(targets)) {
+            return std::nullopt;
+        }
+        return Suggestion{fromImageAlone,
+                          say("Boxes from the image alone"),
+                          say("decoded, before NMS; freezes the other inputs"),
+                          std::move(targets),
+                          false,
+                          true};
+    }
+
     std::optional<Suggestion> backbone() const
     {
         const FoldId fold = find(Part::Backbone);
@@ -103,11 +124,8 @@ public:
     }
 
     /// The predictions are what the forward part gives to the loss.
-    std::optional<Suggestion> forward() const
+    std::vector<ValueId> predictions() const
     {
-        if (!isTraining()) {
-            return std::nullopt;
-        }
         std::vector<ValueId> targets;
         const ValueSet fromLayers = valuesFromLayers();
         const auto isOfLoss = [this](OpId reader) { return partAt(reader) == Part::Loss && !takesSizes(reader); };
@@ -119,6 +137,15 @@ public:
                 }
             }
         }
+        return targets;
+    }
+
+    std::optional<Suggestion> forward() const
+    {
+        if (!isTraining()) {
+            return std::nullopt;
+        }
+        std::vector<ValueId> targets = predictions();
         const std::string outcome =
             targets.empty() ? say("no backward or optimizer ops") : say("the predictions, without loss or training");
         return Suggestion{suggestionNames[3], say("Forward part"), outcome, std::move(targets), true};
@@ -227,14 +254,15 @@ private:
     /// These take no more than the sizes of a feature map.
     bool makesPriors(OpId op) const { return jobOf(op).ends_with("prior_box") || jobOf(op) == "anchor_generator"; }
 
-    ValueSet unwantedValues() const
+    ValueSet unwantedValues(bool freezesSideInputs = false) const
     {
         ValueSet set(m_program.values.size(), false);
         const auto isAtEnd = [this](OpId reader) {
             return m_program.ops[reader].block != topBlock || partAt(reader) == Part::PostProcessing;
         };
         for (const Endpoint& input : m_program.inputs) {
-            set[input.value] = std::ranges::all_of(m_flow.readers(input.value), isAtEnd);
+            set[input.value] = !(freezesSideInputs && isSideInput(m_program, input.value)) &&
+                               std::ranges::all_of(m_flow.readers(input.value), isAtEnd);
         }
         for (const OpId op : m_ops) {
             // The peaks of a heat map and the best class of a box are selections too.
@@ -354,8 +382,8 @@ std::vector<Suggestion> suggestCuts(const Document& document, const Folds& folds
 {
     const Suggester suggester(document, folds);
     std::vector<Suggestion> all;
-    for (const auto suggest :
-         {&Suggester::forward, &Suggester::withoutPostProcessing, &Suggester::features, &Suggester::backbone}) {
+    for (const auto suggest : {&Suggester::forward, &Suggester::withoutPostProcessing, &Suggester::boxesFromImage,
+                               &Suggester::features, &Suggester::backbone}) {
         std::optional<Suggestion> one = (suggester.*suggest)();
         if (one && document.unfolded().planOrClause(withSuggestion(document, {}, *one))) {
             all.push_back(std::move(*one));
@@ -364,10 +392,30 @@ std::vector<Suggestion> suggestCuts(const Document& document, const Folds& folds
     return all;
 }
 
+Request forInference(const Document& document, Request request)
+{
+    const Program& program = document.program();
+    request.forInference = true;
+    const bool namesOutputs = !program.outputs.empty() && program.outputs.front().op;
+    if (!request.hasTargets() && !request.keepOutputs && !namesOutputs) {
+        const Folds folds = findFolds(program, document.flow());
+        request = withPinned(document, request, Suggester(document, folds).predictions(), Purpose::Target);
+    }
+    const auto isReader = [](const Op& op) { return op.type == "read" && op.block == topBlock; };
+    const auto plan = std::ranges::any_of(program.ops, isReader) ? document.unfolded().planOrClause(request)
+                                                                 : Result<Plan>(tl::unexpect, Error());
+    for (const OpId op : plan ? std::span(program.blocks[topBlock].ops) : std::span<const OpId>()) {
+        std::vector<ValueId> read = isReader(program.ops[op]) ? resultsOf(program, op) : std::vector<ValueId>();
+        std::erase_if(read, [&](ValueId value) { return !plan->computes(value); });
+        request = read.empty() ? std::move(request) : withPinned(document, std::move(request), read, Purpose::Feed);
+    }
+    return request;
+}
+
 Request withSuggestion(const Document& document, Request request, const Suggestion& suggestion)
 {
-    request.forInference = request.forInference || suggestion.forInference;
-    return withPinned(document, std::move(request), suggestion.targets, Purpose::Target);
+    request = withPinned(document, std::move(request), suggestion.targets, Purpose::Target);
+    return suggestion.forInference ? forInference(document, std::move(request)) : request;
 }
 
 } // namespace shears

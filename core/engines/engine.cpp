@@ -20,6 +20,28 @@ public:
     }
 };
 
+/// Adds the frozen values to the inputs, so that no engine has to know of them.
+class FrozenRunner : public Runner {
+public:
+    FrozenRunner(const Document& document, const Plan& plan, std::unique_ptr<Runner> inner)
+        : Runner(document),
+          m_inner(std::move(inner)),
+          m_frozen(collect(plan.frozen, [&](const CutEnd& end) { return *document.program().frozen.at(end.value); }))
+    {
+    }
+
+    Result<std::vector<Datum>> run(std::span<const Tensor> inputs, const RunOptions& options) override
+    {
+        std::vector<Tensor> all(inputs.begin(), inputs.end());
+        std::ranges::copy(m_frozen, std::back_inserter(all));
+        return m_inner->run(all, options);
+    }
+
+private:
+    std::unique_ptr<Runner> m_inner;
+    std::vector<Tensor> m_frozen;
+};
+
 } // namespace
 
 Result<std::vector<Datum>> Runner::runWhole(std::span<const Tensor> inputs, const RunOptions& options)
@@ -51,7 +73,22 @@ Result<const Engine*> engineFor(const Document& document)
 
 Result<std::unique_ptr<Runner>> makeRunner(const Document& document, const Plan& plan)
 {
-    return engineFor(document).and_then([&](const Engine* engine) { return engine->prepare(document, plan); });
+    const auto engine = engineFor(document);
+    SHEARS_TRY(engine);
+    if (plan.frozen.empty()) {
+        return (*engine)->prepare(document, plan);
+    }
+    auto inner = (*engine)->prepare(document, withFrozenAsInputs(plan));
+    SHEARS_TRY(inner);
+    return std::make_unique<FrozenRunner>(document, plan, std::move(*inner));
+}
+
+Result<std::vector<Datum>> evaluate(Model model)
+{
+    const auto document = std::make_shared<const Document>(std::move(model));
+    return document->plan({})
+        .and_then([&](const Plan& plan) { return makeRunner(*document, plan); })
+        .and_then([](const auto& runner) { return runner->run({}); });
 }
 
 } // namespace shears::engines

@@ -76,6 +76,9 @@ inline bool canRun(const Document& document)
     return engineFor(document).has_value();
 }
 
+/// Computes the outputs of a model that has no inputs. This is what simplifying needs of an engine.
+Result<std::vector<Datum>> evaluate(Model model);
+
 /// Prepares the plan in the engine that accepts the document.
 Result<std::unique_ptr<Runner>> makeRunner(const Document& document, const Plan& plan);
 

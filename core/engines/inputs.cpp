@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/document/best_shapes.h"
+#include "core/document/side_inputs.h"
 #include "core/tensor/convert.h"
 
 #include <random>
@@ -59,13 +60,8 @@ struct MainInputs {
 std::vector<double> description(const CutEnd& input, const Dims& dims, const MainInputs& main)
 {
     const std::string name = lowerCase(input.name);
-    if (name == "scale_factor") {
-        return {1};
-    }
-    if ((name == "im_shape" || name == "im_size" || name == "im_info") && main.image != nullptr && !dims.empty()) {
-        std::vector<double> sizes{static_cast<double>((*main.image)[2]), static_cast<double>((*main.image)[3]), 1};
-        sizes.resize(dims.back() == 3 ? 3 : 2);
-        return sizes;
+    if (std::vector<double> side = sideInputFor(name, dims, main.image); !side.empty()) {
+        return side;
     }
     if (name.find("len") != std::string::npos && dims.size() == 1 && main.sequence != nullptr &&
         !isFloating(input.type.dtype)) {

@@ -51,6 +51,19 @@ public:
     virtual std::vector<Path> weightFilesOf(const Path& program, const FolderIndex& folder) const = 0;
     /// Loads a weight, or a result that its op stores. `reader` keeps a file open from one call to the next.
     virtual Result<Tensor> load(const Model& model, const Variable& variable, WeightReader& reader) const = 0;
+    /// Loads the result of an op that stores it, without the search for that op.
+    virtual Result<Tensor> loadResult(const Model& model, OpId op) const;
+    /// Makes a variable a weight with these contents. An error is a clause.
+    virtual Status store(Model& model, VariableId variable, const Tensor& contents) const = 0;
+    /// Makes the op that brings a weight into a program, in a format that has such ops.
+    virtual std::optional<Op> parameterOp(Program& /*program*/, VariableId /*weight*/) const { return {}; }
+    /// Lists the entries of a model's metadata, or gives none in a format that has no metadata.
+    virtual std::optional<std::map<std::string, std::string>> metadataOf(const Program& /*program*/) const
+    {
+        return {};
+    }
+    /// An empty text removes its key.
+    virtual void setMetadata(Program& /*program*/, const std::map<std::string, std::string>& /*entries*/) const {}
     /// Gives the variables of small weights their elements, which may be sizes. A weight that cannot be read has none.
     virtual void readSmallWeights(Model& /*model*/) const {}
     /// An error is a clause.

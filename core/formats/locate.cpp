@@ -176,6 +176,13 @@ Result<Located> locateProgram(const Path& picked)
             return Located{program, FileKind::Onnx};
         }
     }
+    for (const char* extension : {".pdmodel", ".json"}) {
+        const Path program = Path(picked).replace_extension(extension);
+        const FileKind own = kindOfFile(program).value_or(FileKind::Unknown);
+        if (*kind == FileKind::Pickle && picked.extension() == ".pdparams" && isProgram(own)) {
+            return Located{program, own, picked};
+        }
+    }
     // A file of weights may open with a vocabulary, which has no signature.
     const bool isNamedLikeWeights = lowerCase(toUtf8(picked.extension())) == ".pdiparams";
     if (*kind == FileKind::WeightRecords || (*kind == FileKind::Unknown && isNamedLikeWeights)) {

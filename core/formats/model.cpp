@@ -78,6 +78,12 @@ Result<Model> openModel(const Path& picked, const Path& weights)
     return model;
 }
 
+Result<Tensor> FileFormat::loadResult(const Model& model, OpId op) const
+{
+    WeightReader reader;
+    return load(model, model.program.variables[model.program.ops[op].outputs.front().variable], reader);
+}
+
 std::string formatText(const Model& model)
 {
     return formatOf(model.program).title(model);
@@ -130,13 +136,9 @@ Diagnostics weightWarnings(const Model& model)
             quotePath(model.programFile.filename()), listed(collect(absent, quote)), absent.size() > 1 ? "are" : "is",
             absent.size() > 1 ? "them" : "that file"));
     } else if (!model.weights.found() && std::ranges::any_of(model.program.variables, &Variable::isWeight)) {
-        const Path checkpoint = Path(model.programFile).replace_extension(".pdparams");
         warnings.push_back(diagnostic({"no-weights"},
                                       "No weights were found beside {}, so a cut holds only the program.",
                                       quotePath(model.programFile.filename())));
-        if (isFile(checkpoint)) {
-            warnings.push_back(diagnostic({"checkpoint"}, "{}", explainKind(checkpoint.filename(), FileKind::Pickle)));
-        }
     }
     return warnings;
 }

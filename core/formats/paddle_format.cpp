@@ -2,6 +2,7 @@
 
 #include "core/analysis/shapes/rules.h"
 #include "core/base/text.h"
+#include "core/formats/checkpoint.h"
 #include "core/platform/links.h"
 
 #include <algorithm>
@@ -27,7 +28,9 @@ Weights weightsInFolder(const Model& model, const FolderIndex& folder)
             return indexCombinedWeights(program, {.file = file});
         }
     }
-    return indexWeightFiles(program, folder.path());
+    Weights weights = indexWeightFiles(program, folder.path());
+    const Path checkpoint = folder.find(stemOf(model.programFile) + ".pdparams");
+    return weights.found() || checkpoint.empty() ? weights : indexCheckpoint(program, {.file = checkpoint});
 }
 
 } // namespace
@@ -57,6 +60,8 @@ Status PaddleFormat::findWeights(Model& model, const FolderIndex& folder, const 
         }
     } else if (!isFile(named)) {
         return fail("There is no file or folder {} to take weights from.", quotePath(named));
+    } else if (kindOfFile(named) == FileKind::Pickle) {
+        model.weights = indexCheckpoint(model.program, {.file = named});
     } else if (declaresWeight(model.program, toUtf8(named.filename()))) {
         model.weights = indexWeightFiles(model.program, named.parent_path());
     } else {
@@ -117,6 +122,27 @@ Result<Tensor> PaddleFormat::load(const Model& model, const Variable& weight, We
                     quotePath(weights.sources[record.source].file), tensor.error().message);
     }
     return tensor;
+}
+
+Status PaddleFormat::store(Model& model, VariableId id, const Tensor& contents) const
+{
+    Weights& weights = model.weights;
+    if (!weights.found() && declaresWeight(model.program)) {
+        return fail("no weights were found, so none can be added or changed");
+    }
+    if (!weights.found()) {
+        weights.layout = Weights::Layout::Combined;
+        weights.location = model.programFile.parent_path() / toPath(combinedWeightsNames(model.programFile).front());
+    }
+    Variable& variable = model.program.variables[id];
+    if (weights.layout == Weights::Layout::PerVariable && !fileOfWeight(variable.name)) {
+        return fail("each weight has a file of its own, and {} cannot name one", quote(variable.name));
+    }
+    variable.isWeight = variable.isPersistent = true;
+    variable.type = {.dtype = contents.dtype, .shape = shapeOf(contents.dims)};
+    variable.elements.reset();
+    addRecord(weights, variable.name, contents);
+    return {};
 }
 
 void PaddleFormat::readSmallWeights(Model& model) const
@@ -197,6 +223,9 @@ Result<ModelFiles> PaddleFormat::write(const Model& source, const Program& progr
         }
         if (!combines) {
             files.weights.emplace_back(*fileOfWeight(name), Patchwork());
+        }
+        if (record->second.bareType) {
+            files.weights.back().second.append(denseRecordHeader(*record->second.bareType));
         }
         // Saving copies ranges of the opened files only, and a weight that Shears has made is in none of them.
         if (const auto& memory = weights.sources[record->second.source].memory) {

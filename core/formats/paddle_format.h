@@ -11,6 +11,7 @@ public:
     Status findWeights(Model& model, const FolderIndex& folder, const Path& named) const final;
     std::vector<Path> weightFilesOf(const Path& program, const FolderIndex& folder) const final;
     Result<Tensor> load(const Model& model, const Variable& weight, WeightReader& reader) const final;
+    Status store(Model& model, VariableId variable, const Tensor& contents) const final;
     void readSmallWeights(Model& model) const final;
     Result<ModelFiles> write(const Model& source, const Program& program, const Placement& placement) const final;
 

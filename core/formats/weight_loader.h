@@ -19,6 +19,8 @@ public:
     }
 
     Result<Tensor> load(const Variable& weight) { return formatOf(m_model.program).load(m_model, weight, m_reader); }
+    /// This must be called whenever the model's weights have been added to.
+    void close() { m_reader = {}; }
 
 private:
     const Model& m_model;

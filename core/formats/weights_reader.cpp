@@ -358,6 +358,9 @@ bool WeightReader::read(std::uint64_t offset, char* into, std::size_t count)
 
 Type storedType(WeightReader& reader, const WeightRecord& record)
 {
+    if (record.bareType) {
+        return *record.bareType;
+    }
     Type stored;
     RecordScanner(reader, record.offset).scan(TypeKind::Tensor, stored);
     return stored;
@@ -372,6 +375,16 @@ std::string denseRecordHeader(const Type& type)
     constexpr std::size_t versionsAndLodCount = 16;
     return std::string(versionsAndLodCount, '\0').append(reinterpret_cast<const char*>(&length), sizeof length) +
            description;
+}
+
+void addRecord(Weights& weights, std::string_view name, const Tensor& contents)
+{
+    std::string bytes = denseRecordHeader({.dtype = contents.dtype, .shape = shapeOf(contents.dims)});
+    bytes.append(reinterpret_cast<const char*>(contents.memory.get()), contents.byteCount());
+    weights.records[std::string(name)] = {
+        .source = weights.sources.size(), .size = bytes.size(), .payloadSize = contents.byteCount()};
+    weights.sources.push_back(
+        {.stamp = {.size = bytes.size()}, .memory = std::make_shared<const std::string>(std::move(bytes))});
 }
 
 } // namespace shears

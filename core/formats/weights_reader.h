@@ -2,6 +2,7 @@
 
 #include "core/program/program.h"
 #include "core/program/weights.h"
+#include "core/tensor/tensor.h"
 
 namespace shears {
 
@@ -42,5 +43,8 @@ Type storedType(WeightReader& reader, const WeightRecord& record);
 
 /// The header of a dense tensor's record, which its payload follows.
 std::string denseRecordHeader(const Type& type);
+
+/// Adds a weight that Shears has made, in the place of any of that name.
+void addRecord(Weights& weights, std::string_view name, const Tensor& contents);
 
 } // namespace shears

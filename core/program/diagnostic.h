@@ -10,6 +10,8 @@ namespace shears {
 
 /// The codes of the diagnostics and errors that the command line or the window adds a remedy to, or treats apart.
 namespace code {
+inline constexpr std::string_view bakedAttribute = "baked-attribute";
+inline constexpr std::string_view bakedConstant = "baked-constant";
 inline constexpr std::string_view badWeight = "bad-weight";
 inline constexpr std::string_view exists = "exists";
 inline constexpr std::string_view inputStillNeeded = "input-still-needed";
@@ -17,6 +19,7 @@ inline constexpr std::string_view needsConversion = "needs-conversion";
 inline constexpr std::string_view noPaddleRules = "no-paddle-rules";
 inline constexpr std::string_view noSuggestion = "no-suggestion";
 inline constexpr std::string_view notAFeed = "not-a-feed";
+inline constexpr std::string_view notAWeight = "not-a-weight";
 inline constexpr std::string_view obstacle = "obstacle";
 inline constexpr std::string_view replacesSource = "replaces-source";
 inline constexpr std::string_view unknownRank = "unknown-rank";

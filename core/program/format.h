@@ -27,6 +27,8 @@ public:
     /// How the file stores an attribute's items, if it says so and Shears knows the type. By default that is the type
     /// that they are decoded as.
     virtual std::optional<ItemType> itemTypeOf(const Op& op, std::string_view attribute) const;
+    /// Gives the type of an attribute that an op of this type can have, and whether it is a list.
+    virtual std::optional<std::pair<ItemType, bool>> possibleAttribute(const Op& op, std::string_view name) const = 0;
     /// Whether the op's result is a tensor stored in its record, which can be loaded like a weight.
     virtual bool storesResult(const Op& /*op*/) const { return false; }
 

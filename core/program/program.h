@@ -6,6 +6,7 @@
 #include "core/program/diagnostic.h"
 #include "core/program/type.h"
 
+#include <map>
 #include <memory>
 
 namespace shears {
@@ -152,6 +153,8 @@ struct Op {
     bool isImplied = false;
     /// Has a part in training alone, by its role or, where the file states none, by its type.
     bool isTraining = false;
+    /// An edit has made it a copy of one operand. It keeps its type and its record only so that it can be shown.
+    bool isBypassed = false;
     /// Whether it is in test mode, if it has a training mode too.
     std::optional<bool> isTest;
     BlockId block;
@@ -204,6 +207,7 @@ struct Endpoint {
 inline constexpr std::string_view noVariable = "@EMPTY@";
 
 class Format;
+struct Tensor;
 
 /// A model's program, in any format. Its text points into `buffers`, which copies share.
 struct Program {
@@ -220,6 +224,8 @@ struct Program {
     std::vector<Endpoint> outputs;
     /// What is odd about the file, though it opens.
     Diagnostics warnings;
+    /// An edit has made these values of the top block constants. A plan treats them as feeds that it supplies itself.
+    std::map<ValueId, std::shared_ptr<const Tensor>> frozen;
     /// Made by a plan, so a writer also drops whatever else in the file only the removed ops needed.
     bool isPruned = false;
     /// While a program is being made: the highest id that a variable has. A new numbered variable takes the next.

@@ -3,12 +3,15 @@
 #include "core/base/text.h"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <map>
+#include <mutex>
 #include <ranges>
+#include <set>
 
 namespace shears {
 namespace {
@@ -76,10 +79,23 @@ std::string_view briefSymbol(std::string_view symbol)
     return word.size() <= longest && symbol.find_first_of("+-*/(") == std::string_view::npos ? word : "";
 }
 
+/// A shape only points to the text of its symbols, and a typed one belongs to no program.
+std::string_view keptSymbol(std::string_view text)
+{
+    static std::mutex mutex;
+    static std::set<std::string, std::less<>> symbols;
+    const std::scoped_lock lock(mutex);
+    return *symbols.emplace(text).first;
+}
+
 std::optional<Dimension> parseDimension(std::string_view text)
 {
-    if (text == "?" || text == "None") {
+    static const RE2 name(R"([A-Za-z_\x{4e00}-\x{9fff}][\w.\x{4e00}-\x{9fff}]*)");
+    if (text == "?" || text == "？" || lowerCase(text) == "none" || lowerCase(text) == "null") {
         return Dimension{};
+    }
+    if (RE2::FullMatch({text.data(), text.size()}, name)) {
+        return Dimension{.symbol = keptSymbol(text)};
     }
     Dimension dimension;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), dimension.size);
@@ -115,16 +131,19 @@ std::vector<DType> plainDTypes()
 
 std::optional<Shape> parseShape(std::string_view text)
 {
-    constexpr std::string_view times = "×";
-    std::string plain(text);
-    for (std::size_t at = 0; (at = plain.find(times)) != std::string::npos;) {
-        plain.replace(at, times.size(), ",");
+    static const RE2 brackets(R"(^[\s　]*(?:[\[(（【]\s*)?(.*?)(?:\s*[,，]?\s*[\])）】])?[\s　]*$)");
+    static const RE2 separator(R"([\s　]*[,，、×*][\s　]*|[\s　]+(?:[xX][\s　]+)?)");
+    // Between other separators, an x may be a letter of a name.
+    static const RE2 joinedByX(R"((?:-?\d+|\?|None|[A-WYZ])(?:[xX](?:-?\d+|\?|None|[A-WYZ]))+)");
+    static const RE2 letterX("[xX]");
+    std::string plain;
+    if (!RE2::FullMatch({text.data(), text.size()}, brackets, &plain)) {
+        return std::nullopt;
     }
-    std::erase_if(plain, [](char c) { return c == ' ' || c == '[' || c == ']'; });
-
+    RE2::GlobalReplace(&plain, RE2::FullMatch(plain, joinedByX) ? letterX : separator, ",");
     Shape shape;
     for (std::size_t start = 0; !plain.empty() && start <= plain.size();) {
-        const std::size_t end = std::min(plain.find_first_of(",x", start), plain.size());
+        const std::size_t end = std::min(plain.find(',', start), plain.size());
         const auto dimension = parseDimension(std::string_view(plain).substr(start, end - start));
         if (!dimension) {
             return std::nullopt;
@@ -137,7 +156,12 @@ std::optional<Shape> parseShape(std::string_view text)
 
 std::string shapeArgument(const Shape& shape)
 {
-    return fmt::to_string(fmt::join(shape | std::views::transform(&Dimension::size), ","));
+    const auto textOf = [](const Dimension& dimension) {
+        // A file may name a size with a formula, which could not be read back.
+        const bool isName = dimension.isNamed() && parseDimension(dimension.symbol) == dimension;
+        return isName ? std::string(dimension.symbol) : std::to_string(dimension.size);
+    };
+    return fmt::to_string(fmt::join(shape | std::views::transform(textOf), ","));
 }
 
 std::string shapeText(const std::optional<Shape>& shape)

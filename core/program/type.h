@@ -64,10 +64,11 @@ struct Dimension {
 
 using Shape = std::vector<Dimension>;
 
-/// Reads "1,3,-1,-1", also with `x` between the sizes or `?` for an unknown one. Empty text is rank 0.
+/// Reads a shape as people type it: "1,3,-1,-1", "1x3x640x640", "(None, 3)" or "[1 3 640 640]". A name, as in
+/// "N,3,32,W", is an open size. Empty text is rank 0.
 std::optional<Shape> parseShape(std::string_view text);
 
-/// "1,3,-1,-1".
+/// "1,3,-1,W".
 std::string shapeArgument(const Shape& shape);
 
 enum class TypeKind : std::uint8_t { Tensor, Array, List, SelectedRows, Vocabulary, Opaque };

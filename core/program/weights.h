@@ -27,6 +27,8 @@ struct WeightRecord {
     std::uint64_t payloadSize = 0;
     /// Its place in `Weights::problems`, if the bytes are missing, damaged, or perhaps another weight's.
     std::optional<std::size_t> problem;
+    /// This is set where the source holds the payload alone, as a checkpoint does.
+    std::shared_ptr<const Type> bareType;
 
     bool isMissing() const { return problem && size == 0; }
     bool operator==(const WeightRecord&) const = default;

@@ -276,6 +276,10 @@ private:
             m_pruned.format->enterTestMode(op);
             op.isTest = true;
         }
+        if (op.isBypassed) {
+            op.type = "assign";
+            op.domain = op.source = {};
+        }
         const std::vector<BlockId> blocks = op.blocks;
         const OpId added = m_pruned.addOp(m_blocks[old.block], std::move(op));
         for (const BlockId block : blocks) {
@@ -427,7 +431,7 @@ private:
 Result<Program> applyPlan(const Program& program, const Plan& plan)
 {
     SHEARS_TRY(checkInputTypes(plan));
-    return Builder(program, plan).build();
+    return plan.frozen.empty() ? Builder(program, plan).build() : Builder(program, withFrozenAsInputs(plan)).build();
 }
 
 Table<OpId, OpId> originalsOf(const Program& made, const Program& original)

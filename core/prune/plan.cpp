@@ -5,6 +5,7 @@
 #include "core/program/value_numbering.h"
 #include "core/prune/cut_rules.h"
 #include "core/prune/steps.h"
+#include "core/tensor/tensor.h"
 
 #include <algorithm>
 #include <unordered_set>
@@ -62,11 +63,19 @@ Plan emptyPlan(const Program& program, const Request& request)
     return plan;
 }
 
-Status checkRequest(const Program& program, const Request& request, std::span<const Pick> targets, const Plan& plan)
+Status checkFeeds(const Program& program, const Request& request)
 {
+    if (request.rules == Rules::Paddle) {
+        return program.frozen.empty() ? Status() : fail("Paddle's rules know nothing of frozen values");
+    }
     for (const Pick& feed : request.feeds) {
         SHEARS_TRY(checkFeed(program, feed.value));
     }
+    return {};
+}
+
+Status checkRequest(const Program& program, const Request& request, std::span<const Pick> targets, const Plan& plan)
+{
     for (const Pick& target : targets) {
         const ValueId value = plan.standIn(target.value);
         if (plan.isFed[value]) {
@@ -226,6 +235,22 @@ std::size_t countKeptOps(const Program& program, const DataFlow& flow, const Pla
     return count;
 }
 
+Request withFrozenAsFeeds(const Program& program, Request request)
+{
+    for (const auto& [value, tensor] : program.frozen) {
+        request.feeds.push_back({value, labelOf(program, value), {}, tensor->dtype, shapeOf(tensor->dims)});
+    }
+    return request;
+}
+
+void setFrozenApart(const Program& program, Plan& plan)
+{
+    const auto isFrozen = [&program](const auto& end) { return program.frozen.contains(end.value); };
+    std::ranges::copy_if(plan.inputs, std::back_inserter(plan.frozen), isFrozen);
+    std::erase_if(plan.inputs, isFrozen);
+    std::erase_if(plan.unusedFeeds, isFrozen);
+}
+
 Result<Plan> planByItsRules(const Program& program, const DataFlow& flow, const Request& request)
 {
     Plan plan = emptyPlan(program, request);
@@ -254,22 +279,32 @@ Result<Plan> planByItsRules(const Program& program, const DataFlow& flow, const 
 
 Result<Plan> makePlan(const Program& program, const DataFlow& flow, const Request& request)
 {
-    auto plan = planByItsRules(program, flow, request);
+    SHEARS_TRY(checkFeeds(program, request));
+    auto plan = program.frozen.empty() ? planByItsRules(program, flow, request)
+                                       : planByItsRules(program, flow, withFrozenAsFeeds(program, request));
     if (!plan) {
         return plan;
     }
+    setFrozenApart(program, *plan);
     if (request.rules == Rules::Safe) {
         append(plan->warnings, safeWarnings(program, flow, *plan));
     } else {
         Request safeRequest = request;
         safeRequest.rules = Rules::Safe;
-        const auto safe = planByItsRules(program, flow, safeRequest);
+        const auto safe =
+            checkFeeds(program, safeRequest).and_then([&] { return planByItsRules(program, flow, safeRequest); });
         plan->warnings =
             safe ? differences(program, *plan, *safe)
                  : std::vector{diagnostic({"paddle-rules-differ"},
                                           "Paddle's rules differ from the safe ones, which refuse this: {}.",
                                           safe.error().message)};
     }
+    return plan;
+}
+
+Plan withFrozenAsInputs(Plan plan)
+{
+    std::ranges::move(std::exchange(plan.frozen, {}), std::back_inserter(plan.inputs));
     return plan;
 }
 
@@ -314,6 +349,9 @@ bool isOnlyForTraining(const Program& program, ValueId value)
 Status checkFeed(const Program& program, ValueId value)
 {
     SHEARS_TRY(checkPlace(program, value));
+    if (program.frozen.contains(value)) {
+        return fail("{} is frozen, so it cannot be fed", quote(labelOf(program, value)));
+    }
     if (const Type& type = program.typeOf(value); type.kind != TypeKind::Tensor && !isDeclarableEnd(program, value)) {
         return fail("{} is not a tensor ({}), and only tensors can be fed", quote(labelOf(program, value)),
                     briefText(type));
@@ -329,7 +367,10 @@ Status checkTarget(const Program& program, ValueId value)
         return fail("{} is not a tensor ({}), so it cannot be an output", quote(labelOf(program, value)),
                     briefText(type));
     }
-    if (program.values[value].origin == Origin::Unset && type.kind == TypeKind::Tensor) {
+    const OpId writer = program.values[value].writer;
+    const bool isLeftOut =
+        writer && program.ops[writer].isBypassed && program.ops[writer].outputs.front().value != value;
+    if (isLeftOut || (program.values[value].origin == Origin::Unset && type.kind == TypeKind::Tensor)) {
         return fail("{} is never given a value, so it cannot be an output", quote(labelOf(program, value)));
     }
     return {};

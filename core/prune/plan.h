@@ -59,6 +59,8 @@ struct Plan {
 
     std::vector<CutEnd> inputs;
     std::vector<CutEnd> outputs;
+    /// The frozen values that it needs. They are fed like inputs until the cut is made into a model.
+    std::vector<CutEnd> frozen;
     std::vector<Pick> unusedFeeds;
     std::vector<VariableId> weights;
     /// The original index of each new block.
@@ -79,6 +81,9 @@ struct Plan {
 
 /// Linear in the program's size. An error is a clause, to follow the file's name.
 Result<Plan> makePlan(const Program& program, const DataFlow& flow, const Request& request);
+
+/// Gives the same plan with its frozen values as its last inputs.
+Plan withFrozenAsInputs(Plan plan);
 
 /// The request's targets, after the model's outputs where those count.
 std::vector<Pick> effectiveTargets(const Program& program, const Request& request);

@@ -15,9 +15,17 @@ struct EditedModel {
     std::vector<NameClash> clashes;
 };
 
-/// Makes all edits but folding, and records the types that follow from them. `flow` is that of the model as it was. An
-/// error is a clause, to follow the file's name. A conflict or a clash is no error, since a cut may leave it out.
-Result<EditedModel> applyEdits(Model model, const DataFlow& flow, const Edits& edits, const std::stop_token& stop = {});
+/// What an edit of values has done to a program already.
+struct ChangedValues {
+    /// This is the program without them, or null if there are none.
+    std::shared_ptr<const Program> before;
+    std::unordered_map<ValueId, Staleness> staleness;
+};
+
+/// Makes the edits of types, names and order, and records the types that follow. `flow` is that of the model as it was.
+/// An error is a clause, to follow the file's name. A conflict or a clash is no error, since a cut may leave it out.
+Result<EditedModel> applyEdits(Model model, const DataFlow& flow, const Edits& edits, const ChangedValues& changed,
+                               const std::stop_token& stop = {});
 
 /// Puts the ends that `order` lists first, and leaves the others as they are.
 template <typename End>

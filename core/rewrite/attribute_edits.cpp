@@ -62,6 +62,18 @@ std::string typeText(ItemType type, bool isList)
     return isList ? say("a list of {}, in brackets", translated(many[index])) : translated(one[index]);
 }
 
+/// Gives the type of an attribute's items and whether it is a list, as the op has it or else could have it.
+std::optional<std::pair<ItemType, bool>> kindOf(const Program& program, OpId op, std::string_view name)
+{
+    const std::vector<Attribute> attributes = program.format->decodeAttributes(program.ops[op]);
+    const Attribute* old = findAttribute(attributes, name);
+    if (old == nullptr) {
+        return program.format->possibleAttribute(program.ops[op], name);
+    }
+    const std::optional<ItemType> type = program.format->itemTypeOf(program.ops[op], name);
+    return type && old->kind == Attribute::Kind::Plain ? std::optional(std::pair(*type, old->isList)) : std::nullopt;
+}
+
 tl::unexpected<Error> unknownAttribute(const Program& program, OpId op, std::string_view name,
                                        std::span<const Attribute> attributes)
 {
@@ -83,14 +95,14 @@ tl::unexpected<Error> unknownAttribute(const Program& program, OpId op, std::str
 Status checkEditable(const Program& program, OpId op, std::string_view name)
 {
     const std::vector<Attribute> attributes = program.attributes(op);
-    const Attribute* old = findAttribute(attributes, name);
-    if (old == nullptr) {
+    const bool hasKind = kindOf(program, op, name).has_value();
+    if (!hasKind && findAttribute(attributes, name) == nullptr) {
         return unknownAttribute(program, op, name, attributes);
     }
     if (program.ops[op].kind != OpKind::Compute) {
         return fail("the attributes of {} follow from names, shapes and order, so edit those", describe(program, op));
     }
-    if (old->kind != Attribute::Kind::Plain || !program.format->itemTypeOf(program.ops[op], name)) {
+    if (!hasKind) {
         return fail("the attribute {} of {} is not of a type that can be edited", quote(name), describe(program, op));
     }
     const Attribute* exact = findAttribute(attributes, "str_value");
@@ -103,9 +115,8 @@ Status checkEditable(const Program& program, OpId op, std::string_view name)
 Result<Attribute> parseAttribute(const Program& program, OpId op, std::string_view name, std::string_view json)
 {
     SHEARS_TRY(checkEditable(program, op, name));
-    const ItemType type = *program.format->itemTypeOf(program.ops[op], name);
-    const std::vector<Attribute> attributes = program.attributes(op);
-    Attribute attribute{.name = std::string(name), .isList = findAttribute(attributes, name)->isList};
+    const auto [type, isList] = *kindOf(program, op, name);
+    Attribute attribute{.name = std::string(name), .isList = isList};
     // Python's spelling of truth comes as readily to those who use Paddle.
     Json given = Json::parse(type == ItemType::Bool ? lowerCase(json) : std::string(json), nullptr, false);
     if (type == ItemType::Text && !attribute.isList && !given.is_string() && printable(json) == json) {
@@ -137,9 +148,8 @@ std::string jsonOf(const Attribute& attribute)
 
 std::string typeTextOf(const Program& program, OpId op, std::string_view name)
 {
-    const std::vector<Attribute> attributes = program.attributes(op);
-    const std::optional<ItemType> type = program.format->itemTypeOf(program.ops[op], name);
-    return type ? typeText(*type, findAttribute(attributes, name)->isList) : "";
+    const auto kind = kindOf(program, op, name);
+    return kind ? typeText(kind->first, kind->second) : "";
 }
 
 void setAttribute(Program& program, OpId id, const Attribute& attribute)

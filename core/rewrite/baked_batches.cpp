@@ -4,6 +4,8 @@
 #include "core/program/names.h"
 #include "core/prune/boundaries.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <unordered_set>
 
@@ -71,9 +73,10 @@ public:
         return std::nullopt;
     }
 
-    /// Gives a clause, to follow a conflict at the op, that names the constant that the old batch comes from.
-    std::string holderFor(OpId op) const
+    /// Adds to a conflict the constant that the old batch comes from, and how that could follow the new one.
+    void addHolder(ShapeTrouble& conflict, bool isOpen) const
     {
+        const OpId op = conflict.op;
         std::unordered_set<OpId> seen;
         std::string weight;
         for (std::vector<OpId> stack{op}; !stack.empty();) {
@@ -83,7 +86,14 @@ public:
             const bool takesSizes =
                 std::ranges::any_of(operands, [this](ValueId value) { return listsOldBatch(value); });
             if (const std::string attribute = takesSizes ? "" : attributeWithOldBatch(id); !attribute.empty()) {
-                return say("; the attribute {} of {} holds the old batch", quote(attribute), describe(m_program, id));
+                conflict.text +=
+                    say("; the attribute {} of {} holds the old batch", quote(attribute), describe(m_program, id));
+                const std::vector<Attribute> attributes = m_program.attributes(id);
+                const auto sizes = collect(findAttribute(attributes, attribute)->items, [](const Scalar& item) {
+                    return std::holds_alternative<std::int64_t>(item) ? std::get<std::int64_t>(item) : 0;
+                });
+                conflict.remedy = {{}, id, attribute, id == op ? withNewBatch(op, sizes, isOpen) : ""};
+                return;
             }
             for (const ValueId value : operands) {
                 const OpId writer = m_program.values[value].writer;
@@ -91,7 +101,11 @@ public:
                 const std::string clause =
                     say("; the constant {} holds the old batch", quote(labelOf(m_program, value)));
                 if (isLeaf && listsOldBatch(value)) {
-                    return clause;
+                    conflict.text += clause;
+                    const auto sizes = collect(*m_old.facts[value].elements,
+                                               [](const Element& element) { return element.integer.value_or(0); });
+                    conflict.remedy = {.constant = value, .json = id == op ? withNewBatch(op, sizes, isOpen) : ""};
+                    return;
                 }
                 if (!writer && m_flow.isConstant(value) && weight.empty()) {
                     weight = clause;
@@ -100,10 +114,23 @@ public:
                 }
             }
         }
-        return weight;
+        conflict.text += weight;
     }
 
 private:
+    /// Only where the batch comes first is it sure which size is meant. Only a reshape can leave one open.
+    std::string withNewBatch(OpId op, Dims sizes, bool isOpen) const
+    {
+        const bool reshapes = m_flow.definition(op).has(Trait::Reshapes);
+        if (sizes.empty() || sizes.front() != m_batch.old || (isOpen && !reshapes) ||
+            !(reshapes || m_flow.definition(op).has(Trait::Resizes))) {
+            return {};
+        }
+        // A reshape has one size to infer, and copies those that are 0 from its operand.
+        sizes.front() = !reshapes ? m_batch.now : std::ranges::count(sizes, -1) > 0 ? 0 : -1;
+        return fmt::format("[{}]", fmt::join(sizes, ","));
+    }
+
     std::string clauseOn(ValueId operand, ValueId result) const
     {
         return say("it has the batch of {} baked in, and would turn {} into {}", m_batch.old,
@@ -245,8 +272,8 @@ std::optional<BatchChange> restoreBatch(const Program& program, ShapeQuery& quer
 
 } // namespace
 
-void addBakedBatches(const Program& program, const DataFlow& flow, const ShapeQuery& query, const Shapes& shapes,
-                     std::vector<ShapeTrouble>& conflicts)
+void addBakedBatches(const Program& program, const DataFlow& flow, const ShapeQuery& query, bool isOpen,
+                     const Shapes& shapes, std::vector<ShapeTrouble>& conflicts)
 {
     ShapeQuery withOldBatch = query;
     const std::optional<BatchChange> batch = restoreBatch(program, withOldBatch);
@@ -269,7 +296,9 @@ void addBakedBatches(const Program& program, const DataFlow& flow, const ShapeQu
     constexpr std::size_t mostSearches = 50;
     std::ranges::stable_sort(conflicts, {}, &ShapeTrouble::op);
     for (ShapeTrouble& conflict : std::span(conflicts).first(std::min(conflicts.size(), mostSearches))) {
-        conflict.text += old.failures.contains(conflict.op) ? "" : comparison.holderFor(conflict.op);
+        if (!old.failures.contains(conflict.op)) {
+            comparison.addHolder(conflict, isOpen);
+        }
     }
 }
 

@@ -62,7 +62,7 @@ std::vector<ShapeTrouble> conflictsOf(const Program& program, const Program& bef
     for (ShapeTrouble& conflict : conflicts) {
         conflict.isCertain = inferred.failures.contains(conflict.op);
     }
-    addBakedBatches(program, flow, query, shapes, conflicts);
+    addBakedBatches(program, flow, query, !tried.empty(), shapes, conflicts);
     std::ranges::stable_sort(conflicts, {}, [&](const ShapeTrouble& conflict) {
         return std::pair(!conflict.mayRun, program.enclosingOp(conflict.op, topBlock));
     });
@@ -70,7 +70,8 @@ std::vector<ShapeTrouble> conflictsOf(const Program& program, const Program& bef
     for (ShapeTrouble& conflict : conflicts) {
         const std::string op = describe(program, conflict.op);
         conflict.text = hasNewShapes ? say("the new shapes conflict at {}{}: {}", op, condition, conflict.text)
-                                     : say("the new attributes conflict at {}: {}", op, conflict.text);
+                        : !query.changed.empty() ? say("the new values conflict at {}: {}", op, conflict.text)
+                                                 : say("the new attributes conflict at {}: {}", op, conflict.text);
     }
     return conflicts;
 }
@@ -210,6 +211,10 @@ Result<ShapeReport> followShapes(Program& program, const Program& before, const 
     addBadAttributes(program, shapes, report.conflicts);
     if (dropsArms && !(query.given.empty() && report.conflicts.empty())) {
         report.unloadable = unloadableBranches(program, shapes, report.conflicts);
+    }
+    if (!query.changed.empty()) {
+        const auto decided = shapes.takenArms | std::views::keys;
+        report.frozen = {decided.begin(), decided.end()};
     }
     if (report.conflicts.empty() && !query.given.empty()) {
         report.loss = firstLoss(program, flow, shapes);

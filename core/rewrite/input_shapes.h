@@ -7,6 +7,15 @@
 
 namespace shears {
 
+/// The edit that would let a constant, or an attribute of `op`, follow the batch.
+struct BatchRemedy {
+    ValueId constant;
+    OpId op;
+    std::string attribute;
+    /// It is empty if Shears knows of none.
+    std::string json;
+};
+
 struct ShapeTrouble {
     OpId op;
     /// What is wrong, as a clause.
@@ -15,6 +24,7 @@ struct ShapeTrouble {
     bool isCertain = true;
     /// False if the op lies in an arm that never runs, which only some runtimes mind.
     bool mayRun = true;
+    BatchRemedy remedy;
 };
 
 struct ShapeReport {
@@ -29,6 +39,8 @@ struct ShapeReport {
     std::vector<OpId> decided;
     /// These are replaced by their arms even if nothing else is folded, or the model would not load.
     std::set<OpId> unloadable;
+    /// So are these, since the edits have frozen what decides them.
+    std::set<OpId> frozen;
     /// The branches among those whose other arm fails on the new shapes, each with the arm that is left.
     std::map<OpId, BlockId> onlyArms;
     /// The ops that still ask a tensor for its shape, if shapes were to be folded.

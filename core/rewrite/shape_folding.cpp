@@ -58,7 +58,8 @@ public:
         decideBranches();
         for (const OpId id : m_program.ops.ids()) {
             const Op& op = m_program.ops[id];
-            if (m_folding.foldsAll && op.kind == OpKind::Compute && op.blocks.empty() && mayRun(id)) {
+            if ((m_folding.foldsAll || !m_report.frozen.empty()) && op.kind == OpKind::Compute && op.blocks.empty() &&
+                !op.isBypassed && mayRun(id)) {
                 fold(id);
             }
         }
@@ -138,8 +139,9 @@ private:
     void decideBranches()
     {
         for (const auto& [branch, arm] : m_shapes.takenArms) {
-            if ((m_folding.foldsAll || m_report.unloadable.contains(branch)) && mayRun(branch) && canBeInlined(arm) &&
-                !isInWholeBlock(branch)) {
+            const bool isWanted =
+                m_folding.foldsAll || m_report.unloadable.contains(branch) || m_report.frozen.contains(branch);
+            if (isWanted && mayRun(branch) && canBeInlined(arm) && !isInWholeBlock(branch)) {
                 m_program.ops[branch].takenArm = arm;
                 m_report.decided.push_back(branch);
             }
@@ -156,9 +158,10 @@ private:
         const auto isUnread = [this](ValueId value) { return m_flow.readers(value).empty(); };
         const Output output = *std::ranges::find(op.outputs, results.front(), &Output::value);
         const bool isAlone = output.write == Write::Whole && std::all_of(results.begin() + 1, results.end(), isUnread);
-        if (isAlone && (makeConstant(id, output) || makeCopy(id, output))) {
+        if (isAlone && ((m_folding.foldsAll && makeConstant(id, output)) || makeCopy(id, output))) {
             ++m_report.foldedCount;
-        } else if (op.definition->knownValues == KnownValues::Sizes && !m_folding.feeds.contains(output.value)) {
+        } else if (m_folding.foldsAll && op.definition->knownValues == KnownValues::Sizes &&
+                   !m_folding.feeds.contains(output.value)) {
             m_report.unfolded.push_back(id);
         }
     }

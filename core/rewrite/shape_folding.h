@@ -7,7 +7,7 @@ namespace shears {
 struct Folding {
     /// The values that are fed, with the shapes that they are declared with.
     std::unordered_map<ValueId, std::optional<Shape>> feeds;
-    /// If not, only those branches are decided that have a conflict in an arm that never runs.
+    /// If not, only those branches are decided that have a conflict in an arm that never runs, or a frozen condition.
     bool foldsAll = true;
     std::stop_token stop;
 };

@@ -50,11 +50,11 @@ Header parseHeader(const std::string& text)
     std::string code;
     std::string sizes;
     const bool isPlain = RE2::PartialMatch(text, typeEntry, &order, &code);
-    const auto type = std::ranges::find(typeCodes, code, &TypeCode::first);
+    const DType dtype = dtypeOfNumpyCode(code);
     require(code != "O", "holds pickled objects, which Shears never loads; save plain arrays");
-    require(isPlain && type != typeCodes.end(), "holds elements that are not plain numbers");
+    require(isPlain && dtype != DType::Unknown, "holds elements that are not plain numbers");
     require(RE2::PartialMatch(text, shapeEntry, &sizes), "has a damaged header");
-    Header header{{type->second}, order == ">", RE2::PartialMatch(text, orderEntry)};
+    Header header{{dtype}, order == ">", RE2::PartialMatch(text, orderEntry)};
     re2::StringPiece rest(sizes);
     for (std::string digits; RE2::FindAndConsume(&rest, number, &digits);) {
         constexpr std::size_t mostDigits = 15;
@@ -90,21 +90,9 @@ Tensor readNpy(const std::function<bool(void*, std::size_t)>& read, std::uint64_
     require(estimatedBytes({.dtype = header.outline.dtype, .shape = shapeOf(header.outline.dims)}, 0) <=
                 static_cast<double>(size),
             "is cut short");
-    if (header.isColumnMajor) {
-        std::ranges::reverse(header.outline.dims);
-    }
     Tensor tensor = roomFor(header.outline);
-    const std::span bytes(tensor.memory.get(), tensor.byteCount());
-    require(read(bytes.data(), bytes.size()), "is cut short or damaged");
-    for (std::size_t at = 0, step = elementSize(tensor.dtype); header.isBigEndian && at < bytes.size(); at += step) {
-        std::ranges::reverse(bytes.subspan(at, step));
-    }
-    if (tensor.dtype == DType::Bool) {
-        std::ranges::replace_if(bytes, [](std::byte byte) { return byte != std::byte{0}; }, std::byte{1});
-    }
-    Dims order(tensor.rank());
-    std::iota(order.rbegin(), order.rend(), 0);
-    return header.isColumnMajor ? transposed(tensor, order) : tensor;
+    require(read(tensor.memory.get(), tensor.byteCount()), "is cut short or damaged");
+    return fromNumpyOrder(std::move(tensor), header.isBigEndian, header.isColumnMajor);
 }
 
 Tensor readMember(zip_t* archive, zip_uint64_t index, std::uint64_t size)
@@ -242,6 +230,30 @@ Result<std::string> readWithinLimit(const Path& file)
 }
 
 } // namespace
+
+DType dtypeOfNumpyCode(std::string_view code)
+{
+    const auto type = std::ranges::find(typeCodes, code, &TypeCode::first);
+    return type != typeCodes.end() ? type->second : DType::Unknown;
+}
+
+Tensor fromNumpyOrder(Tensor stored, bool isBigEndian, bool isColumnMajor)
+{
+    const std::span bytes(stored.memory.get(), stored.byteCount());
+    for (std::size_t at = 0, step = elementSize(stored.dtype); isBigEndian && at < bytes.size(); at += step) {
+        std::ranges::reverse(bytes.subspan(at, step));
+    }
+    if (stored.dtype == DType::Bool) {
+        std::ranges::replace_if(bytes, [](std::byte byte) { return byte != std::byte{0}; }, std::byte{1});
+    }
+    if (!isColumnMajor) {
+        return stored;
+    }
+    Dims order(stored.rank());
+    std::iota(order.rbegin(), order.rend(), 0);
+    std::ranges::reverse(stored.dims);
+    return transposed(stored, order);
+}
 
 Result<NamedTensors> readArrays(const Path& file)
 {

@@ -15,6 +15,12 @@ using NamedTensors = std::map<std::string, Tensor, std::less<>>;
 /// `NAME.lod0`, `NAME.lod1` become the LoD of `NAME`.
 Result<NamedTensors> readArrays(const Path& file);
 
+/// Takes numpy's code without the byte order, such as "f4". It gives `Unknown` for all but plain numbers.
+DType dtypeOfNumpyCode(std::string_view code);
+
+/// Puts the elements of a new tensor, which were read as numpy stored them, into the usual order and byte order.
+Tensor fromNumpyOrder(Tensor stored, bool isBigEndian, bool isColumnMajor);
+
 // These give the bytes of a file. An error is a clause.
 Result<std::string> encodeNpy(const Tensor& tensor);
 Result<std::string> encodeNpz(const NamedTensors& tensors);

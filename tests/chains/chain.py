@@ -23,7 +23,8 @@ from .model import REFERENCE, Block, Model, Outputs, Point, Run, difference, fit
 from .programs import Array, Inputs
 
 Report = dict[str, Any]
-KINDS = ("cut", "shape", "fold", "rename", "set", "convert", "tail", "block", "recipe", "adapt")
+KINDS: tuple[str, ...] = ("cut", "shape", "fold", "rename", "set", "convert", "tail", "block", "recipe", "adapt")
+KINDS += ("freeze", "bypass", "simplify")
 BACKENDS = ("lite:x86@2.12", "lite:arm", "openvino", "paddle2onnx")
 TIMEOUT_SECONDS = 120
 
@@ -180,6 +181,54 @@ class Chain:
         ]
         command.shelved = []
 
+    def draw_frozen(self, model: Model, command: Command) -> None:
+        """An input or a computed tensor gets one value, in the cases in which it has that value's shape."""
+        points = model.ancestors(model.outputs())
+        if not points or (model.inputs and self.rng.random() < 0.4):
+            self.draw_frozen_input(model, command)
+            return
+        point = self.rng.choice(points)
+        if not point.is_computed:
+            raise DeadEndError
+        cases = self.probed(model, [point], command.cases)
+        array = other_value(self.rng.choice(cases).outputs[0], self.rng)
+        cases = [case for case in cases if case.outputs[0].shape == array.shape]
+        self.put_in(model, command, point, cases, [array] * len(cases))
+        command.flags += ["--freeze", f"{point.as_feed}={self.literal(array)}"]
+
+    def draw_frozen_input(self, model: Model, command: Command) -> None:
+        if not model.inputs:
+            raise DeadEndError
+        name = self.rng.choice(model.inputs)
+        array = self.rng.choice(command.cases).inputs[name]
+        alike = [case for case in command.cases if case.inputs[name].shape == array.shape]
+        cases = [replace(case, inputs=case.inputs | {name: array}) for case in alike]
+        command.cases, command.shelved = self.probed(model, model.outputs(), cases), []
+        command.flags += ["--freeze", f"{name}={self.literal(array)}"]
+
+    def literal(self, array: Array) -> str:
+        if 0 < array.size <= 8 and np.isfinite(array).all():
+            return json.dumps(array.tolist())
+        path = self.new_folder().with_suffix(".npy")
+        np.save(path, array)
+        return str(path)
+
+    def put_in(self, model: Model, command: Command, point: Point, cases: list[Case], arrays: Outputs) -> None:
+        given = [(case.inputs, [array]) for case, array in zip(cases, arrays, strict=True)]
+        runs = model.probe(model.outputs(), [point], given)
+        command.cases = [replace(x, outputs=run.outputs) for x, run in zip(cases, runs, strict=True) if run.outputs]
+        command.shelved = []
+        if not command.cases:
+            raise DeadEndError
+
+    def draw_bypass(self, model: Model, command: Command) -> None:
+        if not model.activations():
+            raise DeadEndError
+        place, operand, result = self.rng.choice(model.activations())
+        cases = self.probed(model, [operand], command.cases)
+        self.put_in(model, command, result, cases, [case.outputs[0] for case in cases])
+        command.flags += ["--bypass", place]
+
     def draw_shapes(self, model: Model, command: Command) -> None:
         """Fixes the inputs at the sizes of one case, or frees the sizes in which the cases differ."""
         every = command.cases + command.shelved
@@ -230,6 +279,10 @@ class Chain:
                 raise DeadEndError
             runs = model.run([case.inputs for case in link.cases])
             command.excused = {name for name in runs if self.fault_in(runs[name], command.cases)} - {REFERENCE}
+        if "freeze" in kinds:
+            self.draw_frozen(model, command)
+        if "bypass" in kinds:
+            self.draw_bypass(model, command)
         if kinds & {"cut", "tail"}:
             self.draw_cut(model, command, 0 if "tail" in kinds else 2, not keeps_values)
         if "shape" in kinds:
@@ -238,7 +291,8 @@ class Chain:
             self.draw_names(model, command)
         command.flags += ["--fold-shapes"] * ("fold" in kinds) + ["--to", "legacy"] * ("convert" in kinds)
         command.flags += ["--adapt", self.rng.choice(BACKENDS)] * ("adapt" in kinds)
-        if kinds & {"fold", "convert", "adapt"} or model.format == "onnx":
+        command.flags += ["--simplify"] * ("simplify" in kinds)
+        if kinds & {"fold", "convert", "adapt", "simplify"} or model.format == "onnx":
             command.shelved = []  # These may build on the sizes that the inputs have.
         return command
 
@@ -321,11 +375,11 @@ class Chain:
     def draw_kinds(self, model: Model) -> set[str]:
         barred = {"pir": [], "legacy": ["convert"], "onnx": ["convert", "adapt"]}[model.format]
         first = self.rng.choice([kind for kind in KINDS if kind not in barred])
-        extras = [kind for kind in ("shape", "fold", "rename", "convert") if kind not in barred]
+        extras = [kind for kind in ("shape", "fold", "rename", "convert", "simplify") if kind not in barred]
         kinds = {first, *(kind for kind in extras if self.rng.random() < 0.2)}
-        if first in ("shape", "fold", "rename", "set", "convert") and self.rng.random() < 0.3:
+        if first in ("shape", "fold", "rename", "set", "convert", "simplify") and self.rng.random() < 0.3:
             kinds.add("cut")
-        if first == "fold" and self.rng.random() < 0.7:
+        if first in ("fold", "simplify") and self.rng.random() < 0.7:
             kinds.add("shape")
         return kinds | ({"convert"} if first == "adapt" and model.format == "pir" else set())
 

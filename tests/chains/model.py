@@ -64,6 +64,9 @@ class Model(Protocol):
     def ancestors(self, targets: Sequence[Point]) -> list[Point]: ...
     def blocks(self) -> list[Block]: ...
 
+    def activations(self) -> list[tuple[str, Point, Point]]:
+        """The place, the operand and the result of each op of the top block that keeps its operand's type."""
+
     def with_setting(self, rng: Random, folder: Path) -> tuple[str, "Model"] | None:
         """An argument for --set, and a copy of the model with that attribute changed."""
 

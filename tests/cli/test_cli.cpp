@@ -232,7 +232,7 @@ private slots:
         COMPARE_TEXT(run("prune m --fold-shapes --feed s --feed a --shape a=6,1 --json").member("kept"), "{'0':[4,5]}");
         VERIFY_CONTAINS(run("prune m --fold-shapes --check").out,
                         "exactly the original's values. Both ran on made-up data");
-        VERIFY_CONTAINS(run("prune m --set scale.scale=3.4028235e38 --check").out, "with the edited attributes");
+        VERIFY_CONTAINS(run("prune m --set scale.scale=3.4028235e38 --check").out, "with the edited values");
         VERIFY_CONTAINS(run("prune m --set scale.scale=5 --target b").out, "and with it the new 'scale'");
         QCOMPARE(run("support m --backend lite:arm --shape x=5,3").exitCode, 2);
         QCOMPARE(run("prune m --target a --shape x=5,3 --tail tail").exitCode, 2);

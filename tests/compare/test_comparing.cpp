@@ -265,7 +265,7 @@ private slots:
         const DumpComparison partial =
             must(compareWithDump(*model.document(), inputs, {{{"a", sixFloats()}, {"y", sixFloats()}}}));
         QVERIFY(!partial.isSame());
-        COMPARE_TEXT(partial.summary(), "1 tensor of the dump could not be computed, and so not compared");
+        COMPARE_TEXT(partial.summary(), "1 tensor could not be computed, and so not compared");
     }
 
     void weightsAreComparedByContent()

@@ -18,6 +18,7 @@ from .oracle.probed import probe_legacy, probe_pir, put_name
 from .oracle.values import Value, Values
 from .tensor import Tensor
 
+ACTIVATIONS = ("relu", "leaky_relu", "tanh", "sigmoid", "softmax", "abs", "sin", "gelu")
 SETTINGS: dict[tuple[str, str], tuple[Any, ...]] = {
     ("leaky_relu", "alpha"): (0.5, -1.0),
     ("leaky_relu", "negative_slope"): (0.5, -1.0),
@@ -116,6 +117,15 @@ class PaddleModel:
 
     def blocks(self) -> list[Block]:
         return [self.block(i, arm) for i, op in enumerate(self.program.ops) for arm in range(len(op.blocks))]
+
+    def activations(self) -> list[tuple[str, Point, Point]]:
+        known = {point.key: point for point in self.points()}
+        rows = zip(self.program.ops, self.values.read_by, self.values.written_by, strict=True)
+        return [
+            (f"0:{i}", known[reads[0]], known[writes[0]])
+            for i, (op, reads, writes) in enumerate(rows)
+            if op.type in ACTIVATIONS and reads[0] in known and writes[0] in known
+        ]
 
     def beside(self, folder: Path, record: Any) -> Path:
         """Writes another program for this model's weights."""

@@ -10,7 +10,7 @@ add_library(shears_fuzzing STATIC EXCLUDE_FROM_ALL
 target_link_libraries(shears_fuzzing
     PUBLIC shears_test_onnx shears_proto shears_diagram shears_compare shears_check shears_backends PkgConfig::ZIP)
 
-foreach(name arrays model onnx pir recipe rules table weights)
+foreach(name arrays checkpoint model onnx pir recipe rules table weights)
     add_executable(fuzz_${name} fuzz_${name}.cpp)
     target_link_libraries(fuzz_${name} PRIVATE shears_fuzzing)
     if(NOT SHEARS_SANITIZE STREQUAL address)

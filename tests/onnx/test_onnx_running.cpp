@@ -109,6 +109,28 @@ private slots:
         COMPARE_TEXT(faultIn("p = Sin(x) q = Exp(p) r = Add(q, x) d = Softsign(r)"), "d");
     }
 
+    void anOpThatIsAddedAtTheEndIsAFault()
+    {
+        COMPARE_TEXT(faultIn("a = Sin(x) b = Exp(a) c = Add(b, x) right = Tanh(c) d = Neg(right)"), "d");
+    }
+
+    void outputsThatAreLostOrReorderedAreADifference()
+    {
+        const TestModel paddle(
+            Form::Legacy,
+            "input x:float32[20]; a:float32[20] = sin(x); b:float32[20] = exp(a); c:float32[20] = cos(b); output a c");
+        const auto found = [&paddle](const std::string& outputs) {
+            const auto onnx =
+                documentOf(onnxModel("g (float[20] x) => (" + outputs + ") { a = Sin(x) b = Exp(a) c = Cos(b) }"));
+            return must(compare::compareByValues(*paddle.document(), *onnx, madeUp)).comparison;
+        };
+        QVERIFY(found("float[20] a, float[20] c").isSame());
+        VERIFY_CONTAINS(found("float[20] c, float[20] a").summary(), "in another order");
+        VERIFY_CONTAINS(found("float[20] c").summary(), "lacks the output 'a'");
+        const auto cut = found("float[20] b");
+        QVERIFY(cut.isSame() && cut.warnings.size() == 1);
+    }
+
     void aMergedOpAfterAFaultAddsNoError()
     {
         const TestModel paddle(Form::Legacy, R"(

@@ -13,6 +13,7 @@ from chains.programs import Array, Inputs
 from .graphs import all_graphs, input_names, read_names, result_names, rewired, subgraphs
 from .judges import CannotRunError, run_each
 
+ACTIVATIONS = ("Relu", "LeakyRelu", "Tanh", "Sigmoid", "Softmax", "Abs", "Sin", "Neg")
 SETTINGS = {
     ("LeakyRelu", "alpha"): (0.5, -1.0),
     ("Softmax", "axis"): (1, -1, -2),
@@ -83,6 +84,13 @@ class OnnxModel:
 
     def blocks(self) -> list[Block]:
         return [self.block(node, graph) for node in self.graph.node for graph in subgraphs(node)]
+
+    def activations(self) -> list[tuple[str, Point, Point]]:
+        return [
+            (f"0:{i}", self.point(node.input[0]), self.point(node.output[0]))
+            for i, node in enumerate(self.graph.node)
+            if node.op_type in ACTIVATIONS
+        ]
 
     def with_setting(self, rng: Random, folder: Path) -> tuple[str, "OnnxModel"] | None:
         copy = onnx.load(self.path)

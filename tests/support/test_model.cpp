@@ -86,7 +86,7 @@ Result<Plan> TestModel::plan(std::string_view flags) const
     return request(flags).and_then([this](const Request& resolved) { return m_document->plan(resolved); });
 }
 
-Result<Request> requestOf(const Document& document, std::string_view flags)
+RequestText requestText(std::string_view flags)
 {
     using enum RequestText::Flag;
     static const std::map<std::string, RequestText::Flag> known{{"--feed", Feed},
@@ -99,7 +99,12 @@ Result<Request> requestOf(const Document& document, std::string_view flags)
                                                                 {"--split-after", SplitAfter},
                                                                 {"--suggest", Suggest},
                                                                 {"--dtype", DType},
-                                                                {"--shape", Shape}};
+                                                                {"--shape", Shape},
+                                                                {"--set", Set},
+                                                                {"--freeze", Freeze},
+                                                                {"--set-weight", SetWeight},
+                                                                {"--bypass", Bypass},
+                                                                {"--metadata", Metadata}};
     RequestText text;
     std::istringstream words{std::string(flags)};
     for (std::string flag, argument; words >> flag;) {
@@ -107,14 +112,25 @@ Result<Request> requestOf(const Document& document, std::string_view flags)
             text.keepOutputs = true;
         } else if (flag == "--for-inference") {
             text.forInference = true;
-        } else if (words >> argument; flag == "--rules") {
+        } else if (flag == "--simplify") {
+            text.simplifies = true;
+        } else if (flag == "--drop-quantisation") {
+            text.dropsQuantisation = true;
+        } else if (words >> argument; flag == "--to") {
+            text.format = argument;
+        } else if (flag == "--rules") {
             text.rules = argument == "paddle" ? Rules::Paddle : Rules::Safe;
         } else {
             text.flags.emplace_back(known.at(flag), argument);
         }
     }
+    return text;
+}
+
+Result<Request> requestOf(const Document& document, std::string_view flags)
+{
     Diagnostics ignored;
-    return resolveRequest(document, text, ignored);
+    return resolveRequest(document, requestText(flags), ignored);
 }
 
 Result<Path> saveExport(const Result<Export>& prepared, const Destinations& destinations, const SaveOptions& options)

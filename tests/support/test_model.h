@@ -45,6 +45,7 @@ private:
 };
 
 /// Takes flags as the command line spells them, without quoting.
+RequestText requestText(std::string_view flags);
 Result<Request> requestOf(const Document& document, std::string_view flags);
 
 struct SaveOptions {

@@ -70,7 +70,7 @@ inline QString withoutMnemonic(QString label)
 /// Normalises typed sizes, because a Chinese input method gives its own comma and minus, and pills show `×`.
 inline std::string typedSizes(QString text)
 {
-    return text.remove(' ').replace("×", ",").replace("，", ",").replace("－", "-").toStdString();
+    return text.replace("－", "-").toStdString();
 }
 
 } // namespace shears::ui

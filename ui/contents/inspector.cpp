@@ -96,10 +96,7 @@ void Inspector::addModel(Lines& lines)
     }
     const auto plan = m_workspace.cut.savedPlan();
     plan ? addEndsOfCut(lines, *plan) : addEnds(lines);
-    addSection(lines, tr("Metadata"), m_properties.size(), [this](std::size_t i) {
-        constexpr std::size_t longest = 400;
-        return keyValue(shown(m_properties[i].first), qt(diagram::shortened(m_properties[i].second, longest)));
-    });
+    addMetadata(lines);
     if (summary) {
         addOpTypes(lines, summary->opTypes);
     }
@@ -121,6 +118,23 @@ void Inspector::addAmount(Lines& lines, const Amount& amount)
         lines.push_back(
             keyValue(tr("Multiply-adds"), withShare(workText(amount), amount.multiplyAdds, total.multiplyAdds)));
     }
+}
+
+void Inspector::addMetadata(Lines& lines)
+{
+    const Program& program = m_workspace.program();
+    const auto properties = propertiesOf(m_workspace.document().model());
+    const std::size_t editable =
+        formatOf(program).metadataOf(program).value_or(std::map<std::string, std::string>()).size();
+    addSection(lines, tr("Metadata"), properties.size(), [&](std::size_t i) {
+        constexpr std::size_t longest = 400;
+        Line line = keyValue(shown(properties[i].first), qt(diagram::shortened(properties[i].second, longest)));
+        // The producer comes before the entries of the metadata.
+        if (i + editable >= properties.size()) {
+            line.click.act = [this, key = properties[i].first] { emit m_workspace.prompts.metadataWanted(key); };
+        }
+        return line;
+    });
 }
 
 void Inspector::addOpTypes(Lines& lines, std::span<const TypeCount> types)
@@ -288,10 +302,15 @@ void Inspector::addAttributes(Lines& lines, Lines& bookkeeping, OpId op)
     std::ranges::sort(attributes, {}, &Attribute::name);
     // Edits are of the file's ops, and a folded constant is not one.
     const Op& own = m_workspace.program().ops[op];
-    const bool isEditable =
-        own.kind == OpKind::Compute && own.type == m_workspace.document().opened().program().ops[op].type;
-    if (!std::ranges::all_of(attributes, isBookkeeping)) {
-        lines.push_back(heading(tr("Attributes"), isEditable ? tr("click one to change it") : QString()));
+    const bool isEditable = own.kind == OpKind::Compute && !own.isBypassed &&
+                            own.type == m_workspace.document().opened().program().ops[op].type;
+    // Paddle 3 writes every attribute that an op has.
+    const bool mayLackOne = isEditable && own.semantics != Semantics::Paddle3;
+    if (const bool hasAny = !std::ranges::all_of(attributes, isBookkeeping); hasAny || mayLackOne) {
+        lines.push_back(heading(tr("Attributes"), isEditable && hasAny ? tr("click one to change it") : QString()));
+    }
+    if (mayLackOne) {
+        lines.back().buttons = {{tr("Add…"), [this, op] { emit m_workspace.prompts.attributeWanted(op, {}); }}};
     }
     for (const Attribute& attribute : attributes) {
         Lines& list = isBookkeeping(attribute) ? bookkeeping : lines;
@@ -327,7 +346,7 @@ void Inspector::addValue(Lines& lines, ValueId id)
         lines.push_back(keyValue(tr("Value"), value.origin == Origin::Input ? tr("an input of the model") : unwritten));
     }
     if (const auto plan = m_workspace.cut.plan()) {
-        const QString needed = plan->isFed[id] ? tr("Fed") : tr("Needed");
+        const QString needed = program.frozen.contains(id) ? tr("Frozen") : plan->isFed[id] ? tr("Fed") : tr("Needed");
         lines.push_back(keyValue(tr("In the cut"), plan->isNeeded[id] ? needed : tr("Not needed")));
     }
     if (engines::canRun(document) || WeightLoader(document.model()).isStored(id)) {

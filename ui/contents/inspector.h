@@ -19,6 +19,7 @@ private:
     void addEnds(Lines& lines);
     void addEndsOfCut(Lines& lines, const Plan& plan);
     void addAmount(Lines& lines, const Amount& amount);
+    void addMetadata(Lines& lines);
     void addOpTypes(Lines& lines, std::span<const TypeCount> types);
     void reorder(int group, std::size_t from, std::size_t to);
     void addOp(Lines& lines, OpId id);
@@ -36,7 +37,6 @@ private:
     Runner& m_runner;
     const BackendCheck& m_backend;
     bool m_showsBookkeeping = false;
-    std::vector<std::pair<std::string, std::string>> m_properties = propertiesOf(m_workspace.document().model());
 };
 
 } // namespace shears::ui

@@ -32,7 +32,7 @@ Result<engines::Verdict> verdictOn(const Export& prepared, const InputChoices& c
 
 } // namespace
 
-CutAnalysis::CutAnalysis(const CutEditor& cut, const Runner& runner) : m_cut(cut), m_runner(runner)
+CutAnalysis::CutAnalysis(CutEditor& cut, const Runner& runner) : m_cut(cut), m_runner(runner)
 {
     // The marks change before the panels are refilled, which must not find the facts of another cut.
     connect(&cut, &CutEditor::marksChanged, this, &CutAnalysis::followCut);
@@ -52,11 +52,15 @@ void CutAnalysis::followCut()
         m_completion.compute(
             [=](const Job::Context&) { return feedsToComplete(document->program(), document->flow(), *plan); });
     }
-    if (m_obstacles.follow(m_cut.key()) && !document->edits().format.empty()) {
-        m_obstacles.compute([=](const Job::Context& context) {
-            return prepareExport({document, cut->request}, {.cuts = plan != nullptr}, context.stop)
-                .value_or(Export())
-                .obstacles;
+    if (m_outlook.follow(m_cut.key()) && (!document->edits().format.empty() || document->edits().simplifies)) {
+        m_outlook.compute([=](const Job::Context& context) {
+            const Export prepared =
+                prepareExport({document, cut->request}, {.cuts = plan != nullptr, .evaluate = engines::evaluate},
+                              context.stop)
+                    .value_or(Export());
+            const bool counts = document->edits().simplifies && !prepared.parts.empty();
+            return Outlook{prepared.obstacles, prepared.simplified,
+                           counts ? std::optional(countedOps(*prepared.parts.front().program)) : std::nullopt};
         });
     }
     m_verdict.follow({{m_cut.savedCut()}, m_runner.inputsVersion()});
@@ -79,9 +83,8 @@ void CutAnalysis::check()
     m_verdict.reset();
     m_verdict.compute([document = m_cut.document(), request = m_cut.savedRequest(),
                        choices = m_runner.choices()](const Job::Context& context) {
-        return prepareExport({document, request}, {}, context.stop).and_then([&](const Export& prepared) {
-            return verdictOn(prepared, choices, context.progress());
-        });
+        return prepareExport({document, request}, {.evaluate = engines::evaluate}, context.stop)
+            .and_then([&](const Export& prepared) { return verdictOn(prepared, choices, context.progress()); });
     });
 }
 

@@ -11,14 +11,22 @@ class CutAnalysis : public QObject {
     Q_OBJECT
 
 public:
-    CutAnalysis(const CutEditor& cut, const Runner& runner);
+    CutAnalysis(CutEditor& cut, const Runner& runner);
 
     /// Returns the further feeds that would close every path around the present ones.
     std::span<const ValueId> completion() const { return itemsOf(m_completion.value()); }
     /// Returns the ops that keep the cut from being saved in another format, if it is to be.
-    std::span<const Obstacle> obstacles() const { return itemsOf(m_obstacles.value()); }
-    /// Returns why one of those two facts is missing, or else an empty text.
-    QString error() const { return m_completion.error() + m_obstacles.error(); }
+    std::span<const Obstacle> obstacles() const
+    {
+        return m_outlook.value() ? std::span(m_outlook.value()->obstacles) : std::span<const Obstacle>();
+    }
+    /// Returns how many ops are left once the cut is simplified, if it is to be.
+    std::optional<std::size_t> simplifiedCount() const
+    {
+        return m_outlook.value() ? m_outlook.value()->opCount : std::nullopt;
+    }
+    /// Returns why one of those facts is missing, or else an empty text.
+    QString error() const { return m_completion.error() + m_outlook.error(); }
 
     /// Runs the original and the saved cut, and compares their values.
     void check();
@@ -33,6 +41,13 @@ signals:
     void changed();
 
 private:
+    /// What only making the saved model can tell.
+    struct Outlook {
+        std::vector<Obstacle> obstacles;
+        std::vector<OpId> simplified;
+        std::optional<std::size_t> opCount;
+    };
+
     template <typename T>
     static std::span<const T> itemsOf(const std::shared_ptr<const std::vector<T>>& items)
     {
@@ -41,7 +56,7 @@ private:
 
     void followCut();
 
-    const CutEditor& m_cut;
+    CutEditor& m_cut;
     const Runner& m_runner;
     const std::function<void()> m_announce = [this] { emit changed(); };
     Derived<CutKey, std::vector<ValueId>> m_completion{[this] {
@@ -50,7 +65,12 @@ private:
             emit changed();
         }
     }};
-    Derived<CutKey, std::vector<Obstacle>> m_obstacles{m_announce};
+    Derived<CutKey, Outlook> m_outlook{[this] {
+        if (const auto outlook = m_outlook.value()) {
+            m_cut.showSimplified(outlook->simplified);
+        }
+        emit changed();
+    }};
     /// A proof outlives a change of language. The number is the version of the runner's inputs.
     Derived<std::pair<SameCut, int>, engines::Verdict> m_verdict{m_announce};
 };

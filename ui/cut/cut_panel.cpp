@@ -1,6 +1,7 @@
 #include "ui/cut/cut_panel.h"
 
 #include "core/document/request_edits.h"
+#include "core/document/side_inputs.h"
 #include "core/picture/diagram/op_summary.h"
 #include "ui/cut/feed_type_dialog.h"
 #include "ui/edit/edit_lines.h"
@@ -113,6 +114,9 @@ void CutPanel::addSummary(Lines& lines)
         if (const auto work = summary ? keptWork(summary->figures, *plan) : std::nullopt) {
             lines.push_back(note(tr("%1 of the multiply-adds").arg(qt(percentText(*work)))));
         }
+        if (const auto count = m_analysis.simplifiedCount()) {
+            lines.push_back(note(tr("%1 once it is simplified").arg(qt(counted(*count, "op")))));
+        }
         if (cut.leavesPreviewOut()) {
             lines.push_back(note(tr("That is with the preview, which is saved only if you pin it.")));
         }
@@ -125,20 +129,17 @@ void CutPanel::addSummary(Lines& lines)
     if (const QString error = m_analysis.error(); !error.isEmpty()) {
         lines.push_back(note(error, Line::Tone::Error));
     }
-    const auto withForInference = [&cut](bool forInference) {
-        Request request = cut.request();
-        request.forInference = forInference;
-        return request;
-    };
     if (cut.request().forInference) {
-        const auto undo = [&cut, withForInference] {
-            cut.change(withForInference(false), tr("Keep the training ops"));
+        const auto undo = [&cut] {
+            Request request = cut.request();
+            request.forInference = false;
+            cut.change(request, tr("Keep the training ops"));
         };
         lines.push_back(
             {.text = tr("Without training ops"), .buttons = {{tr("Keep the training ops"), undo, "close"}}});
     } else if (m_isTraining && cut.plan()) {
         lines.push_back(changing(tr("This is a training program. Drop its backward and optimizer ops"),
-                                 tr("Cut for inference"), withForInference(true)));
+                                 tr("Cut for inference"), forInference(m_workspace.document(), cut.request())));
     }
     if (cut.request().rules == Rules::Paddle) {
         Request request = cut.request();
@@ -161,6 +162,9 @@ void CutPanel::addSuggestions(Lines& lines)
         const Request request = withSuggestion(m_workspace.document(), m_workspace.cut.request(), one);
         LineButton use = changing(qt(one.title), qt(one.title), request).click;
         use.text = tr("Use");
+        if (one.freezesSideInputs) {
+            use.act = [this, request, text = qt(one.title)] { freezeSideInputs(request, text); };
+        }
         lines.push_back({.kind = Line::Kind::Offer,
                          .text = qt(one.title),
                          .detail = qt(one.outcome),
@@ -168,6 +172,19 @@ void CutPanel::addSuggestions(Lines& lines)
                          .buttons = {use}});
     }
     lines.push_back(note(tr("Or click any variable to preview a cut there.")));
+}
+
+void CutPanel::freezeSideInputs(const Request& request, const QString& undoText)
+{
+    Edits edits = m_workspace.cut.wantedEdits();
+    const auto side = sideInputsOf(m_workspace.document().opened(), edits);
+    if (!side) {
+        m_workspace.tell(asSentence(side.error()), Line::Tone::Warning);
+        emit m_workspace.prompts.shapesWanted({});
+        return;
+    }
+    edits.constants.insert(side->begin(), side->end());
+    m_workspace.cut.edit(edits, undoText, request);
 }
 
 void CutPanel::addRejection(Lines& lines)
@@ -368,6 +385,11 @@ void CutPanel::addExplanation(Lines& lines)
     if (const auto& fix = explanation->fix) {
         lines.push_back(changing(tr("Target %1 instead: drops %2").arg(namesOf(fix->added), namesOf(fix->dropped)),
                                  tr("Target %1").arg(namesOf(fix->added)), fix->request));
+    }
+    if (const ValueId value = explanation->value;
+        m_workspace.program().values[value].origin == Origin::Input && reason.isNeeded) {
+        lines.push_back(action(tr("Freeze %1 instead…").arg(name),
+                               [this, value] { emit m_workspace.prompts.contentsWanted(value); }));
     }
 }
 

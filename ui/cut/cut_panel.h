@@ -24,6 +24,7 @@ signals:
 private:
     void refill();
     void addSummary(Lines& lines);
+    void freezeSideInputs(const Request& request, const QString& undoText);
     void addRejection(Lines& lines);
     void addSuggestions(Lines& lines);
     void addFeeds(Lines& lines);

@@ -1,6 +1,7 @@
 #include "ui/cut/save_dialog.h"
 
 #include "core/document/request_edits.h"
+#include "core/engines/engine.h"
 #include "core/formats/file_format.h"
 #include "core/formats/model.h"
 #include "ui/base/tab_order.h"
@@ -204,8 +205,10 @@ void SaveDialog::prepare()
     m_overrule->setChecked(false);
     updateConfirm();
     showStatus(tr("Preparing…"), false);
-    const ExportOptions options{
-        .cuts = cut.savedPlan() != nullptr, .withTail = m_withTail->isChecked(), .block = m_block};
+    const ExportOptions options{.cuts = cut.savedPlan() != nullptr,
+                                .withTail = m_withTail->isChecked(),
+                                .block = m_block,
+                                .evaluate = engines::evaluate};
     const auto work = [options, draft = Draft{cut.document(), cut.savedRequest()}](const Job::Context& context) {
         return Result<Result<Export>>(tl::in_place, prepareExport(draft, options, context.stop));
     };

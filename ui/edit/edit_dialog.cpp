@@ -151,7 +151,7 @@ void EditDialog::openForShapes(Workspace& workspace, ValueId first, QWidget* par
             }
             return {};
         },
-        tr("Sizes with commas between, and -1 for one that may vary."), 150);
+        tr("Sizes with commas between, and -1 or a name for one that may vary."), 150);
 }
 
 void EditDialog::preview()
@@ -209,6 +209,12 @@ void EditDialog::showOutcome(const std::shared_ptr<const Document>& edited)
     if (m_showsShapes && m_edited->edits().foldsShapes && !report.decided.empty()) {
         lines.push_back(note(tr("Branches that are replaced by one arm: %1.").arg(number(report.decided.size())),
                              Line::Tone::Plain));
+    }
+    if (m_showsKeptOps && m_edited->isFolded()) {
+        const std::size_t kept = m_edited->plan(m_workspace.cut.request()).value_or(Plan()).opCount;
+        lines.push_back(
+            note(tr("Keeps %1 of %2.").arg(number(kept), qt(counted(countedOps(m_edited->program()), "op"))),
+                 Line::Tone::Good));
     }
     addWarnings(lines, m_edited->editWarnings(nullptr));
     constexpr std::size_t mostOutputs = 12;

@@ -18,6 +18,11 @@ public:
     static void openForName(Workspace& workspace, ValueId value, QWidget* parent,
                             std::optional<std::size_t> output = {});
     static void openForAttribute(Workspace& workspace, OpId op, const std::string& name, QWidget* parent);
+    static void openForNewAttribute(Workspace& workspace, OpId op, QWidget* parent);
+    /// Freezes a value, or sets a weight.
+    static void openForContents(Workspace& workspace, ValueId value, QWidget* parent);
+    /// With an empty key, it asks for one.
+    static void openForMetadata(Workspace& workspace, const std::string& key, QWidget* parent);
     /// The field of the input `first` gets the focus.
     static void openForShapes(Workspace& workspace, ValueId first, QWidget* parent);
 
@@ -33,6 +38,8 @@ private:
     EditDialog(Workspace& workspace, const QString& title, QWidget* parent);
 
     QLineEdit* addField(const QString& label, const QString& text);
+    /// Adds a button that puts the path of a file into the field, after `lead`.
+    void addBrowsing(QLineEdit* field, const QString& filter, const QString& lead);
     void start(Reader reader, const QString& hint, int outcomeHeight);
     void preview();
     void showError(const QString& message);
@@ -44,6 +51,7 @@ private:
     Reader m_reader;
     QString m_hint;
     bool m_showsShapes = false;
+    bool m_showsKeptOps = false;
     bool m_appliesWhenReady = false;
     std::shared_ptr<const Document> m_edited;
     Job m_job{[this](const QString& message) { showError(message); }};

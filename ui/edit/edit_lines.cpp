@@ -1,6 +1,8 @@
 #include "ui/edit/edit_lines.h"
 
 #include "core/document/request_edits.h"
+#include "core/picture/diagram/labels.h"
+#include "core/rewrite/attribute_edits.h"
 #include "core/tables/op_table.h"
 
 #include <QCoreApplication>
@@ -20,6 +22,29 @@ Line cuttingBefore(Workspace& workspace, const std::vector<OpId>& ops, const QSt
         return (plan ? withoutOps(workspace.document(), request, *plan, ops) : std::nullopt).value_or(request);
     };
     return action(text, [&workspace, outcome, text] { workspace.cut.change(outcome(), text); }, outcome);
+}
+
+void addRemedy(Workspace& workspace, const BatchRemedy& remedy, Lines& lines)
+{
+    if (remedy.json.empty()) {
+        return;
+    }
+    const Program& opened = workspace.document().opened().program();
+    Edits edits = workspace.cut.edits();
+    const Status made =
+        remedy.constant
+            ? parseLiteral(opened, remedy.constant, remedy.json).map([&](Literal&& literal) {
+                  edits.constants[remedy.constant] = std::move(literal);
+              })
+            : parseAttribute(opened, remedy.op, remedy.attribute, remedy.json).map([&](Attribute&& attribute) {
+                  edits.attributes[{remedy.op, remedy.attribute}] = std::move(attribute);
+              });
+    const QString text =
+        EditLines::tr("Set %1 to %2")
+            .arg(shown(remedy.constant ? labelOf(opened, remedy.constant) : remedy.attribute), qt(remedy.json));
+    if (made) {
+        lines.push_back(action(text, [&cut = workspace.cut, edits, text] { cut.edit(edits, text); }));
+    }
 }
 
 } // namespace
@@ -58,6 +83,24 @@ Lines editLines(Workspace& workspace)
     for (const auto& [place, attribute] : edits.attributes) {
         add(qt(placeOf(opened, place.first)), shown(attribute.name + " = " + valueText(attribute, 8)), place.first,
             [key = place](Edits& all) { all.attributes.erase(key); });
+    }
+    for (const auto& [value, literal] : edits.constants) {
+        constexpr std::size_t longest = 60;
+        add(opened.values[value].origin == Origin::Weight ? EditLines::tr("weight") : EditLines::tr("frozen"),
+            shown(labelOf(workspace.program(), value) + " = " + diagram::shortened(literal.text, longest)), value,
+            [key = value](Edits& all) { all.constants.erase(key); });
+    }
+    for (const OpId op : edits.bypassed) {
+        add(EditLines::tr("bypassed"), qt(describe(opened, op)), op, [op](Edits& all) { all.bypassed.erase(op); });
+    }
+    for (const std::string& key : edits.metadata | std::views::keys) {
+        add(EditLines::tr("metadata"), shown(key), {}, [key](Edits& all) { all.metadata.erase(key); });
+    }
+    if (edits.dropsQuantisation) {
+        add({}, EditLines::tr("Without quantisation"), {}, [](Edits& all) { all.dropsQuantisation = false; });
+    }
+    if (edits.simplifies) {
+        add({}, EditLines::tr("Simplified"), {}, [](Edits& all) { all.simplifies = false; });
     }
     if (!edits.inputOrder.empty()) {
         add({}, EditLines::tr("Inputs reordered"), {}, [](Edits& all) { all.inputOrder.clear(); });
@@ -103,6 +146,7 @@ Lines editTroubleLines(Workspace& workspace, std::span<const Obstacle> obstacles
         if (ops.empty()) {
             lines.push_back(note(EditLines::tr("Cannot be saved: %1.").arg(qt(conflict.text)), Line::Tone::Error));
             lines.back().click.act = [&workspace, op = conflict.op] { workspace.view.reveal(op); };
+            addRemedy(workspace, conflict.remedy, lines);
         }
         ops.push_back(conflict.op);
     }

@@ -23,7 +23,9 @@ void Runner::followRevision()
     }
     for (const Endpoint& input : program.inputs) {
         const std::string name = labelOf(program, input.value);
-        m_inputs.push_back({input.value, name, name, program.typeOf(input.value)});
+        if (!program.frozen.contains(input.value)) {
+            m_inputs.push_back({input.value, name, name, program.typeOf(input.value)});
+        }
     }
     dropStaleRecording();
     emit inputsChanged();
@@ -33,7 +35,13 @@ void Runner::followRevision()
 void Runner::dropStaleRecording()
 {
     const CutEditor& cut = m_workspace.cut;
-    if (m_recording.follow({cut.edits().shapes, cut.edits().attributes, cut.request().forInference})) {
+    const Edits& all = cut.edits();
+    const Edits ofValues{.shapes = all.shapes,
+                         .attributes = all.attributes,
+                         .constants = all.constants,
+                         .bypassed = all.bypassed,
+                         .dropsQuantisation = all.dropsQuantisation};
+    if (m_recording.follow({ofValues, cut.request().forInference})) {
         showRecording();
     }
 }

@@ -50,7 +50,7 @@ signals:
 
 private:
     /// Only the inputs' shapes, the attributes and the dropping of training ops change what a run computes.
-    using Key = std::tuple<decltype(Edits::shapes), decltype(Edits::attributes), bool>;
+    using Key = std::pair<Edits, bool>;
 
     void followRevision();
     void dropStaleRecording();

@@ -70,6 +70,9 @@ void paintRoleMark(QPainter& painter, QPointF centre, diagram::Role role, const 
         const std::array head{centre + QPointF(-3, 0.5), centre + QPointF(0, 3.5), centre + QPointF(3, 0.5)};
         painter.drawLine(centre + QPointF(0, -3.5), head[1]);
         painter.drawPolyline(head.data(), head.size());
+    } else if (role == Role::Frozen) {
+        painter.drawLine(centre + QPointF(-3.2, -1.8), centre + QPointF(3.2, -1.8));
+        painter.drawLine(centre + QPointF(-3.2, 1.8), centre + QPointF(3.2, 1.8));
     } else if (role == Role::StillNeeded) {
         painter.drawLine(centre + QPointF(0, -3.8), centre + QPointF(0, 0.8));
         painter.drawLine(centre + QPointF(0, 3.6), centre + QPointF(0, 3.8));

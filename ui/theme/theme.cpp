@@ -127,7 +127,7 @@ QColor Theme::of(const Fold& fold)
 QColor Theme::of(diagram::Role role) const
 {
     // The entries are in the order of the enumeration.
-    const std::array colours{outline, needed, feed, target, target, target};
+    const std::array colours{outline, needed, feed, feed, target, target, target};
     return colours[static_cast<std::size_t>(role)];
 }
 

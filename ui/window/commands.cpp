@@ -139,7 +139,7 @@ Commands::Commands(QMainWindow& window) : m_bar(window.menuBar())
     run->setToolTip(tr("Run the model, to see the values of its variables (Ctrl+R)"));
     backends->menuAction()->setToolTip(tr("Show which ops a converter or a runtime supports"));
     backends->menuAction()->setIconVisibleInMenu(false);
-    for (QAction* action : {leftToRight, toLegacy}) {
+    for (QAction* action : {leftToRight, toLegacy, simplify, dropQuantisation}) {
         action->setCheckable(true);
     }
     for (const QList<QAction*>& exclusive : {QList{highlight, remove}, overlays, levels}) {
@@ -172,7 +172,7 @@ Commands::Commands(QMainWindow& window) : m_bar(window.menuBar())
                    forward,       panels->menuAction()};
     m_needModel << levels << run << chooseInputs << firstNan << overlays << checkCut;
     m_needModel << inputShapes << rename << toLegacy << saveAsOnnx << backends->menuAction() << cutToFit << copyReport
-                << saveBlock << saveRecipe << applyRecipe;
+                << simplify << dropQuantisation << metadata << saveBlock << saveRecipe << applyRecipe;
     m_needModel << compareWithModel << compareWithDump << nextDifference << previousDifference << stopComparing;
     setHasModel(false);
 }

@@ -89,6 +89,9 @@ public:
     QAction* saveBlock = add(m_deploy, tr("Save this b&lock as a model…"));
     QAction* inputShapes = add(separated(m_deploy), tr("&Input shapes…"), {keys("Ctrl+I")});
     QAction* rename = add(m_deploy, tr("Re&name…"), {Qt::Key_F2});
+    QAction* simplify = add(m_deploy, tr("Simplif&y"));
+    QAction* dropQuantisation = add(m_deploy, tr("Drop &quantisation"));
+    QAction* metadata = add(m_deploy, tr("&Metadata…"));
     QAction* toLegacy = add(m_deploy, tr("&Convert to legacy"));
     QAction* saveRecipe = add(separated(m_deploy), tr("&Save recipe…"));
     QAction* applyRecipe = add(m_deploy, tr("&Apply recipe…"));

@@ -40,8 +40,25 @@ void DeployCommands::connectEdits()
     connect(prompts, &Prompts::nameWanted, this, &DeployCommands::rename);
     connect(prompts, &Prompts::shapesWanted, this,
             [this](ValueId first) { first ? EditDialog::openForShapes(m_workspace, first, &m_page) : editShapes({}); });
-    connect(prompts, &Prompts::attributeWanted, this,
-            [this](OpId op, const std::string& name) { EditDialog::openForAttribute(m_workspace, op, name, &m_page); });
+    connect(prompts, &Prompts::attributeWanted, this, [this](OpId op, const std::string& name) {
+        name.empty() ? EditDialog::openForNewAttribute(m_workspace, op, &m_page)
+                     : EditDialog::openForAttribute(m_workspace, op, name, &m_page);
+    });
+    connect(prompts, &Prompts::contentsWanted, this,
+            [this](ValueId value) { EditDialog::openForContents(m_workspace, value, &m_page); });
+    connect(prompts, &Prompts::metadataWanted, this,
+            [this](const std::string& key) { EditDialog::openForMetadata(m_workspace, key, &m_page); });
+    connect(m_commands.metadata, &QAction::triggered, prompts, [prompts] { emit prompts->metadataWanted({}); });
+    for (const auto& [action, flag] : {std::pair(m_commands.simplify, &Edits::simplifies),
+                                       std::pair(m_commands.dropQuantisation, &Edits::dropsQuantisation)}) {
+        connect(action, &QAction::triggered, this, [this, action = action, flag = flag](bool isOn) {
+            Edits edits = m_workspace.cut.wantedEdits();
+            edits.*flag = isOn;
+            m_workspace.cut.edit(edits, isOn ? action->iconText() : tr("Take an edit back"));
+            // The tick follows the edit, which may yet be refused.
+            update();
+        });
+    }
     connect(m_commands.rename, &QAction::triggered, this,
             [this] { rename(m_workspace.view.selection().value(), std::nullopt); });
     connect(m_commands.inputShapes, &QAction::triggered, this,
@@ -87,6 +104,10 @@ void DeployCommands::update()
     m_commands.toLegacy->setEnabled(findConverter(program.format->name(), "legacy") != nullptr);
     m_commands.toLegacy->setChecked(m_workspace.cut.edits().format == "legacy");
     m_commands.saveAsOnnx->setEnabled(findConverter(program.format->name(), "onnx") != nullptr);
+    m_commands.simplify->setChecked(m_workspace.cut.edits().simplifies);
+    m_commands.dropQuantisation->setEnabled(m_isQuantised);
+    m_commands.dropQuantisation->setChecked(m_workspace.cut.edits().dropsQuantisation);
+    m_commands.metadata->setEnabled(m_workspace.document().savedFormat() == "onnx");
     m_commands.saveRecipe->setEnabled(m_workspace.cut.changesModel());
 }
 

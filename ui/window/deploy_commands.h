@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/document/quantisation.h"
 #include "ui/backends/backend_check.h"
 #include "ui/edit/recipe_files.h"
 #include "ui/window/commands.h"
@@ -29,6 +30,7 @@ private:
     const Commands& m_commands;
     QWidget& m_page;
     RecipeFiles m_recipes;
+    bool m_isQuantised = isQuantised(m_workspace.document().opened().program());
 };
 
 } // namespace shears::ui

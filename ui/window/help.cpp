@@ -64,6 +64,7 @@ public:
                     {.text = tr("An output of the cut, also called a target"), .role = Role::Target},
                     {.text = tr("A target that is only previewed"), .role = Role::Preview},
                     {.text = tr("A variable that becomes an input, also called a feed"), .role = Role::Feed},
+                    {.text = tr("A variable that is frozen to a constant"), .role = Role::Frozen},
                     {.text = tr("An input that is still needed, and could go"), .role = Role::StillNeeded},
                     {.text = tr("The back end fails on it"), .badge = Badge::Unsupported},
                     {.text = tr("The back end takes it with a caveat"), .badge = Badge::Caveat},

@@ -66,11 +66,31 @@ void CutEditor::show(SharedCut shown)
     m_previewing.cancel();
     m_hovering.cancel();
     m_shown = std::move(shown);
+    markSimplified();
     m_hoverMarks.reset();
     m_rejection.reset();
     m_explanation.reset();
     emit marksChanged();
     emit changed();
+}
+
+/// Until the ops are known for a new cut, those of the last one stay faded, so that they do not flicker.
+void CutEditor::markSimplified()
+{
+    m_simplifiedMarks.reset();
+    if (!m_shown->document->edits().simplifies) {
+        m_simplified.clear();
+    } else if (!m_simplified.empty()) {
+        m_simplifiedMarks = marksWithout(*m_shown, *m_loaded.folds, request(), m_preview, m_simplified);
+    }
+}
+
+void CutEditor::showSimplified(const std::vector<OpId>& gone)
+{
+    if (std::exchange(m_simplified, gone) != gone) {
+        markSimplified();
+        emit marksChanged();
+    }
 }
 
 void CutEditor::setPinned(SharedCut pinned)
@@ -161,13 +181,15 @@ void CutEditor::convertTo(const std::string& format, int opset)
     }
 }
 
-void CutEditor::edit(const Edits& edits, const QString& text)
+void CutEditor::edit(const Edits& edits, const QString& text, const std::optional<Request>& cut)
 {
     m_wantedEdits = edits;
-    const auto work = [edits, document = m_document, request = request()](const Job::Context& context) {
+    const auto work = [edits, document = m_document, request = cut.value_or(request())](const Job::Context& context) {
         return draftWith(*document, edits, request, context.stop);
     };
-    m_editing.start(work, [this, text](const Draft& edited) { change(Draft{edited.document, request()}, text); });
+    m_editing.start(work, [this, text, cut](const Draft& edited) {
+        change(Draft{edited.document, cut.value_or(request())}, text);
+    });
 }
 
 CutEditor::Rejection CutEditor::rejectionOf(const Document& document, ValueId value, Purpose purpose,

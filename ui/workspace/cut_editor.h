@@ -67,10 +67,12 @@ public:
     std::shared_ptr<const Plan> savedPlan() const { return savedCut()->plan; }
     bool leavesPreviewOut() const { return request().cuts() && !m_preview.empty(); }
     /// The canvas shows these marks, which may be of an action under the pointer, or of what an inner value needs.
-    const diagram::Marks& marks() const { return m_hoverMarks ? *m_hoverMarks : m_shown->marks; }
+    const diagram::Marks& marks() const { return m_hoverMarks ? *m_hoverMarks : shownMarks(); }
 
     /// The panels show these marks, which are of the shown request whatever is under the pointer.
-    const diagram::Marks& shownMarks() const { return m_shown->marks; }
+    const diagram::Marks& shownMarks() const { return m_simplifiedMarks ? *m_simplifiedMarks : m_shown->marks; }
+    /// Fades the ops that simplifying does away with, which takes longer to find than a preview may.
+    void showSimplified(const std::vector<OpId>& gone);
 
     const std::optional<Rejection>& rejection() const { return m_rejection; }
     const std::optional<Explanation>& explanation() const { return m_explanation; }
@@ -89,8 +91,8 @@ public:
     void change(const Request& request, const QString& text) { change(Draft{m_document, request}, text); }
     void change(const Draft& draft, const QString& text);
     void revise(Revise revise, const QString& text);
-    /// Applies the edits in a job, and then makes that one change.
-    void edit(const Edits& edits, const QString& text);
+    /// Applies the edits in a job, and then makes that one change. A cut can be a part of it.
+    void edit(const Edits& edits, const QString& text, const std::optional<Request>& cut = {});
     /// Chooses the format to save in, or with an empty name the model's own. `opset` is as in the edits.
     void convertTo(const std::string& format, int opset = 0);
     /// Includes the edits that are still being applied, so that a second quick change does not undo the first.
@@ -155,6 +157,7 @@ private:
     void planNextChange(bool isInJob);
     void commit(const PlannedChange& planned);
     void show(SharedCut shown);
+    void markSimplified();
     void setPinned(SharedCut pinned);
     void reject(Rejection rejection);
 
@@ -167,6 +170,8 @@ private:
     /// This equals what is pinned, unless there is a preview.
     SharedCut m_shown;
     std::shared_ptr<const diagram::Marks> m_hoverMarks;
+    std::vector<OpId> m_simplified;
+    std::optional<diagram::Marks> m_simplifiedMarks;
     std::optional<Rejection> m_rejection;
     std::optional<Explanation> m_explanation;
     Edits m_wantedEdits;

@@ -3,6 +3,7 @@
 #include "core/analysis/structure/contents.h"
 #include "core/document/request_edits.h"
 #include "core/picture/diagram/labels.h"
+#include "core/rewrite/bypassing.h"
 #include "ui/theme/icons.h"
 
 #include <QClipboard>
@@ -118,6 +119,12 @@ void ItemActions::addEditActions(ValueId value, std::vector<ItemAction>& actions
                            .act = [=] { emit prompts->shapesWanted(value); },
                            .buttonText = tr("Shape…")});
     }
+    const bool isWeight = m_workspace.document().opened().flow().isConstant(value);
+    actions.push_back({.text = isWeight ? tr("Set its values…") : tr("Freeze…"),
+                       .hint = isWeight ? tr("Give this constant other contents")
+                                        : tr("Make this a constant, and drop what only served to compute it"),
+                       .act = [=] { emit prompts->contentsWanted(value); },
+                       .isEnabled = program.typeOf(value).kind == TypeKind::Tensor});
 }
 
 void ItemActions::addOpActions(OpId op, std::vector<ItemAction>& actions) const
@@ -157,6 +164,9 @@ void ItemActions::addOpActions(OpId op, std::vector<ItemAction>& actions) const
         actions.push_back(std::move(entry));
     }
 
+    if (m_place == Place::Menu) {
+        actions.push_back(bypassing(op));
+    }
     const bool offersAlike = m_place == Place::Menu && chosen.block == topBlock;
     if (const auto alike = offersAlike ? resultsOfType(*document, op) : std::vector<ValueId>(); alike.size() > 1) {
         const QString type = qt(diagram::shortened(chosen.type, 28));
@@ -177,6 +187,26 @@ void ItemActions::addOpActions(OpId op, std::vector<ItemAction>& actions) const
         actions.push_back({.text = tr("Save block %1 as a model…").arg(block.get()),
                            .act = [=] { emit workspace->prompts.saveWanted(block); }});
     }
+}
+
+ItemAction ItemActions::bypassing(OpId op) const
+{
+    CutEditor* cut = &m_workspace.cut;
+    const Document& opened = m_workspace.document().opened();
+    const bool isBypassed = cut->edits().bypassed.contains(op);
+    const auto operand = operandToBypassTo(opened.program(), opened.flow(), op);
+    const QString text = isBypassed ? tr("Stop bypassing it") : tr("Bypass");
+    const auto toggle = [=] {
+        Edits edits = cut->wantedEdits();
+        if (edits.bypassed.erase(op) == 0) {
+            edits.bypassed.insert(op);
+        }
+        cut->edit(edits, text);
+    };
+    return {.text = text,
+            .hint = operand ? tr("Give the readers of its result its operand instead") : asSentence(operand.error()),
+            .act = toggle,
+            .isEnabled = operand.has_value()};
 }
 
 OpId ItemActions::lastOpOnCard(OpId op) const

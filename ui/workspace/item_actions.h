@@ -53,6 +53,7 @@ private:
     ItemAction pinning(const std::vector<ValueId>& values, Purpose purpose, const QString& text,
                        const QString& key = {}) const;
     ItemAction changing(const QString& text, const QString& hint, const CutEditor::Revise& revise) const;
+    ItemAction bypassing(OpId op) const;
     ItemAction copying(const std::vector<Item>& items) const;
     CutEditor::FindValues finderOf(std::vector<Item> items) const;
     std::vector<ValueId> valuesIn(const std::vector<Item>& items) const;

@@ -14,9 +14,26 @@ Result<SharedCut> planCut(std::shared_ptr<const Document> document, const Folds&
         auto plan = cut.document->planOrClause(cut.request);
         SHEARS_TRY(plan);
         cut.plan = std::make_shared<const Plan>(std::move(*plan));
-        cut.marks = diagram::Marks(*cut.document, folds, cut.plan, pinned, preview);
+        cut.marks = marksWithout(cut, folds, pinned, preview, {});
     }
     return std::make_shared<const ShownCut>(std::move(cut));
+}
+
+diagram::Marks marksWithout(const ShownCut& cut, const Folds& folds, const Request& pinned,
+                            std::span<const ValueId> preview, std::span<const OpId> gone)
+{
+    if (gone.empty() && !cut.document->edits().changesValues()) {
+        return {*cut.document, folds, cut.plan, pinned, preview};
+    }
+    Plan shown = *cut.plan;
+    for (const OpId op : gone) {
+        shown.fates[op] = Fate::Unneeded;
+    }
+    // A plan keeps a bypassed op as a copy, which goes when the cut is saved.
+    for (const OpId op : shown.fates.ids()) {
+        shown.fates[op] = cut.document->program().ops[op].isBypassed ? Fate::Unneeded : shown.fates[op];
+    }
+    return {*cut.document, folds, std::make_shared<const Plan>(std::move(shown)), pinned, preview};
 }
 
 bool SameCut::operator==(const SameCut& other) const

@@ -23,6 +23,10 @@ using SharedCut = std::shared_ptr<const ShownCut>;
 Result<SharedCut> planCut(std::shared_ptr<const Document> document, const Folds& folds, const QString& language,
                           const Request& pinned, std::span<const ValueId> preview = {});
 
+/// Marks a cut as if it did not keep these ops either.
+diagram::Marks marksWithout(const ShownCut& cut, const Folds& folds, const Request& pinned,
+                            std::span<const ValueId> preview, std::span<const OpId> gone);
+
 /// Compares cuts by what they would save, whatever their language.
 struct SameCut {
     SharedCut cut;

@@ -14,6 +14,10 @@ class Prompts : public QObject {
 signals:
     /// `output` is the position of a model's output, if that is what has the name.
     void nameWanted(shears::ValueId value, std::optional<std::size_t> output);
+    void contentsWanted(shears::ValueId value);
+    /// An empty key asks for a new entry.
+    void metadataWanted(const std::string& key);
+    /// An empty name asks for an attribute that the op lacks.
     void attributeWanted(shears::OpId op, const std::string& name);
     void shapesWanted(shears::ValueId first);
     /// The user wants to save that block, or without one the shown cut.

@@ -19,20 +19,6 @@ std::string_view spellingOf(const OpDefinition& definition)
     return definition.pir.empty() ? definition.legacy : definition.pir;
 }
 
-Elements elementsFrom(const std::vector<double>& numbers, DType dtype)
-{
-    constexpr double largest = 4e18;
-    Elements elements(numbers.size());
-    for (std::size_t i = 0; i < numbers.size(); ++i) {
-        if (!std::isnan(numbers[i])) {
-            elements[i] = isFloating(dtype)
-                              ? Element{.real = numbers[i]}
-                              : Element{static_cast<std::int64_t>(std::clamp(numbers[i], -largest, largest))};
-        }
-    }
-    return elements;
-}
-
 Dims plausibleDims(Dims dims)
 {
     std::ranges::replace_if(dims, std::not_fn(isPlausible), unknownSize);

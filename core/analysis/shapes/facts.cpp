@@ -1,6 +1,7 @@
 #include "core/analysis/shapes/facts.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace shears {
 
@@ -74,6 +75,20 @@ std::optional<std::size_t> smallCount(const Type& type)
         }
     }
     return count;
+}
+
+Elements elementsFrom(const std::vector<double>& numbers, DType dtype)
+{
+    constexpr double largest = 4e18;
+    Elements elements(numbers.size());
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+        if (!std::isnan(numbers[i])) {
+            elements[i] = isFloating(dtype)
+                              ? Element{.real = numbers[i]}
+                              : Element{static_cast<std::int64_t>(std::clamp(numbers[i], -largest, largest))};
+        }
+    }
+    return elements;
 }
 
 bool isPlausible(std::int64_t size)

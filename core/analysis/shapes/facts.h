@@ -23,6 +23,9 @@ struct Element {
 
 using Elements = std::vector<Element>;
 
+/// A NaN stands for an element that is not known.
+Elements elementsFrom(const std::vector<double>& numbers, DType dtype);
+
 /// How much of the type that the file records for a value may be false. Each level includes those before it.
 enum class Staleness : std::uint8_t {
     None,

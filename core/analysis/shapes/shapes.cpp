@@ -5,7 +5,7 @@
 #include "core/program/limits.h"
 #include "core/program/step_block.h"
 #include "core/program/value_numbering.h"
-#include "core/tensor/refusal.h"
+#include "core/tensor/tensor.h"
 
 #include <algorithm>
 
@@ -69,6 +69,17 @@ Staleness stalenessAfterChange(const Op& op, const Fact& fact, const Type& recor
     const bool isInDoubt = fact.elements || (!type.shape && std::ranges::any_of(op.changes, mayChangeSizes));
     return std::max({stalenessOf(type.shape, recorded.shape), hasOtherType ? Staleness::ElementType : Staleness::None,
                      isInDoubt ? Staleness::Sizes : Staleness::None});
+}
+
+Fact factOfConstant(const Tensor& tensor)
+{
+    Fact fact{.type = {.dtype = tensor.dtype, .shape = shapeOf(tensor.dims)}};
+    if (const auto numbers =
+            unlessRefused([&] { return smallCount(fact.type) ? tensor.numbers() : std::vector<double>(); });
+        numbers && smallCount(fact.type)) {
+        fact.elements = elementsFrom(*numbers, tensor.dtype);
+    }
+    return fact;
 }
 
 /// Makes a fact as stale, and as much a matter of record, as another that it follows from.
@@ -140,7 +151,9 @@ private:
             return input.value && isRetyped(m_shapes.facts[input.value], m_program.typeOf(input.value));
         });
         const Status applied = unlessRefused([&] {
-            if (const auto callee = m_rules.callee(call)) {
+            if (op.isBypassed) {
+                call.results.front() = m_shapes.facts[op.inputs.front().value];
+            } else if (const auto callee = m_rules.callee(call)) {
                 runFunction(call, *callee);
             } else if (!op.blocks.empty()) {
                 runOwner(call, mayRun);
@@ -344,8 +357,13 @@ private:
         const Variable& variable = m_program.variableOf(value);
         const Origin origin = m_program.values[value].origin;
         const auto given = m_query.given.find(value);
-        const bool isPremise = given != m_query.given.end() || origin == Origin::Input || origin == Origin::Weight;
-        if (given != m_query.given.end()) {
+        const auto frozen = m_program.frozen.find(value);
+        const bool isFrozen = frozen != m_program.frozen.end();
+        const bool isPremise =
+            given != m_query.given.end() || isFrozen || origin == Origin::Input || origin == Origin::Weight;
+        if (isFrozen) {
+            fact = factOfConstant(*frozen->second);
+        } else if (given != m_query.given.end()) {
             fact = {.staleness = stalenessOf(given->second, variable.type.shape)};
             fact.type.shape = given->second;
             if ((origin == Origin::Result || m_query.givesFormerResults) && mayHoldSizes(variable.type)) {
@@ -356,6 +374,9 @@ private:
             if (m_query.derivedOnly && !std::exchange(fact.isDerived, true)) {
                 fact.elements.reset();
             }
+        }
+        if (const auto changed = m_query.changed.find(value); changed != m_query.changed.end()) {
+            fact.staleness = std::max(fact.staleness, changed->second);
         }
         // Each gather of a chain can double the rank.
         if (fact.type.shape && fact.type.shape->size() > mostAxes) {

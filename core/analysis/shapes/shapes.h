@@ -14,6 +14,8 @@ struct ShapeQuery {
     /// The shapes that some values have instead of their own. Such a value counts as fed: nothing that the op before it
     /// tells of it, not even its elements or its rank, reaches the ops after it.
     std::unordered_map<ValueId, std::optional<Shape>> given;
+    /// An edit has changed these values since the records were made, so those after them may be this stale.
+    std::unordered_map<ValueId, Staleness> changed;
     /// The given inputs were results when the file's records were made, as the feeds of a cut were.
     bool givesFormerResults = false;
     /// Ignores the shapes that the file records, but for those of inputs and weights, so that every fact is derived.

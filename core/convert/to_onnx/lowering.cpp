@@ -187,7 +187,8 @@ private:
             runLoop(id);
         } else if (!op.blocks.empty()) {
             return runBranch(id);
-        } else if (op.kind == OpKind::Compute) {
+        } else if (op.kind == OpKind::Compute && op.type != "parameter") {
+            // A parameter that is not stored holds the state of a recurrent layer's dropout, which no form reads.
             compute(id);
         }
         return op.position;

@@ -204,15 +204,28 @@ void setList(Attr& attr, const std::vector<Scalar>& items)
     }
 }
 
-} // namespace
-
-std::optional<ItemType> LegacyFormat::itemTypeOf(const Op& op, std::string_view attribute) const
+const std::map<proto::AttrType, ItemType>& itemTypes()
 {
     using enum ItemType;
     static const std::map<proto::AttrType, ItemType> types{
         {proto::BOOLEAN, Bool},    {proto::BOOLEANS, Bool},    {proto::INT, Int32},     {proto::INTS, Int32},
         {proto::LONG, Int64},      {proto::LONGS, Int64},      {proto::FLOAT, Float32}, {proto::FLOATS, Float32},
         {proto::FLOAT64, Float64}, {proto::FLOAT64S, Float64}, {proto::STRING, Text},   {proto::STRINGS, Text}};
+    return types;
+}
+
+const AttributeSchema* schemaOf(std::string_view type, std::string_view attribute)
+{
+    const OpSchema* schema = findSchema(type);
+    return schema != nullptr ? schema->attribute(attribute) : nullptr;
+}
+
+} // namespace
+
+std::optional<ItemType> LegacyFormat::itemTypeOf(const Op& op, std::string_view attribute) const
+{
+    using enum ItemType;
+    const std::map<proto::AttrType, ItemType>& types = itemTypes();
     proto::OpDesc record;
     std::ignore = wire::parse(record, op.source);
     const auto attr = std::ranges::find(record.attrs(), attribute, &Attr::name);
@@ -255,9 +268,22 @@ void addAttribute(proto::OpDesc& op, std::string_view name, AttributeType type, 
     }
 }
 
+std::optional<std::pair<ItemType, bool>> LegacyFormat::possibleAttribute(const Op& op, std::string_view name) const
+{
+    const AttributeSchema* schema = schemaOf(op.type, name);
+    const auto type =
+        schema != nullptr ? itemTypes().find(static_cast<proto::AttrType>(schema->type)) : itemTypes().end();
+    return type != itemTypes().end() ? std::optional(std::pair(type->second, isList(schema->type))) : std::nullopt;
+}
+
 void encodeAttribute(const Attribute& attribute, proto::OpDesc& op)
 {
     const auto old = std::ranges::find(*op.mutable_attrs(), attribute.name, &Attr::name);
+    if (const AttributeSchema* schema = schemaOf(op.type(), attribute.name);
+        schema != nullptr && old == op.mutable_attrs()->end()) {
+        addAttribute(op, attribute.name, schema->type, attribute.items);
+        return;
+    }
     Attr& attr = old == op.mutable_attrs()->end() ? *op.add_attrs() : *old;
     attr.set_name(attribute.name);
     if (attribute.isList) {

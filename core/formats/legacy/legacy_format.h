@@ -17,6 +17,7 @@ public:
     std::string_view spell(const OpDefinition& definition) const override { return definition.legacy; }
     std::vector<Attribute> decodeAttributes(const Op& op) const override;
     std::optional<ItemType> itemTypeOf(const Op& op, std::string_view attribute) const override;
+    std::optional<std::pair<ItemType, bool>> possibleAttribute(const Op& op, std::string_view name) const override;
     void followOperandTypes(Program& program, OpId op) const override;
     Result<MendedModel> mend(const Model& source, const Program& program, const Mends& mends) const override;
 

@@ -2,6 +2,7 @@
 #include "core/formats/legacy/legacy_format.h"
 #include "core/formats/legacy/mender.h"
 #include "core/formats/weight_loader.h"
+#include "core/tensor/convert.h"
 
 #include <algorithm>
 
@@ -67,7 +68,7 @@ public:
         if (m_weights.found()) {
             const auto tensor = m_loader.load(weight);
             SHEARS_TRY(tensor);
-            addRecord(variable.name, *tensor);
+            addRecord(m_weights, variable.name, converted(*tensor, DType::Float32));
         }
         // `paddle.jit.load` makes the gradient of this op, and fails without `use_mkldnn`.
         m_mender.putFirst(m_mender.makeOp("cast", stored, id,
@@ -107,17 +108,6 @@ private:
             m_mender.undeclare(id);
         }
         return m_isRead[id];
-    }
-
-    void addRecord(std::string_view name, const Tensor& tensor)
-    {
-        const auto floats = collect(tensor.numbers(), [](double number) { return static_cast<float>(number); });
-        const std::size_t payloadSize = floats.size() * sizeof(float);
-        std::string bytes = denseRecordHeader({.dtype = DType::Float32, .shape = shapeOf(tensor.dims)});
-        bytes.append(reinterpret_cast<const char*>(floats.data()), payloadSize);
-        m_weights.records[std::string(name)] = {
-            .source = m_weights.sources.size(), .size = bytes.size(), .payloadSize = payloadSize};
-        m_weights.sources.push_back({.memory = std::make_shared<const std::string>(std::move(bytes))});
     }
 
     const Program& m_original;

@@ -8,9 +8,6 @@
 namespace shears::onnx {
 namespace {
 
-/// For a later opset, the library would silently apply the rule of this one.
-constexpr int newestLibraryOpset = 17;
-
 proto::TypeProto messageOf(const Fact& fact)
 {
     if (fact.contents) {
@@ -111,9 +108,7 @@ private:
 
 const proto::OpSchema* schemaOf(const NodeView& node, std::int64_t opset)
 {
-    const int version = static_cast<int>(std::clamp<std::int64_t>(opset, 0, newestLibraryOpset));
-    return proto::OpSchemaRegistry::Schema(std::string(node.type), version,
-                                           node.domain == defaultDomain ? "" : std::string(node.domain));
+    return librarySchema(node.domain, node.type, opset);
 }
 
 /// An operand or attribute that the library has not heard of may change the shapes.
@@ -172,6 +167,13 @@ std::string clauseOf(std::string_view message)
 }
 
 } // namespace
+
+const proto::OpSchema* librarySchema(std::string_view domain, std::string_view type, std::int64_t opset)
+{
+    const int version = static_cast<int>(std::clamp<std::int64_t>(opset, 0, newestLibraryOpset));
+    return proto::OpSchemaRegistry::Schema(std::string(type), version,
+                                           domain == defaultDomain ? "" : std::string(domain));
+}
 
 void checkElementTypes(const NodeView& node)
 {

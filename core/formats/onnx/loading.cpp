@@ -110,6 +110,11 @@ Tensor loadConstant(const Program& program, OpId id, const Weights& weights)
 
 } // namespace
 
+Result<Tensor> OnnxFormat::loadResult(const Model& model, OpId op) const
+{
+    return unlessRefused([&] { return loadConstant(model.program, op, model.weights); });
+}
+
 Result<Tensor> OnnxFormat::load(const Model& model, const Variable& variable, WeightReader& /*reader*/) const
 {
     auto tensor = unlessRefused([&] {

@@ -4,6 +4,10 @@
 #include "core/formats/onnx/schema.h"
 #include "core/ops/definition.h"
 
+namespace onnx {
+class OpSchema;
+} // namespace onnx
+
 namespace shears::onnx {
 
 /// Has the tensor's elements too, if it is small.
@@ -73,5 +77,11 @@ void followElements(NodeView& node, KnownValues operation);
 
 /// The work of a convolution or a product, which is negative if a size is not known.
 double multiplyAddsOf(const NodeView& node);
+
+/// For a later opset, the library would silently apply the rule of this one.
+inline constexpr int newestLibraryOpset = 17;
+
+/// Gives what the ONNX library knows of an op in that opset, or in its own newest. It is null for an unknown op.
+const proto::OpSchema* librarySchema(std::string_view domain, std::string_view type, std::int64_t opset);
 
 } // namespace shears::onnx

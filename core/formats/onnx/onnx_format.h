@@ -15,6 +15,7 @@ public:
     std::unique_ptr<ShapeRules> shapeRules(const Program& program) const override;
     void resolve(Op& op) const override;
     std::vector<Attribute> decodeAttributes(const Op& op) const override;
+    std::optional<std::pair<ItemType, bool>> possibleAttribute(const Op& op, std::string_view name) const override;
     bool storesResult(const Op& op) const override { return op.type == "Constant"; }
     std::optional<Program> functionCalledBy(const Program& model, const Op& op) const override;
     bool canBeEnd(const Type& /*type*/) const override { return true; }
@@ -30,6 +31,10 @@ public:
     Status findWeights(Model& model, const FolderIndex& folder, const Path& named) const override;
     std::vector<Path> weightFilesOf(const Path& program, const FolderIndex& folder) const override;
     Result<Tensor> load(const Model& model, const Variable& variable, WeightReader& reader) const override;
+    Result<Tensor> loadResult(const Model& model, OpId op) const override;
+    Status store(Model& model, VariableId variable, const Tensor& contents) const override;
+    std::optional<std::map<std::string, std::string>> metadataOf(const Program& program) const override;
+    void setMetadata(Program& program, const std::map<std::string, std::string>& entries) const override;
     std::vector<std::pair<std::string, std::string>> propertiesOf(const Model& model) const override;
     Result<std::vector<Supplement>> supplementsOf(const Model& model) const override;
     Result<ModelFiles> write(const Model& source, const Program& program, const Placement& placement) const override;

@@ -197,10 +197,7 @@ try {
         const std::string_view version = fieldOf(source, proto::ModelProto::kProducerVersionFieldNumber).bytes;
         properties.emplace_back(say("Producer"), fmt::format("{} {}", name, version));
     }
-    for (const wire::Field& field : fieldsOf(source, proto::ModelProto::kMetadataPropsFieldNumber)) {
-        const auto entry = parsed<proto::StringStringEntryProto>(field.bytes);
-        properties.emplace_back(entry.key(), entry.value());
-    }
+    std::ranges::copy(*metadataOf(model.program), std::back_inserter(properties));
     return properties;
 } catch (const std::runtime_error&) {
     // A damaged entry does not keep a model from being looked at.

@@ -141,6 +141,12 @@ std::optional<ItemType> PirFormat::itemTypeOf(const Op& op, std::string_view att
     return std::nullopt;
 }
 
+/// Paddle 3 writes every attribute that an op has, so it could only be one that a later version has added.
+std::optional<std::pair<ItemType, bool>> PirFormat::possibleAttribute(const Op& /*op*/, std::string_view /*name*/) const
+{
+    return std::nullopt;
+}
+
 std::vector<Attribute> decodeEntries(std::string_view json)
 {
     std::vector<Attribute> attributes;

@@ -37,4 +37,17 @@ bool PirFormat::encodeConstant(Program& program, const Op& /*old*/, Op& op, cons
     return true;
 }
 
+std::optional<Op> PirFormat::parameterOp(Program& program, VariableId weight) const
+{
+    Variable& variable = program.variables[weight];
+    variable.source = program.keep(withType(variable.source, variable.type));
+    Op op{.type = "parameter", .domain = "builtin", .kind = OpKind::Parameter, .outputs = {{.variable = weight}}};
+    // Its result is persistable, has `stop_gradient` set, and is not trainable.
+    op.source =
+        program.keep(fmt::format(R"({{"#":"p","A":[0,1,1,{}],"DA":[],"O":{{"%":{},"TT":{}}},"OA":[1,1,0],"QA":[]}})",
+                                 jsonString(variable.name), variable.number, variable.source));
+    resolve(op);
+    return op;
+}
+
 } // namespace shears::pir

@@ -20,6 +20,8 @@ public:
     std::string_view spell(const OpDefinition& definition) const override { return definition.pir; }
     std::vector<Attribute> decodeAttributes(const Op& op) const override;
     std::optional<ItemType> itemTypeOf(const Op& op, std::string_view attribute) const override;
+    std::optional<std::pair<ItemType, bool>> possibleAttribute(const Op& op, std::string_view name) const override;
+    std::optional<Op> parameterOp(Program& program, VariableId weight) const override;
     OpId addOutput(Program& program, VariableId variable) const override;
 
     void assignNames(const Program& program, const DataFlow& flow, Plan& plan) const override;

@@ -76,7 +76,7 @@ public:
           m_isEntered(document.program().blocks.size(), false),
           m_evidence(cut.outputs.size())
     {
-        m_verdict.isEdited = !document.edits().attributes.empty();
+        m_verdict.isEdited = !document.edits().attributes.empty() || document.edits().changesValues();
         m_verdict.isCut = prepared.plan.has_value();
         for (std::size_t i = 0; i < cut.outputs.size(); ++i) {
             // No input can change a constant, or give elements to what is declared without any.

@@ -60,7 +60,7 @@ std::string methodOf(const Verdict& verdict)
     const std::string engines =
         listed(collect(verdict.engines, [](const auto& engine) { return translated(engine.second); }));
     const std::string inputs = verdict.inputs.empty() ? say("made-up data") : verdict.inputs;
-    return verdict.isEdited ? say(" Both ran on {} in {}, with the edited attributes.", inputs, engines)
+    return verdict.isEdited ? say(" Both ran on {} in {}, with the edited values.", inputs, engines)
                             : say(" Both ran on {} in {}.", inputs, engines);
 }
 

@@ -27,6 +27,26 @@ std::vector<ValueId> counterpartsOf(std::span<const Endpoint> ofFirst, std::span
     return found;
 }
 
+/// A second model that ends at inner tensors of the first is a cut of it, which is compared as far as it goes.
+void compareOutputs(const Program& first, std::span<const ValueId> counterparts, DumpComparison& comparison)
+{
+    std::vector<std::string> missing;
+    for (const Endpoint& output : first.outputs) {
+        if (std::ranges::count(counterparts, output.value) == 0) {
+            missing.push_back(quote(output.name));
+        }
+    }
+    const bool isCut = std::ranges::count(counterparts, ValueId()) > 0;
+    if (!missing.empty() && isCut) {
+        comparison.warnings.push_back(diagnostic(
+            {"not-compared"}, "The second model ends elsewhere, so {} could not be compared.", listed(missing)));
+    } else if (!missing.empty()) {
+        comparison.otherOutputs = say("The second model lacks the output {}", listed(missing));
+    } else if (!isCut && !std::ranges::equal(first.outputs, counterparts, {}, &Endpoint::value)) {
+        comparison.otherOutputs = say("The second model has its outputs in another order");
+    }
+}
+
 bool isOnnx(const Document& document)
 {
     const Table<OpId, Op>& ops = document.program().ops;
@@ -119,10 +139,12 @@ Result<ValueComparison> compareByValues(const Document& first, const Document& s
     }
     ofSecond = completeInputs(second, source, std::move(shared));
     SHEARS_TRY(ofSecond);
-    auto dump = dumpOf(second, *ofSecond, counterpartsOf(a.outputs, b.outputs), options.progress);
+    const std::vector<ValueId> outputs = counterpartsOf(a.outputs, b.outputs);
+    auto dump = dumpOf(second, *ofSecond, outputs, options.progress);
     SHEARS_TRY(dump);
     auto comparison = compareWithDump(first, *ofFirst, *dump, options);
     SHEARS_TRY(comparison);
+    compareOutputs(a, outputs, *comparison);
     // An output that stands for nothing must not pass in silence.
     for (const Endpoint& output : b.outputs) {
         if (std::ranges::count(comparison->unmatched, output.name) > 0) {

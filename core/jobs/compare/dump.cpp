@@ -47,6 +47,7 @@ public:
                                                    quote(labelOf(m_program, value))));
         }
         if (const DumpMatch* first = m_result.firstDivergence()) {
+            noteAddedOps(*first);
             m_result.fault = m_dump.isWhole ? firstUnconfirmedBefore(first->value) : first->value;
         }
         return std::move(m_result);
@@ -57,9 +58,25 @@ private:
 
     void dismiss(DumpMatch& match)
     {
+        // An output counts whatever agrees before it, since a converter may have added an op at the end.
+        if (m_dump.outputs.contains(match.key)) {
+            return;
+        }
         match.differs = false;
         m_isCleared[match.value] = true;
         m_dismissed.insert(&match);
+    }
+
+    void noteAddedOps(const DumpMatch& faulty)
+    {
+        const auto isRight = [&](const DumpMatch& other) { return other.value == faulty.value && !other.differs; };
+        if (const auto right = std::ranges::find_if(m_result.matches, isRight);
+            right != m_result.matches.end() && m_dump.outputs.contains(faulty.key)) {
+            m_result.warnings.push_back(
+                diagnostic({"added-at-end"},
+                           "The other side has the right values in {}, and changes them on the way to its output {}.",
+                           quote(right->key), quote(faulty.key)));
+        }
     }
 
     /// Measures what each op adds, in a run that goes on from every array but those left out. It gives the values
@@ -230,7 +247,10 @@ std::string DumpComparison::summary() const
                    differing == 1 ? say("differs") : say("differ"));
     }
     if (uncomputed > 0) {
-        return say("{} of the dump could not be computed, and so not compared", counted(uncomputed, "tensor"));
+        return say("{} could not be computed, and so not compared", counted(uncomputed, "tensor"));
+    }
+    if (!otherOutputs.empty()) {
+        return otherOutputs;
     }
     if (!comparedResults) {
         return say("No array matches a tensor that the model computes");

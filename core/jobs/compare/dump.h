@@ -43,9 +43,11 @@ struct DumpComparison {
     std::size_t uncomputed = 0;
     /// Whether more was compared than inputs and weights.
     bool comparedResults = false;
+    /// If a second model lacks an output or has them in another order, this clause says so.
+    std::string otherOutputs;
     Diagnostics warnings;
 
-    bool isSame() const { return comparedResults && uncomputed == 0 && !fault; }
+    bool isSame() const { return comparedResults && uncomputed == 0 && otherOutputs.empty() && !fault; }
     /// Gives the match in which the fault first shows, or null.
     const DumpMatch* firstDivergence() const;
     /// Lists the faulty matches, with the one that adds the most error first.

@@ -200,8 +200,10 @@ private:
                 continue;
             }
             const Candidate candidate = compareArray(array.key, value, false, computed);
+            // Both sides were given the same inputs, so an array that differs from one is something else.
+            const bool isInput = m_dump.isWhole && m_document.program().values[value].origin == Origin::Input;
             if (candidate.match.differs &&
-                !resembles(m_dump.tensors.find(array.key)->second, computed, candidate.match.likeness)) {
+                (isInput || !resembles(m_dump.tensors.find(array.key)->second, computed, candidate.match.likeness))) {
                 continue;
             }
             array.nearestSample = std::min(array.nearestSample, distance);

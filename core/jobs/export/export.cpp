@@ -21,14 +21,14 @@ namespace {
 /// Drops what only served shapes that are now constants, and keeps what no output needed even before.
 Result<Plan> planAfterFolding(const Document& document)
 {
-    const auto before = document.unfolded().plan({});
+    const auto before = document.opened().plan({});
     SHEARS_TRY(before);
     Request request{.keepOutputs = true};
     const auto isIdleReader = [&](OpId reader) {
         return document.program().ops[reader].blocks.empty() && !before->keeps(reader);
     };
     const auto isRead = [&](ValueId value) {
-        return std::ranges::any_of(document.unfolded().flow().readers(value), isIdleReader);
+        return std::ranges::any_of(document.opened().flow().readers(value), isIdleReader);
     };
     for (const OpId op : document.program().blocks[topBlock].ops) {
         if (before->keeps(op) || !isCounted(document.program().ops[op])) {
@@ -172,14 +172,20 @@ public:
         SHEARS_TRY(m_document.checkShapes(m_document.isFolded() ? &*plan : nullptr));
         SHEARS_TRY(m_document.checkNames(nullptr));
         append(m_export.diagnostics, m_document.editWarnings(nullptr));
+        const Edits& edits = m_document.edits();
+        if (m_options.block && !program.frozen.empty()) {
+            return fail("A block cannot be saved alone while values are frozen; save the frozen model first.");
+        }
         if (m_options.block) {
-            SHEARS_TRY(addPart(loneBlock(program, m_document.flow(), m_options.block, m_export.diagnostics), nullptr));
+            SHEARS_TRY(addMade(m_document, loneBlock(program, m_document.flow(), m_options.block, m_export.diagnostics),
+                               {}, nullptr));
         } else if (const ShapeReport& shapes = m_document.shapeReport();
-                   shapes.foldedCount > 0 || !shapes.decided.empty()) {
+                   shapes.foldedCount > 0 || !shapes.decided.empty() || edits.simplifies || edits.changesValues()) {
             SHEARS_TRY(addFolded(*plan));
         } else {
             addErrors(checkReads(program, nullptr));
-            SHEARS_TRY(addPart({m_export.draft.document, &program}, nullptr));
+            SHEARS_TRY(addPart({{m_export.draft.document, &m_document.model()}, {m_export.draft.document, &program}},
+                               nullptr));
         }
         return finish();
     }
@@ -196,26 +202,27 @@ private:
         addErrors(plan.warnings);
         std::vector<std::string> dropped;
         for (const Endpoint& input : m_document.program().inputs) {
-            if (!plan.isNeeded[input.value]) {
+            if (!plan.isNeeded[input.value] && !plan.isFed[input.value]) {
                 dropped.push_back(quote(input.name));
             }
         }
         if (!dropped.empty()) {
-            m_export.diagnostics.push_back(diagnostic(
-                {"input-dropped"}, "With its shapes folded the model does not read {}, left out of the inputs.",
-                listed(dropped)));
+            m_export.diagnostics.push_back(
+                diagnostic({"input-dropped"}, "With these edits the model does not read {}, left out of the inputs.",
+                           listed(dropped)));
         }
-        return addPart(applyPlan(m_document.program(), plan), nullptr);
+        return addMade(m_document, applyPlan(m_document.program(), plan), plan.frozen, nullptr);
     }
 
     Status addPart(const Document& document, const Plan& plan)
     {
         const Edits& edits = m_document.edits();
-        const bool isNeeded = !m_options.onlyReports || !edits.format.empty() || !edits.adaptsTo.empty();
-        return isNeeded ? addPart(applyPlan(document.program(), plan), &plan) : Status();
+        const bool isNeeded =
+            !m_options.onlyReports || !edits.format.empty() || !edits.adaptsTo.empty() || edits.simplifies;
+        return isNeeded ? addMade(document, applyPlan(document.program(), plan), plan.frozen, &plan) : Status();
     }
 
-    Status addPart(Result<Program> pruned, const Plan* plan)
+    Status addMade(const Document& document, Result<Program> pruned, std::span<const CutEnd> frozen, const Plan* plan)
     {
         if (!pruned) {
             return tl::unexpected(m_document.inFile(pruned.error()));
@@ -227,12 +234,19 @@ private:
                 m_export.diagnostics.push_back(std::move(error));
             }
         }
-        return addPart(std::make_shared<const Program>(std::move(*pruned)), plan);
+        auto finished = finishCut(document, std::move(*pruned), frozen, m_options.evaluate);
+        if (!finished) {
+            return tl::unexpected(m_document.inFile(finished.error()));
+        }
+        append(m_export.diagnostics, finished->diagnostics);
+        if (m_export.parts.empty()) {
+            m_export.simplified = std::move(finished->simplified);
+        }
+        return addPart({finished->model, finished->program}, plan);
     }
 
-    Status addPart(std::shared_ptr<const Program> program, const Plan* plan)
+    Status addPart(ExportPart part, const Plan* plan)
     {
-        ExportPart part{{m_export.draft.document, &m_document.model()}, std::move(program)};
         const bool adapts = !m_document.edits().adaptsTo.empty() && m_export.parts.empty();
         const bool widens = hasFoldedScalars(m_document);
         m_origins = adapts || widens ? originalsOf(*part.program, m_document.program()) : Table<OpId, OpId>();
@@ -243,6 +257,9 @@ private:
             SHEARS_TRY(convert(part));
         } else if (m_document.edits().opset != 0) {
             return fail("An opset can be chosen only where a Paddle model is saved as ONNX.");
+        }
+        if (!isOnnx && !m_document.edits().metadata.empty()) {
+            return fail("Only an ONNX model has metadata.");
         }
         if (widens && !isOnnx) {
             SHEARS_TRY(widenScalars(part));
@@ -267,8 +284,10 @@ private:
     Status convert(ExportPart& part)
     {
         const std::string& format = m_document.edits().format;
-        auto conversion =
-            convertTo({format, m_document.edits().opset, metadataOf(*part.model)}, *part.model, *part.program);
+        std::map<std::string, std::string> metadata = m_document.edits().metadataTexts();
+        metadata.merge(metadataOf(*part.model));
+        std::erase_if(metadata, [](const auto& entry) { return entry.second.empty(); });
+        auto conversion = convertTo({format, m_document.edits().opset, metadata}, *part.model, *part.program);
         SHEARS_TRY(conversion);
         const Table<OpId, OpId> originals = originalsOf(*part.program, m_document.program());
         for (const auto& [converted, reason] : conversion->obstacles) {

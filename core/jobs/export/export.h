@@ -3,6 +3,7 @@
 #include "core/convert/converter.h"
 #include "core/document/draft.h"
 #include "core/document/split.h"
+#include "core/simplify/finishing.h"
 
 // Every saved model is made here and written by `Save`, for the window, the command line and the library alike:
 //
@@ -21,6 +22,8 @@ struct ExportOptions {
     BlockId block;
     /// For a report that saves nothing: programs are made only if that is needed to find obstacles.
     bool onlyReports = false;
+    /// Simplifying folds constants with this. The caller brings it, so that exporting needs no engine of its own.
+    Evaluate evaluate;
 };
 
 /// One model to be saved: edited, cut, and in the format that was asked for.
@@ -44,6 +47,8 @@ struct Export {
     std::vector<ExportPart> parts;
     /// The document's ops that have no form in the format that was asked for.
     std::vector<Obstacle> obstacles;
+    /// The document's ops that the plan keeps, and that simplifying has done away with.
+    std::vector<OpId> simplified;
     /// Those of the cut and the edits. The tail has its own, and so has the document about the files that were opened.
     Diagnostics diagnostics;
 };

@@ -27,6 +27,9 @@ Marks::Marks(const Document& document, const Folds& folds, std::shared_ptr<const
     for (const ValueId input : inputsAboveFeeds(program, document.flow(), *m_plan)) {
         m_roles[input] = Role::StillNeeded;
     }
+    for (const auto& entry : document.edits().constants) {
+        m_roles[entry.first] = Role::Frozen;
+    }
     for (const Pick& feed : request.feeds) {
         m_roles[feed.value] = Role::Feed;
     }

@@ -7,7 +7,7 @@ namespace shears::diagram {
 
 /// What a value is to the cut. An input is still needed if a feed was to replace it, or if only post-processing reads
 /// it.
-enum class Role : std::uint8_t { None, StillNeeded, Feed, Target, FeedAndTarget, Preview };
+enum class Role : std::uint8_t { None, StillNeeded, Frozen, Feed, Target, FeedAndTarget, Preview };
 
 /// How a cut shows on any diagram of its model. Without a plan, nothing is marked.
 class Marks {

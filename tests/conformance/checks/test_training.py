@@ -10,7 +10,7 @@ from ..files.models import read_program
 from ..files.program import END_OPS
 from ..files.schema import pb
 from ..files.weights import read_records
-from ..judge.client import NEW_LEGACY, PIR, Failure
+from ..judge.client import NEW_LEGACY, OLD_LEGACY, PIR, Failure
 from ..loaders import check_loaders
 from ..oracle.dead import dead_parts
 from ..tally import TALLY
@@ -46,10 +46,27 @@ def test_for_inference(model, targets, tmp_path):
 
 
 @ON_THE_MADE_PROGRAM
-def test_for_inference_without_targets_ends_at_the_loss(model):
+def test_for_inference_without_targets_gives_the_predictions(model):
     report = shears.prune(model.folder(), "--for-inference")
-    assert [x["name"] for x in report["inputs"]] == ["x", "label"]
-    assert [x["name"] for x in report["outputs"]] == [LOSS]
+    assert [x["name"] for x in report["inputs"]] == ["x"]
+    assert [x["name"] for x in report["outputs"]] == ["linear_2.tmp_1"]
+
+
+def loss_op(source):
+    """The loss is the second mean."""
+    return [f"0:{i}" for i, op in enumerate(read_program(source).ops) if op.type == "mean"][1]
+
+
+@pytest.mark.parametrize("protocol", [2, 4])
+@pytest.mark.parametrize("saver", ["static", "state", "layer"])
+@pytest.mark.parametrize("judge", [OLD_LEGACY, PIR], ids=["legacy", "pir"])
+def test_a_checkpoint_gives_its_weights(judge, saver, protocol, tmp_path):
+    (made,) = judge.do(("build_checkpoint", saver, protocol, tmp_path))
+    assert not isinstance(made, Failure), made
+    inputs, expected = made
+    report = shears.prune(tmp_path, "--for-inference", "--check", "-o", tmp_path / "cut")
+    assert [x["name"] for x in report["inputs"]] == ["image"]
+    check_loaders(judge, tmp_path / "cut" / ("model.json" if judge.pir else "model.pdmodel"), inputs, expected)
 
 
 @pytest.mark.parametrize("clip", ["", "ClipGradByGlobalNorm", "ClipGradByNorm"])
@@ -59,6 +76,6 @@ def test_for_inference_without_roles(optimizer, clip, tmp_path):
     assert not isinstance(made, Failure), made
     source, inputs, expected = made
     path = tmp_path / "cut" / "model.json"
-    report = shears.prune(source, "--for-inference", "-o", path)
+    report = shears.prune(source, "--for-inference", "--target-op", loss_op(source), "-o", path)
     assert sorted(report["weights"]) == ["bias", "filter", "matrix", "mean", "scale", "variance"]
     check_outputs(PIR, path, inputs, expected)

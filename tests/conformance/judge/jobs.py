@@ -10,7 +10,7 @@ import numpy as np
 import paddle
 from paddle import static
 
-from ..generate import chained, training
+from ..generate import chained, checkpoints, quantised, training
 from ..ops.draw import Draw
 from ..tensor import Tensor
 from .client import DELETED_PASSES, Failure
@@ -106,6 +106,14 @@ def build_chained(seed: int, folder: Path) -> Path:
 
 def build_training(optimizer: str, clip: str, folder: Path) -> tuple[Path, dict[str, Tensor], list[Tensor]]:
     return training.build(optimizer, clip, folder)
+
+
+def build_checkpoint(saver: str, protocol: int, folder: Path) -> tuple[dict[str, Tensor], list[Tensor]]:
+    return checkpoints.build(saver, protocol, folder)
+
+
+def build_quantised(form: str, folder: Path) -> tuple[dict[str, Tensor], list[Tensor]]:
+    return quantised.build(form, folder)
 
 
 def clone_for_test(path: Path, inputs: dict[str, Tensor], fetches: list[str]) -> tuple[bytes, list[Tensor]]:
