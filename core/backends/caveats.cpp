@@ -25,8 +25,7 @@ std::string executorRefusal(const Candidate& candidate)
         require(!isRandom(op, definition) || entersTestMode, "its result is random");
         for (const Binding::Source& source : binding.sources) {
             const DType dtype = candidate.program.variables[source.variable].type.dtype;
-            require(definition.category != Category::Layer || !isFloating(dtype) || dtype == DType::Float32 ||
-                        definition.has(Trait::Embeds),
+            require(definition.category != Category::Layer || dtype != DType::Float64 || definition.has(Trait::Embeds),
                     "it reads {}, and layers compute in float32", nameOf(dtype));
         }
     });

@@ -26,10 +26,14 @@ Result<std::vector<Datum>> Runner::runWhole(std::span<const Tensor> inputs, cons
 {
     auto outputs = run(inputs, options);
     SHEARS_TRY(outputs);
+    const std::string* first = nullptr;
     for (const Datum& output : *outputs) {
-        if (output.failure) {
-            return tl::unexpected(m_document->inFile({*output.failure}));
+        if (output.failure && (first == nullptr || rankOf(*output.failure) < rankOf(*first))) {
+            first = output.failure.get();
         }
+    }
+    if (first != nullptr) {
+        return tl::unexpected(m_document->inFile({*first}));
     }
     return outputs;
 }

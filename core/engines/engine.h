@@ -42,11 +42,14 @@ public:
     /// Takes a tensor for each of the plan's inputs, and gives a datum for each output. An op that cannot run spoils
     /// only the values that depend on it, which then carry its `failure`.
     virtual Result<std::vector<Datum>> run(std::span<const Tensor> inputs, const RunOptions& options = {}) = 0;
-    /// Runs the plan, and fails if any output could not be computed.
+    /// Runs the plan, and fails with the first obstacle that it met if any output could not be computed.
     Result<std::vector<Datum>> runWhole(std::span<const Tensor> inputs, const RunOptions& options = {});
 
 protected:
     explicit Runner(const Document& document) : m_document(&document) {}
+
+    /// Tells how many other failures the latest run had met before this one.
+    virtual std::size_t rankOf(const std::string& /*failure*/) const { return 0; }
 
 private:
     const Document* m_document;

@@ -14,9 +14,11 @@ bool isBlank(const Attribute& attribute)
 }
 
 /// Paddle's optimiser folds activations and more into an op, and says so only in attributes.
-void checkNothingIsFused(const Attribute& attribute)
+void checkNothingIsFused(const Attribute& attribute, const OpDefinition& definition)
 {
-    if (attribute.name.starts_with("fuse") && !isBlank(attribute)) {
+    const auto isItsPort = [&attribute](const Port& port) { return port.isSpelt(attribute.name); };
+    if (attribute.name.starts_with("fuse") && !isBlank(attribute) &&
+        std::ranges::none_of(definition.ports, isItsPort)) {
         const Scalar& first = attribute.items.front();
         require(!attribute.isList && first != Scalar(true) && !std::holds_alternative<std::string>(first),
                 "its attribute {} is set, which Shears does not handle", quote(attribute.name));
@@ -26,7 +28,9 @@ void checkNothingIsFused(const Attribute& attribute)
 std::vector<Attribute> renamedAttributes(std::vector<Attribute> attributes, const OpDefinition& definition)
 {
     std::erase_if(attributes, [](const Attribute& attribute) { return attribute.name.starts_with("op_"); });
-    std::ranges::for_each(attributes, checkNothingIsFused);
+    for (const Attribute& attribute : attributes) {
+        checkNothingIsFused(attribute, definition);
+    }
     for (const Port& port : definition.ports) {
         for (const std::string& spelling : port.spellings) {
             const auto found = std::ranges::find(attributes, spelling, &Attribute::name);

@@ -79,6 +79,13 @@ bool Call::knows(std::string_view name) const
     return has(name) || ownAttribute(name) != nullptr;
 }
 
+bool Call::isWeight(std::string_view operand) const
+{
+    const auto found = std::ranges::find(m_binding.operands, operand, &Binding::Operand::name);
+    return found != m_binding.operands.end() && found->first < m_binding.sources.size() &&
+           m_binding.sources[found->first].isWeight;
+}
+
 std::span<const Datum> Call::data(std::string_view operand) const
 {
     const auto found = std::ranges::find(m_binding.operands, operand, &Binding::Operand::name);
@@ -176,6 +183,19 @@ Tensor Call::literal(std::string_view name, DType dtype) const
     return converted(Tensor::of({std::ssize(all)}, all), dtype);
 }
 
+std::string Call::text(std::string_view name) const
+{
+    const Attribute* found = attribute(name);
+    if (found == nullptr) {
+        return {};
+    }
+    const auto* text = std::get_if<std::string>(&found->items.front());
+    if (text == nullptr) {
+        refuseValue(*found);
+    }
+    return *text;
+}
+
 bool Call::flag(std::string_view name, bool otherwise) const
 {
     const Attribute* found = attribute(name);
@@ -225,7 +245,8 @@ DType Call::dtype(DType otherwise) const
 
 bool Call::isNhwc() const
 {
-    const std::string_view format = oneOf("data_format", {"NCHW", "AnyLayout", "NCDHW", "NCL", "NHWC", "NDHWC", "NLC"});
+    const std::string_view format =
+        oneOf("data_format", {"NCHW", "AnyLayout", "NCDHW", "NCL", "NCW", "NHWC", "NDHWC", "NLC", "NWC"});
     return format.ends_with('C');
 }
 

@@ -7,6 +7,8 @@
 
 namespace shears {
 
+class Composition;
+
 /// One op with its operands, as shape rules and kernels see it: by its definition's names and with its defaults,
 /// whatever the format. Asking for what is missing or of the wrong kind throws a Refusal.
 class Call {
@@ -18,6 +20,7 @@ public:
     bool has(std::string_view operand) const { return !data(operand).empty(); }
     /// Tells whether the op itself gives it, as an operand or as an attribute that is not an empty list.
     bool knows(std::string_view name) const;
+    bool isWeight(std::string_view operand) const;
 
     const Tensor& in(std::string_view operand = "x") const;
     /// Returns the tensors of a slot, a list or an array.
@@ -36,6 +39,10 @@ public:
     /// Returns the values as a vector, without the rounding that doubles would bring to large integers.
     Tensor literal(std::string_view name, DType dtype) const;
 
+    /// Returns the op's attribute, or else its default, or else null.
+    const Attribute* attribute(std::string_view name) const;
+    /// Returns an empty text if there is neither a value nor a default.
+    std::string text(std::string_view name) const;
     bool flag(std::string_view name, bool otherwise = false) const;
     /// Refuses any other value. Returns an empty text if there is neither a value nor a default.
     std::string_view oneOf(std::string_view name, std::initializer_list<std::string_view> choices) const;
@@ -59,6 +66,8 @@ public:
 
     /// The rules of convolutions and matrix products set this. It is negative where a size is not known.
     double multiplyAdds = 0;
+    /// A rule sets this if other ops do the op's work. Those then take the place of its kernel and its forms.
+    std::shared_ptr<const Composition> composition;
 
 protected:
     const Binding& m_binding;
@@ -67,7 +76,6 @@ protected:
 
 private:
     const Attribute* ownAttribute(std::string_view name) const;
-    const Attribute* attribute(std::string_view name) const;
 };
 
 } // namespace shears

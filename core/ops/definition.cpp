@@ -49,9 +49,9 @@ std::span<const OpDefinition> allOpDefinitions()
     static const families::Definitions definitions = [] {
         using namespace families;
         Definitions all;
-        for (const auto define :
-             {defineConstants, defineControl, defineDetection, defineElementwise, defineIndexing, defineLayers,
-              defineQuantisation, defineReductions, defineReshaping, defineSequences, defineTraining}) {
+        for (const auto define : {defineComposites, defineConstants, defineControl, defineDetection, defineElementwise,
+                                  defineFusions, defineIndexing, defineLayers, defineQuantisation, defineReductions,
+                                  defineReshaping, defineSequences, defineTraining}) {
             define(all);
         }
         return all;

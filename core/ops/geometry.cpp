@@ -5,30 +5,32 @@
 namespace shears {
 namespace {
 
-Dims pairOf(const Call& call, std::string_view name, std::int64_t least)
+Dims perAxis(const Call& call, std::string_view name, std::int64_t least)
 {
-    Dims pair = call.integers(name);
-    require(pair.size() == 2 && pair[0] >= least && pair[1] >= least, "its '{}' must be two numbers from {} up", name,
-            least);
-    return pair;
+    const std::size_t count = channelsFirstDims(call).size() - 2;
+    Dims numbers = call.integers(name);
+    require(numbers.size() == count && std::ranges::min(numbers) >= least, "its '{}' must be {} numbers from {} up",
+            name, count, least);
+    return numbers;
 }
 
 Window paddedWindow(const Call& call, const Dims& kernel)
 {
-    const Dims image = imageDims(call);
-    const Dims strides = pairOf(call, "strides", 1);
-    const Dims dilations = pairOf(call, "dilations", 1);
+    const Dims image = channelsFirstDims(call);
+    const std::size_t count = image.size() - 2;
+    const Dims strides = perAxis(call, "strides", 1);
+    const Dims dilations = perAxis(call, "dilations", 1);
     const Dims paddings = call.integers("paddings");
-    require((paddings.size() == 2 || paddings.size() == 4) && isKnown(paddings),
-            "its 'paddings' must be two or four numbers from 0 up");
-    require(kernel.size() == 2 && kernel[0] > 0 && kernel[1] > 0, "its kernel has no size");
+    require((paddings.size() == count || paddings.size() == 2 * count) && isKnown(paddings),
+            "its 'paddings' do not fit {}", call.in());
+    require(kernel.size() == count && std::ranges::min(kernel) > 0, "its kernel has no size");
     const std::string_view algorithm = call.oneOf("padding_algorithm", {"EXPLICIT", "SAME", "VALID"});
-    Window window;
-    for (std::size_t i = 0; i < 2; ++i) {
+    Window window(count);
+    for (std::size_t i = 0; i < count; ++i) {
         Sweep& sweep = window[i] = {image[2 + i], unknownSize, kernel[i], strides[i], dilations[i]};
         if (algorithm == "EXPLICIT") {
-            sweep.before = paddings[paddings.size() == 2 ? i : 2 * i];
-            sweep.after = paddings[paddings.size() == 2 ? i : 2 * i + 1];
+            sweep.before = paddings[paddings.size() == count ? i : 2 * i];
+            sweep.after = paddings[paddings.size() == count ? i : 2 * i + 1];
         } else if (algorithm == "SAME") {
             const std::int64_t steps = (sweep.input + sweep.stride - 1) / sweep.stride;
             const auto total = std::max<std::int64_t>((steps - 1) * sweep.stride + sweep.kernel - sweep.input, 0);
@@ -52,8 +54,8 @@ void countSteps(Sweep& sweep, bool roundsUp)
 
 Dims filterSize(const Call& call)
 {
-    const Dims& filter = dimsOfRank(call, "filter", 4);
-    return {filter[2], filter[3]};
+    const Dims& filter = dimsOfRank(call, "filter", channelsFirstDims(call).size());
+    return {filter.begin() + 2, filter.end()};
 }
 
 } // namespace
@@ -75,8 +77,17 @@ const Dims& dimsOfRank(const Call& call, std::string_view operand, std::size_t r
 
 Dims imageDims(const Call& call)
 {
-    const Dims& dims = dimsOfRank(call, "x", 4);
-    return call.isNhwc() ? Dims{dims[0], dims[3], dims[1], dims[2]} : dims;
+    dimsOfRank(call, "x", 4);
+    return channelsFirstDims(call);
+}
+
+Dims channelsFirstDims(const Call& call)
+{
+    Dims dims = dimsOfRank(call, "x", std::clamp<std::size_t>(call.in().rank(), 3, 5));
+    if (call.isNhwc()) {
+        std::rotate(dims.begin() + 1, dims.end() - 1, dims.end());
+    }
+    return dims;
 }
 
 Window convolutionWindow(const Call& call)
@@ -96,12 +107,12 @@ Window transposedWindow(const Call& call)
 {
     Window window = paddedWindow(call, filterSize(call));
     const Dims sizes = call.integers("output_size");
-    const Dims extra = pairOf(call, "output_padding", 0);
-    for (std::size_t i = 0; i < 2; ++i) {
+    const Dims extra = perAxis(call, "output_padding", 0);
+    for (std::size_t i = 0; i < window.size(); ++i) {
         Sweep& sweep = window[i];
         if (isKnown(sweep.input)) {
             const std::int64_t natural = (sweep.input - 1) * sweep.stride + sweep.reach() - sweep.before - sweep.after;
-            sweep.output = sizes.size() == 2 ? sizes[i] : natural + extra[i];
+            sweep.output = sizes.size() == window.size() ? sizes[i] : natural + extra[i];
             require(natural > 0 && sweep.output >= natural && sweep.output < natural + sweep.stride,
                     "it cannot make a size of {} from {}", sweep.output, sweep.input);
             sweep.after -= sweep.output - natural;
@@ -112,13 +123,16 @@ Window transposedWindow(const Call& call)
 
 Window poolingWindow(const Call& call)
 {
-    const Dims image = imageDims(call);
-    if (!call.flag("global_pooling") && std::ranges::count(call.partialIntegers("kernel"), unknownInteger) > 0) {
-        return {{{image[2], unknownSize, 0}, {image[3], unknownSize, 0}}};
-    }
-    if (call.flag("global_pooling") || call.flag("adaptive")) {
-        const Dims sizes = call.flag("global_pooling") ? Dims{1, 1} : pairOf(call, "kernel", 1);
-        return {{{image[2], sizes[0], 0}, {image[3], sizes[1], 0}}};
+    const Dims image = channelsFirstDims(call);
+    const bool isGlobal = call.flag("global_pooling");
+    const bool isOpen = !isGlobal && std::ranges::count(call.partialIntegers("kernel"), unknownInteger) > 0;
+    if (isGlobal || isOpen || call.flag("adaptive")) {
+        Window window;
+        for (const std::int64_t size :
+             isGlobal || isOpen ? Dims(image.size() - 2, isOpen ? unknownSize : 1) : perAxis(call, "kernel", 1)) {
+            window.push_back({image[2 + window.size()], size, 0});
+        }
+        return window;
     }
     Window window = paddedWindow(call, call.integers("kernel"));
     for (Sweep& sweep : window) {
@@ -128,16 +142,18 @@ Window poolingWindow(const Call& call)
     return window;
 }
 
-std::array<Resizing, 2> resizingOf(const Call& call)
+std::vector<Resizing> resizingOf(const Call& call)
 {
-    const Dims image = imageDims(call);
+    constexpr std::array<std::string_view, 3> sizeNames{"out_d", "out_h", "out_w"};
+    const Dims image = channelsFirstDims(call);
+    std::vector<Resizing> axes(image.size() - 2);
     const bool hasSizes = call.has("sizes") || call.has("size");
+    const auto stated = [&call](std::string_view name) { return call.integer(name); };
     const Dims sizes = hasSizes ? call.partialIntegers(call.has("sizes") ? "sizes" : "size")
-                                : Dims{call.integer("out_h"), call.integer("out_w")};
-    require(sizes.size() == 2, "it needs two sizes, and has {}", sizes.size());
+                                : collect(std::span(sizeNames).last(axes.size()), stated);
+    require(sizes.size() == axes.size(), "its sizes do not fit the axes of its image");
     const std::vector<double> scales = call.has("sizes") ? std::vector<double>() : call.numbers("scale");
-    std::array<Resizing, 2> axes;
-    for (std::size_t i = 0; i < 2; ++i) {
+    for (std::size_t i = 0; i < axes.size(); ++i) {
         const double scale = scales.empty() ? 0 : scales[std::min(i, scales.size() - 1)];
         const double exact = static_cast<double>(image[2 + i]) * scale;
         // Paddle 2 works in floats, in which 10 × 0.7 is not below 7.
@@ -150,6 +166,11 @@ std::array<Resizing, 2> resizingOf(const Call& call)
         axes[i].output = std::max(axes[i].output, unknownSize);
     }
     return axes;
+}
+
+bool shrinksToMiddle(const Call& call)
+{
+    return call.semantics() != Semantics::Paddle2 && call.in().rank() != 4 && !call.flag("align_corners");
 }
 
 Slicing slicingOf(const Call& call)
@@ -267,6 +288,27 @@ std::vector<std::array<float, 2>> priorSizes(const Call& call)
         }
     }
     return sizes;
+}
+
+std::vector<float> firstAnchors(const Call& call)
+{
+    const std::vector<double> stride = call.numbers("stride");
+    require(stride.size() == 2, "its '{}' must be {} numbers from {} up", "stride", 2, 0);
+    std::vector<float> corners;
+    for (const double ratio : call.numbers("aspect_ratios")) {
+        // The sides are rounded at the size of one cell, and only then enlarged.
+        const float width = std::round(std::sqrt(static_cast<float>(stride[0] * stride[1] / ratio)));
+        const std::array sides{width, std::round(width * static_cast<float>(ratio))};
+        for (const double size : call.numbers("anchor_sizes")) {
+            for (std::size_t corner = 0; corner < 4; ++corner) {
+                const std::size_t axis = corner % 2;
+                const double half = (size / stride[axis] * sides[axis] - 1) / 2;
+                corners.push_back(
+                    static_cast<float>(call.number("offset") * (stride[axis] - 1) + (corner < 2 ? -half : half)));
+            }
+        }
+    }
+    return corners;
 }
 
 } // namespace shears

@@ -11,6 +11,8 @@ const Dims& dimsOfRank(const Call& call, std::string_view operand, std::size_t r
 
 /// Returns the sizes of the operand `x` as N, C, H, W, whatever its `data_format`.
 Dims imageDims(const Call& call);
+/// Does the same for a line, an image or a volume.
+Dims channelsFirstDims(const Call& call);
 
 /// How a kernel moves along one axis of an image.
 struct Sweep {
@@ -25,8 +27,8 @@ struct Sweep {
     std::int64_t reach() const { return dilation * (kernel - 1) + 1; }
 };
 
-/// The first sweep goes down the image, and the second across it.
-using Window = std::array<Sweep, 2>;
+/// There is a sweep for each axis after the channels, so the last goes across an image.
+using Window = std::vector<Sweep>;
 
 Window convolutionWindow(const Call& call);
 /// `after` is what is really cut off the end, given the output's size.
@@ -40,7 +42,9 @@ struct Resizing {
     double scale = 0;
 };
 
-std::array<Resizing, 2> resizingOf(const Call& call);
+std::vector<Resizing> resizingOf(const Call& call);
+/// Where a line or a volume shrinks to one pixel, Paddle 3 reads the middle. All else reads the first pixel.
+bool shrinksToMiddle(const Call& call);
 
 /// For each axis of `x`, the positions that a slice takes.
 struct Slicing {
@@ -64,6 +68,9 @@ Dims imagePaddings(const Call& call);
 
 /// Returns the width and height of each prior box of a cell, in order.
 std::vector<std::array<float, 2>> priorSizes(const Call& call);
+
+/// Returns the corners of each anchor around the first cell of a map.
+std::vector<float> firstAnchors(const Call& call);
 
 /// Clamps the bounds as Python does, and returns how many positions lie between them.
 std::int64_t clampSlice(std::int64_t& start, std::int64_t end, std::int64_t step, std::int64_t size);

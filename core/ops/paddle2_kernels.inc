@@ -8,7 +8,7 @@
     "grid_sampler group_norm gru gru_unit gumbel_softmax hard_shrink hard_sigmoid huber_loss instance_norm inverse "
     "lerp lgamma linear_chain_crf logit logsumexp lstm matrix_nms max_pool2d_with_index max_pool3d_with_index maxout "
     "multiclass_nms multiclass_nms2 multiclass_nms3 multinomial mv nms norm p_norm pixel_shuffle pixel_unshuffle "
-    "poisson pool3d psroi_pool reciprocal rnn rsqrt sampling_id selu sequence_pool sequence_softmax "
+    "poisson pool3d psroi_pool reciprocal rnn rsqrt sampling_id selu sequence_conv sequence_pool sequence_softmax "
     "sigmoid_cross_entropy_with_logits softmax_with_cross_entropy softshrink tanh_shrink temporal_shift "
     "thresholded_relu top_k truncated_gaussian_random unfold unpool viterbi_decode warpctc yolo_box | float32 float64"
     " | ",
@@ -87,6 +87,7 @@
 "reduce_mean | bool complex128 complex64 float32 float64 int32 int64 | bfloat16 float32",
 "reduce_sum | bfloat16 bool complex128 complex64 float32 float64 int16 int32 int64 int8 uint8 | bfloat16 float32",
 "reshape | float32 float64 int16 int32 int64 | bfloat16 float32",
+"reverse | bool float32 float64 int32 int64 uint8 | ",
 "roi_align roi_pool | float32 float64 int32 | ",
 "shape | bool complex128 complex64 float32 float64 int32 int64 int8 uint8 | bfloat16 float32 int8 uint8",
 "share_data | bool float16 float32 float64 int32 int64 int8 uint8 | ",

@@ -180,7 +180,7 @@ std::optional<Datum> resultOf(const OpDefinition& definition, const engines::Ker
         definition.shapeRule(work);
         // What the limit on a tensor's size allows would only be slow.
         require(work.outline().count() < 100'000, "too large");
-        kernel.compute(work);
+        kernel.run(work);
         work.finish(true);
     });
     if (!done) {

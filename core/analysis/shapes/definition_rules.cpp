@@ -290,8 +290,7 @@ public:
     void apply(RuleCall& asked) const override
     {
         const OpDefinition& definition = *asked.op.definition;
-        const std::string_view op = spellingOf(definition);
-        const bool isRecurrent = op == "rnn" || op == "gru" || op == "lstm";
+        const bool isRecurrent = definition.has(Trait::Recurrent);
         asked.multiplyAdds = definition.category == Category::Layer || isRecurrent ? -1 : 0;
         asked.hasRule = definition.shapeRule != nullptr;
         if (!asked.hasRule) {

@@ -24,6 +24,17 @@ bool isIncidental(std::string_view attribute)
     return attribute.starts_with("op_") || std::ranges::count(names, attribute) > 0;
 }
 
+/// Paddle Inference adds attributes to the ops that it gives to oneDNN. With these values, they change no result.
+bool isIdleInOneDnn(const Attribute& attribute)
+{
+    const std::array<Scalar, 6> idle{"", "float32", "AnyLayout", false, 1.0F, 1.0};
+    const auto isIdle = [&](const Scalar& item) {
+        const bool isParameter = attribute.name == "fuse_alpha" || attribute.name == "fuse_beta";
+        return isParameter || std::ranges::count(idle, item) > 0;
+    };
+    return std::ranges::all_of(attribute.items, isIdle);
+}
+
 /// The slots and the attribute in which a legacy op can take what a port holds.
 struct Places {
     const SlotSchema* single = nullptr;
@@ -113,6 +124,7 @@ DraftValue Lowered::standIn(ValueId value)
 
 Rewrite::Rewrite(Lowered& lowered, OpId op)
     : m_lowered(lowered),
+      m_id(op),
       m_op(lowered.program.ops[op]),
       m_definition(*m_op.definition),
       m_attributes(lowered.program.attributes(op)),
@@ -337,7 +349,8 @@ void Rewrite::passAttribute(const Attribute& attribute, const OpSchema& schema)
     const AttributeSchema* place = port != nullptr ? placesOf(*port, schema).attribute : nullptr;
     place = place != nullptr ? place : schema.attribute(attribute.name);
     if (place == nullptr) {
-        require(isIncidental(attribute.name), "its legacy form has no attribute {}", quote(attribute.name));
+        require(isIncidental(attribute.name) || (m_op.domain == "onednn_op" && isIdleInOneDnn(attribute)),
+                "its legacy form has no attribute {}", quote(attribute.name));
         return;
     }
     DraftAttribute passed{place->name, attribute.items};

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/convert/to_legacy/builder.h"
-#include "core/ops/definition.h"
+#include "core/ops/binding.h"
 
 #include <list>
 
@@ -62,6 +62,10 @@ public:
     void set(DraftAttribute attribute);
     void setInput(DraftSlot slot) { m_spec.inputs.push_back(std::move(slot)); }
 
+    /// Binds the op as the source has it, whatever has been dropped or replaced since.
+    Binding binding() const { return {m_lowered.program, m_id, m_definition, false}; }
+    const DraftValue& valueOf(const Binding::Source& source) const { return m_lowered.of(source.value); }
+
     std::size_t resultCount() const { return m_op.outputs.size(); }
     const Type& resultType(std::size_t result = 0) const;
     /// A result is there only once it has been given, or the op has been added.
@@ -90,6 +94,7 @@ private:
     void setUnlessSet(DraftAttribute attribute);
 
     Lowered& m_lowered;
+    OpId m_id;
     const Op& m_op;
     const OpDefinition& m_definition;
     /// An operand that is omitted or dropped is null here.

@@ -34,6 +34,7 @@ private:
 };
 
 void addActivationForms(Forms& forms);
+void addAlgebraForms(Forms& forms);
 void addArithmeticForms(Forms& forms);
 void addArrayForms(Forms& forms);
 void addBoxForms(Forms& forms);
@@ -48,6 +49,11 @@ void addSamplingForms(Forms& forms);
 void addSequenceForms(Forms& forms);
 void addSuppressionForms(Forms& forms);
 
+/// Applies the op's shape rule, and then writes the steps of the composition that it gives, or else the op's own form.
+void writeOp(const OpDefinition& definition, const Form& form, Step& step);
+
+/// Gives for each of `rows` the group that it lies in, if the groups follow each other and have these sizes.
+Term groupsOfRows(Term rows, Term counts);
 /// Rounds a half away from zero, as Paddle 2 does.
 Term roundAway(Term x);
 /// Gives for each row of the operand `boxes` the image that it lies in, by the operand `counts`.

@@ -208,11 +208,7 @@ private:
         if (form == nullptr) {
             step.yield(selected(step.held("x"), step.term("mask")));
         } else {
-            if (const Status ruled = unlessRefused([&] { op.definition->shapeRule(step); });
-                !ruled && form->needsRule) {
-                throw Refusal{ruled.error().message};
-            }
-            form->write(step);
+            writeOp(*op.definition, *form, step);
         }
         for (std::size_t i = 0; i < binding.destinations.size(); ++i) {
             write(op.outputs[binding.destinations[i].output].variable, step.takeYield(i));

@@ -34,7 +34,9 @@ memory::desc floats(const Dims& dims, const Layout& layout)
 
 memory::desc imageOf(const Tensor& nhwc)
 {
-    return floats({nhwc.dims[0], nhwc.dims[3], nhwc.dims[1], nhwc.dims[2]}, Tag::nhwc);
+    Dims dims = nhwc.dims;
+    std::rotate(dims.begin() + 1, dims.end() - 1, dims.end());
+    return floats(dims, dims.size() == 4 ? Tag::nhwc : Tag::ndhwc);
 }
 
 memory::desc describe(const Matrices& matrices)
@@ -112,14 +114,14 @@ private:
 
 Dims both(const Window& window, std::int64_t Sweep::* member, std::int64_t offset = 0)
 {
-    return {window[0].*member + offset, window[1].*member + offset};
+    return collect(window, [=](const Sweep& sweep) { return sweep.*member + offset; });
 }
 
 Dims keyOf(const Tensor& image, const Window& window, const Tensor& out)
 {
     Dims key = image.dims;
     key.insert(key.end(), out.dims.begin(), out.dims.end());
-    key.insert(key.end(), {window[0].kernel, window[1].kernel});
+    std::ranges::transform(window, std::back_inserter(key), &Sweep::kernel);
     return key;
 }
 
@@ -137,7 +139,8 @@ void convolveAs(algorithm kind, std::any& cache, const Tensor& image, const Tens
         return;
     }
     const auto stored = [&] {
-        Dims dims{groups, filter.dims[0] / groups, filter.dims[1], filter.dims[2], filter.dims[3]};
+        Dims dims{groups, filter.dims[0] / groups};
+        dims.insert(dims.end(), filter.dims.begin() + 1, filter.dims.end());
         Dims strides = stridesOf(dims);
         if (kind == algorithm::deconvolution_direct) {
             std::swap(dims[1], dims[2]);

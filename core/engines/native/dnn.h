@@ -9,7 +9,7 @@
 
 namespace shears::engines::dnn {
 
-/// Images are N×H×W×C here, and filters as Paddle stores them.
+/// Images are N×H×W×C here, volumes N×D×H×W×C, and filters as Paddle stores them.
 void convolve(std::any& cache, const Tensor& image, const Tensor& filter, const Window& window, std::int64_t groups,
               Tensor& out);
 void convolveTransposed(std::any& cache, const Tensor& image, const Tensor& filter, const Window& window,

@@ -70,6 +70,7 @@ public:
         m_hooks = &hooks;
         m_iterations = 0;
         m_done = 0;
+        m_failureRanks.clear();
         m_fed.clear();
         m_fetched.clear();
         Scope& scope = m_top.emplace(m_homes, topBlock, &m_root);
@@ -109,6 +110,25 @@ public:
     }
 
 private:
+    std::size_t rankOf(const std::string& failure) const override
+    {
+        const auto found = m_failureRanks.find(failure);
+        return found != m_failureRanks.end() ? found->second : m_failureRanks.size();
+    }
+
+    /// Mending a later obstacle would not help while an earlier one spoils the op's operands.
+    Failure firstFailureOf(const Op& op, const Scope& scope, Failure failure)
+    {
+        for (const Input& input : op.inputs) {
+            const Datum* datum = input.variable ? scope.find(input.variable) : nullptr;
+            if (datum != nullptr && datum->failure && rankOf(*datum->failure) < rankOf(*failure)) {
+                failure = datum->failure;
+            }
+        }
+        m_failureRanks.try_emplace(*failure, m_failureRanks.size());
+        return failure;
+    }
+
     tl::unexpected<Error> failInFile(const std::string& clause) const
     {
         return tl::unexpected(m_document.inFile({clause}));
@@ -271,6 +291,7 @@ private:
         if (!failure) {
             return;
         }
+        failure = firstFailureOf(op, scope, failure);
         for (const Output& output : op.outputs) {
             const bool writes =
                 output.write != Write::None && (output.write != Write::Statistics || !m_plan.forInference);
@@ -314,7 +335,7 @@ private:
         if (work.semantics() == Semantics::Paddle2) {
             checkPaddle2Limits(*scheduled.definition, work);
         }
-        scheduled.kernel->compute(work);
+        scheduled.kernel->run(work);
         work.finish(passesLodOn(*scheduled.definition));
         for (std::size_t i = 0; i < binding.destinations.size(); ++i) {
             const Output& output = op.outputs[binding.destinations[i].output];
@@ -425,6 +446,7 @@ private:
     const Hooks* m_hooks = nullptr;
     std::uint64_t m_done = 0;
     std::uint64_t m_iterations = 0;
+    std::unordered_map<std::string, std::size_t> m_failureRanks;
     std::unordered_map<ValueId, Tensor> m_fed;
     std::unordered_map<ValueId, Datum> m_fetched;
 };

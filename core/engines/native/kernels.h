@@ -13,7 +13,15 @@ enum class Order : std::uint8_t { Usual, Any };
 struct Kernel {
     void (*compute)(Work& work) = nullptr;
     Order order = Order::Usual;
+    /// It takes halves as they are. Any other kernel gets them as float32.
+    bool takesHalves = false;
+
+    /// Computes an op whose shape rule has run: by the composition that the rule has given it, or else by `compute`.
+    void run(Work& work) const;
 };
+
+/// Runs the steps of the work's composition, each by its own kernel.
+void runComposition(Work& work);
 
 class Kernels {
 public:
@@ -34,6 +42,7 @@ private:
 
 // Each file in kernels/ registers its kernels with one of these.
 void addActivations(Kernels& kernels);
+void addAlgebra(Kernels& kernels);
 void addArithmetic(Kernels& kernels);
 void addBoxes(Kernels& kernels);
 void addConvolutions(Kernels& kernels);
@@ -49,5 +58,6 @@ void addReductions(Kernels& kernels);
 void addSampling(Kernels& kernels);
 void addSequences(Kernels& kernels);
 void addSuppression(Kernels& kernels);
+void addVolumes(Kernels& kernels);
 
 } // namespace shears::engines

@@ -1,5 +1,6 @@
 #include "core/engines/native/paddle2_limits.h"
 
+#include "core/ops/composition.h"
 #include "core/ops/paddle2.h"
 #include "core/tensor/refusal.h"
 
@@ -17,7 +18,8 @@ void checkElementType(std::string_view type, const Call& call)
     const bool takesOnlyItsShape = type.starts_with("fill_");
     if (!takesOnlyItsShape && !x.empty() && x.front().kind == Datum::Kind::Tensor) {
         const DType dtype = x.front().tensor.dtype;
-        require(paddle2::hasKernel(type, dtype), "Paddle 2 cannot compute it in {}", nameOf(dtype));
+        // Models in half precision are made for a GPU, which has the kernels.
+        require(isHalf(dtype) || paddle2::hasKernel(type, dtype), "Paddle 2 cannot compute it in {}", nameOf(dtype));
     }
 }
 
@@ -79,8 +81,8 @@ void checkPaddle2Limits(const OpDefinition& definition, const Call& call)
     const std::string_view type = definition.legacy;
     checkElementType(type, call);
     checkEmptiness(definition, call);
-    if (isListed(type, {"gather", "index_select", "gather_nd", "take_along_axis", "index_sample", "scatter",
-                        "scatter_nd_add"})) {
+    if (isListed(type, {"gather", "index_select", "gather_nd", "take_along_axis", "put_along_axis", "index_sample",
+                        "scatter", "scatter_nd_add"})) {
         checkPositions(type, call);
     } else if (isListed(type, {"slice", "strided_slice", "set_value"})) {
         checkBounds(type, call);

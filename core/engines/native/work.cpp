@@ -1,5 +1,7 @@
 #include "core/engines/native/work.h"
 
+#include "core/ops/composition.h"
+#include "core/tensor/convert.h"
 #include "core/tensor/rearrange.h"
 
 #include <omp.h>
@@ -13,12 +15,6 @@ Work::Work(const Binding& binding, std::vector<Datum> arguments, BufferPool& poo
         m_lod = m_arguments.front().tensor.lod;
         m_rows = m_arguments.front().tensor.dims.front();
     }
-}
-
-bool Work::isWeight(std::string_view operand) const
-{
-    const auto found = std::ranges::find(m_binding.operands, operand, &Binding::Operand::name);
-    return found != m_binding.operands.end() && m_binding.sources[found->first].isWeight;
 }
 
 Tensor& Work::output(std::size_t result)
@@ -56,12 +52,37 @@ void Work::reorderOperands(bool sparesMain)
     }
 }
 
+void Work::widenHalves()
+{
+    // Without an outline to fill, the op only hands tensors on.
+    if (const std::span<Tensor> first = m_results.front().tensors(); first.empty() || first.front().hasData()) {
+        return;
+    }
+    for (Datum& argument : m_arguments) {
+        for (Tensor& tensor : argument.tensors()) {
+            if (isHalf(tensor.dtype)) {
+                tensor = converted(tensor, DType::Float32);
+            }
+        }
+    }
+    for (std::size_t i = 0; i < m_results.size(); ++i) {
+        for (Tensor& outline : m_results[i].tensors()) {
+            if (isHalf(outline.dtype)) {
+                m_halves[i] = std::exchange(outline.dtype, DType::Float32);
+            }
+        }
+    }
+}
+
 void Work::finish(bool keepsLod)
 {
     for (std::size_t i = 0; i < m_results.size(); ++i) {
         Datum& result = m_results[i];
         if (result.kind == Datum::Kind::Tensor && !result.tensor.hasData()) {
             result = result.tensor.count() == 0 ? Datum(output(i)) : Datum();
+        }
+        for (Tensor& tensor : m_halves[i] ? result.tensors() : std::span<Tensor>()) {
+            tensor = tensor.hasData() ? converted(tensor, *m_halves[i]) : tensor;
         }
     }
     for (Tensor& tensor : m_results.front().tensors()) {

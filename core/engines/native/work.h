@@ -16,7 +16,6 @@ public:
     BufferPool* pool() const { return &m_pool; }
     /// What a kernel leaves here lasts from one run of the op to the next.
     std::any& cache() const { return m_cache; }
-    bool isWeight(std::string_view operand) const;
 
     /// Gives the result memory, of the size that the shape rule found.
     Tensor& output(std::size_t result = 0);
@@ -26,6 +25,8 @@ public:
 
     /// Puts the operands into the usual order: all, or all but `x` and `y`.
     void reorderOperands(bool sparesMain);
+    /// Turns the operands and the results that are halves into float32. `finish` rounds those results again.
+    void widenHalves();
     /// Gives results without elements their memory, and passes on the LoD if the rows are still the same.
     void finish(bool keepsLod);
 
@@ -34,6 +35,8 @@ private:
     std::any& m_cache;
     Lod m_lod;
     std::int64_t m_rows = 0;
+    /// These are the types of the results that were widened.
+    std::array<std::optional<DType>, 3> m_halves;
 };
 
 /// Shares the range from 0 to `count` among the threads, if that pays. `costEach` is about in elements touched.

@@ -235,6 +235,7 @@
 "repeat_interleave | X RepeatsTensor? | Out | Repeats:INT=0 dim:INT=0",
 "reshape | X Shape? ShapeTensor*? | Out | shape:INTS=",
 "reshape2 | X Shape? ShapeTensor*? | Out XShape~ | shape:INTS=",
+"reverse | X | Out | axis^:INTS",
 "rms_norm | x bias? residual? norm_weight norm_bias? | out residual_out? | epsilon:FLOAT begin_norm_axis:INT "
     "quant_scale:FLOAT quant_round_type:INT quant_max_bound:FLOAT quant_min_bound:FLOAT",
 "rnn | Input PreState* WeightList* SequenceLength? | Out DropoutState? State* Reserve~ | dropout_prob:FLOAT=0.0 "
@@ -253,6 +254,8 @@
 "select_input | X* Mask | Out | ",
 "select_output | X Mask | Out* | ",
 "selu | X | Out | scale:FLOAT=1.050701 alpha:FLOAT=1.6732632",
+"sequence_conv | X PaddingData? Filter | Out | paddingTrainable:BOOLEAN=0 contextLength:INT contextStart:INT=0 "
+    "contextStride:INT=1",
 "sequence_mask | X MaxLenTensor? | Y | maxlen:INT=-1 out_dtype:INT",
 "sequence_pool | X | Out MaxIndex~ | is_test:BOOLEAN=0 pooltype:STRING=AVERAGE pad_value:FLOAT=0.0",
 "sequence_reverse | X | Y | ",

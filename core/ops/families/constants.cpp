@@ -102,7 +102,7 @@ void defineConstants(Definitions& all)
              {.knownValues = KnownValues::Literal, .behaviour = Behaviour::Constant});
     constant({"eye"}, identity, {"num_rows", "num_columns"},
              {.defaults = {{"num_columns", -1}}, .behaviour = Behaviour::Constant});
-    constant({"empty"}, noRule, {sizes});
+    constant({"empty"}, filled, {sizes});
     constant({{"uniform_random", "uniform"}}, noRule, {sizes, "min", "max"}, {.behaviour = Behaviour::Random});
     constant({{"gaussian_random", "gaussian"}, "randint"}, noRule, {sizes}, {.behaviour = Behaviour::Random});
     constant(

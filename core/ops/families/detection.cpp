@@ -18,13 +18,47 @@ void detections(Call& call)
     call.give(DType::Int32, {isPerClass ? unknownSize : batch}, 2);
 }
 
+/// The first detectors follow an image's height and width with the factor that it was resized by.
+void checkImageSizes(const Call& call, std::int64_t numbersEach)
+{
+    agreed(dimsOfRank(call, "size", 2)[1], numbersEach, phrase("the numbers in its image size and in a size"));
+}
+
+template <std::int64_t numbersOfSize>
 void proposals(Call& call)
 {
     const Dims& scores = dimsOfRank(call, "scores", 4);
-    agreed(dimsOfRank(call, "size", 2)[1], 2, phrase("the numbers in its image size and in a size"));
+    checkImageSizes(call, numbersOfSize);
     call.give(call.in("scores").dtype, {unknownSize, 4});
     call.give(call.in("scores").dtype, {unknownSize, 1}, 1);
     call.give(DType::Int32, {scores[0]}, 2);
+}
+
+void collectedProposals(Call& call)
+{
+    const std::vector<Tensor> levels = call.list("boxes");
+    const std::vector<Tensor> counts = call.list("counts");
+    require(!levels.empty() && call.list("scores").size() == levels.size() &&
+                (counts.empty() || counts.size() == levels.size()),
+            "it needs boxes, scores and any counts for each level");
+    call.give(levels.front().dtype, {unknownSize, 4});
+    call.give(DType::Int32, {counts.empty() ? unknownSize : counts.front().count()}, 1);
+}
+
+void anchors(Call& call)
+{
+    const Dims& cells = dimsOfRank(call, "x", 4);
+    for (const std::size_t result : {0, 1}) {
+        call.give(call.in().dtype, {cells[2], cells[3], std::ssize(firstAnchors(call)) / 4, 4}, result);
+    }
+}
+
+void clippedBoxes(Call& call)
+{
+    require(call.in().rank() > 1, "its input {} is not a matrix", call.in());
+    agreed(call.in().dims.back(), 4, phrase("the coordinates of its boxes and of a rectangle"));
+    checkImageSizes(call, 3);
+    same(call);
 }
 
 void yoloBoxes(Call& call)
@@ -104,26 +138,29 @@ void defineDetection(Definitions& all)
               {.results = {"Boxes", "Variances"},
                .defaults = {{"flip", true}, {"clip", true}, {"step_w", 0}, {"step_h", 0}, {"offset", 0.5}}});
     detection({{"density_prior_box", none}});
-    detection({"anchor_generator"}, noRule, {{"x", "Input"}}, {.results = {"Anchors", "Variances"}});
+    detection({"anchor_generator"}, anchors, {{"x", "Input"}},
+              {.results = {"Anchors", "Variances"}, .defaults = {{"stride", {16, 16}}, {"offset", 0.5}}});
     detection({"box_coder"}, decodedBoxes,
               {{"priors", "PriorBox"}, {"variances", "PriorBoxVar", "variance"}, {"x", "TargetBox"}},
               {.results = {"OutputBox"}, .defaults = {{"axis", 0}, {"box_normalized", true}}});
-    detection({"box_clip"}, noRule, {{"x", "Input"}, {"size", "ImInfo"}}, {.results = {"Output"}});
+    detection({"box_clip"}, clippedBoxes, {{"x", "Input"}, {"size", "ImInfo"}}, {.results = {"Output"}});
     detection({"roi_align"}, regions, {"x", {"boxes", "ROIs"}, counts},
               {.defaults = {{"pooled_height", 1}, {"pooled_width", 1}, {"spatial_scale", 1}, {"sampling_ratio", -1}}});
     detection({"roi_pool", "psroi_pool"}, noRule, {"x", {"boxes", "ROIs"}, counts});
-    detection({{"generate_proposals_v2", "generate_proposals"}}, proposals,
-              {"scores",
-               {"deltas", "BboxDeltas"},
-               {"size", "ImShape"},
-               "anchors",
-               "variances",
-               renamed({"pre_nms_top_n", "pre_nms_topN"}),
-               renamed({"post_nms_top_n", "post_nms_topN"})},
-              {.results = {"RpnRois", "RpnRoiProbs", "RpnRoisNum"}, .defaults = {{"pixel_offset", true}, {"eta", 1}}});
+    const std::vector<Port> proposing{"scores",
+                                      {"deltas", "BboxDeltas"},
+                                      {"size", "ImShape", "ImInfo"},
+                                      "anchors",
+                                      "variances",
+                                      renamed({"pre_nms_top_n", "pre_nms_topN"}),
+                                      renamed({"post_nms_top_n", "post_nms_topN"})};
+    const OpDefinition proposed{.results = {"RpnRois", "RpnRoiProbs", "RpnRoisNum"},
+                                .defaults = {{"pixel_offset", true}, {"eta", 1}}};
+    detection({{"generate_proposals_v2", "generate_proposals"}}, proposals<2>, proposing, proposed);
+    detection({{"generate_proposals", none}}, proposals<3>, proposing, proposed);
     detection({"distribute_fpn_proposals"}, leftToKernel, {{"boxes", "FpnRois"}, counts},
               {.results = {"MultiFpnRois", "MultiLevelRoIsNum", "RestoreIndex"}, .defaults = {{"pixel_offset", true}}});
-    detection({"collect_fpn_proposals"}, noRule,
+    detection({"collect_fpn_proposals"}, collectedProposals,
               {{"boxes", "MultiLevelRois"},
                {"scores", "MultiLevelScores"},
                {"counts", "MultiLevelRoIsNum"},

@@ -42,6 +42,14 @@ void elementwise(Call& call)
     call.give(call.in().dtype, broadcastOperands(call));
 }
 
+void inverse(Call& call)
+{
+    const Dims& dims = call.in().dims;
+    require(dims.size() > 1, "its input {} is not a matrix", call.in());
+    agreed(dims.back(), dims[dims.size() - 2], phrase("the inner sizes of its matrices"));
+    same(call);
+}
+
 } // namespace
 
 void defineElementwise(Definitions& all)
@@ -91,18 +99,18 @@ void defineElementwise(Definitions& all)
     arithmetic({{"sqrt", SquareRoot}, {"abs", Absolute}, {"reciprocal", Reciprocal}}, same);
     arithmetic({{"floor", Floor}, {"ceil", Ceil}, {"round", Round}}, same);
     arithmetic({"rsqrt", "square", "exp", "log", "log1p", "log2", "log10", "sign", "erf", "sin", "cos", "atan"}, same);
+    arithmetic({"tan", "asin", "acos", "sinh", "cosh", "asinh", "acosh", "atanh"}, same);
 
     const Definer otherArithmetic{all, Category::Arithmetic};
     otherArithmetic({{"sum", "add_n"}}, likeFirst);
-    otherArithmetic({"tan", "asin", "acos", "sinh", "cosh", "asinh", "acosh", "atanh", "expm1", "erfinv", "lgamma",
-                     "digamma", "trunc"});
+    otherArithmetic({"expm1", "erfinv", "lgamma", "digamma", "trunc"});
     otherArithmetic({"atan2"}, noRule, {{"x", "X1"}, {"y", "X2"}});
     otherArithmetic(
         {{"elementwise_fmax", "fmax"}, {"elementwise_fmin", "fmin"}, {"elementwise_heaviside", "heaviside"}}, noRule,
         {"x", "y"});
     otherArithmetic({"lerp"}, noRule, {"x", "y", "weight"});
     otherArithmetic({"cross"}, noRule, {"x", "y", renamed({"axis", "dim"})});
-    otherArithmetic({"inverse"}, noRule, {{"x", "Input"}}, {.results = {"Output"}});
+    otherArithmetic({"inverse"}, inverse, {{"x", "Input"}}, {.results = {"Output"}});
 
     const Definer logic{all, Category::Logic, {Broadcasts}};
     logic({{"equal", Equal},
@@ -119,14 +127,12 @@ void defineElementwise(Definitions& all)
     logic({{"where", Select}}, choice, {"condition", "x", "y"}, {.defaults = {{"axis", -1}}, .aliases = {{0, 1}}});
 
     const Definer bitwise{all, Category::Logic, {Broadcasts, Promotes}};
-    bitwise({"bitwise_and", "bitwise_or"}, elementwise, {"x", "y"}, {.defaults = {{"axis", -1}}});
+    bitwise({"bitwise_and", "bitwise_or", "bitwise_xor"}, elementwise, {"x", "y"}, {.defaults = {{"axis", -1}}});
     bitwise({"bitwise_not"}, same);
 
     const Definer otherLogic{all, Category::Logic};
-    otherLogic({"bitwise_xor"}, noRule, {"x", "y"});
     otherLogic({"isclose"}, noRule, {{"x", "Input"}, {"y", "Other"}, "rtol", "atol"});
     otherLogic({"is_empty"});
-    otherLogic({{none, "masked_fill"}}, noRule, {"x", "mask", "value"});
 }
 
 } // namespace shears::families

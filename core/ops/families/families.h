@@ -51,10 +51,18 @@ void same(Call& call);
 /// Nothing is known of the results before the kernel has run.
 inline void leftToKernel(Call& /*call*/) {}
 
+/// These are the rules of two ops into which Paddle's optimiser may have fused more, as `fusions.cpp` describes.
+void activatedConvolution(Call& call);
+void activatedProduct(Call& call);
+/// Lists the attributes that describe what is fused into an op, after its own ports.
+std::vector<Port> withFusedSteps(std::vector<Port> ports);
+
+void defineComposites(Definitions& all);
 void defineConstants(Definitions& all);
 void defineControl(Definitions& all);
 void defineDetection(Definitions& all);
 void defineElementwise(Definitions& all);
+void defineFusions(Definitions& all);
 void defineIndexing(Definitions& all);
 void defineLayers(Definitions& all);
 void defineQuantisation(Definitions& all);

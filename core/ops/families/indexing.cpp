@@ -2,6 +2,8 @@
 
 #include "core/ops/families/families.h"
 
+#include <numeric>
+
 namespace shears::families {
 namespace {
 
@@ -150,6 +152,55 @@ void gather(Call& call)
     call.give(call.in().dtype, dims);
 }
 
+void putAlongAxis(Call& call)
+{
+    const Tensor& x = call.in();
+    require(x.rank() > 0, "its input is a scalar");
+    Dims dims = dimsOfRank(call, "index", x.rank());
+    require(mayBeEqual(dims, dimsOfRank(call, "value", x.rank())), "its updates {} do not fit {}", call.in("value"),
+            call.in("index"));
+    const std::size_t axis = axisIn(call.integer("axis"), x.rank());
+    dims[axis] = x.dims[axis];
+    // Paddle 2 mistakes the places in a higher rank, unless the index spans the other axes.
+    require(call.semantics() != Semantics::Paddle2 || x.rank() <= 2 || mayBeEqual(dims, x.dims),
+            "it cannot take the positions {} of {}", call.in("index"), x);
+    same(call);
+}
+
+void repeatInPlace(Call& call)
+{
+    Dims dims = call.in().dims;
+    require(!dims.empty(), "its input is a scalar");
+    std::int64_t& size = dims[axisIn(call.integer("axis"), dims.size())];
+    const Dims repeats = call.partialIntegers("repeats");
+    if (call.has("repeats")) {
+        agreed(dimsOfRank(call, "repeats", 1).front(), size, phrase("the sizes of its inputs"));
+    }
+    if (std::ranges::count(repeats, unknownInteger) > 0 || (call.has("repeats") && repeats.empty() && size != 0)) {
+        size = unknownSize;
+    } else {
+        require(isKnown(call.integers("repeats")), "its '{}' is out of range", "repeats");
+        size = call.has("repeats") ? std::reduce(repeats.begin(), repeats.end())
+                                   : product(Dims{size, call.integer("repeats")});
+    }
+    call.give(call.in().dtype, dims);
+}
+
+/// It makes a matrix of a vector, and a vector of a matrix.
+void diagonal(Call& call)
+{
+    const Tensor& x = call.in();
+    const std::int64_t offset = call.integer("offset");
+    if (x.rank() < 2) {
+        const std::int64_t side = isKnown(x.count()) ? x.count() + std::abs(offset) : unknownSize;
+        call.give(x.dtype, {side, side});
+        return;
+    }
+    const Dims& dims = dimsOfRank(call, "x", 2);
+    const std::int64_t length = offset > 0 ? std::min(dims[0], dims[1] - offset) : std::min(dims[0] + offset, dims[1]);
+    call.give(x.dtype, {isKnown(dims) ? std::max<std::int64_t>(length, 0) : unknownSize});
+}
+
 } // namespace
 
 void defineIndexing(Definitions& all)
@@ -189,22 +240,23 @@ void defineIndexing(Definitions& all)
     tensor({"masked_select"}, selection, {"x", "mask"}, {.results = {"Y"}});
     tensor({"scatter"}, same, {"x", {"index", "Ids"}, "updates"}, {.defaults = {{"overwrite", true}}});
     tensor({"scatter_nd_add"}, same, {"x", "index", "updates"});
-    tensor({"put_along_axis"}, noRule,
+    tensor({"put_along_axis"}, putAlongAxis,
            {{"x", "Input"},
             "index",
             "value",
             renamed({"axis", "Axis"}),
             renamed({"reduce", "Reduce"}),
             renamed({"include_self", "Include_self"})},
-           {.results = {"Result"}});
+           {.results = {"Result"}, .defaults = {{"reduce", "assign"}, implied("include_self", true)}});
     tensor({"index_add"}, noRule, {"x", "index", {"value", "AddValue"}});
-    tensor({"index_put"}, noRule, {"x", "indices", "value"}, {.results = {"out"}});
-    tensor({"repeat_interleave"}, noRule, {"x", {"repeats", "RepeatsTensor", "Repeats"}, renamed({"axis", "dim"})});
-    tensor({{none, "repeat_interleave_with_tensor_index"}}, noRule,
-           {"x", {"repeats", "RepeatsTensor"}, renamed({"axis", "dim"})});
+    tensor({"index_put"}, same, {"x", "indices", "value"}, {.results = {"out"}});
+    tensor({"repeat_interleave"}, repeatInPlace,
+           {"x", {"repeats", "RepeatsTensor", "Repeats"}, renamed({"axis", "dim"})});
+    tensor({{none, "repeat_interleave_with_tensor_index"}}, repeatInPlace,
+           {"x", {"repeats", "RepeatsTensor"}, renamed({"axis", "dim"})}, {.variantOf = "repeat_interleave"});
     tensor({{"crop_tensor", "crop"}}, noRule,
            {"x", {"shape", "Shape", "ShapeTensor"}, {"offsets", "Offsets", "OffsetsTensor"}}, {.traits = {Resizes}});
-    tensor({{"diag_v2", "diag"}});
+    tensor({{"diag_v2", "diag"}}, diagonal, {"x"}, {.defaults = {{"offset", 0}, {"padding_value", 0}}});
     tensor({"diagonal", "diag_embed"}, noRule, {{"x", "Input"}});
     tensor({"set_value"}, same,
            {{"x", "Input"}, startList, endList, stepList, {"tensor", "ValueTensor"}, dropped, listedValues()});
@@ -216,6 +268,7 @@ void defineIndexing(Definitions& all)
            {.defaults = {{"mode", "constant"}}});
     tensor({"roll"}, same, {"x", {"shifts", "ShiftsTensor"}});
     tensor({"flip"}, same);
+    tensor({"reverse"}, same, {"x", "axis"});
     tensor({{"tril_triu", none}, {none, "triu"}}, same, {"x"},
            {.defaults = {{"diagonal", 0}, {"lower", false}}, .variantOf = "tril_triu"});
     tensor({{none, "tril"}}, same, {"x"}, {.defaults = {{"diagonal", 0}, {"lower", true}}, .variantOf = "tril_triu"});

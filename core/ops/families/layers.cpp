@@ -1,15 +1,25 @@
 // Convolutions, matrix products, pooling, resizing and normalisations.
 
+#include "core/ops/contraction.h"
 #include "core/ops/families/families.h"
 
 namespace shears::families {
 namespace {
 
-void giveImage(Call& call, std::int64_t channels, std::int64_t height, std::int64_t width)
+/// `sides` are the sizes after the channels.
+void giveImage(Call& call, std::int64_t channels, Dims sides)
 {
-    const std::int64_t batch = call.in().dims.front();
-    call.give(call.in().dtype,
-              call.isNhwc() ? Dims{batch, height, width, channels} : Dims{batch, channels, height, width});
+    sides.insert(call.isNhwc() ? sides.end() : sides.begin(), channels);
+    sides.insert(sides.begin(), call.in().dims.front());
+    call.give(call.in().dtype, sides);
+}
+
+/// Makes the rule of an op that takes only lines, only images or only volumes.
+template <std::size_t rank, ShapeRule rule>
+void ofRank(Call& call)
+{
+    dimsOfRank(call, "x", rank);
+    rule(call);
 }
 
 void countWork(Call& call, std::int64_t elements, std::int64_t each)
@@ -36,38 +46,38 @@ void convolution(Call& call)
 {
     const Window window = convolutionWindow(call);
     const Dims& filter = call.in("filter").dims;
-    agreed(imageDims(call)[1], filter[1] * groupsOf(call, filter),
+    agreed(channelsFirstDims(call)[1], filter[1] * groupsOf(call, filter),
            phrase("the channels of its input and of its filter"));
-    giveImage(call, filter[0], window[0].output, window[1].output);
-    countWork(call, call.outline().count(), product(filter, 1, 4));
+    giveImage(call, filter[0], collect(window, &Sweep::output));
+    countWork(call, call.outline().count(), product(filter, 1, filter.size()));
 }
 
 void transposedConvolution(Call& call)
 {
     const Window window = transposedWindow(call);
     const Dims& filter = call.in("filter").dims;
-    agreed(imageDims(call)[1], filter[0], phrase("the channels of its input and of its filter"));
-    giveImage(call, filter[1] * groupsOf(call, filter), window[0].output, window[1].output);
-    countWork(call, call.in().count(), product(filter, 1, 4));
+    agreed(channelsFirstDims(call)[1], filter[0], phrase("the channels of its input and of its filter"));
+    giveImage(call, filter[1] * groupsOf(call, filter), collect(window, &Sweep::output));
+    countWork(call, call.in().count(), product(filter, 1, filter.size()));
 }
 
 void pooling(Call& call)
 {
     const Window window = poolingWindow(call);
-    giveImage(call, imageDims(call)[1], window[0].output, window[1].output);
+    giveImage(call, channelsFirstDims(call)[1], collect(window, &Sweep::output));
 }
 
 void poolingWithIndex(Call& call)
 {
     call.oneOf("data_format", {"NCHW"});
-    pooling(call);
+    ofRank<4, pooling>(call);
     call.give(DType::Int32, call.outline().dims, 1);
 }
 
 void resize(Call& call)
 {
     const auto axes = resizingOf(call);
-    giveImage(call, imageDims(call)[1], axes[0].output, axes[1].output);
+    giveImage(call, channelsFirstDims(call)[1], collect(axes, &Resizing::output));
 }
 
 void gridSample(Call& call)
@@ -76,7 +86,7 @@ void gridSample(Call& call)
     const Dims& grid = dimsOfRank(call, "grid", 4);
     agreed(grid[3], 2, phrase("the coordinates of its grid and of an image"));
     agreed(image[0], grid[0], phrase("its batch sizes"));
-    giveImage(call, image[1], grid[1], grid[2]);
+    giveImage(call, image[1], {grid[1], grid[2]});
 }
 
 void matrixProduct(Call& call)
@@ -119,6 +129,25 @@ void flatProduct(Call& call)
     countWork(call, product(dims), depth);
 }
 
+void denseLayer(Call& call)
+{
+    const bool isFused = !call.text("fuse_activation").empty() || call.number("fused_output_scale", 1) != 1 ||
+                         call.knows("fused_reshape2_shape");
+    isFused ? activatedProduct(call) : flatProduct(call);
+}
+
+void plainConvolution(Call& call)
+{
+    call.text("fuse_activation").empty() ? ofRank<4, convolution>(call) : activatedConvolution(call);
+}
+
+void einsum(Call& call)
+{
+    const Contraction contraction = contractionOf(call);
+    call.give(call.list().front().dtype, contraction.sizesOf(contraction.result));
+    countWork(call, product(contraction.sizes), contraction.operands.size() > 1 ? 1 : 0);
+}
+
 void layerNorm(Call& call)
 {
     same(call);
@@ -150,27 +179,38 @@ void defineLayers(Definitions& all)
     const std::vector<Default> convolving{{"strides", {1, 1}},     {"paddings", {0, 0}}, {"dilations", {1, 1}},
                                           explicitPadding,         {"groups", 1},        {"output_padding", {0, 0}},
                                           {"deformable_groups", 1}};
+    const std::vector<Default> convolvingVolumes{
+        {"strides", {1, 1, 1}}, {"paddings", {0, 0, 0}}, {"dilations", {1, 1, 1}},
+        explicitPadding,        {"groups", 1},           {"output_padding", {0, 0, 0}}};
     const std::vector<Default> multiplying{implied("alpha", 1), {"head_number", 1}};
     const std::vector<Default> flattening{{"x_num_col_dims", 1}, {"y_num_col_dims", 1}};
     const std::vector<Default> pooled{{"strides", {1, 1}},       {"paddings", {0, 0}},    {"dilations", {1, 1}},
                                       explicitPadding,           {"pooling_type", "max"}, {"exclusive", true},
                                       implied("adaptive", false)};
-    const std::vector<Default> aligning{{"out_h", 0}, {"out_w", 0}, {"align_corners", true}, {"align_mode", 1}};
+    const std::vector<Default> pooledVolumes{
+        {"strides", {1, 1, 1}},  {"paddings", {0, 0, 0}}, {"dilations", {1, 1, 1}},  explicitPadding,
+        {"pooling_type", "max"}, {"exclusive", true},     implied("adaptive", false)};
+    const std::vector<Default> aligning{
+        {"out_d", 0}, {"out_h", 0}, {"out_w", 0}, {"align_corners", true}, {"align_mode", 1}};
     const Port layout = renamed({"data_format", "data_layout"});
     const Default epsilon("epsilon", 1e-5);
     const std::vector<Port> resizing{"x", {"size", "OutSize"}, {"sizes", "SizeTensor"}, "scale", layout};
 
     const Definer convolutional{all, Category::Layer, {Convolves}};
-    convolutional({"conv2d", "depthwise_conv2d"}, convolution, {{"x", "Input"}, "filter"},
+    // Early optimisers gave these a bias, which Paddle 2.6 and later ones leave unused.
+    convolutional({"conv2d", "depthwise_conv2d"}, plainConvolution,
+                  {{"x", "Input"}, "filter", renamed({"unused_bias", "Bias"}), renamed({"fuse_activation"})},
                   {.results = {"Output"}, .defaults = convolving, .variantOf = "conv2d"});
-    convolutional({"conv2d_transpose", "depthwise_conv2d_transpose"}, transposedConvolution,
+    convolutional({"conv2d_transpose", "depthwise_conv2d_transpose"}, ofRank<4, transposedConvolution>,
                   {{"x", "Input"}, "filter", "output_size"},
                   {.results = {"Output"}, .defaults = convolving, .variantOf = "conv2d_transpose"});
-    convolutional({"conv3d", "conv3d_transpose"}, noRule, {{"x", "Input"}, "filter"},
-                  {.results = {"Output"}, .defaults = {explicitPadding}});
-    convolutional({"deformable_conv"}, convolution, {{"x", "Input"}, "offset", "filter", "mask"},
+    convolutional({"conv3d"}, ofRank<5, convolution>, {{"x", "Input"}, "filter"},
+                  {.results = {"Output"}, .defaults = convolvingVolumes});
+    convolutional({"conv3d_transpose"}, ofRank<5, transposedConvolution>, {{"x", "Input"}, "filter"},
+                  {.results = {"Output"}, .defaults = convolvingVolumes});
+    convolutional({"deformable_conv"}, ofRank<4, convolution>, {{"x", "Input"}, "offset", "filter", "mask"},
                   {.results = {"Output"}, .defaults = convolving});
-    convolutional({{"deformable_conv_v1", none}}, convolution, {{"x", "Input"}, "offset", "filter"},
+    convolutional({{"deformable_conv_v1", none}}, ofRank<4, convolution>, {{"x", "Input"}, "offset", "filter"},
                   {.results = {"Output"}, .defaults = convolving, .variantOf = "deformable_conv"});
 
     const Definer layer{all, Category::Layer};
@@ -182,51 +222,45 @@ void defineLayers(Definitions& all)
           {.defaults = multiplying});
     layer({"bmm"}, matrixProduct, {"x", "y"}, {.defaults = multiplying});
     layer({{"mul", "matmul_with_flatten"}}, flatProduct, {"x", "y"}, {.defaults = flattening});
-    layer({"fc"}, flatProduct, {{"x", "Input"}, {"y", "W"}, "bias", renamed({"x_num_col_dims", "in_num_col_dims"})},
+    layer({"fc"}, denseLayer,
+          withFusedSteps({{"x", "Input"},
+                          {"y", "W"},
+                          "bias",
+                          renamed({"x_num_col_dims", "in_num_col_dims"}),
+                          renamed({"fused_reshape2_shape"})}),
           {.defaults = flattening});
     layer({{"lookup_table_v2", "embedding"}}, embedding, {"ids", {"table", "W"}},
           {.defaults = {{"padding_idx", -1}}, .traits = {Embeds}});
     layer({{"lookup_table", none}}, oldEmbedding, {"ids", {"table", "W"}},
           {.defaults = {{"padding_idx", -1}}, .traits = {Embeds}, .variantOf = "embedding"});
-    layer({"einsum"}, noRule, {{"x", "Operands"}});
-    layer({"addmm"}, noRule, {"input", "x", "y", renamed({"alpha", "Alpha"}), renamed({"beta", "Beta"})});
-    layer({{none, "linear_v2"}}, noRule, {"x", "weight", "bias"});
+    layer({"einsum"}, einsum, {{"x", "Operands"}});
     layer({{"bilinear_tensor_product", "bilinear"}}, noRule, {"x", "y", "weight", "bias"});
     layer({"dot", "kron"}, noRule, {"x", "y"});
     layer({"mv"}, noRule, {"x", "vec"});
-    layer({"multihead_matmul"}, noRule,
-          {{"x", "Input"},
-           "w",
-           "bias",
-           {"mask", "BiasQK"},
-           renamed({"transpose_q", "transpose_Q"}),
-           renamed({"transpose_k", "transpose_K"}),
-           renamed({"transpose_v", "transpose_V"})},
-          {.equivalent = "flash_attn"});
-    layer({"flash_attn"}, noRule, {"q", "k", "v", "fixed_seed_offset", "attn_mask"}, {.results = {"out"}});
     layer({"fused_attention"}, noRule, {"x"}, {.equivalent = "flash_attn"});
     layer({"fused_feedforward"});
 
     const Definer image{all, Category::Pooling};
-    image({"pool2d"}, pooling, {"x", {"kernel", "ksize", "kernel_size"}}, {.defaults = pooled});
-    image({"pool3d"}, noRule, {"x", renamed({"kernel_size", "ksize"})}, {.defaults = {explicitPadding}});
+    image({"pool2d"}, ofRank<4, pooling>, {"x", {"kernel", "ksize", "kernel_size"}}, {.defaults = pooled});
+    image({"pool3d"}, ofRank<5, pooling>, {"x", {"kernel", "ksize", "kernel_size"}}, {.defaults = pooledVolumes});
     image({"max_pool2d_with_index"}, poolingWithIndex, {"x", renamed({"kernel", "ksize", "kernel_size"})},
           {.results = {"Out", "Mask"}, .defaults = pooled});
     image({"max_pool3d_with_index"}, noRule, {"x", renamed({"kernel_size", "ksize"})}, {.results = {"Out", "Mask"}});
     image({"unpool"}, noRule, {"x", "indices", "output_size", renamed({"padding", "paddings"})});
-    image({{"nearest_interp_v2", "nearest_interp"},
-           {"bilinear_interp_v2", "bilinear_interp"},
+    image({{"nearest_interp_v2", "nearest_interp"}}, resize, resizing, {.defaults = aligning});
+    image({{"bilinear_interp_v2", "bilinear_interp"},
            {"bicubic_interp_v2", "bicubic_interp"},
            {"nearest_interp", none},
            {"bilinear_interp", none},
            {"bicubic_interp", none}},
-          resize, resizing, {.defaults = aligning});
-    image({{"linear_interp_v2", "linear_interp"}, {"trilinear_interp_v2", "trilinear_interp"}}, noRule, resizing);
+          ofRank<4, resize>, resizing, {.defaults = aligning});
+    image({{"linear_interp_v2", "linear_interp"}}, ofRank<3, resize>, resizing, {.defaults = aligning});
+    image({{"trilinear_interp_v2", "trilinear_interp"}}, ofRank<5, resize>, resizing, {.defaults = aligning});
     image({{"grid_sampler", "grid_sample"}}, gridSample, {"x", "grid"},
           {.results = {"Output"},
            .defaults = {{"mode", "bilinear"}, {"padding_mode", "zeros"}, {"align_corners", true}}});
     image({"affine_grid"}, noRule, {"theta", {"shape", "OutputShape", "output_shape"}}, {.results = {"Output"}});
-    image({"unfold", "fold"}, noRule, {"x"}, {.results = {"Y"}});
+    image({"fold"}, noRule, {"x"}, {.results = {"Y"}});
 
     const Definer normalisation{all, Category::Normalisation};
     normalisation({"batch_norm", "sync_batch_norm"}, same, {"x", "mean", "variance", "scale", "bias", layout},
@@ -238,7 +272,6 @@ void defineLayers(Definitions& all)
                   {.results = {"Y", "Mean", "Variance"}, .defaults = {epsilon, {"begin_norm_axis", 1}}});
     normalisation({"instance_norm"}, same, {"x", "scale", "bias"}, {.results = {"Y"}, .defaults = {epsilon}});
     normalisation({"group_norm"}, same, {"x", "scale", "bias", layout}, {.results = {"Y"}, .defaults = {epsilon}});
-    normalisation({"rms_norm"}, noRule, {"x", "scale"}, {.defaults = {epsilon}});
     normalisation({{"data_norm", none}, "lrn"});
     normalisation({"affine_channel"}, same, {"x", "scale", "bias", layout});
     normalisation({"norm"}, same, {"x"}, {.defaults = {{"axis", 1}, {"epsilon", 1e-10}}});

@@ -66,6 +66,16 @@ void expand(Call& call)
     call.give(call.in().dtype, dims);
 }
 
+void broadcastAll(Call& call)
+{
+    const std::vector<Tensor> all = call.list();
+    Dims dims;
+    for (const Tensor& tensor : all) {
+        dims = broadcast(dims, tensor.dims);
+    }
+    call.give(collect(all, [&dims](const Tensor& tensor) { return Tensor{tensor.dtype, dims}; }));
+}
+
 void tile(Call& call)
 {
     const Dims repeats = padded(call.partialIntegers("repeats"), call.in().rank());
@@ -194,7 +204,8 @@ void defineReshaping(Definitions& all)
             {.knownValues = KnownValues::Repeat});
     shaping({{"expand", none}}, tile, {"x", {"repeats", "ExpandTimes", "expand_times_tensor", "expand_times"}});
     shaping({"shuffle_channel"}, same, {"x"}, {.defaults = {{"group", 1}}});
-    shaping({"channel_shuffle", "temporal_shift", "broadcast_tensors"});
+    shaping({"channel_shuffle", "temporal_shift"});
+    shaping({"broadcast_tensors"}, broadcastAll);
 }
 
 } // namespace shears::families

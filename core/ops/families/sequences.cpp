@@ -58,6 +58,25 @@ void perSequence(Call& call)
     call.give(x.dtype, dims);
 }
 
+void repeatedSequences(Call& call)
+{
+    Dims dims = call.in().dims;
+    require(!dims.empty(), "its input is a scalar");
+    dims.front() = unknownSize;
+    call.give(call.in().dtype, dims);
+}
+
+void sequenceConvolution(Call& call)
+{
+    const Dims& x = dimsOfRank(call, "x", 2);
+    const Dims& filter = dimsOfRank(call, "filter", 2);
+    require(call.integer("context_length") > 0, "its kernel has no size");
+    agreed(product(Dims{x[1], call.integer("context_length")}), filter[0],
+           phrase("the widths of its input and of its weight"));
+    call.give(call.in().dtype, {x[0], filter[1]});
+    call.multiplyAdds = isKnown(x[0]) ? static_cast<double>(x[0]) * static_cast<double>(product(filter)) : -1;
+}
+
 } // namespace
 
 void defineSequences(Definitions& all)
@@ -97,7 +116,17 @@ void defineSequences(Definitions& all)
     sequence({"sequence_mask"}, noRule, {"x", {"length", "MaxLenTensor", "maxlen"}}, {.results = {"Y"}});
     sequence({"ctc_align"}, noRule, {{"x", "Input"}, {"length", "InputLength"}},
              {.results = {"Output", "OutputLength"}});
-    sequence({"lod_reset"}, noRule, {"x", "y"});
+    sequence({"lod_reset"}, same, {"x", "y"});
+    sequence({{"sequence_expand", none}}, repeatedSequences, {"x", "y"}, {.defaults = {{"ref_level", -1}}});
+    sequence({"sequence_conv"}, sequenceConvolution,
+             {"x",
+              {"padding", "PaddingData"},
+              "filter",
+              renamed({"context_length", "contextLength"}),
+              renamed({"context_start", "contextStart"}),
+              renamed({"context_stride", "contextStride"}),
+              renamed({"padding_trainable", "paddingTrainable"})},
+             {.defaults = {{"context_start", 0}, {"context_stride", 1}}});
     sequence({"cvm"}, noRule, {"x", {"cvm", "CVM"}}, {.results = {"Y"}});
 }
 

@@ -1,6 +1,7 @@
 """Give a weightless Paddle inference program seeded weights, so that it can be run.
 
-Needs paddlepaddle 3.3.1 and numpy. Copies the program in MODEL_DIR, unchanged, to
+Needs numpy and paddlepaddle 3.3.1, or 2.6.2 for a legacy program that 3.3.1 cannot run.
+Copies the program in MODEL_DIR, unchanged, to
 DEST/model.pdmodel or DEST/model.json and writes model.pdiparams and inputs.npz
 beside it. Weights start from fan-in scaling. One calibration run then sets the
 batch-norm statistics and brings each convolution and matrix product to unit size.

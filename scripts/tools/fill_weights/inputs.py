@@ -43,6 +43,8 @@ def draw_inputs(feeds: dict[str, Feed], rng: Rng, batch: int) -> Arrays:
     shapes = {name: shape_of(feed, batch) for name, feed in feeds.items()}
     size = next((shape[2:] for shape in shapes.values() if len(shape) == 4), [1, 1])
     described = {"im_size": size, "im_shape": size, "scale_factor": [1], "length": [SEQUENCE_LENGTH]}
+    if "im_info" in shapes:  # The first detectors also take the factor that the image was resized by.
+        described["im_info"] = described["im_shape"] = [*size, 1]
     inputs = {}
     for name, shape in shapes.items():
         if name in described:
@@ -58,9 +60,9 @@ def draw_inputs(feeds: dict[str, Feed], rng: Rng, batch: int) -> Arrays:
 
 
 def for_paddle(inputs: Arrays) -> dict[str, Any]:
-    fed = {}
+    fed, core = {}, paddle.base.core
     for name in (name for name in inputs if not name.endswith(".lod0")):
-        fed[name] = paddle.base.core.DenseTensor()
+        fed[name] = core.DenseTensor() if hasattr(core, "DenseTensor") else core.LoDTensor()
         fed[name].set(inputs[name], paddle.CPUPlace())
         fed[name].set_lod([inputs[f"{name}.lod0"].tolist()] if f"{name}.lod0" in inputs else [])
     return fed

@@ -55,7 +55,7 @@ class LegacyProgram:
         """Returns what to fetch for each weight to calibrate."""
         probes, order, products = {}, [], self.products()
         self.program._name_generator.prefix = "probe_"  # The program has its own `tmp_0`.
-        with static.program_guard(self.program, static.Program()):
+        with static.program_guard(self.program, static.Program()), paddle.utils.unique_name.guard("probe_"):
             for op in (op for op in self.ops if op.top_level and op.kind not in ("feed", "fetch")):
                 start = len(self.block.ops)
                 if op.kind == "batch_norm":

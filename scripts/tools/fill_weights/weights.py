@@ -54,7 +54,7 @@ def calibrate(program: Program, weights: Arrays, inputs: dict[str, Any]) -> None
         scope.var(name).get_tensor().set(value, paddle.CPUPlace())
     with static.scope_guard(scope):
         executor = static.Executor(paddle.CPUPlace())
-        measured = executor.run(program.program, inputs, list(probes.values()))
-    for name, value in zip(probes, measured, strict=True):
+        measured = executor.run(program.program, inputs, list(probes.values()), return_numpy=False)
+    for name, value in zip(probes, map(np.array, measured), strict=True):
         is_statistic = value.ndim == 1
         weights[name] = (value if is_statistic else weights[name] / value).astype(value.dtype)

@@ -29,7 +29,7 @@ def main() -> int:
     args = parser.parse_intermixed_args()
     if args.list:
         for name, model in MODELS.items():
-            print(f"{name:14}{','.join(model.formats):12}{model.exercises}")
+            print(f"{name:16}{','.join(model.formats):12}{model.exercises}")
         return 0
     if args.dest is None:
         parser.error("DEST is required")

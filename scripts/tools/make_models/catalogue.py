@@ -11,10 +11,13 @@ import paddle
 
 from .common import FORMATS, Draw, Rng
 from .control_flow import make_branch, make_loop, make_nested_loop
+from .detectors import make_mask_rcnn, make_rt_detr
 from .encoder import make_deep_encoder, make_encoder
 from .example import make_example
 from .heavy import make_heavy
 from .inplace import make_inplace
+from .language import make_greedy_decoder, make_transformer
+from .swin import make_swin
 from .tangle import make_tangle
 from .train import make_train
 from .two_tower import make_two_tower
@@ -38,6 +41,11 @@ MODELS = {
     "tangle-5k": Model(make_tangle, "scale: random graph, no repetition, short and long skips"),
     "heavy": Model(make_heavy, "scale: 2 GB of weights", formats=("legacy",), run=False),
     "detector": Model(make_detector, "backbone, FPN, shared head, boxes divided by scale_factor, multiclass_nms3"),
+    "transformer": Model(make_transformer, "causal language model: einsum, rotary positions, shared keys, gates"),
+    "greedy-decoder": Model(make_greedy_decoder, "while whose tokens and cached keys and values grow; cross attention"),
+    "swin": Model(make_swin, "attention in shifted windows: roll, six axes, looked-up biases, strided slices"),
+    "rt-detr": Model(make_rt_detr, "queries chosen by top k, deformable attention, boxes without an NMS"),
+    "mask-rcnn": Model(make_mask_rcnn, "proposals, pyramid levels, roi_align, NMS, then a mask for each box found"),
     "branch": Model(
         make_branch,
         "nested if/else chosen by route (0, 1, 2); weights used in one branch only; the second fetch needs no branch",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import paddle
@@ -12,8 +12,8 @@ from paddle import nn
 from .common import Tensor
 
 
-def restore_legacy_function(name: str, op: str, slots: str = "X", attrs: Callable[..., dict[str, Any]] = dict) -> None:
-    """Makes `name` append `op` when given legacy variables, one per letter of `slots`."""
+def restore_legacy_function(name: str, op: str, slots: Sequence[str] = "X", attrs: Callable[..., dict[str, Any]] = dict, output: str = "Out") -> None:
+    """Makes `name` append `op` when given legacy variables, one for each of `slots`."""
     homes = (paddle, paddle.tensor, nn.layer.transformer.tensor, F)
     modules = [module for module in homes if hasattr(module, name)]
     original = getattr(modules[0], name)
@@ -21,14 +21,14 @@ def restore_legacy_function(name: str, op: str, slots: str = "X", attrs: Callabl
     def function(*args: Any, **kwargs: Any) -> Tensor:
         if paddle.in_dynamic_mode():
             return original(*args, **kwargs)
-        operands = [*args[: len(slots)], *(kwargs.pop(x) for x in slots[len(args) :].lower())]
+        operands = [*args[: len(slots)], *(kwargs.pop(x.lower()) for x in slots[len(args) :])]
         kwargs.pop("name", None)
         helper = paddle.base.layer_helper.LayerHelper(op)
         out = helper.create_variable_for_type_inference(operands[0].dtype)
         helper.append_op(
             type=op,
             inputs=dict(zip(slots, operands, strict=True)),
-            outputs={"Out": out},
+            outputs={output: out},
             attrs=attrs(*args[len(slots) :], **kwargs),
         )
         return out
@@ -41,10 +41,13 @@ def restore_legacy_function(name: str, op: str, slots: str = "X", attrs: Callabl
 def restore_legacy_functions() -> None:
     """Paddle 3.3 moved these functions to C++, where they reject legacy variables."""
     restore = restore_legacy_function
-    for name in ("tanh", "sigmoid", "gelu", "softplus", "logical_not"):
+    for name in ("tanh", "sigmoid", "gelu", "softplus", "logical_not", "rsqrt", "sin", "cos", "silu"):
         restore(name, name)
     for name in ("maximum", "minimum"):
         restore(name, f"elementwise_{name[:3]}", "XY")
     restore("matmul", "matmul_v2", "XY", lambda transpose_y=False: {"trans_y": transpose_y})
     restore("argmax", "arg_max", "X", lambda axis: {"axis": axis, "dtype": paddle.int64})
     restore("sum", "reduce_sum", "X", lambda axis, keepdim: {"dim": [axis], "keep_dim": keepdim})
+    restore("grid_sample", "grid_sampler", ("X", "Grid"), output="Output")
+    restore("tril", "tril_triu", "X", lambda: {"lower": True})
+    restore("roll", "roll", "X", lambda shifts, axis: {"shifts": shifts, "axis": axis})

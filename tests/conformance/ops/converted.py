@@ -13,19 +13,17 @@ from .heads import _boxes
 
 def functions(d: Draw) -> list[Value]:
     x, y = (d.floats(shape, 0.1, 0.9) for shape in [d.shape()] * 2)
-    unary = ("tan", "asin", "acos", "sinh", "cosh", "asinh", "atanh", "expm1", "erfinv", "lgamma", "digamma", "stanh")
+    unary = ("expm1", "erfinv", "lgamma", "digamma", "stanh")
     binary = ("atan2", "fmax", "fmin", "heaviside", "dist", "equal_all", "isclose", "allclose", "kron")
     return [
         *(getattr(paddle, name)(x) for name in unary),
         *(getattr(paddle, name)(x, y) for name in binary),
-        paddle.acosh(x + 1),
         paddle.trunc(x * 9),
         paddle.logit(x, 0.2),
         paddle.lerp(x, y, 0.3),
         paddle.cumprod(x, d.axis(x)),
         paddle.logsumexp(x, d.pick(d.axis(x), None), d.flag()),
         paddle.is_empty(x),
-        paddle.bitwise_xor(d.integers([4]), d.integers([4])),
         _C_ops.mean_all(x),
         _C_ops.round(x * 99, d.pick(1, -1)),
         paddle.floor_divide(d.floats([9], -40, 40), d.floats([9], 1, 3) * d.pick(1, -1)),
@@ -36,32 +34,19 @@ def functions(d: Draw) -> list[Value]:
 def algebra(d: Draw) -> list[Value]:
     x, y, vector = d.floats([3, 3]), d.floats([3, 3]), d.floats([3])
     return [
-        paddle.einsum("ij,kj->ik", x, y),
-        paddle.addmm(y, x, y, 0.5, 2.0),
         paddle.dot(vector, vector),
         paddle.mv(x, vector),
         paddle.cross(x, y, d.pick(0, 1)),
-        paddle.inverse(x + 12 * paddle.eye(3)),
         paddle.trace(x, d.pick(0, 1)),
-        paddle.diag(vector, d.pick(0, 1)),
         paddle.diagonal(x),
         paddle.diag_embed(x),
         paddle.linalg.norm(x, "fro", [0, 1], d.flag()),
         F.bilinear(x, y, d.floats([2, 3, 3]), d.floats([1, 2])),
-        _C_ops.linear_v2(x, y, vector, d.flag()),
     ]
 
 
 def volumes(d: Draw) -> list[Value]:
-    x, weight = d.floats([1, 2, 5, 6, 4]), d.floats([2, 2, 2, 3, 1])
-    return [
-        F.conv3d(x, weight, None, d.size(1, 2), d.size(0, 1)),
-        F.conv3d_transpose(x, weight, None, d.size(1, 2)),
-        F.avg_pool3d(x, 2),
-        *F.max_pool3d(x, 2, return_mask=True),
-        F.interpolate(x, size=d.computed([3, 7, 5]), mode="trilinear", data_format="NCDHW"),
-        F.interpolate(d.floats([1, 2, 5]), size=[d.size(2, 9)], mode="linear", data_format="NCW"),
-    ]
+    return list(F.max_pool3d(d.floats([1, 2, 5, 6, 4]), 2, return_mask=True))
 
 
 def images(d: Draw) -> list[Value]:
@@ -177,14 +162,8 @@ def constant_control(d: Draw) -> list[Value]:
 def indexing(d: Draw) -> list[Value]:
     x, rows = d.floats([4, 5]), d.given(np.array([2, 0]))
     return [
-        paddle.put_along_axis(x, d.integers([1, 5], 0, 3), d.floats([1, 5]), 0, d.pick("assign", "add")),
         paddle.index_add(x, rows, 0, d.floats([2, 5])),
-        paddle.index_put(x, (rows,), d.floats([2, 5])),
-        paddle.repeat_interleave(x, 2, d.pick(0, 1)),
-        paddle.repeat_interleave(x, d.integers([4], 1, 3), 0),
         paddle.crop(x, d.computed([2, 3]), d.computed([1, 1])),
-        paddle.masked_fill(x, d.truths([d.pick(1, 4), 5]), d.pick(2.5, float("-inf"))),
-        *paddle.broadcast_tensors([x, d.floats([1, 5])]),
         *paddle.kthvalue(x, 2),
         *paddle.unique(d.integers([9], 0, 4), True, True, True),
         paddle.searchsorted(paddle.sort(x), d.floats([4, 2])),
@@ -353,14 +332,12 @@ def fresh_arrays(d: Draw) -> list[Value]:
 
 def old_ops(d: Draw) -> list[Value]:
     """These reach PIR mostly by translation from legacy."""
-    x, counts = d.floats([2, 6, 3, 3]), [d.given(np.array([3], np.int32)) for _ in range(2)]
-    levels, scores = [_boxes(d, 3) for _ in counts], [d.floats([3, 1], 0, 1) for _ in counts]
+    x = d.floats([2, 6, 3, 3])
     lengths, labels = d.given(np.array([5, 4])), d.integers([2, 2], 1, 2, "int32")
     return [
         _C_ops.norm(x, d.pick(1, -1), 1e-3, True)[0],
         _C_ops.full_batch_size_like(x, [-1, 3], paddle.int64, 7, 0, 0, paddle.CPUPlace()),
         _C_ops.cvm(d.floats([3, 5], 0, 1), d.floats([3, 2]), d.flag()),
-        *_C_ops.collect_fpn_proposals(levels, scores, counts, 4),
         *_C_ops.ctc_align(d.integers([2, 5], 0, 2), d.given(np.array([[5], [3]])), 0, True, 0),
         _C_ops.gru_unit(d.floats([2, 9]), d.floats([2, 3]), d.floats([3, 9]), d.floats([1, 9]), 2, 1, d.flag()),
         _C_ops.crf_decoding(d.floats([2, 5, 3]), d.floats([5, 3]), None, lengths),

@@ -78,6 +78,39 @@ def proposals(d: Draw) -> list[Value]:
     return list(ops.generate_proposals(scores, deltas, sizes, priors, variances, return_rois_num=True, **how))
 
 
+def legacy_first_proposals(d: Draw) -> list[Value]:
+    """These ops tell the images apart by a LoD, so the last ones see whether the earlier ones have passed it on."""
+    batch, levels = d.size(1, 2), []
+    sizes = d.given(np.array([[30, 40, d.pick(1.0, 1.6)] for _ in range(batch)], np.float32))
+    for stride in (8.0, 16.0):
+        cells = d.pair(2, 4)
+        scores, deltas = d.floats([batch, 4, *cells], 0, 1), d.floats([batch, 16, *cells], -1, 1)
+        shapes = {"anchor_sizes": [stride, 20.0], "aspect_ratios": [0.5, d.pick(1.0, 3.0)], "offset": d.pick(0.5, 0.0)}
+        shapes |= {"stride": [stride, d.pick(stride, 6.0)], "variances": [1.0, 1.0, 0.5, 0.5]}
+        anchors, variances = d.op("anchor_generator", {"Input": scores}, "Anchors Variances", **shapes)
+        operands = {"Scores": scores, "BboxDeltas": deltas, "ImInfo": sizes, "Anchors": anchors, "Variances": variances}
+        how = {"pre_nms_topN": 30, "post_nms_topN": 6, "nms_thresh": 0.7, "min_size": d.pick(0.0, 6.0), "eta": 1.0}
+        levels.append([anchors, *d.op("generate_proposals", operands, "RpnRois RpnRoiProbs", **how)])
+    operands = {"MultiLevelRois": [x[1] for x in levels], "MultiLevelScores": [x[2] for x in levels]}
+    (boxes,) = d.op("collect_fpn_proposals", operands, "FpnRois", post_nms_topN=d.pick(14, 99))
+    return [
+        *(x for level in levels for x in level),
+        boxes,
+        *d.op("box_clip", {"Input": boxes, "ImInfo": sizes}, "Output"),
+        *d.op("sequence_expand", {"X": sizes, "Y": boxes}),
+    ]
+
+
+def collected_proposals(d: Draw) -> list[Value]:
+    counts = [d.pair(3, 4) for _ in range(2)]
+    levels, scores = [_boxes(d, sum(x)) for x in counts], [d.among([sum(x), 1], (0.1, 0.4, 0.5, 0.9)) for x in counts]
+    given, most = [d.given(np.array(x, np.int32)) for x in counts], d.pick(10, 99)
+    if d.is_pir:
+        return list(paddle._C_ops.collect_fpn_proposals(levels, scores, given, most))
+    operands = {"MultiLevelRois": levels, "MultiLevelScores": scores, "MultiLevelRoIsNum": given}
+    return d.op("collect_fpn_proposals", operands, "FpnRois RoisNum", post_nms_topN=most)
+
+
 def pyramid_levels(d: Draw) -> list[Value]:
     counts = [d.size(3, 9) for _ in range(d.size(1, 2))]
     boxes, given = _boxes(d, sum(counts), extent=200), d.given(np.array(counts, np.int32))
@@ -186,6 +219,23 @@ def legacy_sequences(d: Draw) -> list[Value]:
         *d.op("crf_decoding", {"Emission": x, "Transition": transitions}, "ViterbiPath", "int64"),
         *d.op("crf_decoding", padded, "ViterbiPath", "int64"),
     ]
+
+
+def legacy_changed_sequences(d: Draw) -> list[Value]:
+    lod, width, taps = d.sequences(), d.size(), d.size(1, 4)
+    rows = lod[0][-1]
+    x, plain = d.floats([rows, width], lod=lod), d.floats([rows, width])
+    turns = [[0, *np.cumsum([d.size(1, 3) for _ in lod[0][1:]]).tolist()]]
+    context = {"contextLength": taps, "contextStart": d.size(1 - taps, 0)}
+    changed = [
+        *d.op("lod_reset", {"X": plain, "Y": x}, append=False),
+        *d.op("lod_reset", {"X": plain, "Y": d.given(np.array(lod[0], np.int32))}, append=False),
+        *d.op("lod_reset", {"X": x}, target_lod=[0, rows], append=False),
+        *d.op("sequence_expand", {"X": x, "Y": d.floats([turns[0][-1], 1], lod=turns)}, ref_level=d.pick(0, -1)),
+        *d.op("sequence_conv", {"X": x, "Filter": d.floats([taps * width, 3])}, **context),
+    ]
+    # The sequences show in what is made of them.
+    return changed + [y for each in changed for y in d.op("sequence_reverse", {"X": each}, "Y")]
 
 
 def legacy_gru_and_lstm(d: Draw) -> list[Value]:

@@ -3,7 +3,7 @@
 import ast
 from pathlib import Path
 
-MODULES = ("elements", "moving", "layers", "heads")
+MODULES = ("elements", "moving", "layers", "heads", "algebra", "placing", "volumes", "fused")
 
 
 def case_names(modules: tuple[str, ...] = MODULES) -> list[tuple[str, str]]:

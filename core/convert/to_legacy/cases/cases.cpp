@@ -142,8 +142,8 @@ void rewriteOp(Lowered& lowered, OpId id)
 {
     static const Cases cases = [] {
         Cases all;
-        for (const auto add : {addArithmetic, addComparing, addIndexing, addLayers, addMaking, addMoving, addReductions,
-                               addSampling, addSlicing}) {
+        for (const auto add : {addArithmetic, addComparing, addComposed, addIndexing, addLayers, addMaking, addMoving,
+                               addReductions, addSampling, addSlicing}) {
             add(all);
         }
         return all;

@@ -26,6 +26,7 @@ private:
 
 void addArithmetic(Cases& cases);
 void addComparing(Cases& cases);
+void addComposed(Cases& cases);
 void addIndexing(Cases& cases);
 void addLayers(Cases& cases);
 void addMaking(Cases& cases);

@@ -125,6 +125,12 @@ void addIndexing(Cases& cases)
     cases.add({"put_along_axis"}, [](Rewrite& op) {
         require(!isInteger(op.resultType().dtype) || op.items("reduce") != std::vector{scalar("mean")},
                 "it takes a mean of integers, which the versions round differently");
+        const Dims dims = declaredDims(op.typeOf());
+        Dims spanned = declaredDims(op.typeOf("index"));
+        if (dims.size() > 2 && spanned.size() == dims.size()) {
+            spanned[axisIn(legacy::integerOf(op.number("axis")), dims.size())] = unknownSize;
+            require(mayBeEqual(spanned, dims), "its index leaves out a part of another axis, which Paddle 2 misplaces");
+        }
         alongAxis(op);
     });
     cases.add({"gather_nd", "scatter_nd_add"}, atPoints);

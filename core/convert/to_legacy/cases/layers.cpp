@@ -8,22 +8,9 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numeric>
 
 namespace shears::convert {
 namespace {
-
-void linear(Rewrite& op)
-{
-    Builder& builder = op.builder();
-    const DraftId product =
-        likeResult(op, {"matmul_v2",
-                        {{"X", {builder.exact(op.operand())}}, {"Y", {builder.exact(op.operand("weight"))}}},
-                        {one("trans_y", op.number("transpose_weight") != 0)}});
-    const DraftValue* bias = op.find("bias");
-    op.give(bias == nullptr ? product
-                            : likeResult(op, {"elementwise_add", {{"X", {product}}, {"Y", {builder.wide(*bias)}}}}));
-}
 
 /// The predictor turns a product with a weight, or of equal ranks, into an older op that has no integers.
 void integerProduct(Rewrite& op, bool turnsX, bool turnsY)
@@ -160,28 +147,6 @@ void layerNorm(Rewrite& op)
     op.addLegacyOp();
 }
 
-/// Paddle 2 has this op for GPUs alone.
-void rmsNorm(Rewrite& op)
-{
-    Builder& builder = op.builder();
-    Dims dims = declaredDims(op.typeOf());
-    Dims axes(op.integers("normalized_shape").size());
-    require(!axes.empty() && axes.size() <= dims.size(), "Shears knows no legacy form of it");
-    std::iota(axes.begin(), axes.end(), std::ssize(dims) - std::ssize(axes));
-    std::fill(dims.end() - std::ssize(axes), dims.end(), 1);
-    const DraftId x = builder.exact(op.operand());
-    const Type rows = tensorType(builder.typeOf(x).dtype, dims);
-    const DraftId squares = likeResult(op, {"elementwise_mul", {{"X", {x}}, {"Y", {x}}}});
-    DraftId factor =
-        builder.compute({"reduce_mean", {{"X", {squares}}}, {many("dim", axes), one("keep_dim", true)}}, rows);
-    factor = builder.compute({"scale", {{"X", {factor}}}, {one("bias", op.number("epsilon"))}}, rows);
-    factor = builder.compute({"rsqrt", {{"X", {factor}}}}, rows);
-    const DraftId normal = likeResult(op, {"elementwise_mul", {{"X", {x}}, {"Y", {factor}}}});
-    const DraftValue* scale = op.find("scale");
-    op.give(scale == nullptr ? normal
-                             : likeResult(op, {"elementwise_mul", {{"X", {normal}}, {"Y", {builder.exact(*scale)}}}}));
-}
-
 /// Only slopes for each channel depend on where the channels are, and oneDNN takes those as a vector.
 void prelu(Rewrite& op)
 {
@@ -206,7 +171,6 @@ void dropout(Rewrite& op)
 
 void addLayers(Cases& cases)
 {
-    cases.add({"linear_v2"}, linear);
     cases.add({"deformable_conv"},
               [](Rewrite& op) { op.addLegacyOp(op.find("mask") != nullptr ? "" : "deformable_conv_v1"); });
     cases.add({"max_pool2d_with_index", "max_pool3d_with_index"}, [](Rewrite& op) {
@@ -226,7 +190,6 @@ void addLayers(Cases& cases)
     cases.add({"einsum"}, einsum);
     cases.add({"pool2d"}, pooling);
     cases.add({"layer_norm"}, layerNorm);
-    cases.add({"rms_norm"}, rmsNorm);
     cases.add({"prelu"}, prelu);
     cases.add({"dropout"}, dropout);
     cases.add({"rnn"}, [](Rewrite& op) {

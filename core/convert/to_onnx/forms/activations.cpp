@@ -135,7 +135,9 @@ void addActivationForms(Forms& forms)
         {"relu", "Relu"},   {"sigmoid", "Sigmoid"}, {"tanh", "Tanh"}, {"softsign", "Softsign"},
         {"exp", "Exp"},     {"log", "Log"},         {"sqrt", "Sqrt"}, {"reciprocal", "Reciprocal"},
         {"erf", "Erf"},     {"sin", "Sin"},         {"cos", "Cos"},   {"atan", "Atan"},
-        {"floor", "Floor"}, {"ceil", "Ceil"}};
+        {"floor", "Floor"}, {"ceil", "Ceil"},       {"tan", "Tan"},   {"asin", "Asin"},
+        {"acos", "Acos"},   {"sinh", "Sinh"},       {"cosh", "Cosh"}, {"asinh", "Asinh"},
+        {"acosh", "Acosh"}, {"atanh", "Atanh"}};
     for (const auto& [type, onnx] : plain) {
         add({type}, [onnx = onnx](const Step&, Term x) { return apply(onnx, x); });
     }

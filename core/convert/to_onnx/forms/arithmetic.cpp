@@ -137,6 +137,7 @@ void addArithmeticForms(Forms& forms)
     add({"logical_xor"}, [](Term x, Term y) { return combine("Xor", truths(x), truths(y)); });
     add({"bitwise_and"}, [](Term x, Term y) { return bitwise("BitwiseAnd", "And", x, y); });
     add({"bitwise_or"}, [](Term x, Term y) { return bitwise("BitwiseOr", "Or", x, y); });
+    add({"bitwise_xor"}, [](Term x, Term y) { return bitwise("BitwiseXor", "Xor", x, y); });
     forms.add({"equal"}, [](Step& step) {
         const auto [x, y] = linedUp(step);
         step.yield(nearlyEqual(step, x, y));

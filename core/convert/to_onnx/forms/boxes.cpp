@@ -78,6 +78,37 @@ void makePriors(Step& step)
     step.yield(expand(builder.constant(step.literal("variances", DType::Float32)), shapeOf(boxes)), 1);
 }
 
+void makeAnchors(Step& step)
+{
+    Builder& builder = step.builder();
+    const std::vector<float> corners = firstAnchors(step);
+    const Term shifts = unsqueeze(cellsOf(step.term()) * floatsOf(builder, step.numbers("stride"), {2}), {2});
+    const Term anchors =
+        concat({shifts, shifts}, 3) + builder.constant(Tensor::of({std::ssize(corners) / 4, 4}, corners));
+    step.yield(anchors);
+    step.yield(expand(builder.constant(step.literal("variances", DType::Float32)), shapeOf(anchors)), 1);
+}
+
+void collectLevels(Step& step)
+{
+    require(step.has("counts"), "it goes by the LoD of its input, which ONNX does not have");
+    const Terms levels = step.terms("boxes");
+    const Terms counts = step.terms("counts");
+    Terms imagesOfLevels;
+    for (std::size_t level = 0; level < levels.size(); ++level) {
+        imagesOfLevels.push_back(groupsOfRows(positions(sizeOf(levels[level], 0)), counts[level]));
+    }
+    const Term scores = concat(collect(step.terms("scores"), flatten), 0);
+    const Term total = sizeOf(scores, 0);
+    const Term count = minimum(total, step.number("post_nms_topn"));
+    // Of equal scores, Paddle puts the later one first.
+    const Term best = total - 1 - topK(gather(scores, total - 1 - positions(total), 0), count, 0)[1];
+    const Term images = gather(concat(imagesOfLevels, 0), best, 0);
+    step.yield(gather(concat(levels, 0), gather(best, topK(images, count, 0, false)[1], 0), 0));
+    const Term isOwn = equal(unsqueeze(positions(sizeOf(counts.front(), 0)), {1}), images);
+    step.yield(reduce("ReduceSum", cast(isOwn, DType::Int32), {1}), 1);
+}
+
 void decodeBoxes(Step& step)
 {
     const auto linedUp = [&step](Term rows) {
@@ -139,6 +170,8 @@ void addBoxForms(Forms& forms)
 {
     forms.add({"yolo_box"}, decodeYolo);
     forms.add({"prior_box"}, makePriors);
+    forms.add({"anchor_generator"}, makeAnchors);
+    forms.add({"collect_fpn_proposals"}, collectLevels);
     forms.add({"box_coder"}, decodeBoxes);
     forms.add({"distribute_fpn_proposals"}, distribute);
 }

@@ -7,20 +7,20 @@
 namespace shears::to_onnx {
 namespace {
 
-Dims bothOf(const Window& window, std::int64_t Sweep::* member)
-{
-    return {window[0].*member, window[1].*member};
-}
-
 Dims padsOf(const Window& window)
 {
-    return {window[0].before, window[1].before, window[0].after, window[1].after};
+    Dims pads = collect(window, &Sweep::before);
+    std::ranges::transform(window, std::back_inserter(pads), &Sweep::after);
+    return pads;
 }
 
 Outline imageOutline(const Step& step)
 {
-    const Dims& dims = step.outline().dims;
-    return {step.outline().dtype, step.isNhwc() ? Dims{dims[0], dims[3], dims[1], dims[2]} : dims};
+    Dims dims = step.outline().dims;
+    if (step.isNhwc()) {
+        std::rotate(dims.begin() + 1, dims.end() - 1, dims.end());
+    }
+    return {step.outline().dtype, dims};
 }
 
 /// With a stride, the padding that keeps the size depends on that size.
@@ -34,13 +34,13 @@ bool padsByOpenSize(const Step& step, const Window& window)
 /// Pads the image as SAME would, for sizes that only a run tells.
 Term padToKeepSize(Term image, Window& window, double value)
 {
-    std::vector<Operand> paddings(8, 0.0);
-    for (std::size_t i = 0; i < 2; ++i) {
+    std::vector<Operand> paddings(2 * image.rank(), 0.0);
+    for (std::size_t i = 0; i < window.size(); ++i) {
         const Term size = sizeOf(image, static_cast<std::int64_t>(2 + i));
         const auto stride = static_cast<double>(window[i].stride);
         const Term total = maximum(static_cast<double>(window[i].kernel - 1) - combine("Mod", size - 1, stride), 0.0);
         paddings[2 + i] = total / 2;
-        paddings[6 + i] = total - total / 2;
+        paddings[image.rank() + 2 + i] = total - total / 2;
         window[i].before = window[i].after = 0;
     }
     return pad(image, listOf(image.builder(), paddings), value);
@@ -54,9 +54,9 @@ std::int64_t overhangOf(const Sweep& sweep)
 
 Settings slidingBy(const Window& window)
 {
-    return {{"kernel_shape", bothOf(window, &Sweep::kernel)},
+    return {{"kernel_shape", collect(window, &Sweep::kernel)},
             {"pads", padsOf(window)},
-            {"strides", bothOf(window, &Sweep::stride)}};
+            {"strides", collect(window, &Sweep::stride)}};
 }
 
 Settings convolvingBy(const Step& step, const Window& window)
@@ -64,7 +64,7 @@ Settings convolvingBy(const Step& step, const Window& window)
     require(step.in().dtype == DType::Float32, "its input is {}, which Shears does not handle", step.in());
     Settings settings = slidingBy(window);
     settings.insert(settings.end(),
-                    {{"dilations", bothOf(window, &Sweep::dilation)}, {"group", step.integer("groups")}});
+                    {{"dilations", collect(window, &Sweep::dilation)}, {"group", step.integer("groups")}});
     return settings;
 }
 
@@ -87,7 +87,7 @@ void convolveTransposed(Step& step)
 {
     Window window = transposedWindow(step);
     Dims extra = step.integers("output_padding");
-    for (std::size_t i = 0; i < 2; ++i) {
+    for (std::size_t i = 0; i < window.size(); ++i) {
         Sweep& sweep = window[i];
         require(isKnown(sweep.input) || (!padsByOpenSize(step, window) && step.integers("output_size").empty()),
                 "its padding depends on a size that is open; fix the sizes of the inputs");
@@ -117,7 +117,8 @@ Term adaptivePlaces(Term size, Term count)
 
 Term poolAdaptively(Term image, Term counts, bool takesLargest)
 {
-    for (const std::int64_t axis : {3, 2}) {
+    const std::int64_t lastAxis = std::ssize(image.dims()) - 1;
+    for (std::int64_t axis = lastAxis; axis >= 2; --axis) {
         const Term size = sizeOf(image, axis);
         const Term count = pick(counts, 0, axis - 2);
         if (knownIn(count).front() == 1) {
@@ -128,7 +129,10 @@ Term poolAdaptively(Term image, Term counts, bool takesLargest)
             const auto [first, last] = adaptiveWindows(size, count);
             const Term shares = cast((positions(size) >= first) & (positions(size) < last), image.dtype()) /
                                 cast(last - first, image.dtype());
-            image = axis == 3 ? multiplyMatrices(image, swapLastAxes(shares)) : multiplyMatrices(shares, image);
+            Dims order = allAxes(image);
+            std::swap(order[static_cast<std::size_t>(axis)], order[order.size() - 2]);
+            image = axis == lastAxis ? multiplyMatrices(image, swapLastAxes(shares))
+                                     : transpose(multiplyMatrices(shares, transpose(image, order)), order);
         }
     }
     return image;
@@ -171,7 +175,7 @@ Term countsAlong(const Step& step, Term means, std::int64_t axis, const Sweep& s
     const Term first = positions(sizeOf(means, axis)) * static_cast<double>(sweep.stride) - before;
     const Term last = minimum(first + static_cast<double>(sweep.kernel), size + before);
     const Term counts = step.flag("exclusive") ? minimum(last, size) - maximum(first, 0.0) : last - first;
-    return along(cast(counts, means.dtype()), axis - 2, 2);
+    return along(cast(counts, means.dtype()), axis - 2, means.rank() - 2);
 }
 
 Term poolByWindows(const Step& step, Window window, bool takesLargest)
@@ -198,23 +202,28 @@ Term poolByWindows(const Step& step, Window window, bool takesLargest)
         }
         return builder.add(type, {image}, imageOutline(step), settings);
     }
-    const Dims pads = padsOf(window);
-    image = pad(image, builder.list({0, 0, pads[0], pads[1], 0, 0, pads[2], pads[3]}), takesLargest ? -FLT_MAX : 0);
+    Dims pads = padsOf(window);
+    pads.insert(pads.begin() + std::ssize(window), {0, 0});
+    pads.insert(pads.begin(), {0, 0});
+    image = pad(image, builder.list(pads), takesLargest ? -FLT_MAX : 0);
     Settings settings = slidingBy(window);
-    settings[1] = {"pads", Dims(4, 0)};
+    settings[1] = {"pads", Dims(2 * window.size(), 0)};
     const Term pooled = builder.add(type, {image}, imageOutline(step), settings);
     if (takesLargest) {
         return pooled;
     }
-    const Term counts = countsAlong(step, pooled, 2, window[0]) * countsAlong(step, pooled, 3, window[1]);
-    return pooled * (static_cast<double>(window[0].kernel * window[1].kernel) / counts);
+    Term counts = builder.number(1, pooled.dtype());
+    for (std::int64_t axis = 2; const Sweep& sweep : window) {
+        counts = counts * countsAlong(step, pooled, axis++, sweep);
+    }
+    return pooled * (static_cast<double>(product(collect(window, &Sweep::kernel))) / counts);
 }
 
 void pool(Step& step)
 {
     const bool takesLargest = step.oneOf("pooling_type", {"max", "avg"}) == "max";
     Window window = poolingWindow(step);
-    if (window[0].kernel == 0 && bothOf(window, &Sweep::output) == Dims{1, 1}) {
+    if (window[0].kernel == 0 && collect(window, &Sweep::output) == Dims(window.size(), 1)) {
         step.yieldImage(step.builder().add(takesLargest ? "GlobalMaxPool" : "GlobalAveragePool", {step.image()},
                                            imageOutline(step)));
     } else if (step.flag("adaptive") && !makeEven(window)) {
@@ -255,9 +264,9 @@ void poolWithIndex(Step& step)
 
 void addConvolutionForms(Forms& forms)
 {
-    forms.add({"conv2d", "depthwise_conv2d"}, convolve);
-    forms.add({"conv2d_transpose", "depthwise_conv2d_transpose"}, convolveTransposed);
-    forms.add({"pool2d"}, pool);
+    forms.add({"conv2d", "depthwise_conv2d", "conv3d"}, convolve);
+    forms.add({"conv2d_transpose", "depthwise_conv2d_transpose", "conv3d_transpose"}, convolveTransposed);
+    forms.add({"pool2d", "pool3d"}, pool);
     forms.add({"max_pool2d_with_index"}, poolWithIndex);
 }
 

@@ -185,6 +185,64 @@ void addAtPoints(Step& step)
     step.yield(reshape(updateRows(matrix, flatten(rows), step.term("updates"), true), shapeOf(x)));
 }
 
+void putAtIndices(Step& step)
+{
+    const Term x = step.term();
+    Terms coordinates;
+    for (const Term index : step.terms("indices")) {
+        const bool isMask = index.dtype() == DType::Bool;
+        require(isMask ? index.rank() > 0 : isIndex(index.dtype()), "its indices are {}", nameOf(index.dtype()));
+        for (const std::int64_t axis : isMask ? allAxes(index) : Dims{0}) {
+            coordinates.push_back(isMask ? pick(nonzero(index), 1, axis) : cast(index, DType::Int64));
+        }
+    }
+    require(!coordinates.empty() && coordinates.size() <= x.rank(), "its indices do not fit {}", step.in());
+    Term rows = step.builder().number(0, DType::Int64);
+    for (std::int64_t axis = 0; const Term along : coordinates) {
+        const Term size = sizeOf(x, axis++);
+        rows = rows * size + combine("Mod", along, size);
+    }
+    const Term rest = slice(shapeOf(x), 0, std::ssize(coordinates), toTheEnd);
+    const Term updates = expand(step.term("value"), listOf(step.builder(), {shapeOf(rows), rest}));
+    const Term matrix = merge(x, 0, coordinates.size());
+    step.yield(reshape(updateRows(matrix, flatten(rows), updates, step.flag("accumulate")), shapeOf(x)));
+}
+
+void putAlongAxis(Step& step)
+{
+    const std::string_view reduction =
+        step.oneOf("reduce", {"assign", "add", "mul", "multiply", "mean", "amax", "amin"});
+    const Term indices = indicesOf(step);
+    const Term values = step.term("value");
+    const std::int64_t axis = step.integer("axis");
+    Term x = step.term();
+    if (reduction == "assign") {
+        step.yield(scatterElements(x, indices, values, axis));
+        return;
+    }
+    require(reduction != "mean" || isFloating(x.dtype()),
+            "it takes a mean of integers, which the versions round differently");
+    const bool takesExtreme = reduction == "amax" || reduction == "amin";
+    const bool multiplies = reduction.starts_with("mul");
+    step.builder().needOpset(takesExtreme ? 18 : 16);
+    const auto filled = [&](Term like, double value) {
+        return expand(step.builder().number(value, x.dtype()), shapeOf(like));
+    };
+    const bool includesSelf = step.flag("include_self");
+    if (!includesSelf) {
+        // What was there makes way for a number that changes no result.
+        x = scatterElements(x, indices, takesExtreme ? values : filled(indices, multiplies ? 1 : 0), axis);
+    }
+    const char* name = multiplies ? "mul" : !takesExtreme ? "add" : reduction == "amax" ? "max" : "min";
+    x = scatterElements(x, indices, values, axis, {{"reduction", name}});
+    if (reduction == "mean") {
+        const Term counts =
+            scatterElements(filled(x, includesSelf ? 1 : 0), indices, filled(indices, 1), axis, {{"reduction", "add"}});
+        x = x / maximum(counts, 1);
+    }
+    step.yield(x);
+}
+
 void findNonzero(Step& step)
 {
     require(step.term().rank() > 0, "its input is a scalar");
@@ -204,6 +262,8 @@ void addIndexingForms(Forms& forms)
     forms.add({"masked_select"}, [](Step& step) {
         step.yield(compress(flatten(step.term()), flatten(expand(step.term("mask"), shapeOf(step.term())))));
     });
+    forms.add({"put_along_axis"}, putAlongAxis);
+    forms.add({"index_put"}, putAtIndices);
     forms.add({"where_index"}, findNonzero);
     forms.add({"scatter"}, scatter);
     forms.add({"scatter_nd_add"}, addAtPoints);

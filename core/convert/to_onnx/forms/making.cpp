@@ -72,7 +72,7 @@ void meshgrid(Step& step)
 
 void addMakingForms(Forms& forms)
 {
-    forms.addForAnyShape({"fill_constant", "full_with_tensor"},
+    forms.addForAnyShape({"fill_constant", "full_with_tensor", "empty"},
                          [](Step& step) { fillShape(step, step.sizes("shape"), step.dtype(DType::Float32)); });
     forms.addForAnyShape({"fill_any_like", "fill_zeros_like"},
                          [](Step& step) { fillShape(step, shapeOf(step.term()), step.dtype(step.term().dtype())); });

@@ -202,6 +202,30 @@ void flip(Step& step)
     step.yield(slice(step.term(), all(-1), all(toTheStart), axes, all(-1)));
 }
 
+void repeatInPlace(Step& step)
+{
+    const Term x = step.term();
+    const std::int64_t axis = step.integer("axis");
+    const Term repeats = step.sizes("repeats");
+    if (step.has("repeats")) {
+        step.yield(gather(x, groupsOfRows(positions(reduce("ReduceSum", repeats, {0})), repeats), axis));
+        return;
+    }
+    const Term count = pick(repeats, 0, 0);
+    step.yield(gather(x, positions(sizeOf(x, axis) * count) / maximum(count, 1), axis));
+}
+
+void broadcastAll(Step& step)
+{
+    const Terms all = step.terms();
+    step.yield(collect(all, [&all](Term x) {
+        for (const Term other : all) {
+            x = other == x ? x : expand(x, shapeOf(other));
+        }
+        return x;
+    }));
+}
+
 void keepTriangle(Step& step)
 {
     const Term x = step.term();
@@ -249,8 +273,10 @@ void addMovingForms(Forms& forms)
     forms.add({"unstack", "unbind"}, unstack);
     forms.addForAnyShape({"pad"}, padEachAxis);
     forms.addForAnyShape({"pad2d", "pad3d"}, padImage);
+    forms.add({"repeat_interleave", "repeat_interleave_with_tensor_index"}, repeatInPlace);
+    forms.add({"broadcast_tensors"}, broadcastAll);
     forms.add({"roll"}, roll);
-    forms.add({"flip"}, flip);
+    forms.add({"flip", "reverse"}, flip);
     forms.add({"tril_triu", "tril", "triu"}, keepTriangle);
     forms.add({"pixel_shuffle"}, shufflePixels);
     forms.add({"shuffle_channel"}, shuffleChannels);

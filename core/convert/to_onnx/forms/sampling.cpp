@@ -18,7 +18,8 @@ public:
     /// The first versions of these ops work from the sizes alone, even if a factor gave those.
     Resizer(Step& step, Method method, bool usesScale) : m_step(step), m_method(method), m_usesScale(usesScale)
     {
-        const std::array names{"nearest", "bilinear", "bicubic"};
+        const std::size_t rank = m_image.rank();
+        const std::array names{"nearest", rank == 3 ? "linear" : rank == 4 ? "bilinear" : "trilinear", "bicubic"};
         step.oneOf("interp_method", {names[static_cast<std::size_t>(method)]});
     }
 
@@ -27,18 +28,30 @@ public:
         if (isKnown(m_input) && m_input == m_output) {
             return m_image;
         }
-        if (fitsResize(0, true) && fitsResize(1, true)) {
-            const std::vector<float> scales{1, 1, static_cast<float>(m_axes[0].scale),
-                                            static_cast<float>(m_axes[1].scale)};
-            return byResize(m_builder.constant(Tensor::of({4}, scales)), {});
+        if (std::ranges::all_of(axes(), [this](std::size_t i) { return fitsResize(i, true); })) {
+            std::vector<float> scales{1, 1};
+            for (const Resizing& axis : m_axes) {
+                scales.push_back(static_cast<float>(axis.scale));
+            }
+            return byResize(m_builder.constant(Tensor::of({std::ssize(scales)}, scales)), {});
         }
-        if (fitsResize(0, false) && fitsResize(1, false)) {
-            return byResize({}, listOf(m_builder, {slice(shapeOf(m_image), 0, 0, 2), outputSize(0), outputSize(1)}));
+        if (std::ranges::all_of(axes(), [this](std::size_t i) { return fitsResize(i, false); })) {
+            std::vector<Operand> sizes{slice(shapeOf(m_image), 0, 0, 2)};
+            for (const std::size_t i : axes()) {
+                sizes.emplace_back(outputSize(i));
+            }
+            return byResize({}, listOf(m_builder, sizes));
         }
-        return gathered(gathered(m_image, 0), 1);
+        Term image = m_image;
+        for (const std::size_t i : axes()) {
+            image = gathered(image, i);
+        }
+        return image;
     }
 
 private:
+    /// Counts the axes that are resized.
+    std::ranges::iota_view<std::size_t, std::size_t> axes() const { return {0, m_axes.size()}; }
     bool hasSizes() const { return m_step.has("sizes") || m_step.has("size"); }
     bool hasScale() const { return !m_step.has("sizes") && (!m_step.isFixed("scale") || m_axes[0].scale > 0); }
 
@@ -54,6 +67,10 @@ private:
             return false;
         }
         if (m_method != Method::Nearest) {
+            if (m_axes.size() == 1) {
+                // ONNX Runtime does not interpolate along a line.
+                return false;
+            }
             // ONNX Runtime turns the channels of an image to the end around a Resize, and then cannot shrink it so.
             const bool grows = byScale ? scale >= 1 : isKnown(m_input[i]) && m_output[i] >= m_input[i];
             return m_method == Method::Linear || (grows && m_output[i] != 1);
@@ -86,7 +103,7 @@ private:
     Term byResize(Term scales, Term sizes) const
     {
         const std::array modes{"nearest", "linear", "cubic"};
-        const bool mayBeOne = m_output[0] <= 1 || m_output[1] <= 1;
+        const bool mayBeOne = std::ranges::min(m_output) <= 1 && !shrinksToMiddle(m_step);
         const char* halfPixel = mayBeOne && m_method == Method::Linear ? "pytorch_half_pixel" : "half_pixel";
         Settings settings{{"mode", modes[static_cast<std::size_t>(m_method)]},
                           {"coordinate_transformation_mode", m_alignsCorners ? "align_corners"
@@ -97,8 +114,9 @@ private:
         }
         // Before opset 13, no operand can be left out.
         const Term none = m_builder.opset() < 13 ? m_builder.constant(Tensor::zeros(DType::Float32, {0})) : Term();
-        return m_builder.add("Resize", {m_image, none, scales ? scales : none, sizes},
-                             Outline{m_image.dtype(), Dims{m_image.size(0), m_image.size(1), m_output[0], m_output[1]}},
+        Dims dims = m_output;
+        dims.insert(dims.begin(), {m_image.size(0), m_image.size(1)});
+        return m_builder.add("Resize", {m_image, none, scales ? scales : none, sizes}, Outline{m_image.dtype(), dims},
                              settings);
     }
 
@@ -107,7 +125,8 @@ private:
         if (m_step.isFixed("scale")) {
             return m_builder.number(m_axes[i].scale, DType::Float64);
         }
-        return cast(pick(flatten(m_step.term("scale")), 0, i == 0 ? 0 : -1), DType::Float64);
+        return cast(pick(flatten(m_step.term("scale")), 0, i + 1 < m_axes.size() ? static_cast<std::int64_t>(i) : -1),
+                    DType::Float64);
     }
 
     Term inputSize(std::size_t i) const { return sizeOf(m_image, static_cast<std::int64_t>(2 + i)); }
@@ -133,10 +152,13 @@ private:
         }
         Term ratio = input / output;
         if (hasScale() && m_usesScale) {
-            const Term keepsSize = equal(inputSize(0), outputSize(0)) & equal(inputSize(1), outputSize(1));
+            Term keepsSize = m_builder.number(1, DType::Bool);
+            for (const std::size_t each : axes()) {
+                keepsSize = keepsSize & equal(inputSize(each), outputSize(each));
+            }
             ratio = where(keepsSize, ratio, cast(1 / scaleOf(i), DType::Float32));
         }
-        return m_isHalfPixel ? where(output > 1, ratio, 0.0) : ratio;
+        return m_isHalfPixel && !shrinksToMiddle(m_step) ? where(output > 1, ratio, 0.0) : ratio;
     }
 
     Term gathered(Term image, std::size_t i) const
@@ -153,7 +175,7 @@ private:
         Term source = m_isHalfPixel ? ratioOf(i) * (places + 0.5) - 0.5 : ratioOf(i) * places;
         source = m_method == Method::Linear ? maximum(source, 0.0) : source;
         const Term whole = apply("Floor", source);
-        const Term part = along(source - whole, axis - 2, 2);
+        const Term part = along(source - whole, axis - 2, m_axes.size());
         if (m_method == Method::Linear) {
             return read(whole) * (1 - part) + read(whole + 1) * part;
         }
@@ -169,9 +191,9 @@ private:
     Method m_method;
     bool m_usesScale;
     Term m_image = m_step.image();
-    std::array<Resizing, 2> m_axes = resizingOf(m_step);
-    Dims m_input{m_image.size(2), m_image.size(3)};
-    Dims m_output{m_axes[0].output, m_axes[1].output};
+    std::vector<Resizing> m_axes = resizingOf(m_step);
+    Dims m_input = collect(axes(), [this](std::size_t i) { return m_image.dims()[2 + i]; });
+    Dims m_output = collect(m_axes, &Resizing::output);
     bool m_alignsCorners = m_step.flag("align_corners");
     bool m_isHalfPixel = !m_alignsCorners && m_method != Method::Nearest &&
                          (m_method == Method::Cubic || m_step.integer("align_mode") == 0);
@@ -281,7 +303,12 @@ Term imagesOfBoxes(const Step& step, bool isOneImage)
         return rows * 0.0;
     }
     require(step.has("counts"), "it goes by the LoD of its input, which ONNX does not have");
-    const Term ends = runningSum(cast(flatten(step.term("counts")), DType::Int64), 0);
+    return groupsOfRows(rows, step.term("counts"));
+}
+
+Term groupsOfRows(Term rows, Term counts)
+{
+    const Term ends = runningSum(cast(flatten(counts), DType::Int64), 0);
     return reduce("ReduceSum", cast(unsqueeze(rows, {1}) >= ends, DType::Int64), {1});
 }
 
@@ -292,6 +319,8 @@ void addSamplingForms(Forms& forms)
     };
     add("nearest_interp_v2", Method::Nearest, true);
     add("bilinear_interp_v2", Method::Linear, true);
+    add("linear_interp_v2", Method::Linear, true);
+    add("trilinear_interp_v2", Method::Linear, true);
     add("bicubic_interp_v2", Method::Cubic, true);
     add("nearest_interp", Method::Nearest, false);
     add("bilinear_interp", Method::Linear, false);

@@ -153,7 +153,11 @@ void addSequenceForms(Forms& forms)
     forms.add({"rnn"}, stackOfCells);
     forms.add({"viterbi_decode"}, decodeViterbi);
     forms.add({"crf_decoding"}, decodeCrf);
-    forms.add({"gru", "lstm", "sequence_pool", "sequence_softmax", "sequence_reverse"}, needsLod);
+    forms.add({"gru", "lstm", "sequence_pool", "sequence_softmax", "sequence_reverse", "sequence_expand",
+               "sequence_conv", "box_clip"},
+              needsLod);
+    // Whatever would go by the new LoD is an obstacle itself.
+    forms.add({"lod_reset"}, [](Step& step) { step.yield(step.term()); });
 }
 
 } // namespace shears::to_onnx

@@ -277,8 +277,12 @@ void propose(Step& step)
     const Term half = apply("Exp", minimum(moves[1], std::log(1000.0 / 16))) * size / 2;
     const Term last = unsqueeze(gather(step.term("size"), builder.list({1, 0}), 1), {1}) - pixel;
     const Terms corners{maximum(minimum(centre - half, last), 0.0), maximum(minimum(centre + half - pixel, last), 0.0)};
-    const Term isLarge =
-        reduce("ReduceMin", corners[1] - corners[0] + pixel, {2}) >= std::max(step.number("min_size"), 1.0);
+    Term sides = corners[1] - corners[0];
+    if (step.term("size").size(1) == 3) {
+        // The first version measures a box in the image as it was before it was resized.
+        sides = sides / unsqueeze(slice(step.term("size"), 1, 2, 3), {1});
+    }
+    const Term isLarge = reduce("ReduceMin", sides + pixel, {2}) >= std::max(step.number("min_size"), 1.0);
 
     // An image without any proposal gets one box of zeros.
     const Term filler = where(any(isLarge, {1}, true), noCandidate, builder.number(0, DType::Float32));
@@ -302,7 +306,7 @@ void addSuppressionForms(Forms& forms)
     forms.add({"multiclass_nms"}, suppressWithoutIndex);
     forms.add({"matrix_nms"}, decayScores);
     forms.add({"nms"}, suppressInOrder);
-    forms.add({"generate_proposals_v2"}, propose);
+    forms.add({"generate_proposals_v2", "generate_proposals"}, propose);
 }
 
 } // namespace shears::to_onnx

@@ -162,6 +162,14 @@ void addActivations(Kernels& kernels)
     kernels.addInAnyOrder({"sin"}, [](Work& work) { applyToEach(work, [](float x) { return std::sin(x); }); });
     kernels.addInAnyOrder({"cos"}, [](Work& work) { applyToEach(work, [](float x) { return std::cos(x); }); });
     kernels.addInAnyOrder({"atan"}, [](Work& work) { applyToEach(work, [](float x) { return std::atan(x); }); });
+    kernels.addInAnyOrder({"tan"}, [](Work& work) { applyToEach(work, [](float x) { return std::tan(x); }); });
+    kernels.addInAnyOrder({"asin"}, [](Work& work) { applyToEach(work, [](float x) { return std::asin(x); }); });
+    kernels.addInAnyOrder({"acos"}, [](Work& work) { applyToEach(work, [](float x) { return std::acos(x); }); });
+    kernels.addInAnyOrder({"sinh"}, [](Work& work) { applyToEach(work, [](float x) { return std::sinh(x); }); });
+    kernels.addInAnyOrder({"cosh"}, [](Work& work) { applyToEach(work, [](float x) { return std::cosh(x); }); });
+    kernels.addInAnyOrder({"asinh"}, [](Work& work) { applyToEach(work, [](float x) { return std::asinh(x); }); });
+    kernels.addInAnyOrder({"acosh"}, [](Work& work) { applyToEach(work, [](float x) { return std::acosh(x); }); });
+    kernels.addInAnyOrder({"atanh"}, [](Work& work) { applyToEach(work, [](float x) { return std::atanh(x); }); });
     kernels.addInAnyOrder({"floor"}, [](Work& work) { applyToEach(work, [](float x) { return std::floor(x); }); });
     kernels.addInAnyOrder({"ceil"}, [](Work& work) { applyToEach(work, [](float x) { return std::ceil(x); }); });
     kernels.addInAnyOrder({"round"}, [](Work& work) {

@@ -437,6 +437,7 @@ void addArithmetic(Kernels& kernels)
     kernels.addInAnyOrder({"logical_xor"}, logic<std::not_equal_to<>>);
     kernels.addInAnyOrder({"bitwise_and"}, bitwise<std::bit_and<>, std::logical_and<>>);
     kernels.addInAnyOrder({"bitwise_or"}, bitwise<std::bit_or<>, std::logical_or<>>);
+    kernels.addInAnyOrder({"bitwise_xor"}, bitwise<std::bit_xor<>, std::not_equal_to<>>);
     kernels.addInAnyOrder({"prelu"}, prelu);
     kernels.add({"sum"}, addAll);
     kernels.add({"where"}, choose);

@@ -90,6 +90,40 @@ void makePriors(Work& work)
     work.give(broadcastTo(work.literal("variances", DType::Float32), work.outline(1).dims), 1);
 }
 
+void makeAnchors(Work& work)
+{
+    const Dims dims = work.outline().dims;
+    const std::vector<float> corners = firstAnchors(work);
+    const std::vector<double> stride = work.numbers("stride");
+    float* out = work.output().data<float>();
+    for (std::int64_t cell = 0; cell < dims[0] * dims[1]; ++cell) {
+        const std::array position{cell % dims[1], cell / dims[1]};
+        for (std::size_t i = 0; i < corners.size(); ++i) {
+            *out++ = corners[i] + static_cast<float>(static_cast<double>(position[i % 2]) * stride[i % 2]);
+        }
+    }
+    work.give(broadcastTo(work.literal("variances", DType::Float32), dims), 1);
+}
+
+void clipBoxes(Work& work)
+{
+    Tensor out = copied(work.in());
+    out.lod = work.in().lod;
+    const std::vector<Sequence> images = sequencesOf(work.in());
+    const std::int64_t width = product(out.dims, 1, out.rank());
+    const float* size = floatsOf(work, "size", 3 * std::ssize(images));
+    for (const auto& [first, length] : images) {
+        // The boxes belong to the image as it was before it was resized.
+        const std::array last{std::round(size[1] / size[2]) - 1, std::round(size[0] / size[2]) - 1};
+        for (std::int64_t i = first * width; i < (first + length) * width; ++i) {
+            float& corner = out.data<float>()[i];
+            corner = std::max(std::min(corner, last[static_cast<std::size_t>(i % 2)]), 0.0F);
+        }
+        size += 3;
+    }
+    work.give(out);
+}
+
 void decodeBoxes(Work& work)
 {
     const Dims& dims = work.in().dims;
@@ -100,6 +134,9 @@ void decodeBoxes(Work& work)
     const bool goesByColumn = work.integer("axis") == 0;
     const float* delta = work.in().data<float>();
     float* out = work.output().data<float>();
+    Tensor decoded = work.outline();
+    decoded.lod = (goesByColumn ? work.in() : priors).lod;
+    work.give(decoded);
     for (std::int64_t i = 0; i < dims[0] * dims[1]; ++i, delta += 4, out += 4) {
         const std::int64_t at = 4 * (goesByColumn ? i % dims[1] : i / dims[1]);
         const float* prior = priors.data<float>() + at;
@@ -120,6 +157,8 @@ void addBoxes(Kernels& kernels)
 {
     kernels.add({"yolo_box"}, decodeYolo);
     kernels.addInAnyOrder({"prior_box"}, makePriors);
+    kernels.addInAnyOrder({"anchor_generator"}, makeAnchors);
+    kernels.add({"box_clip"}, clipBoxes);
     kernels.add({"box_coder"}, decodeBoxes);
 }
 

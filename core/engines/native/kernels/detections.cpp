@@ -1,7 +1,5 @@
 #include "core/engines/native/kernels/detections.h"
 
-#include <numeric>
-
 namespace shears::engines {
 
 float overlapOf(const float* a, const float* b, float pixel)
@@ -42,12 +40,18 @@ Detections suppress(const Detections& candidates, float threshold, float decay, 
 
 Dims imageOffsets(const Call& call)
 {
-    const Tensor& boxes = call.in("boxes");
+    return imageOffsets(call.in("boxes"), call.has("counts") ? &call.in("counts") : nullptr);
+}
+
+Dims imageOffsets(const Tensor& boxes, const Tensor* counts)
+{
+    require(boxes.rank() > 0, "its input is a scalar");
     Dims offsets = boxes.lod.empty() ? Dims{0, boxes.dims.front()} : boxes.lod.back();
-    if (call.has("counts")) {
-        const Dims counts = call.integers("counts");
+    if (counts != nullptr) {
         offsets = {0};
-        std::partial_sum(counts.begin(), counts.end(), std::back_inserter(offsets));
+        for (const std::int64_t count : counts->integers()) {
+            offsets.push_back(offsets.back() + std::clamp<std::int64_t>(count, -1, boxes.dims.front() + 1));
+        }
     }
     require(std::ranges::is_sorted(offsets) && offsets.back() == boxes.dims.front(),
             "its counts of boxes do not add up to its {} boxes", boxes.dims.front());

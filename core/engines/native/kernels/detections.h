@@ -26,5 +26,7 @@ Detections suppress(const Detections& candidates, float threshold, float decay, 
 /// Returns where each image's rows of the operand `boxes` begin, and where the last ones end. It goes by the operand
 /// `counts`, or else by the LoD.
 Dims imageOffsets(const Call& call);
+/// Does the same for one of several tensors of boxes. `counts` may be null.
+Dims imageOffsets(const Tensor& boxes, const Tensor* counts);
 
 } // namespace shears::engines

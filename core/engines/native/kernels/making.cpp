@@ -20,14 +20,6 @@ void giveListed(Work& work, std::string_view attribute)
     work.give(work.literal(attribute, work.outline().dtype).reshaped(work.outline().dims));
 }
 
-void cast(Work& work)
-{
-    const DType wanted = work.outline().dtype;
-    require(wanted == work.in().dtype || !isFloating(wanted) || elementSize(wanted) >= sizeof(float),
-            "it casts to {}, which builds of Paddle round differently", nameOf(wanted));
-    work.give(converted(work.in(), wanted));
-}
-
 void range(Work& work)
 {
     Tensor& out = work.output();
@@ -117,9 +109,9 @@ void selectInput(Work& work)
 
 void addMaking(Kernels& kernels)
 {
-    kernels.addInAnyOrder(
-        {"fill_constant", "full_with_tensor", "fill_any_like", "fill_zeros_like", "fill_constant_batch_size_like"},
-        fill);
+    kernels.addInAnyOrder({"fill_constant", "full_with_tensor", "fill_any_like", "fill_zeros_like",
+                           "fill_constant_batch_size_like", "empty"},
+                          fill);
     kernels.add({"full_int_array"}, [](Work& work) { giveListed(work, "value"); });
     kernels.add({"assign_value"}, [](Work& work) { giveListed(work, "values"); });
     kernels.add({"range"}, range);
@@ -131,7 +123,7 @@ void addMaking(Kernels& kernels)
         work.give(converted(Tensor::of(work.outline().dims, work.in().dims), work.outline().dtype));
     });
     kernels.addInAnyOrder({"size"}, [](Work& work) { work.give(Tensor::of({}, Dims{work.in().count()})); });
-    kernels.addInAnyOrder({"cast"}, cast);
+    kernels.addInAnyOrder({"cast"}, [](Work& work) { work.give(converted(work.in(), work.outline().dtype)); });
     kernels.addInAnyOrder({"print"}, [](Work& work) { work.give(work.in()); });
     // The shape rules of these hand on the very tensors.
     kernels.addInAnyOrder(

@@ -210,6 +210,28 @@ void flip(Work& work)
     work.give(takeBox(x.dims, x, boxOf(all, x.dims)));
 }
 
+void repeatInPlace(Work& work)
+{
+    const Tensor& x = work.in();
+    const std::size_t axis = axisIn(work.integer("axis"), x.rank());
+    const Dims repeats = work.integers("repeats");
+    if (work.output().count() == 0) {
+        return;
+    }
+    Dims positions;
+    for (std::int64_t at = 0; at < x.dims[axis]; ++at) {
+        const std::int64_t count = repeats[work.has("repeats") ? static_cast<std::size_t>(at) : 0];
+        positions.insert(positions.end(), static_cast<std::size_t>(count), at);
+    }
+    work.give(taken(x, axis, positions));
+}
+
+void broadcastAll(Work& work)
+{
+    work.give(
+        collect(work.list(), [&work](const Tensor& one) { return broadcastTo(one, work.outlines().front().dims); }));
+}
+
 void keepTriangle(Work& work)
 {
     const bool isLower = work.flag("lower");
@@ -266,8 +288,10 @@ void addMoving(Kernels& kernels)
     kernels.add({"set_value", "set_value_with_tensor"}, setSlice);
     kernels.add({"pad"}, [](Work& work) { padWithValue(work, work.integers("paddings")); });
     kernels.add({"pad2d", "pad3d"}, padImage);
+    kernels.add({"repeat_interleave", "repeat_interleave_with_tensor_index"}, repeatInPlace);
+    kernels.add({"broadcast_tensors"}, broadcastAll);
     kernels.add({"roll"}, roll);
-    kernels.add({"flip"}, flip);
+    kernels.add({"flip", "reverse"}, flip);
     kernels.add({"tril_triu", "tril", "triu"}, keepTriangle);
     kernels.add({"pixel_shuffle"}, shufflePixels);
     kernels.add({"shuffle_channel"}, shuffleChannels);

@@ -4,6 +4,7 @@
 #include "core/tensor/rearrange.h"
 
 #include <cmath>
+#include <numeric>
 
 // The ops between the two stages of an R-CNN.
 
@@ -12,7 +13,7 @@ namespace {
 
 /// Moves and stretches an anchor, and clips it to the image. Returns whether it is large enough to keep.
 bool decodeProposal(const float* anchor, const float* delta, const float* variance, const float* imageSize, float pixel,
-                    float leastSide, float* box)
+                    float leastSide, float enlargement, float* box)
 {
     const float mostGrowth = std::log(1000.0F / 16);
     bool isKept = true;
@@ -23,7 +24,7 @@ bool decodeProposal(const float* anchor, const float* delta, const float* varian
         const float last = imageSize[1 - axis] - pixel;
         box[axis] = std::max(std::min(centre - half, last), 0.0F);
         box[2 + axis] = std::max(std::min(centre + half - pixel, last), 0.0F);
-        isKept = isKept && box[2 + axis] - box[axis] + pixel >= leastSide;
+        isKept = isKept && (box[2 + axis] - box[axis]) / enlargement + pixel >= leastSide;
     }
     return isKept;
 }
@@ -38,7 +39,10 @@ Detections proposeFor(const Work& work, std::int64_t image, std::vector<float>& 
         asNhwc(narrowed(work.in("deltas").reshaped({dims[0], 4 * dims[1], dims[2], dims[3]}), 0, image, 1));
     const float* anchors = floatsOf(work, "anchors", 4 * count);
     const float* variances = floatsOf(work, "variances", 4 * count);
-    const float* size = floatsOf(work, "size", 2 * dims[0]) + 2 * image;
+    const std::int64_t numbersOfSize = work.in("size").dims[1];
+    const float* size = floatsOf(work, "size", numbersOfSize * dims[0]) + numbersOfSize * image;
+    // The first version measures a box in the image as it was before it was resized.
+    const float enlargement = numbersOfSize == 3 ? size[2] : 1;
     const float pixel = work.flag("pixel_offset") ? 1 : 0;
     const float leastSide = std::max(work.real("min_size"), 1.0F);
     const auto limit = [&](std::string_view name) { return work.integer(name) > 0 ? work.integer(name) : -1; };
@@ -53,7 +57,7 @@ Detections proposeFor(const Work& work, std::int64_t image, std::vector<float>& 
     std::erase_if(found, [&](const Detection& detection) {
         const std::ptrdiff_t at = detection.box - boxes.data();
         return !decodeProposal(anchors + at, deltas.data<float>() + at, variances + at, size, pixel, leastSide,
-                               boxes.data() + at);
+                               enlargement, boxes.data() + at);
     });
     if (found.empty()) {
         boxes.assign(4, 0);
@@ -85,8 +89,46 @@ void propose(Work& work)
     Tensor out = Tensor::of({std::ssize(scores), 4}, boxes);
     out.lod = {offsets};
     work.give(out);
-    work.give(Tensor::of({std::ssize(scores), 1}, scores), 1);
+    Tensor chances = Tensor::of({std::ssize(scores), 1}, scores);
+    chances.lod = out.lod;
+    work.give(chances, 1);
     work.give(Tensor::of({std::ssize(counts)}, counts), 2);
+}
+
+/// Keeps the best boxes of the whole batch, whatever their level, and puts them in the order of their images.
+void collectLevels(Work& work)
+{
+    const std::vector<Tensor> levels = work.list("boxes");
+    const std::vector<Tensor> scores = work.list("scores");
+    const std::vector<Tensor> givenCounts = work.list("counts");
+    Detections found;
+    std::vector<std::int32_t> counts;
+    for (std::size_t level = 0; level < levels.size(); ++level) {
+        const Dims offsets = imageOffsets(levels[level], givenCounts.empty() ? nullptr : &givenCounts[level]);
+        require(levels[level].count() == 4 * offsets.back() && scores[level].count() == offsets.back(),
+                "it needs boxes, scores and any counts for each level");
+        counts.resize(std::max(counts.size(), offsets.size() - 1));
+        for (std::size_t image = 0; image + 1 < offsets.size(); ++image) {
+            for (std::int64_t row = offsets[image]; row < offsets[image + 1]; ++row) {
+                found.push_back({static_cast<std::int64_t>(image), scores[level].data<float>()[row],
+                                 levels[level].data<float>() + 4 * row});
+                require(!std::isnan(found.back().score), "one of its scores is not a number");
+            }
+        }
+    }
+    // Of equal scores, Paddle puts the later one first.
+    std::ranges::reverse(found);
+    keepBest(found, work.integer("post_nms_topn"));
+    std::ranges::stable_sort(found, {}, &Detection::label);
+    std::vector<float> boxes;
+    for (const Detection& detection : found) {
+        boxes.insert(boxes.end(), detection.box, detection.box + 4);
+        ++counts[static_cast<std::size_t>(detection.label)];
+    }
+    Tensor out = Tensor::of({std::ssize(found), 4}, boxes);
+    std::partial_sum(counts.begin(), counts.end(), std::back_inserter(out.lod.emplace_back(1, 0)));
+    work.give(out);
+    work.give(Tensor::of({std::ssize(counts)}, counts), 1);
 }
 
 void distribute(Work& work)
@@ -138,7 +180,8 @@ void distribute(Work& work)
 
 void addProposals(Kernels& kernels)
 {
-    kernels.add({"generate_proposals_v2"}, propose);
+    kernels.add({"generate_proposals_v2", "generate_proposals"}, propose);
+    kernels.add({"collect_fpn_proposals"}, collectLevels);
     kernels.add({"distribute_fpn_proposals"}, distribute);
 }
 

@@ -1,6 +1,7 @@
 #include "core/engines/native/dnn.h"
 #include "core/engines/native/kernels.h"
 #include "core/engines/native/kernels/detections.h"
+#include "core/tensor/rearrange.h"
 
 #include <cmath>
 
@@ -44,7 +45,7 @@ std::vector<Taps> axisTaps(const Work& work, Method method, std::int64_t input, 
     const bool isHalfPixel = !alignsCorners && (method == Method::Cubic || work.integer("align_mode") == 0);
     float ratio = resizing.scale > 0 ? static_cast<float>(1 / resizing.scale)
                                      : static_cast<float>(input) / static_cast<float>(resizing.output);
-    if (resizing.output == 1) {
+    if (resizing.output == 1 && !shrinksToMiddle(work)) {
         ratio = 0;
     } else if (alignsCorners) {
         ratio = static_cast<float>(input - 1) / static_cast<float>(resizing.output - 1);
@@ -66,14 +67,46 @@ void addWeighted(float* sum, const float* pixel, float weight, std::int64_t chan
     }
 }
 
+/// Resizes a line or a volume, one axis after the other.
+void resizeEachAxis(Work& work, Method method)
+{
+    Tensor x = work.in();
+    require(x.count() > 0, "its input is empty");
+    work.output(); // Refuses sizes that are too large.
+    for (std::size_t axis = work.isNhwc() ? 1 : 2; const Resizing& resizing : resizingOf(work)) {
+        const AroundAxis sizes(x.dims, axis);
+        const std::vector<Taps> all = axisTaps(work, method, sizes.size, resizing);
+        Dims dims = x.dims;
+        dims[axis++] = resizing.output;
+        const Tensor out = Tensor::zeros(x.dtype, dims);
+        const float* pixels = x.data<float>();
+        float* results = out.data<float>();
+        inParallel(sizes.outer * resizing.output, sizes.inner, [&](std::int64_t first, std::int64_t last) {
+            for (std::int64_t row = first; row < last; ++row) {
+                for (const Tap& tap : all[static_cast<std::size_t>(row % resizing.output)]) {
+                    const float* pixel = pixels + (row / resizing.output * sizes.size + tap.at) * sizes.inner;
+                    addWeighted(results + row * sizes.inner, pixel, tap.weight, sizes.inner);
+                }
+            }
+        });
+        x = out;
+    }
+    work.give(x);
+}
+
 /// The first versions of these ops work from the sizes alone, even if a factor gave those.
 template <Method method, bool usesScale>
 void resize(Work& work)
 {
-    const std::array names{"nearest", "bilinear", "bicubic"};
+    const std::size_t rank = work.in().rank();
+    const std::array names{"nearest", rank == 3 ? "linear" : rank == 4 ? "bilinear" : "trilinear", "bicubic"};
     work.oneOf("interp_method", {names[static_cast<std::size_t>(method)]});
     if (work.outline().dims == work.in().dims) {
         work.give(work.in());
+        return;
+    }
+    if (rank != 4) {
+        resizeEachAxis(work, method);
         return;
     }
     const Tensor image = nhwcInput(work);
@@ -254,7 +287,7 @@ void convolveDeformed(Work& work)
     const float* offsets = floatsOf(work, "offset", product(Dims{batch, groups, taps, 2, cells}));
     const float* masks = work.has("mask") ? floatsOf(work, "mask", batch * groups * taps * cells) : nullptr;
 
-    Window patches;
+    Window patches(2);
     for (std::size_t i = 0; i < 2; ++i) {
         patches[i] = {window[i].output * window[i].kernel, window[i].output, window[i].kernel, window[i].kernel};
     }
@@ -288,7 +321,8 @@ void convolveDeformed(Work& work)
 void addSampling(Kernels& kernels)
 {
     kernels.addInAnyOrder({"nearest_interp_v2"}, resize<Method::Nearest, true>);
-    kernels.addInAnyOrder({"bilinear_interp_v2"}, resize<Method::Linear, true>);
+    kernels.addInAnyOrder({"linear_interp_v2", "bilinear_interp_v2", "trilinear_interp_v2"},
+                          resize<Method::Linear, true>);
     kernels.addInAnyOrder({"bicubic_interp_v2"}, resize<Method::Cubic, true>);
     kernels.addInAnyOrder({"nearest_interp"}, resize<Method::Nearest, false>);
     kernels.addInAnyOrder({"bilinear_interp"}, resize<Method::Linear, false>);

@@ -68,6 +68,73 @@ void reverseSequences(Work& work)
     work.give(out);
 }
 
+void resetLod(Work& work)
+{
+    Tensor out = work.in();
+    require(out.rank() > 0, "its input is a scalar");
+    if (work.has("y") && !work.in("y").lod.empty()) {
+        out.lod = work.in("y").lod;
+    } else {
+        out.lod.resize(work.flag("append") ? out.lod.size() : 0);
+        out.lod.push_back(work.integers(work.has("y") ? "y" : "target_lod"));
+    }
+    checkLod(out);
+    work.give(out);
+}
+
+/// Repeats each sequence of `x`, or without a LoD each row, as often as the matching sequence of `y` is long.
+void expandSequences(Work& work)
+{
+    const Tensor& x = work.in();
+    const Tensor& y = work.in("y");
+    checkLod(y);
+    require(y.rank() > 0 && x.lod.size() <= 1, "its input is {}, which Shears does not handle", x);
+    const Lod levels = y.lod.empty() ? Lod{{0, y.dims.front()}} : y.lod;
+    const Dims& offsets = levels[axisIn(work.integer("ref_level"), levels.size())];
+    std::vector<Sequence> sequences = x.lod.empty() ? std::vector<Sequence>() : sequencesOf(x);
+    for (std::int64_t row = 0; x.lod.empty() && row < x.dims.front(); ++row) {
+        sequences.push_back({row, 1});
+    }
+    agreed(std::ssize(sequences), std::ssize(offsets) - 1, phrase("its batch sizes"));
+    Dims rows;
+    Dims ends{0};
+    for (std::size_t i = 0; i < sequences.size(); ++i) {
+        for (std::int64_t turn = offsets[i]; turn < offsets[i + 1]; ++turn) {
+            std::ranges::copy(std::views::iota(sequences[i].first, sequences[i].first + sequences[i].length),
+                              std::back_inserter(rows));
+            ends.push_back(std::ssize(rows));
+        }
+    }
+    Tensor out = taken(x, 0, rows);
+    out.lod = x.lod.empty() ? Lod() : Lod{ends};
+    work.give(out);
+}
+
+/// Each row of the context has its own block of the filter, and is 0 outside the sequence.
+void convolveSequences(Work& work)
+{
+    work.expectDefault("context_stride");
+    work.expectDefault("padding_trainable");
+    const Tensor& x = work.in();
+    Tensor out = Tensor::zeros(DType::Float32, work.outline().dims);
+    const std::int64_t depth = x.dims[1];
+    const std::int64_t width = out.dims[1];
+    const std::int64_t start = work.integer("context_start");
+    const std::int64_t taps = depth > 0 ? work.integer("context_length") : 0;
+    for (const auto& [first, length] : sequencesOf(x)) {
+        for (std::int64_t tap = 0; tap < taps; ++tap) {
+            const std::int64_t shift = start + tap;
+            if (const std::int64_t rows = length - std::abs(shift); rows > 0) {
+                const std::int64_t row = first + std::max<std::int64_t>(-shift, 0);
+                dnn::addProduct({rows, width, depth}, x.data<float>() + (row + shift) * depth,
+                                work.in("filter").data<float>() + tap * depth * width, out.data<float>() + row * width);
+            }
+        }
+    }
+    out.lod = x.lod;
+    work.give(out);
+}
+
 /// The scores of going from one tag to another, and of starting and ending on one, which may be null.
 struct Transitions {
     std::int64_t tags;
@@ -175,6 +242,9 @@ void addSequences(Kernels& kernels)
     kernels.add({"sequence_pool"}, poolSequences);
     kernels.add({"sequence_softmax"}, softmaxOfSequences);
     kernels.add({"sequence_reverse"}, reverseSequences);
+    kernels.add({"sequence_expand"}, expandSequences);
+    kernels.add({"sequence_conv"}, convolveSequences);
+    kernels.add({"lod_reset"}, resetLod);
     kernels.add({"crf_decoding"}, decodeCrf);
     kernels.add({"viterbi_decode"}, decodeViterbi);
 }

@@ -1,0 +1,69 @@
+"""Products of many axes, and the ops that language models are made of."""
+
+import numpy as np
+import paddle
+import paddle.nn.functional as F
+from paddle import _C_ops
+
+from .draw import Draw, Value
+
+EQUATIONS = (
+    "ij,jk->ik",
+    "bhid,bhjd->bhij",
+    "bqc,bchw->bqhw",
+    "i,j->ji",
+    "ijk,kj->",
+    "ij,k->k",
+    "ijk->ki",
+    "iij->ji",
+    "...j,...j",
+    "kj,ji",
+    "ab,bc,cd->da",
+)
+
+
+def einsum(d: Draw) -> list[Value]:
+    outputs = []
+    for equation in d.random.sample(EQUATIONS, 4):
+        terms, sizes = equation.split("->")[0].replace("...", "yz").split(","), {}
+        for letter in "".join(terms):
+            sizes.setdefault(letter, d.size(2, 4))
+        d.notes.append(equation)
+        outputs.append(paddle.einsum(equation, *(d.floats([sizes[x] for x in term], 0.1, 2) for term in terms)))
+    return outputs
+
+
+def matrices(d: Draw) -> list[Value]:
+    side, offset, (rows, columns) = d.size(), d.size(-2, 2), d.pair(3, 5)
+    # Shuffled rows leave small numbers on the diagonal, which an elimination must not divide by.
+    dominant = d.numbers.uniform(-1, 1, (*d.shape(0, 2), side, side)) + 6 * d.numbers.permutation(np.eye(side))
+    return [
+        paddle.inverse(d.given(dominant.astype(np.float32))),
+        paddle.diag(d.any_numbers([side]), offset, d.pick(0, 7)),
+        paddle.diag(d.any_numbers([rows, columns]), offset),
+        paddle.addmm(
+            d.floats([d.pick(1, rows), columns]), d.floats([rows, side]), d.floats([side, columns]), d.pick(1.0, 0.5), 2.0
+        ),
+    ]
+
+
+def trigonometry(d: Draw) -> list[Value]:
+    x = d.floats(d.shape(), -0.9, 0.9)
+    names = ("tan", "asin", "acos", "sinh", "cosh", "asinh", "atanh")
+    return [*(getattr(paddle, name)(x) for name in names), paddle.acosh(x + 2)]
+
+
+def pir_gates_and_norms(d: Draw) -> list[Value]:
+    shape, turns = [*d.shape(1, 2), 2 * d.size()], d.flag()
+    x, y, width = d.floats(shape), d.floats(shape), shape[-1]
+    first = d.size(1, len(shape) - 1)
+    weight, shift = (d.floats([int(np.prod(shape[first:]))]) for _ in range(2))
+    plain = (weight, shift if d.flag() else None, 1e-3, first, -1.0, 0, 0.0, 0.0)
+    last = (d.floats([width]), None, 1e-3, len(shape) - 1, -1.0, 0, 0.0, 0.0)
+    return [
+        F.swiglu(x, y),
+        F.swiglu(x),
+        _C_ops.linear_v2(x, d.floats([3, width] if turns else [width, 3]), d.floats([3]), turns),
+        _C_ops.fused_rms_norm_quant(x, None, None, *plain)[0],
+        *_C_ops.fused_rms_norm_quant(x, d.floats([width]) if d.flag() else None, y, *last)[:2],
+    ]
