@@ -28,6 +28,12 @@ void checkNothingIsFused(const Attribute& attribute, const OpDefinition& definit
 std::vector<Attribute> renamedAttributes(std::vector<Attribute> attributes, const OpDefinition& definition)
 {
     std::erase_if(attributes, [](const Attribute& attribute) { return attribute.name.starts_with("op_"); });
+    // The optimiser may write one of these twice, and Paddle then goes by the later one.
+    for (auto each = attributes.begin(); each != attributes.end();) {
+        const bool isOverridden = each->name.starts_with("fuse") &&
+                                  std::ranges::count(each + 1, attributes.end(), each->name, &Attribute::name) > 0;
+        each = isOverridden ? attributes.erase(each) : each + 1;
+    }
     for (const Attribute& attribute : attributes) {
         checkNothingIsFused(attribute, definition);
     }

@@ -8,7 +8,7 @@ import numpy as np
 
 from .cuts.subject import Subject, saved_subject
 from .judge.client import NEW_LEGACY, OLD_LEGACY, PIR
-from .makers import WORKSHOP, fill_weights, make_model
+from .makers import MAKER_VERSION, WORKSHOP, fill_weights, make_model
 from .places import SAMPLES
 from .tensor import Tensor
 
@@ -72,11 +72,14 @@ class Sample:
         return saved_subject(path, inputs, PIR if path.suffix == ".json" else OLD_LEGACY, scratch)
 
 
+@dataclass
 class Filled(Sample):
     """A public model whose weights come from scripts/tools/fill_weights."""
 
+    version: str = MAKER_VERSION  # Of the Paddle that fills them in.
+
     def order(self) -> Future[Path]:
-        return WORKSHOP.order(f"filled {self.name}", lambda: fill_weights(self.home / self.name))
+        return WORKSHOP.order(f"filled {self.name}", lambda: fill_weights(self.home / self.name, self.version))
 
     def prepare(self, scratch: Path) -> tuple[Path, dict[str, Tensor]]:
         folder = self.order().result()
@@ -84,6 +87,7 @@ class Filled(Sample):
 
 
 SMALL = {"branch": 10, "loop": 12, "nested-loop": 10, "two-tower": 6, "encoder": 6, "detector": 6, "encoder-1k": 2}
+SMALL |= dict.fromkeys(("transformer", "greedy-decoder", "swin", "rt-detr", "mask-rcnn"), 2)
 MADE = [Made("inplace", "legacy", 16)] + [Made(x, form, n) for x, n in SMALL.items() for form in ("legacy", "pir")]
 TRAINING = Made("train", "legacy", 0)
 WORDS = {"words": Tensor(ids(7, 1).array, SEQUENCES)}
@@ -120,6 +124,9 @@ WILD = [
     Sample("ppocr-v2-rec-german", 0, {"x": noise(1, 3, 32, 100)}, FOUND),
     Sample("ppocr-v3-det-slim", 0, {"x": noise(1, 3, 64, 64)}, FOUND),
     *(Filled(name, 0, home=FOUND) for name in ("bisenet", "picodet-layout", "yolov3-rbc")),
+    *(Filled(name, 0, home=FOUND) for name in ("lac-rank", "mainbody-picodet", "mobilenet-qat-int8", "smoke-3d")),
+    Filled("faster-rcnn-fpn-1x", 0, home=FOUND, version="2.6.2"),
+    Sample("efficientgcn", 0, {"x": noise(16, 3, 6, 288, 25, 2)}, FOUND),
 ]
 LARGE = [Made(x, form, 0) for x in ("resnet50", "mobilenet-v3", "tangle-5k") for form in ("legacy", "pir")]
 LARGE.append(Made("encoder-10k", "legacy", 0))  # Paddle does not finish running its PIR form in minutes.

@@ -22,8 +22,8 @@ def cache_folder(tool: str, name: str, sources: Iterable[Path] = ()) -> Path:
     return CACHE / "models" / f"{name}-{digest.hexdigest()[:16]}"
 
 
-def run_tool(tool: str, *arguments: str | Path, pir: bool = False) -> subprocess.CompletedProcess[str]:
-    command = [str(python_of(MAKER_VERSION)), "-m", f"scripts.tools.{tool}", *map(str, arguments)]
+def run_tool(tool: str, *arguments: str | Path, pir: bool = False, version: str = MAKER_VERSION) -> subprocess.CompletedProcess[str]:
+    command = [str(python_of(version)), "-m", f"scripts.tools.{tool}", *map(str, arguments)]
     environment = os.environ | {"FLAGS_enable_pir_api": str(int(pir)), "OMP_NUM_THREADS": "1"}
     return subprocess.run(command, cwd=CHECKOUT, env=environment, capture_output=True, text=True, check=False)
 
@@ -50,9 +50,9 @@ def make_model(name: str) -> Path:
     return cached(cache_folder("make_models", name), make)
 
 
-def fill_weights(sample: Path) -> Path:
+def fill_weights(sample: Path, version: str = MAKER_VERSION) -> Path:
     def make(folder: Path) -> None:
-        done = run_tool("fill_weights", sample, folder, pir=any(sample.glob("*.json")))
+        done = run_tool("fill_weights", sample, folder, pir=any(sample.glob("*.json")), version=version)
         assert done.returncode == 0, done.stderr
 
     return cached(cache_folder("fill_weights", sample.name, sample.iterdir()), make)

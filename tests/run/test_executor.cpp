@@ -1,6 +1,8 @@
 #include "core/engines/inputs.h"
 #include "core/engines/native/executor.h"
 #include "core/engines/recording.h"
+#include "core/engines/remarks.h"
+#include "core/tensor/convert.h"
 #include "core/tensor/difference.h"
 #include "tests/support/checks.h"
 
@@ -95,6 +97,49 @@ private slots:
                      "mystery (0:1) cannot run: Shears has no kernel for this type of op | 0 0 1 2 3 4");
         VERIFY_CONTAINS(errorOf(executorOf(model)->runWhole(std::array{sixFloats()})), "mystery (0:1) cannot run");
         COMPARE_TEXT(outputsOf(model, "--feed $a --target $b", {sixFloats()}), "0 0 1 2 3 4");
+    }
+
+    void theFirstObstacleIsTheOneThatIsNamed()
+    {
+        QFETCH_GLOBAL(Form, form);
+        const auto named = [form](const char* sketch) {
+            const TestModel model(form, sketch);
+            return errorOf(executorOf(model)->runWhole(std::array{sixFloats()}));
+        };
+        VERIFY_CONTAINS(named("input x; a = mystery(x); b = relu(a); c = riddle(b); output c"), "mystery (0:1)");
+        VERIFY_CONTAINS(named("input x; a = mystery(x); b = riddle(x); c = add(b, Y=a); output c"), "mystery (0:1)");
+        VERIFY_CONTAINS(named("input x; a = mystery(x); b = riddle(x); output b a"), "mystery (0:1)");
+    }
+
+    void halvesAreComputedInFloatsAndTheRunSaysSo()
+    {
+        QFETCH_GLOBAL(Form, form);
+        const TestModel model(form, "input x:float16[1x3] w:float16[3x1]; y:float16[1x1] = matmul(x, Y=w); output y");
+        const auto halves = [](const Dims& dims, const std::vector<float>& numbers) {
+            return converted(Tensor::of(dims, numbers), DType::Float16);
+        };
+        // A sum in float16 would stay at 2048, and a cut of 2051 would give 2050.
+        const std::array inputs{halves({1, 3}, {2048, 1, 1}), halves({3, 1}, {1, 1, 2})};
+        const Tensor sum = must(executorOf(model)->runWhole(inputs)).front().tensor;
+        COMPARE_TEXT(sum.description() + " " + textOf(sum), "float16 1×1 2052");
+
+        const Diagnostics remarks = engines::remarksOnRunning(model.document()->program(), must(model.plan("")));
+        QCOMPARE(remarks.size(), 1U);
+        VERIFY_CONTAINS(remarks.front().message(), "float16 were computed in float32");
+        const TestModel plain(form, "input x; y = relu(x); output y");
+        QVERIFY(engines::remarksOnRunning(plain.document()->program(), must(plain.plan(""))).empty());
+    }
+
+    void theBiasOfAnEarlyOptimiserIsLeftOutWithAWarning()
+    {
+        const TestModel model(Form::Legacy, "input x:float32[1x1x2x3] w:float32[1x1x1x1] b:float32[1];"
+                                            "Output=y:float32[1x1x2x3] = conv2d(Input=x, Filter=w, Bias=b) "
+                                            "fuse_activation=\"relu\" use_mkldnn=true; output y");
+        const std::vector inputs{sixFloats().reshaped({1, 1, 2, 3}), Tensor::of<float>({1, 1, 1, 1}, {2}), Tensor::of<float>({1}, {9})};
+        COMPARE_TEXT(outputsOf(model, "", inputs), "0 0 2 4 6 8");
+        const Diagnostics remarks = engines::remarksOnRunning(model.document()->program(), must(model.plan("")));
+        QCOMPARE(remarks.size(), 1U);
+        COMPARE_TEXT(std::string(remarks.front().code), "unused-bias");
     }
 
     void whatAKernelDoesNotHandleIsNamed()

@@ -127,6 +127,23 @@
 "fold | X | Y | output_sizes:INTS kernel_sizes:INTS strides:INTS paddings:INTS dilations:INTS",
 "frobenius_norm reduce_max reduce_mean reduce_min reduce_prod reduce_sum | X | Out | dim^:INTS=0 "
     "keep_dim:BOOLEAN=0 reduce_all:BOOLEAN=0 in_dtype:INT=-1 out_dtype:INT=-1",
+"fused_conv2d fused_conv3d | Input Filter Bias? ResidualData? | Output | strides:INTS=1,1 paddings:INTS=0,0 "
+    "padding_algorithm:STRING=EXPLICIT dilations:INTS=1,1 groups:INT=1 data_format:STRING=NCHW "
+    "fuse_activation:STRING= fuse_residual_connection:BOOLEAN=0",
+"fused_elementwise_add fused_elementwise_div fused_elementwise_mul fused_elementwise_sub | X Y | Out | "
+    "axis:INT=-1 fuse_activation:STRING= fuse_alpha:FLOAT=0.0 fuse_beta:FLOAT=0.0 fused_output_scale:FLOAT=1.0 "
+    "fused_unsqueeze2_axes:INTS= scale_x:FLOAT=1.0 scale_y:FLOAT=1.0 scale_out:FLOAT=1.0",
+"fused_embedding_eltwise_layernorm | Ids* Embs* Bias Scale | Out | epsilon:FLOAT=1e-05",
+"fused_fc_elementwise_layernorm | X W Y Bias0? Scale? Bias1? | Out Mean? Variance? | x_num_col_dims:INT=1 "
+    "activation_type:STRING= epsilon:FLOAT=1e-05 begin_norm_axis:INT=1",
+"fused_matmul | X Y ResidualData?~ | Out | trans_x:BOOLEAN=0 trans_y:BOOLEAN=0 matmul_alpha:FLOAT=1.0 "
+    "fuse_activation:STRING= fuse_alpha:FLOAT=0.0 fuse_beta:FLOAT=0.0 fused_output_scale:FLOAT=1.0 "
+    "fused_reshape_X:INTS= fused_transpose_X:INTS= fused_reshape_Y:INTS= fused_transpose_Y:INTS= "
+    "fused_reshape_Out:INTS= fused_transpose_Out:INTS=",
+"fused_softplus | X | Out | beta:FLOAT=1.0 threshold:FLOAT=20.0 fuse_activation:STRING= fuse_alpha:FLOAT=0.0 "
+    "fuse_beta:FLOAT=0.0",
+"fused_transpose | X | Out XShape~ | axis:INTS fused_squeeze2_axes:INTS= fused_unsqueeze2_axes:INTS= "
+    "fused_reshape2_shape:INTS= scale:FLOAT=1.0 shift:FLOAT=0.0 output_data_type:STRING=",
 "gather:1 | X Index Axis? | Out | axis:INT=0",
 "gather_nd index_sample | X Index | Out | ",
 "gather_tree | Ids Parents | Out | ",
@@ -266,6 +283,7 @@
 "shuffle_batch | X Seed | Out ShuffleIdx SeedOut | startup_seed:INT=0",
 "shuffle_channel | X | Out | group:INT=1",
 "sigmoid_cross_entropy_with_logits | X Label pos_weight? | Out | normalize:BOOLEAN=0 ignore_index:INT=-100",
+"skip_layernorm | X Y Scale Bias | Out | epsilon:FLOAT begin_norm_axis:INT",
 "slice | Input StartsTensor? EndsTensor? StartsTensorList*? EndsTensorList*? | Out | axes:INTS starts:INTS= "
     "ends:INTS= infer_flags:INTS= decrease_axis:INTS=",
 "softmax_with_cross_entropy | Logits Label | Softmax Loss | soft_label:BOOLEAN=0 use_softmax:BOOLEAN=1 "

@@ -157,6 +157,10 @@ Composition::Operands recurrenceOf(const Call& call, Composition& made)
 
 void fusedGru(const Call& call, Composition& made)
 {
+    // Outside oneDNN, Paddle would not heed it.
+    if (!call.flag("use_mkldnn")) {
+        call.expect("origin_mode", 0);
+    }
     made.give(made.add("gru", recurrenceOf(call, made),
                        made.passed({"activation", "gate_activation", "is_reverse", "origin_mode"})));
 }
@@ -168,6 +172,23 @@ void fusedLstm(const Call& call, Composition& made)
         made.passed({"gate_activation", "cell_activation", "candidate_activation", "is_reverse", "use_peepholes"}));
     made.give(hidden);
     made.give({hidden.step, 1}, 1);
+}
+
+void repeatedDenseLayers(const Call& call, Composition& made)
+{
+    Part x = made.operand();
+    for (std::size_t i = 0; i < call.list("w").size(); ++i) {
+        x = made.add("fc", {{"x", x}, {"y", made.operand("w", i)}, {"bias", made.operand("bias", i)}},
+                     {attributeOf("activation_type", "relu")});
+    }
+    made.give(x);
+}
+
+void fusedSequenceConvolution(const Call& /*call*/, Composition& made)
+{
+    const Part x = made.add("sequence_conv", {{"x", made.operand()}, {"filter", made.operand("filter")}},
+                            made.passed({"context_length", "context_start", "context_stride"}));
+    made.give(made.apply("relu", made.combine("elementwise_add", x, made.operand("bias"))));
 }
 
 /// Normalises the last axis, unless the op names another.
@@ -270,6 +291,10 @@ void defineFusions(Definitions& all)
           {.defaults = {epsilon}});
     layer({"fused_embedding_eltwise_layernorm"}, composed<normalisedEmbeddings>,
           {"ids", {"tables", "Embs"}, {"shift", "Bias"}, "scale"}, {.defaults = {epsilon}, .traits = {Embeds}});
+    layer({{"fusion_repeated_fc_relu", none}}, composed<repeatedDenseLayers>, {"x", "w", "bias"});
+    layer({{"fusion_seqconv_eltadd_relu", none}}, composed<fusedSequenceConvolution>,
+          {"x", "filter", "bias", renamed({"context_length", "contextLength"}), renamed({"context_start", "contextStart"}),
+           renamed({"context_stride", "contextStride"})});
     layer({"multihead_matmul"}, composed<fusedAttention>,
           {{"x", "Input"},
            "w",

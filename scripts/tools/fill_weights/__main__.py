@@ -20,7 +20,7 @@ import numpy as np
 import paddle
 from paddle import static
 
-from .common import Arrays, dtype_of
+from .common import Array, Arrays, dtype_of
 from .inputs import Feed, draw_inputs, for_paddle
 from .legacy import LegacyProgram, binary_form
 from .pir import PirProgram
@@ -31,15 +31,17 @@ PIR_FLAG = "FLAGS_enable_pir_api"
 PROGRAM_PATTERNS = ("*.pdmodel", "__model__", "*.json", "*.prototxt", "*.pbtxt")
 
 
-def check(dest: Path, first: Arrays, second: Arrays) -> None:
-    """Loads the saved files and runs them on two different inputs."""
+def outputs_of(dest: Path, inputs: Arrays) -> list[Array]:
+    """Loads the saved files anew, because Paddle would keep the length of a tensor array for the next run."""
     executor = static.Executor(paddle.CPUPlace())
     with static.scope_guard(static.Scope()):
         program, _, fetches = static.load_inference_model(str(dest / "model"), executor)
-        runs = [
-            [np.array(x) for x in executor.run(program, for_paddle(inputs), fetches, return_numpy=False)]
-            for inputs in (first, second)
-        ]
+        return [np.array(x) for x in executor.run(program, for_paddle(inputs), fetches, return_numpy=False)]
+
+
+def check(dest: Path, first: Arrays, second: Arrays) -> None:
+    """Runs the saved files on two different inputs."""
+    runs = [outputs_of(dest, inputs) for inputs in (first, second)]
     for i, (a, b) in enumerate(zip(*runs, strict=True)):
         if a.size == 0 or not (np.isfinite(a).all() and np.isfinite(b).all()):
             sys.exit(f"output {i} is empty or not finite")

@@ -24,11 +24,14 @@ IS_LARGE = bool(os.environ.get("SHEARS_CONFORMANCE_LARGE"))
 PROGRAMS = int(os.environ.get("SHEARS_CONFORMANCE_PROGRAMS", "80")) // 2
 DRAWS = int(os.environ.get("SHEARS_CONFORMANCE_DRAWS", "10")) // 2 or 1
 MODELS = MADE + PUBLIC + RUN_ONLY + (WILD + LARGE if IS_LARGE else [])
-# These go by a LoD, which ONNX does not have.
+# These go by a LoD, which ONNX does not have, or hold a bias that only some versions of Paddle add.
 INEXPRESSIBLE = {
     "ctr-prediction-text": {"sequence_pool"},
     "ctr-wide-infer": {"sequence_pool"},
     "ctr-wide-infer-pruned": {"sequence_pool"},
+    "faster-rcnn-fpn-1x": {"collect_fpn_proposals", "roi_align", "sequence_expand", "box_clip", "multiclass_nms"},
+    "lac-rank": {"lstm"},
+    "mobilenet-qat-int8": {"conv2d"},
     "lac-seg": {"gru", "crf_decoding"},
     "rumor-lstm": {"lstm", "sequence_pool"},
 }

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from .. import running, shears
-from ..catalogue import LARGE, MADE, PUBLIC, RUN_ONLY, TRAINING, stored_inputs
+from ..catalogue import LARGE, MADE, PUBLIC, RUN_ONLY, TRAINING, WILD, stored_inputs
 from ..cuts.subject import generated_subject
 from ..judge.client import NEW_LEGACY
 from ..tally import TALLY
 
-MODELS = MADE + PUBLIC + RUN_ONLY + (LARGE if os.environ.get("SHEARS_CONFORMANCE_LARGE") else [])
+MODELS = MADE + PUBLIC + RUN_ONLY + (WILD + LARGE if os.environ.get("SHEARS_CONFORMANCE_LARGE") else [])
 PROGRAMS = int(os.environ.get("SHEARS_CONFORMANCE_PROGRAMS", "80"))
 # These turn a last bit into a whole step, or into another place in an image of noise. So they are given Paddle's
 # inputs, and the ops after them Paddle's results.
@@ -19,6 +19,8 @@ TOUCHY_OPS = ("fake_quantize", "grid_sample")
 # Paddle does not finish fetching every value of a larger PIR program in a quarter of an hour.
 MOST_PIR_FETCHES = 4000
 SAMPLED_FETCHES = 200
+# All the tensors of this one would not fit in memory.
+LAST_TENSORS = {"efficientgcn": 10}
 
 
 def inner_values(values):
@@ -40,9 +42,9 @@ def faults_of(subject, expected, wanted, fed=()):
     return [f"{spelt(x)} of {subject.values.program.ops[x.position].type} {fault}" for x, fault in faults if fault]
 
 
-def check_every_tensor(subject):
+def check_every_tensor(subject, last=None):
     values = subject.values
-    wanted = inner_values(values)
+    wanted = inner_values(values)[-last if last else None :]
     if values.program.pir and len(wanted) > MOST_PIR_FETCHES:
         wanted = sorted({*wanted[:: len(wanted) // SAMPLED_FETCHES], *values.outputs})
     expected = dict(zip(wanted, subject.reference.values(wanted, {}), strict=True))
@@ -56,7 +58,7 @@ def check_every_tensor(subject):
 
 @pytest.mark.parametrize("model", MODELS, ids=lambda model: model.name)
 def test_model(model, tmp_path):
-    check_every_tensor(model.subject(tmp_path))
+    check_every_tensor(model.subject(tmp_path), LAST_TENSORS.get(model.name))
 
 
 @pytest.mark.parametrize("seed", range(PROGRAMS))

@@ -136,6 +136,28 @@ def build_case(
     return path, draw.inputs, draws, executor(path, draw.inputs)
 
 
+def build_twins(case: str, count: int, folder: Path) -> tuple[Path, dict[str, Tensor], list[Tensor]]:
+    """Saves a model that Paddle need not be able to run. Returns it with its inputs, and what its twin gives."""
+    module, function = case.split(".")
+    build, draw = getattr(importlib.import_module(f"conformance.ops.{module}"), function), Draw(case)
+    pairs = [[paddle.assign(x) for x in pair] for _ in range(count) for pair in build(draw)]
+    saver, suffix = static.Executor(paddle.CPUPlace()), ".json" if draw.is_pir else ".pdmodel"
+    # The twin goes first, because Paddle 2 keeps the ops that an earlier saving has marked as targets.
+    for name, side in (("twin", 1), ("model", 0)):
+        outputs = [pair[side] for pair in pairs]
+        static.save_inference_model(str(folder / name / "model"), draw.feeds, outputs, saver, clip_extra=False)
+    return folder / "model" / f"model{suffix}", draw.inputs, executor(folder / "twin" / f"model{suffix}", draw.inputs)
+
+
+def optimise(path: Path, folder: Path) -> Path:
+    """Saves what Paddle Inference makes of a model on a CPU."""
+    config = default_config(path)
+    config.set_optim_cache_dir(str(folder))
+    config.enable_save_optim_model(True)
+    paddle.inference.create_predictor(config)
+    return folder / ("_optimized.json" if path.suffix == ".json" else "_optimized.pdmodel")
+
+
 def prune_with_input(data: bytes, requests: list[tuple[list[str], list[str | tuple[int, int]]]]) -> list[Any]:
     """For each request of feeds and targets (names or op positions): the program and block map, or a Failure."""
     core_prune, block_maps = paddle.base.core.prune, []

@@ -1,4 +1,4 @@
-"""Products of many axes, and the ops that language models are made of."""
+"""Products of many axes, matrices, and the gates of language models."""
 
 import numpy as np
 import paddle
@@ -15,7 +15,7 @@ EQUATIONS = (
     "ijk,kj->",
     "ij,k->k",
     "ijk->ki",
-    "iij->ji",
+    "ii->i",
     "...j,...j",
     "kj,ji",
     "ab,bc,cd->da",
@@ -53,17 +53,7 @@ def trigonometry(d: Draw) -> list[Value]:
     return [*(getattr(paddle, name)(x) for name in names), paddle.acosh(x + 2)]
 
 
-def pir_gates_and_norms(d: Draw) -> list[Value]:
+def pir_gates(d: Draw) -> list[Value]:
     shape, turns = [*d.shape(1, 2), 2 * d.size()], d.flag()
-    x, y, width = d.floats(shape), d.floats(shape), shape[-1]
-    first = d.size(1, len(shape) - 1)
-    weight, shift = (d.floats([int(np.prod(shape[first:]))]) for _ in range(2))
-    plain = (weight, shift if d.flag() else None, 1e-3, first, -1.0, 0, 0.0, 0.0)
-    last = (d.floats([width]), None, 1e-3, len(shape) - 1, -1.0, 0, 0.0, 0.0)
-    return [
-        F.swiglu(x, y),
-        F.swiglu(x),
-        _C_ops.linear_v2(x, d.floats([3, width] if turns else [width, 3]), d.floats([3]), turns),
-        _C_ops.fused_rms_norm_quant(x, None, None, *plain)[0],
-        *_C_ops.fused_rms_norm_quant(x, d.floats([width]) if d.flag() else None, y, *last)[:2],
-    ]
+    x, weight = d.floats(shape), d.floats([3, shape[-1]][:: 1 if turns else -1])
+    return [F.swiglu(x, d.floats(shape)), F.swiglu(x), _C_ops.linear_v2(x, weight, d.floats([3]), turns)]

@@ -23,11 +23,11 @@ def _activation(d: Draw) -> dict[str, Any]:
 
 
 def _op(d: Draw, kind: str, inputs: dict[str, Any], outputs: str, **attributes: Any) -> list[Value]:
-    """Paddle's builder drops the attributes that only its passes set."""
-    results = d.op(kind, inputs, outputs, **attributes)
+    """Paddle's builder drops or mistypes the attributes that only its passes set."""
+    results = d.op(kind, inputs, outputs, **{name: x for name, x in attributes.items() if name != "use_mkldnn"})
+    op = results[0].op
     for name, value in attributes.items():
-        if value != []:
-            results[0].op._set_attr(name, value)
+        (op.desc._set_bool_attr if isinstance(value, bool) else op._set_attr)(name, value)
     return results
 
 
@@ -43,7 +43,7 @@ def legacy_convolution(d: Draw) -> list[Value]:
 
 def legacy_products(d: Draw) -> list[Value]:
     scale = {"fused_output_scale": d.pick(1.0, 0.5)}
-    dense = {"Input": d.floats([2, 3, 4]), "W": d.parameter([4, 6]), "Bias": d.parameter([6])}
+    dense = {"Input": d.floats([2, 3, 4]), "W": d.floats([4, 6], -1, 1), "Bias": d.floats([6])}
     heads = {"X": d.floats([2, 5, 6]), "Y": d.floats([2, 3, 6])}
     heads |= {"ResidualData": d.floats([2, 2, 5, 3])} if d.flag() else {}
     split = {f"fused_{what}_{x}": y for x in "XY" for what, y in (("reshape", [0, 0, 2, 3]), ("transpose", [0, 2, 1, 3]))}
@@ -76,6 +76,18 @@ def legacy_recurrences(d: Draw) -> list[Value]:
     gru = "Hidden [ReorderedH0] [XX] [BatchedInput] [BatchedOut]"
     lstm = "Hidden Cell [XX] [BatchedInput] [BatchedHidden] [BatchedCell] [ReorderedH0] [ReorderedC0] [CheckedCell]"
     return [
-        *d.op("fusion_gru", operands(3, 3), gru, is_reverse=d.flag(), origin_mode=d.flag()),
+        *d.op("fusion_gru", operands(3, 3), gru, is_reverse=d.flag()),
+        *_op(d, "fusion_gru", operands(3, 3), gru, is_reverse=d.flag(), origin_mode=d.flag(), use_mkldnn=True),
         *d.op("fusion_lstm", operands(4, 7 if peeps else 4), lstm, is_reverse=d.flag(), use_peepholes=peeps),
+    ]
+
+
+def legacy_rectified_layers(d: Draw) -> list[Value]:
+    widths, lod, taps = [d.size(2, 9) for _ in range(3)], d.sequences(), d.size(2, 4)
+    dense = {"X": d.floats([3, widths[0]]), "W": [d.floats(widths[i : i + 2]) for i in range(2)]}
+    dense["Bias"] = [d.floats([1, width]) for width in widths[1:]]
+    context = {"X": d.floats([lod[0][-1], 3], lod=lod), "Filter": d.floats([3 * taps, 4]), "Bias": d.floats([1, 4])}
+    return [
+        *d.op("fusion_repeated_fc_relu", dense, "Out [ReluOut]"),
+        *d.op("fusion_seqconv_eltadd_relu", context, "Out [ColMat]", contextLength=taps, contextStart=-(taps // 2)),
     ]

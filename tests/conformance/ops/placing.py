@@ -33,10 +33,11 @@ def repeating(d: Draw) -> list[Value]:
     shape = d.shape()
     x = d.any_numbers(shape)
     axis, counts = d.size(0, len(shape) - 1), d.pick("int32", "int64")
+    firsts = [d.size(0, axis) for _ in range(3)]
     return [
-        paddle.repeat_interleave(x, d.size(1, 3), d.pick(None, d.axis(x))),
+        paddle.repeat_interleave(x, d.size(1, 3), d.pick(None, d.axis(x) if d.is_pir else axis)),
         paddle.repeat_interleave(x, d.integers([shape[axis]], 1, 3, counts), axis),
-        *paddle.broadcast_tensors([d.floats([d.pick(n, 1) for n in shape[d.size(0, axis) :]]) for _ in range(3)]),
+        *paddle.broadcast_tensors([d.floats([d.pick(n, 1) for n in shape[first:]]) for first in firsts]),
     ]
 
 
