@@ -83,7 +83,7 @@ class Filled(Sample):
 
     def prepare(self, scratch: Path) -> tuple[Path, dict[str, Tensor]]:
         folder = self.order().result()
-        return program_in(folder), stored_inputs(folder)
+        return program_in(folder), stored_inputs(folder) | self.inputs
 
 
 SMALL = {"branch": 10, "loop": 12, "nested-loop": 10, "two-tower": 6, "encoder": 6, "detector": 6, "encoder-1k": 2}
@@ -124,7 +124,9 @@ WILD = [
     Sample("ppocr-v2-rec-german", 0, {"x": noise(1, 3, 32, 100)}, FOUND),
     Sample("ppocr-v3-det-slim", 0, {"x": noise(1, 3, 64, 64)}, FOUND),
     *(Filled(name, 0, home=FOUND) for name in ("bisenet", "picodet-layout", "yolov3-rbc")),
-    *(Filled(name, 0, home=FOUND) for name in ("lac-rank", "mainbody-picodet", "mobilenet-qat-int8", "smoke-3d")),
+    *(Filled(name, 0, home=FOUND) for name in ("lac-rank", "mainbody-picodet", "mobilenet-qat-int8")),
+    # A smaller image has fewer peaks than the model asks for, and Paddle fills up with equal scores in any order.
+    Filled("smoke-3d", 0, {"images": noise(1, 3, 192, 192)}, FOUND),
     Filled("faster-rcnn-fpn-1x", 0, home=FOUND, version="2.6.2"),
     Sample("efficientgcn", 0, {"x": noise(16, 3, 6, 288, 25, 2)}, FOUND),
 ]

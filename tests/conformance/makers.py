@@ -22,7 +22,9 @@ def cache_folder(tool: str, name: str, sources: Iterable[Path] = ()) -> Path:
     return CACHE / "models" / f"{name}-{digest.hexdigest()[:16]}"
 
 
-def run_tool(tool: str, *arguments: str | Path, pir: bool = False, version: str = MAKER_VERSION) -> subprocess.CompletedProcess[str]:
+def run_tool(
+    tool: str, *arguments: str | Path, pir: bool = False, version: str = MAKER_VERSION
+) -> subprocess.CompletedProcess[str]:
     command = [str(python_of(version)), "-m", f"scripts.tools.{tool}", *map(str, arguments)]
     environment = os.environ | {"FLAGS_enable_pir_api": str(int(pir)), "OMP_NUM_THREADS": "1"}
     return subprocess.run(command, cwd=CHECKOUT, env=environment, capture_output=True, text=True, check=False)

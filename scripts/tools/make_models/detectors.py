@@ -35,7 +35,9 @@ def pyramid(rng: Rng, image: Tensor) -> list[Tensor]:
 
 def cell_boxes(stride: int, side: float) -> Array:
     """Gives the centre and the size of a square on each cell, in pixels."""
-    return np.array([((x + 0.5) * stride, (y + 0.5) * stride, side, side) for y, x in np.ndindex((SIDE // stride,) * 2)])
+    return np.array(
+        [((x + 0.5) * stride, (y + 0.5) * stride, side, side) for y, x in np.ndindex((SIDE // stride,) * 2)]
+    )
 
 
 def corners(boxes: Tensor) -> Tensor:

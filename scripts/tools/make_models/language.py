@@ -11,7 +11,7 @@ import paddle.nn.functional as F
 from paddle import nn, static
 
 from .attention import Attention, feed_forward
-from .common import Draw, Rng, Tensor, is_pir
+from .common import Draw, Rng, Tensor
 from .control_flow import counter
 from .draws import normal
 from .export import save_graph
@@ -50,12 +50,9 @@ def make_transformer(rng: Rng, folder: Path) -> Draw:
         keys, values = (layer(even).reshape([0, 0, HEADS // 2, HEAD_WIDTH]) for layer in (net.keys, net.values))
         keys, values = (paddle.repeat_interleave(y, 2, axis=2) for y in (rotated(keys, angles), values))
         scores = paddle.einsum("bihd,bjhd->bhij", queries, keys) * (1 / math.sqrt(HEAD_WIDTH))
-        if is_pir():
-            scores = paddle.masked_fill(scores, is_seen < 0.5, -1e4)
-        else:  # Legacy has no such op.
-            scores = scores * is_seen + (is_seen - 1.0) * 1e4
+        scores = scores * is_seen + (is_seen - 1.0) * 1e4
         x = x + net.out(paddle.einsum("bhij,bjhd->bihd", F.softmax(scores), values).reshape([0, 0, WIDTH]))
-        x = x + (F.swiglu(net.gate(x), net.up(x)) if is_pir() else F.silu(net.gate(x)) * net.up(x))
+        x = x + F.silu(net.gate(x)) * net.up(x)
     save_graph(folder, [ids, present], [ends.head(x)])
     return lambda: {
         "input_ids": rng.integers(VOCABULARY, size=(2, 7)),
@@ -89,7 +86,9 @@ def make_greedy_decoder(rng: Rng, folder: Path) -> Draw:
 
     first = net.words(prompt)
     kept = [net.own.by_head(layer(first)) for layer in (net.own.keys, net.own.values)]
-    _, tokens, keys, _ = static.nn.while_loop(lambda step, *_: step < steps, body, [counter(), paddle.assign(prompt), *kept])
+    _, tokens, keys, _ = static.nn.while_loop(
+        lambda step, *_: step < steps, body, [counter(), paddle.assign(prompt), *kept]
+    )
     save_graph(folder, [source, prompt, steps], [paddle.assign(tokens), paddle.tanh(keys)], prune=False)
     return lambda: {
         "source": normal(rng, 2, 5, WIDTH),

@@ -12,7 +12,9 @@ from paddle import nn
 from .common import Tensor
 
 
-def restore_legacy_function(name: str, op: str, slots: Sequence[str] = "X", attrs: Callable[..., dict[str, Any]] = dict, output: str = "Out") -> None:
+def restore_legacy_function(
+    name: str, op: str, slots: Sequence[str] = "X", attrs: Callable[..., dict[str, Any]] = dict, output: str = "Out"
+) -> None:
     """Makes `name` append `op` when given legacy variables, one for each of `slots`."""
     homes = (paddle, paddle.tensor, nn.layer.transformer.tensor, F)
     modules = [module for module in homes if hasattr(module, name)]

@@ -40,8 +40,14 @@ def offset_penalties(rng: Rng) -> Tensor:
 
 
 def block(rng: Rng, x: Tensor, shift: int) -> Tensor:
-    """Takes and gives N×H×W×C."""
-    net = seeded(rng, before=nn.LayerNorm(WIDTH), attend=Attention(WIDTH, HEADS), after=nn.LayerNorm(WIDTH), mix=feed_forward(WIDTH))
+    """Takes and gives images with their channels last."""
+    net = seeded(
+        rng,
+        before=nn.LayerNorm(WIDTH),
+        attend=Attention(WIDTH, HEADS),
+        after=nn.LayerNorm(WIDTH),
+        mix=feed_forward(WIDTH),
+    )
     y = paddle.roll(net.before(x), [-shift, -shift], [1, 2]) if shift else net.before(x)
     y = y.reshape([-1, ACROSS, WINDOW, ACROSS, WINDOW, WIDTH]).transpose([0, 1, 3, 2, 4, 5])
     y = y.reshape([-1, WINDOW**2, WIDTH])
@@ -59,7 +65,9 @@ def block(rng: Rng, x: Tensor, shift: int) -> Tensor:
 def make_swin(rng: Rng, folder: Path) -> Draw:
     paddle.enable_static()
     image = static.data("image", [-1, 3, SIDE, SIDE])
-    net = seeded(rng, patches=nn.Conv2D(3, WIDTH, PATCH, PATCH), norm=nn.LayerNorm(4 * WIDTH), head=nn.Linear(4 * WIDTH, 10))
+    net = seeded(
+        rng, patches=nn.Conv2D(3, WIDTH, PATCH, PATCH), norm=nn.LayerNorm(4 * WIDTH), head=nn.Linear(4 * WIDTH, 10)
+    )
     x = net.patches(image).transpose([0, 2, 3, 1])
     for shift in (0, WINDOW // 2):
         x = block(rng, x, shift)

@@ -18,6 +18,7 @@ HEAVY = ("resnet50", "se-resnext50", "ctr-wide", "encoder-1k", "mobilenet", "ppo
 MODELS = [x for x in MADE + PUBLIC if not x.name.startswith(HEAVY)]
 # What these compute has a size that depends on the values, or comes from a layer without a shape rule.
 DYNAMIC = ("detector", "loop", "blazeface", "picodet", "slanet", "pir-slanet", "lac", "rumor", "two-tower")
+DYNAMIC += ("greedy-decoder", "mask-rcnn")
 BOTH_DETECTORS = [BY_NAME["detector-legacy"], BY_NAME["detector-pir"]]
 
 

@@ -1,4 +1,4 @@
-"""What Paddle Inference has optimised, and what only a GPU runs, gives the values of the plain ops that it stands for."""
+"""What Paddle Inference has fused, and what only a GPU runs, gives the values of the plain ops that it stands for."""
 
 import json
 

@@ -16,6 +16,12 @@ PROGRAMS = int(os.environ.get("SHEARS_CONFORMANCE_PROGRAMS", "80"))
 # These turn a last bit into a whole step, or into another place in an image of noise. So they are given Paddle's
 # inputs, and the ops after them Paddle's results.
 TOUCHY_OPS = ("fake_quantize", "grid_sample")
+# With made-up weights these models rank scores that are all but equal, or divide by a length near 0.
+TOUCHY_IN = {
+    "faster-rcnn-fpn-1x": ("collect_fpn_proposals", "multiclass_nms"),
+    "mainbody-picodet": ("sigmoid",),
+    "smoke-3d": ("top_k", "elementwise_div"),
+}
 # Paddle does not finish fetching every value of a larger PIR program in a quarter of an hour.
 MOST_PIR_FETCHES = 4000
 SAMPLED_FETCHES = 200
@@ -42,13 +48,13 @@ def faults_of(subject, expected, wanted, fed=()):
     return [f"{spelt(x)} of {subject.values.program.ops[x.position].type} {fault}" for x, fault in faults if fault]
 
 
-def check_every_tensor(subject, last=None):
+def check_every_tensor(subject, last=None, also_touchy=()):
     values = subject.values
     wanted = inner_values(values)[-last if last else None :]
     if values.program.pir and len(wanted) > MOST_PIR_FETCHES:
         wanted = sorted({*wanted[:: len(wanted) // SAMPLED_FETCHES], *values.outputs})
     expected = dict(zip(wanted, subject.reference.values(wanted, {}), strict=True))
-    touchy = [x for x in wanted if values.program.ops[x.position].type.startswith(TOUCHY_OPS)]
+    touchy = [x for x in wanted if values.program.ops[x.position].type.startswith(TOUCHY_OPS + also_touchy)]
     faults = faults_of(subject, expected, [x for x in wanted if x not in touchy], touchy)
     if touchy:
         before = {x for value in touchy for x in values.read_by[value.position] if x in expected and x not in touchy}
@@ -58,7 +64,7 @@ def check_every_tensor(subject, last=None):
 
 @pytest.mark.parametrize("model", MODELS, ids=lambda model: model.name)
 def test_model(model, tmp_path):
-    check_every_tensor(model.subject(tmp_path), LAST_TENSORS.get(model.name))
+    check_every_tensor(model.subject(tmp_path), LAST_TENSORS.get(model.name), TOUCHY_IN.get(model.name, ()))
 
 
 @pytest.mark.parametrize("seed", range(PROGRAMS))

@@ -42,7 +42,11 @@ def matrices(d: Draw) -> list[Value]:
         paddle.diag(d.any_numbers([side]), offset, d.pick(0, 7)),
         paddle.diag(d.any_numbers([rows, columns]), offset),
         paddle.addmm(
-            d.floats([d.pick(1, rows), columns]), d.floats([rows, side]), d.floats([side, columns]), d.pick(1.0, 0.5), 2.0
+            d.floats([d.pick(1, rows), columns]),
+            d.floats([rows, side]),
+            d.floats([side, columns]),
+            d.pick(1.0, 0.5),
+            2.0,
         ),
     ]
 

@@ -46,12 +46,21 @@ def legacy_products(d: Draw) -> list[Value]:
     dense = {"Input": d.floats([2, 3, 4]), "W": d.floats([4, 6], -1, 1), "Bias": d.floats([6])}
     heads = {"X": d.floats([2, 5, 6]), "Y": d.floats([2, 3, 6])}
     heads |= {"ResidualData": d.floats([2, 2, 5, 3])} if d.flag() else {}
-    split = {f"fused_{what}_{x}": y for x in "XY" for what, y in (("reshape", [0, 0, 2, 3]), ("transpose", [0, 2, 1, 3]))}
+    split = {
+        f"fused_{what}_{x}": y for x in "XY" for what, y in (("reshape", [0, 0, 2, 3]), ("transpose", [0, 2, 1, 3]))
+    }
     merged = {"fused_transpose_Out": [0, 2, 1, 3], "fused_reshape_Out": [0, 0, 6]}
     return [
         *_op(d, "fc", dense, "Out", in_num_col_dims=2, **scale, **_activation(d)),
         *_op(d, "fused_matmul", heads, "Out", trans_y=True, matmul_alpha=0.25, **split, **scale, **_activation(d)),
-        *_op(d, "fused_matmul", {"X": d.floats([2, 2, 5, 4]), "Y": d.floats([2, 2, 4, 3])}, "Out", use_mkldnn=True, **merged),
+        *_op(
+            d,
+            "fused_matmul",
+            {"X": d.floats([2, 2, 5, 4]), "Y": d.floats([2, 2, 4, 3])},
+            "Out",
+            use_mkldnn=True,
+            **merged,
+        ),
     ]
 
 
@@ -62,7 +71,15 @@ def legacy_arithmetic(d: Draw) -> list[Value]:
     return [
         *_op(d, f"fused_elementwise_{kind}", operands, "Out", fused_output_scale=d.pick(1.0, 2.0), **_activation(d)),
         *_op(d, "fused_softplus", {"X": d.floats(shape)}, "Out", beta=d.pick(1.0, 2.0), **_activation(d)),
-        *_op(d, "fused_transpose", {"X": d.floats([2, 3, 4])}, "Out [XShape]", axis=[2, 0, 1], use_mkldnn=True, **reshaping),
+        *_op(
+            d,
+            "fused_transpose",
+            {"X": d.floats([2, 3, 4])},
+            "Out [XShape]",
+            axis=[2, 0, 1],
+            use_mkldnn=True,
+            **reshaping,
+        ),
     ]
 
 

@@ -20,7 +20,10 @@ def put_along_axis(d: Draw) -> list[Value]:
 def index_put(d: Draw) -> list[Value]:
     shape, dtype, points = d.shape(2, 4), d.pick("float32", "int64"), d.shape(1, 2)
     x, depth = d.any_numbers(shape, dtype), d.size(1, len(shape))
-    indices = tuple(d.integers([d.pick(n, n, 1) if i else n for n in points], -size, size - 1) for i, size in enumerate(shape[:depth]))
+    indices = tuple(
+        d.integers([d.pick(n, n, 1) if i else n for n in points], -size, size - 1)
+        for i, size in enumerate(shape[:depth])
+    )
     mask = d.numbers.random(shape[:depth]) < 0.5
     mask.flat[0] = True
     return [

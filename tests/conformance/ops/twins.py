@@ -38,7 +38,14 @@ def rms_norm(d: Draw) -> Twins:
     else:
         operands = {"x": x, "bias": bias, "residual": residual, "norm_weight": weight, "norm_bias": shift}
         unquantised = {"quant_scale": -1.0, "quant_round_type": 0, "quant_max_bound": 0.0, "quant_min_bound": 0.0}
-        got = _unchecked("rms_norm", operands, {"out": shape, "residual_out": shape}, epsilon=1e-2, begin_norm_axis=first, **unquantised)
+        got = _unchecked(
+            "rms_norm",
+            operands,
+            {"out": shape, "residual_out": shape},
+            epsilon=1e-2,
+            begin_norm_axis=first,
+            **unquantised,
+        )
     total = sum((y for y in (residual, bias) if y is not None), x)
     rows = total.flatten(first)
     even = rows / paddle.sqrt((rows * rows).mean(-1, keepdim=True) + 1e-2) * weight
@@ -47,15 +54,15 @@ def rms_norm(d: Draw) -> Twins:
 
 
 def legacy_flash_attention(d: Draw) -> Twins:
-    """The twin is what Paddle itself falls back on without a GPU."""
     (batch, length), width, shared, is_causal = d.pair(1, 5), d.pick(4, 8), d.pick(1, 2, 4), d.flag()
     other = length if is_causal else d.size()
     q, k, v = d.floats([batch, length, 4, width]), *(d.floats([batch, other, shared, width]) for _ in range(2))
-    (got,) = _unchecked(
-        "flash_attn", {"q": q, "k": k, "v": v}, {"out": q.shape}, causal=is_causal, is_test=True
-    )
+    (got,) = _unchecked("flash_attn", {"q": q, "k": k, "v": v}, {"out": q.shape}, causal=is_causal, is_test=True)
     k, v = (paddle.repeat_interleave(x, 4 // shared, 2) for x in (k, v))
-    return [(got, F.flash_attention._math_attention(q, k, v, causal=is_causal, training=False)[0])]
+    scores = paddle.einsum("bihd,bjhd->bhij", q, k) / width**0.5
+    if is_causal:
+        scores = scores + paddle.triu(paddle.full([length, length], -1e4), 1)
+    return [(got, paddle.einsum("bhij,bjhd->bihd", F.softmax(scores), v))]
 
 
 def legacy_encoder_fusions(d: Draw) -> Twins:
@@ -68,8 +75,8 @@ def legacy_encoder_fusions(d: Draw) -> Twins:
     ids, tables = [d.integers([batch, length, 1], 0, 4) for _ in range(2)], [d.floats([5, width]) for _ in range(2)]
 
     def normalised(kind: str, operands: dict[str, Any], plain: Value, **more: Any) -> tuple[Value, Value]:
-        (got,) = _unchecked(kind, operands | {"Scale": scale}, {"Out": shape}, epsilon=1e-2, **more)
-        return got, F.layer_norm(plain, [width], scale, shift, 1e-2)
+        (got,) = _unchecked(kind, operands | {"Scale": scale}, {"Out": shape}, epsilon=1e-3, **more)
+        return got, F.layer_norm(plain, [width], scale, shift, 1e-3)
 
     q, k, v = ((x @ weight[:, i] + bias[i]).reshape([0, 0, heads, each]).transpose([0, 2, 1, 3]) for i in range(3))
     mixed = (F.softmax(paddle.matmul(q, k, transpose_y=True) * 0.25 + mask) @ v).transpose([0, 2, 1, 3])
@@ -77,9 +84,14 @@ def legacy_encoder_fusions(d: Draw) -> Twins:
     dense = {"X": x, "W": weight[:, 0], "Bias0": bias[0], "Y": y, "Bias1": shift}
     looked_up = [F.embedding(rows.squeeze(2), table) for rows, table in zip(ids, tables, strict=True)]
     return [
-        (_unchecked("multihead_matmul", attending, {"Out": shape}, alpha=0.25, head_number=heads)[0], mixed.reshape(shape)),
+        (
+            _unchecked("multihead_matmul", attending, {"Out": shape}, alpha=0.25, head_number=heads)[0],
+            mixed.reshape(shape),
+        ),
         normalised("skip_layernorm", {"X": x, "Y": y, "Bias": shift}, x + y, begin_norm_axis=2),
-        normalised("fused_fc_elementwise_layernorm", dense, x @ dense["W"] + bias[0] + y, x_num_col_dims=2, begin_norm_axis=2),
+        normalised(
+            "fused_fc_elementwise_layernorm", dense, x @ dense["W"] + bias[0] + y, x_num_col_dims=2, begin_norm_axis=2
+        ),
         normalised("fused_embedding_eltwise_layernorm", {"Ids": ids, "Embs": tables, "Bias": shift}, sum(looked_up)),
     ]
 
