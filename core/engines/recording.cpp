@@ -1,6 +1,7 @@
 #include "core/engines/recording.h"
 
 #include "core/engines/engine.h"
+#include "core/engines/remarks.h"
 #include "core/tensor/statistics.h"
 
 #include <unordered_set>
@@ -111,6 +112,7 @@ Result<Recording> record(const Document& document, const Plan& plan, std::span<c
         watching.warmsUp = true;
         SHEARS_TRY((*runner)->run(inputs, watching));
     }
+    recording.remarks = remarksOnRunning(document.program(), plan);
     return std::move(recording);
 }
 

@@ -21,6 +21,8 @@ struct Recording {
     ValueId firstNan;
     /// The ops that could not run, each with a clause, without those that only depend on them.
     std::vector<std::pair<OpId, std::string>> failures;
+    /// What `remarksOnRunning` says of this run.
+    Diagnostics remarks;
 };
 
 /// Gives a plan that computes every value of block 0, and has no outputs.

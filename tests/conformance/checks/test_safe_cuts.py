@@ -33,7 +33,12 @@ def test_network_that_the_predictor_fuses(judge, case, seed, tmp_path):
 
 
 @pytest.mark.parametrize("model", MADE + PUBLIC, ids=lambda model: model.name)
-def test_model(model, tmp_path):
+def test_model(model, tmp_path, request):
+    if model.name == "mask-rcnn-legacy":
+        reason = (
+            "paddle.jit.load makes the gradient of a flatten without XShape, once a cut takes away the NMS after it"
+        )
+        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
     subject = model.subject(tmp_path)
     check_original(subject)
     check_random_cuts(subject, model.cuts, model.name, tmp_path)

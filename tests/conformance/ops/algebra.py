@@ -25,9 +25,8 @@ EQUATIONS = (
 def einsum(d: Draw) -> list[Value]:
     outputs = []
     for equation in d.random.sample(EQUATIONS, 4):
-        terms, sizes = equation.split("->")[0].replace("...", "yz").split(","), {}
-        for letter in "".join(terms):
-            sizes.setdefault(letter, d.size(2, 4))
+        terms = equation.split("->")[0].replace("...", "yz").split(",")
+        sizes = {letter: d.size(2, 4) for letter in "".join(terms)}
         d.notes.append(equation)
         outputs.append(paddle.einsum(equation, *(d.floats([sizes[x] for x in term], 0.1, 2) for term in terms)))
     return outputs
