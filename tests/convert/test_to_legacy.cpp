@@ -211,9 +211,11 @@ private slots:
 
     void anAttentionIsSpeltOut()
     {
-        const TestModel model(Form::Pir, "input q:float32[1x2x1x3]; y:float32[1x2x1x3] = flash_attn(q, q, q) causal=true; output y");
+        const TestModel model(
+            Form::Pir, "input q:float32[1x2x1x3]; y:float32[1x2x1x3] = flash_attn(q, q, q) causal=true; output y");
         // The first position sees only itself, and the second is far more like itself than like the first.
-        COMPARE_TEXT(convertedOutputs(model, {Tensor::of<float>({1, 2, 1, 3}, {1, 0, 0, 2, 30, 40})}), "[1, 2, 1, 3] [1, 0, 0, 2, 30, 40]");
+        COMPARE_TEXT(convertedOutputs(model, {Tensor::of<float>({1, 2, 1, 3}, {1, 0, 0, 2, 30, 40})}),
+                     "[1, 2, 1, 3] [1, 0, 0, 2, 30, 40]");
     }
 
     void loopsAndBranchesComputeTheSame()

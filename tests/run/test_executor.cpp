@@ -135,7 +135,8 @@ private slots:
         const TestModel model(Form::Legacy, "input x:float32[1x1x2x3] w:float32[1x1x1x1] b:float32[1];"
                                             "Output=y:float32[1x1x2x3] = conv2d(Input=x, Filter=w, Bias=b) "
                                             "fuse_activation=\"relu\" use_mkldnn=true; output y");
-        const std::vector inputs{sixFloats().reshaped({1, 1, 2, 3}), Tensor::of<float>({1, 1, 1, 1}, {2}), Tensor::of<float>({1}, {9})};
+        const std::vector inputs{sixFloats().reshaped({1, 1, 2, 3}), Tensor::of<float>({1, 1, 1, 1}, {2}),
+                                 Tensor::of<float>({1}, {9})};
         COMPARE_TEXT(outputsOf(model, "", inputs), "0 0 2 4 6 8");
         const Diagnostics remarks = engines::remarksOnRunning(model.document()->program(), must(model.plan("")));
         QCOMPARE(remarks.size(), 1U);

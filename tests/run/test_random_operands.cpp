@@ -22,12 +22,15 @@ constexpr std::string_view numberNames =
     "stop_axis x_num_col_dims y_num_col_dims padding_idx diagonal class_num pooled_height pooled_width sampling_ratio "
     "nms_top_k keep_top_k score_threshold background_label hidden_size num_layers quant_axis max_range index value min "
     "max alpha scale input_dim_idx output_dim_idx num_rows min_level max_level refer_level refer_scale min_size "
-    "pre_nms_top_n post_nms_top_n nms_thresh offset post_nms_topn context_length context_start ref_level head_number out_d";
+    "pre_nms_top_n post_nms_top_n nms_thresh offset post_nms_topn context_length context_start ref_level head_number "
+    "out_d";
 constexpr std::string_view listNames =
     "strides paddings dilations kernel output_padding axes starts ends decrease_axis "
-    "none_axes perm shape repeats sections shifts anchors min_sizes variances values kernel_sizes target_lod anchor_sizes aspect_ratios";
-constexpr std::string_view flagNames = "is_test keepdim keepdims flatten reduce_all transpose_x transpose_y adaptive "
-                                       "ceil_mode exclusive align_corners use_stack use_peepholes is_bidirec aligned causal include_self accumulate";
+    "none_axes perm shape repeats sections shifts anchors min_sizes variances values kernel_sizes target_lod "
+    "anchor_sizes aspect_ratios";
+constexpr std::string_view flagNames =
+    "is_test keepdim keepdims flatten reduce_all transpose_x transpose_y adaptive "
+    "ceil_mode exclusive align_corners use_stack use_peepholes is_bidirec aligned causal include_self accumulate";
 
 /// Operands and attributes that fit an op, for those where chance finds none. Draws then depart from them.
 struct Example {
@@ -65,25 +68,41 @@ const Example* exampleFor(std::string_view type)
             {"conv3d_transpose", convolvingVolume},
             {"pool3d", {{{"x", volume}}, {{.name = "kernel", .items = {2, 1, 2}}}}},
             {"trilinear_interp_v2", {{{"x", volume}}, {{.name = "scale", .items = {1.5}}}}},
-            {"einsum", {{{"x", floats({{2, 2, 3}, {1, 3}})}}, {{.name = "equation", .items = {std::string("ii...,j...->j")}}}}},
-            {"unfold", {{{"x", image}},
-                        {{.name = "kernel_sizes", .items = {2, 2}}, {.name = "strides", .items = {1, 2}},
-                         {.name = "dilations", .items = {1, 1}}, {.name = "paddings", .items = {0, 1, 1, 0}}}}},
+            {"einsum",
+             {{{"x", floats({{2, 2, 3}, {1, 3}})}}, {{.name = "equation", .items = {std::string("ii...,j...->j")}}}}},
+            {"unfold",
+             {{{"x", image}},
+              {{.name = "kernel_sizes", .items = {2, 2}},
+               {.name = "strides", .items = {1, 2}},
+               {.name = "dilations", .items = {1, 1}},
+               {.name = "paddings", .items = {0, 1, 1, 0}}}}},
             {"flash_attn", {{{"q", heads}, {"k", heads}, {"v", heads}}, {{.name = "causal", .items = {true}}}}},
-            {"multihead_matmul", {{{"x", floats({{1, 3, 2}})}, {"w", floats({{2, 3, 2}})}, {"bias", floats({{3, 2}})}}}},
-            {"fused_embedding_eltwise_layernorm", {{{"ids", {Tensor::of({1, 2}, Dims{1, 0})}}, {"tables", square}, {"scale", pair}}}},
+            {"multihead_matmul",
+             {{{"x", floats({{1, 3, 2}})}, {"w", floats({{2, 3, 2}})}, {"bias", floats({{3, 2}})}}}},
+            {"fused_embedding_eltwise_layernorm",
+             {{{"ids", {Tensor::of({1, 2}, Dims{1, 0})}}, {"tables", square}, {"scale", pair}}}},
             {"generate_proposals",
-             {{{"scores", floats({{1, 1, 1, 1}})}, {"deltas", floats({{1, 4, 1, 1}})}, {"size", ones},
-               {"anchors", floats({{1, 4}})}, {"variances", floats({{1, 4}})}},
-              {{.name = "pre_nms_top_n", .items = {2}}, {.name = "post_nms_top_n", .items = {2}},
-               {.name = "min_size", .items = {0}}, {.name = "nms_thresh", .items = {0.5}}}}},
-            {"collect_fpn_proposals", {{{"boxes", floats({{2, 4}, {1, 4}})}, {"scores", floats({{2, 1}, {1, 1}})}},
-                                       {{.name = "post_nms_topn", .items = {2}}}}},
+             {{{"scores", floats({{1, 1, 1, 1}})},
+               {"deltas", floats({{1, 4, 1, 1}})},
+               {"size", ones},
+               {"anchors", floats({{1, 4}})},
+               {"variances", floats({{1, 4}})}},
+              {{.name = "pre_nms_top_n", .items = {2}},
+               {.name = "post_nms_top_n", .items = {2}},
+               {.name = "min_size", .items = {0}},
+               {.name = "nms_thresh", .items = {0.5}}}}},
+            {"collect_fpn_proposals",
+             {{{"boxes", floats({{2, 4}, {1, 4}})}, {"scores", floats({{2, 1}, {1, 1}})}},
+              {{.name = "post_nms_topn", .items = {2}}}}},
             {"box_clip", {{{"x", floats({{2, 4}})}, {"size", ones}}}},
             {"sequence_conv", {{{"x", rows}, {"filter", floats({{4, 3}})}}, {context}}},
             {"fusion_seqconv_eltadd_relu", {{{"x", rows}, {"filter", floats({{4, 3}})}, {"bias", ones}}, {context}}},
             {"fusion_gru", {{{"x", rows}, {"projection", floats({{2, 6}})}, {"weight", floats({{2, 6}})}}}},
-            {"fusion_lstm", {{{"x", rows}, {"projection", floats({{2, 8}})}, {"weight", floats({{2, 8}})}, {"bias", floats({{1, 14}})}}}},
+            {"fusion_lstm",
+             {{{"x", rows},
+               {"projection", floats({{2, 8}})},
+               {"weight", floats({{2, 8}})},
+               {"bias", floats({{1, 14}})}}}},
             {"yolo_box",
              {{{"x", image}, {"size", {Tensor::of<std::int32_t>({1, 2}, {9, 9})}}},
               {{.name = "anchors", .items = {2, 3}}, {.name = "class_num", .items = {1}}}}},

@@ -293,8 +293,8 @@ void defineFusions(Definitions& all)
           {"ids", {"tables", "Embs"}, {"shift", "Bias"}, "scale"}, {.defaults = {epsilon}, .traits = {Embeds}});
     layer({{"fusion_repeated_fc_relu", none}}, composed<repeatedDenseLayers>, {"x", "w", "bias"});
     layer({{"fusion_seqconv_eltadd_relu", none}}, composed<fusedSequenceConvolution>,
-          {"x", "filter", "bias", renamed({"context_length", "contextLength"}), renamed({"context_start", "contextStart"}),
-           renamed({"context_stride", "contextStride"})});
+          {"x", "filter", "bias", renamed({"context_length", "contextLength"}),
+           renamed({"context_start", "contextStart"}), renamed({"context_stride", "contextStride"})});
     layer({"multihead_matmul"}, composed<fusedAttention>,
           {{"x", "Input"},
            "w",
