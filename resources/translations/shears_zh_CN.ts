@@ -2841,10 +2841,6 @@ Checked with Shears {}
         <translation>其 &apos;{}&apos; 必须是单个数值</translation>
     </message>
     <message>
-        <source>it needs two sizes, and has {}</source>
-        <translation>它需要两个尺寸，实际为 {} 个</translation>
-    </message>
-    <message>
         <source>it quantises to {} bits, which Shears does not handle</source>
         <translation>它量化为 {} 位，Shears 不支持</translation>
     </message>
@@ -2917,20 +2913,12 @@ Checked with Shears {}
         <translation>其 &apos;paddings&apos; 与 {} 不符</translation>
     </message>
     <message>
-        <source>its &apos;paddings&apos; must be two or four numbers from 0 up</source>
-        <translation>其 &apos;paddings&apos; 必须是两个或四个非负数</translation>
-    </message>
-    <message>
         <source>its &apos;start_axis&apos; lies after its &apos;stop_axis&apos;</source>
         <translation>其 &apos;start_axis&apos; 位于 &apos;stop_axis&apos; 之后</translation>
     </message>
     <message>
         <source>its &apos;{}&apos; is out of range</source>
         <translation>其 &apos;{}&apos; 超出范围</translation>
-    </message>
-    <message>
-        <source>its &apos;{}&apos; must be two numbers from {} up</source>
-        <translation>其 &apos;{}&apos; 必须是两个不小于 {} 的数</translation>
     </message>
     <message>
         <source>its JSON is cut short or damaged; copy or export it again</source>
@@ -5467,6 +5455,50 @@ Checked with Shears {}
     <message>
         <source>{} takes only inputs of fixed sizes, and some sizes of {} are open.</source>
         <translation>{} 只接受尺寸固定的输入，而 {} 有未定的尺寸。</translation>
+    </message>
+    <message>
+        <source>Ops in {} were computed in float32, and each result was rounded to the nearest. A device may differ in the last digits.</source>
+        <translation>{} 的算子按 float32 计算，每个结果再舍入到最接近的值。设备上的结果可能在末几位有所不同。</translation>
+    </message>
+    <message>
+        <source>it has a bias that early versions of Paddle add and later ones leave out</source>
+        <translation>它带有一个偏置，早期版本的 Paddle 会加上它，较新的版本则会忽略</translation>
+    </message>
+    <message>
+        <source>it needs boxes, scores and any counts for each level</source>
+        <translation>每个层级都需要框和分数；如果给出数量，每个层级也都要有</translation>
+    </message>
+    <message>
+        <source>its &apos;{}&apos; must be {} numbers from {} up</source>
+        <translation>其 &apos;{}&apos; 必须是 {} 个不小于 {} 的数</translation>
+    </message>
+    <message>
+        <source>its equation {} does not fit its inputs</source>
+        <translation>其表达式 {} 与输入不符</translation>
+    </message>
+    <message>
+        <source>its index leaves out a part of another axis, which Paddle 2 misplaces</source>
+        <translation>其索引没有覆盖另一个轴的全部，Paddle 2 会因此写错位置</translation>
+    </message>
+    <message>
+        <source>its indices do not fit {}</source>
+        <translation>其索引与 {} 不符</translation>
+    </message>
+    <message>
+        <source>one of its matrices has no inverse</source>
+        <translation>它有一个矩阵不可逆</translation>
+    </message>
+    <message>
+        <source>the lengths of its queries and of its keys</source>
+        <translation>其查询与键的长度</translation>
+    </message>
+    <message>
+        <source>the width of its input is not known</source>
+        <translation>其输入的宽度未知</translation>
+    </message>
+    <message>
+        <source>{} has a bias from an early optimiser. Paddle 2.6 and later ones leave it out, and so does this run.</source>
+        <translation>{} 带有早期优化器加入的偏置。Paddle 2.6 及更新的版本会忽略它，本次运行也是如此。</translation>
     </message>
 </context>
 <context>
