@@ -5,6 +5,7 @@
 #include "core/document/draft.h"
 #include "core/engines/engine.h"
 #include "core/engines/inputs.h"
+#include "core/engines/remarks.h"
 #include "core/jobs/export/save.h"
 #include "core/platform/system.h"
 #include "core/tensor/statistics.h"
@@ -101,6 +102,7 @@ Result<Answer> runModel(const Document& opened, const CommandOptions& options)
     SHEARS_TRY(runner);
     const auto outcome = runRepeatedly(**runner, *inputs, options);
     SHEARS_TRY(outcome);
+    append(warnings, engines::remarksOnRunning(document.program(), *plan));
     const auto changes = saves ? saveFile(document, toPath(options.destination),
                                           encodeNpz(arraysOf(*plan, outcome->outputs)), options.force)
                                : FileChanges();

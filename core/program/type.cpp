@@ -164,6 +164,11 @@ std::string shapeArgument(const Shape& shape)
     return fmt::to_string(fmt::join(shape | std::views::transform(textOf), ","));
 }
 
+std::string sizesArgument(const Shape& shape)
+{
+    return fmt::to_string(fmt::join(shape | std::views::transform(&Dimension::size), ","));
+}
+
 std::string shapeText(const std::optional<Shape>& shape)
 {
     if (!shape) {

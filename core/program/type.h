@@ -71,6 +71,9 @@ std::optional<Shape> parseShape(std::string_view text);
 /// "1,3,-1,W".
 std::string shapeArgument(const Shape& shape);
 
+/// "1,3,-1,-1", whatever the open sizes are called.
+std::string sizesArgument(const Shape& shape);
+
 enum class TypeKind : std::uint8_t { Tensor, Array, List, SelectedRows, Vocabulary, Opaque };
 
 struct Type {

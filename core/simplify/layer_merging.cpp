@@ -72,6 +72,9 @@ public:
         const Call call(binding, std::vector<Datum>(binding.sources.size()));
         const auto filter = std::ranges::find(binding.operands, m_isOnnx ? "W" : "filter", &Binding::Operand::name);
         expect(filter != binding.operands.end());
+        // What an optimiser has fused in comes between the convolution and the ops after it.
+        expect(m_isOnnx || (op.type.find("fused_") == std::string::npos && call.text("fuse_activation").empty() &&
+                            !call.has("unused_bias")));
         m_filter = binding.sources[filter->first].variable;
         const Type& type = m_program.variables[m_filter].type;
         expect(rewriter.isWeight(m_filter) && type.dtype == DType::Float32 && type.shape && type.shape->size() > 2);

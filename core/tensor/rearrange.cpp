@@ -16,14 +16,19 @@ struct Plane {
 };
 
 template <std::int64_t size>
-void copyPlane(const Plane& plane, const std::byte* from, std::byte* to)
+void copyPlane(const Plane& given, const std::byte* from, std::byte* to)
 {
+    Plane plane = given;
     if (plane.fromColumn == 1 && plane.toColumn == 1) {
         for (std::int64_t row = 0; row < plane.rows; ++row) {
             std::memcpy(to + row * plane.toRow * size, from + row * plane.fromRow * size,
                         static_cast<std::size_t>(plane.columns * size));
         }
         return;
+    }
+    // The three channels of a picture would make a poor inner loop.
+    if (plane.columns < 8 && plane.columns < plane.rows) {
+        plane = {given.columns, given.rows, given.fromColumn, given.fromRow, given.toColumn, given.toRow};
     }
     // Strips keep a transposition within the cache.
     constexpr std::int64_t strip = 32;

@@ -327,6 +327,18 @@
         <source>Save as O&amp;NNX…</source>
         <translation>保存为 ONNX(&amp;N)…</translation>
     </message>
+    <message>
+        <source>Simplif&amp;y</source>
+        <translation>简化(&amp;Y)</translation>
+    </message>
+    <message>
+        <source>Drop &amp;quantisation</source>
+        <translation>去除量化(&amp;Q)</translation>
+    </message>
+    <message>
+        <source>&amp;Metadata…</source>
+        <translation>元数据(&amp;M)…</translation>
+    </message>
 </context>
 <context>
     <name>Docks</name>
@@ -432,6 +444,34 @@
     <message>
         <source>Cannot be saved, since these have no ONNX form:</source>
         <translation>无法保存，因为以下算子没有 ONNX 形式：</translation>
+    </message>
+    <message>
+        <source>Set %1 to %2</source>
+        <translation>将 %1 设为 %2</translation>
+    </message>
+    <message>
+        <source>weight</source>
+        <translation>权重</translation>
+    </message>
+    <message>
+        <source>frozen</source>
+        <translation>已冻结</translation>
+    </message>
+    <message>
+        <source>bypassed</source>
+        <translation>已绕过</translation>
+    </message>
+    <message>
+        <source>metadata</source>
+        <translation>元数据</translation>
+    </message>
+    <message>
+        <source>Without quantisation</source>
+        <translation>已去除量化</translation>
+    </message>
+    <message>
+        <source>Simplified</source>
+        <translation>已简化</translation>
     </message>
 </context>
 <context>
@@ -824,6 +864,10 @@ See, cut and run PaddlePaddle models. It needs no Python and never uses the netw
         <source>Legend</source>
         <translation>图例</translation>
     </message>
+    <message>
+        <source>A variable that is frozen to a constant</source>
+        <translation>已冻结为常量的变量</translation>
+    </message>
 </context>
 <context>
     <name>InputChoice</name>
@@ -1010,6 +1054,34 @@ See, cut and run PaddlePaddle models. It needs no Python and never uses the netw
         <source>Close %1</source>
         <translation>收起 %1</translation>
     </message>
+    <message>
+        <source>Set its values…</source>
+        <translation>设置数值…</translation>
+    </message>
+    <message>
+        <source>Freeze…</source>
+        <translation>冻结…</translation>
+    </message>
+    <message>
+        <source>Give this constant other contents</source>
+        <translation>修改此常量的内容</translation>
+    </message>
+    <message>
+        <source>Make this a constant, and drop what only served to compute it</source>
+        <translation>将其变为常量，并去掉只用于计算它的部分</translation>
+    </message>
+    <message>
+        <source>Stop bypassing it</source>
+        <translation>取消绕过</translation>
+    </message>
+    <message>
+        <source>Bypass</source>
+        <translation>绕过</translation>
+    </message>
+    <message>
+        <source>Give the readers of its result its operand instead</source>
+        <translation>让读取其结果的算子改为读取其操作数</translation>
+    </message>
 </context>
 <context>
     <name>Loading</name>
@@ -1094,6 +1166,10 @@ See, cut and run PaddlePaddle models. It needs no Python and never uses the netw
     <message>
         <source>button %1</source>
         <translation>按钮：%1</translation>
+    </message>
+    <message>
+        <source>frozen</source>
+        <translation>已冻结</translation>
     </message>
 </context>
 <context>
@@ -4325,10 +4401,6 @@ Checked with Shears {}
         <translation>子图不包含 {}，对 {} 的修改也随之失效。</translation>
     </message>
     <message>
-        <source>With its shapes folded the model does not read {}, left out of the inputs.</source>
-        <translation>折叠形状计算后，模型不再读取 {}，已将其从输入中去掉。</translation>
-    </message>
-    <message>
         <source>the model&apos;s opset: {} → {}</source>
         <translation>模型的 opset：{} → {}</translation>
     </message>
@@ -4617,10 +4689,6 @@ Checked with Shears {}
         <translation>保存期间 {} 被其他操作修改，因此没有写入任何文件。</translation>
     </message>
     <message>
-        <source> Both ran on {} in {}, with the edited attributes.</source>
-        <translation> 两者均以{}在 {} 中运行，并使用编辑后的属性。</translation>
-    </message>
-    <message>
         <source> Both ran on {} in {}.</source>
         <translation> 两者均以{}在 {} 中运行。</translation>
     </message>
@@ -4779,10 +4847,6 @@ Checked with Shears {}
     <message>
         <source>{} now always runs block {}, because its other arm fails on the new shapes.</source>
         <translation>{} 现在总是运行块 {}，因为另一个分支在新形状下会出错。</translation>
-    </message>
-    <message>
-        <source>{} of the dump could not be computed, and so not compared</source>
-        <translation>转储中有 {}无法计算，因此未作比较</translation>
     </message>
     <message>
         <source>{} outside the ops</source>
@@ -5500,6 +5564,238 @@ Checked with Shears {}
         <source>{} has a bias from an early optimiser. Paddle 2.6 and later ones leave it out, and so does this run.</source>
         <translation>{} 带有早期优化器加入的偏置。Paddle 2.6 及更新的版本会忽略它，本次运行也是如此。</translation>
     </message>
+    <message>
+        <source> Both ran on {} in {}, with the edited values.</source>
+        <translation> 两者均以{}在 {} 中运行，并使用编辑后的值。</translation>
+    </message>
+    <message>
+        <source>A block cannot be saved alone while values are frozen; save the frozen model first.</source>
+        <translation>存在冻结的值时不能单独保存 Block；请先保存冻结后的模型。</translation>
+    </message>
+    <message>
+        <source>Boxes from the image alone</source>
+        <translation>仅由图像得到检测框</translation>
+    </message>
+    <message>
+        <source>Nothing that is kept reads the new value of {}.</source>
+        <translation>保留的部分都不读取 {} 的新值。</translation>
+    </message>
+    <message>
+        <source>Only an ONNX model has metadata.</source>
+        <translation>只有 ONNX 模型才有元数据。</translation>
+    </message>
+    <message>
+        <source>Paddle&apos;s rules know nothing of frozen values</source>
+        <translation>Paddle 的规则不支持冻结的值</translation>
+    </message>
+    <message>
+        <source>Some constants could not be folded. {}</source>
+        <translation>部分常量无法折叠。{}</translation>
+    </message>
+    <message>
+        <source>The checkpoint {} {}.</source>
+        <translation>权重文件 {} {}。</translation>
+    </message>
+    <message>
+        <source>The model has no simulated quantisation to drop.</source>
+        <translation>模型中没有可去除的模拟量化。</translation>
+    </message>
+    <message>
+        <source>The other side has the right values in {}, and changes them on the way to its output {}.</source>
+        <translation>另一方在 {} 中的值是正确的，但在到达其输出 {} 的途中被改变。</translation>
+    </message>
+    <message>
+        <source>The second model ends elsewhere, so {} could not be compared.</source>
+        <translation>第二个模型在别处结束，因此无法比较 {}。</translation>
+    </message>
+    <message>
+        <source>The second model has its outputs in another order</source>
+        <translation>第二个模型的输出顺序不同</translation>
+    </message>
+    <message>
+        <source>The second model lacks the output {}</source>
+        <translation>第二个模型缺少输出 {}</translation>
+    </message>
+    <message>
+        <source>With these edits the model does not read {}, left out of the inputs.</source>
+        <translation>经过这些编辑，模型不再读取 {}，已将其从输入中去掉。</translation>
+    </message>
+    <message>
+        <source>Without its weights, the model could only be simplified in part.</source>
+        <translation>由于没有权重，模型只得到部分简化。</translation>
+    </message>
+    <message>
+        <source>decoded, before NMS; freezes the other inputs</source>
+        <translation>已解码，位于 NMS 之前；冻结其他输入</translation>
+    </message>
+    <message>
+        <source>each weight has a file of its own, and {} cannot name one</source>
+        <translation>每个权重各有一个文件，而 {} 不能用作文件名</translation>
+    </message>
+    <message>
+        <source>holds more than a dictionary of arrays, or is damaged</source>
+        <translation>含有数组字典以外的内容，或已损坏</translation>
+    </message>
+    <message>
+        <source>holds more than a dictionary of arrays: it would call {}</source>
+        <translation>含有数组字典以外的内容：它会调用 {}</translation>
+    </message>
+    <message>
+        <source>holds more than a dictionary of arrays: {} is none</source>
+        <translation>含有数组字典以外的内容：{} 不是数组</translation>
+    </message>
+    <message>
+        <source>holds too many objects</source>
+        <translation>含有的对象过多</translation>
+    </message>
+    <message>
+        <source>is damaged or cut short</source>
+        <translation>已损坏或不完整</translation>
+    </message>
+    <message>
+        <source>it computes with integers, or in a way that Shears does not know</source>
+        <translation>它以整数计算，或以 Shears 不了解的方式计算</translation>
+    </message>
+    <message>
+        <source>it does not follow a layer whose input is quantised</source>
+        <translation>它前面不是输入已量化的层</translation>
+    </message>
+    <message>
+        <source>it has a scale for each block of elements</source>
+        <translation>它的每个元素块各有一个缩放系数</translation>
+    </message>
+    <message>
+        <source>it holds {}, not one</source>
+        <translation>它含有 {}，而不是一个</translation>
+    </message>
+    <message>
+        <source>it is neither numbers in JSON, such as [[1, 1]], nor an .npy</source>
+        <translation>它既不是 JSON 数值（如 [[1, 1]]），也不是 .npy 文件</translation>
+    </message>
+    <message>
+        <source>it is nested too deep</source>
+        <translation>它嵌套过深</translation>
+    </message>
+    <message>
+        <source>it is {}</source>
+        <translation>它是 {}</translation>
+    </message>
+    <message>
+        <source>its lists differ in length</source>
+        <translation>其中各列表长度不一</translation>
+    </message>
+    <message>
+        <source>its operand {} is computed, not stored</source>
+        <translation>其操作数 {} 是计算得到的，而非存储的</translation>
+    </message>
+    <message>
+        <source>its scale is not the one that its layer&apos;s input was quantised with</source>
+        <translation>其缩放系数与该层输入量化时所用的不同</translation>
+    </message>
+    <message>
+        <source>its weight {} has two scales</source>
+        <translation>其权重 {} 有两个缩放系数</translation>
+    </message>
+    <message>
+        <source>no weights were found, so none can be added or changed</source>
+        <translation>未找到权重，因此无法添加或修改权重</translation>
+    </message>
+    <message>
+        <source>that</source>
+        <translation>该值</translation>
+    </message>
+    <message>
+        <source>the new values conflict at {}: {}</source>
+        <translation>新的值在 {} 处冲突：{}</translation>
+    </message>
+    <message>
+        <source>the quantisation of {} cannot be dropped: {}</source>
+        <translation>无法去除 {} 的量化：{}</translation>
+    </message>
+    <message>
+        <source>{} array</source>
+        <translation>{} 个数组</translation>
+    </message>
+    <message>
+        <source>{} cannot be bypassed, since it changes its operand in place</source>
+        <translation>无法绕过 {}，因为它原地修改其操作数</translation>
+    </message>
+    <message>
+        <source>{} cannot be bypassed, since it does not turn an operand into a result</source>
+        <translation>无法绕过 {}，因为它并非把操作数变为结果</translation>
+    </message>
+    <message>
+        <source>{} cannot be bypassed, since it turns {} into {}</source>
+        <translation>无法绕过 {}，因为它把 {} 变为 {}</translation>
+    </message>
+    <message>
+        <source>{} cannot be bypassed, since its result {} is needed too</source>
+        <translation>无法绕过 {}，因为还需要其结果 {}</translation>
+    </message>
+    <message>
+        <source>{} cannot be read, or has more than {}</source>
+        <translation>{} 无法读取，或超过 {}</translation>
+    </message>
+    <message>
+        <source>{} cannot hold it</source>
+        <translation>{} 无法表示它</translation>
+    </message>
+    <message>
+        <source>{} could not be computed, and so not compared</source>
+        <translation>{} 无法计算，因此未作比较</translation>
+    </message>
+    <message>
+        <source>{} has {} as {}, and the program as {}.</source>
+        <translation>{} 中的 {} 为 {}，而程序中为 {}。</translation>
+    </message>
+    <message>
+        <source>{} holds the size of the image, which is open; fix the shape of the image first</source>
+        <translation>{} 表示图像尺寸，而该尺寸未固定；请先固定图像的形状</translation>
+    </message>
+    <message>
+        <source>{} is frozen, so it cannot be fed</source>
+        <translation>{} 已冻结，不能作为输入</translation>
+    </message>
+    <message>
+        <source>{} is not UTF-8 text; save it as UTF-8</source>
+        <translation>{} 不是 UTF-8 文本；请将其保存为 UTF-8</translation>
+    </message>
+    <message>
+        <source>{} is not a tensor of numbers of a known type, so it cannot be given a value</source>
+        <translation>{} 不是类型已知的数值张量，因此无法为其赋值</translation>
+    </message>
+    <message>
+        <source>{} is not a weight or a constant</source>
+        <translation>{} 不是权重或常量</translation>
+    </message>
+    <message>
+        <source>{} is {}, and cannot become {}: {}</source>
+        <translation>{} 是 {}，不能设为 {}：{}</translation>
+    </message>
+    <message>
+        <source>{} lacks the weight {}.</source>
+        <translation>{} 缺少权重 {}。</translation>
+    </message>
+    <message>
+        <source>{} lies inside a block, where only the one result of a plain op can be frozen</source>
+        <translation>{} 位于 Block 内部，那里只能冻结普通算子的唯一结果</translation>
+    </message>
+    <message>
+        <source>{} lies inside a block, where this format has no constant for those values</source>
+        <translation>{} 位于 Block 内部，此格式在那里没有可表示这些值的常量</translation>
+    </message>
+    <message>
+        <source>{} reads its whole steps</source>
+        <translation>{} 读取其量化后的整数值</translation>
+    </message>
+    <message>
+        <source>{} should have the form KEY=TEXT or KEY=@FILE</source>
+        <translation>{} 应为 KEY=TEXT 或 KEY=@FILE 的形式</translation>
+    </message>
+    <message>
+        <source>{} should have the form NAME=VALUE, such as scale_factor=[[1,1]]</source>
+        <translation>{} 应为 NAME=VALUE 的形式，例如 scale_factor=[[1,1]]</translation>
+    </message>
 </context>
 <context>
     <name>shears::ui::BackendCheck</name>
@@ -6162,12 +6458,24 @@ Checked with Shears {}
         <source>Pin all</source>
         <translation>全部固定</translation>
     </message>
+    <message>
+        <source>%1 once it is simplified</source>
+        <translation>简化后为 %1</translation>
+    </message>
+    <message>
+        <source>Freeze %1 instead…</source>
+        <translation>改为冻结 %1…</translation>
+    </message>
 </context>
 <context>
     <name>shears::ui::DeployCommands</name>
     <message>
         <source>Copied the report.</source>
         <translation>已复制报告。</translation>
+    </message>
+    <message>
+        <source>Take an edit back</source>
+        <translation>撤回一项编辑</translation>
     </message>
 </context>
 <context>
@@ -6220,10 +6528,6 @@ Checked with Shears {}
         <translation>将形状计算折叠为常量(&amp;F)</translation>
     </message>
     <message>
-        <source>Sizes with commas between, and -1 for one that may vary.</source>
-        <translation>各维大小用逗号分隔，动态维度填 -1。</translation>
-    </message>
-    <message>
         <source>The shapes of %1 follow.</source>
         <translation>%1的形状将随之更新。</translation>
     </message>
@@ -6238,6 +6542,70 @@ Checked with Shears {}
     <message>
         <source>Branches that are replaced by one arm: %1.</source>
         <translation>被替换为其中一个分支的条件算子：%1 个。</translation>
+    </message>
+    <message>
+        <source>Sizes with commas between, and -1 or a name for one that may vary.</source>
+        <translation>各维大小以逗号分隔，可变的维度写 -1 或一个名称。</translation>
+    </message>
+    <message>
+        <source>Keeps %1 of %2.</source>
+        <translation>保留 %2 中的 %1。</translation>
+    </message>
+    <message>
+        <source>From a &amp;file…</source>
+        <translation>从文件读取(&amp;F)…</translation>
+    </message>
+    <message>
+        <source>Set the values of %1</source>
+        <translation>设置 %1 的数值</translation>
+    </message>
+    <message>
+        <source>Freeze %1</source>
+        <translation>冻结 %1</translation>
+    </message>
+    <message>
+        <source>Arrays (*.npy)</source>
+        <translation>数组 (*.npy)</translation>
+    </message>
+    <message>
+        <source>It is %1. Type nested lists such as [[1, 1]], or one number for all elements.</source>
+        <translation>它是 %1。请输入嵌套列表（如 [[1, 1]]），或一个用于所有元素的数。</translation>
+    </message>
+    <message>
+        <source>Set metadata</source>
+        <translation>设置元数据</translation>
+    </message>
+    <message>
+        <source>Key</source>
+        <translation>键</translation>
+    </message>
+    <message>
+        <source>Text</source>
+        <translation>文本</translation>
+    </message>
+    <message>
+        <source>Text (*.txt);;All files (*)</source>
+        <translation>文本 (*.txt);;所有文件 (*)</translation>
+    </message>
+    <message>
+        <source>An empty text removes the entry.</source>
+        <translation>文本留空则删除该条目。</translation>
+    </message>
+    <message>
+        <source>It has several lines, and stays as it is until you give another text.</source>
+        <translation>它有多行，在输入新文本之前保持不变。</translation>
+    </message>
+    <message>
+        <source>Add an attribute to %1</source>
+        <translation>为 %1 添加属性</translation>
+    </message>
+    <message>
+        <source>Value</source>
+        <translation>值</translation>
+    </message>
+    <message>
+        <source>It must be one that ops of this type can have.</source>
+        <translation>必须是此类算子可以具有的属性。</translation>
     </message>
 </context>
 <context>
@@ -6718,6 +7086,14 @@ Checked with Shears {}
     <message>
         <source>Number in the file</source>
         <translation>文件中的编号</translation>
+    </message>
+    <message>
+        <source>Add…</source>
+        <translation>添加…</translation>
+    </message>
+    <message>
+        <source>Frozen</source>
+        <translation>已冻结</translation>
     </message>
 </context>
 <context>

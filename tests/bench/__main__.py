@@ -2,7 +2,7 @@
 
 import argparse
 
-from . import command_line, comparing, deploying, executor, exporting, onnx_models, widths, window
+from . import command_line, comparing, deploying, executor, exporting, onnx_models, simplifying, widths, window
 
 PARTS = {
     "first-picture": window.first_picture,
@@ -15,11 +15,13 @@ PARTS = {
     "weight-files": widths.weight_files,
     "weights": window.heavy_weights,
     "running": executor.running,
+    "warm-runs": executor.beside_onnx_runtime,
     "support": deploying.support,
     "diff": comparing.comparing,
     "onnx-picture": onnx_models.first_picture,
     "onnx-cut": onnx_models.cut,
     "onnx-export": exporting.exporting,
+    "simplify": simplifying.simplifying,
 }
 
 

@@ -2,6 +2,8 @@
 
 import json
 import os
+import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,9 +11,10 @@ from pathlib import Path
 import numpy as np
 
 from conformance.makers import MAKER_VERSION, fill_weights
-from conformance.places import SAMPLES, SHEARS_CLI, python_of
+from conformance.places import CACHE, SAMPLES, SHEARS_CLI, python_of
 
 from .command_line import cell
+from .exporting import QUIET
 from .models import all_made
 from .running import Rows, Run, median, run
 
@@ -72,4 +75,32 @@ def running() -> Rows:
                 cell(ours),
                 cell(theirs),
                 f"{theirs.milliseconds / ours.milliseconds:.1f}x",
+            )
+
+
+def warm_in_shears(program: Path, inputs: Path) -> list[float]:
+    return [1000 * json.loads(in_shears(program, inputs, REPEATS).output)["seconds"] for _ in range(ROUNDS)]
+
+
+def beside_onnx_runtime() -> Rows:
+    yield "Model", "Warm", "ONNX Runtime", "Of that", "With a core taken", "Of its idle time"
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, program, inputs in subjects(Path(scratch)):
+            converted = f"{scratch}/model.onnx"
+            run(SHEARS_CLI, "convert", program, "-o", converted, "--force")
+            timer = Path(__file__).with_name("session_timer.py")
+            theirs = float(run(CACHE / "onnx/bin/python", timer, inputs, converted, environment=QUIET).output.split()[1])
+            idle = min(warm_in_shears(program, inputs))
+            with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
+                try:
+                    shared = max(warm_in_shears(program, inputs))
+                finally:
+                    busy.kill()
+            yield (
+                name,
+                f"{idle:.1f} ms",
+                f"{theirs:.1f} ms",
+                f"{idle / theirs:.2f}x",
+                f"{shared:.1f} ms",
+                f"{shared / idle:.1f}x",
             )

@@ -42,7 +42,7 @@ private slots:
         const TestModel model(form, R"(
             input x:float32[1x2x3x3]
             weight w:float32[2x2x1x1] b:float32[1x2x1x1] f:float32[1x2x1x1]
-            Output=c:float32[1x2x3x3] = conv2d(Input=x, Filter=w)
+            c:float32[1x2x3x3] = conv2d(Input=x, Filter=w)
             a:float32[1x2x3x3] = add(c, Y=b); g:float32[1x2x1x1] = exp(f); m:float32[1x2x3x3] = multiply(a, Y=g)
             same:float32[1x2x3x3] = assign(m); y:float32[1x2x3x3] = tanh(same)
             output y)");

@@ -76,14 +76,14 @@ private slots:
         const Scratch scratch;
         Driver user(
             written(scratch, "g (float[2] x) => (float[2] y) { a = Relu(x) b = Dropout(a) c = Neg(b) y = Exp(c) }"));
-        chooseInDeployMenu(user, "Simplify");
+        chooseInDeployMenu(user, "Simplif");
         Driver::waitUntil([&user] { return user.cut().marks().isRemoved(user.op("Dropout")); }, "the faded op");
         VERIFY_CONTAINS(textOf(user.cutPanel()), "3 ops once it is simplified");
         user.rightClick(user.op("Neg"));
         user.choose("Bypass");
         Driver::waitUntil([&user] { return user.cut().marks().isRemoved(user.op("Neg")); }, "the bypass");
         user.saveTo(scratch / "simple.onnx");
-        COMPARE_TEXT(outlineOf(modelIn(scratch / "simple.onnx").graph()), "x -> y | a = Relu(x); y = Exp(a)");
+        COMPARE_TEXT(outlineOf(modelIn(scratch / "simple.onnx").graph()), "x -> y | a = Relu(x) | y = Exp(a)");
     }
 
     void aConflictOffersToChangeTheConstant()
@@ -102,7 +102,7 @@ private slots:
     {
         const Scratch scratch;
         Driver user(written(scratch, "g (float[2] x) => (float[2] y) { y = LeakyRelu(x) }"));
-        chooseInDeployMenu(user, "Metadata");
+        chooseInDeployMenu(user, "&Metadata");
         user.type("author");
         user.press(Qt::Key_Tab);
         apply(user, "me");

@@ -148,9 +148,9 @@ private slots:
         const Saved saved(*document, "--drop-quantisation");
         COMPARE_TEXT(saved.types(), "Mul");
         QCOMPARE(saved.run({floats({0.125, 100})}), (Numbers{0.5, 1600}));
-        const auto whole =
+        const auto stepped =
             onnxOf("g (float[2] x) => (uint8[2] y) <float step = {0.5}> { y = QuantizeLinear(x, step) }");
-        VERIFY_CONTAINS(refusalOf(*whole, "--drop-quantisation"), "reads its whole steps");
+        VERIFY_CONTAINS(refusalOf(*stepped, "--drop-quantisation"), "reads its whole steps");
     }
 
     void anAttributeThatTheOpCanHaveIsAdded()

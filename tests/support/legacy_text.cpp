@@ -19,7 +19,7 @@ std::string typeText(const Type& type)
     }
     return fmt::format("type: {} {{ tensor {{ data_type: {} dims: [{}] }} }}",
                        type.kind == TypeKind::Array ? "LOD_TENSOR_ARRAY tensor_array" : "LOD_TENSOR lod_tensor",
-                       codes.at(type.dtype), shapeArgument(*type.shape));
+                       codes.at(type.dtype), sizesArgument(*type.shape));
 }
 
 std::string attributeText(const std::string& name, const std::string& value)
@@ -110,9 +110,12 @@ private:
         for (const Port& result : op.results) {
             use(block, result.name, &Block::outerWrites);
         }
-        std::string text = slotsText("inputs", op.operands, "X") + slotsText("outputs", op.results, "Out");
         const std::string_view type = std::string_view(op.type).substr(0, op.type.find_last_not_of('_') + 1);
         const OpDefinition& entry = lookUp(type);
+        std::string text =
+            slotsText("inputs", op.operands, "X") +
+            slotsText("outputs", op.results,
+                      entry.has(Trait::Convolves) ? "Output" : (entry.legacy == "batch_norm" ? "Y" : "Out"));
         text += fmt::format(R"( type: "{}")", entry.legacy.empty() ? type : entry.legacy);
         for (const auto& [name, value] : op.attributes) {
             text += attributeText(name, value);

@@ -11,9 +11,23 @@ struct Speech {
 public:
     static QString of(diagram::Role role)
     {
-        // The entries are in the order of the enumeration.
-        return std::array{QString(),    tr("still needed"),    tr("feed"),
-                          tr("target"), tr("feed and target"), tr("previewed")}[static_cast<std::size_t>(role)];
+        switch (role) {
+        case diagram::Role::None:
+            break;
+        case diagram::Role::StillNeeded:
+            return tr("still needed");
+        case diagram::Role::Frozen:
+            return tr("frozen");
+        case diagram::Role::Feed:
+            return tr("feed");
+        case diagram::Role::Target:
+            return tr("target");
+        case diagram::Role::FeedAndTarget:
+            return tr("feed and target");
+        case diagram::Role::Preview:
+            return tr("previewed");
+        }
+        return {};
     }
 
     static QString of(diagram::Badge badge)

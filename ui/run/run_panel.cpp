@@ -73,6 +73,10 @@ void RunPanel::addFindings(Lines& lines, const engines::Recording& recording)
     if (recording.failures.size() > mostFailures) {
         lines.push_back(note(tr("%1 more cannot run.").arg(number(recording.failures.size() - mostFailures))));
     }
+    for (const Diagnostic& remark : recording.remarks) {
+        lines.push_back(
+            note(qt(remark.message()), remark.severity == Severity::Note ? Line::Tone::Dim : Line::Tone::Warning));
+    }
     Line colours{.tone = Line::Tone::Dim};
     using enum diagram::Overlay;
     for (const auto& [text, state, overlay] :

@@ -239,7 +239,7 @@ private:
     {
         const std::vector<ValueId> results =
             m_all[id].op ? resultsOf(m_program, m_all[id].op) : std::vector{m_all[id].value};
-        return results.empty() ? "" : shapeArgument(m_program.typeOf(results.front()).shape.value_or(Shape()));
+        return results.empty() ? "" : sizesArgument(m_program.typeOf(results.front()).shape.value_or(Shape()));
     }
 
     std::string textOf(LandmarkId id, const Anchor& anchor) const

@@ -1,6 +1,7 @@
 #include "core/convert/to_onnx/fusion.h"
 
 #include "core/convert/to_onnx/terms.h"
+#include "core/tensor/channels.h"
 
 namespace shears::to_onnx {
 namespace {
@@ -123,18 +124,8 @@ private:
         }
         // A transposed convolution has the channels of its result on the second axis, group by group.
         const bool isTransposed = m_net.nodes[layer].type == "ConvTranspose";
-        const Dims& dims = old->dims;
-        const std::int64_t rowsInGroup = dims[0] / settingOf<std::int64_t>(m_net.nodes[layer].settings, "group", 1);
-        const std::int64_t length = product(dims, isTransposed ? 2 : 1, dims.size());
-        const Tensor scaled = Tensor::allocate(old->dtype, dims);
-        for (std::int64_t run = 0, count = old->count() / length; run < count; ++run) {
-            const float by =
-                factors->data<float>()[isTransposed ? run / dims[1] / rowsInGroup * dims[1] + run % dims[1] : run];
-            const float* first = old->data<float>() + run * length;
-            std::transform(first, first + length, scaled.data<float>() + run * length,
-                           [by](float x) { return x * by; });
-        }
-        const Term result = m_builder.constant(scaled);
+        const auto groups = isTransposed ? settingOf<std::int64_t>(m_net.nodes[layer].settings, "group", 1) : 1;
+        const Term result = m_builder.constant(scaledByChannel(*old, isTransposed ? 1 : 0, factors->numbers(), groups));
         // It has other values now, so it must not pass for the old weight.
         const std::string name = filter.slot().name;
         result.slot().name = name.empty() || name.ends_with(".fused") ? name : name + ".fused";

@@ -1,5 +1,7 @@
 #include "core/engines/native/dnn.h"
 
+#include "core/tensor/channels.h"
+
 #include <dnnl.hpp>
 
 #include <cstring>
@@ -32,11 +34,28 @@ memory::desc floats(const Dims& dims, const Layout& layout)
     return {dims, memory::data_type::f32, layout};
 }
 
-memory::desc imageOf(const Tensor& nhwc)
+/// In blocks, each eight channels of an image lie together as an image of their own.
+memory::desc imageOf(const Tensor& nhwc, bool isInBlocks = false)
 {
     Dims dims = nhwc.dims;
     std::rotate(dims.begin() + 1, dims.end() - 1, dims.end());
-    return floats(dims, dims.size() == 4 ? Tag::nhwc : Tag::ndhwc);
+    return floats(dims, dims.size() == 4 ? (isInBlocks ? Tag::nChw8c : Tag::nhwc) : Tag::ndhwc);
+}
+
+void reorderImage(const Tensor& from, const Tensor& to, bool intoBlocks)
+{
+    memory source(imageOf(from, !intoBlocks), engine(), from.data<float>());
+    memory destination(imageOf(to, intoBlocks), engine(), to.data<float>());
+    dnnl::reorder(source, destination).execute(stream(), source, destination);
+    stream().wait();
+}
+
+/// With AVX2, oneDNN's wide windows are so much quicker in blocks that many channels repay the way there and back.
+bool isQuickerInBlocks(const Tensor& filter, std::int64_t groups)
+{
+    const auto areMany = [](std::int64_t channels) { return channels >= 64 && channels % 8 == 0; };
+    return dnnl::get_effective_cpu_isa() == dnnl::cpu_isa::avx2 && groups == 1 && filter.rank() == 4 &&
+           filter.dims[2] * filter.dims[3] > 1 && areMany(filter.dims[0]) && areMany(filter.dims[1]);
 }
 
 memory::desc describe(const Matrices& matrices)
@@ -73,25 +92,33 @@ public:
         return *known;
     }
 
-    void setWeights(const Tensor& weights, const std::function<memory::desc()>& describeStored)
+    /// The `factors`, if any, are for the positions of the first axis.
+    void setWeights(const Tensor& weights, const std::function<memory::desc()>& describeStored,
+                    const std::vector<double>& factors = {})
     {
-        if (m_weights.memory == weights.memory) {
+        if (m_weights.memory == weights.memory && m_factors == factors) {
             return;
         }
-        memory stored(describeStored(), engine(), weights.data<float>());
+        const bool scales = std::ranges::count(factors, 1.0) != std::ssize(factors);
+        const Tensor scaled = scales ? scaledByChannel(weights, 0, factors) : weights;
+        memory stored(describeStored(), engine(), scaled.data<float>());
         const memory::desc wanted = layoutOf(DNNL_ARG_WEIGHTS);
         memory& used = m_arguments[DNNL_ARG_WEIGHTS] = stored;
-        if (wanted != stored.get_desc()) {
+        if (scales || wanted != stored.get_desc()) {
             used = memory(wanted, engine());
             dnnl::reorder(stored, used).execute(stream(), stored, used);
         }
         // Holding them keeps their memory from being changed or reused.
         m_weights = weights;
+        m_factors = factors;
     }
 
     void execute(Pointers pointers)
     {
         for (const auto& [role, pointer] : pointers) {
+            if (pointer == nullptr) {
+                continue;
+            }
             memory& argument = m_arguments[role];
             if (!argument) {
                 argument = memory(layoutOf(role), engine(), nullptr);
@@ -110,6 +137,7 @@ private:
     dnnl::primitive m_primitive;
     std::unordered_map<int, memory> m_arguments;
     Tensor m_weights;
+    std::vector<double> m_factors;
 };
 
 Dims both(const Window& window, std::int64_t Sweep::* member, std::int64_t offset = 0)
@@ -131,9 +159,27 @@ Dims withGroups(Dims dims, std::int64_t groups)
     return groups > 1 ? dims : Dims(dims.begin() + 1, dims.end());
 }
 
+dnnl::primitive_attr attributesOf(const Epilogue& epilogue)
+{
+    dnnl::post_ops steps;
+    if (epilogue.addsToOut) {
+        steps.append_sum();
+    }
+    if (epilogue.activation == Activation::Relu) {
+        steps.append_eltwise(1, algorithm::eltwise_relu, epilogue.slope, 0);
+    } else if (epilogue.activation == Activation::HardSwish) {
+        steps.append_eltwise(1, algorithm::eltwise_hardswish, 0, 0);
+    } else if (epilogue.activation == Activation::Swish) {
+        steps.append_eltwise(1, algorithm::eltwise_swish, 1, 0);
+    }
+    dnnl::primitive_attr attributes;
+    attributes.set_post_ops(steps);
+    return attributes;
+}
+
 template <typename Operation>
 void convolveAs(algorithm kind, std::any& cache, const Tensor& image, const Tensor& filter, const Window& window,
-                std::int64_t groups, Tensor& out)
+                std::int64_t groups, Tensor& out, const Epilogue& epilogue = {}, bool isInBlocks = false)
 {
     if (out.count() == 0) {
         return;
@@ -148,15 +194,21 @@ void convolveAs(algorithm kind, std::any& cache, const Tensor& image, const Tens
         }
         return floats(withGroups(dims, groups), withGroups(strides, groups));
     };
-    Primitive& primitive = Primitive::in(cache, keyOf(image, window, out), [&] {
-        const typename Operation::desc description(inference, kind, imageOf(image), floats(stored().dims(), Tag::any),
-                                                   imageOf(out), both(window, &Sweep::stride),
-                                                   both(window, &Sweep::dilation, -1), both(window, &Sweep::before),
-                                                   both(window, &Sweep::after));
-        return typename Operation::primitive_desc(description, engine());
+    Dims key = keyOf(image, window, out);
+    key.insert(key.end(), {isInBlocks ? 1 : 0, std::ssize(epilogue.shifts), epilogue.addsToOut ? 1 : 0,
+                           epilogue.activation ? static_cast<std::int64_t>(*epilogue.activation) : -1});
+    Primitive& primitive = Primitive::in(cache, std::move(key), [&] {
+        const memory::desc bias = epilogue.shifts.empty() ? memory::desc() : floats({out.dims.back()}, Tag::a);
+        const typename Operation::desc description(inference, kind, imageOf(image, isInBlocks),
+                                                   floats(stored().dims(), Tag::any), bias, imageOf(out, isInBlocks),
+                                                   both(window, &Sweep::stride), both(window, &Sweep::dilation, -1),
+                                                   both(window, &Sweep::before), both(window, &Sweep::after));
+        return typename Operation::primitive_desc(description, attributesOf(epilogue), engine());
     });
-    primitive.setWeights(filter, stored);
-    primitive.execute({{DNNL_ARG_SRC, image.data<float>()}, {DNNL_ARG_DST, out.data<float>()}});
+    primitive.setWeights(filter, stored, epilogue.factors);
+    primitive.execute({{DNNL_ARG_SRC, image.data<float>()},
+                       {DNNL_ARG_BIAS, epilogue.shifts.empty() ? nullptr : epilogue.shifts.data()},
+                       {DNNL_ARG_DST, out.data<float>()}});
 }
 
 } // namespace
@@ -165,6 +217,22 @@ void convolve(std::any& cache, const Tensor& image, const Tensor& filter, const 
               Tensor& out)
 {
     convolveAs<dnnl::convolution_forward>(algorithm::convolution_direct, cache, image, filter, window, groups, out);
+}
+
+void convolveFused(std::any& cache, const Tensor& image, const Tensor& filter, const Window& window,
+                   std::int64_t groups, const Epilogue& epilogue, BufferPool* pool, Tensor& out)
+{
+    const bool isInBlocks = !epilogue.addsToOut && isQuickerInBlocks(filter, groups);
+    const Tensor source = isInBlocks ? Tensor::allocate(DType::Float32, image.dims, pool) : image;
+    Tensor destination = isInBlocks ? Tensor::allocate(DType::Float32, out.dims, pool) : out;
+    if (isInBlocks) {
+        reorderImage(image, source, true);
+    }
+    convolveAs<dnnl::convolution_forward>(algorithm::convolution_direct, cache, source, filter, window, groups,
+                                          destination, epilogue, isInBlocks);
+    if (isInBlocks) {
+        reorderImage(destination, out, false);
+    }
 }
 
 void convolveTransposed(std::any& cache, const Tensor& image, const Tensor& filter, const Window& window,

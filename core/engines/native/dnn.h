@@ -9,9 +9,24 @@
 
 namespace shears::engines::dnn {
 
+enum class Activation : std::uint8_t { Relu, HardSwish, Swish };
+
+/// A convolution does this to its result while it still holds it in registers, in this order.
+struct Epilogue {
+    /// Each has a number for each channel, or is empty. The factors go into the filter.
+    std::vector<double> factors;
+    std::vector<float> shifts;
+    bool addsToOut = false;
+    std::optional<Activation> activation;
+    /// A relu multiplies negative numbers by this.
+    float slope = 0;
+};
+
 /// Images are N×H×W×C here, volumes N×D×H×W×C, and filters as Paddle stores them.
 void convolve(std::any& cache, const Tensor& image, const Tensor& filter, const Window& window, std::int64_t groups,
               Tensor& out);
+void convolveFused(std::any& cache, const Tensor& image, const Tensor& filter, const Window& window,
+                   std::int64_t groups, const Epilogue& epilogue, BufferPool* pool, Tensor& out);
 void convolveTransposed(std::any& cache, const Tensor& image, const Tensor& filter, const Window& window,
                         std::int64_t groups, Tensor& out);
 

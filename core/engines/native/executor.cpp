@@ -1,6 +1,7 @@
 #include "core/engines/native/executor.h"
 
 #include "core/base/text.h"
+#include "core/engines/native/fusion.h"
 #include "core/engines/native/paddle2_limits.h"
 #include "core/engines/native/schedule.h"
 #include "core/formats/weight_loader.h"
@@ -36,6 +37,12 @@ bool passesLodOn(const OpDefinition& entry)
            entry.category != Category::Constant && !describesInput;
 }
 
+/// A value that stands in its variable as an outline, until its one reader runs.
+struct Deferred {
+    ValueId value;
+    FusedConvolution convolution;
+};
+
 class Machine final : public Executor {
 public:
     Machine(const Document& document, Plan plan) : Executor(document), m_document(document), m_plan(std::move(plan)) {}
@@ -68,6 +75,10 @@ public:
         useThreads(options.threads);
         m_options = &options;
         m_hooks = &hooks;
+        // A fused convolution stores no values between its ops, and rounds in another way than they do.
+        m_fuses = !options.keepsOrder && !options.onValue && !options.onOp && options.replacements.empty() &&
+                  !hooks.before && !hooks.after;
+        m_deferred.clear();
         m_iterations = 0;
         m_done = 0;
         m_failureRanks.clear();
@@ -310,6 +321,7 @@ private:
             scope[op.outputs.front().variable] = *scheduled.constant;
             return {};
         }
+        auto deferred = m_deferred.extract(scheduled.op);
         std::vector<Datum> arguments;
         arguments.reserve(binding.sources.size());
         for (const Binding::Source& source : binding.sources) {
@@ -335,6 +347,16 @@ private:
         if (work.semantics() == Semantics::Paddle2) {
             checkPaddle2Limits(*scheduled.definition, work);
         }
+        if (auto fused = fuse(scheduled, work, deferred ? &deferred.mapped() : nullptr)) {
+            const Output& result = *firstResultOf(m_program, scheduled);
+            if (scheduled.fusesWith) {
+                scope[result.variable] = fused->outline();
+                m_deferred.insert_or_assign(scheduled.fusesWith, Deferred{result.value, std::move(*fused)});
+            } else {
+                scope[result.variable] = std::move(*fused).compute();
+            }
+            return {};
+        }
         scheduled.kernel->run(work);
         work.finish(passesLodOn(*scheduled.definition));
         for (std::size_t i = 0; i < binding.destinations.size(); ++i) {
@@ -346,6 +368,26 @@ private:
         if (binding.sources.empty() && op.outputs.size() == 1 && op.outputs.front().variable) {
             scheduled.constant = scope[op.outputs.front().variable];
         }
+        return {};
+    }
+
+    /// Gives the convolution that does this op's work too. Without one, the work is left ready for its own kernel.
+    std::optional<FusedConvolution> fuse(const ScheduledOp& scheduled, Work& work, Deferred* deferred) const
+    {
+        if (deferred == nullptr) {
+            const bool begins =
+                m_fuses && scheduled.fusesWith && fusionRoleOf(*scheduled.definition) == FusionRole::Convolution;
+            return begins ? FusedConvolution::begin(work) : std::nullopt;
+        }
+        if (deferred->convolution.absorb(*scheduled.definition, work)) {
+            return std::move(deferred->convolution);
+        }
+        const std::vector<Binding::Source>& sources = scheduled.binding->sources;
+        const auto source = std::ranges::find(sources, deferred->value, &Binding::Source::value);
+        require(source != sources.end(), "it does not read what it is given");
+        work.fillOperand(static_cast<std::size_t>(source - sources.begin()),
+                         std::move(deferred->convolution).compute());
+        work.reorderOperands(scheduled.kernel->order == Order::Any);
         return {};
     }
 
@@ -444,6 +486,8 @@ private:
 
     const RunOptions* m_options = nullptr;
     const Hooks* m_hooks = nullptr;
+    bool m_fuses = false;
+    std::unordered_map<OpId, Deferred> m_deferred;
     std::uint64_t m_done = 0;
     std::uint64_t m_iterations = 0;
     std::unordered_map<std::string, std::size_t> m_failureRanks;

@@ -1,5 +1,6 @@
 #include "core/engines/native/schedule.h"
 
+#include "core/engines/native/fusion.h"
 #include "core/program/names.h"
 
 namespace shears::engines {
@@ -58,7 +59,66 @@ void markExpiries(const Program& program, const Plan& plan, Schedule& schedule)
     }
 }
 
+/// Finds the op that reads the first result, if nothing else could tell that this result was never stored.
+OpId soleReaderOf(const Program& program, const DataFlow& flow, const Plan& plan, const ScheduledOp& scheduled)
+{
+    const Op& op = program.ops[scheduled.op];
+    const Output* result = firstResultOf(program, scheduled);
+    if (scheduled.touchesEnds || result == nullptr || !result->value) {
+        return {};
+    }
+    const Variable& storage = program.variables[program.storageOf(result->value)];
+    std::vector<OpId> readers;
+    std::ranges::copy_if(flow.readers(result->value), std::back_inserter(readers),
+                         [&plan](OpId reader) { return plan.keeps(reader); });
+    const bool isSole = readers.size() == 1 && !storage.isPersistent && storage.block == op.block &&
+                        program.ops[readers.front()].block == op.block &&
+                        std::ranges::count(program.ops[readers.front()].inputs, result->value, &Input::value) == 1;
+    return isSole ? readers.front() : OpId();
+}
+
+/// A fused op gives its first result alone.
+bool needsFurtherResults(const Program& program, const DataFlow& flow, const Plan& plan, const ScheduledOp& scheduled)
+{
+    const Output* first = firstResultOf(program, scheduled);
+    return first == nullptr || std::ranges::any_of(program.ops[scheduled.op].outputs, [&](const Output& output) {
+               const bool isFurther =
+                   &output != first && output.value && program.values[output.value].writer == scheduled.op;
+               return isFurther && (scheduled.touchesEnds ||
+                                    std::ranges::any_of(flow.readers(output.value),
+                                                        [&plan](OpId reader) { return plan.keeps(reader); }));
+           });
+}
+
+void markFusions(const Program& program, const DataFlow& flow, const Plan& plan, std::vector<ScheduledOp>& block)
+{
+    // These results come from a convolution, through ops that it could absorb.
+    std::unordered_map<OpId, ScheduledOp*> producers;
+    for (ScheduledOp& scheduled : block) {
+        const FusionRole role = scheduled.binding ? fusionRoleOf(*scheduled.definition) : FusionRole::None;
+        const auto producer = producers.find(scheduled.op);
+        if (role == FusionRole::None || needsFurtherResults(program, flow, plan, scheduled) ||
+            (role != FusionRole::Convolution && producer == producers.end())) {
+            continue;
+        }
+        if (role != FusionRole::Convolution) {
+            producer->second->fusesWith = scheduled.op;
+        }
+        if (const OpId reader = soleReaderOf(program, flow, plan, scheduled);
+            reader && role != FusionRole::Activation) {
+            producers.try_emplace(reader, &scheduled);
+        }
+    }
+}
+
 } // namespace
+
+const Output* firstResultOf(const Program& program, const ScheduledOp& scheduled)
+{
+    const std::vector<Binding::Destination>& destinations = scheduled.binding->destinations;
+    const auto first = std::ranges::find(destinations, 0U, &Binding::Destination::result);
+    return first != destinations.end() ? &program.ops[scheduled.op].outputs[first->output] : nullptr;
+}
 
 bool hasScalarCondition(const Program& program, OpId branch)
 {
@@ -90,6 +150,7 @@ Schedule scheduleOf(const Program& program, const DataFlow& flow, const Plan& pl
                 scheduled.failure = failureOf(program, op, prepared.error().message);
             }
         }
+        markFusions(program, flow, plan, schedule[block]);
     }
     markExpiries(program, plan, schedule);
     return schedule;

@@ -20,6 +20,8 @@ struct ScheduledOp {
     std::vector<VariableId> expiring;
     /// Some result of it is fed, or is an output.
     bool touchesEnds = false;
+    /// This op alone reads its result, and a convolution could do the work of both.
+    OpId fusesWith;
     std::any cache;
     /// An op that reads nothing runs once, and leaves its result here.
     std::optional<Datum> constant;
@@ -30,6 +32,9 @@ using Schedule = Table<BlockId, std::vector<ScheduledOp>>;
 
 /// A branch of Paddle 2 may ask instead whether its condition has any elements, which the executor does not do.
 bool hasScalarCondition(const Program& program, OpId branch);
+
+/// Gives null if the op, which must have its binding, stores no first result.
+const Output* firstResultOf(const Program& program, const ScheduledOp& scheduled);
 
 Schedule scheduleOf(const Program& program, const DataFlow& flow, const Plan& plan);
 

@@ -23,6 +23,8 @@ public:
     /// nothing else holds it, so the kernel must read each element before it writes that place.
     Tensor& outputOver(const Tensor& operand);
 
+    /// Gives its elements to the operand that came as an outline.
+    void fillOperand(std::size_t source, Tensor tensor) { m_arguments[source] = std::move(tensor); }
     /// Puts the operands into the usual order: all, or all but `x` and `y`.
     void reorderOperands(bool sparesMain);
     /// Turns the operands and the results that are halves into float32. `finish` rounds those results again.
@@ -72,6 +74,11 @@ Tensor nhwcOutput(Work& work);
 inline void requireTestMode(bool isInTestMode)
 {
     require(isInTestMode, "it is in training mode; cut the program for inference first");
+}
+
+inline bool usesStoredStatistics(const Call& batchNorm)
+{
+    return batchNorm.flag("use_global_stats") || (batchNorm.flag("is_test") && !batchNorm.flag("trainable_statistics"));
 }
 
 /// Refuses an operand that has not this many floats.

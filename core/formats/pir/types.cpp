@@ -95,7 +95,7 @@ std::vector<Type> itemTypes(const Variable& list)
 
 std::string encodeShape(const Type& type)
 {
-    return fmt::format("[{}]", shapeArgument(type.shape.value_or(Shape{Dimension{}})));
+    return fmt::format("[{}]", sizesArgument(type.shape.value_or(Shape{Dimension{}})));
 }
 
 std::string withType(std::string_view old, const Type& type)

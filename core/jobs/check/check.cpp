@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/engines/engine.h"
+#include "core/engines/remarks.h"
 #include "core/jobs/check/decisions.h"
 #include "core/jobs/check/rounding.h"
 #include "core/jobs/export/save.h"
@@ -94,6 +95,7 @@ public:
         SHEARS_TRY(ends);
         m_ends = std::move(*ends);
         m_verdict.inputs = source.name;
+        m_verdict.remarks = remarksOnRunning(m_original.program(), m_ends);
         std::optional<Error> firstFailure;
         for (const Spread spread : std::span(allSpreads).first(source.name.empty() ? allSpreads.size() : 1)) {
             const auto inputs = source.supply ? source.supply(m_ends.inputs, spread)

@@ -52,6 +52,9 @@ std::string remarksOn(const Verdict& verdict)
         remarks += say(" The check could not enter every block of {}.",
                        listed(collect(verdict.untested, &std::pair<OpId, std::string>::second), 4));
     }
+    for (const Diagnostic& remark : verdict.remarks) {
+        remarks += " " + remark.message();
+    }
     return remarks;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/program/diagnostic.h"
 #include "core/program/program.h"
 
 namespace shears::engines {
@@ -32,6 +33,8 @@ struct Verdict {
     std::vector<std::pair<OpId, std::string>> untested;
     /// The names and the titles of the engines that ran it, each once.
     std::vector<std::pair<std::string_view, std::string>> engines;
+    /// What `remarksOnRunning` says of the original's run.
+    Diagnostics remarks;
     /// Names the data, or is empty if that was made up.
     std::string inputs;
     /// Whether attributes were edited, for the original too.

@@ -49,7 +49,7 @@ void normaliseChannels(Work& work, std::any& cache, const Tensor& x, float epsil
 
 void batchNorm(Work& work)
 {
-    requireTestMode(work.flag("use_global_stats") || (work.flag("is_test") && !work.flag("trainable_statistics")));
+    requireTestMode(usesStoredStatistics(work));
     work.give(work.in("mean"), 1);
     work.give(work.in("variance"), 2);
     normaliseChannels(work, work.cache(), work.in(), work.real("epsilon"), work.outputOver(work.in()));
