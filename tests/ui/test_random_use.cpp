@@ -177,7 +177,7 @@ private slots:
             }
             driver.settle();
             const ui::CutEditor& cut = driver.cut();
-            QCOMPARE(cut.plan() != nullptr, cut.shownRequest().cuts());
+            QCOMPARE(cut.plan() != nullptr, cut.shownRequest().cuts() || driver.workspace().document().isFolded());
             QVERIFY(!cut.plan() ||
                     cut.plan()->fates == must(driver.workspace().document().plan(cut.shownRequest())).fates);
             QVERIFY(driver.drawn().block == driver.view().framing().block);

@@ -72,7 +72,7 @@ public:
             return failInFile(
                 say("the model needs {}, and was given {}", counted(m_plan.inputs.size(), "input"), inputs.size()));
         }
-        useThreads(options.threads);
+        const Threads threads(options.threads);
         m_options = &options;
         m_hooks = &hooks;
         // A fused convolution stores no values between its ops, and rounds in another way than they do.
@@ -384,7 +384,6 @@ private:
         }
         const std::vector<Binding::Source>& sources = scheduled.binding->sources;
         const auto source = std::ranges::find(sources, deferred->value, &Binding::Source::value);
-        require(source != sources.end(), "it does not read what it is given");
         work.fillOperand(static_cast<std::size_t>(source - sources.begin()),
                          std::move(deferred->convolution).compute());
         work.reorderOperands(scheduled.kernel->order == Order::Any);

@@ -102,6 +102,11 @@ void markFusions(const Program& program, const DataFlow& flow, const Plan& plan,
             continue;
         }
         if (role != FusionRole::Convolution) {
+            // An op that only lists the value, and takes no notice of it, must not get its outline.
+            const ValueId value = firstResultOf(program, *producer->second)->value;
+            if (std::ranges::count(scheduled.binding->sources, value, &Binding::Source::value) != 1) {
+                continue;
+            }
             producer->second->fusesWith = scheduled.op;
         }
         if (const OpId reader = soleReaderOf(program, flow, plan, scheduled);

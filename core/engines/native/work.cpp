@@ -1,6 +1,7 @@
 #include "core/engines/native/work.h"
 
 #include "core/ops/composition.h"
+#include "core/platform/cores.h"
 #include "core/tensor/convert.h"
 #include "core/tensor/rearrange.h"
 
@@ -107,9 +108,18 @@ void inParallel(std::int64_t count, std::int64_t costEach, const std::function<v
     }
 }
 
-void useThreads(int count)
+Threads::Threads(int count)
 {
-    omp_set_num_threads(count > 0 ? count : omp_get_num_procs());
+    const int cores = omp_get_num_procs();
+    omp_set_num_threads(count > 0 ? count : cores);
+    if (cores == 1 || omp_get_max_threads() != cores) {
+        return;
+    }
+    // When another process takes a core, the system would put two of these on one, where each spins waiting for the
+    // other.
+    m_places.resize(static_cast<std::size_t>(cores));
+#pragma omp parallel
+    m_places[static_cast<std::size_t>(omp_get_thread_num())] = stayOnCore(omp_get_thread_num());
 }
 
 Tensor nhwcInput(const Work& work)

@@ -45,8 +45,15 @@ private:
 /// `part` must not throw.
 void inParallel(std::int64_t count, std::int64_t costEach, const std::function<void(std::int64_t, std::int64_t)>& part);
 
-/// Sets the number of threads for the runs that the calling thread starts. With 0, each core gets one.
-void useThreads(int count);
+/// The threads of a run that the calling thread starts.
+class Threads {
+public:
+    /// With 0, each core gets one.
+    explicit Threads(int count);
+
+private:
+    std::vector<std::shared_ptr<void>> m_places;
+};
 
 /// Calls `visit` with a value of the element type, for the types that arithmetic is done in.
 template <typename Visit>
