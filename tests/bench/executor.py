@@ -89,7 +89,9 @@ def beside_onnx_runtime() -> Rows:
             converted = f"{scratch}/model.onnx"
             run(SHEARS_CLI, "convert", program, "-o", converted, "--force")
             timer = Path(__file__).with_name("session_timer.py")
-            theirs = float(run(CACHE / "onnx/bin/python", timer, inputs, converted, environment=QUIET).output.split()[1])
+            theirs = float(
+                run(CACHE / "onnx/bin/python", timer, inputs, converted, environment=QUIET).output.split()[1]
+            )
             idle = min(warm_in_shears(program, inputs))
             with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
                 try:

@@ -113,6 +113,17 @@ private slots:
         }
     }
 
+    void predictionsKeepTheirBias()
+    {
+        const std::string start = "input x label; weight w:float32[3x3] b:float32[3]; p = matmul(x, Y=w); ";
+        const std::string end = R"(
+            d = square_error_cost(y, Y=label); loss = mean(d)
+            g = elementwise_add_grad(d, Y=p) op_role=1; gw = matmul_v2_grad(g) op_role=1
+            w = sgd(Param=w, Grad=gw) op_role=2; output loss)";
+        QVERIFY(Summarised(start + "a = add(p, Y=b); y = sigmoid(a)" + end).suggests("forward", {"y"}));
+        QVERIFY(Summarised(start + "r = transpose(p); y = add(r, Y=b)" + end).suggests("forward", {"y"}));
+    }
+
     void aTrainingProgramHasItsFourParts()
     {
         const Summarised net(R"(

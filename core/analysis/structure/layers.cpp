@@ -17,7 +17,19 @@ bool mayFinish(const Step& step)
 
 class LayerFinder {
 public:
-    explicit LayerFinder(Sequence& sequence) : m_sequence(sequence) {}
+    explicit LayerFinder(Sequence& sequence) : m_sequence(sequence), m_lastReaders(sequence.steps.size(), 0)
+    {
+        for (Position position = 0; position < sequence.steps.size(); ++position) {
+            const Position last = sequence.steps[position].lastReader;
+            const bool endsInTraining = last < sequence.steps.size() && sequence.steps[last].isTraining;
+            m_lastReaders[position] = endsInTraining ? position : last;
+            for (const Operand& operand : sequence.operandsOf(position)) {
+                if (operand.writer != nowhere && !sequence.steps[position].isTraining) {
+                    m_lastReaders[operand.writer] = std::max(m_lastReaders[operand.writer], position);
+                }
+            }
+        }
+    }
 
     void mark()
     {
@@ -50,7 +62,7 @@ private:
             return operand.writer != nowhere && operand.writer >= layer;
         };
         Position end = layer + 1;
-        Position reach = m_sequence.steps[layer].lastReader;
+        Position reach = m_lastReaders[layer];
         for (Position next = end; next < std::min(m_sequence.steps.size(), layer + longestFinish); ++next) {
             const Step& step = m_sequence.steps[next];
             if (!mayFinish(step) || step.operandCount == 0 || layerAfterQuantisers(next) != nowhere ||
@@ -58,12 +70,14 @@ private:
                 break;
             }
             end = reach <= next ? next + 1 : end;
-            reach = std::max(reach, step.lastReader);
+            reach = std::max(reach, m_lastReaders[next]);
         }
         return end;
     }
 
     Sequence& m_sequence;
+    /// Gradients read what lies inside a layer too, so they do not count here.
+    std::vector<Position> m_lastReaders;
 };
 
 } // namespace
