@@ -72,7 +72,8 @@ private:
     {
         const Op& op = m_program.ops[id];
         const auto isData = [&op](const Input& input) {
-            return input.slot.empty() || op.definition->ports.front().isSpelt(input.slot);
+            const std::vector<Port>& ports = op.definition->ports;
+            return input.slot.empty() || (ports.empty() ? input.slot == "X" : ports.front().isSpelt(input.slot));
         };
         const auto data = std::ranges::find_if(op.inputs, isData);
         require(data != op.inputs.end() && data->value && mainResultOf(m_program, id), "it is damaged");
@@ -93,8 +94,22 @@ private:
     std::vector<Datum> argumentsOf(const Binding& binding)
     {
         return collect(binding.sources, [this](const Binding::Source& source) {
-            return Datum(m_loader.isStored(source.value) ? stored(source.value) : Tensor());
+            return Datum(m_loader.isStored(source.value) ? stored(source.value) : Tensor{DType::Float32, {1}});
         });
+    }
+
+    /// With another scale or zero point, the pair also multiplies or shifts.
+    void requireInverse(const Binding& undoing, OpId quantiser)
+    {
+        const Binding doing(m_program, quantiser, m_flow.definition(quantiser), true);
+        const auto numbersOf = [this](ValueId value) { return value ? stored(value).numbers() : std::vector{0.0}; };
+        for (const std::size_t position : {1U, 2U}) {
+            const ValueId first = position < doing.sources.size() ? doing.sources[position].value : ValueId();
+            const ValueId second = position < undoing.sources.size() ? undoing.sources[position].value : ValueId();
+            const bool isWrittenByIt = second && m_program.values[second].writer == quantiser;
+            require(first == second || isWrittenByIt || numbersOf(first) == numbersOf(second),
+                    "its scale or its zero point is not the one that its operand was quantised with");
+        }
     }
 
     void addLinear(OpId id)
@@ -102,7 +117,11 @@ private:
         const Op& op = m_program.ops[id];
         const ValueId data = dataOf(id);
         const Binding binding(m_program, id, *op.definition, true);
-        if (quantises(m_program.values[data].writer) || isSet(binding.attributes, "only_observer")) {
+        if (const bool observes = isSet(binding.attributes, "only_observer");
+            observes || quantises(m_program.values[data].writer)) {
+            if (!observes) {
+                requireInverse(binding, m_program.values[data].writer);
+            }
             m_takesFloats.insert(id);
             pass(id);
             return;
@@ -114,6 +133,8 @@ private:
         const std::vector<double> scales = call.numbers("scale");
         const char* zero = isOnnx ? "zero_point" : "zero";
         const std::vector<double> zeros = call.has(zero) ? call.numbers(zero) : std::vector{0.0};
+        require(call.in("scale").hasData() && (!call.has(zero) || call.in(zero).hasData()),
+                "its scale or its zero point is computed, not stored");
         const double range = isOnnx ? 1 : stepsIn(call.integer("bit_length"));
         const std::int64_t axis = isOnnx ? call.integer("axis", 1) : call.integer("quant_axis");
         const AroundAxis sizes =
@@ -153,12 +174,14 @@ private:
         require(quantises(quantiser), "it does not follow a layer whose input is quantised");
         const std::span<const ValueId> operands = m_program.operands[layer];
         const ValueId weight = operands.front() == dataOf(layer) ? operands.back() : operands.front();
-        const Binding quantising(m_program, quantiser, m_flow.definition(quantiser), true);
+        // Not every quantiser has a definition, so only its attributes are asked for.
+        Binding quantising;
+        quantising.attributes = m_program.attributes(quantiser);
         const Binding binding(m_program, id, m_flow.definition(id), true);
         requireSameScale(binding.sources.back().value, quantiser);
         const std::vector<double> scales =
             weightScalesOf(Call(binding, argumentsOf(binding)), m_program.ops[id].type != "fake_dequantize_max_abs",
-                           stepsIn(Call(quantising, argumentsOf(quantising)).integer("bit_length")));
+                           stepsIn(Call(quantising, {}).integer("bit_length", 8)));
 
         const Tensor steps = converted(stored(weight), DType::Float32);
         const OpDefinition& definition = m_flow.definition(layer);

@@ -53,8 +53,14 @@ Result<std::map<ValueId, Literal>> sideInputsOf(const Document& opened, const Ed
             return fail("{} holds the size of the image, which is open; fix the shape of the image first",
                         quote(input.name));
         }
-        const std::string json = numbers.size() == 1 ? "1" : fmt::format("[{}]", fmt::join(numbers, ","));
-        auto literal = parseLiteral(program, input.value, json);
+        // One number stands for both sides, and an open batch is one picture.
+        const Dims dims = dimsOf(*program.typeOf(input.value).shape);
+        const std::int64_t width = dims.empty() ? 1 : std::clamp<std::int64_t>(dims.back(), 1, 2);
+        const std::string json = fmt::format(
+            "[{}]",
+            fmt::join(numbers.size() == 1 ? std::vector(static_cast<std::size_t>(width), numbers.front()) : numbers,
+                      ","));
+        auto literal = parseLiteral(program, input.value, numbers.size() == 1 && isKnown(dims) ? "1" : json);
         SHEARS_TRY(literal);
         literal->text = jsonOf(*literal->tensor);
         constants.emplace(input.value, std::move(*literal));

@@ -3,6 +3,7 @@
 #include "core/analysis/graph/min_cut.h"
 #include "core/analysis/structure/contents.h"
 #include "core/base/text.h"
+#include "core/document/predictions.h"
 #include "core/document/request_edits.h"
 #include "core/document/side_inputs.h"
 #include "core/prune/boundaries.h"
@@ -123,50 +124,12 @@ public:
         return Suggestion{suggestionNames[2], say("Features"), say("what the last layer reads"), {value}, isTraining()};
     }
 
-    /// Whatever applies a weight without a label is still a part of the prediction, even if it is drawn with the loss.
-    Table<OpId, bool> forwardOps() const
-    {
-        Table<OpId, bool> isForward(m_program.ops.size(), false);
-        Table<OpId, bool> needsNoLabel(m_program.ops.size(), false);
-        const auto isKnown = [&](ValueId value) {
-            const OpId writer = m_program.values[value].writer;
-            return m_flow.isConstant(value) ||
-                   (m_program.values[value].origin == Origin::Result && needsNoLabel[writer]);
-        };
-        for (const OpId op : m_ops) {
-            isForward[op] = partAt(op) < Part::Loss || partAt(op) == Part::Forward;
-            needsNoLabel[op] =
-                isForward[op] || (partAt(op) == Part::Loss && m_flow.definition(op).category != Category::Loss &&
-                                  std::ranges::all_of(m_flow.reads(op), isKnown));
-        }
-        const auto isWeight = [this](ValueId value) { return m_program.values[value].origin == Origin::Weight; };
-        for (const OpId op : m_ops | std::views::reverse) {
-            const auto isServed = [&](ValueId value) {
-                return std::ranges::any_of(m_flow.readers(value), [&](OpId reader) { return isForward[reader]; });
-            };
-            isForward[op] =
-                isForward[op] || (needsNoLabel[op] && (std::ranges::any_of(m_flow.reads(op), isWeight) ||
-                                                       std::ranges::any_of(resultsOf(m_program, op), isServed)));
-        }
-        return isForward;
-    }
-
     /// The predictions are what the forward part gives to the loss.
     std::vector<ValueId> predictions() const
     {
-        std::vector<ValueId> targets;
         const ValueSet fromLayers = valuesFromLayers();
-        const Table<OpId, bool> isForward = forwardOps();
-        const auto isOfLoss = [&](OpId reader) {
-            return partAt(reader) == Part::Loss && !isForward[reader] && !takesSizes(reader);
-        };
-        for (const OpId op : m_ops) {
-            for (const ValueId value : isForward[op] ? resultsOf(m_program, op) : std::vector<ValueId>()) {
-                if (fromLayers[value] && std::ranges::any_of(m_flow.readers(value), isOfLoss)) {
-                    targets.push_back(value);
-                }
-            }
-        }
+        std::vector<ValueId> targets = valuesIntoLoss(m_program, m_flow, m_folds);
+        std::erase_if(targets, [&fromLayers](ValueId value) { return !fromLayers[value]; });
         return targets;
     }
 

@@ -117,6 +117,24 @@ Tensor madeUp(const Document& document, const CutEnd& input, const Supply& suppl
     return converted(numbers, dtype);
 }
 
+/// Gives a size that nobody chose the value that its name has in an earlier input.
+void equaliseNamedSizes(std::span<const CutEnd> inputs, std::span<Supply> supplies)
+{
+    std::map<std::string_view, std::int64_t> sizes;
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        const Shape shape = inputs[i].type.shape.value_or(Shape());
+        Dims& dims = supplies[i].dims;
+        const bool isChosen = supplies[i].tensor.hasData() || dims != likelyDims(inputs[i].type);
+        for (std::size_t axis = 0; axis < shape.size() && shape.size() == dims.size(); ++axis) {
+            // Some exporters give one name to all open sizes of an input.
+            if (shape[axis].isNamed() && std::ranges::count(shape, shape[axis]) == 1) {
+                const std::int64_t size = sizes.try_emplace(shape[axis].symbol, dims[axis]).first->second;
+                dims[axis] = isChosen ? dims[axis] : size;
+            }
+        }
+    }
+}
+
 } // namespace
 
 Result<Tensor> fitted(const CutEnd& input, Tensor tensor)
@@ -160,6 +178,7 @@ Result<std::vector<Tensor>> supplyInputs(const Document& document, std::span<con
         const auto given = supplies.find(input.value);
         all.push_back(given != supplies.end() ? given->second : Supply{likelyDims(input.type)});
     }
+    equaliseNamedSizes(inputs, all);
     const auto firstOfRank = [&](std::size_t rank) {
         const auto found = std::ranges::find(all, rank, [](const Supply& supply) { return supply.dims.size(); });
         return found == all.end() ? nullptr : &found->dims;

@@ -82,6 +82,8 @@ Tensor withShape(const Tensor& given, const Type& type, bool mayDiffer)
     Dims least = own;
     std::ranges::replace(least, unknownSize, 1);
     if (given.rank() == 0) {
+        // A guess at an open size would change a sum over it, say.
+        require(isKnown(own), "one number cannot fill sizes that are open; give nested lists, such as [[1, 1]]");
         return broadcastTo(given, least);
     }
     if (given.rank() == own.size() && mayBeEqual(given.dims, own)) {

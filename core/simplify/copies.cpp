@@ -150,11 +150,58 @@ private:
     const Fact& m_result;
 };
 
+bool finishesLayer(const Op& op)
+{
+    return op.definition->category == Category::Arithmetic || op.definition->category == Category::Normalisation;
+}
+
+/// Finds the convolution that gives a variable, with at most a bias and a norm in between.
+OpId convolutionBefore(const Rewriter& rewriter, VariableId variable)
+{
+    constexpr int mostSteps = 3;
+    OpId writer = rewriter.writerOf(variable);
+    for (int step = 0; writer && step < mostSteps; ++step) {
+        const Op& op = rewriter.program().ops[writer];
+        if (op.definition->has(Trait::Convolves)) {
+            return writer;
+        }
+        const auto data =
+            std::ranges::find_if(op.inputs, [](const Input& input) { return input.slot.empty() || input.slot == "X"; });
+        writer =
+            finishesLayer(op) && data != op.inputs.end() && data->variable ? rewriter.writerOf(data->variable) : OpId();
+    }
+    return {};
+}
+
+/// Paddle's default passes take whatever follows a convolution to work on its second axis. A copy keeps them from it.
+bool preventsWrongFusion(const Rewriter& rewriter, OpId copy, VariableId operand, VariableId result)
+{
+    const Program& program = rewriter.program();
+    const OpId convolution =
+        program.ops[copy].semantics == Semantics::Onnx ? OpId() : convolutionBefore(rewriter, operand);
+    if (!convolution) {
+        return false;
+    }
+    const Dims own = dimsOf(program.variables[result].type.shape.value_or(Shape()));
+    const auto isAlongOtherAxis = [&](const Input& input) {
+        const Dims dims =
+            input.variable ? dimsOf(program.variables[input.variable].type.shape.value_or(Shape())) : Dims();
+        const bool isPerChannel = dims.size() == own.size() && dims.size() > 1 && dims[1] == product(dims);
+        return dims != own && isKnown(dims) && product(dims) > 1 && !isPerChannel;
+    };
+    return hasChannelsLast(program, convolution) || std::ranges::any_of(rewriter.readersOf(result), [&](OpId reader) {
+               const Op& op = program.ops[reader];
+               return op.definition->category == Category::Arithmetic
+                          ? std::ranges::any_of(op.inputs, isAlongOtherAxis)
+                          : finishesLayer(op) && hasChannelsLast(program, reader);
+           });
+}
+
 /// An end keeps its name, so there the op before the copy writes it instead. Paddle's loaders go by the copies before
 /// the outputs, so those stay.
 void skipCopy(Rewriter& rewriter, OpId copy, VariableId operand, VariableId result)
 {
-    if (!rewriter.isPlain(operand) ||
+    if (!rewriter.isPlain(operand) || preventsWrongFusion(rewriter, copy, operand, result) ||
         rewriter.program().variables[operand].type.kind != rewriter.program().variables[result].type.kind) {
         return;
     }
@@ -172,7 +219,8 @@ void skipCopy(Rewriter& rewriter, OpId copy, VariableId operand, VariableId resu
 void replaceByProduct(Rewriter& rewriter, OpId dropout, VariableId data, VariableId result, double factor)
 {
     const Type& type = rewriter.factOf(data).type;
-    if (rewriter.hasWeights() && type.dtype == DType::Float32 && type.shape && !type.shape->empty()) {
+    if (rewriter.hasWeights() && type.dtype == DType::Float32 && type.shape && !type.shape->empty() &&
+        !preventsWrongFusion(rewriter, dropout, data, result)) {
         const VariableId weight =
             rewriter.addWeight("dropout_factor", Tensor::of<float>({1}, {static_cast<float>(factor)}));
         rewriter.replace(dropout, arithmeticOp(rewriter.program(), "elementwise_mul", {data, weight, result}, -1));

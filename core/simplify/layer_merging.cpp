@@ -12,6 +12,8 @@ namespace {
 
 using Numbers = std::vector<double>;
 
+constexpr std::size_t channelAxis = 1;
+
 /// Each channel is multiplied by its factor, and then gets its shift.
 struct Affine {
     explicit Affine(std::size_t channels) : factors(channels, 1), shifts(channels, 0) {}
@@ -84,7 +86,8 @@ public:
         expect(isKnown(dims) && m_groups > 0 && m_groups <= dims[0] && product(dims) > 0);
         m_channels = m_isTransposed ? dims[1] * m_groups : dims[0];
         m_rank = dims.size();
-        m_axis = channelAxisOf(binding);
+        // Paddle's default passes fuse a convolution with an addition as if the channels came first.
+        expect(!hasChannelsLast(m_program, layer) && !meetsChangedVariable(layer));
     }
 
     void merge()
@@ -114,6 +117,9 @@ public:
         const bool scales = std::ranges::count(affine.factors, 1.0) != m_channels;
         // Paddle's convolutions have no bias, so one addition has to stay.
         expect(merged > (m_isOnnx || scales ? 0 : 1));
+        expect(std::ranges::none_of(m_rewriter.readersOf(last), [this](OpId op) {
+            return m_program.ops[op].definition->category == Category::Arithmetic && meetsChangedVariable(op);
+        }));
         if (scales) {
             scaleFilter(affine.factors);
         }
@@ -121,10 +127,13 @@ public:
     }
 
 private:
-    std::size_t channelAxisOf(const Binding& binding) const
+    /// Those passes also take no notice that a variable is written again between the ops that they fuse.
+    bool meetsChangedVariable(OpId op) const
     {
-        const Attribute* layout = findAttribute(binding.attributes, "data_format");
-        return layout != nullptr && valueText(*layout).ends_with('C') ? m_rank - 1 : 1;
+        return !m_isOnnx && std::ranges::any_of(m_program.ops[op].inputs, [this](const Input& input) {
+            return input.variable && !m_program.variables[input.variable].isWeight &&
+                   !m_rewriter.isWrittenOnce(input.variable);
+        });
     }
 
     Tensor constant(VariableId variable)
@@ -149,7 +158,7 @@ private:
         expect(!binding.sources.empty());
         const bool comesFirst = binding.sources.front().variable == data;
         if (isChannelWise) {
-            expect(comesFirst && channelAxisOf(binding) == m_axis);
+            expect(comesFirst && !hasChannelsLast(m_program, id));
             appendNorm(op, call, isNorm, affine);
         } else if (operation == KnownValues::Scale) {
             const bool addsLast = call.flag("bias_after_scale");
@@ -194,7 +203,7 @@ private:
             dims.insert(dims.begin(), static_cast<std::size_t>(std::min<std::int64_t>(axis, mostAxes)), 1);
             dims.resize(m_rank, 1);
         }
-        expect(padded(dims, m_rank)[m_axis] == operand.count());
+        expect(padded(dims, m_rank)[channelAxis] == operand.count());
         return operand.numbers();
     }
 
@@ -221,15 +230,15 @@ private:
         Dims dims{m_channels};
         if (layer.semantics == Semantics::Paddle3) {
             dims.assign(m_rank, 1);
-            dims[m_axis] = m_channels;
+            dims[channelAxis] = m_channels;
         }
         const VariableId bias = shiftsAny ? m_rewriter.addWeight(nameAfterFilter("bias"),
                                                                  converted(Tensor::of(dims, shifts), DType::Float32))
                                           : VariableId();
         if (bias && !m_isOnnx) {
-            m_rewriter.replace(
-                m_rewriter.writerOf(last),
-                arithmeticOp(m_program, "elementwise_add", {first, bias, last}, static_cast<std::int64_t>(m_axis)));
+            m_rewriter.replace(m_rewriter.writerOf(last),
+                               arithmeticOp(m_program, "elementwise_add", {first, bias, last},
+                                            static_cast<std::int64_t>(channelAxis)));
             return;
         }
         if (bias) {
@@ -247,10 +256,18 @@ private:
     std::int64_t m_groups = 1;
     std::int64_t m_channels = 0;
     std::size_t m_rank = 0;
-    std::size_t m_axis = 1;
 };
 
 } // namespace
+
+bool hasChannelsLast(const Program& program, OpId op)
+{
+    const std::vector<Attribute> attributes = program.attributes(op);
+    return std::ranges::any_of(std::array{"data_format", "data_layout"}, [&attributes](const char* name) {
+        const Attribute* layout = findAttribute(attributes, name);
+        return layout != nullptr && valueText(*layout).ends_with('C');
+    });
+}
 
 void mergeIntoConvolutions(Rewriter& rewriter)
 {

@@ -22,6 +22,9 @@ void dropRepeats(Rewriter& rewriter);
 /// Spells in fewer nodes what exporters to ONNX spell in several.
 void rewriteOnnxPatterns(Rewriter& rewriter);
 
+/// Tells whether a Paddle op states a layout such as NHWC.
+bool hasChannelsLast(const Program& program, OpId op);
+
 /// Makes a Paddle op from its legacy type, its two operands and its result. Only legacy has a use for `axis`.
 Op arithmeticOp(const Program& program, std::string_view type, const std::array<VariableId, 3>& variables,
                 std::int64_t axis);

@@ -5796,6 +5796,18 @@ Checked with Shears {}
         <source>{} should have the form NAME=VALUE, such as scale_factor=[[1,1]]</source>
         <translation>{} 应为 NAME=VALUE 的形式，例如 scale_factor=[[1,1]]</translation>
     </message>
+    <message>
+        <source>its scale or its zero point is not the one that its operand was quantised with</source>
+        <translation>其缩放系数或零点与其操作数量化时所用的不同</translation>
+    </message>
+    <message>
+        <source>one number cannot fill sizes that are open; give nested lists, such as [[1, 1]]</source>
+        <translation>一个数无法填满未固定的维度；请给出嵌套列表，例如 [[1, 1]]</translation>
+    </message>
+    <message>
+        <source>its scale or its zero point is computed, not stored</source>
+        <translation>其缩放系数或零点是计算得到的，而非存储的</translation>
+    </message>
 </context>
 <context>
     <name>shears::ui::BackendCheck</name>

@@ -54,6 +54,23 @@ private slots:
         QVERIFY(std::ranges::count(gone, model.op("exp")) == 1 && std::ranges::count(gone, model.op("tanh")) == 0);
     }
 
+    void whatPaddleWouldFuseWronglyStays_data() { addBothForms(); }
+    void whatPaddleWouldFuseWronglyStays()
+    {
+        QFETCH(Form, form);
+        const auto typesAfter = [form](std::string_view layout, std::string_view rest) {
+            const TestModel model(
+                form, fmt::format("input x:float32[1x2x2x2]; weight w:float32[2x2x1x1] row:float32[1x1x1x2]; "
+                                  "c:float32[1x2x2x2] = conv2d(Input=x, Filter=w) data_format={:?}; {}; "
+                                  "y:float32[1x2x2x2] = relu(a); output y",
+                                  layout, rest));
+            return Saved(*model.document(), "--simplify").types();
+        };
+        VERIFY_CONTAINS(typesAfter("NHWC", "a:float32[1x2x2x2] = multiply(c, Y=row)"), "mul");
+        VERIFY_CONTAINS(typesAfter("NCHW", "s:float32[1x2x2x2] = assign(c); a:float32[1x2x2x2] = add(s, Y=row)"),
+                        "assign");
+    }
+
     void whatAddsToEachPixelIsNoBias()
     {
         COMPARE_TEXT(

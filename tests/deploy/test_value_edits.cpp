@@ -137,6 +137,22 @@ private slots:
         COMPARE_TEXT(namesOf(saved.program().outputs), "y m");
     }
 
+    void aPairWithTwoScalesIsNoIdentity()
+    {
+        const auto document = onnxOf(R"(g (float[2] x) => (float[2] y) <float one = {1}, float two = {2}> {
+            q = QuantizeLinear(x, one)
+            y = DequantizeLinear(q, two) })");
+        VERIFY_CONTAINS(refusalOf(*document, "--drop-quantisation"),
+                        "is not the one that its operand was quantised with");
+    }
+
+    void sizesWithNamesAreNotGuessed()
+    {
+        const auto document = onnxOf("g (float[2,K] x, float[K,4] k) => (float[2,4] y) { y = MatMul(x, k) }");
+        VERIFY_CONTAINS(refusalOf(*document, "--freeze k=1"), "sizes that are open");
+        QVERIFY(Saved(*document, "--simplify").isProved());
+    }
+
     void quantisationGoesFromOnnx()
     {
         const auto document = onnxOf(R"(g (float[2] x) => (float[2] y)

@@ -192,15 +192,6 @@ def test_a_table_of_ones_own(name, missing, tmp_path):
     assert_same(checked_run(tmp_path / "tail.onnx", inputs | between, path), run(path, inputs))
 
 
-def test_what_needs_the_executor_says_that_it_is_for_paddle(tmp_path):
-    path, inputs = generate(1, tmp_path)
-    np.savez(tmp_path / "in.npz", **inputs)
-    assert "for Paddle models" in shears("run", path, code=2)
-    assert "for Paddle models" in shears("diff", path, path, "--inputs", tmp_path / "in.npz", code=2)
-    assert "for Paddle models" in shears("prune", path, "--check", "-o", tmp_path / "cut", code=1)["check"]["message"]
-    assert not (tmp_path / "cut").exists()
-
-
 def test_shapes_are_folded_up_to_what_only_a_run_tells(tmp_path):
     path, inputs = real_model("piper-ljspeech-medium")
     shapes = [f"--shape={key}={','.join(map(str, value.shape))}" for key, value in inputs.items() if value.ndim]

@@ -121,6 +121,8 @@ private slots:
             g = elementwise_add_grad(d, Y=p) op_role=1; gw = matmul_v2_grad(g) op_role=1
             w = sgd(Param=w, Grad=gw) op_role=2; output loss)";
         QVERIFY(Summarised(start + "a = add(p, Y=b); y = sigmoid(a)" + end).suggests("forward", {"y"}));
+        QVERIFY(Summarised(start + "a = add(p, Y=b); y = multiply(a, Y=a)" + end).suggests("forward", {"a"}));
+        QVERIFY(Summarised(start + "r = transpose(p); y = softmax(r)" + end).suggests("forward", {"y"}));
         QVERIFY(Summarised(start + "r = transpose(p); y = add(r, Y=b)" + end).suggests("forward", {"y"}));
     }
 

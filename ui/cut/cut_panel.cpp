@@ -114,7 +114,8 @@ void CutPanel::addSummary(Lines& lines)
         if (const auto work = summary ? keptWork(summary->figures, *plan) : std::nullopt) {
             lines.push_back(note(tr("%1 of the multiply-adds").arg(qt(percentText(*work)))));
         }
-        if (const auto count = m_analysis.simplifiedCount()) {
+        // In Paddle a batch norm becomes an addition, so the count need not fall.
+        if (const auto count = m_analysis.simplifiedCount(); count && *count < plan->opCount) {
             lines.push_back(note(tr("%1 once it is simplified").arg(qt(counted(*count, "op")))));
         }
         if (cut.leavesPreviewOut()) {
