@@ -198,8 +198,9 @@ private:
             }
             m_lastFed.push_back(*tensor);
         }
-        auto outputs = runOnce(*m_saved, m_savedPlan, m_lastFed,
-                               {.forced = m_savedDecisions->forcedOps(choices), .progress = nextStep()});
+        auto outputs =
+            runOnce(*m_saved, m_savedPlan, m_lastFed,
+                    {.keepsOrder = true, .forced = m_savedDecisions->forcedOps(choices), .progress = nextStep()});
         if (outputs && outputs->size() != m_cut.outputs.size()) {
             return fail("It has {} instead of {}.", counted(outputs->size(), "output"), m_cut.outputs.size());
         }

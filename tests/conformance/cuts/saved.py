@@ -31,23 +31,40 @@ def is_self_copy(op: Op) -> bool:
     return op.type == "assign" and not op.writes
 
 
+def lasting_readers(cut: Program) -> dict[Op, list[Op]]:
+    """A PIR loop or branch that only changes tensors in place gets two readers, so that the predictor keeps it."""
+    found = {}
+    for block in cut.blocks if cut.pir else []:
+        for at, owner in enumerate(block.ops):
+            readers = block.ops[at + 1 : at + 3]
+            are_copies = [op.type for op in readers] == ["assign", "assign_out_"]
+            if owner.blocks and are_copies and readers[0].reads[0] == readers[1].reads[0] in owner.writes:
+                found[owner] = readers
+    return found
+
+
 def check_kept(original: Program, cut: Program, report: Report) -> dict[Op, Op]:
     """The file holds the reported ops, and at most one added `assign` for each output. Returns each op's copy.
 
-    A constant may also be copied onto itself, which keeps the predictor from folding its reader.
+    A constant may also be copied onto itself, which keeps the predictor from folding its reader. The arms of a
+    branch that has lasting readers may each copy its condition, to have a result.
     """
     copies = {}
+    lasting = lasting_readers(cut)
+    arms = {index for owner in lasting for index in owner.blocks}
+    readers = {op for pair in lasting.values() for op in pair}
     assert len(report["block_map"]) == len(cut.blocks) == len(report["kept"]), "the blocks differ from the report"
-    for block, old in zip(cut.blocks, report["block_map"], strict=True):
+    for index, (block, old) in enumerate(zip(cut.blocks, report["block_map"], strict=True)):
         waiting = [original.blocks[old].ops[i] for i in reversed(report["kept"][str(old)])]
         added = []
-        for op in (op for op in block.ops if op.type not in END_OPS):
+        for op in (op for op in block.ops if op.type not in END_OPS and op not in readers):
             if waiting and identity(op, cut.pir) == identity(waiting[-1], cut.pir):
                 copies[waiting.pop()] = op
             elif not is_self_copy(op):
                 added.append(op.type)
         assert not waiting, f"block {old} lacks a {waiting[-1].type} that is reported as kept, or has changed it"
-        assert set(added) <= {"assign"} and len(added) <= (0 if old else len(report["outputs"])), f"added: {added}"
+        most = int(index in arms) if old else len(report["outputs"])
+        assert set(added) <= {"assign"} and len(added) <= most, f"added: {added}"
     return copies
 
 
@@ -65,6 +82,12 @@ def check_saved(subject: Subject, path: Path, report: Report, target_ops: Collec
     assert set(target_ops) <= set(report["kept"]["0"]), "a target op is gone"
     guards = {op for op in cut.ops if is_self_copy(op)} - set(copies.values())
     dead = dead_parts(cut, [*guards, *(copies[original.ops[position]] for position in target_ops)])
+    for owner, readers in lasting_readers(cut).items():
+        added = [*readers, *(op for arm in owner.blocks for op in cut.blocks[arm].ops if op.type == "assign")]
+        excused = set(added) - set(copies.values())
+        places = {op: f"{i}:{at} (" for i, block in enumerate(cut.blocks) for at, op in enumerate(block.ops)}
+        beginnings = (*(f"op {places[op]}" for op in excused), f"result {readers[0].reads[0]} of {places[owner]}")
+        dead = [part for part in dead if not part.startswith(beginnings)]
     assert not dead, f"dead: {', '.join(dead[:8])}"
     check_ends(cut, report)
     assert sorted(cut.weights.values()) == sorted(report["weights"]), "the weights differ from the report"

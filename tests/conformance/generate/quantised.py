@@ -53,7 +53,7 @@ def convolved(form: str, x: Any, scales: Any) -> Any:
 
 def build(form: str, folder: Path) -> tuple[dict[str, Tensor], list[Tensor]]:
     """Returns an input, and what numpy makes of it with the filter that the whole steps stand for."""
-    scales = np.float32([0.5] * 4 if form == "frozen" else [0.5, 1, 2, 0.25])
+    scales = np.array([0.5] * 4 if form == "frozen" else [0.5, 1, 2, 0.25], np.float32)
     x, executor = static.data("x", INPUT.shape), static.Executor(paddle.CPUPlace())
     y = convolved(form, x, scales)
     executor.run(static.default_startup_program())
