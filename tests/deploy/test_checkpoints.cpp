@@ -87,9 +87,9 @@ private slots:
         VERIFY_CONTAINS(why({{"w", pickledArray("f4", {2}, "short")}}), "damaged or cut short");
         VERIFY_CONTAINS(why({{"w", arrayOf({1, 2, 3})}}), "has 'w' as float32 3, and the program as float32 2");
         VERIFY_CONTAINS(why({{"other", arrayOf({1, 2})}}), "lacks the weight 'w'");
-        const std::string whole = checkpointOf({{"w", arrayOf({1, 2})}});
-        for (std::size_t size = 0; size < whole.size(); size += 7) {
-            VERIFY_CONTAINS(Trained(whole.substr(0, size)).whyItIsNotSaved(), "damaged");
+        const std::string intact = checkpointOf({{"w", arrayOf({1, 2})}});
+        for (std::size_t size = 0; size < intact.size(); size += 7) {
+            VERIFY_CONTAINS(Trained(intact.substr(0, size)).whyItIsNotSaved(), "damaged");
         }
     }
 
