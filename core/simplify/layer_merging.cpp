@@ -51,6 +51,8 @@ struct Affine {
 
     Numbers factors;
     Numbers shifts;
+    /// Paddle's default passes take one number for a bias too, and then fail, so it has to be spelt for each channel.
+    bool addsOneNumber = false;
 };
 
 void expect(bool condition)
@@ -116,7 +118,7 @@ public:
         }
         const bool scales = std::ranges::count(affine.factors, 1.0) != m_channels;
         // Paddle's convolutions have no bias, so one addition has to stay.
-        expect(merged > (m_isOnnx || scales ? 0 : 1));
+        expect(merged > (m_isOnnx || scales || affine.addsOneNumber ? 0 : 1));
         expect(std::ranges::none_of(m_rewriter.readersOf(last), [this](OpId op) {
             return m_program.ops[op].definition->category == Category::Arithmetic && meetsChangedVariable(op);
         }));
@@ -172,6 +174,7 @@ private:
             const Numbers numbers = perChannel(constant(binding.sources[comesFirst ? 1 : 0].variable), call);
             if (operation == KnownValues::Add || operation == KnownValues::Subtract) {
                 affine.add(numbers, operation == KnownValues::Add ? 1 : -1);
+                affine.addsOneNumber = affine.addsOneNumber || std::ssize(numbers) < m_channels;
             } else {
                 affine.multiply(numbers, operation == KnownValues::Divide);
             }

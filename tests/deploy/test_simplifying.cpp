@@ -71,6 +71,19 @@ private slots:
                         "assign");
     }
 
+    void oneNumberBecomesABiasForEachChannel()
+    {
+        const TestModel model(Form::Pir, R"(
+            input x:float32[1x2x3x3]
+            weight w:float32[2x2x1x1] b:float32[1]
+            c:float32[1x2x3x3] = conv2d(Input=x, Filter=w); t:float32[1] = exp(b)
+            a:float32[1x2x3x3] = add(c, Y=t); y:float32[1x2x3x3] = relu(a)
+            output y)");
+        const Saved saved(*model.document(), "--simplify");
+        QCOMPARE(saved.document().totalWeightSize(), 6 * sizeof(float));
+        QVERIFY(saved.isProved());
+    }
+
     void whatAddsToEachPixelIsNoBias()
     {
         COMPARE_TEXT(
