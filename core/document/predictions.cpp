@@ -10,9 +10,8 @@ public:
     LossFinder(const Program& program, const DataFlow& flow, const Folds& folds)
         : m_program(program), m_flow(flow), m_folds(folds), m_isInNetwork(program.ops.size(), false)
     {
-        std::ranges::copy_if(program.blocks[topBlock].ops, std::back_inserter(m_ops), [this](OpId op) {
-            return m_program.ops[op].kind == OpKind::Compute && (isDrawnInNetwork(op) || partAt(op) == Part::Loss);
-        });
+        std::ranges::copy_if(program.blocks[topBlock].ops, std::back_inserter(m_ops),
+                             [this](OpId op) { return isOfForwardPass(op); });
     }
 
     std::vector<ValueId> find()
@@ -20,8 +19,7 @@ public:
         markWhatServesWeights();
         markEndsOfLayers();
         const auto isOfLoss = [this](OpId reader) {
-            return m_program.ops[reader].block == topBlock && m_program.ops[reader].kind == OpKind::Compute &&
-                   !m_isInNetwork[reader] && (isDrawnInNetwork(reader) || partAt(reader) == Part::Loss) &&
+            return isOfForwardPass(reader) && !m_isInNetwork[reader] &&
                    m_flow.definition(reader).knownValues != KnownValues::Sizes;
         };
         std::vector<ValueId> values;
@@ -36,6 +34,12 @@ public:
 private:
     Part partAt(OpId op) const { return partAround(m_folds, m_folds.innermost[op]); }
     bool isDrawnInNetwork(OpId op) const { return partAt(op) < Part::Loss || partAt(op) == Part::Forward; }
+
+    bool isOfForwardPass(OpId op) const
+    {
+        return m_program.ops[op].block == topBlock && m_program.ops[op].kind == OpKind::Compute &&
+               (isDrawnInNetwork(op) || partAt(op) == Part::Loss);
+    }
 
     bool isOneOf(OpId op, std::initializer_list<std::string_view> types) const
     {

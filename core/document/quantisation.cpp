@@ -90,11 +90,13 @@ private:
         return std::move(*tensor);
     }
 
-    /// Gives the op's stored operands their contents, and leaves the others as outlines.
+    /// Gives the op's stored scales and zero points their contents. Its data, which comes first and may be a large
+    /// weight, stays an outline.
     std::vector<Datum> argumentsOf(const Binding& binding)
     {
-        return collect(binding.sources, [this](const Binding::Source& source) {
-            return Datum(m_loader.isStored(source.value) ? stored(source.value) : Tensor{DType::Float32, {1}});
+        return collect(binding.sources, [&](const Binding::Source& source) {
+            const bool isRead = &source != &binding.sources.front() && m_loader.isStored(source.value);
+            return Datum(isRead ? stored(source.value) : Tensor{DType::Float32, {1}});
         });
     }
 

@@ -47,20 +47,18 @@ Result<std::map<ValueId, Literal>> sideInputsOf(const Document& opened, const Ed
         if (!isSideInput(program, input.value) || edits.constants.contains(input.value)) {
             continue;
         }
-        const std::vector<double> numbers =
-            sideInputFor(input.name, dimsOf(*program.typeOf(input.value).shape), image ? &*image : nullptr);
+        const Dims dims = dimsOf(*program.typeOf(input.value).shape);
+        std::vector<double> numbers = sideInputFor(input.name, dims, image ? &*image : nullptr);
         if (numbers.empty()) {
             return fail("{} holds the size of the image, which is open; fix the shape of the image first",
                         quote(input.name));
         }
-        // One number stands for both sides, and an open batch is one picture.
-        const Dims dims = dimsOf(*program.typeOf(input.value).shape);
-        const std::int64_t width = dims.empty() ? 1 : std::clamp<std::int64_t>(dims.back(), 1, 2);
-        const std::string json = fmt::format(
-            "[{}]",
-            fmt::join(numbers.size() == 1 ? std::vector(static_cast<std::size_t>(width), numbers.front()) : numbers,
-                      ","));
-        auto literal = parseLiteral(program, input.value, numbers.size() == 1 && isKnown(dims) ? "1" : json);
+        // One number fills only a shape that is known. Otherwise it stands for both sides of one picture.
+        const bool fills = numbers.size() == 1 && isKnown(dims);
+        if (numbers.size() == 1 && !fills && dims.back() >= 2) {
+            numbers.push_back(numbers.front());
+        }
+        auto literal = parseLiteral(program, input.value, fills ? "1" : fmt::format("[{}]", fmt::join(numbers, ",")));
         SHEARS_TRY(literal);
         literal->text = jsonOf(*literal->tensor);
         constants.emplace(input.value, std::move(*literal));

@@ -222,17 +222,16 @@ void convolve(std::any& cache, const Tensor& image, const Tensor& filter, const 
 void convolveFused(std::any& cache, const Tensor& image, const Tensor& filter, const Window& window,
                    std::int64_t groups, const Epilogue& epilogue, BufferPool* pool, Tensor& out)
 {
-    const bool isInBlocks = !epilogue.addsToOut && isQuickerInBlocks(filter, groups);
-    const Tensor source = isInBlocks ? Tensor::allocate(DType::Float32, image.dims, pool) : image;
-    Tensor destination = isInBlocks ? Tensor::allocate(DType::Float32, out.dims, pool) : out;
-    if (isInBlocks) {
-        reorderImage(image, source, true);
+    constexpr algorithm kind = algorithm::convolution_direct;
+    if (epilogue.addsToOut || !isQuickerInBlocks(filter, groups)) {
+        convolveAs<dnnl::convolution_forward>(kind, cache, image, filter, window, groups, out, epilogue);
+        return;
     }
-    convolveAs<dnnl::convolution_forward>(algorithm::convolution_direct, cache, source, filter, window, groups,
-                                          destination, epilogue, isInBlocks);
-    if (isInBlocks) {
-        reorderImage(destination, out, false);
-    }
+    const Tensor source = Tensor::allocate(DType::Float32, image.dims, pool);
+    Tensor destination = Tensor::allocate(DType::Float32, out.dims, pool);
+    reorderImage(image, source, true);
+    convolveAs<dnnl::convolution_forward>(kind, cache, source, filter, window, groups, destination, epilogue, true);
+    reorderImage(destination, out, false);
 }
 
 void convolveTransposed(std::any& cache, const Tensor& image, const Tensor& filter, const Window& window,

@@ -59,6 +59,14 @@ void markExpiries(const Program& program, const Plan& plan, Schedule& schedule)
     }
 }
 
+std::vector<OpId> keptReadersOf(const DataFlow& flow, const Plan& plan, ValueId value)
+{
+    std::vector<OpId> readers;
+    std::ranges::copy_if(flow.readers(value), std::back_inserter(readers),
+                         [&plan](OpId reader) { return plan.keeps(reader); });
+    return readers;
+}
+
 /// Finds the op that reads the first result, if nothing else could tell that this result was never stored.
 OpId soleReaderOf(const Program& program, const DataFlow& flow, const Plan& plan, const ScheduledOp& scheduled)
 {
@@ -68,9 +76,7 @@ OpId soleReaderOf(const Program& program, const DataFlow& flow, const Plan& plan
         return {};
     }
     const Variable& storage = program.variables[program.storageOf(result->value)];
-    std::vector<OpId> readers;
-    std::ranges::copy_if(flow.readers(result->value), std::back_inserter(readers),
-                         [&plan](OpId reader) { return plan.keeps(reader); });
+    const std::vector<OpId> readers = keptReadersOf(flow, plan, result->value);
     const bool isSole = readers.size() == 1 && !storage.isPersistent && storage.block == op.block &&
                         program.ops[readers.front()].block == op.block &&
                         std::ranges::count(program.ops[readers.front()].inputs, result->value, &Input::value) == 1;
@@ -81,13 +87,11 @@ OpId soleReaderOf(const Program& program, const DataFlow& flow, const Plan& plan
 bool needsFurtherResults(const Program& program, const DataFlow& flow, const Plan& plan, const ScheduledOp& scheduled)
 {
     const Output* first = firstResultOf(program, scheduled);
-    return first == nullptr || std::ranges::any_of(program.ops[scheduled.op].outputs, [&](const Output& output) {
-               const bool isFurther =
-                   &output != first && output.value && program.values[output.value].writer == scheduled.op;
-               return isFurther && (scheduled.touchesEnds ||
-                                    std::ranges::any_of(flow.readers(output.value),
-                                                        [&plan](OpId reader) { return plan.keeps(reader); }));
-           });
+    const auto isNeeded = [&](const Output& output) {
+        const bool isFurther = &output != first && output.value && program.values[output.value].writer == scheduled.op;
+        return isFurther && (scheduled.touchesEnds || !keptReadersOf(flow, plan, output.value).empty());
+    };
+    return first == nullptr || std::ranges::any_of(program.ops[scheduled.op].outputs, isNeeded);
 }
 
 void markFusions(const Program& program, const DataFlow& flow, const Plan& plan, std::vector<ScheduledOp>& block)
