@@ -42,7 +42,7 @@ find_package(ONNX REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
-pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
+find_package(LibArchive REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg)
 

@@ -17,26 +17,31 @@ add_executable(shears-cli
     cli/diff.cpp
     cli/diff_values.cpp
     cli/edit.cpp
+    cli/given_inputs.cpp
     cli/info.cpp
     cli/main.cpp
     cli/progress_line.cpp
     cli/prune.cpp
     cli/report.cpp
     cli/run.cpp
+    cli/run_picture.cpp
     cli/saving.cpp
     cli/summary.cpp
     cli/support.cpp
     cli/why.cpp
 )
 target_link_libraries(shears-cli
-    PRIVATE shears_manual shears_options shears_backends shears_check shears_compare nlohmann_json::nlohmann_json
+    PRIVATE shears_manual shears_options shears_backends shears_check shears_compare shears_vision
+    nlohmann_json::nlohmann_json
 )
+add_dependencies(shears-cli shears-picture)
 # CLI11 and nlohmann take longer to read than any command takes to compile.
 target_precompile_headers(shears-cli PRIVATE <CLI/App.hpp> <CLI/Config.hpp> <CLI/Formatter.hpp> <nlohmann/json.hpp>)
 install(TARGETS shears-cli DESTINATION bin COMPONENT programs)
 
 add_subdirectory(layout_worker)
 add_subdirectory(onnx_worker)
+add_subdirectory(picture_worker)
 
 add_executable(shears WIN32 window/export_command.cpp window/main.cpp)
 target_link_libraries(shears PRIVATE shears_manual shears_options shears_ui)

@@ -7,7 +7,8 @@ set(json nlohmann_json::nlohmann_json)
 shears_folder(shears_base base USES fmt::fmt tl::expected Threads::Threads HIDES simdjson::simdjson)
 shears_folder(shears_platform platform USES shears_base)
 shears_folder(shears_program program USES shears_platform HIDES PkgConfig::RE2)
-shears_folder(shears_tensor tensor USES shears_program HIDES Eigen3::Eigen PkgConfig::RE2 PkgConfig::ZIP)
+shears_folder(shears_archive archive USES shears_platform HIDES LibArchive::LibArchive)
+shears_folder(shears_tensor tensor USES shears_program HIDES shears_archive Eigen3::Eigen PkgConfig::RE2)
 shears_folder(shears_ops ops USES shears_tensor)
 shears_folder(shears_graph analysis/graph USES shears_ops)
 shears_folder(shears_shapes analysis/shapes USES shears_graph)
@@ -17,7 +18,7 @@ shears_folder(shears_prune prune USES shears_shapes)
 shears_folder(shears_rewrite rewrite USES shears_prune HIDES ${json} PkgConfig::RE2)
 shears_folder(shears_formats formats SEALED
     USES shears_rewrite
-    HIDES shears_proto onnx simdjson::simdjson ${json} Eigen3::Eigen PkgConfig::RE2
+    HIDES shears_archive shears_proto onnx simdjson::simdjson ${json} Eigen3::Eigen PkgConfig::RE2
 )
 shears_folder(shears_convert convert SEALED USES shears_formats HIDES shears_formats_inner onnx)
 target_compile_definitions(shears_convert PRIVATE SHEARS_VERSION="${PROJECT_VERSION}")
@@ -26,9 +27,11 @@ shears_folder(shears_simplify simplify USES shears_document)
 shears_folder(shears_tables tables USES shears_formats HIDES PkgConfig::RE2 yaml-cpp)
 shears_folder(shears_engines engines
     USES shears_document
-    HIDES DNNL::dnnl Eigen3::Eigen OpenMP::OpenMP_CXX yaml-cpp shears_formats_inner onnx PkgConfig::RE2
+    HIDES DNNL::dnnl Eigen3::Eigen OpenMP::OpenMP_CXX shears_formats_inner onnx PkgConfig::RE2
 )
 add_dependencies(shears_engines shears-onnx)
+shears_folder(shears_vision_base vision/base USES shears_program HIDES ${json})
+shears_folder(shears_vision vision/pipeline USES shears_vision_base shears_document HIDES Eigen3::Eigen yaml-cpp)
 shears_folder(shears_backends backends USES shears_engines shears_simplify shears_tables)
 shears_folder(shears_layout picture/layout USES shears_base)
 shears_folder(shears_diagram picture/diagram USES shears_document shears_layout)

@@ -46,6 +46,7 @@ add_subdirectory(deploy)
 add_subdirectory(install)
 add_subdirectory(release)
 add_subdirectory(safety)
+add_subdirectory(vision)
 add_subdirectory(manual)
 add_subdirectory(bench)
 

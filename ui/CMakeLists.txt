@@ -1,6 +1,8 @@
 shears_folder(shears_workers workers USES shears_layout Qt6::Core)
 add_dependencies(shears_workers shears-layout)
 
+shears_folder(shears_ui_pictures pictures USES shears_vision_base Qt6::Gui)
+
 # This is shears_folder for code with widgets. All such folders share the header that shears_ui_base precompiles.
 function(shears_widget_folder target folder)
     shears_folder(${target} ${folder} ${ARGN})
@@ -22,7 +24,7 @@ shears_widget_folder(shears_ui_theme theme USES shears_ui_base shears_diagram HI
 shears_widget_folder(shears_ui_lines lines USES shears_ui_theme)
 shears_widget_folder(shears_ui_workspace workspace USES shears_ui_lines shears_export)
 shears_widget_folder(shears_ui_edit edit USES shears_ui_workspace shears_tables)
-shears_widget_folder(shears_ui_run run USES shears_ui_workspace shears_engines)
+shears_widget_folder(shears_ui_run run USES shears_ui_workspace shears_ui_pictures shears_engines shears_vision)
 shears_widget_folder(shears_ui_backends backends USES shears_ui_workspace shears_backends)
 shears_widget_folder(shears_ui_compare compare USES shears_ui_run shears_compare)
 shears_widget_folder(shears_ui_cut cut USES shears_ui_edit shears_ui_run shears_check)
@@ -40,10 +42,8 @@ target_precompile_headers(shears_ui_base PRIVATE
 )
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
-file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)
-qt_add_resources(shears_ui_base shears PREFIX /shears BASE ${resources}
-    FILES ${icons} ${resources}/style.qss ${resources}/example/model.pdmodel ${resources}/example/model.pdiparams
-)
+file(GLOB files CONFIGURE_DEPENDS ${resources}/icons/*.svg ${resources}/example/*)
+qt_add_resources(shears_ui_base shears PREFIX /shears BASE ${resources} FILES ${files} ${resources}/style.qss)
 
 # Qt's own translations go in too, so that standard buttons and file dialogs need no file beside the program.
 # lrelease is sought by name, since the CMake package that knows it would bring in all of Qt Designer.

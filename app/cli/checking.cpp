@@ -1,5 +1,6 @@
 #include "app/cli/checking.h"
 
+#include "app/cli/given_inputs.h"
 #include "app/cli/progress_line.h"
 #include "core/base/text.h"
 #include "core/jobs/check/check.h"
@@ -32,9 +33,7 @@ CLI::Option* addCheckOptions(CLI::App& command, CommandOptions& options)
 {
     CLI::Option* checks =
         command.add_flag("--check", options.checks, "Run the original and what is to be saved, and compare them first");
-    addPathOption(command, "--inputs", options.inputs, "IN.npz",
-                  "The original's inputs for the check, instead of seeded data")
-        ->needs(checks);
+    addInputsOption(command, options, "The original's inputs for the check, instead of seeded data")->needs(checks);
     return checks;
 }
 
@@ -42,17 +41,17 @@ Result<bool> addCheck(const Export& prepared, const CommandOptions& options, Fin
 {
     Status supplied;
     engines::CheckInputs inputs;
-    if (!options.inputs.empty()) {
-        inputs.name = quotePath(toPath(options.inputs));
+    GivenInputs given(options.inputs);
+    if (!given.empty()) {
+        inputs.name = listed(collect(given.files(), [](const engines::InputFile& one) { return quotePath(one.file); }));
         inputs.supply = [&](std::span<const CutEnd> ends, engines::Spread) {
-            return engines::inputsFromFile(ends, toPath(options.inputs)).or_else([&](const Error& error) {
-                supplied = tl::unexpected(error);
-            });
+            return given.all(ends).or_else([&](const Error& error) { supplied = tl::unexpected(error); });
         };
     }
     ProgressLine line("Checking");
     const auto verdicts = engines::checkExport(prepared, inputs, line.progress());
     SHEARS_TRY(supplied);
+    append(findings.diagnostics, given.notes());
     if (!verdicts && ProgressLine::isInterrupted()) {
         return fail(verdicts);
     }
@@ -62,7 +61,7 @@ Result<bool> addCheck(const Export& prepared, const CommandOptions& options, Fin
                {"largest_difference", nullptr},
                {"message", message},
                {"engines", Json::array()},
-               {"inputs", options.inputs.empty() ? "made up" : options.inputs},
+               {"inputs", given.empty() ? "made up" : given.names()},
                {"untested", Json::array()}};
     if (verdicts) {
         addDetails(check, *verdicts, prepared.draft.document->program());

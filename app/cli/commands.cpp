@@ -1,8 +1,8 @@
 #include "app/cli/commands.h"
 
 #include "core/base/text.h"
-
-#include "core/base/text.h"
+#include "core/formats/packed_models.h"
+#include "core/platform/system.h"
 #include "core/program/format.h"
 
 #include <fmt/format.h>
@@ -23,6 +23,10 @@ Result<Answer> Commands::runChosen()
     std::vector<std::string> names;
     for (const auto& [command, action] : m_actions) {
         if (command->parsed()) {
+            if (!archiveOnPath(toPath(m_options.model)).empty()) {
+                // What is unpacked must be removed again, even after Ctrl+C.
+                deferInterruptions();
+            }
             const auto opened = Document::open(toPath(m_options.model), toPath(m_options.weights));
             SHEARS_TRY(opened);
             m_document = *opened;
@@ -41,7 +45,10 @@ Result<Answer> Commands::runChosen()
 CLI::Option* addPathOption(CLI::App& command, const char* name, std::string& path, const char* argument,
                            const char* help)
 {
-    return command.add_option(name, path, help)->type_name(argument)->check(complaintIfEmpty);
+    return command.add_option(name, path, help)
+        ->type_name(argument)
+        ->check(complaintIfEmpty)
+        ->transform(withHomeFolder);
 }
 
 CLI::Option* addDestinationOptions(CLI::App& command, CommandOptions& options)

@@ -16,7 +16,7 @@ struct CommandOptions : ModelOptions {
     bool force = false;
     bool programOnly = false;
     std::string variable;
-    std::string inputs;
+    std::vector<std::string> inputs;
     bool checks = false;
     int threads = 0;
     int repeats = 1;
@@ -72,9 +72,5 @@ CLI::Option* addDestinationOptions(CLI::App& command, CommandOptions& options);
 
 /// The edits, and `--save-recipe`.
 void addEditAndRecipeOptions(CLI::App& command, CommandOptions& options);
-
-/// From `--inputs`, or else seeded.
-Result<std::vector<Tensor>> inputsFor(const Document& document, std::span<const CutEnd> inputs,
-                                      const CommandOptions& options);
 
 } // namespace shears::app

@@ -1,9 +1,9 @@
 #include "app/cli/commands.h"
 #include "app/cli/diff_values.h"
+#include "app/cli/given_inputs.h"
 #include "app/cli/progress_line.h"
 #include "app/cli/report.h"
 #include "core/base/text.h"
-#include "core/engines/inputs.h"
 #include "core/jobs/compare/by_values.h"
 #include "core/jobs/compare/divergence.h"
 #include "core/jobs/compare/dump.h"
@@ -40,13 +40,12 @@ Json placeJson(const Program& program, OpId op)
 }
 
 /// Without a file, the data is made up.
-InputSource arraysIn(const std::string& file)
+InputSource arraysIn(GivenInputs& files)
 {
-    return [file](const Document& document, std::span<const CutEnd> inputs, Inputs& known) {
+    return [&files](const Document& document, std::span<const CutEnd> inputs, Inputs& known) {
         std::vector<CutEnd> missing(inputs.begin(), inputs.end());
         std::erase_if(missing, [&](const CutEnd& input) { return known.contains(input.value); });
-        const auto given =
-            file.empty() ? engines::supplyInputs(document, missing) : engines::inputsFromFile(missing, toPath(file));
+        const auto given = files.empty() ? engines::supplyInputs(document, missing) : files.all(missing);
         return given.map([&](const std::vector<Tensor>& tensors) {
             for (std::size_t i = 0; i < missing.size(); ++i) {
                 known.emplace(missing[i].value, tensors[i]);
@@ -182,9 +181,14 @@ Result<Answer> diffModels(const Document& first, const CommandOptions& options, 
 {
     const auto second = Document::open(toPath(own.second), toPath(own.secondWeights));
     SHEARS_TRY(second);
+    GivenInputs given(options.inputs);
     const auto runBoth = [&] {
-        return compareByValues(first, **second, arraysIn(options.inputs),
-                               {.tolerance = own.tolerance, .progress = ProgressLine("Running").progress()});
+        auto found = compareByValues(first, **second, arraysIn(given),
+                                     {.tolerance = own.tolerance, .progress = ProgressLine("Running").progress()});
+        if (found) {
+            append(found->comparison.warnings, given.notes());
+        }
+        return found;
     };
     if (areForeign(first, **second)) {
         return runBoth().map(
@@ -198,11 +202,12 @@ Result<Answer> diffModels(const Document& first, const CommandOptions& options, 
         SHEARS_TRY(found);
         append(pair.comparison.warnings, pair.values.emplace(std::move(found->comparison)).warnings);
     } else if (!options.inputs.empty()) {
-        const auto run = compareRuns(first, **second, pair.comparison, arraysIn(options.inputs),
+        const auto run = compareRuns(first, **second, pair.comparison, arraysIn(given),
                                      {.tolerance = own.tolerance, .progress = ProgressLine("Running").progress()});
         SHEARS_TRY(run);
         pair.run = *run;
-        std::ranges::copy(run->warnings, std::back_inserter(pair.comparison.warnings));
+        append(pair.comparison.warnings, run->warnings);
+        append(pair.comparison.warnings, given.notes());
     }
     const bool isSame =
         pair.comparison.isSame() && !(pair.run && pair.run->first) && !(pair.values && pair.values->fault);
@@ -213,14 +218,16 @@ Result<Answer> diffWithDump(const Document& document, const CommandOptions& opti
 {
     const auto arrays = readArrays(toPath(own.dump));
     SHEARS_TRY(arrays);
-    auto inputs = completeInputs(document, arraysIn(options.inputs.empty() ? own.dump : options.inputs));
+    GivenInputs given(options.inputs.empty() ? std::vector{own.dump} : options.inputs);
+    auto inputs = completeInputs(document, arraysIn(given));
     if (!inputs && options.inputs.empty()) {
         return fail("{} Give the inputs with --inputs IN.npz.", inputs.error().message);
     }
     SHEARS_TRY(inputs);
-    const auto comparison = compareWithDump(
-        document, *inputs, {*arrays}, {.tolerance = own.tolerance, .progress = ProgressLine("Running").progress()});
+    auto comparison = compareWithDump(document, *inputs, {*arrays},
+                                      {.tolerance = own.tolerance, .progress = ProgressLine("Running").progress()});
     SHEARS_TRY(comparison);
+    append(comparison->warnings, given.notes());
     return answerOf(document, *comparison, options, true);
 }
 
@@ -242,9 +249,10 @@ void addDiffCommand(Commands& commands)
         commands.add("diff", "Compare a model with another, or with dumped tensors", diffExamples, action);
     CLI::Option* second = addPathOption(command, "SECOND", own->second, "", "The model to compare it with");
     addPathOption(command, "--second-weights", own->secondWeights, "PATH", "As --weights, for SECOND")->needs(second);
-    addPathOption(command, "--against", own->dump, "DUMP.npz", "Compare with these tensors instead")->excludes(second);
-    addPathOption(command, "--inputs", commands.options().inputs, "IN.npz",
-                  "Run on these, and name the first tensor that differs");
+    addPathOption(command, "--against", own->dump, "DUMP",
+                  "Compare with these tensors instead: an .npz, or a folder of .npy files")
+        ->excludes(second);
+    addInputsOption(command, commands.options(), "Run on these, and name the first tensor that differs");
     command.add_option("--tolerance", own->tolerance, "As a share of a tensor's largest magnitude; by default 0.0001")
         ->type_name("SHARE");
 }

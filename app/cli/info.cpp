@@ -32,10 +32,40 @@ std::vector<Report::Row> declaredEndRows(const Program& program, const std::vect
     });
 }
 
+struct Stored {
+    std::size_t count = 0;
+    std::uint64_t bytes = 0;
+};
+
+/// Some exporters put the weights into ops, as large constants.
+Stored weightsInConstants(const Document& document)
+{
+    const Program& program = document.program();
+    Stored stored;
+    for (const ValueId value : program.values.ids()) {
+        if (program.values[value].origin == Origin::Result && document.holdsWeight(value)) {
+            ++stored.count;
+            stored.bytes += document.weightSize(program.values[value].variable);
+        }
+    }
+    return stored;
+}
+
+/// It is null if the model has no weights, or if their files are missing.
+Json weightsJson(const Document& document)
+{
+    const Weights& weights = document.model().weights;
+    if (weights.found()) {
+        return {{"count", weights.count()}, {"bytes", weights.payloadSize()}};
+    }
+    const Stored constants = weightsInConstants(document);
+    const bool hasAll = constants.count > 0 && weightWarnings(document.model()).empty();
+    return hasAll ? Json{{"count", constants.count}, {"bytes", constants.bytes}} : Json();
+}
+
 std::string asJson(const Document& document, bool summarises)
 {
     const Program& program = document.program();
-    const Weights& weights = document.model().weights;
     Json blocks = Json::array();
     for (const BlockId id : program.blocks.ids()) {
         const Block& block = program.blocks[id];
@@ -44,14 +74,13 @@ std::string asJson(const Document& document, bool summarises)
                           {"ops", listedOps(program, id).size()},
                           {"owner", block.owner ? Json(placeOf(program, block.owner)) : Json()}});
     }
-    Json result{
-        {"format", program.format->name()},
-        {"program", toUtf8(document.model().programFile)},
-        {"training", isTrainingProgram(program)},
-        {"blocks", blocks},
-        {"inputs", declaredEndsJson(program, program.inputs)},
-        {"outputs", declaredEndsJson(program, program.outputs)},
-        {"weights", weights.found() ? Json{{"count", weights.count()}, {"bytes", weights.payloadSize()}} : Json()}};
+    Json result{{"format", program.format->name()},
+                {"program", toUtf8(knownPath(document.model().programFile))},
+                {"training", isTrainingProgram(program)},
+                {"blocks", blocks},
+                {"inputs", declaredEndsJson(program, program.inputs)},
+                {"outputs", declaredEndsJson(program, program.outputs)},
+                {"weights", weightsJson(document)}};
     if (const auto metadata = formatOf(program).metadataOf(program)) {
         result["metadata"] = *metadata;
     }
@@ -75,7 +104,7 @@ Result<Answer> info(const Document& opened, const CommandOptions& options)
     const Program& program = document.program();
     const Weights& weights = document.model().weights;
     Report report;
-    report.add("Program", toUtf8(document.model().programFile));
+    report.add("Program", toUtf8(knownPath(document.model().programFile)));
     report.add("Format", formatText(document.model()));
     if (isTrainingProgram(program)) {
         report.add("Training", "it has backward or optimizer ops, which 'prune --for-inference' drops");
@@ -94,12 +123,16 @@ Result<Answer> info(const Document& opened, const CommandOptions& options)
     report.add("Inputs", declaredEndRows(program, program.inputs));
     report.add("Outputs", declaredEndRows(program, program.outputs));
     const std::string place = weightsPlace(weights).empty() ? "one file each" : "in " + weightsPlace(weights);
-    report.add("Weights", weights.found() ? fmt::format("{}, {}, {}", counted(weights.count(), "tensor"),
-                                                        byteSize(weights.payloadSize()), place)
-                                          : "none");
-    if (const std::uint64_t total = document.totalWeightSize();
-        total > weights.payloadSize() && weightWarnings(document.model()).empty()) {
-        report.add("Constants", byteSize(total - weights.payloadSize()) + " more in large constant ops");
+    const Stored constants = weightWarnings(document.model()).empty() ? weightsInConstants(document) : Stored();
+    if (weights.found() || constants.count == 0) {
+        report.add("Weights", weights.found() ? fmt::format("{}, {}, {}", counted(weights.count(), "tensor"),
+                                                            byteSize(weights.payloadSize()), place)
+                                              : "none");
+    }
+    if (constants.count > 0) {
+        report.add(
+            weights.found() ? "" : "Weights",
+            fmt::format("{}, {}, in constant ops", counted(constants.count, "tensor"), byteSize(constants.bytes)));
     }
     std::vector<Report::Row> metadata;
     for (const auto& [key, text] :

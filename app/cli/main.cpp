@@ -2,6 +2,7 @@
 #include "app/manual/generate.h"
 #include "core/backends/backend.h"
 #include "core/platform/system.h"
+#include "core/platform/temporary_folder.h"
 
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
@@ -20,6 +21,7 @@ constexpr const char* overview = R"(Examples:
   shears-cli info detector/
   shears-cli prune detector/ --before multiclass_nms3 -o detector-cut/
   shears-cli why detector/ scale_factor --before multiclass_nms3
+  shears-cli run detector.tar --picture photo.jpg --draw boxes.png
   shears-cli run detector/ --inputs in.npz --target relu_3.tmp_0 -o out.npz
   shears-cli support detector/ --backend lite:arm
   shears-cli edit inference.json --shape x=1,3,640,640 --to legacy -o fixed/
@@ -75,6 +77,7 @@ int dispatch(int argc, char** argv)
         return reportError(programName, {"Cannot write to the standard output."});
     }
     // Freeing a large program op by op takes a tenth as long as reading it did.
+    TemporaryFolder::removeAll();
     std::_Exit(answer->exitCode);
 }
 

@@ -1,10 +1,10 @@
 #include "app/cli/commands.h"
+#include "app/cli/given_inputs.h"
 #include "app/cli/progress_line.h"
-#include "app/cli/report.h"
+#include "app/cli/run_picture.h"
 #include "core/base/text.h"
 #include "core/document/draft.h"
 #include "core/engines/engine.h"
-#include "core/engines/inputs.h"
 #include "core/engines/remarks.h"
 #include "core/jobs/export/save.h"
 #include "core/platform/system.h"
@@ -14,10 +14,23 @@ namespace shears::app {
 namespace {
 
 constexpr const char* runExamples = R"(Examples:
+  See what a model finds in a picture:
+    shears-cli run detector/ --picture photo.jpg --draw boxes.png
   Save an inner tensor, for inputs written with numpy.savez("in.npz", image=array):
     shears-cli run detector/ --inputs in.npz --target relu_3.tmp_0 -o out.npz
   Time a model on made-up inputs:
     shears-cli run detector/ --shape image=1,3,640,640 --repeat 20 --threads 4)";
+
+struct OwnOptions : PictureOptions {
+    std::string savedInputs;
+};
+
+/// The tensors for a plan's inputs, with where they come from.
+struct Fed {
+    std::vector<Tensor> tensors;
+    std::optional<GivenPicture> picture;
+    std::vector<Report::Row> sources;
+};
 
 struct Outcome {
     std::vector<Datum> outputs;
@@ -85,7 +98,103 @@ std::string rangeText(const Datum& datum)
     return text + (found->infinities > 0 ? fmt::format(", {} infinite", found->infinities) : "");
 }
 
-Result<Answer> runModel(const Document& opened, const CommandOptions& options)
+/// A name that no input has is a slip, which made-up data must not hide.
+Status checkNamesOf(const GivenInputs& given, std::span<const CutEnd> inputs)
+{
+    for (const engines::InputFile& one : given.files()) {
+        const auto isMeant = [&](const CutEnd& input) { return input.source == one.input || input.name == one.input; };
+        if (!one.input.empty() && std::ranges::none_of(inputs, isMeant)) {
+            return fail("This run has no input {}; it takes {}.", quote(one.input),
+                        inputs.empty() ? "none"
+                                       : listed(collect(inputs, [](const CutEnd& end) { return quote(end.source); })));
+        }
+    }
+    return {};
+}
+
+/// Files come before what the picture tells, and with a picture the rest is made up.
+Result<Fed> feedPicture(const Document& document, std::span<const CutEnd> inputs, GivenInputs& given,
+                        const OwnOptions& own)
+{
+    auto picture = GivenPicture::read(document, inputs, own);
+    SHEARS_TRY(picture);
+    std::map<ValueId, Tensor> tensors = picture->tensors();
+    const vision::Preparation& steps = picture->preparation();
+    std::vector<Report::Row> sources{
+        {fmt::format("{}, {}{}", own.picture, vision::describe(steps),
+                     steps.source.empty() ? "" : "; from " + toUtf8(steps.source.filename()))}};
+    std::vector<CutEnd> others(inputs.begin(), inputs.end());
+    std::erase_if(others, [&](const CutEnd& input) { return input.value == picture->input(); });
+    if (!given.empty()) {
+        SHEARS_TRY(checkNamesOf(given, others));
+        const auto arrays = given.some(others, 1);
+        SHEARS_TRY(arrays);
+        for (const auto& [input, array] : *arrays) {
+            tensors[input] = array.tensor;
+        }
+        sources.push_back({given.names()});
+    }
+    std::map<ValueId, engines::Supply> supplies;
+    for (const CutEnd& input : inputs) {
+        if (const auto tensor = tensors.find(input.value); tensor != tensors.end()) {
+            supplies[input.value] = {.dims = tensor->second.dims, .tensor = tensor->second};
+        } else {
+            sources.push_back({fmt::format("made-up data for {}", quote(input.source))});
+        }
+    }
+    const auto all = engines::supplyInputs(document, inputs, supplies);
+    SHEARS_TRY(all);
+    return Fed{*all, std::move(*picture), sources};
+}
+
+Result<Fed> feed(const Document& document, std::span<const CutEnd> inputs, GivenInputs& given, const OwnOptions& own)
+{
+    if (!own.picture.empty()) {
+        return feedPicture(document, inputs, given, own);
+    }
+    const auto tensors = given.empty() ? engines::supplyInputs(document, inputs) : given.all(inputs);
+    SHEARS_TRY(tensors);
+    return Fed{*tensors,
+               {},
+               {{given.empty() ? "made up; add --picture FILE or --inputs IN.npz to give your own" : given.names()}}};
+}
+
+/// Saves the outputs, the inputs and the drawing, all or none.
+Result<FileChanges> saveResults(const Document& document, const Plan& plan, const Fed& fed, const Outcome& outcome,
+                                const std::optional<vision::Reading>& reading, const CommandOptions& options,
+                                const OwnOptions& own)
+{
+    std::vector<OtherFile> files;
+    if (const Path file = toPath(options.destination); !file.empty()) {
+        files.push_back({file, encodeArraysFor(file, arraysOf(plan, outcome.outputs))});
+    }
+    if (const Path file = toPath(own.savedInputs); !file.empty()) {
+        NamedTensors arrays;
+        for (std::size_t i = 0; i < fed.tensors.size(); ++i) {
+            arrays.emplace(plan.inputs[i].source, fed.tensors[i]);
+        }
+        files.push_back({file, encodeArraysFor(file, arrays)});
+    }
+    if (const Path file = toPath(own.drawing); !file.empty()) {
+        if (!reading || !fed.picture) {
+            return fail("Cannot draw {}: the outputs are not boxes, a mask, text or classes.", quotePath(file));
+        }
+        const auto bytes = fed.picture->drawn(*reading, file);
+        SHEARS_TRY(bytes);
+        files.push_back({file, *bytes});
+    }
+    return files.empty() ? FileChanges() : saveFiles(document, std::move(files), options.force);
+}
+
+Status checkDestinations(const Document& document, const CommandOptions& options, const OwnOptions& own)
+{
+    for (const std::string& file : {options.destination, own.savedInputs, own.drawing}) {
+        SHEARS_TRY(file.empty() ? Status() : checkWritable(document, toPath(file), options.force));
+    }
+    return {};
+}
+
+Result<Answer> runModel(const Document& opened, const CommandOptions& options, const OwnOptions& own)
 {
     SHEARS_TRY(engines::engineFor(opened));
     Diagnostics warnings;
@@ -94,18 +203,23 @@ Result<Answer> runModel(const Document& opened, const CommandOptions& options)
     const Document& document = *draft->document;
     const auto plan = document.plan(draft->request);
     SHEARS_TRY(plan);
-    const bool saves = !options.destination.empty();
-    SHEARS_TRY(saves ? checkWritable(document, toPath(options.destination), options.force) : Status());
-    const auto inputs = inputsFor(document, plan->inputs, options);
-    SHEARS_TRY(inputs);
+    SHEARS_TRY(checkDestinations(document, options, own));
+    GivenInputs given(options.inputs);
+    const auto fed = feed(document, plan->inputs, given, own);
+    SHEARS_TRY(fed);
+    append(warnings, given.notes());
     const auto runner = engines::makeRunner(document, *plan);
     SHEARS_TRY(runner);
-    const auto outcome = runRepeatedly(**runner, *inputs, options);
+    const auto outcome = runRepeatedly(**runner, fed->tensors, options);
     SHEARS_TRY(outcome);
     append(warnings, engines::remarksOnRunning(document.program(), *plan));
-    const auto changes = saves ? saveFile(document, toPath(options.destination),
-                                          encodeNpz(arraysOf(*plan, outcome->outputs)), options.force)
-                               : FileChanges();
+    std::optional<vision::Reading> reading;
+    if (const auto& picture = fed->picture) {
+        reading = picture->readingOf(document, *plan, fed->tensors, outcome->outputs);
+        append(warnings, picture->preparation().notes);
+        append(warnings, reading ? reading->notes : Diagnostics());
+    }
+    const auto changes = saveResults(document, *plan, *fed, *outcome, reading, options, own);
     SHEARS_TRY(changes);
 
     Json outputs = Json::array();
@@ -118,17 +232,23 @@ Result<Answer> runModel(const Document& opened, const CommandOptions& options)
     }
     if (options.json) {
         Json result{{"outputs", outputs}, {"seconds", outcome->seconds}, {"files", filesJson(*changes)}};
+        if (fed->picture) {
+            result["result"] = reading ? readingJson(*reading) : Json();
+        }
         addDiagnostics(result, warnings, document.program());
         return Answer{dump(result)};
     }
     Report report;
-    report.add("Inputs", options.inputs.empty() ? "made up; add --inputs IN.npz to give your own" : options.inputs);
+    report.add("Inputs", fed->sources);
     report.add("Outputs", rows);
+    if (reading) {
+        addReading(report, *reading);
+    }
     report.add("Time", fmt::format("{}{}", durationText(outcome->seconds),
                                    options.repeats > 1 ? fmt::format(", the median of {} runs", options.repeats)
                                                        : " for a first run; add --repeat 20 to time warm ones"));
     report.addFiles(*changes);
-    if (!saves) {
+    if (changes->toWrite.empty()) {
         report.add("Saved", "nothing; add -o OUT.npz to save the outputs");
     }
     report.addWarnings(warnings);
@@ -137,23 +257,30 @@ Result<Answer> runModel(const Document& opened, const CommandOptions& options)
 
 } // namespace
 
-Result<std::vector<Tensor>> inputsFor(const Document& document, std::span<const CutEnd> inputs,
-                                      const CommandOptions& options)
-{
-    return options.inputs.empty() ? engines::supplyInputs(document, inputs)
-                                  : engines::inputsFromFile(inputs, toPath(options.inputs));
-}
-
 void addRunCommand(Commands& commands)
 {
     constexpr int mostThreads = 256;
     constexpr int mostRepeats = 1'000'000;
     CommandOptions& options = commands.options();
-    CLI::App& command =
-        commands.add("run", "Compute a model's outputs, or any of its variables", runExamples, runModel);
-    addPathOption(command, "--inputs", options.inputs, "IN.npz", "An array for each input; without it, seeded data");
-    addPathOption(command, "-o,--output", options.destination, "OUT.npz", "Save the outputs");
-    command.add_flag("--force", options.force, "Replace the file if it exists");
+    const auto own = std::make_shared<OwnOptions>();
+    CLI::App& command = commands.add(
+        "run", "Compute a model's outputs, or any of its variables", runExamples,
+        [own](const Document& document, const CommandOptions& given) { return runModel(document, given, *own); });
+    addInputsOption(command, options, "An .npz, .npy or raw .bin, repeated if need be; without it, seeded data");
+    CLI::Option* picture = addPathOption(command, "--picture", own->picture, "FILE",
+                                         "Run on a picture, prepared as the model's settings say");
+    addPathOption(command, "--draw", own->drawing, "OUT.png", "Save the picture with the result drawn on it")
+        ->needs(picture);
+    addPathOption(command, "--labels", own->labels, "FILE", "The classes' names or the dictionary, one on each line")
+        ->needs(picture);
+    command
+        .add_option("--threshold", own->threshold, "The least score of a box; by default as the settings say, or 0.5")
+        ->type_name("SCORE")
+        ->check(CLI::Range(0.0, 1.0).description(""))
+        ->needs(picture);
+    addPathOption(command, "-o,--output", options.destination, "OUT.npz", "Save the outputs; an .npy holds just one");
+    addPathOption(command, "--save-inputs", own->savedInputs, "IN.npz", "Save the tensors that were fed");
+    command.add_flag("--force", options.force, "Replace the files if they exist");
     command.add_option("--threads", options.threads, "By default, one for each core")
         ->type_name("N")
         ->check(CLI::Range(1, mostThreads).description(""));

@@ -35,14 +35,22 @@ std::string complaintIfEmpty(const std::string& text)
     return text.empty() ? "it is empty" : "";
 }
 
+std::string withHomeFolder(const std::string& path)
+{
+    return toUtf8(typedPath(path));
+}
+
 CLI::Option* addModelOptions(CLI::App& command, ModelOptions& options)
 {
     command
         .add_option("--weights", options.weights,
                     "A weights file, or a folder of them, instead of those beside the program")
         ->type_name("PATH")
-        ->check(complaintIfEmpty);
-    return command.add_option("MODEL", options.model, "A program, its weights file, or its folder")->type_name("");
+        ->check(complaintIfEmpty)
+        ->transform(withHomeFolder);
+    return command.add_option("MODEL", options.model, "A program, a file beside it, its folder, or a .tar or .zip")
+        ->type_name("")
+        ->transform(withHomeFolder);
 }
 
 void addRequestOptions(CLI::App& command, RequestText& request)
@@ -146,6 +154,7 @@ std::string withRemedy(const Error& error)
         {code::exists, "choose another destination, or replace it with --force"},
         {code::inputStillNeeded, "'shears-cli why' shows what needs an input"},
         {code::needsConversion, "add --to legacy"},
+        {"no-dictionary", "give that with --labels FILE"},
         {code::noPaddleRules, "leave out --rules paddle"},
         {code::notAFeed, "add --feed {0}"},
         {code::unknownRank, "add --shape {0}=SIZES"},

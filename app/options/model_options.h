@@ -26,6 +26,9 @@ struct ModelOptions {
 /// A check for a path. Empty text is what an unset variable of a script gives.
 std::string complaintIfEmpty(const std::string& text);
 
+/// A shell leaves the `~` alone in `--tail=~/x`, and in any word that is quoted.
+std::string withHomeFolder(const std::string& path);
+
 /// Returns the option for MODEL.
 CLI::Option* addModelOptions(CLI::App& command, ModelOptions& options);
 void addRequestOptions(CLI::App& command, RequestText& request);

@@ -53,7 +53,7 @@ Status exportCommand(const ui::Loaded& loaded, const PictureOptions& options, co
 {
     const Document& document = *loaded.document;
     const Program& program = document.program();
-    const Path file = toPath(options.file);
+    const Path file = typedPath(options.file);
     SHEARS_TRY(ui::checkPictureFormat(file));
     // Nothing is lost with an empty file, such as a script's temporary one.
     const bool replace = options.force || stampOf(file).map(&FileStamp::size) == 0U;

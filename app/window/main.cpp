@@ -51,7 +51,7 @@ int showWindows(const ModelOptions& options, std::span<const std::string> others
     }
     window->show();
     for (const std::string& other : others) {
-        window = &window->openInNewWindow({toPath(other)});
+        window = &window->openInNewWindow({typedPath(other)});
     }
     return QApplication::exec();
 }

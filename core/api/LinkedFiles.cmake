@@ -1,5 +1,5 @@
-# The name under which programs load a shared library, such as libzip.so.4. Unlike libzip.so it is there without the
-# development package, and unlike libzip.so.4.0 it survives an update. Any other file is its own answer.
+# The name under which programs load a shared library, such as libre2.so.9. Unlike libre2.so it is there without the
+# development package, and unlike libre2.so.9.0 it survives an update. Any other file is its own answer.
 function(shears_runtime_name file result)
     set(${result} ${file} PARENT_SCOPE)
     if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF AND CMAKE_OBJDUMP)

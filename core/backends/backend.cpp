@@ -84,7 +84,7 @@ Result<Backend> findBackend(std::string_view text, std::string_view format)
         }
         versions.push_back(backend.table.version);
     }
-    if (const Path file = toPath(text); isFile(file)) {
+    if (const Path file = typedPath(text); isFile(file)) {
         return backendFromFile(file);
     }
     if (versions.empty()) {

@@ -67,7 +67,7 @@ public:
           m_names(document.opened().names()),
           m_shell(shell),
           m_text(fmt::format("shears-cli {} {}", name,
-                             shellWord(toUtf8(absolutePath(document.model().programFile)), shell)))
+                             shellWord(toUtf8(absolutePath(knownPath(document.model().programFile))), shell)))
     {
     }
 

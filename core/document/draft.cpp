@@ -84,6 +84,11 @@ private:
         const Status checked = checkInputShape(m_program, value, shape);
         if (checked && (!isFed(value) || m_request.rules == Rules::Safe)) {
             m_edits.shapes[value] = shape;
+            // A shape that the input has already is no change, though it does undo a recipe's.
+            if (const std::optional<Shape>& own = m_program.typeOf(value).shape;
+                own && shapeArgument(*own) == shapeArgument(shape)) {
+                m_edits.shapes.erase(value);
+            }
         }
         return isFed(value) || m_program.values[value].origin != Origin::Input ? Status() : checked;
     }
@@ -211,7 +216,7 @@ Status checkAreEnds(const Document& document, const std::vector<ValueId>& order,
 
 Result<Draft> resolveDraft(const Document& opened, const RequestText& text, Diagnostics& warnings)
 {
-    const auto recipe = text.recipe.empty() ? Recipe() : loadRecipe(opened, toPath(text.recipe), warnings);
+    const auto recipe = text.recipe.empty() ? Recipe() : loadRecipe(opened, typedPath(text.recipe), warnings);
     SHEARS_TRY(recipe);
     const auto request = resolveRequest(opened, text, warnings, recipe->request);
     SHEARS_TRY(request);

@@ -10,46 +10,6 @@
 namespace shears::engines {
 namespace {
 
-bool fits(const Shape& declared, const Dims& dims)
-{
-    // Paddle 2.5 changed scalars from shape [1] to rank 0, and takes either for the other.
-    const auto fitsOne = [](std::int64_t wanted, std::int64_t size) { return !isKnown(wanted) || wanted == size; };
-    return std::ranges::equal(padded(dimsOf(declared), 1), padded(dims, 1), fitsOne);
-}
-
-/// Fails if the file serves fewer than `least` inputs.
-Result<std::map<ValueId, Tensor>> matchArrays(std::span<const CutEnd> inputs, const Path& file, std::size_t least)
-{
-    auto arrays = readArrays(file);
-    SHEARS_TRY(arrays);
-    if (auto nameless = inputs.empty() ? NamedTensors::node_type() : arrays->extract("")) {
-        const auto taker = std::ranges::find_if(
-            inputs, [&](const CutEnd& input) { return fitted(input, nameless.mapped()).has_value(); });
-        nameless.key() = (taker != inputs.end() ? *taker : inputs.front()).source;
-        arrays->insert(std::move(nameless));
-    }
-    std::map<ValueId, Tensor> found;
-    for (const CutEnd& input : inputs) {
-        const auto array = arrays->find(arrays->contains(input.source) ? input.source : input.name);
-        if (array == arrays->end()) {
-            continue;
-        }
-        const auto tensor = fitted(input, array->second);
-        if (!tensor) {
-            return fail("In {}, {}.", quotePath(file), tensor.error().message);
-        }
-        found.emplace(input.value, *tensor);
-    }
-    if (found.size() >= least) {
-        return found;
-    }
-    const CutEnd& missing =
-        *std::ranges::find_if(inputs, [&](const CutEnd& input) { return !found.contains(input.value); });
-    const auto names = collect(*arrays, [&](const auto& entry) { return quote(entry.first); });
-    return fail("{} lacks the input {}, which must be {}; it holds {}.", quotePath(file), quote(missing.source),
-                fullText(missing.type), names.empty() ? say("nothing") : listed(names));
-}
-
 /// The sizes of the first inputs that look like an image and like a sequence. Either may be null.
 struct MainInputs {
     const Dims* image = nullptr;
@@ -137,11 +97,18 @@ void equaliseNamedSizes(std::span<const CutEnd> inputs, std::span<Supply> suppli
 
 } // namespace
 
+bool fitsShape(const Shape& declared, const Dims& dims)
+{
+    // Paddle 2.5 changed scalars from shape [1] to rank 0, and takes either for the other.
+    const auto fitsOne = [](std::int64_t wanted, std::int64_t size) { return !isKnown(wanted) || wanted == size; };
+    return std::ranges::equal(padded(dimsOf(declared), 1), padded(dims, 1), fitsOne);
+}
+
 Result<Tensor> fitted(const CutEnd& input, Tensor tensor)
 {
     const Type& type = input.type;
     if ((type.dtype != DType::Unknown && type.dtype != tensor.dtype) ||
-        (type.shape && !fits(*type.shape, tensor.dims))) {
+        (type.shape && !fitsShape(*type.shape, tensor.dims))) {
         return fail("the input {} is {}, and must be {}", quote(input.source), tensor, fullText(type));
     }
     if (tensor.lod.empty() && type.lodLevel > 0 && tensor.rank() > 0) {
@@ -153,21 +120,6 @@ Result<Tensor> fitted(const CutEnd& input, Tensor tensor)
         return fail("for the input {}, {}", quote(input.source), checked.error().message);
     }
     return tensor;
-}
-
-Result<std::vector<Tensor>> inputsFromFile(std::span<const CutEnd> inputs, const Path& file)
-{
-    const auto found = matchArrays(inputs, file, inputs.size());
-    SHEARS_TRY(found);
-    return collect(inputs, [&](const CutEnd& input) { return found->at(input.value); });
-}
-
-Result<std::map<ValueId, Tensor>> someInputsFromFile(std::span<const CutEnd> inputs, const Path& file)
-{
-    if (inputs.empty()) {
-        return fail("This model has no inputs, so {} cannot be used.", quotePath(file));
-    }
-    return matchArrays(inputs, file, 1);
 }
 
 Result<std::vector<Tensor>> supplyInputs(const Document& document, std::span<const CutEnd> inputs,

@@ -5,16 +5,11 @@
 
 namespace shears::engines {
 
+bool fitsShape(const Shape& declared, const Dims& dims);
+
 /// Checks a tensor against an input's type, and makes it one sequence if the input needs a LoD and it has none.
 /// An error is a clause that names the input and what was expected.
 Result<Tensor> fitted(const CutEnd& input, Tensor tensor);
-
-/// Reads a tensor for each input, from the array that has its name in the original or else in the cut.
-Result<std::vector<Tensor>> inputsFromFile(std::span<const CutEnd> inputs, const Path& file);
-
-/// Reads a tensor for as many inputs as the file serves, which must be one at least. An array without a name goes to
-/// the first input that it fits.
-Result<std::map<ValueId, Tensor>> someInputsFromFile(std::span<const CutEnd> inputs, const Path& file);
 
 /// What one input gets: `tensor` if that has data, and else data that is made up from `dims` and `seed`.
 struct Supply {

@@ -23,7 +23,9 @@ public:
             noteTrouble(written.writer, value, datum);
         }
         m_keptBytes -= bytesOf(m_recording.data[value]);
-        if (m_keptBytes + bytes > m_options.budgetBytes && value != m_options.wanted) {
+        // The outputs come last, and are what a run is made for.
+        if (m_keptBytes + bytes > m_options.budgetBytes && value != m_options.wanted &&
+            std::ranges::count(m_program.outputs, value, &Endpoint::value) == 0) {
             for (Tensor& tensor : datum.tensors()) {
                 tensor.memory.reset();
             }

@@ -30,7 +30,7 @@ Result<Plan> planForEverything(const Document& document, bool forInference);
 
 struct RecordingOptions {
     std::size_t budgetBytes = std::size_t{1} << 30;
-    /// This value is kept whatever the budget.
+    /// This value is kept whatever the budget, as the outputs are.
     ValueId wanted;
     Progress progress;
 };

@@ -35,7 +35,9 @@ std::string adviceFor(FileKind kind)
         return say(
             "is a model optimised for Paddle Lite, which cannot be cut; open the Paddle model that it was made from");
     case FileKind::Archive:
-        return say("is an archive; unpack it and open the folder inside");
+    case FileKind::OtherArchive:
+        return say("is an archive that Shears cannot open, since it is inside another or is no .tar, .tar.gz or .zip; "
+                   "unpack it first");
     case FileKind::LfsPointer:
         return say("is a Git LFS pointer, not the file itself; run 'git lfs pull' in its repository");
     case FileKind::WebPage:
@@ -62,15 +64,17 @@ bool isProgram(FileKind kind)
 FileKind kindOfContent(std::string_view head)
 {
     using enum FileKind;
-    static const std::array<Signature, 13> signatures{{
+    static const std::array<Signature, 14> signatures{{
         {Empty, R"(\s*\z)"},
+        // A tar file opens with a name, which could look like anything, and then comes the content of its first file.
+        {Archive, R"(PK\x03\x04|PK\x05\x06|\x1f\x8b|.{257}ustar(\x00|  \x00))"},
         // The first block, which opens with its index and its parent's.
         {LegacyProgram, R"(\n[\x80-\xff]{0,4}[\x00-\x7f]\x08\x00(\x10|\z))"},
         {PirProgram, R"re(\s*\{.*("base_code"\s*:|"program"\s*:\s*\{\s*"regions"))re"},
         {LegacyText, R"((\s|#[^\n]*\n)*(blocks|version|op_version_map)\s*:?\s*[{<])"},
         {LfsPointer, R"(version https://(git-lfs|hawser)\.)"},
         {LiteModel, R"([\x00-\x03]\x00(v\d+\.\d|[0-9a-f]{7,15}\x00))"},
-        {Archive, R"(PK\x03\x04|\x1f\x8b|BZh|\xfd7zXZ|7z\xbc\xaf|Rar!|\x28\xb5\x2f\xfd|.{257}ustar)"},
+        {OtherArchive, R"(BZh|\xfd7zXZ|7z\xbc\xaf|Rar!|\x28\xb5\x2f\xfd)"},
         {WeightRecords, R"(\x00{4}[\x00-\x08]\x00{7})"},
         {Pickle, R"(\x80[\x02-\x05]|\(dp\d+\n)"},
         {WideText, R"(\xff\xfe|\xfe\xff)"},
@@ -101,10 +105,36 @@ Result<FileKind> kindOfFile(const Path& file)
 std::string explainKind(const Path& file, FileKind kind)
 {
     // Lite's older files have no signature to go by.
-    if (kind != FileKind::Empty && kind != FileKind::LfsPointer && lowerCase(toUtf8(file.extension())) == ".nb") {
+    if (kind != FileKind::Empty && kind != FileKind::LfsPointer && isNamedLikeLiteModel(file)) {
         kind = FileKind::LiteModel;
     }
+    if (kind == FileKind::Unknown && isNamedLikeProgram(file)) {
+        return say("{} is named like a model's program, but does not begin like one, so it is damaged or encrypted; "
+                   "copy or export the model again.",
+                   quotePath(file));
+    }
+    if (kind == FileKind::Unknown && isNamedLikeArchive(file)) {
+        return say("{} is named like an archive, but does not begin like one; download it again.", quotePath(file));
+    }
     return fmt::format("{} {}.", quotePath(file), adviceFor(kind));
+}
+
+bool isNamedLikeProgram(const Path& file)
+{
+    const std::string name = lowerCase(toUtf8(file.filename()));
+    return name.ends_with(".pdmodel") || name.ends_with(".onnx") || name == "__model__" || name == "model" ||
+           name == "model.json" || name == "inference.json";
+}
+
+bool isNamedLikeLiteModel(const Path& file)
+{
+    return lowerCase(toUtf8(file.extension())) == ".nb";
+}
+
+bool isNamedLikeArchive(const Path& file)
+{
+    const std::string name = lowerCase(toUtf8(file.filename()));
+    return name.ends_with(".tar") || name.ends_with(".tar.gz") || name.ends_with(".tgz") || name.ends_with(".zip");
 }
 
 std::string_view withoutByteOrderMark(std::string_view text)

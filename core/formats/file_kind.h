@@ -9,11 +9,13 @@ enum class FileKind {
     LegacyText,
     PirProgram,
     WeightRecords,
+    /// A zip, tar or gzip file.
+    Archive,
     // What people mistake for a model, or get instead of one.
     Empty,
     Pickle,
     LiteModel,
-    Archive,
+    OtherArchive,
     LfsPointer,
     WebPage,
     WideText,
@@ -30,6 +32,10 @@ constexpr std::size_t headSize = 4096;
 /// Tells a file's kind by its first bytes, whatever its name.
 FileKind kindOfContent(std::string_view head);
 Result<FileKind> kindOfFile(const Path& file);
+
+bool isNamedLikeProgram(const Path& file);
+bool isNamedLikeLiteModel(const Path& file);
+bool isNamedLikeArchive(const Path& file);
 
 /// What a file that is no program is, and what to do instead.
 std::string explainKind(const Path& file, FileKind kind);

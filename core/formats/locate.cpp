@@ -20,19 +20,13 @@ Result<Located> located(const Path& program, const Path& picked = {})
     return kindOfFile(program).map([&](FileKind kind) { return Located{program, kind, picked}; });
 }
 
-bool isNamedLikeProgram(const Path& file)
-{
-    const std::string name = lowerCase(toUtf8(file.filename()));
-    return name.ends_with(".pdmodel") || name.ends_with(".onnx") || name == "__model__" || name == "model" ||
-           name == "model.json" || name == "inference.json";
-}
-
 /// Names the file that the user most likely took for a model, or the folders that do hold one.
 tl::unexpected<Error> explainMissingProgram(const Path& folder, const std::vector<Path>& entries)
 {
     constexpr std::size_t mostFoldersSearched = 50;
     std::string likeliest;
     std::vector<Path> withPrograms;
+    std::vector<Path> archives;
     std::size_t searched = 0;
     for (const Path& entry : entries) {
         if (holdsDisplacedFiles(entry) && !programsIn(entry).empty()) {
@@ -50,14 +44,22 @@ tl::unexpected<Error> explainMissingProgram(const Path& folder, const std::vecto
         if (isNamedLikeProgram(entry)) {
             return kind ? fail("{}", explainKind(entry, *kind)) : fail(kind);
         }
-        if (kind && likeliest.empty() && *kind != FileKind::Unknown && *kind != FileKind::Empty &&
-            *kind != FileKind::OtherJson) {
+        if (kind == FileKind::Archive && isNamedLikeArchive(entry) && knownPath(entry) == entry) {
+            archives.push_back(entry);
+        } else if (kind && isNamedLikeLiteModel(entry)) {
+            likeliest = explainKind(entry, *kind);
+        } else if (kind && likeliest.empty() && *kind != FileKind::Unknown && *kind != FileKind::Empty &&
+                   *kind != FileKind::OtherJson && (*kind != FileKind::Archive || isNamedLikeArchive(entry))) {
             likeliest = explainKind(entry, *kind);
         }
     }
     if (!withPrograms.empty()) {
         return fail("The folder {} holds no program itself; open one of the folders inside it: {}.", quotePath(folder),
                     fileNames(withPrograms));
+    }
+    if (!archives.empty()) {
+        return fail("The folder {} holds no program itself; open one of the archives inside it: {}.", quotePath(folder),
+                    fileNames(archives));
     }
     if (!likeliest.empty()) {
         return fail("{}", likeliest);
@@ -80,18 +82,17 @@ Result<Located> locateInFolder(const Path& folder)
     return located(programs.front());
 }
 
+std::vector<Path> preferringNamesakes(const std::vector<Path>& programs, const Path& file)
+{
+    std::vector<Path> namesakes = programs;
+    std::erase_if(namesakes,
+                  [&](const Path& program) { return lowerCase(stemOf(program)) != lowerCase(stemOf(file)); });
+    return namesakes.empty() ? programs : namesakes;
+}
+
 Result<Located> locateByWeights(const Path& weights)
 {
-    std::vector<Path> programs = programsIn(weights.parent_path());
-    std::vector<Path> namesakes;
-    for (const Path& program : programs) {
-        if (lowerCase(stemOf(program)) == lowerCase(stemOf(weights))) {
-            namesakes.push_back(program);
-        }
-    }
-    if (!namesakes.empty()) {
-        programs = namesakes;
-    }
+    const std::vector<Path> programs = preferringNamesakes(programsIn(weights.parent_path()), weights);
     if (programs.size() > 1) {
         return fail("{} holds weights that could belong to {} programs; open one of them: {}.", quotePath(weights),
                     programs.size(), fileNames(programs));
@@ -106,6 +107,17 @@ Result<Located> locateByWeights(const Path& weights)
 const std::set<std::string, std::less<>> toolkitSettings{
     "deploy.yaml",        "deploy.yml", "infer_cfg.yaml", "infer_cfg.yml", "inference.yaml", "inference.yml",
     "inference_cls.yaml", "model.yaml", "model.yml",      "pipeline.yaml", "pipeline.yml"};
+
+/// Gives the programs that a file is a side file of. One with the file's own stem comes before any other.
+std::vector<Path> programsWithSideFile(const Path& file)
+{
+    const FolderIndex folder(file.parent_path());
+    std::vector<Path> programs = programsIn(file.parent_path());
+    std::erase_if(programs, [&](const Path& program) {
+        return std::ranges::count(findSettings(program, folder), file.filename(), &Path::filename) == 0;
+    });
+    return preferringNamesakes(programs, file);
+}
 
 } // namespace
 
@@ -187,6 +199,19 @@ Result<Located> locateProgram(const Path& picked)
     const bool isNamedLikeWeights = lowerCase(toUtf8(picked.extension())) == ".pdiparams";
     if (*kind == FileKind::WeightRecords || (*kind == FileKind::Unknown && isNamedLikeWeights)) {
         return locateByWeights(picked);
+    }
+    const std::vector<Path> owners = isNamedLikeProgram(picked) ? std::vector<Path>() : programsWithSideFile(picked);
+    if (owners.size() > 1) {
+        return fail("{} holds settings that could belong to {} programs; open one of them: {}.", quotePath(picked),
+                    owners.size(), fileNames(owners));
+    }
+    if (!owners.empty()) {
+        return located(owners.front());
+    }
+    if (toolkitSettings.contains(lowerCase(name))) {
+        const auto entries = listFolder(picked.parent_path());
+        return entries ? explainMissingProgram(picked.has_parent_path() ? picked.parent_path() : ".", *entries)
+                       : fail(entries);
     }
     return fail("{}", explainKind(picked, *kind));
 }

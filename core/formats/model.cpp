@@ -4,6 +4,7 @@
 #include "core/formats/legacy/legacy.h"
 #include "core/formats/oddities.h"
 #include "core/formats/onnx/onnx.h"
+#include "core/formats/packed_models.h"
 #include "core/formats/pir/pir.h"
 
 #include <algorithm>
@@ -30,6 +31,22 @@ Result<Model> readProgram(WeightSource source, FileKind kind)
     }
     model->programFile = file;
     warnOfOddities(model->program);
+    return model;
+}
+
+Result<Model> openLocated(const Located& located, const Path& weights)
+{
+    const Path& file = located.program;
+    const std::uint64_t largest = largestFileOf(located.kind);
+    if (const auto stamp = stampOf(file); stamp && stamp->size > largest) {
+        return fail("Cannot open {}: it has {}, and a program may have {} at most.", quotePath(file),
+                    byteSize(stamp->size), byteSize(largest));
+    }
+    auto model = readProgram({.file = file}, located.kind);
+    SHEARS_TRY(model);
+    const FolderIndex folder(file.parent_path());
+    SHEARS_TRY(formatOf(located.kind).findWeights(*model, folder, weights.empty() ? located.picked : weights));
+    model->sideFiles = findSettings(file, folder);
     return model;
 }
 
@@ -62,19 +79,14 @@ Result<Model> readModel(std::string content, const Path& shownAs)
 
 Result<Model> openModel(const Path& picked, const Path& weights)
 {
-    const auto located = locateProgram(picked);
-    SHEARS_TRY(located);
-    const Path& file = located->program;
-    const std::uint64_t largest = largestFileOf(located->kind);
-    if (const auto stamp = stampOf(file); stamp && stamp->size > largest) {
-        return fail("Cannot open {}: it has {}, and a program may have {} at most.", quotePath(file),
-                    byteSize(stamp->size), byteSize(largest));
+    if (archiveOnPath(picked).empty()) {
+        return locateProgram(picked).and_then([&](const Located& located) { return openLocated(located, weights); });
     }
-    auto model = readProgram({.file = file}, located->kind);
+    const auto packed = locatePackedProgram(picked);
+    SHEARS_TRY(packed);
+    auto model = openLocated(packed->located, weights);
     SHEARS_TRY(model);
-    const FolderIndex folder(file.parent_path());
-    SHEARS_TRY(formatOf(located->kind).findWeights(*model, folder, weights.empty() ? located->picked : weights));
-    model->sideFiles = findSettings(file, folder);
+    model->unpacked = packed->folder;
     return model;
 }
 
@@ -103,6 +115,9 @@ std::vector<Path> filesOf(const Model& model)
 {
     std::vector<Path> files = model.sideFiles;
     files.push_back(model.programFile);
+    if (model.unpacked) {
+        files.push_back(model.unpacked->origin());
+    }
     std::ranges::transform(model.weights.sources, std::back_inserter(files), &WeightSource::file);
     return files;
 }

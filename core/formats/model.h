@@ -8,8 +8,8 @@ namespace shears {
 /// Protobuf cannot go past this, and real programs stay below a fiftieth of it.
 inline constexpr std::uint64_t largestProgram = 2'000'000'000;
 
-/// `picked` is a program, one of its weights files or its folder. `weights` names a combined file or a folder of
-/// per-variable files, to use instead of those beside the program.
+/// `picked` is a program, one of its weights or side files, its folder, or an archive that holds it. `weights` names a
+/// combined file or a folder of per-variable files, to use instead of those beside the program.
 Result<Model> openModel(const Path& picked, const Path& weights = {});
 
 /// A program in any format, by its content. It gets no weights.

@@ -37,9 +37,16 @@ std::string toUtf8(const Path& path)
     return {text.begin(), text.end()};
 }
 
+Path typedPath(std::string_view utf8)
+{
+    const bool isInHome = utf8 == "~" || utf8.starts_with("~/") || (usesWindowsShell() && utf8.starts_with("~\\"));
+    const Path home = isInHome ? homeFolder() : Path();
+    return home.empty() ? toPath(utf8) : Path(home) += toPath(utf8.substr(1));
+}
+
 std::string quotePath(const Path& path)
 {
-    return fmt::format("'{}'", printable(toUtf8(path)));
+    return fmt::format("'{}'", printable(toUtf8(knownPath(path))));
 }
 
 bool isFile(const Path& path)

@@ -17,6 +17,13 @@ using Path = std::filesystem::path;
 /// All text in Shears is UTF-8; a path's native form is not on Windows.
 Path toPath(std::string_view utf8);
 std::string toUtf8(const Path& path);
+/// A path that was typed, where `~` at the start means the home folder.
+Path typedPath(std::string_view utf8);
+
+/// The path as users know it. That of an unpacked file leads through its archive, as in `models.tar/det/model.json`.
+Path knownPath(const Path& path);
+/// The folder in which users see a file. For an unpacked one, that is the folder of its archive.
+Path knownFolderOf(const Path& file);
 
 /// A path for use in a sentence.
 std::string quotePath(const Path& path);

@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <chrono>
+#include <clocale>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -113,6 +114,18 @@ void makeArgumentsUtf8(int& argc, char**& argv)
     argv = pointers.data();
 }
 
+std::filesystem::path homeFolder()
+{
+    const wchar_t* home = _wgetenv(L"USERPROFILE");
+    return home != nullptr ? home : L"";
+}
+
+// On Windows, libarchive keeps names as UTF-16 and needs no locale.
+std::shared_ptr<void> useUtf8Locale()
+{
+    return nullptr;
+}
+
 bool errorStreamIsTerminal()
 {
     return _isatty(_fileno(stderr)) != 0;
@@ -209,6 +222,18 @@ bool haveSameGroup(const std::filesystem::path& a, const std::filesystem::path& 
 }
 
 void makeArgumentsUtf8(int& /*argc*/, char**& /*argv*/) {}
+
+std::filesystem::path homeFolder()
+{
+    const char* home = std::getenv("HOME");
+    return home != nullptr ? home : "";
+}
+
+std::shared_ptr<void> useUtf8Locale()
+{
+    static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    return {uselocale(utf8), uselocale};
+}
 
 bool errorStreamIsTerminal()
 {

@@ -27,6 +27,12 @@ double millisecondsSinceStart();
 /// Replaces the arguments of `main` on Windows, where they come in the user's code page and lack what it cannot spell.
 void makeArgumentsUtf8(int& argc, char**& argv);
 
+/// It is empty if the environment names none.
+std::filesystem::path homeFolder();
+
+/// Until the result is dropped, C libraries take text for UTF-8 on this thread, whatever the user's locale is.
+std::shared_ptr<void> useUtf8Locale();
+
 bool errorStreamIsTerminal();
 
 /// For a program with a window, which Windows starts without standard streams: it then prints to the console that it

@@ -5,6 +5,8 @@
 
 namespace shears {
 
+class TemporaryFolder;
+
 /// A program with the files that belong to it.
 struct Model {
     Path programFile;
@@ -14,6 +16,8 @@ struct Model {
     Weights weights;
     /// The model's own settings, which go along when it is saved.
     std::vector<Path> sideFiles;
+    /// The files of a model from an archive lie in this folder, which stays for as long as a model needs it.
+    std::shared_ptr<const TemporaryFolder> unpacked;
 };
 
 } // namespace shears

@@ -10,7 +10,6 @@
 #include <nlohmann/json.hpp>
 #include <re2/re2.h>
 
-#include <cmath>
 #include <cstring>
 
 namespace shears {
@@ -54,23 +53,6 @@ Tensor tensorInFile(const Path& file)
             arrays ? "" : arrays.error().message.substr(0, arrays.error().message.size() - 1));
     require(arrays->size() == 1, "it holds {}, not one", counted(arrays->size(), "array"));
     return arrays->begin()->second;
-}
-
-/// Floats may be rounded, but no number may become another.
-Tensor withType(const Tensor& given, DType dtype)
-{
-    if (given.dtype == dtype) {
-        return given;
-    }
-    const std::vector<double> numbers = given.numbers();
-    const auto isWhole = [](double number) { return std::abs(number) <= 0x1p63 && number == std::trunc(number); };
-    require(isFloating(dtype) || std::ranges::all_of(numbers, isWhole), "{} cannot hold it", nameOf(dtype));
-    Tensor result = converted(given, dtype);
-    const auto fits = [dtype](double before, double after) {
-        return isFloating(dtype) ? std::isfinite(before) == std::isfinite(after) : before == after;
-    };
-    require(std::ranges::equal(numbers, result.numbers(), fits), "{} cannot hold it", nameOf(dtype));
-    return result;
 }
 
 Tensor withShape(const Tensor& given, const Type& type, bool mayDiffer)
@@ -122,9 +104,11 @@ Result<Literal> parseLiteral(const Program& program, ValueId value, std::string_
                           (writer && program.ops[writer].definition->behaviour == Behaviour::Constant);
     const bool isFile = lowerCase(text).ends_with(".npy");
     return unlessRefused([&] {
-               const Tensor given = isFile ? tensorInFile(toPath(text)) : tensorInJson(text, !isFloating(type.dtype));
-               return Literal{isFile ? toUtf8(absolutePath(toPath(text))) : std::string(text),
-                              std::make_shared<const Tensor>(withShape(withType(given, type.dtype), type, isStored))};
+               const Tensor given =
+                   isFile ? tensorInFile(typedPath(text)) : tensorInJson(text, !isFloating(type.dtype));
+               return Literal{
+                   isFile ? toUtf8(absolutePath(typedPath(text))) : std::string(text),
+                   std::make_shared<const Tensor>(withShape(convertedIfHeld(given, type.dtype), type, isStored))};
            })
         .map_error([&](const Error& cause) {
             constexpr std::size_t longest = 80;
@@ -159,7 +143,7 @@ Result<MetadataText> parseMetadataText(std::string_view typed)
     constexpr std::uint64_t largest = 16'000'000;
     MetadataText entry{std::string(typed.substr(typed.starts_with('@') ? 1 : 0))};
     if (typed.starts_with('@') && !typed.starts_with("@@")) {
-        entry.file = absolutePath(toPath(entry.text));
+        entry.file = absolutePath(typedPath(entry.text));
         const auto content = readFile(entry.file, largest + 1);
         if (!content || content->size() > largest) {
             return fail("{} cannot be read, or has more than {}", quotePath(entry.file), byteSize(largest));

@@ -66,7 +66,8 @@ Result<FinishedCut> finishCut(const Document& document, Program cut, std::span<c
     const Model& source = document.model();
     const Table<OpId, OpId> originals = originalsOf(cut, source.program);
     const std::vector<Endpoint> inputs = cut.inputs;
-    Rewriter rewriter({source.programFile, source.textForm, std::move(cut), source.weights, source.sideFiles});
+    Rewriter rewriter(
+        {source.programFile, source.textForm, std::move(cut), source.weights, source.sideFiles, source.unpacked});
     FinishedCut finished;
     auto model = unlessRefused([&] {
         for (std::size_t i = 0; i < frozen.size(); ++i) {

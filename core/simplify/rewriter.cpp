@@ -367,7 +367,8 @@ Model Rewriter::finish()
     }
     auto made = rebuilder.finish();
     require(made.has_value(), "{}", made ? "" : made.error().message);
-    return {m_model.programFile, m_model.textForm, std::move(*made), m_model.weights, m_model.sideFiles};
+    return {m_model.programFile, m_model.textForm,  std::move(*made),
+            m_model.weights,     m_model.sideFiles, m_model.unpacked};
 }
 
 } // namespace shears::simplify

@@ -2,6 +2,8 @@
 
 #include <Eigen/Core>
 
+#include <cmath>
+
 namespace shears {
 namespace {
 
@@ -78,6 +80,22 @@ Tensor converted(const Tensor& tensor, DType dtype)
     withElementType(dtype, [&]<typename To>(To) {
         convertInto(tensor, 0, tensor.count(), reinterpret_cast<To*>(result.memory.get()));
     });
+    return result;
+}
+
+Tensor convertedIfHeld(const Tensor& tensor, DType dtype)
+{
+    if (tensor.dtype == dtype) {
+        return tensor;
+    }
+    const std::vector<double> numbers = tensor.numbers();
+    const auto isWhole = [](double number) { return std::abs(number) <= 0x1p63 && number == std::trunc(number); };
+    require(isFloating(dtype) || std::ranges::all_of(numbers, isWhole), "{} cannot hold it", nameOf(dtype));
+    Tensor result = converted(tensor, dtype);
+    const auto fits = [dtype](double before, double after) {
+        return isFloating(dtype) ? std::isfinite(before) == std::isfinite(after) : before == after;
+    };
+    require(std::ranges::equal(numbers, result.numbers(), fits), "{} cannot hold it", nameOf(dtype));
     return result;
 }
 

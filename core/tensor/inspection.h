@@ -16,11 +16,23 @@ struct Planes {
     std::int64_t width = 1;
 };
 
-/// A level goes from 0 for the tensor's least element to 1 for its greatest, and is NaN for one that is not finite.
+/// The numbers that the darkest and the brightest colour stand for. A few outliers lie beyond them, since they would
+/// leave all else dark.
+struct ShadeRange {
+    double darkest = 0;
+    double brightest = 0;
+
+    /// It goes from 0 to 1, and is NaN for a number that is not finite.
+    double levelOf(double number) const;
+};
+
+enum class ShadeScale { Shared, Own };
+
 struct Shades {
     std::int64_t height = 0;
     std::int64_t width = 0;
     std::vector<float> levels;
+    ShadeRange range;
 };
 
 /// All that is shown of one tensor.
@@ -29,13 +41,15 @@ struct Inspection {
     explicit Inspection(const Tensor& given);
 
     /// A plane that is larger than this is sampled.
-    Shades shadesOf(std::int64_t plane, std::int64_t mostHeight, std::int64_t mostWidth) const;
+    Shades shadesOf(std::int64_t plane, std::int64_t mostHeight, std::int64_t mostWidth,
+                    ShadeScale scale = ShadeScale::Shared) const;
 
     /// Its elements are in the usual order.
     Tensor tensor;
     Statistics statistics;
     Dims histogram;
     Planes planes;
+    ShadeRange sharedRange;
 };
 
 /// Gives a text such as "[0, 3]", which says what position a plane, a row or an element has along the first `rank`

@@ -1,5 +1,7 @@
 #include "core/tensor/numpy_files.h"
 
+#include "core/archive/archive.h"
+#include "core/base/collect.h"
 #include "core/base/text.h"
 #include "core/program/limits.h"
 #include "core/tensor/convert.h"
@@ -7,15 +9,15 @@
 #include "core/tensor/rearrange.h"
 
 #include <re2/re2.h>
-#include <zip.h>
 
 #include <array>
-#include <list>
 #include <numeric>
+#include <set>
 
 namespace shears {
 namespace {
 
+constexpr std::size_t mostArrays = 1'000'000;
 constexpr std::string_view npyMagic = "\x93NUMPY";
 using TypeCode = std::pair<std::string_view, DType>;
 constexpr std::array<TypeCode, 12> typeCodes{{{"b1", DType::Bool},
@@ -30,9 +32,6 @@ constexpr std::array<TypeCode, 12> typeCodes{{{"b1", DType::Bool},
                                               {"f2", DType::Float16},
                                               {"f4", DType::Float32},
                                               {"f8", DType::Float64}}};
-
-using Archive = std::unique_ptr<zip_t, decltype(&zip_discard)>;
-using ArchiveSource = std::unique_ptr<zip_source_t, decltype(&zip_source_free)>;
 
 struct Header {
     Tensor outline;
@@ -95,17 +94,24 @@ Tensor readNpy(const std::function<bool(void*, std::size_t)>& read, std::uint64_
     return fromNumpyOrder(std::move(tensor), header.isBigEndian, header.isColumnMajor);
 }
 
-Tensor readMember(zip_t* archive, zip_uint64_t index, std::uint64_t size)
+template <typename T>
+T orRefuse(Result<T> result)
 {
-    const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> member(zip_fopen_index(archive, index, 0), zip_fclose);
-    require(member != nullptr, "cannot be unpacked");
+    if (!result) {
+        refuse("{}", result.error().message);
+    }
+    return std::move(*result);
+}
+
+Tensor readMember(ArchiveReader& archive, std::uint64_t size)
+{
     const auto read = [&](void* into, std::size_t count) {
-        return zip_fread(member.get(), into, count) == static_cast<zip_int64_t>(count);
+        return orRefuse(archive.read({static_cast<char*>(into), count})) == count;
     };
     Tensor tensor = readNpy(read, size);
     // The checksum is compared only by a read that reaches the end.
     char beyond = 0;
-    require(zip_fread(member.get(), &beyond, 1) == 0, "is damaged");
+    require(archive.read({&beyond, 1}) == 0U, "is damaged");
     return tensor;
 }
 
@@ -127,37 +133,33 @@ void attachLods(NamedTensors& tensors)
 
 /// This comes before any work, since a few kilobytes can unpack to terabytes. readNpy() reads no more than an entry
 /// states.
-void checkUnpackedSize(zip_t* archive)
+void checkUnpackedSize(std::string_view bytes)
 {
-    constexpr zip_int64_t mostArrays = 1'000'000;
-    require(zip_get_num_entries(archive, 0) <= mostArrays, "has more than {} entries, which is the limit",
-            withThousands(mostArrays));
+    ArchiveReader archive = orRefuse(ArchiveReader::openZip(bytes));
     std::uint64_t room = tensorMemoryLimit();
-    zip_stat_t entry;
-    for (zip_uint64_t index = 0; zip_stat_index(archive, index, 0, &entry) == 0; ++index) {
+    for (std::size_t count = 0; const auto entry = orRefuse(archive.next()); ++count) {
+        require(count < mostArrays, "has more than {} entries, which is the limit", withThousands(mostArrays));
         // Other methods pack so tightly that a tiny file could take minutes.
-        require(entry.comp_method == ZIP_CM_STORE || entry.comp_method == ZIP_CM_DEFLATE,
+        require(archive.hasUsualMethod(),
                 "is not packed as numpy does it; save it with numpy.savez or numpy.savez_compressed");
-        require(entry.size <= room, "unpacks to more than {}, the limit that SHEARS_MEMORY_GB sets",
+        require(entry->size <= room, "unpacks to more than {}, the limit that SHEARS_MEMORY_GB sets",
                 byteSize(tensorMemoryLimit()));
-        room -= entry.size;
+        room -= entry->size;
     }
 }
 
-/// The archive is read from memory, because libzip opens paths differently on each system.
-NamedTensors readNpz(const std::string& bytes)
+NamedTensors readNpz(std::string_view bytes)
 {
-    ArchiveSource source(zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr), zip_source_free);
-    const Archive archive(zip_open_from_source(source.get(), ZIP_RDONLY, nullptr), zip_discard);
-    require(archive != nullptr, "is cut short or damaged");
-    std::ignore = source.release(); // The archive owns it now.
-    checkUnpackedSize(archive.get());
+    checkUnpackedSize(bytes);
+    ArchiveReader archive = orRefuse(ArchiveReader::openZip(bytes));
     NamedTensors tensors;
-    zip_stat_t entry;
-    for (zip_uint64_t index = 0; zip_stat_index(archive.get(), index, 0, &entry) == 0; ++index) {
-        std::string_view name = entry.name;
+    while (const auto entry = orRefuse(archive.next())) {
+        if (entry->kind != ArchiveEntry::Kind::File) {
+            continue;
+        }
+        std::string_view name = entry->name;
         name.remove_suffix(name.ends_with(".npy") ? 4 : 0);
-        const auto tensor = unlessRefused([&] { return readMember(archive.get(), index, entry.size); });
+        const auto tensor = unlessRefused([&] { return readMember(archive, entry->size); });
         if (!tensor) {
             refuse("has an entry {} that {}", quote(name), tensor.error().message);
         }
@@ -165,6 +167,17 @@ NamedTensors readNpz(const std::string& bytes)
     }
     attachLods(tensors);
     return tensors;
+}
+
+Tensor readNpy(std::string_view bytes)
+{
+    std::size_t at = 0;
+    const auto read = [&](void* into, std::size_t count) {
+        const std::size_t copied = bytes.copy(static_cast<char*>(into), count, at);
+        at += copied;
+        return copied == count;
+    };
+    return readNpy(read, bytes.size());
 }
 
 std::string npyBytes(const Tensor& given)
@@ -187,17 +200,9 @@ std::string npyBytes(const Tensor& given)
 
 std::string npzBytes(const NamedTensors& tensors)
 {
-    const ArchiveSource source(zip_source_buffer_create(nullptr, 0, 0, nullptr), zip_source_free);
-    zip_source_keep(source.get());
-    Archive archive(zip_open_from_source(source.get(), ZIP_TRUNCATE, nullptr), zip_discard);
-    std::list<std::string> members;
+    std::vector<ZipMember> members;
     const auto add = [&](const std::string& name, const Tensor& tensor) {
-        const std::string& bytes = members.emplace_back(npyBytes(tensor));
-        const zip_int64_t index =
-            zip_file_add(archive.get(), (printable(name) + ".npy").c_str(),
-                         zip_source_buffer(archive.get(), bytes.data(), bytes.size(), 0), ZIP_FL_ENC_UTF_8);
-        require(index >= 0, "{} cannot be the name of an array", quote(name));
-        zip_set_file_compression(archive.get(), static_cast<zip_uint64_t>(index), ZIP_CM_STORE, 0);
+        members.push_back({printable(name) + ".npy", npyBytes(tensor)});
     };
     for (const auto& [name, tensor] : tensors) {
         add(name, tensor);
@@ -206,14 +211,11 @@ std::string npzBytes(const NamedTensors& tensors)
         }
     }
     require(!members.empty(), "there is no tensor to write");
-    require(zip_close(archive.get()) == 0, "there is not enough memory");
-    std::ignore = archive.release(); // Closing has freed it.
-    zip_stat_t whole;
-    require(zip_source_stat(source.get(), &whole) == 0 && zip_source_open(source.get()) == 0, "packing failed");
-    std::string bytes(whole.size, '\0');
-    zip_source_read(source.get(), bytes.data(), bytes.size());
-    zip_source_close(source.get());
-    return bytes;
+    std::set<std::string_view> names;
+    for (const ZipMember& member : members) {
+        require(names.insert(member.name).second, "{} cannot be the name of an array", quote(member.name));
+    }
+    return orRefuse(zipOf(members));
 }
 
 Result<std::string> readWithinLimit(const Path& file)
@@ -227,6 +229,52 @@ Result<std::string> readWithinLimit(const Path& file)
     } catch (const std::bad_alloc&) {
         return fail("There is not enough memory to open {}.", quotePath(file));
     }
+}
+
+/// Makes a sentence of the clause that `read` may refuse with.
+template <typename Read>
+auto readingOf(const Path& file, const Read& read)
+{
+    return unlessRefused(read).map_error(
+        [&](const Error& clause) { return Error{say("{} {}.", quotePath(file), clause.message)}; });
+}
+
+/// A name with slashes in it, as Paddle's have, puts its file into a folder within.
+std::string arrayNameOf(const Path& file, const Path& folder)
+{
+    const std::u8string name = file.lexically_relative(folder).replace_extension().generic_u8string();
+    return {name.begin(), name.end()};
+}
+
+Result<NamedTensors> readFolderOfArrays(const Path& folder)
+{
+    NamedTensors tensors;
+    std::error_code error;
+    std::size_t seen = 0;
+    for (std::filesystem::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
+         entry.increment(error)) {
+        const Path& file = entry->path();
+        if (++seen > mostArrays) {
+            return fail("{} has more than {} entries, which is the limit.", quotePath(folder),
+                        withThousands(mostArrays));
+        }
+        if (lowerCase(toUtf8(file.extension())) != ".npy" || toUtf8(file.filename()).starts_with("._") ||
+            !isFile(file)) {
+            continue;
+        }
+        const auto tensor = readWithinLimit(file).and_then(
+            [&](const std::string& bytes) { return readingOf(file, [&] { return readNpy(bytes); }); });
+        SHEARS_TRY(tensor);
+        tensors.emplace(arrayNameOf(file, folder), *tensor);
+    }
+    if (error) {
+        return fail("Cannot read the folder {}: {}.", quotePath(folder), translated(error.message()));
+    }
+    return readingOf(folder, [&] {
+        require(!tensors.empty(), "is a folder without .npy files");
+        attachLods(tensors);
+        return std::move(tensors);
+    });
 }
 
 } // namespace
@@ -257,20 +305,31 @@ Tensor fromNumpyOrder(Tensor stored, bool isBigEndian, bool isColumnMajor)
 
 Result<NamedTensors> readArrays(const Path& file)
 {
+    if (isFolder(file)) {
+        return readFolderOfArrays(file);
+    }
     const auto bytes = readWithinLimit(file);
     SHEARS_TRY(bytes);
-    std::size_t at = 0;
-    const auto read = [&](void* into, std::size_t count) {
-        const std::size_t copied = bytes->copy(static_cast<char*>(into), count, at);
-        at += copied;
-        return copied == count;
-    };
-    const auto tensors = unlessRefused(
-        [&] { return bytes->starts_with("PK") ? readNpz(*bytes) : NamedTensors{{"", readNpy(read, bytes->size())}}; });
-    if (!tensors) {
-        return fail("{} {}.", quotePath(file), tensors.error().message);
+    return readingOf(file,
+                     [&] { return bytes->starts_with("PK") ? readNpz(*bytes) : NamedTensors{{"", readNpy(*bytes)}}; });
+}
+
+Result<std::optional<Tensor>> readRawBytes(const Path& file)
+{
+    const std::string extension = lowerCase(toUtf8(file.extension()));
+    if ((extension != ".bin" && extension != ".raw") || isFolder(file)) {
+        return std::nullopt;
     }
-    return tensors;
+    const auto bytes = readWithinLimit(file);
+    SHEARS_TRY(bytes);
+    if (bytes->starts_with(npyMagic)) {
+        return std::nullopt;
+    }
+    return readingOf(file, [&] {
+        const Tensor tensor = roomFor({DType::UInt8, {std::ssize(*bytes)}});
+        bytes->copy(reinterpret_cast<char*>(tensor.memory.get()), bytes->size());
+        return std::optional(tensor);
+    });
 }
 
 Result<std::string> encodeNpy(const Tensor& tensor)
@@ -281,6 +340,22 @@ Result<std::string> encodeNpy(const Tensor& tensor)
 Result<std::string> encodeNpz(const NamedTensors& tensors)
 {
     return unlessRefused([&] { return npzBytes(tensors); });
+}
+
+Result<std::string> encodeArraysFor(const Path& file, const NamedTensors& tensors)
+{
+    if (lowerCase(toUtf8(file.extension())) != ".npy" || tensors.empty()) {
+        return encodeNpz(tensors);
+    }
+    if (tensors.size() > 1) {
+        const auto names = collect(tensors, [](const auto& entry) { return quote(entry.first); });
+        return fail("an .npy holds one array, and there are {}, {}; name an .npz", tensors.size(), listed(names));
+    }
+    const Tensor& only = tensors.begin()->second;
+    if (std::ranges::any_of(only.lod, [](const Dims& offsets) { return offsets.size() > 2; })) {
+        return fail("an .npy cannot tell where the sequences of {} begin; name an .npz", quote(tensors.begin()->first));
+    }
+    return encodeNpy(only);
 }
 
 } // namespace shears

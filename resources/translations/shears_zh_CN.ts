@@ -339,6 +339,10 @@
         <source>&amp;Metadata…</source>
         <translation>元数据(&amp;M)…</translation>
     </message>
+    <message>
+        <source>Compare with a &amp;folder of arrays…</source>
+        <translation>与数组文件夹比较(&amp;F)…</translation>
+    </message>
 </context>
 <context>
     <name>Docks</name>
@@ -872,8 +876,8 @@ See, cut and run PaddlePaddle models. It needs no Python and never uses the netw
 <context>
     <name>InputChoice</name>
     <message>
-        <source>Pictures and arrays (*.npy *.npz *.png *.jpg *.jpeg *.bmp);;All files (*)</source>
-        <translation>图片和数组 (*.npy *.npz *.png *.jpg *.jpeg *.bmp);;所有文件 (*)</translation>
+        <source>Pictures and arrays (*.png *.jpg *.jpeg *.webp *.bmp *.tif *.tiff *.npy *.npz *.bin);;All files (*)</source>
+        <translation>图片和数组 (*.png *.jpg *.jpeg *.webp *.bmp *.tif *.tiff *.npy *.npz *.bin);;所有文件 (*)</translation>
     </message>
 </context>
 <context>
@@ -1277,10 +1281,6 @@ See, cut and run PaddlePaddle models. It needs no Python and never uses the netw
     <message>
         <source>Cannot read the op table {}: {}.</source>
         <translation>无法读取算子表 {}：{}。</translation>
-    </message>
-    <message>
-        <source>Cannot read the picture {}: {}.</source>
-        <translation>无法读取图片 {}：{}。</translation>
     </message>
     <message>
         <source>Cannot read the weight {} from {}: {}.</source>
@@ -2285,10 +2285,6 @@ Checked with Shears {}
 </translation>
     </message>
     <message>
-        <source>a deviation is 0</source>
-        <translation>有一个标准差为 0</translation>
-    </message>
-    <message>
         <source>a legacy variable cannot hold its {}</source>
         <translation>旧格式的变量无法容纳它的 {}</translation>
     </message>
@@ -2457,10 +2453,6 @@ Checked with Shears {}
         <translation>无法对比：{}</translation>
     </message>
     <message>
-        <source>cannot be unpacked</source>
-        <translation>无法解压</translation>
-    </message>
-    <message>
         <source>cannot hold a</source>
         <translation>无法存放</translation>
     </message>
@@ -2623,10 +2615,6 @@ Checked with Shears {}
     <message>
         <source>is a web page, not the file that it shows; download the raw file instead</source>
         <translation>是网页，而不是网页上显示的文件；请下载原始文件</translation>
-    </message>
-    <message>
-        <source>is an archive; unpack it and open the folder inside</source>
-        <translation>是压缩包；请解压后打开其中的文件夹</translation>
     </message>
     <message>
         <source>is cut short</source>
@@ -3707,10 +3695,6 @@ Checked with Shears {}
     <message>
         <source>the output</source>
         <translation>输出</translation>
-    </message>
-    <message>
-        <source>the picture has not been resized</source>
-        <translation>图片尚未缩放</translation>
     </message>
     <message>
         <source>the rank of its result is not known</source>
@@ -5808,6 +5792,418 @@ Checked with Shears {}
         <source>its scale or its zero point is computed, not stored</source>
         <translation>其缩放系数或零点是计算得到的，而非存储的</translation>
     </message>
+    <message>
+        <source>1 box</source>
+        <translation>1 个框</translation>
+    </message>
+    <message>
+        <source>A line of text</source>
+        <translation>一行文字</translation>
+    </message>
+    <message>
+        <source>A mask</source>
+        <translation>分割掩码</translation>
+    </message>
+    <message>
+        <source>All of the picture is background.</source>
+        <translation>整张图片都是背景。</translation>
+    </message>
+    <message>
+        <source>Cannot draw {}: name a .png or a .jpg file.</source>
+        <translation>无法绘制 {}：请指定 .png 或 .jpg 文件。</translation>
+    </message>
+    <message>
+        <source>No settings say how to prepare the picture, so Shears guessed what is usual for {}.</source>
+        <translation>没有配置文件说明如何预处理图片，Shears 按{}的常见做法进行了推测。</translation>
+    </message>
+    <message>
+        <source>Only the first {} regions are looked at.</source>
+        <translation>只检查了前 {} 个区域。</translation>
+    </message>
+    <message>
+        <source>Opening was cancelled.</source>
+        <translation>已取消打开。</translation>
+    </message>
+    <message>
+        <source>Reading the line needs the model&apos;s dictionary, of {} characters.</source>
+        <translation>识别这行文字需要该模型的字典，共 {} 个字符。</translation>
+    </message>
+    <message>
+        <source>Shears does not know it</source>
+        <translation>Shears 不认识它</translation>
+    </message>
+    <message>
+        <source>The array for {} is {}, and was read {}, giving {}.</source>
+        <translation>{} 的数组为 {}，已{}读取，得到 {}。</translation>
+    </message>
+    <message>
+        <source>The array for {} was converted from {} to {}.</source>
+        <translation>{} 的数组已从 {} 转换为 {}。</translation>
+    </message>
+    <message>
+        <source>The best box has a score of only {}.</source>
+        <translation>最好的框得分只有 {}。</translation>
+    </message>
+    <message>
+        <source>The best classes</source>
+        <translation>得分最高的类别</translation>
+    </message>
+    <message>
+        <source>The folder {} holds no program itself; open one of the archives inside it: {}.</source>
+        <translation>文件夹 {} 本身不含程序；请打开其中的压缩包之一：{}。</translation>
+    </message>
+    <message>
+        <source>The input {} is given twice.</source>
+        <translation>输入 {} 被指定了两次。</translation>
+    </message>
+    <message>
+        <source>The model ends before NMS, so Shears has dropped the boxes that overlap.</source>
+        <translation>模型不含 NMS，因此 Shears 去掉了重叠的框。</translation>
+    </message>
+    <message>
+        <source>The model gives no probabilities, so these are the softmax of its output.</source>
+        <translation>模型输出的不是概率，这里显示的是其输出的 softmax。</translation>
+    </message>
+    <message>
+        <source>The model reads nothing here. It takes a picture of one line of text.</source>
+        <translation>模型没有识别出内容。它需要只含一行文字的图片。</translation>
+    </message>
+    <message>
+        <source>The option {} of the step {} in {} is not understood. The result may be wrong.</source>
+        <translation>无法理解 {2} 中步骤 {1} 的选项 {0}。结果可能有误。</translation>
+    </message>
+    <message>
+        <source>The picture {} is cut short or damaged.</source>
+        <translation>图片 {} 不完整或已损坏。</translation>
+    </message>
+    <message>
+        <source>The raw bytes for {} were read as {}.</source>
+        <translation>{} 的原始字节已按 {} 读取。</translation>
+    </message>
+    <message>
+        <source>The step {} of {} is left out, since {}. The result may be wrong.</source>
+        <translation>已跳过 {1} 中的步骤 {0}，因为{2}。结果可能有误。</translation>
+    </message>
+    <message>
+        <source>The worker for pictures ended before it was done with {}; it needs the libraries of the window.</source>
+        <translation>图片工作进程在处理完 {} 之前就结束了；它需要窗口程序所用的库。</translation>
+    </message>
+    <message>
+        <source>This model takes one picture at a time, so {} is one too many.</source>
+        <translation>此模型一次只接受一张图片，{} 是多余的。</translation>
+    </message>
+    <message>
+        <source>a classifier</source>
+        <translation>分类模型</translation>
+    </message>
+    <message>
+        <source>a classifier of text direction</source>
+        <translation>文字方向分类模型</translation>
+    </message>
+    <message>
+        <source>a detector</source>
+        <translation>检测模型</translation>
+    </message>
+    <message>
+        <source>a model that takes bytes</source>
+        <translation>以字节为输入的模型</translation>
+    </message>
+    <message>
+        <source>a step has more than {} options</source>
+        <translation>某个步骤的选项超过 {} 个</translation>
+    </message>
+    <message>
+        <source>a text detector</source>
+        <translation>文字检测模型</translation>
+    </message>
+    <message>
+        <source>a text recogniser</source>
+        <translation>文字识别模型</translation>
+    </message>
+    <message>
+        <source>an .npy cannot tell where the sequences of {} begin; name an .npz</source>
+        <translation>.npy 无法记录 {} 中各序列的起点；请指定 .npz</translation>
+    </message>
+    <message>
+        <source>an .npy holds one array, and there are {}, {}; name an .npz</source>
+        <translation>.npy 只能存放一个数组，而这里有 {} 个：{}；请指定 .npz</translation>
+    </message>
+    <message>
+        <source>an array for another input</source>
+        <translation>另一个输入的数组</translation>
+    </message>
+    <message>
+        <source>as one sample</source>
+        <translation>按单个样本</translation>
+    </message>
+    <message>
+        <source>as one sample of one channel</source>
+        <translation>按单通道的单个样本</translation>
+    </message>
+    <message>
+        <source>as {}</source>
+        <translation>按 {} 顺序</translation>
+    </message>
+    <message>
+        <source>as {} bytes</source>
+        <translation>按 {} 顺序的原始字节</translation>
+    </message>
+    <message>
+        <source>class {}</source>
+        <translation>类别 {}</translation>
+    </message>
+    <message>
+        <source>cropped to {}</source>
+        <translation>裁剪为 {}</translation>
+    </message>
+    <message>
+        <source>divided by {}</source>
+        <translation>除以 {}</translation>
+    </message>
+    <message>
+        <source>is a folder without .npy files</source>
+        <translation>是一个不含 .npy 文件的文件夹</translation>
+    </message>
+    <message>
+        <source>is an archive that Shears cannot open, since it is inside another or is no .tar, .tar.gz or .zip; unpack it first</source>
+        <translation>是 Shears 无法打开的压缩包，因为它位于另一个压缩包内，或不是 .tar、.tar.gz 或 .zip；请先解压</translation>
+    </message>
+    <message>
+        <source>is cut short or damaged, or is neither a .tar, a .tar.gz nor a .zip</source>
+        <translation>不完整或已损坏，或者不是 .tar、.tar.gz 或 .zip</translation>
+    </message>
+    <message>
+        <source>it cannot be read, or has more than {}</source>
+        <translation>它无法读取，或超过 {}</translation>
+    </message>
+    <message>
+        <source>it divides by 0</source>
+        <translation>它的除数为 0</translation>
+    </message>
+    <message>
+        <source>it gives a size below 0</source>
+        <translation>它给出的尺寸小于 0</translation>
+    </message>
+    <message>
+        <source>it is not valid YAML at line {}</source>
+        <translation>它的第 {} 行不是有效的 YAML</translation>
+    </message>
+    <message>
+        <source>it lists more than {} steps</source>
+        <translation>它列出的步骤超过 {} 个</translation>
+    </message>
+    <message>
+        <source>it would become {}, and a side may have 1 to {} pixels</source>
+        <translation>它会变成 {}，而每条边只能有 1 到 {} 个像素</translation>
+    </message>
+    <message>
+        <source>its steps are not a list</source>
+        <translation>它的步骤不是列表</translation>
+    </message>
+    <message>
+        <source>its {} has neither one number nor three</source>
+        <translation>它的 {} 既不是一个数，也不是三个数</translation>
+    </message>
+    <message>
+        <source>its {} is neither true nor false</source>
+        <translation>它的 {} 既不是 true 也不是 false</translation>
+    </message>
+    <message>
+        <source>its {} is not a number</source>
+        <translation>它的 {} 不是数字</translation>
+    </message>
+    <message>
+        <source>its {} is not a size</source>
+        <translation>它的 {} 不是尺寸</translation>
+    </message>
+    <message>
+        <source>its {} is not one number</source>
+        <translation>它的 {} 不是单个数字</translation>
+    </message>
+    <message>
+        <source>its {} is not one value</source>
+        <translation>它的 {} 不是单个值</translation>
+    </message>
+    <message>
+        <source>minus {}</source>
+        <translation>减去 {}</translation>
+    </message>
+    <message>
+        <source>most models</source>
+        <translation>多数模型</translation>
+    </message>
+    <message>
+        <source>needs a password; unpack it first</source>
+        <translation>需要密码；请先解压</translation>
+    </message>
+    <message>
+        <source>one of its steps has no name</source>
+        <translation>它的某个步骤没有名称</translation>
+    </message>
+    <message>
+        <source>padded with {} to {}</source>
+        <translation>用 {} 填充到 {}</translation>
+    </message>
+    <message>
+        <source>raw bytes cannot tell the sizes of the input {}, which is {}; fix its shape, or give an .npy</source>
+        <translation>原始字节无法确定输入 {}（{}）的尺寸；请固定其形状，或改用 .npy</translation>
+    </message>
+    <message>
+        <source>resized to {}</source>
+        <translation>缩放到 {}</translation>
+    </message>
+    <message>
+        <source>the array for {} is {}, which could be read {}, giving {}, or {}, giving {}; save it with the shape that is meant</source>
+        <translation>{} 的数组为 {}，既可以{}读成 {}，也可以{}读成 {}；请按想要的形状重新保存</translation>
+    </message>
+    <message>
+        <source>the back end {} is not known</source>
+        <translation>无法识别后端 {}</translation>
+    </message>
+    <message>
+        <source>the input is {}, which cannot hold normalised numbers</source>
+        <translation>输入的类型是 {}，无法存放归一化后的数值</translation>
+    </message>
+    <message>
+        <source>the input {} is {}, with numbers that {} cannot hold</source>
+        <translation>输入 {} 为 {}，其中有 {} 无法表示的数值</translation>
+    </message>
+    <message>
+        <source>the interpolation {} is not known</source>
+        <translation>无法识别插值方式 {}</translation>
+    </message>
+    <message>
+        <source>the mode {} is not known</source>
+        <translation>无法识别模式 {}</translation>
+    </message>
+    <message>
+        <source>the picture is larger than its size already</source>
+        <translation>图片已经大于它的尺寸</translation>
+    </message>
+    <message>
+        <source>the picture is normalised already</source>
+        <translation>图片已经归一化过</translation>
+    </message>
+    <message>
+        <source>the picture is smaller than its size</source>
+        <translation>图片小于它的尺寸</translation>
+    </message>
+    <message>
+        <source>the type {} is not known</source>
+        <translation>无法识别类型 {}</translation>
+    </message>
+    <message>
+        <source>with its channels first</source>
+        <translation>按通道在前</translation>
+    </message>
+    <message>
+        <source>with its channels last</source>
+        <translation>按通道在后</translation>
+    </message>
+    <message>
+        <source>{} boxes</source>
+        <translation>{} 个框</translation>
+    </message>
+    <message>
+        <source>{} bytes do not fill the input {}, which is {} and takes {:.0f} for a sample</source>
+        <translation>{} 字节与输入 {} 不符：它是 {}，每个样本需要 {:.0f} 字节</translation>
+    </message>
+    <message>
+        <source>{} fits the inputs {}; name the file after the one that it is for.</source>
+        <translation>{} 同时适用于输入 {}；请用对应输入的名称为文件命名。</translation>
+    </message>
+    <message>
+        <source>{} has an entry {} that leads out of its folder, so it is not unpacked.</source>
+        <translation>{} 中的条目 {} 指向其文件夹之外，因此不予解压。</translation>
+    </message>
+    <message>
+        <source>{} has folders more than {} deep, which is the limit.</source>
+        <translation>{} 中文件夹的嵌套超过 {} 层的上限。</translation>
+    </message>
+    <message>
+        <source>{} has more than {} entries, which is the limit.</source>
+        <translation>{} 的条目超过 {} 个的上限。</translation>
+    </message>
+    <message>
+        <source>{} has more than {} pixels, which is the limit.</source>
+        <translation>{} 超过 {} 像素的上限。</translation>
+    </message>
+    <message>
+        <source>{} has more than {}, which is the limit for labels.</source>
+        <translation>{} 超过标签文件 {} 的上限。</translation>
+    </message>
+    <message>
+        <source>{} has {} characters, so it is not this model&apos;s dictionary, which has {}.</source>
+        <translation>{} 有 {} 个字符，而此模型的字典有 {} 个，因此不是它的字典。</translation>
+    </message>
+    <message>
+        <source>{} has {} labels, and the output has {} classes, so they are not used.</source>
+        <translation>{} 有 {} 个标签，而输出有 {} 个类别，因此未使用这些标签。</translation>
+    </message>
+    <message>
+        <source>{} holds no Paddle program (a .pdmodel, .json or __model__ file) and no .onnx file.</source>
+        <translation>{} 中没有 Paddle 程序（.pdmodel、.json 或 __model__ 文件），也没有 .onnx 文件。</translation>
+    </message>
+    <message>
+        <source>{} holds settings that could belong to {} programs; open one of them: {}.</source>
+        <translation>{} 中的配置可能属于 {} 个程序；请打开其中之一：{}。</translation>
+    </message>
+    <message>
+        <source>{} holds {} models; open one of them: {}.</source>
+        <translation>{} 中有 {} 个模型；请打开其中之一：{}。</translation>
+    </message>
+    <message>
+        <source>{} holds {}, and none is called {}.</source>
+        <translation>{} 中有 {}，但没有名为 {} 的。</translation>
+    </message>
+    <message>
+        <source>{} is empty.</source>
+        <translation>{} 是空的。</translation>
+    </message>
+    <message>
+        <source>{} is named like a model&apos;s program, but does not begin like one, so it is damaged or encrypted; copy or export the model again.</source>
+        <translation>{} 的名称像模型程序，但文件开头不是，可能已损坏或被加密；请重新复制或导出模型。</translation>
+    </message>
+    <message>
+        <source>{} is named like an archive, but does not begin like one; download it again.</source>
+        <translation>{} 的名称像压缩包，但文件开头不是；请重新下载。</translation>
+    </message>
+    <message>
+        <source>{} is not UTF-8 text; save it as UTF-8, with a label or a character on each line.</source>
+        <translation>{} 不是 UTF-8 文本；请保存为 UTF-8，每行一个标签或字符。</translation>
+    </message>
+    <message>
+        <source>{} is not a picture that Shears reads; save it as PNG, JPEG, WebP, BMP or TIFF.</source>
+        <translation>{} 不是 Shears 能读取的图片；请保存为 PNG、JPEG、WebP、BMP 或 TIFF。</translation>
+    </message>
+    <message>
+        <source>{} is not followed in full, since {}.</source>
+        <translation>未完全遵循 {}，因为{}。</translation>
+    </message>
+    <message>
+        <source>{} is not followed, since {}.</source>
+        <translation>未遵循 {}，因为{}。</translation>
+    </message>
+    <message>
+        <source>{} lack the input {}, which must be {}; they hold {}.</source>
+        <translation>{} 缺少输入 {}（应为 {}）；其中有 {}。</translation>
+    </message>
+    <message>
+        <source>{} text region</source>
+        <translation>{} 个文字区域</translation>
+    </message>
+    <message>
+        <source>{} would give {}, but the input is fixed, so it is resized to {}.</source>
+        <translation>按 {} 会得到 {}，但输入尺寸是固定的，因此缩放到 {}。</translation>
+    </message>
+    <message>
+        <source>{} would unpack to more than {}, the limit for an archive of its size; if you trust it, unpack it first.</source>
+        <translation>{} 解压后将超过 {}，这是同等大小压缩包的上限；如果它可信，请先自行解压。</translation>
+    </message>
+    <message>
+        <source>{}; {}</source>
+        <translation>{}；{}</translation>
+    </message>
 </context>
 <context>
     <name>shears::ui::BackendCheck</name>
@@ -6628,6 +7024,29 @@ Checked with Shears {}
     </message>
 </context>
 <context>
+    <name>shears::ui::Enlargement</name>
+    <message>
+        <source>Previous</source>
+        <translation>上一个</translation>
+    </message>
+    <message>
+        <source>Next</source>
+        <translation>下一个</translation>
+    </message>
+    <message>
+        <source>Back to the graph</source>
+        <translation>返回计算图</translation>
+    </message>
+    <message>
+        <source>Over the picture</source>
+        <translation>叠加在图片上</translation>
+    </message>
+    <message>
+        <source>%1, coloured from %2 to %3</source>
+        <translation>%1，着色范围 %2 到 %3</translation>
+    </message>
+</context>
+<context>
     <name>shears::ui::ErrorPlot</name>
     <message>
         <source>Error by depth</source>
@@ -6644,6 +7063,25 @@ Checked with Shears {}
     <message>
         <source>Outputs</source>
         <translation>输出</translation>
+    </message>
+</context>
+<context>
+    <name>shears::ui::ExampleSteps</name>
+    <message>
+        <source>Hide the steps</source>
+        <translation>隐藏步骤</translation>
+    </message>
+    <message>
+        <source>Run it on a picture</source>
+        <translation>用图片运行</translation>
+    </message>
+    <message>
+        <source>Cut off the post-processing</source>
+        <translation>去掉后处理</translation>
+    </message>
+    <message>
+        <source>Prove and save the cut</source>
+        <translation>验证并保存</translation>
     </message>
 </context>
 <context>
@@ -7232,10 +7670,6 @@ Checked with Shears {}
         <translation>正在打开</translation>
     </message>
     <message>
-        <source>Models (*.pdmodel *.onnx *.json *.pdiparams __model__ model *.pbtxt *.prototxt);;All files (*)</source>
-        <translation>模型 (*.pdmodel *.onnx *.json *.pdiparams __model__ model *.pbtxt *.prototxt);;所有文件 (*)</translation>
-    </message>
-    <message>
         <source>Open a model&apos;s folder</source>
         <translation>打开模型所在的文件夹</translation>
     </message>
@@ -7298,6 +7732,10 @@ Checked with Shears {}
     <message>
         <source>Cutting</source>
         <translation>正在截取</translation>
+    </message>
+    <message>
+        <source>Models (*.pdmodel *.onnx *.json *.pdiparams __model__ model *.pbtxt *.prototxt *.tar *.tar.gz *.tgz *.zip);;All files (*)</source>
+        <translation>模型 (*.pdmodel *.onnx *.json *.pdiparams __model__ model *.pbtxt *.prototxt *.tar *.tar.gz *.tgz *.zip);;所有文件 (*)</translation>
     </message>
 </context>
 <context>
@@ -7398,6 +7836,13 @@ Checked with Shears {}
     </message>
 </context>
 <context>
+    <name>shears::ui::PictureView</name>
+    <message>
+        <source>The picture</source>
+        <translation>图片</translation>
+    </message>
+</context>
+<context>
     <name>shears::ui::PlaneGrid</name>
     <message>
         <source>Images</source>
@@ -7405,11 +7850,58 @@ Checked with Shears {}
     </message>
 </context>
 <context>
-    <name>shears::ui::RunPanel</name>
+    <name>shears::ui::ResultList</name>
     <message>
-        <source>%1, resized, as %2, divided by %3, minus %4, divided by %5.</source>
-        <translation>%1，缩放后按 %2 排列，除以 %3，减去 %4，再除以 %5。</translation>
+        <source>Result</source>
+        <translation>结果</translation>
     </message>
+    <message>
+        <source>Score %1</source>
+        <translation>得分 %1</translation>
+    </message>
+    <message>
+        <source>Copy</source>
+        <translation>复制</translation>
+    </message>
+    <message>
+        <source>Region %1</source>
+        <translation>区域 %1</translation>
+    </message>
+    <message>
+        <source>Score ≥ %1</source>
+        <translation>得分 ≥ %1</translation>
+    </message>
+    <message>
+        <source>More</source>
+        <translation>更多</translation>
+    </message>
+    <message>
+        <source>Fewer</source>
+        <translation>更少</translation>
+    </message>
+    <message>
+        <source>Choose a dictionary</source>
+        <translation>选择字典</translation>
+    </message>
+    <message>
+        <source>Choose labels</source>
+        <translation>选择标签</translation>
+    </message>
+    <message>
+        <source>One on each line (*.txt *.labels *.names)</source>
+        <translation>每行一项 (*.txt *.labels *.names)</translation>
+    </message>
+    <message>
+        <source>Dictionary…</source>
+        <translation>字典…</translation>
+    </message>
+    <message>
+        <source>Labels…</source>
+        <translation>标签…</translation>
+    </message>
+</context>
+<context>
+    <name>shears::ui::RunPanel</name>
     <message>
         <source>%1 From %2.</source>
         <translation>%1配置来自 %2。</translation>
@@ -7485,6 +7977,10 @@ Checked with Shears {}
     <message>
         <source>The other inputs are made up.</source>
         <translation>其余输入使用模拟数据。</translation>
+    </message>
+    <message>
+        <source>%1: %2.</source>
+        <translation>%1：%2。</translation>
     </message>
 </context>
 <context>
@@ -7825,16 +8321,36 @@ dtype:int64   shape:?x96x*   attr:strides   axis=1</translation>
         <source>Saved %1</source>
         <translation>已保存 %1</translation>
     </message>
+    <message>
+        <source>Result</source>
+        <translation>结果</translation>
+    </message>
+    <message>
+        <source>One scale</source>
+        <translation>统一色阶</translation>
+    </message>
+    <message>
+        <source>Colour all images on one scale, instead of each on its own</source>
+        <translation>所有图像使用同一色阶，而不是各用各的</translation>
+    </message>
+    <message>
+        <source>Save the picture…</source>
+        <translation>保存图片…</translation>
+    </message>
+    <message>
+        <source>Save the picture</source>
+        <translation>保存图片</translation>
+    </message>
+    <message>
+        <source>Pictures (*.png *.jpg)</source>
+        <translation>图片 (*.png *.jpg)</translation>
+    </message>
 </context>
 <context>
     <name>shears::ui::WelcomePage</name>
     <message>
         <source>Drop a PaddlePaddle or ONNX model here</source>
         <translation>将飞桨或 ONNX 模型拖到这里</translation>
-    </message>
-    <message>
-        <source>Its folder, its .pdmodel, .json, __model__ or .onnx file, or its weights</source>
-        <translation>可以是模型文件夹，.pdmodel、.json、__model__、.onnx 文件，或权重文件</translation>
     </message>
     <message>
         <source>Recent models</source>
@@ -7847,6 +8363,10 @@ dtype:int64   shape:?x96x*   attr:strides   axis=1</translation>
     <message>
         <source>Open one of them</source>
         <translation>请选择其中一个</translation>
+    </message>
+    <message>
+        <source>Its folder, its .tar or .zip, or its .pdmodel, .json, __model__ or .onnx file</source>
+        <translation>模型的文件夹、.tar 或 .zip，或其 .pdmodel、.json、__model__、.onnx 文件</translation>
     </message>
 </context>
 </TS>

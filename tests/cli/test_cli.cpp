@@ -164,6 +164,12 @@ private slots:
         VERIFY_CONTAINS(run("why legacy size --before nms").out, "target 'boxes' instead");
     }
 
+    void aShapeThatAnInputHasIsNoChange()
+    {
+        VERIFY_CONTAINS(run("edit legacy --shape image=2,3").out, "Shapes");
+        QVERIFY(run("edit legacy --shape \"image=[None 3]\"").out.find("Shapes") == std::string::npos);
+    }
+
     void runSavesOutputsUnderTheirSources()
     {
         TestModel(Form::Pir, "input x; a = relu(x); b = mystery(a); output b").writeTo(*m_scratch / "small");

@@ -9,7 +9,7 @@ import numpy as np
 from .cuts.subject import Subject, saved_subject
 from .judge.client import NEW_LEGACY, OLD_LEGACY, PIR
 from .makers import MAKER_VERSION, WORKSHOP, fill_weights, make_model
-from .places import SAMPLES
+from .places import CHECKOUT, SAMPLES
 from .tensor import Tensor
 
 PROGRAM_PATTERNS = ("*.pdmodel", "*.json", "__model__")
@@ -117,7 +117,8 @@ PUBLIC = [
     *(Filled(name, 2) for name in ("mobilenet-v1", "resnet50", "resnet50-int8", "se-resnext50")),
 ]
 # These are run in Shears, but not cut at random.
-RUN_ONLY = [Made("example", "legacy", 0), Filled("ctr-prediction-text", 0)]
+EXAMPLE_INPUTS = {"image": noise(1, 3, 128, 128), "scale_factor": FACE_INPUTS["scale_factor"]}
+RUN_ONLY = [Sample("example", 0, EXAMPLE_INPUTS, CHECKOUT / "resources"), Filled("ctr-prediction-text", 0)]
 FOUND = SAMPLES.with_name("wild")
 WILD = [
     Sample("picodet-coco", 0, {"image": noise(1, 3, 416, 416), "scale_factor": FACE_INPUTS["scale_factor"]}, FOUND),

@@ -1,3 +1,4 @@
+shears_test(test_archives shears_test_support shears_archive LibArchive::LibArchive)
 shears_test(test_diagram shears_test_support shears_diagram)
 shears_test(test_graph shears_test_support)
 shears_test(test_opening shears_test_support)

@@ -1,11 +1,11 @@
 // .npy and .npz. What is read has to come back the same when it is written and read again.
 
-#include "core/engines/inputs.h"
+#include "core/engines/input_files.h"
 #include "core/ops/definition.h"
 #include "core/tensor/inspection.h"
 #include "core/tensor/numpy_files.h"
+#include "tests/fuzz/archives.h"
 #include "tests/fuzz/harness.h"
-#include "tests/fuzz/zip_archive.h"
 #include "tests/support/test_model.h"
 
 #include <cstring>
@@ -20,12 +20,12 @@ constexpr char separator = '\xfe';
 std::string packed(const std::string& input)
 {
     constexpr std::array names{"x.npy", "x.lod0.npy", "x.lod1.npy", "y"};
-    test::ZipMembers members;
+    std::vector<test::Member> members;
     for (const std::string_view part : partsOf(input, separator)) {
-        members.emplace_back(names[members.size() % names.size()], part);
+        members.push_back({names[members.size() % names.size()], std::string(part)});
     }
     members.resize(std::min(members.size(), names.size()));
-    return test::zipOf(members);
+    return test::archiveOf("a.zip", members);
 }
 
 void expectSame(const Tensor& read, const Tensor& again)
@@ -66,6 +66,8 @@ void tryInput(const std::string& input, Dice& /*dice*/)
     }
     for (const auto& [name, tensor] : *arrays) {
         succeeds(engines::fitted({.source = name, .type = {.lodLevel = 1}}, tensor));
+        succeeds(engines::adaptedTo(
+            {.source = name, .type = {.dtype = DType::Float32, .shape = parseShape("-1,3,-1,-1")}}, tensor));
         succeeds(unlessRefused([&] { Inspection(tensor).shadesOf(0, 8, 8); }));
         const auto readBack = [copy = scratchPath("out.npz")](const std::string& bytes) {
             test::writeFile(copy, bytes);

@@ -7,8 +7,8 @@
 #include "core/program/limits.h"
 #include "core/tensor/memory_limit.h"
 #include "core/tensor/numpy_files.h"
+#include "tests/fuzz/archives.h"
 #include "tests/fuzz/programs.h"
-#include "tests/fuzz/zip_archive.h"
 
 using namespace shears;
 using namespace shears::test;
@@ -140,11 +140,12 @@ private slots:
             return errorOf(readArrays(scratch / "in.npz"));
         };
         const std::string zeros = npyOf("'descr': '|u1', 'shape': (600000,)", std::string(600000, '\0'));
-        COMPARE_TEXT(refusal(zipOf({{"a", zeros}})), "(no error)");
-        VERIFY_CONTAINS(refusal(zipOf({{"a", zeros}, {"b", zeros}})), "unpacks to more than 1.0 MB");
-        if (zip_compression_method_supported(ZIP_CM_BZIP2, 1) != 0) {
-            VERIFY_CONTAINS(refusal(zipOf({{"a", zeros}}, ZIP_CM_BZIP2)), "is not packed as numpy does it");
-        }
+        COMPARE_TEXT(refusal(archiveOf("a.zip", {{"a", zeros}})), "(no error)");
+        VERIFY_CONTAINS(refusal(archiveOf("a.zip", {{"a", zeros}, {"b", zeros}})), "unpacks to more than 1.0 MB");
+        // The method stands in the entry's own header and in the directory, and 12 is bzip2.
+        std::string otherMethod = archiveOf("a.zip", {{"a", zeros}});
+        otherMethod[8] = otherMethod[otherMethod.rfind("PK\1\2") + 10] = 12;
+        VERIFY_CONTAINS(refusal(otherMethod), "is not packed as numpy does it");
         VERIFY_CONTAINS(refusal(npyOf("'descr': '<f4', 'shape': (999999999999, 999999999999)")), "is cut short");
         VERIFY_CONTAINS(refusal(npyOf(fmt::format("'descr': '|u1', 'shape': ({})", ones(65)), "1")), "64 axes");
     }

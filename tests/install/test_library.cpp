@@ -103,8 +103,8 @@ private slots:
         compareWithCommand(SHEARS_EXAMPLE, Request().startAt("multiclass_nms3"), "--start-at multiclass_nms3");
         compareWithCommand(SHEARS_EXAMPLE, Request().target("relu_0.tmp_0").keepOutputs(),
                            "--target relu_0.tmp_0 --keep-outputs");
-        compareWithCommand(SHEARS_EXAMPLE, Request().feed("relu_0.tmp_0", "float16", {-1, 8, 32, 32}),
-                           "--feed relu_0.tmp_0 --dtype relu_0.tmp_0=float16 --shape relu_0.tmp_0=-1,8,32,32");
+        compareWithCommand(SHEARS_EXAMPLE, Request().feed("relu_0.tmp_0", "float16", {-1, 8, 64, 64}),
+                           "--feed relu_0.tmp_0 --dtype relu_0.tmp_0=float16 --shape relu_0.tmp_0=-1,8,64,64");
     }
 
     void savesPublicModelsAsTheCommandLineDoes()

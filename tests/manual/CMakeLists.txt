@@ -1,4 +1,5 @@
 shears_test(test_jobs shears_test_driver)
+target_compile_definitions(test_jobs PRIVATE SHEARS_CHECKOUT="${PROJECT_SOURCE_DIR}")
 
 if(UNIX)
     shears_test(test_commands shears_test_program)

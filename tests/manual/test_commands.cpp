@@ -57,6 +57,7 @@ void writeModels(const Path& folder, const Path& detector)
             writeFile(folder / name / file, bytesOf(detector / file));
         }
     }
+    writeFile(folder / "photo.png", bytesOf(shears::toPath(SHEARS_CHECKOUT) / "resources/example/shapes.png"));
     // The file ends with a float, whose third byte holds the highest bits of its fraction.
     std::string weights = bytesOf(detector / "model.pdiparams");
     weights[weights.size() - 2] ^= 0x40;
@@ -134,13 +135,13 @@ class TestCommands : public QObject {
 private slots:
     void commandsWorkOnTheExample()
     {
-        runEveryPage(shears::toPath(SHEARS_CHECKOUT) / "resources/example", {"support detector/ --backend lite:arm"});
+        runEveryPage(shears::toPath(SHEARS_CHECKOUT) / "resources/example", {"support detector/ --backend rknn"});
     }
 
     void commandsWorkOnTheDetectorOfThePictures()
     {
         SAMPLE_OR_SKIP(sample, "blazeface");
-        runEveryPage(sample, {"support detector/ --backend paddle2onnx"});
+        runEveryPage(sample, {"support detector/ --backend paddle2onnx", "support detector/ --backend rknn"});
     }
 
     /// The rest build, install or measure, and would each take minutes here. The scripts themselves run most of them.

@@ -1,4 +1,4 @@
-// Does each job of docs/jobs as its page tells it, on the public models that its pictures show.
+// Does each job of docs/jobs as its page tells it, on the example.
 // If SHEARS_PICTURES names a folder, the pictures are taken on the way.
 
 #include "tests/support/checks.h"
@@ -15,7 +15,9 @@ using namespace shears::test;
 
 namespace {
 
-/// A window of a small laptop, on a copy of a sample. Paths are relative, so that no picture shows a user's folders.
+const Path example = toPath(SHEARS_CHECKOUT) / "resources/example";
+
+/// A window of a small laptop, on a copy of a model. Paths are relative, so that no picture shows a user's folders.
 class Desk {
 public:
     Desk(const Path& sample, const char* name, QSize size = {1280, 720})
@@ -85,6 +87,15 @@ void previewTheBackbone(Desk& desk, const char* suggestion, const QString& pictu
     desk.takePicture(picture, pointer);
 }
 
+constexpr const char* paddle3Detector = R"(
+    input x:float32[-1x3x-1x-1]
+    weight a:float32[8x3x1x1] b:float32[1x8x1x1]
+    wide:float32[-1x8x-1x-1] = conv2d(x, a)
+    active:float32[-1x8x-1x-1] = relu(wide)
+    narrow:float32[-1x1x-1x-1] = conv2d(active, b)
+    text:float32[-1x1x-1x-1] = sigmoid(narrow)
+    output text)";
+
 std::shared_ptr<const Document> opened(const char* folder)
 {
     return must(Document::open(Path(folder)));
@@ -113,10 +124,30 @@ private slots:
         previewTheBackbone(desk, "Backbone only", "screenshot");
     }
 
+    void understandAModel()
+    {
+        Desk desk(example, "detector");
+        Driver& user = desk.user;
+        QVERIFY(user.isInView(user.fold("backbone")) && user.isInView(user.fold("post-processing")));
+        drop(user.window(), {absolutePath("detector/shapes.png")});
+        Driver::waitUntil([&user] { return user.model().runner.result() != nullptr; }, "the result");
+        ui::ValuesPanel& panel = *user.page().valuesPanel();
+        VERIFY_CONTAINS(textOf(panel.resultList()), "5 boxes");
+        desk.takePicture("result");
+
+        user.search("relu_1.tmp_0");
+        user.press(Qt::Key_Return);
+        Driver::waitUntil([&panel] { return panel.inspection() && panel.inspection()->planes.count == 16; },
+                          "the planes");
+        auto* grid = panel.findChild<ui::PlaneGrid*>();
+        user.click(*grid->viewport(), grid->rectOf(2).center());
+        QVERIFY(panel.enlargement().showsPlane());
+        desk.takePicture("feature-map");
+    }
+
     void removePostProcessing()
     {
-        SAMPLE_OR_SKIP(sample, "blazeface");
-        Desk desk(sample, "detector");
+        Desk desk(example, "detector");
         Driver& user = desk.user;
         user.clickLine(user.cutPanel(), "Without post-processing", "Use");
         user.clickButton("Save cut");
@@ -130,8 +161,7 @@ private slots:
 
     void removePostProcessingByHand()
     {
-        SAMPLE_OR_SKIP(sample, "blazeface");
-        Desk desk(sample, "detector");
+        Desk desk(example, "detector");
         Driver& user = desk.user;
         user.search("multiclass_nms3");
         user.press(Qt::Key_Return);
@@ -144,8 +174,7 @@ private slots:
 
     void splitAModel()
     {
-        SAMPLE_OR_SKIP(sample, "blazeface");
-        Desk desk(sample, "detector");
+        Desk desk(example, "detector");
         Driver& user = desk.user;
         user.search("relu_5.tmp_0");
         user.press(Qt::Key_Return);
@@ -165,8 +194,7 @@ private slots:
 
     void toOnnx()
     {
-        SAMPLE_OR_SKIP(sample, "blazeface");
-        Desk desk(sample, "detector");
+        Desk desk(example, "detector");
         Driver& user = desk.user;
         user.clickLine(user.cutPanel(), "Without post-processing", "Use");
         user.press(Qt::Key_S, Qt::ControlModifier | Qt::ShiftModifier);
@@ -180,12 +208,18 @@ private slots:
 
     void fitABackEnd()
     {
-        SAMPLE_OR_SKIP(sample, "blazeface");
-        Desk desk(sample, "detector");
+        Desk desk(example, "detector");
         Driver& user = desk.user;
-        chooseBackend(user, "Paddle2ONNX 1.3.1");
+        chooseBackend(user, "RKNN 2.5.0 (rk3588)");
         ui::LineList& panel = *user.page().backendPanel();
-        user.clickLine(panel, "prior_box");
+        user.clickLine(panel, "Fix the input shapes");
+        user.type("1,3,128,128");
+        user.press(Qt::Key_Tab);
+        user.type("1,2");
+        user.press(Qt::Key_Return);
+        user.window().activateWindow();
+        user.settle();
+        user.clickLine(panel, "multiclass_nms3");
         VERIFY_CONTAINS(textOf(panel), "Refuses this model");
         desk.takePicture("back-end");
         user.clickLine(panel, "Cut to fit");
@@ -195,14 +229,12 @@ private slots:
 
     void findAWrongNumber()
     {
-        SAMPLE_OR_SKIP(sample, "blazeface");
-        Desk desk(sample, "detector");
+        Desk desk(example, "detector");
         Driver& user = desk.user;
-        user.press(Qt::Key_R, Qt::ControlModifier);
+        drop(user.window(), {absolutePath("detector/shapes.png")});
         desk.finish(user.model().runner.job());
-        user.click(user.value("relu_0.tmp_0"));
-        user.press(Qt::Key_Escape);
-        user.view().select(user.value("relu_0.tmp_0"));
+        user.search("relu_0.tmp_0");
+        user.press(Qt::Key_Return);
         QVERIFY(user.page().valuesPanel()->isVisible());
         desk.takePicture("values");
 
@@ -219,8 +251,6 @@ private slots:
         user.window().activateWindow();
         desk.finish(user.model().comparer.job());
         ui::LineList& panel = *user.page().comparePanel();
-        user.clickLine(panel, "Run both");
-        desk.finish(user.model().comparer.job());
         VERIFY_CONTAINS(textOf(panel), "differs by up to");
         VERIFY_CONTAINS(textOf(panel), "conv2d_5.w_0");
         desk.takePicture("compare");
@@ -228,8 +258,9 @@ private slots:
 
     void paddle3ToAnOlderRuntime()
     {
-        SAMPLE_OR_SKIP(sample, "pir-ppocr-v5-mobile-det");
-        Desk desk(sample, "ocr");
+        const Scratch source;
+        TestModel(Form::Pir, paddle3Detector).writeTo(source.path());
+        Desk desk(source.path(), "ocr");
         Driver& user = desk.user;
         user.press(Qt::Key_I, Qt::ControlModifier);
         user.type("1,3,640,640");

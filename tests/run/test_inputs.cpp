@@ -1,11 +1,11 @@
-#include "core/engines/inputs.h"
-#include "core/engines/preprocessing.h"
+#include "core/engines/input_files.h"
 #include "core/tensor/inspection.h"
 #include "tests/support/checks.h"
 
 #include <fmt/ranges.h>
 
 #include <cmath>
+#include <numeric>
 
 using namespace shears;
 using namespace shears::test;
@@ -22,13 +22,25 @@ std::string textOf(const Tensor& tensor)
     return fmt::format("{}: {:.3g}", tensor, fmt::join(tensor.numbers(), " "));
 }
 
-std::string stepsIn(const std::string& yaml)
+CutEnd inputOf(const char* name, const char* shape, DType dtype = DType::Float32, std::uint32_t value = 0)
 {
-    const Scratch scratch;
-    writeFile(scratch / "infer_cfg.yml", yaml);
-    const engines::Preprocessing steps = engines::preprocessingOf({.sideFiles = {scratch / "infer_cfg.yml"}});
-    return fmt::format("{}x{} {} /{:g} -{} /{}", steps.height, steps.width, steps.isBgr ? "BGR" : "RGB",
-                       1 / steps.scale, engines::channelsText(steps.mean), engines::channelsText(steps.deviation));
+    return {ValueId(value), name, name, {.dtype = dtype, .shape = parseShape(shape)}};
+}
+
+/// Gives the tensor and the notes, or else the error.
+std::string adapted(const char* shape, const Tensor& array, DType dtype = DType::Float32)
+{
+    const auto given = engines::adaptedTo(inputOf("x", shape, dtype), array);
+    return given ? fmt::format("{}. {}", textOf(given->tensor),
+                               fmt::join(collect(given->notes, &Diagnostic::message), " "))
+                 : given.error().message;
+}
+
+Tensor counting(const Dims& dims)
+{
+    std::vector<float> numbers(static_cast<std::size_t>(product(dims)));
+    std::iota(numbers.begin(), numbers.end(), 0.0F);
+    return Tensor::of(dims, numbers);
 }
 
 } // namespace
@@ -86,13 +98,13 @@ private slots:
         const auto read = [&](const std::string& name, Tensor tensor, const Lod& lod = {}) {
             tensor.lod = lod;
             writeNpz(scratch / "in.npz", {{name, tensor}});
-            return engines::inputsFromFile(inputs, scratch / "in.npz");
+            return engines::readInputs(inputs, std::array{engines::InputFile{scratch / "in.npz"}}, 1);
         };
         const Tensor good = Tensor::zeros(DType::Int64, {4, 1});
-        QVERIFY(must(read("x", good)).front().lod == (Lod{{0, 4}}));
+        QVERIFY(must(read("x", good)).at(ValueId(0)).tensor.lod == (Lod{{0, 4}}));
         VERIFY_CONTAINS(errorOf(read("y", good)), "lacks the input 'x', which must be int64 ?×1 (LoD 1); it holds 'y'");
-        VERIFY_CONTAINS(errorOf(read("x", Tensor::zeros(DType::Int32, {4, 1}))),
-                        "'x' is int32 4×1, and must be int64 ?×1");
+        VERIFY_CONTAINS(errorOf(read("x", Tensor::zeros(DType::Float32, {4, 1}))),
+                        "'x' is float32 4×1, and must be int64 ?×1");
         VERIFY_CONTAINS(errorOf(read("x", Tensor::zeros(DType::Int64, {4}))), "'x' is int64 4, and must be");
         VERIFY_CONTAINS(errorOf(read("x", good, {{0, 5}})), "must ascend from 0 to 4");
     }
@@ -112,27 +124,75 @@ private slots:
                      "float32 1×3×224×224");
     }
 
-    void picturesArePreparedAsTheYamlSays()
+    void anArrayOfAnotherWidthIsConvertedIfItsNumbersFit()
     {
-        COMPARE_TEXT(stepsIn("\xef\xbb\xbfPreprocess:\r\n- {type: Resize, target_size: [320, 416]}\r\n"
-                             "- {type: NormalizeImage, is_scale: false, mean: [123, 117, 104], std: [2, 2, 2]}\r\n"),
-                     "320x416 RGB /1 -123, 117, 104 /2");
-        COMPARE_TEXT(stepsIn("PreProcess:\n  transform_ops:\n  - DecodeImage: {img_mode: BGR}\n"
-                             "  - RecResizeImg: {image_shape: [3, 48, 320]}\n  - NormalizeImage: {scale: 1./128.}\n  - "
-                             "ToCHWImage:\n"),
-                     "48x320 BGR /128 -0.5 /0.5");
-        COMPARE_TEXT(
-            stepsIn("Deploy:\n  transforms:\n  - {type: Resize, target_size: [256, 144]}\n  - type: Normalize"),
-            "144x256 RGB /255 -0.5 /0.5");
-        COMPARE_TEXT(stepsIn("[not: {yaml"), "0x0 RGB /255 -0.5 /0.5");
-        COMPARE_TEXT(stepsIn("a: &loop [*loop, *loop]"), "0x0 RGB /255 -0.5 /0.5");
+        COMPARE_TEXT(adapted("2", Tensor::of<double>({2}, {0.5, -3})),
+                     "float32 2: 0.5 -3. The array for 'x' was converted from float64 to float32.");
+        VERIFY_CONTAINS(adapted("2", Tensor::of({2}, Dims{1, -7}), DType::Int32), "int32 2: 1 -7.");
+        VERIFY_CONTAINS(adapted("1", Tensor::of<double>({1}, {1e300})), "with numbers that float32 cannot hold");
+        VERIFY_CONTAINS(adapted("1", Tensor::of({1}, Dims{1LL << 31}), DType::Int32), "that int32 cannot hold");
+        VERIFY_CONTAINS(adapted("1,2", Tensor::zeros(DType::UInt8, {2})), "'x' is uint8 2, and must be float32 1×2");
+    }
 
-        const Type type{.dtype = DType::Float32, .shape = parseShape("-1,3,48,-1")};
-        QCOMPARE(engines::withSizeFor({}, type, 96, 640).width, 320);
-        const engines::Preprocessing steps{1, 2, true, 1, {0, 0, 10}, {1, 2, 1}};
-        COMPARE_TEXT(
-            textOf(must(engines::tensorOfPicture(std::array<std::uint8_t, 6>{10, 20, 30, 40, 50, 60}, steps, type))),
-            "float32 1×3×1×2: 30 60 10 25 0 30");
+    void anArrayGetsItsBatchAndItsChannelsInPlace()
+    {
+        VERIFY_CONTAINS(adapted("-1,2", counting({2})), "1×2: 0 1. The array for 'x' is 2, and was read as one sample");
+        VERIFY_CONTAINS(adapted("-1,3,-1,-1", counting({1, 1, 2, 3})), "1×3×1×2: 0 3 1 4 2 5.");
+        VERIFY_CONTAINS(adapted("-1,3,-1,-1", counting({1, 2, 3})), "1×3×1×2: 0 3 1 4 2 5.");
+        VERIFY_CONTAINS(adapted("-1,-1,-1,3", counting({3, 1, 2})), "1×1×2×3: 0 2 4 1 3 5.");
+        VERIFY_CONTAINS(adapted("1,1,2,2", counting({2, 2})), "1×1×2×2: 0 1 2 3.");
+        COMPARE_TEXT(adapted("-1,3,-1,-1", counting({1, 3, 1, 3})), "float32 1×3×1×3: 0 1 2 3 4 5 6 7 8. ");
+        VERIFY_CONTAINS(adapted("-1,3,-1,-1", counting({3, 2, 3})),
+                        "as one sample, giving 1×3×2×3, or with its channels last, giving 1×3×3×2");
+    }
+
+    void filesFindTheirInputs()
+    {
+        const Scratch scratch;
+        const std::vector inputs{inputOf("a", "-1,2"), inputOf("b", "-1,2", DType::Float32, 1),
+                                 inputOf("c", "1,3", DType::Float32, 2)};
+        const auto read = [&](const std::vector<engines::InputFile>& files) {
+            const auto arrays = engines::readInputs(inputs, files, 1);
+            return !arrays ? arrays.error().message
+                           : fmt::to_string(fmt::join(collect(*arrays,
+                                                              [&](const auto& entry) {
+                                                                  return inputs[entry.first.get()].name + "=" +
+                                                                         textOf(entry.second.tensor);
+                                                              }),
+                                                      "; "));
+        };
+        for (const char* name : {"b.npy", "other.npy", "dump/b.npy"}) {
+            writeFile(scratch / name, must(encodeNpy(counting({1, 2}))));
+        }
+        writeNpz(scratch / "lone.npz", {{"arr_0", counting({3})}});
+        writeFile(scratch / "six.bin", std::string_view(reinterpret_cast<const char*>(counting({6}).memory.get()), 24));
+        COMPARE_TEXT(read({{scratch / "lone.npz"}}), "c=float32 1×3: 0 1 2");
+        COMPARE_TEXT(read({{scratch / "dump"}}), "b=float32 1×2: 0 1");
+        COMPARE_TEXT(read({{scratch / "other.npy"}, {scratch / "b.npy"}}), "a=float32 1×2: 0 1; b=float32 1×2: 0 1");
+        VERIFY_CONTAINS(read({{scratch / "other.npy"}}), "fits the inputs 'a' and 'b'");
+        COMPARE_TEXT(read({{scratch / "six.bin", "b"}}), "b=float32 3×2: 0 1 2 3 4 5");
+        VERIFY_CONTAINS(read({{scratch / "six.bin", "c"}}), "24 bytes do not fill the input 'c'");
+        VERIFY_CONTAINS(read({{scratch / "b.npy", "a"}, {scratch / "other.npy", "a"}}), "'a' is given twice");
+        VERIFY_CONTAINS(errorOf(engines::readInputs(std::array{inputOf("x", "-1,-1")},
+                                                    std::array{engines::InputFile{scratch / "six.bin"}}, 1)),
+                        "raw bytes cannot tell the sizes");
+    }
+
+    void theExtensionChoosesTheKindOfFile()
+    {
+        QVERIFY(must(encodeArraysFor("x.NPY", {{"a", counting({2})}})).starts_with("\x93NUMPY"));
+        QVERIFY(must(encodeArraysFor("x.npz", {{"a", counting({2})}})).starts_with("PK"));
+        VERIFY_CONTAINS(errorOf(encodeArraysFor("x.npy", {{"a", counting({2})}, {"b", counting({2})}})), "'a' and 'b'");
+    }
+
+    void anOutlierLeavesNoPlaneDark()
+    {
+        const Tensor tensor = counting({2, 20, 20});
+        tensor.data<float>()[799] = 1e9;
+        const Inspection seen(tensor);
+        const auto middleOf = [&](ShadeScale scale) { return seen.shadesOf(1, 20, 20, scale).levels[200]; };
+        QVERIFY(std::abs(middleOf(ShadeScale::Own) - 0.5) < 0.01);
+        QVERIFY(std::abs(middleOf(ShadeScale::Shared) - 0.75) < 0.01);
     }
 
     void anInspectionLeavesOutWhatIsNotFinite()

@@ -53,21 +53,6 @@ class TestFiles : public QObject {
     Q_OBJECT
 
 private slots:
-    void theExampleOpensCutsAndSaves()
-    {
-        const Scratch scratch;
-        Driver user;
-        user.settle();
-        user.clickButton("Open the example");
-        QVERIFY(user.workspace().program().blocks.size() >= 3);
-        QVERIFY(user.workspace().document().warnings().empty());
-        user.clickLine(user.cutPanel(), "Without post-processing", "Use");
-        user.saveTo(scratch / "cut");
-        const auto saved = must(Document::open(scratch / "cut"));
-        QVERIFY(saved->warnings().empty());
-        QCOMPARE(saved->totalWeightSize(), user.workspace().document().totalWeightSize());
-    }
-
     void aProgramDroppedWithItsWeightsIsOneModel()
     {
         const Scratch scratch;

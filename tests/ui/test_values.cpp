@@ -78,7 +78,7 @@ private slots:
         ui::ValuesPanel& panel = *user.page().valuesPanel();
         Driver::waitUntil([&] { return panel.inspection() != nullptr; }, "the first output");
         VERIFY_CONTAINS(textOf(panel.runPanel()),
-                        "红.PNG, resized, as RGB, divided by 255, minus 0, divided by 0.5. From infer_cfg.yml.");
+                        "红.PNG: resized to 4×6; as RGB; divided by 255; divided by 0.5. From infer_cfg.yml.");
         VERIFY_CONTAINS(textOf(panel.summary()), "1×3×4×6");
         VERIFY_CONTAINS(textOf(panel.summary()), "0 to 2");
 
@@ -137,10 +137,10 @@ private slots:
     void anArrayThatDoesNotFitIsNamed()
     {
         Bench bench;
-        writeFile(bench.scratch / "x.npy", must(encodeNpy(Tensor::zeros(DType::Float64, {1, 3, 2, 2}))));
+        writeFile(bench.scratch / "x.npy", must(encodeNpy(Tensor::zeros(DType::Int64, {1, 3, 2, 2}))));
         drop(bench.user.window(), {bench.scratch / "x.npy"});
         bench.finishRun();
-        VERIFY_CONTAINS(bench.status(), "the input 'image' is float64 1×3×2×2, and must be float32 ?×3×?×?");
+        VERIFY_CONTAINS(bench.status(), "the input 'image' is int64 1×3×2×2, and must be float32 ?×3×?×?");
     }
 
     void anEndlessRunCanBeCancelled()

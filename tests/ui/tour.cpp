@@ -100,9 +100,10 @@ void tour(Driver& user, const std::function<void(QWidget&, const QString&)>& loo
     (new ui::InputDialog(workspace, user.model().runner, user.model().runner.inputs().front(), &user.page()))->open();
     visitDialog("made-up input");
 
-    QImage picture(8, 8, QImage::Format_RGB32);
-    picture.fill(Qt::gray);
-    const ui::InputChoice choice{.kind = ui::InputChoice::Kind::Picture, .picture = picture, .steps = {8, 8}};
+    const vision::Picture grey{{8, 8}, std::vector<std::uint8_t>(192, 128)};
+    const ui::InputChoice choice{.kind = ui::InputChoice::Kind::Picture,
+                                 .picture = std::make_shared<const vision::Picture>(grey),
+                                 .steps = {grey.size}};
     user.model().runner.choose({{user.model().runner.inputs().front().value, choice}});
     (new ui::InputDialog(workspace, user.model().runner, user.model().runner.inputs().front(), &user.page()))->open();
     visitDialog("picture input");

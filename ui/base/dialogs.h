@@ -40,8 +40,7 @@ void askForFile(QWidget& parent, const FileQuestion& question, const std::functi
 /// Reads a path as people type it into a field: with stray spaces, or from `~/`.
 inline Path typedPath(const QString& typed)
 {
-    const QString text = typed.trimmed();
-    return pathOf(text.startsWith("~/") ? QDir::homePath() + text.mid(1) : text);
+    return shears::typedPath(typed.trimmed().toStdString());
 }
 
 } // namespace shears::ui

@@ -4,6 +4,8 @@
 #include "ui/base/dialogs.h"
 #include "ui/compare/tensor_dialog.h"
 
+#include <QFileDialog>
+
 namespace shears::ui {
 namespace {
 
@@ -13,17 +15,18 @@ using diagram::Badge;
 /// Other exports usually lie beside the model's folder.
 QString folderAbove(const Workspace& workspace)
 {
-    const Path own = absolutePath(workspace.document().model().programFile).parent_path();
-    return workspace.loaded.isExample() ? QString() : pathText(own.parent_path());
+    const Model& model = workspace.document().model();
+    const Path own = knownFolderOf(model.programFile);
+    return workspace.loaded.isExample() ? QString() : pathText(model.unpacked ? own : own.parent_path());
 }
 
 /// Most programs have the same few names, and are known by their folders.
 QString shortName(const Path& path, const Path& own)
 {
-    const Path file = absolutePath(path);
+    const Path file = absolutePath(knownPath(path));
     const bool isCommon = file.stem() == "model" || file.stem() == "inference" || file.stem() == "__model__" ||
                           file.filename() == own.filename();
-    const bool isElsewhere = file.parent_path() != absolutePath(own).parent_path();
+    const bool isElsewhere = file.parent_path() != absolutePath(knownPath(own)).parent_path();
     return shown(toUtf8(isCommon && isElsewhere ? file.parent_path().filename() : file.filename()));
 }
 
@@ -59,6 +62,15 @@ void askForDump(const Workspace& workspace, Comparer& comparer, QWidget& parent)
     const QString filter = ComparePanel::tr("Arrays (*.npz *.npy);;All files (*)");
     askForFile(parent, {ComparePanel::tr("Compare with a dump"), folderAbove(workspace), filter},
                [&comparer](const Path& file) { comparer.compareWithDump(file); });
+}
+
+void askForDumpFolder(const Workspace& workspace, Comparer& comparer, QWidget& parent)
+{
+    const QString folder =
+        QFileDialog::getExistingDirectory(&parent, ComparePanel::tr("Compare with a dump"), folderAbove(workspace));
+    if (!folder.isEmpty()) {
+        comparer.compareWithDump(pathOf(folder));
+    }
 }
 
 ComparePanel::ComparePanel(Workspace& workspace, Comparer& comparer, QWidget* parent)

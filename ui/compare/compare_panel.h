@@ -43,5 +43,6 @@ private:
 /// These ask for the file, and then start comparing.
 void askForSecondModel(const Workspace& workspace, Comparer& comparer, QWidget& parent);
 void askForDump(const Workspace& workspace, Comparer& comparer, QWidget& parent);
+void askForDumpFolder(const Workspace& workspace, Comparer& comparer, QWidget& parent);
 
 } // namespace shears::ui

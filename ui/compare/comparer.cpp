@@ -2,6 +2,7 @@
 
 #include "core/analysis/shapes/shapes.h"
 #include "core/document/best_shapes.h"
+#include "core/engines/input_files.h"
 
 namespace shears::ui {
 namespace {
@@ -69,11 +70,24 @@ Result<ValueComparison> compareDumpOn(const InputChoices& choices, const Documen
     SHEARS_TRY(plan);
     const auto arrays = readArrays(dump);
     SHEARS_TRY(arrays);
-    const Inputs dumped = inputsInDump(*plan, *arrays);
+    Inputs dumped = inputsInDump(*plan, *arrays);
+    const InputChoice* picture = pictureAmong(choices);
+    const auto told =
+        picture != nullptr ? vision::sideInputsFor(picture->steps, plan->inputs) : std::map<ValueId, Tensor>();
+    Diagnostics notes;
     for (const CutEnd& input : plan->inputs) {
+        if (const auto array = dumped.find(input.value); array != dumped.end()) {
+            const auto adapted = engines::adaptedTo(input, array->second);
+            if (!adapted) {
+                return fail("In {}, {}.", quotePath(dump), adapted.error().message);
+            }
+            array->second = adapted->tensor;
+            append(notes, adapted->notes);
+            continue;
+        }
         // No device has computed anything from data that Shears made up.
         const auto choice = choices.find(input.value);
-        if (!dumped.contains(input.value) &&
+        if (!told.contains(input.value) &&
             (choice == choices.end() || choice->second.kind == InputChoice::Kind::MadeUp)) {
             return fail("The dump lacks the input {}. Drop the inputs that it was made from on the window.",
                         quote(input.source));
@@ -82,6 +96,7 @@ Result<ValueComparison> compareDumpOn(const InputChoices& choices, const Documen
     const auto inputs = completed(dumped, document, choices);
     SHEARS_TRY(inputs);
     return compareWithDump(document, *inputs, {*arrays}, options).map([&](DumpComparison&& comparison) {
+        append(comparison.warnings, notes);
         return ValueComparison{std::move(comparison), {*arrays}, *inputs};
     });
 }

@@ -8,7 +8,7 @@ namespace {
 
 FileQuestion recipeQuestion(const QString& title, const Loaded& loaded, const Path& name = {})
 {
-    const Path folder = loaded.isExample() ? Path() : absolutePath(loaded.document->model().programFile).parent_path();
+    const Path folder = loaded.isExample() ? Path() : knownFolderOf(loaded.document->model().programFile);
     return {title, pathText(name.empty() ? folder : folder / name),
             RecipeFiles::tr("Recipes (*.shears);;All files (*)"), name.empty() ? "" : "shears"};
 }

@@ -37,7 +37,7 @@ void EditDialog::addBrowsing(QLineEdit* field, const QString& filter, const QStr
     browse->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     m_form->addRow(QString(), browse);
     connect(browse, &QPushButton::clicked, this, [=, this] {
-        askForFile(*this, {windowTitle(), pathText(m_workspace.document().model().programFile.parent_path()), filter},
+        askForFile(*this, {windowTitle(), pathText(knownFolderOf(m_workspace.document().model().programFile)), filter},
                    [=](const Path& file) { field->setText(lead + pathText(file)); });
     });
 }

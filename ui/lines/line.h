@@ -4,6 +4,8 @@
 #include "core/picture/diagram/marks.h"
 #include "ui/base/qt_text.h"
 
+#include <QColor>
+
 namespace shears::ui {
 
 struct LineButton {
@@ -47,6 +49,8 @@ struct Line {
     diagram::Badge badge = diagram::Badge::None;
     /// The number picks the same colour as on the canvas, and 0 picks none.
     std::uint32_t tint = 0;
+    /// This colour comes before the tint's.
+    QColor swatch;
     QString lead;
     double fraction = 0;
     /// This says what a click on the line itself does.

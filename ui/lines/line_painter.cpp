@@ -128,8 +128,9 @@ void paintEntry(QPainter& painter, const Line& line, const QFont& font, QRect fr
     } else if (line.badge != diagram::Badge::None) {
         paintBadge(painter, mark, line.badge, colours, isDim);
         free.setLeft(free.left() + 22);
-    } else if (line.category || line.tint > 0) {
-        const QColor colour = line.category ? Theme::of(*line.category) : tintColour(line.tint);
+    } else if (line.category || line.tint > 0 || line.swatch.isValid()) {
+        const QColor own = line.swatch.isValid() ? line.swatch : tintColour(line.tint);
+        const QColor colour = line.category ? Theme::of(*line.category) : own;
         painter.setPen(Qt::NoPen);
         painter.setBrush(isDim ? colours.faded(colour) : colour);
         painter.drawRoundedRect(QRectF(free.left(), mark.y() - 5, 10, 10), 3, 3);

@@ -27,6 +27,12 @@ void Histogram::setInspection(std::shared_ptr<const Inspection> inspection)
     update();
 }
 
+void Histogram::setScale(ShadeScale scale)
+{
+    m_scale = scale;
+    update();
+}
+
 QRectF Histogram::barsRect() const
 {
     return QRectF(rect()).adjusted(12, 6, -12, -28);
@@ -55,9 +61,12 @@ void Histogram::paintEvent(QPaintEvent* /*event*/)
         painter.fillRect(QRectF(area.left() + pitch * static_cast<double>(m_bar), area.top(), pitch - 1, area.height()),
                          QBrush(theme().text, Qt::Dense6Pattern));
     }
-    // The images use these colours.
-    for (int x = 0; x < area.width(); ++x) {
-        painter.fillRect(QRectF(area.left() + x, area.bottom() + 2, 1, 4), rampColour(x / area.width()));
+    // The images use these colours, if they share a scale.
+    for (int x = 0; m_scale == ShadeScale::Shared && x < area.width(); ++x) {
+        const double number =
+            std::lerp(m_inspection->statistics.least, m_inspection->statistics.most, x / area.width());
+        painter.fillRect(QRectF(area.left() + x, area.bottom() + 2, 1, 4),
+                         rampColour(m_inspection->sharedRange.levelOf(number)));
     }
     painter.setFont(canvasFonts().row);
     painter.setPen(theme().dimText);

@@ -13,6 +13,7 @@ public:
     explicit Histogram(QWidget* parent = nullptr);
 
     void setInspection(std::shared_ptr<const Inspection> inspection);
+    void setScale(ShadeScale scale);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -25,6 +26,7 @@ private:
     QString textOf(std::size_t bar) const;
 
     std::shared_ptr<const Inspection> m_inspection;
+    ShadeScale m_scale = ShadeScale::Shared;
     /// The arrow keys have come to this bar.
     std::size_t m_bar = 0;
 };

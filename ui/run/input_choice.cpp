@@ -1,41 +1,44 @@
 #include "ui/run/input_choice.h"
 
 #include "core/document/best_shapes.h"
+#include "core/engines/input_files.h"
+#include "core/vision/pipeline/pipeline.h"
 #include "ui/base/qt_text.h"
+#include "ui/pictures/picture_files.h"
 
 #include <QCoreApplication>
-#include <QImageReader>
 
 namespace shears::ui {
 namespace {
 
-QString suffixOf(const Path& file)
+bool hasSuffix(const Path& file, const QStringList& suffixes)
 {
-    return pathText(file.extension()).mid(1).toLower();
+    return suffixes.contains(pathText(file.extension()).mid(1).toLower());
 }
 
 bool isArrayFile(const Path& file)
 {
-    return suffixOf(file) == "npy" || suffixOf(file) == "npz";
+    return hasSuffix(file, {"npy", "npz", "bin", "raw"});
 }
 
-Result<InputChoices> fromPicture(const Document& document, std::span<const CutEnd> inputs, const Path& file)
+Status addPicture(InputChoices& choices, const Document& document, std::span<const CutEnd> inputs, const Path& file)
 {
-    const auto input = std::ranges::find_if(inputs, engines::takesPictures, &CutEnd::type);
-    if (input == inputs.end()) {
-        return fail("No input of this model has the shape of a picture, so {} cannot be used.", quotePath(file));
+    std::vector<CutEnd> open(inputs.begin(), inputs.end());
+    std::erase_if(open, [&](const CutEnd& input) { return choices.contains(input.value); });
+    const CutEnd* input = vision::pictureInputOf(open);
+    if (input == nullptr) {
+        return vision::pictureInputOf(inputs) != nullptr
+                   ? fail("This model takes one picture at a time, so {} is one too many.", quotePath(file))
+                   : fail("No input of this model has the shape of a picture, so {} cannot be used.", quotePath(file));
     }
-    QImageReader reader(pathText(file));
-    reader.setDecideFormatFromContent(true);
-    reader.setAutoTransform(true);
-    const QImage picture = reader.read();
-    if (picture.isNull()) {
-        return fail("Cannot read the picture {}: {}.", quotePath(file), reader.errorString().toLower().toStdString());
-    }
-    const engines::Preprocessing steps = engines::withSizeFor(engines::preprocessingOf(document.model()), input->type,
-                                                              picture.height(), picture.width());
-    return InputChoices{
-        {input->value, {.kind = InputChoice::Kind::Picture, .file = file, .picture = picture, .steps = steps}}};
+    auto picture = readPicture(file);
+    SHEARS_TRY(picture);
+    const vision::Preparation steps = vision::preparationFor(document, input->type, picture->size);
+    choices[input->value] = {.kind = InputChoice::Kind::Picture,
+                             .file = file,
+                             .picture = std::make_shared<const vision::Picture>(std::move(*picture)),
+                             .steps = steps};
+    return {};
 }
 
 } // namespace
@@ -45,7 +48,7 @@ Dims InputChoice::dimsFor(const Type& type) const
     if (kind == Kind::MadeUp) {
         return dims.value_or(likelyDims(type));
     }
-    return kind == Kind::Array ? array.dims : engines::pictureDims(steps, type);
+    return kind == Kind::Array ? array.dims : vision::pictureDims(steps, type);
 }
 
 Result<engines::Supply> InputChoice::supplyFor(const CutEnd& input) const
@@ -53,42 +56,56 @@ Result<engines::Supply> InputChoice::supplyFor(const CutEnd& input) const
     if (kind != Kind::Picture) {
         return engines::Supply{dimsFor(input.type), seed, kind == Kind::Array ? array : Tensor()};
     }
-    const QImage resized = picture.convertToFormat(QImage::Format_RGB32)
-                               .scaled(static_cast<int>(steps.width), static_cast<int>(steps.height),
-                                       Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
-                               .convertToFormat(QImage::Format_RGB888);
-    std::vector<std::uint8_t> rgb;
-    for (int row = 0; row < resized.height(); ++row) {
-        rgb.insert(rgb.end(), resized.constScanLine(row), resized.constScanLine(row) + 3 * resized.width());
-    }
-    const auto tensor = engines::tensorOfPicture(rgb, steps, input.type);
+    const auto tensor = vision::tensorOfPicture(*picture, steps, input.type);
     if (!tensor) {
         return fail("Cannot use {}: {}.", quotePath(file), tensor.error().message);
     }
     return engines::Supply{tensor->dims, seed, *tensor};
 }
 
+const InputChoice* pictureAmong(const InputChoices& choices)
+{
+    const auto found =
+        std::ranges::find(choices, InputChoice::Kind::Picture, [](const auto& entry) { return entry.second.kind; });
+    return found == choices.end() ? nullptr : &found->second;
+}
+
 bool isInputFile(const Path& file)
 {
-    return isArrayFile(file) || QImageReader::supportedImageFormats().contains(suffixOf(file).toUtf8());
+    return isArrayFile(file) || isNamedLikePicture(file) || isLabelFile(file);
+}
+
+bool isLabelFile(const Path& file)
+{
+    return hasSuffix(file, {"txt", "labels", "names"});
 }
 
 QString inputFileFilter()
 {
-    return QCoreApplication::translate("InputChoice",
-                                       "Pictures and arrays (*.npy *.npz *.png *.jpg *.jpeg *.bmp);;All files (*)");
+    return QCoreApplication::translate(
+        "InputChoice",
+        "Pictures and arrays (*.png *.jpg *.jpeg *.webp *.bmp *.tif *.tiff *.npy *.npz *.bin);;All files (*)");
 }
 
-Result<InputChoices> choicesFromFile(const Document& document, std::span<const CutEnd> inputs, const Path& file)
+Result<InputChoices> choicesFromFiles(const Document& document, std::span<const CutEnd> inputs,
+                                      std::span<const Path> files)
 {
-    if (!isArrayFile(file)) {
-        return fromPicture(document, inputs, file);
-    }
-    const auto arrays = engines::someInputsFromFile(inputs, file);
-    SHEARS_TRY(arrays);
     InputChoices choices;
+    std::vector<engines::InputFile> arrayFiles;
+    for (const Path& file : files) {
+        if (isArrayFile(file)) {
+            arrayFiles.push_back({file});
+        } else {
+            SHEARS_TRY(addPicture(choices, document, inputs, file));
+        }
+    }
+    std::vector<CutEnd> open(inputs.begin(), inputs.end());
+    std::erase_if(open, [&](const CutEnd& input) { return choices.contains(input.value); });
+    const auto arrays = arrayFiles.empty() ? engines::GivenArrays() : engines::readInputs(open, arrayFiles, 1);
+    SHEARS_TRY(arrays);
     for (const auto& [value, array] : *arrays) {
-        choices[value] = {.kind = InputChoice::Kind::Array, .file = file, .array = array};
+        choices[value] = {
+            .kind = InputChoice::Kind::Array, .file = array.file, .array = array.tensor, .notes = array.notes};
     }
     return choices;
 }
@@ -97,11 +114,19 @@ Result<std::vector<Tensor>> tensorsFor(const Document& document, std::span<const
                                        const InputChoices& choices, engines::Spread spread)
 {
     std::map<ValueId, engines::Supply> supplies;
+    if (const InputChoice* picture = pictureAmong(choices)) {
+        for (const auto& [input, tensor] : vision::sideInputsFor(picture->steps, inputs)) {
+            supplies[input] = {.dims = tensor.dims, .tensor = tensor};
+        }
+    }
     for (const CutEnd& input : inputs) {
-        if (const auto choice = choices.find(input.value); choice != choices.end()) {
+        const auto choice = choices.find(input.value);
+        // Made-up data must not take the place of what a picture tells.
+        if (choice != choices.end() &&
+            (choice->second.kind != InputChoice::Kind::MadeUp || !supplies.contains(input.value))) {
             const auto supply = choice->second.supplyFor(input);
             SHEARS_TRY(supply);
-            supplies.emplace(input.value, *supply);
+            supplies[input.value] = *supply;
         }
     }
     return engines::supplyInputs(document, inputs, supplies, spread);

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/engines/inputs.h"
-#include "core/engines/preprocessing.h"
+#include "core/vision/pipeline/preparation.h"
 
-#include <QImage>
+#include <QString>
 
 namespace shears::ui {
 
@@ -17,11 +17,12 @@ struct InputChoice {
     std::uint32_t seed = 0;
     Path file;
     Tensor array;
-    QImage picture;
-    /// A picture is prepared by these steps, whose size is settled already.
-    engines::Preprocessing steps;
+    /// These tell what was done to make the array fit.
+    Diagnostics notes;
+    std::shared_ptr<const vision::Picture> picture;
+    vision::Preparation steps;
 
-    /// Returns the sizes that the input will have, but for a picture's batch and channels, which its type decides.
+    /// Returns the sizes that the input will have.
     Dims dimsFor(const Type& type) const;
     /// This is slow for a large picture, so it belongs in a job.
     Result<engines::Supply> supplyFor(const CutEnd& input) const;
@@ -29,14 +30,20 @@ struct InputChoice {
 
 using InputChoices = std::map<ValueId, InputChoice>;
 
-/// Tells by its extension whether the file is an .npy, an .npz or a picture.
+/// Returns the first choice that is a picture, or null.
+const InputChoice* pictureAmong(const InputChoices& choices);
+
+// These go by the extension.
 bool isInputFile(const Path& file);
+bool isLabelFile(const Path& file);
 QString inputFileFilter();
 
-/// Gives a file to the inputs that it suits: an .npz by its names, an .npy or a picture to the first that fits.
-Result<InputChoices> choicesFromFile(const Document& document, std::span<const CutEnd> inputs, const Path& file);
+/// Gives the files to the inputs that they suit: arrays as `engines::readInputs` does, and pictures in their order.
+Result<InputChoices> choicesFromFiles(const Document& document, std::span<const CutEnd> inputs,
+                                      std::span<const Path> files);
 
-/// Makes the tensors for a plan's inputs, with made-up data for those without a choice. It may run on any thread.
+/// Makes the tensors for a plan's inputs. One without a choice tells how the picture was resized, if it is named so,
+/// and is otherwise made up. It may run on any thread.
 Result<std::vector<Tensor>> tensorsFor(const Document& document, std::span<const CutEnd> inputs,
                                        const InputChoices& choices, engines::Spread spread = engines::Spread::Unit);
 

@@ -1,6 +1,7 @@
 #include "ui/run/input_dialog.h"
 
 #include "ui/base/tab_order.h"
+#include "ui/pictures/picture_files.h"
 
 #include <QFileDialog>
 #include <QRegularExpression>
@@ -96,7 +97,7 @@ void InputDialog::browse()
         return;
     }
     m_reading.start([this, document = m_workspace.cut.document(), file = pathOf(picked)](
-                        const Job::Context&) { return choicesFromFile(*document, {&m_input, 1}, file); },
+                        const Job::Context&) { return choicesFromFiles(*document, {&m_input, 1}, {&file, 1}); },
                     [this](const InputChoices& choices) {
                         m_choice = choices.begin()->second;
                         showChoice();
@@ -107,19 +108,19 @@ void InputDialog::showChoice()
 {
     const bool isMadeUp = m_choice.kind == InputChoice::Kind::MadeUp;
     const bool isPicture = m_choice.kind == InputChoice::Kind::Picture;
-    const engines::Preprocessing& steps = m_choice.steps;
+    const vision::Preparation& steps = m_choice.steps;
     m_source->setText(isMadeUp ? tr("made-up data") : shown(toUtf8(m_choice.file.filename())));
     m_shape->setText(qt(shapeArgument(shapeOf(m_choice.dimsFor(m_input.type)))));
     m_shape->setEnabled(isMadeUp);
     m_seed->setText(QString::number(m_choice.seed));
-    m_size->setText(QString("%1, %2").arg(steps.height).arg(steps.width));
+    m_size->setText(QString("%1, %2").arg(steps.size().height).arg(steps.size().width));
     m_order->setCurrentIndex(steps.isBgr ? 1 : 0);
-    m_divisor->setText(QString::number(1 / steps.scale));
-    m_mean->setText(qt(engines::channelsText(steps.mean)));
-    m_deviation->setText(qt(engines::channelsText(steps.deviation)));
+    m_divisor->setText(QString::number(1 / steps.normalisation.scale));
+    m_mean->setText(qt(vision::channelsText(steps.normalisation.mean)));
+    m_deviation->setText(qt(vision::channelsText(steps.normalisation.deviation)));
     if (isPicture) {
-        m_preview->setPixmap(
-            QPixmap::fromImage(m_choice.picture.scaled(240, 120, Qt::KeepAspectRatio, Qt::SmoothTransformation)));
+        m_preview->setPixmap(QPixmap::fromImage(
+            viewOf(*m_choice.picture).scaled(240, 120, Qt::KeepAspectRatio, Qt::SmoothTransformation).copy()));
     }
     m_form->setRowVisible(m_shape, !isPicture);
     m_form->setRowVisible(m_seed, isMadeUp);
@@ -147,13 +148,24 @@ Result<InputChoice> InputDialog::edited() const
         const double divisor = m_divisor->text().toDouble();
         const auto mean = parseTriple(m_mean->text());
         const auto deviation = parseTriple(m_deviation->text());
-        if (size.size() != 2 || std::ranges::min(size) < 1 || std::ranges::max(size) > engines::longestPictureSide) {
-            return wrong(tr("Give a height and a width, each from 1 to %1.").arg(number(engines::longestPictureSide)));
+        if (size.size() != 2 || std::ranges::min(size) < 1 || std::ranges::max(size) > vision::longestPictureSide) {
+            return wrong(tr("Give a height and a width, each from 1 to %1.").arg(number(vision::longestPictureSide)));
         }
         if (!std::isnormal(divisor) || !mean || !deviation || std::ranges::count(*deviation, 0) > 0) {
             return wrong(tr("Give one number, or one for each channel, and no divisor of 0."));
         }
-        choice.steps = {size[0], size[1], m_order->currentIndex() == 1, 1 / divisor, *mean, *deviation};
+        // The fields show rounded numbers, which must not replace the exact ones unless they were typed.
+        const bool isRenormalised = m_divisor->isModified() || m_mean->isModified() || m_deviation->isModified();
+        const bool isBgr = m_order->currentIndex() == 1;
+        vision::Preparation& steps = choice.steps;
+        if (isRenormalised || isBgr != steps.isBgr || steps.size() != vision::Extent{size[0], size[1]}) {
+            steps.resizeTo({size[0], size[1]});
+            steps.isBgr = isBgr;
+            steps.normalisation =
+                isRenormalised ? vision::Normalisation{1 / divisor, *mean, *deviation} : steps.normalisation;
+            steps.source.clear();
+            std::erase_if(steps.notes, [](const Diagnostic& note) { return note.code == "picture-guessed"; });
+        }
     }
     const Tensor outline{m_input.type.dtype, choice.dimsFor(m_input.type)};
     if (const auto fits = engines::fitted(m_input, outline); !fits) {

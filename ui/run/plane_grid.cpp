@@ -21,6 +21,30 @@ constexpr std::int64_t mostPlanes = 1'000'000;
 
 } // namespace
 
+QImage imageOfShades(const Shades& shades)
+{
+    QImage image(static_cast<int>(shades.width), static_cast<int>(shades.height), QImage::Format_RGB32);
+    std::ranges::transform(shades.levels, reinterpret_cast<QRgb*>(image.bits()),
+                           [](float level) { return std::isnan(level) ? nanColour.rgb() : rampColour(level).rgb(); });
+    return image;
+}
+
+std::int64_t elementIn(const Planes& planes, std::int64_t plane, const QRectF& place, QPointF position)
+{
+    const auto indexAt = [](double share, std::int64_t count) {
+        return std::clamp<std::int64_t>(static_cast<std::int64_t>(share * static_cast<double>(count)), 0, count - 1);
+    };
+    const std::int64_t row = indexAt((position.y() - place.top()) / place.height(), planes.height);
+    return (plane * planes.height + row) * planes.width +
+           indexAt((position.x() - place.left()) / place.width(), planes.width);
+}
+
+QString elementLabel(const Inspection& inspection, std::int64_t index)
+{
+    const Tensor& tensor = inspection.tensor;
+    return qt(positionText(tensor.dims, tensor.rank(), index) + " = " + elementText(tensor, index));
+}
+
 PlaneGrid::PlaneGrid(QWidget* parent) : QAbstractScrollArea(parent), m_images(1024)
 {
     setAccessibleName(tr("Images"));
@@ -32,6 +56,12 @@ void PlaneGrid::setInspection(std::shared_ptr<const Inspection> inspection)
 {
     m_inspection = std::move(inspection);
     verticalScrollBar()->setValue(0);
+    arrange();
+}
+
+void PlaneGrid::setScale(ShadeScale scale)
+{
+    m_scale = scale;
     arrange();
 }
 
@@ -92,13 +122,8 @@ const QImage& PlaneGrid::imageOf(std::int64_t plane)
 {
     if (!m_images.contains(plane)) {
         const QSize most = m_cell * devicePixelRatioF();
-        const Shades shades = m_inspection->shadesOf(plane, most.height(), most.width());
-        auto image = std::make_unique<QImage>(static_cast<int>(shades.width), static_cast<int>(shades.height),
-                                              QImage::Format_RGB32);
-        std::ranges::transform(shades.levels, reinterpret_cast<QRgb*>(image->bits()), [](float level) {
-            return std::isnan(level) ? nanColour.rgb() : rampColour(level).rgb();
-        });
-        m_images.insert(plane, image.release());
+        m_images.insert(plane,
+                        new QImage(imageOfShades(m_inspection->shadesOf(plane, most.height(), most.width(), m_scale))));
     }
     return *m_images.object(plane);
 }
@@ -123,10 +148,7 @@ std::optional<std::int64_t> PlaneGrid::elementAt(QPoint position) const
 {
     for (auto [plane, end] = visiblePlanes(); plane < end; ++plane) {
         if (const QRect rect = rectOf(plane); rect.contains(position)) {
-            const Planes& planes = m_inspection->planes;
-            const std::int64_t row = (position.y() - rect.top()) * planes.height / rect.height();
-            return (plane * planes.height + row) * planes.width +
-                   (position.x() - rect.left()) * planes.width / rect.width();
+            return elementIn(m_inspection->planes, plane, rect, position);
         }
     }
     return std::nullopt;
@@ -134,12 +156,25 @@ std::optional<std::int64_t> PlaneGrid::elementAt(QPoint position) const
 
 void PlaneGrid::mouseMoveEvent(QMouseEvent* event)
 {
-    QString text;
-    if (const auto index = elementAt(event->position().toPoint())) {
-        const Tensor& tensor = m_inspection->tensor;
-        text = qt(positionText(tensor.dims, tensor.rank(), *index) + " = " + elementText(tensor, *index));
+    const auto index = elementAt(event->position().toPoint());
+    QToolTip::showText(event->globalPosition().toPoint(), index ? elementLabel(*m_inspection, *index) : QString(),
+                       this);
+}
+
+void PlaneGrid::mousePressEvent(QMouseEvent* event)
+{
+    if (const auto index = elementAt(event->position().toPoint()); index && event->button() == Qt::LeftButton) {
+        emit planePicked(*index / (m_inspection->planes.height * m_inspection->planes.width));
     }
-    QToolTip::showText(event->globalPosition().toPoint(), text, this);
+}
+
+void PlaneGrid::keyPressEvent(QKeyEvent* event)
+{
+    if (const auto [first, end] = visiblePlanes(); first < end && event->key() == Qt::Key_Return) {
+        emit planePicked(first);
+    } else {
+        QAbstractScrollArea::keyPressEvent(event);
+    }
 }
 
 void PlaneGrid::mouseDoubleClickEvent(QMouseEvent* event)

@@ -8,11 +8,9 @@ namespace {
 
 QString stepsText(const InputChoice& choice)
 {
-    const engines::Preprocessing& steps = choice.steps;
+    const vision::Preparation& steps = choice.steps;
     const QString text =
-        RunPanel::tr("%1, resized, as %2, divided by %3, minus %4, divided by %5.")
-            .arg(shown(toUtf8(choice.file.filename())), steps.isBgr ? "BGR" : "RGB", QString::number(1 / steps.scale),
-                 qt(engines::channelsText(steps.mean)), qt(engines::channelsText(steps.deviation)));
+        RunPanel::tr("%1: %2.").arg(shown(toUtf8(choice.file.filename())), qt(vision::describe(steps)));
     return steps.source.empty() ? text : RunPanel::tr("%1 From %2.").arg(text, shown(toUtf8(steps.source.filename())));
 }
 
@@ -108,10 +106,15 @@ void RunPanel::addInputs(Lines& lines)
     };
     addCollapsed(lines, "inputs", inputs.size(), make);
 
+    const InputChoice* picture = pictureAmong(m_runner.choices());
+    const auto told = picture != nullptr ? vision::sideInputsFor(picture->steps, inputs) : std::map<ValueId, Tensor>();
     QStringList sources;
     std::size_t given = 0;
-    for (const auto& [input, choice] : m_runner.choices()) {
-        given += choice.kind == InputChoice::Kind::MadeUp ? 0 : 1;
+    for (const CutEnd& input : inputs) {
+        const InputChoice choice = m_runner.choiceOf(input.value);
+        given += choice.kind != InputChoice::Kind::MadeUp || told.contains(input.value) ? 1 : 0;
+        addWarnings(lines, choice.steps.notes);
+        addWarnings(lines, choice.notes);
         if (choice.kind == InputChoice::Kind::Picture) {
             sources.append(stepsText(choice));
         } else if (choice.kind == InputChoice::Kind::Array) {

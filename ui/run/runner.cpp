@@ -48,6 +48,12 @@ void Runner::dropStaleRecording()
 
 void Runner::choose(const InputChoices& choices)
 {
+    // Arrays that told how an earlier input was resized would misplace the boxes in a new picture.
+    if (const InputChoice* picture = pictureAmong(choices)) {
+        for (const auto& [input, tensor] : vision::sideInputsFor(picture->steps, m_inputs)) {
+            m_choices.erase(input);
+        }
+    }
     for (const auto& [input, choice] : choices) {
         m_choices[input] = choice;
     }
@@ -65,20 +71,57 @@ void Runner::takeFiles(const std::vector<Path>& files)
     if (!engines::canRun(m_workspace.document())) {
         return;
     }
-    const auto read = [files, document = m_workspace.cut.document(),
-                       inputs = m_inputs](const Job::Context&) -> Result<InputChoices> {
-        InputChoices all;
-        for (const Path& file : files) {
-            std::vector<CutEnd> open;
-            std::ranges::copy_if(inputs, std::back_inserter(open),
-                                 [&](const CutEnd& input) { return !all.contains(input.value); });
-            auto choices = choicesFromFile(*document, open.empty() ? inputs : open, file);
-            SHEARS_TRY(choices);
-            all.merge(*choices);
-        }
-        return all;
+    struct Taken {
+        InputChoices choices;
+        std::shared_ptr<const vision::Labels> labels;
     };
-    m_recording.start(read, [this](const InputChoices& all) { choose(all); });
+
+    const auto read = [files, document = m_workspace.cut.document(),
+                       inputs = m_inputs](const Job::Context&) -> Result<Taken> {
+        Taken taken;
+        std::vector<Path> others;
+        for (const Path& file : files) {
+            if (!isLabelFile(file)) {
+                others.push_back(file);
+                continue;
+            }
+            const auto labels = vision::readLabels(file);
+            SHEARS_TRY(labels);
+            taken.labels = std::make_shared<const vision::Labels>(*labels);
+        }
+        return choicesFromFiles(*document, inputs, others).map([&](const InputChoices& choices) {
+            return Taken{choices, taken.labels};
+        });
+    };
+    m_recording.start(read, [this](const Taken& taken) {
+        m_readingOptions.labels = taken.labels ? taken.labels : m_readingOptions.labels;
+        if (!taken.choices.empty() || (!recording() && pictureAmong(m_choices) != nullptr)) {
+            choose(taken.choices);
+        } else {
+            m_recording.reset(recording());
+            readResult();
+        }
+    });
+}
+
+void Runner::setThreshold(double threshold)
+{
+    m_readingOptions.threshold = threshold;
+    readResult();
+}
+
+void Runner::readResult()
+{
+    const InputChoice* picture = pictureAmong(m_choices);
+    if (m_result.follow(recording())) {
+        emit resultChanged();
+    }
+    if (recording() && picture != nullptr) {
+        m_result.compute([document = m_workspace.document().unfolded().shared_from_this(), latest = recording(),
+                          choice = *picture, options = m_readingOptions](const Job::Context&) {
+            return resultOf(*document, *latest, choice, options);
+        });
+    }
 }
 
 void Runner::run(ValueId wanted)
@@ -126,6 +169,7 @@ void Runner::setOverlay(diagram::Overlay overlay)
 void Runner::showRecording()
 {
     showOverlay();
+    readResult();
     emit recordingChanged();
     emit changed();
 }

@@ -2,6 +2,7 @@
 
 #include "core/engines/recording.h"
 #include "ui/run/input_choice.h"
+#include "ui/run/picture_result.h"
 #include "ui/workspace/workspace.h"
 
 namespace shears::ui {
@@ -21,7 +22,7 @@ public:
     }
     /// The number grows with each `inputsChanged`, so it is the key of whatever is derived from the inputs.
     int inputsVersion() const { return m_inputsVersion; }
-    // These two run the model with the new inputs.
+    // These two run the model with the new inputs. A file may also hold labels.
     void choose(const InputChoices& choices);
     void takeFiles(const std::vector<Path>& files);
 
@@ -37,6 +38,11 @@ public:
     /// Returns why the latest run or input file failed, or else an empty text.
     const QString& error() const { return m_recording.error(); }
 
+    /// The pointer is null unless the latest run was on a picture.
+    const std::shared_ptr<const PictureResult>& result() const { return m_result.value(); }
+    Job& reading() { return m_result; }
+    void setThreshold(double threshold);
+
     diagram::Overlay overlay() const { return m_overlay; }
     void setOverlay(diagram::Overlay overlay);
 
@@ -45,6 +51,7 @@ signals:
     /// The user has chosen other inputs, or there is a new revision of the model.
     void inputsChanged();
     void recordingChanged();
+    void resultChanged();
     /// The user has asked for something that the Values panel shows.
     void panelWanted();
 
@@ -55,6 +62,7 @@ private:
     void followRevision();
     void dropStaleRecording();
     void showRecording();
+    void readResult();
     void showOverlay();
 
     Workspace& m_workspace;
@@ -63,6 +71,8 @@ private:
     int m_inputsVersion = 0;
     diagram::Overlay m_overlay = diagram::Overlay::None;
     Derived<Key, engines::Recording> m_recording{[this] { showRecording(); }};
+    vision::ReadingOptions m_readingOptions;
+    Derived<std::shared_ptr<const engines::Recording>, PictureResult> m_result{[this] { emit resultChanged(); }};
 };
 
 } // namespace shears::ui

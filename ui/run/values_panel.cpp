@@ -4,6 +4,8 @@
 #include "core/formats/weight_loader.h"
 #include "core/jobs/export/save.h"
 #include "ui/base/dialogs.h"
+#include "ui/pictures/picture_files.h"
+#include "ui/pictures/reading_painter.h"
 
 #include <QRegularExpression>
 #include <QTabBar>
@@ -39,33 +41,68 @@ void addStatistics(Lines& lines, const Inspection& inspection)
 
 } // namespace
 
-ValuesPanel::ValuesPanel(Workspace& workspace, Runner& runner, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_runner(runner)
+ValuesPanel::ValuesPanel(Workspace& workspace, Runner& runner, QWidget& stage)
+    : m_workspace(workspace), m_runner(runner), m_enlargement(new Enlargement(stage))
 {
     setObjectName("panel");
     setAttribute(Qt::WA_StyledBackground);
     m_runPanel->setMinimumWidth(180);
     m_summary->setAccessibleName(tr("Summary"));
     m_summary->setMinimumWidth(170);
+    m_resultList->setMinimumWidth(170);
+    m_resultView->setCursor(Qt::PointingHandCursor);
+    m_tabs->addTab(m_resultView, tr("Result"));
     m_tabs->addTab(m_grid, tr("Images"));
     m_tabs->addTab(m_table, tr("Table"));
     m_tabs->tabBar()->setAccessibleName(tr("View of the numbers"));
-    auto* saveButton = new QToolButton(this);
-    saveButton->setText(tr("Save as .npy…"));
-    m_tabs->setCornerWidget(saveButton);
+    m_sharedScale->setText(tr("One scale"));
+    m_sharedScale->setToolTip(tr("Colour all images on one scale, instead of each on its own"));
+    m_sharedScale->setCheckable(true);
+    auto* corner = new QWidget(this);
+    hbox({m_sharedScale, m_save}, corner, {}, 2);
+    m_tabs->setCornerWidget(corner);
     QSizePolicy keepsItsRoom = m_tabs->sizePolicy();
     keepsItsRoom.setRetainSizeWhenHidden(true);
     m_tabs->setSizePolicy(keepsItsRoom);
 
-    hbox({m_runPanel, divider(this), vbox({{m_summary, 3}, {m_histogram, 2}}), {m_tabs, 1}}, this, {}, 0);
+    hbox({m_runPanel, divider(this), vbox({{m_summary, 3}, {m_histogram, 2}, {m_resultList, 1}}), {m_tabs, 1}}, this,
+         {}, 0);
 
-    connect(&workspace.view, &View::selectionChanged, this, &ValuesPanel::follow);
+    connect(&workspace.view, &View::selectionChanged, this, [this] {
+        m_wantsResult = !m_workspace.view.selection();
+        m_enlargement->hide();
+        follow();
+    });
+    connect(&runner, &Runner::inputsChanged, this, [this] { m_wantsResult = true; });
     connect(&runner, &Runner::recordingChanged, this, &ValuesPanel::follow);
-    connect(m_tabs, &QTabWidget::tabBarClicked, this, [this] { m_isTabChosen = true; });
-    connect(m_tabs, &QTabWidget::currentChanged, this, [this] { m_isTabChosen = m_isTabChosen || m_tabs->hasFocus(); });
-    connect(saveButton, &QToolButton::clicked, this, &ValuesPanel::save);
+    connect(&runner, &Runner::resultChanged, this, &ValuesPanel::followResult);
+    connect(m_resultList, &ResultList::chosenChanged, this, &ValuesPanel::followResult);
+    connectTabs();
+    followScale();
+    followResult();
+}
+
+void ValuesPanel::connectTabs()
+{
+    const auto choose = [this](int index) {
+        m_wantsResult = m_tabs->widget(index) == m_resultView;
+        m_chosenTab = m_wantsResult ? m_chosenTab : m_tabs->widget(index);
+        showTab();
+    };
+    connect(m_tabs, &QTabWidget::currentChanged, this, choose);
+    connect(m_sharedScale, &QToolButton::toggled, this, &ValuesPanel::followScale);
+    connect(m_save, &QToolButton::clicked, this,
+            [this] { m_tabs->currentWidget() == m_resultView ? saveDrawing() : save(); });
+    connect(m_resultView, &PictureView::clicked, this, [this] {
+        m_enlargement->showsResult() ? m_enlargement->hide()
+                                     : m_enlargement->showResult(m_runner.result(), m_resultList->chosen());
+    });
+    connect(m_grid, &PlaneGrid::planePicked, this, &ValuesPanel::enlargePlane);
     connect(m_grid, &PlaneGrid::elementPicked, this, [this](std::int64_t index) {
+        m_enlargement->hide();
+        const QWidget* chosen = m_chosenTab;
         m_tabs->setCurrentWidget(m_table);
+        m_chosenTab = chosen != nullptr ? m_table : nullptr;
         m_table->showElement(index);
     });
 }
@@ -73,6 +110,61 @@ ValuesPanel::ValuesPanel(Workspace& workspace, Runner& runner, QWidget* parent)
 void ValuesPanel::showEvent(QShowEvent* /*event*/)
 {
     follow();
+}
+
+void ValuesPanel::hideEvent(QHideEvent* /*event*/)
+{
+    if (m_enlargement != nullptr) {
+        m_enlargement->hide();
+    }
+}
+
+void ValuesPanel::followResult()
+{
+    m_resultView->showResult(m_runner.result(), m_resultList->chosen());
+    if (m_enlargement->showsResult()) {
+        hasReading() ? m_enlargement->showResult(m_runner.result(), m_resultList->chosen()) : m_enlargement->hide();
+    }
+    showTab();
+}
+
+void ValuesPanel::showTab()
+{
+    // A few numbers, or a list of boxes, are better read than seen.
+    constexpr std::int64_t mostColumns = 8;
+    const bool isShort = m_inspection && m_inspection->planes.count == 1 && m_inspection->planes.width <= mostColumns;
+    const bool showsResult = hasReading() && m_wantsResult;
+    QWidget* const fitting = isShort ? static_cast<QWidget*>(m_table) : m_grid;
+    QWidget* const numbers = m_chosenTab != nullptr ? m_chosenTab : fitting;
+    {
+        // Only what the user does to the tabs counts as a choice.
+        const QSignalBlocker blocker(m_tabs);
+        m_tabs->setTabVisible(0, hasReading());
+        m_tabs->setCurrentWidget(showsResult ? m_resultView : numbers);
+    }
+    m_tabs->setVisible(m_inspection != nullptr || hasReading());
+    m_resultList->setVisible(showsResult);
+    m_summary->setVisible(!showsResult);
+    m_histogram->setVisible(m_inspection != nullptr && !showsResult);
+    m_sharedScale->setVisible(!showsResult && numbers == m_grid && m_inspection && m_inspection->planes.count > 1);
+    m_save->setText(showsResult ? tr("Save the picture…") : tr("Save as .npy…"));
+    m_save->setEnabled(showsResult || m_inspection != nullptr);
+    m_tabs->cornerWidget()->adjustSize();
+}
+
+void ValuesPanel::followScale()
+{
+    m_grid->setScale(scale());
+    m_histogram->setScale(scale());
+    if (m_enlargement->showsPlane()) {
+        enlargePlane(m_enlargement->plane());
+    }
+}
+
+void ValuesPanel::enlargePlane(std::int64_t plane)
+{
+    const bool isStored = WeightLoader(m_workspace.document().model()).isStored(m_value);
+    m_enlargement->showPlane(m_inspection, plane, scale(), isStored ? nullptr : m_runner.result());
 }
 
 ValueId ValuesPanel::selectedValue() const
@@ -158,6 +250,9 @@ void ValuesPanel::inspect(std::function<Result<Tensor>()> fetch)
 
 void ValuesPanel::showInspection(std::shared_ptr<const Inspection> inspection, const Lines& remarks)
 {
+    if (inspection != m_inspection && m_enlargement->showsPlane()) {
+        m_enlargement->hide();
+    }
     m_inspection = std::move(inspection);
     Lines lines = m_arrayLines;
     if (m_value) {
@@ -176,14 +271,24 @@ void ValuesPanel::showInspection(std::shared_ptr<const Inspection> inspection, c
     m_histogram->setInspection(m_inspection);
     m_grid->setInspection(m_inspection);
     m_table->setInspection(m_inspection);
-    if (m_inspection && !m_isTabChosen) {
-        // A few numbers, or a list of boxes, are better read than seen.
-        constexpr std::int64_t mostColumns = 8;
-        const bool isShort = m_inspection->planes.count == 1 && m_inspection->planes.width <= mostColumns;
-        m_tabs->setCurrentIndex(isShort ? 1 : 0);
-    }
-    m_histogram->setVisible(m_inspection != nullptr);
-    m_tabs->setVisible(m_inspection != nullptr);
+    showTab();
+}
+
+void ValuesPanel::saveDrawing()
+{
+    const QString name = shown(toUtf8(m_runner.result()->choice.file.stem())) + "-result.png";
+    const FileQuestion question{tr("Save the picture"), QDir::home().filePath(name), tr("Pictures (*.png *.jpg)"),
+                                "png"};
+    askForFile(*this, question, [this, result = m_runner.result()](const Path& file) {
+        m_drawing.start(
+            [result, file, document = m_workspace.cut.document()](const Job::Context&) {
+                return encodePicture(drawnReading(*result->choice.picture, *result->reading), file)
+                    .and_then([&](const std::string& bytes) { return saveFile(*document, file, bytes, true); });
+            },
+            [this, file](const FileChanges&) {
+                m_workspace.tell(tr("Saved %1").arg(shown(toUtf8(file))), Line::Tone::Good);
+            });
+    });
 }
 
 void ValuesPanel::save()

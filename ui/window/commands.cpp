@@ -173,7 +173,8 @@ Commands::Commands(QMainWindow& window) : m_bar(window.menuBar())
     m_needModel << levels << run << chooseInputs << firstNan << overlays << checkCut;
     m_needModel << inputShapes << rename << toLegacy << saveAsOnnx << backends->menuAction() << cutToFit << copyReport
                 << simplify << dropQuantisation << metadata << saveBlock << saveRecipe << applyRecipe;
-    m_needModel << compareWithModel << compareWithDump << nextDifference << previousDifference << stopComparing;
+    m_needModel << compareWithModel << compareWithDump << compareWithFolder << nextDifference << previousDifference
+                << stopComparing;
     setHasModel(false);
 }
 

@@ -98,6 +98,7 @@ public:
 
     QAction* compareWithModel = add(m_compare, tr("Compare with a &model…"), {keys("Ctrl+D")});
     QAction* compareWithDump = add(m_compare, tr("Compare with a &dump…"), {keys("Ctrl+Shift+D")});
+    QAction* compareWithFolder = add(m_compare, tr("Compare with a &folder of arrays…"));
     QAction* nextDifference = add(separated(m_compare), tr("&Next difference"), {Qt::Key_F7});
     QAction* previousDifference = add(m_compare, tr("&Previous difference"), {keys("Shift+F7")});
     QAction* stopComparing = add(separated(m_compare), tr("&Stop comparing"));

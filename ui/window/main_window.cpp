@@ -1,6 +1,6 @@
 #include "ui/window/main_window.h"
 
-#include "core/formats/locate.h"
+#include "core/formats/packed_models.h"
 #include "ui/base/qt_text.h"
 #include "ui/base/settings.h"
 #include "ui/theme/icons.h"
@@ -133,9 +133,11 @@ WelcomePage& MainWindow::welcome()
 void MainWindow::browse(bool forFolder)
 {
     const std::vector<Path> recent = recentModels();
-    const QString start = recent.empty() ? QString() : pathText(recent.front().parent_path().parent_path());
-    const QString filter =
-        tr("Models (*.pdmodel *.onnx *.json *.pdiparams __model__ model *.pbtxt *.prototxt);;All files (*)");
+    const Path archive = recent.empty() ? Path() : archiveOnPath(recent.front());
+    const QString start =
+        recent.empty() ? QString() : pathText((archive.empty() ? recent.front().parent_path() : archive).parent_path());
+    const QString filter = tr("Models (*.pdmodel *.onnx *.json *.pdiparams __model__ model *.pbtxt *.prototxt *.tar "
+                              "*.tar.gz *.tgz *.zip);;All files (*)");
     const QString picked = forFolder ? QFileDialog::getExistingDirectory(this, tr("Open a model's folder"), start)
                                      : QFileDialog::getOpenFileName(this, tr("Open a model"), start, filter);
     if (!picked.isEmpty()) {
@@ -196,7 +198,7 @@ void MainWindow::startLoading(const Path& path, std::function<Result<Loaded>()> 
     m_loading.start([this, path, undoIndex, startedAt = undoIndex(),
                      loadModel = std::move(loadModel)](const Job::Context& context) {
         const Result<Loaded> loaded = loadModel();
-        const std::vector<Path> programs = !loaded && isFolder(path) ? programsIn(path) : std::vector<Path>();
+        const std::vector<Path> programs = !loaded && !path.empty() ? programsToChooseFrom(path) : std::vector<Path>();
         context.post([this, loaded, programs, undoIndex, startedAt] {
             // The page must not go from under a dialog, nor take with it what was done meanwhile.
             if (m_page != nullptr && (undoIndex() != startedAt || QApplication::activeModalWidget() != nullptr)) {
@@ -224,7 +226,7 @@ void MainWindow::reload()
 void MainWindow::showModel(Loaded loaded)
 {
     if (!loaded.isExample()) {
-        settings::addRecentFile(pathText(absolutePath(loaded.document->model().programFile)));
+        settings::addRecentFile(pathText(absolutePath(knownPath(loaded.document->model().programFile))));
     }
     const bool wasUnsaved = m_page != nullptr && m_page->workspace().cut.isUnsaved();
     const auto backend = m_page != nullptr ? m_page->model()->backend.backend() : std::nullopt;
@@ -239,7 +241,7 @@ void MainWindow::showModel(Loaded loaded)
 void MainWindow::showPage(std::shared_ptr<OpenModel> model)
 {
     const Loaded& loaded = model->workspace.loaded;
-    const Path file = absolutePath(loaded.document->model().programFile);
+    const Path file = absolutePath(knownPath(loaded.document->model().programFile));
     const QString name = QDir::toNativeSeparators(shown(toUtf8(file.parent_path().filename() / file.filename())));
     setWindowTitle((loaded.isExample() ? tr("Example") : name) + " – Shears");
     m_page = new ModelPage(std::move(model), m_commands, this);
@@ -251,6 +253,7 @@ void MainWindow::showPage(std::shared_ptr<OpenModel> model)
             [this] { m_summary->setText(m_page->summary()); });
     m_busy->watch(m_page->viewport().layoutJob(), tr("Laying out"));
     m_busy->watch(m_page->model()->runner.job(), tr("Running"));
+    m_busy->watch(m_page->model()->runner.reading(), tr("Running"));
     m_busy->watch(m_page->model()->analysis.checking(), tr("Checking"));
     m_busy->watch(m_page->workspace().cut.editing(), tr("Editing"));
     m_busy->watch(m_page->workspace().cut.planning(), tr("Cutting"));
@@ -337,7 +340,8 @@ void MainWindow::dropEvent(QDropEvent* event)
         }
         if (m_page != nullptr && !isFolder(path) && isInputFile(path)) {
             inputs.push_back(path);
-        } else if (isFolder(path) || (isFile(path) && isProgram(kindOfFile(path).value_or(FileKind::Unknown)))) {
+        } else if (isFolder(path) || isNamedLikeArchive(path) ||
+                   (isFile(path) && isProgram(kindOfFile(path).value_or(FileKind::Unknown)))) {
             models.push_back(path);
         }
     }

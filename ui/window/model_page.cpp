@@ -42,7 +42,11 @@ ModelPage::ModelPage(std::shared_ptr<OpenModel> model, const Commands& commands,
         m_workspace, {commands.back, commands.forward},
         {commands.legend, commands.leftToRight, commands.zoomOut, m_zoomLevel, commands.zoomIn, commands.zoomToFit},
         {commands.forward, commands.legend, commands.leftToRight, commands.zoomOut, commands.zoomIn}, this);
-    vbox({breadcrumbs, {m_canvas, 1}}, this, {}, 0);
+    QBoxLayout* column = vbox({breadcrumbs, {m_canvas, 1}}, this, {}, 0);
+    if (m_model->showsSteps) {
+        m_steps = new ExampleSteps(*m_model, this);
+        column->insertWidget(0, m_steps);
+    }
     setFocusProxy(m_canvas);
     // In a narrow window the panels give way first.
     setMinimumWidth(330);
@@ -187,6 +191,8 @@ void ModelPage::connectComparing()
             [this, comparer] { askForSecondModel(m_workspace, *comparer, *this); });
     connect(m_commands.compareWithDump, &QAction::triggered, this,
             [this, comparer] { askForDump(m_workspace, *comparer, *this); });
+    connect(m_commands.compareWithFolder, &QAction::triggered, this,
+            [this, comparer] { askForDumpFolder(m_workspace, *comparer, *this); });
     connect(m_commands.nextDifference, &QAction::triggered, comparer, [comparer] { comparer->step(1); });
     connect(m_commands.previousDifference, &QAction::triggered, comparer, [comparer] { comparer->step(-1); });
     connect(m_commands.stopComparing, &QAction::triggered, comparer, &Comparer::stop);
@@ -213,6 +219,7 @@ void ModelPage::updateCommands()
     m_commands.overlays[static_cast<int>(runner.overlay())]->setChecked(true);
     m_commands.checkCut->setEnabled(m_workspace.cut.changesModel());
     m_commands.compareWithDump->setEnabled(engines::canRun(m_workspace.document()));
+    m_commands.compareWithFolder->setEnabled(m_commands.compareWithDump->isEnabled());
     for (QAction* action : {m_commands.nextDifference, m_commands.previousDifference, m_commands.stopComparing}) {
         action->setEnabled(!m_model->comparer.subject().empty());
     }
@@ -236,6 +243,9 @@ void ModelPage::save(BlockId block)
     connect(dialog, &SaveDialog::saved, this, [this](const SaveText& saving, const std::vector<Path>& programs) {
         m_model->saving = saving.block ? m_model->saving : saving;
         m_cutPanel->tell(tr("Saved %1").arg(shown(listed(collect(programs, toUtf8)))), Line::Tone::Good);
+        if (m_steps != nullptr) {
+            m_steps->refresh();
+        }
     });
     dialog->open();
 }

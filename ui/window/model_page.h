@@ -9,7 +9,7 @@
 #include "ui/cut/cut_panel.h"
 #include "ui/run/values_panel.h"
 #include "ui/window/deploy_commands.h"
-#include "ui/window/open_model.h"
+#include "ui/window/example_steps.h"
 
 #include <QAction>
 #include <QPointer>
@@ -34,7 +34,7 @@ public:
     CutPanel* cutPanel() { return m_cutPanel; }
     Inspector* inspector() { return m_inspector; }
     // These are made when they are first asked for, which spares the first picture their cost.
-    ValuesPanel* valuesPanel() { return made(m_valuesPanel, m_model->runner); }
+    ValuesPanel* valuesPanel() { return made(m_valuesPanel, m_model->runner, *m_canvas); }
     BackendPanel* backendPanel() { return made(m_backendPanel, m_model->backend); }
     ComparePanel* comparePanel() { return made(m_comparePanel, m_model->comparer); }
     DeployCommands& deploying() { return m_deploying; }
@@ -45,10 +45,10 @@ public:
     void save(BlockId block = {});
 
 private:
-    template <typename Panel, typename State>
-    Panel* made(QPointer<Panel>& panel, State& state)
+    template <typename Panel, typename... State>
+    Panel* made(QPointer<Panel>& panel, State&... state)
     {
-        return panel != nullptr ? panel : panel = new Panel(m_workspace, state);
+        return panel != nullptr ? panel : panel = new Panel(m_workspace, state...);
     }
 
     void connectEditing();
@@ -63,6 +63,7 @@ private:
     std::shared_ptr<OpenModel> m_model;
     Workspace& m_workspace = m_model->workspace;
     DeployCommands m_deploying{m_workspace, m_model->backend, m_commands, *this};
+    ExampleSteps* m_steps = nullptr;
     QAction* m_zoomLevel = new QAction(this);
     Canvas* m_canvas = new Canvas(m_workspace, m_model->viewport, m_model->backend, this);
     QPointer<BlockGraph> m_blockGraph = new BlockGraph(m_workspace);

@@ -19,6 +19,7 @@ struct OpenModel {
     BackendCheck backend{workspace};
     Comparer comparer{workspace, runner};
     Viewport viewport{workspace};
+    bool showsSteps = workspace.loaded.isExample();
     /// This is where the cut was last saved, which the Save dialog proposes again.
     SaveText saving{defaultDestination(workspace.loaded)};
 };

@@ -1,5 +1,7 @@
 #include "ui/window/source_watcher.h"
 
+#include "core/platform/temporary_folder.h"
+
 #include <QTimer>
 
 namespace shears::ui {
@@ -8,7 +10,7 @@ void whenRewritten(const Model& model, QObject& owner, const std::function<void(
 {
     // An export writes all its files, so a few of them are enough.
     constexpr std::size_t mostFiles = 3;
-    std::vector<Path> files{model.programFile};
+    std::vector<Path> files{model.unpacked ? model.unpacked->origin() : model.programFile};
     for (const WeightSource& source : model.weights.sources) {
         if (!source.memory && files.size() < mostFiles) {
             files.push_back(source.file);

@@ -32,7 +32,7 @@ WelcomePage::WelcomePage(const Commands& commands, QWidget* parent) : QWidget(pa
     };
     addLabel({}, "")->setPixmap(icon("shears").pixmap(56));
     addLabel(tr("Drop a PaddlePaddle or ONNX model here"), "headline");
-    addLabel(tr("Its folder, its .pdmodel, .json, __model__ or .onnx file, or its weights"), "dim");
+    addLabel(tr("Its folder, its .tar or .zip, or its .pdmodel, .json, __model__ or .onnx file"), "dim");
 
     QBoxLayout* buttons = hbox({spacer});
     for (QAction* action : {commands.open, commands.openFolder, commands.openExample}) {

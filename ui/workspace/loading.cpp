@@ -1,27 +1,32 @@
 #include "ui/workspace/loading.h"
 
 #include "core/document/recipe.h"
-#include "core/formats/weights_reader.h"
+#include "core/formats/model.h"
+#include "core/platform/temporary_folder.h"
 #include "ui/base/job.h"
 #include "ui/base/qt_text.h"
 
 #include <QCoreApplication>
+#include <QDir>
 #include <QResource>
 
 namespace shears::ui {
 namespace {
 
-std::string resource(const char* name)
-{
-    return QResource(name).uncompressedData().toStdString();
-}
-
+/// The example is unpacked as an archive is, so that its settings and its picture are files like any other model's.
 Result<std::shared_ptr<const Document>> openExample()
 {
-    return readModel(resource(":/shears/example/model.pdmodel"), "example.pdmodel").map([](Model&& model) {
-        auto weights = std::make_shared<const std::string>(resource(":/shears/example/model.pdiparams"));
-        model.weights =
-            indexCombinedWeights(model.program, {.file = "example.pdiparams", .memory = std::move(weights)});
+    auto folder = TemporaryFolder::create("example");
+    SHEARS_TRY(folder);
+    for (const QFileInfo& resource : QDir(":/shears/example").entryInfoList()) {
+        const Path file = folder->path() / pathOf(resource.fileName());
+        auto writer = FileWriter::create(file, file);
+        SHEARS_TRY(writer);
+        SHEARS_TRY(writer->write(QResource(resource.filePath()).uncompressedData().toStdString()));
+        SHEARS_TRY(writer->finish());
+    }
+    return openModel(folder->path()).map([&](Model&& model) {
+        model.unpacked = std::make_shared<const TemporaryFolder>(std::move(*folder));
         return std::make_shared<const Document>(std::move(model));
     });
 }
@@ -48,6 +53,11 @@ try {
 } catch (...) {
     // The model that is named at the start is read before there is a job to catch this.
     return tl::unexpected(currentExceptionError());
+}
+
+Path examplePicture(const Loaded& example)
+{
+    return example.document->model().programFile.parent_path() / "shapes.png";
 }
 
 Result<Loaded> reload(const Source& source, const Draft& draft)

@@ -30,6 +30,8 @@ struct Loaded {
 /// This is slow for a large model. It may run on any thread, even before there is an application object.
 Result<Loaded> load(const Source& source);
 
+Path examplePicture(const Loaded& example);
+
 /// Opens the file again, with what can be found there of this cut and these edits.
 Result<Loaded> reload(const Source& source, const Draft& draft);
 

@@ -459,6 +459,7 @@ void adoptFiles(const Model& source, Model& model)
     const std::string stem = source.programFile.filename() == "__model__" ? "model" : stemOf(source.programFile);
     model.programFile = source.programFile.parent_path() / toPath(stem + ".pdmodel");
     model.weights = source.weights;
+    model.unpacked = source.unpacked;
     if (model.weights.found()) {
         model.weights.layout = Weights::Layout::Combined;
         model.weights.location = Path(model.programFile).replace_extension(".pdiparams");

@@ -69,6 +69,7 @@ public:
         auto model = onnx::modelOf(m_model.SerializeAsString(),
                                    m_source.programFile.parent_path() / toPath(stem + ".onnx"), std::move(m_data));
         SHEARS_TRY(model);
+        model->unpacked = m_source.unpacked;
         Conversion conversion{.model = std::move(*model)};
         for (const Op& op : conversion.model.program.ops) {
             conversion.origins.add(m_origins[std::string(op.name)]);

@@ -137,7 +137,8 @@ Result<MendedModel> LegacyFormat::mend(const Model& source, const Program& progr
         SHEARS_TRY(weights.storeAsFloats(weight));
     }
     widen(program, mends.widened, mender);
-    return mender.finish({source.programFile, source.textForm, {}, weights.finish(), source.sideFiles});
+    return mender.finish(
+        {source.programFile, source.textForm, {}, weights.finish(), source.sideFiles, source.unpacked});
 }
 
 } // namespace shears::legacy

@@ -6,6 +6,7 @@
 #include "core/formats/model.h"
 #include "core/jobs/export/settings.h"
 #include "core/platform/links.h"
+#include "core/platform/temporary_folder.h"
 
 #include <algorithm>
 #include <set>
@@ -77,10 +78,15 @@ Result<Save> Save::plan(const Export& prepared, const Destinations& destinations
     return save.finish();
 }
 
-Result<Save> Save::planFile(const Document& document, const Path& file, std::string bytes)
+Result<Save> Save::planFiles(const Document& document, std::vector<OtherFile> files)
 {
     Save save(document);
-    SHEARS_TRY(save.addOther(file, std::move(bytes)));
+    for (auto& [path, bytes] : files) {
+        if (!bytes) {
+            return fail("Cannot write {}: {}.", quotePath(path), bytes.error().message);
+        }
+        SHEARS_TRY(save.addOther(path, std::move(*bytes)));
+    }
     return save.finish();
 }
 
@@ -197,7 +203,7 @@ Status Save::commit(bool replace, const Progress& progress) const
         return !progress || progress(done, total) ? Status() : fail("Saving was cancelled, and nothing was written.");
     };
 
-    Replacement replacement(absolutePath(m_document->model().programFile).parent_path());
+    Replacement replacement(knownFolderOf(m_document->model().programFile));
     for (const std::size_t position : m_changes.toWrite) {
         const NewFile& file = m_files[position];
         const Weights& weights = file.model->weights;
@@ -234,23 +240,38 @@ Status Save::commit(bool replace, const Progress& progress) const
     });
 }
 
-Result<FileChanges> saveFile(const Document& document, const Path& file, Result<std::string> bytes, bool replace)
+Result<FileChanges> saveFiles(const Document& document, std::vector<OtherFile> files, bool replace)
 {
-    if (!bytes) {
-        return fail("Cannot write {}: {}.", quotePath(file), bytes.error().message);
-    }
-    return Save::planFile(document, file, std::move(*bytes)).and_then([&](const Save& save) {
+    return Save::planFiles(document, std::move(files)).and_then([&](const Save& save) {
         return save.commit(replace).map([&] { return save.changes(); });
     });
 }
 
+Result<FileChanges> saveFile(const Document& document, const Path& file, Result<std::string> bytes, bool replace)
+{
+    std::vector<OtherFile> files;
+    files.push_back({file, std::move(bytes)});
+    return saveFiles(document, std::move(files), replace);
+}
+
 Status checkWritable(const Document& document, const Path& file, bool replace)
 {
-    return Save::planFile(document, file).and_then([&](const Save& save) { return save.checkFree(replace); });
+    return Save::planFiles(document, {{file}}).and_then([&](const Save& save) { return save.checkFree(replace); });
 }
 
 Path suggestedDestination(const Model& source)
 {
+    if (source.unpacked) {
+        Path name = source.unpacked->origin().stem();
+        name = lowerCase(toUtf8(name.extension())) == ".tar" ? name.stem() : name;
+        // Several models of one archive get different places.
+        const Path inner = source.programFile.parent_path();
+        if (inner != source.unpacked->path() && inner.filename() != name) {
+            name += "-";
+            name += inner.filename();
+        }
+        return knownFolderOf(source.programFile) / (name += "-cut");
+    }
     const Path folder = absolutePath(source.programFile).parent_path();
     return folder.has_filename() ? Path(folder) += "-cut" : folder / "cut";
 }

@@ -15,13 +15,19 @@ struct Destinations {
     bool programOnly = false;
 };
 
+/// An error in place of the bytes is a clause.
+struct OtherFile {
+    Path path;
+    Result<std::string> bytes;
+};
+
 /// The files that would be written, replaced or removed. Nothing changes until it is committed.
 class Save {
 public:
     /// Fails with the first error among the export's diagnostics, if there is one and a model is to be saved.
     static Result<Save> plan(const Export& prepared, const Destinations& destinations);
-    /// Plans one file that is no model, such as a picture. It never replaces a file of this or any other model.
-    static Result<Save> planFile(const Document& document, const Path& file, std::string bytes = {});
+    /// Plans files that are no model, such as pictures. They never replace a file of this or any other model.
+    static Result<Save> planFiles(const Document& document, std::vector<OtherFile> files);
 
     const FileChanges& changes() const { return m_changes; }
     /// The files of the programs, the head's first.
@@ -44,12 +50,13 @@ private:
     FileChanges m_changes;
 };
 
-/// Plans and commits one file.
+/// These plan and commit.
+Result<FileChanges> saveFiles(const Document& document, std::vector<OtherFile> files, bool replace);
 Result<FileChanges> saveFile(const Document& document, const Path& file, Result<std::string> bytes, bool replace);
 /// Fails as that would for the path alone, so that long work need not come first.
 Status checkWritable(const Document& document, const Path& file, bool replace);
 
-/// A folder beside the model's own, named `<folder>-cut`.
+/// A folder beside the model's own, named `<folder>-cut`, or one beside its archive.
 Path suggestedDestination(const Model& source);
 
 } // namespace shears

@@ -13,7 +13,6 @@ from .common import FORMATS, Draw, Rng
 from .control_flow import make_branch, make_loop, make_nested_loop
 from .detectors import make_mask_rcnn, make_rt_detr
 from .encoder import make_deep_encoder, make_encoder
-from .example import make_example
 from .heavy import make_heavy
 from .inplace import make_inplace
 from .language import make_greedy_decoder, make_transformer
@@ -67,7 +66,6 @@ MODELS = {
         formats=("legacy",),
         training=True,
     ),
-    "example": Model(make_example, "built into the window: a branch, a loop and an NMS", formats=("legacy",)),
     "resnet50": Model(partial(make_classifier, paddle.vision.models.resnet50), "benchmark"),
     "mobilenet-v3": Model(partial(make_classifier, paddle.vision.models.mobilenet_v3_large), "benchmark"),
 }

@@ -21,10 +21,10 @@ def conv_unit(channels: int, filters: int, size: int = 3, stride: int = 1) -> nn
     return nn.Sequential(conv, nn.BatchNorm2D(filters), nn.Hardswish())
 
 
-def multiclass_nms(boxes: Tensor, scores: Tensor) -> tuple[Tensor, Tensor]:
+def multiclass_nms(boxes: Tensor, scores: Tensor, threshold: float = 0.5) -> tuple[Tensor, Tensor]:
     """Returns rows of (class, score, box) and their number per image. Paddle has no public API."""
     attrs = {
-        "score_threshold": 0.5,
+        "score_threshold": threshold,
         "nms_top_k": 100,
         "keep_top_k": 20,
         "nms_threshold": 0.5,

@@ -1,0 +1,137 @@
+// Models as they are shipped: in archives, and with files beside them that people pick instead.
+
+#include "core/archive/unpacking.h"
+#include "core/document/command_text.h"
+#include "core/formats/packed_models.h"
+#include "tests/fuzz/archives.h"
+#include "tests/support/checks.h"
+
+using namespace shears;
+using namespace shears::test;
+
+namespace {
+
+const TestModel& small()
+{
+    static const TestModel model(Form::Legacy, "input x; weight w:float32[2x3]; y = add(x, w); output y");
+    return model;
+}
+
+std::vector<Member> modelIn(const std::string& folder, std::vector<Member> others = {})
+{
+    others.push_back({folder + "inference.pdmodel", small().programBytes()});
+    others.push_back({folder + "inference.pdiparams", small().weightBytes()});
+    return others;
+}
+
+} // namespace
+
+class TestArchives : public QObject {
+    Q_OBJECT
+
+    Path packed(const char* name, const std::vector<Member>& members, const char* options = "") const
+    {
+        writeFile(*m_scratch / "模型" / toPath(name), archiveOf(name, members, options));
+        return *m_scratch / "模型" / toPath(name);
+    }
+
+    std::optional<Scratch> m_scratch;
+
+private slots:
+    void init() { m_scratch.emplace(); }
+
+    void aModelOpensAtAnyDepthAndIsSavedBesideItsArchive()
+    {
+        for (const char* name : {"检测.tar", "检测.tar.gz", "检测.tgz", "检测.zip"}) {
+            const Path archive =
+                packed(name, modelIn("./out/检测/", {{"out/检测/infer_cfg.yml", "a: 1"},
+                                                     {"out/检测/._x.pdmodel", small().programBytes()}}));
+            auto document = must(Document::open(archive));
+            QVERIFY(document->warnings().empty() && document->model().sideFiles.size() == 1);
+            VERIFY_CONTAINS(commandFor(*document, {}, {"cut"}, Shell::Posix),
+                            toUtf8(archive / toPath("out/检测/inference.pdmodel")));
+            const Path destination = suggestedDestination(document->model());
+            COMPARE_TEXT(toUtf8(destination), toUtf8(*m_scratch / "模型" / toPath("检测-cut")));
+            must(saveExport(exportWhole(*document), {destination}, {.replace = true}));
+            QVERIFY(bytesOf(destination / "inference.pdiparams") == small().weightBytes());
+            QVERIFY(!saveFile(*document, archive, "", true));
+
+            const Path unpacked = document->model().unpacked->path();
+            document.reset();
+            QVERIFY(!isTaken(unpacked));
+        }
+    }
+
+    void severalModelsAreOfferedByName()
+    {
+        // Chinese Windows writes names in its own code page.
+        const Path archive = packed("two.zip", modelIn("检测/", modelIn("识别/")), "hdrcharset=GBK");
+        const Path second = archive / toPath("识别") / "inference.pdmodel";
+        VERIFY_CONTAINS(errorOf(Document::open(archive)), "two.zip' holds 2 models; open one of them: ");
+        VERIFY_CONTAINS(errorOf(Document::open(archive)), toUtf8(second));
+        QVERIFY(programsToChooseFrom(archive).back() == second);
+        QVERIFY(knownPath(must(Document::open(second.parent_path()))->model().programFile) == second);
+        VERIFY_CONTAINS(errorOf(Document::open(archive / "none")),
+                        "There is no file or folder '" + toUtf8(archive / "none"));
+    }
+
+    void nothingIsWrittenOrReadOutside()
+    {
+        const std::string outside = toUtf8(m_scratch->path());
+        writeFile(*m_scratch / "secret", "private");
+        VERIFY_CONTAINS(errorOf(Document::open(packed("up.tar", modelIn("", {{"a/../../escaped", "x"}})))),
+                        "leads out of its folder");
+        const Path archive =
+            packed("links.tar", modelIn("", {{"door", outside, Member::SymbolicLink},
+                                             {"door/escaped", "x"},
+                                             {outside + "/escaped", "x"},
+                                             {"infer_cfg.yml", outside + "/secret", Member::SymbolicLink},
+                                             {"deploy.yaml", outside + "/secret", Member::HardLink}}));
+        QVERIFY(must(Document::open(archive))->model().sideFiles.empty());
+        QVERIFY(!isTaken(*m_scratch / "escaped"));
+    }
+
+    void aLinkWithinTheArchiveIsFollowed()
+    {
+        const Path archive = packed("cache.tar", {{"m/model.pdiparams", "../blobs/1", Member::SymbolicLink},
+                                                  {"blobs/1", small().weightBytes()},
+                                                  {"m/model.pdmodel", small().programBytes()}});
+        QVERIFY(must(Document::open(archive))->model().weights.found());
+    }
+
+    void aBombAndADamagedArchiveAreRefused()
+    {
+        const Path bomb = packed("bomb.tgz", {{"zeros", std::string(unpackedSizeLimit(1'000'000), '\0')}});
+        VERIFY_CONTAINS(errorOf(Document::open(bomb)), "the limit for an archive of its size");
+        for (const char* name : {"cut.tar", "cut.tgz", "cut.zip"}) {
+            const Path archive = packed(name, modelIn("m/"));
+            std::filesystem::resize_file(archive, std::min<std::uintmax_t>(must(stampOf(archive)).size * 2 / 3, 600));
+            VERIFY_CONTAINS(errorOf(Document::open(archive)), "is cut short or damaged");
+        }
+        VERIFY_CONTAINS(errorOf(Document::open(packed("none.zip", {{"a.txt", "a"}}))), "holds no Paddle program");
+    }
+
+    void aMessageNamesTheRealCause()
+    {
+        writeFile(*m_scratch / "damaged/__model__", "\x07 noise");
+        VERIFY_CONTAINS(errorOf(Document::open(*m_scratch / "damaged")), "so it is damaged or encrypted");
+        VERIFY_CONTAINS(errorOf(Document::open(packed("bad.tar", {{"m/__model__", "\x07 noise"}}))),
+                        "bad.tar/m/__model__' is named");
+        writeFile(*m_scratch / "lite/model.nb", "\x07 noise");
+        VERIFY_CONTAINS(errorOf(Document::open(*m_scratch / "lite")), "optimised for Paddle Lite");
+        VERIFY_CONTAINS(errorOf(Document::open(*m_scratch / "模型")), "open one of the archives inside it: 'bad.tar'");
+    }
+
+    void aSideFileOpensTheProgramBesideIt()
+    {
+        writeFile(*m_scratch / "m/inference.yml", "Global: {}");
+        VERIFY_CONTAINS(errorOf(Document::open(*m_scratch / "m/inference.yml")), "holds no Paddle program");
+        const Path program = small().writeTo(*m_scratch / "m");
+        QVERIFY(must(Document::open(*m_scratch / "m/inference.yml"))->model().programFile == program);
+        writeFile(*m_scratch / "m/other.pdmodel", small().programBytes());
+        VERIFY_CONTAINS(errorOf(Document::open(*m_scratch / "m/inference.yml")), "could belong to 2 programs");
+    }
+};
+
+QTEST_GUILESS_MAIN(TestArchives)
+#include "test_archives.moc"

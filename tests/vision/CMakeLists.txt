@@ -1,0 +1,6 @@
+shears_test(test_pictures shears_test_support shears_vision)
+shears_test(test_result_window shears_test_driver LibArchive::LibArchive)
+if(UNIX)
+    shears_test(test_picture_commands shears_test_program)
+    target_compile_definitions(test_picture_commands PRIVATE SHEARS_CHECKOUT="${PROJECT_SOURCE_DIR}")
+endif()
