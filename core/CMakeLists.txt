@@ -1,5 +1,7 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_package(dnnl 2.6 CONFIG REQUIRED)
+# Given a version, oneDNN and Eigen refuse every later major one.
+find_package(dnnl CONFIG REQUIRED)
+find_package(Eigen3 CONFIG REQUIRED)
 find_package(yaml-cpp REQUIRED)
 
 set(json nlohmann_json::nlohmann_json)

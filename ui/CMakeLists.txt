@@ -48,11 +48,12 @@ qt_add_resources(shears_ui_base shears PREFIX /shears BASE ${resources} FILES ${
 # Qt's own translations go in too, so that standard buttons and file dialogs need no file beside the program.
 # lrelease is sought by name, since the CMake package that knows it would bring in all of Qt Designer.
 find_program(LRELEASE lrelease HINTS ${QT6_INSTALL_PREFIX}/${QT6_INSTALL_BINS} REQUIRED)
+set(SHEARS_QT_TRANSLATIONS ${QT6_INSTALL_PREFIX}/${QT6_INSTALL_TRANSLATIONS} CACHE PATH "Qt's own .qm files")
 set(compiled ${CMAKE_CURRENT_BINARY_DIR}/translations)
 foreach(language zh_CN)
     set(source ${resources}/translations/shears_${language}.ts)
     set(of_qt qtbase_${language}.qm)
-    configure_file(${QT6_INSTALL_PREFIX}/${QT6_INSTALL_TRANSLATIONS}/${of_qt} ${compiled}/${of_qt} COPYONLY)
+    configure_file(${SHEARS_QT_TRANSLATIONS}/${of_qt} ${compiled}/${of_qt} COPYONLY)
     add_custom_command(OUTPUT ${compiled}/shears_${language}.qm DEPENDS ${source} VERBATIM
         COMMAND ${LRELEASE} -silent -nounfinished ${source} -qm ${compiled}/shears_${language}.qm
     )

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Makes the Debian package from build/. Usage: make.sh FOLDER
+build=build
 # shellcheck source=packaging/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../common.sh"
 
@@ -14,7 +15,7 @@ DESTDIR=$tree cmake --install "$build" --prefix /usr --strip >/dev/null
 mv "$tree/usr/share/zsh/site-functions" "$tree/usr/share/zsh/vendor-completions"
 gzip -9n "$tree"/usr/share/man/man1/*
 install_manual "$doc"
-write_notices "$doc"
+compiled_in shears shears-cli shears-{layout,onnx,picture} shears_library | debian_notices "$doc" | write_notices "$doc"
 cp "$doc/NOTICES.txt" "$doc/copyright"
 printf 'shears (%s) unstable; urgency=medium\n\n  * Build version %s.\n\n -- %s  %s\n' \
     "$version" "$version" "$maintainer" "$(date -uR -d "@$SOURCE_DATE_EPOCH")" | gzip -9n >"$doc/changelog.gz"
@@ -22,7 +23,8 @@ printf 'shears (%s) unstable; urgency=medium\n\n  * Build version %s.\n\n -- %s 
 mkdir "$tree/DEBIAN"
 echo "Source: shears" >"$work/debian/control"
 depends=$(cd "$work" && dpkg-shlibdeps -O "$tree"/usr/bin/* "$tree"/usr/libexec/* | sed 's/^shlibs:Depends=//')
-owners=$(owners_of "${plugins[@]/#/$plugin_folder/}")
+owners=$(linux_plugin_files "$(qtpaths6 --query QT_INSTALL_PLUGINS)" "${plugins[@]}" "${x11_plugins[@]}" |
+    debian_owners)
 for package in $owners; do
     [[ " $depends," == *" $package"[\ ,]* ]] || depends+=", $package"
 done

@@ -5,7 +5,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 user=root
 checkout=/root/shears
-environment=(${http_proxy:+http_proxy="$http_proxy"})
+environment=(${http_proxy:+http_proxy="$http_proxy"} {SSL_CERT_FILE,PIP_CERT}=/etc/ssl/certs/ca-certificates.crt)
 git -C "$project" init --quiet --bare --initial-branch=main "$clean/srv/shears.git"
 git -C "$project" push --quiet "$clean/srv/shears.git" HEAD:refs/heads/main
 if command -v ccache >/dev/null && cache=$(ccache --get-config cache_dir) && [[ -d "$cache" ]]; then
@@ -16,6 +16,14 @@ apt_get update
 apt_get install git
 inside git clone --quiet file:///srv/shears.git "$checkout"
 add_model
+
+if [[ $trial == clone-11 ]]; then
+    said=$(inside "$checkout/scripts/run" 2>&1 || true)
+    [[ $said == *"Install micromamba, mamba or conda"* ]]
+    passed "without conda, scripts/run says what to install"
+    install "$(command -v micromamba)" "$clean/usr/bin"
+    apt_get install ca-certificates fonts-inter fonts-wqy-microhei
+fi
 
 inside "$checkout/scripts/run" "$folder/检测" --export "$folder/第一.svg" >>"$results/$trial.log" 2>&1
 test -s "$clean$folder/第一.svg"

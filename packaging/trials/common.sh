@@ -5,8 +5,8 @@ shopt -s inherit_errexit
 export LC_ALL=C.UTF-8
 
 project=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
-trial=$(basename "$0" .sh)
 clean=$1
+trial=$(basename "$clean")
 results=$2
 folder='/home/tester/模型 测试'
 user=tester
@@ -15,7 +15,7 @@ environment=()
 mount -t proc proc "$clean/proc"
 # The test of completion in zsh needs a terminal.
 mount -t devpts -o newinstance,ptmxmode=666 devpts "$clean/dev/pts"
-rm -f "$results/$trial"[-.]*
+rm -f "$results/$trial".* "$results/$trial"-[a-z]*
 trap '((BASH_SUBSHELL > 0)) || echo "FAILED: $BASH_COMMAND (see $results/$trial*.log)" >&2' ERR
 set -o errtrace
 
@@ -68,13 +68,18 @@ try_command_line() {
     inside "$1" run "$folder/子图" -o "$folder/结果.npz" >/dev/null
     test -s "$clean$folder/结果.npz"
     inside "$1" convert "$folder/检测" --check -o "$folder/检测.onnx" | grep -F "ONNX Runtime" >/dev/null
-    passed "the command line opens, cuts, checks, saves, runs, and proves an ONNX file"
+    inside "$1" run "$folder/检测" --picture "$folder/检测/shapes.png" --draw "$folder/结果.webp" | grep -F circle >/dev/null
+    inside "$1" run "$folder/检测" --picture "$folder/结果.webp" --draw "$folder/结果.png" >/dev/null
+    cp "$clean$folder/结果.png" "$results/$trial-drawn.png"
+    passed "the command line opens, cuts, checks, saves, runs, draws a result, and proves an ONNX file"
 }
 
 # glance LOG COMMAND... ends the window once it has drawn the cut that try_command_line saved.
 glance() {
     inside env QT_LOGGING_RULES=shears.timing.debug=true "${@:2}" "$folder/子图" 2>"$1" &
     await grep -qs first-picture "$1"
+    loaded_by shears >"$results/$trial-glance.log"
+    [[ "$*" != *WAYLAND_DISPLAY* ]] || { sleep 2 && import -window root "$results/$trial-wayland.png"; }
     kill "$(pgrep -nx shears)"
     wait $! || true
 }

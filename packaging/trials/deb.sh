@@ -24,13 +24,15 @@ grep -qx 'application/x-paddle-program=shears.desktop;' "$clean/usr/share/applic
 grep -q 'application/x-paddle-program:\*\.pdmodel' "$clean/usr/share/mime/globs2"
 passed "man, zsh and the desktop's databases find their files"
 
-test -z "$(inside dpkg-query --show | grep -E '^lib(fmt|protobuf|onnx|simdjson|re2|zip)-dev')"
+test -z "$(inside dpkg-query --show | grep -E '^lib(fmt|protobuf|onnx|simdjson|re2|archive)-dev')"
 cp -R "$project/core/api/example" "$clean$folder/示例"
 inside cmake -S "$folder/示例" -B "$folder/构建" >>"$results/$trial.log"
 inside cmake --build "$folder/构建" >>"$results/$trial.log"
 inside "$folder/构建/cut" "$folder/检测" multiclass_nms3 "$folder/库" >/dev/null
 diff -r "$clean$folder/库" "$clean$folder/子图"
 passed "the library's example builds with only a compiler and CMake, and saves the same cut"
+
+test -s "$clean/usr/share/doc/shears/licences/onnxruntime.txt"
 
 apt_get purge shears
 test -z "$(find "$clean/usr" "$clean/etc" -iname '*shears*')"

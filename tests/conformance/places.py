@@ -5,7 +5,8 @@ from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "shears"
-SAMPLES = Path(os.environ.get("SHEARS_MODELS") or CHECKOUT.parent / "shared" / "models").resolve()
+# Without the variable, this is a folder that does not exist.
+SAMPLES = Path(os.environ.get("SHEARS_MODELS") or CHECKOUT / "build" / "no-models" / "models").resolve()
 SHEARS_CLI = Path(os.environ.get("SHEARS_CLI") or CHECKOUT / "build" / "bin" / "shears-cli").resolve()
 
 

@@ -1,8 +1,7 @@
 #include "core/engines/native/dnn.h"
 
+#include "core/engines/native/dnn_versions.h"
 #include "core/tensor/channels.h"
-
-#include <dnnl.hpp>
 
 #include <cstring>
 
@@ -159,6 +158,13 @@ Dims withGroups(Dims dims, std::int64_t groups)
     return groups > 1 ? dims : Dims(dims.begin() + 1, dims.end());
 }
 
+dnnl::primitive_attr attributesWith(const dnnl::post_ops& steps)
+{
+    dnnl::primitive_attr attributes;
+    attributes.set_post_ops(steps);
+    return attributes;
+}
+
 dnnl::primitive_attr attributesOf(const Epilogue& epilogue)
 {
     dnnl::post_ops steps;
@@ -166,15 +172,13 @@ dnnl::primitive_attr attributesOf(const Epilogue& epilogue)
         steps.append_sum();
     }
     if (epilogue.activation == Activation::Relu) {
-        steps.append_eltwise(1, algorithm::eltwise_relu, epilogue.slope, 0);
+        appendFunction(steps, algorithm::eltwise_relu, epilogue.slope, 0);
     } else if (epilogue.activation == Activation::HardSwish) {
-        steps.append_eltwise(1, algorithm::eltwise_hardswish, 0, 0);
+        appendFunction(steps, algorithm::eltwise_hardswish, 1.0F / 6, 0.5F);
     } else if (epilogue.activation == Activation::Swish) {
-        steps.append_eltwise(1, algorithm::eltwise_swish, 1, 0);
+        appendFunction(steps, algorithm::eltwise_swish, 1, 0);
     }
-    dnnl::primitive_attr attributes;
-    attributes.set_post_ops(steps);
-    return attributes;
+    return attributesWith(steps);
 }
 
 template <typename Operation>
@@ -199,11 +203,10 @@ void convolveAs(algorithm kind, std::any& cache, const Tensor& image, const Tens
                            epilogue.activation ? static_cast<std::int64_t>(*epilogue.activation) : -1});
     Primitive& primitive = Primitive::in(cache, std::move(key), [&] {
         const memory::desc bias = epilogue.shifts.empty() ? memory::desc() : floats({out.dims.back()}, Tag::a);
-        const typename Operation::desc description(inference, kind, imageOf(image, isInBlocks),
-                                                   floats(stored().dims(), Tag::any), bias, imageOf(out, isInBlocks),
-                                                   both(window, &Sweep::stride), both(window, &Sweep::dilation, -1),
-                                                   both(window, &Sweep::before), both(window, &Sweep::after));
-        return typename Operation::primitive_desc(description, attributesOf(epilogue), engine());
+        return descriptionOf<Operation>(engine(), attributesOf(epilogue), inference, kind, imageOf(image, isInBlocks),
+                                        floats(dimsOf(stored()), Tag::any), bias, imageOf(out, isInBlocks),
+                                        both(window, &Sweep::stride), both(window, &Sweep::dilation, -1),
+                                        both(window, &Sweep::before), both(window, &Sweep::after));
     });
     primitive.setWeights(filter, stored, epilogue.factors);
     primitive.execute({{DNNL_ARG_SRC, image.data<float>()},
@@ -245,11 +248,10 @@ void pool(std::any& cache, const Tensor& image, const Window& window, Pooling ki
     constexpr std::array algorithms{algorithm::pooling_max, algorithm::pooling_avg_include_padding,
                                     algorithm::pooling_avg_exclude_padding};
     const auto describe = [&] {
-        return dnnl::pooling_forward::primitive_desc({inference, algorithms[static_cast<std::size_t>(kind)],
-                                                      imageOf(image), imageOf(out), both(window, &Sweep::stride),
-                                                      both(window, &Sweep::kernel), both(window, &Sweep::before),
-                                                      both(window, &Sweep::after)},
-                                                     engine());
+        return descriptionOf<PoolingForward>(engine(), {}, inference, algorithms[static_cast<std::size_t>(kind)],
+                                             imageOf(image), imageOf(out), both(window, &Sweep::stride),
+                                             both(window, &Sweep::kernel), Dims(window.size(), 0),
+                                             both(window, &Sweep::before), both(window, &Sweep::after));
     };
     Primitive::in(cache, keyOf(image, window, out), describe)
         .execute({{DNNL_ARG_SRC, image.data<float>()}, {DNNL_ARG_DST, out.data<float>()}});
@@ -264,12 +266,12 @@ void multiply(std::any& cache, const Matrices& x, const Matrices& y, bool isFixe
     Dims key = x.tensor.dims;
     key.insert(key.end(), y.tensor.dims.begin(), y.tensor.dims.end());
     Primitive& primitive = Primitive::in(cache, std::move(key), [&] {
-        dnnl::primitive_attr attributes;
+        dnnl::post_ops steps;
         if (factor != 1) {
-            attributes.set_output_scales(0, {factor});
+            appendFunction(steps, algorithm::eltwise_linear, factor, 0);
         }
-        const memory::desc weights = isFixed ? floats(describe(y).dims(), Tag::any) : describe(y);
-        return dnnl::matmul::primitive_desc({describe(x), weights, describe({out})}, attributes, engine());
+        const memory::desc weights = isFixed ? floats(dimsOf(describe(y)), Tag::any) : describe(y);
+        return descriptionOf<dnnl::matmul>(engine(), attributesWith(steps), describe(x), weights, describe({out}));
     });
     if (isFixed) {
         primitive.setWeights(y.tensor, [&] { return describe(y); });
@@ -300,9 +302,9 @@ void normaliseChannels(std::any& cache, const float* x, const AroundAxis& sizes,
     const auto describe = [&] {
         const memory::desc data = sizes.inner == 1 ? floats({1, sizes.size, sizes.outer, 1}, Tag::nhwc)
                                                    : floats({sizes.outer, sizes.size, sizes.inner, 1}, Tag::nchw);
-        return dnnl::batch_normalization_forward::primitive_desc(
-            {inference, data, statistics.epsilon, Flags::use_global_stats | Flags::use_scale | Flags::use_shift},
-            engine());
+        return normalisationOf<dnnl::batch_normalization_forward>(engine(), inference, data, statistics.epsilon,
+                                                                  Flags::use_global_stats | Flags::use_scale |
+                                                                      Flags::use_shift);
     };
     Primitive::in(cache, {sizes.outer, sizes.size, sizes.inner}, describe)
         .execute({{DNNL_ARG_SRC, x},
@@ -322,10 +324,9 @@ void normaliseRows(std::any& cache, const float* x, std::int64_t rows, std::int6
     require(columns > 0, "it has nothing to normalise");
     const auto describe = [&] {
         // Only the training form hands out the means and the variances.
-        return dnnl::layer_normalization_forward::primitive_desc({dnnl::prop_kind::forward_training,
+        return normalisationOf<dnnl::layer_normalization_forward>(engine(), dnnl::prop_kind::forward_training,
                                                                   floats({rows, columns}, Tag::ab), statistics.epsilon,
-                                                                  Flags::use_scale | Flags::use_shift},
-                                                                 engine());
+                                                                  Flags::use_scale | Flags::use_shift);
     };
     Primitive::in(cache, {rows, columns}, describe)
         .execute({{DNNL_ARG_SRC, x},
@@ -343,8 +344,8 @@ void softmaxRows(std::any& cache, const float* x, std::int64_t rows, std::int64_
     }
     const auto describe = [&] {
         const memory::desc data = floats({rows, columns}, Tag::ab);
-        return dnnl::softmax_v2_forward::primitive_desc(
-            {inference, takesLog ? algorithm::softmax_log : algorithm::softmax_accurate, data, data, 1}, engine());
+        const algorithm kind = takesLog ? algorithm::softmax_log : algorithm::softmax_accurate;
+        return descriptionOf<SoftmaxForward>(engine(), {}, inference, kind, data, data, 1);
     };
     Primitive::in(cache, {rows, columns}, describe).execute({{DNNL_ARG_SRC, x}, {DNNL_ARG_DST, out}});
 }

@@ -4,8 +4,8 @@
 
 #include <any>
 
-// All use of oneDNN, whose API changes between versions. Everything here is float32, and writes into `out`. A `cache`
-// keeps the primitive and the reordered weights for as long as the sizes and the weights stay the same.
+// All use of oneDNN. Everything here is float32, and writes into `out`. A `cache` keeps the primitive and the reordered
+// weights for as long as the sizes and the weights stay the same.
 
 namespace shears::engines::dnn {
 

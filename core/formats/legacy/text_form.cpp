@@ -1,12 +1,12 @@
 #include "core/base/text.h"
 #include "core/formats/legacy/legacy.h"
+#include "core/formats/legacy/protobuf_versions.h"
 #include "core/formats/wire.h"
 
 #include "program_desc.pb.h"
 
 #include <google/protobuf/descriptor.pb.h>
 #include <google/protobuf/dynamic_message.h>
-#include <google/protobuf/io/tokenizer.h>
 #include <google/protobuf/text_format.h>
 #include <re2/re2.h>
 
@@ -59,10 +59,10 @@ std::unique_ptr<pb::Message> newProgram(Spelling spelling)
     return std::unique_ptr<pb::Message>(factory.GetPrototype(renamed)->New());
 }
 
-struct FirstError : pb::io::ErrorCollector {
+struct FirstError : ErrorCollector {
     std::string text;
 
-    void AddError(int line, pb::io::ColumnNumber /*column*/, const std::string& message) override
+    void noteError(int line, std::string_view message) override
     {
         if (text.empty()) {
             text = say("line {}: {}", line + 1, printable(message.substr(0, 200)));
