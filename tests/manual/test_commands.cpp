@@ -1,6 +1,6 @@
-// Runs the commands of the README and of docs/, as they are written, on small models of the names that they use.
+// Runs the commands of the README and of docs/, as they are written, on the example and on small models of the names
+// that they use.
 
-#include "tests/onnx/text_model.h"
 #include "tests/safety/program_run.h"
 
 #include <QDirIterator>
@@ -50,35 +50,21 @@ ProgramRun runLine(const QString& line, const Path& folder)
     return runProgram("sh", {"-c", line}, folder, {{"PATH", path}, {"OMP_NUM_THREADS", "1"}});
 }
 
-void writeModels(const Path& folder, const Path& detector)
+/// This is all that a job page may count on: the example, and a model of Paddle 3.
+void writeModelsOfJobs(const Path& folder)
 {
-    for (const char* name : {"detector", "retrained"}) {
-        for (const char* file : {"model.pdmodel", "model.pdiparams"}) {
-            writeFile(folder / name / file, bytesOf(detector / file));
-        }
-    }
-    writeFile(folder / "photo.png", bytesOf(shears::toPath(SHEARS_CHECKOUT) / "resources/example/shapes.png"));
-    // The file ends with a float, whose third byte holds the highest bits of its fraction.
-    std::string weights = bytesOf(detector / "model.pdiparams");
-    weights[weights.size() - 2] ^= 0x40;
-    writeFile(folder / "retrained/model.pdiparams", weights);
+    std::filesystem::copy(shears::toPath(SHEARS_CHECKOUT) / "resources/example", folder / "detector");
     const TestModel ocr(Form::Pir, "input x:float32[-1x3x-1x-1]; y:float32[-1x3x-1x-1] = sigmoid(x); output y");
-    QString program = QString::fromStdString(ocr.programBytes());
-    writeFile(folder / "inference.json", program.replace("\"y\"", "\"fetch_name_0\"").toStdString());
+    writeFile(folder / "inference.json", ocr.programBytes());
+}
+
+/// The reference pages also name these files, without telling how they are made.
+void writeFilesOfReference(const Path& folder)
+{
     const TestModel looping(Form::Legacy, "input h c:bool[1]; while c {\n h = tanh(h); c = any(h)\n}\n output h");
     looping.writeTo(folder / "decoder");
-    const char* faces = "g (float[2] x) => (float[2] boxes) { scores = Relu(x) B460 = Abs(x) boxes = Exp(B460) }";
-    ::onnx::ModelProto model = onnxModel(faces);
-    model.mutable_graph()->mutable_node(1)->set_output(0, "460");
-    model.mutable_graph()->mutable_node(2)->set_input(0, "460");
-    writeFile(folder / "version-RFB-320.onnx", model.SerializeAsString());
-    const char* voice = "g (float[2] x, float[2] sr) => (float[2] output) { output = Add(x, sr) }";
-    writeFile(folder / "silero_vad.onnx", onnxModel(voice).SerializeAsString());
-
-    // A run's outputs are its inputs if those are targeted.
-    const char* inputs = "shears-cli run detector --target-matching '^(image|im_shape|scale_factor)$' -o in.npz";
-    const char* dump = "shears-cli run detector --inputs in.npz --target-matching '^relu' -o dump.npz";
-    for (const char* line : {inputs, dump}) {
+    for (const char* line : {"shears-cli edit detector --set-weight conv2d_5.w_0=0 -o retrained",
+                             "shears-cli run detector --target-matching '^relu' --save-inputs in.npz -o dump.npz"}) {
         if (const ProgramRun run = runLine(line, folder); run.exitCode != 0) {
             throw std::runtime_error(run.error);
         }
@@ -104,8 +90,8 @@ class TestCommands : public QObject {
         }
     }
 
-    /// The commands that hold one of `refused` must answer no for this detector.
-    static void runEveryPage(const Path& detector, const QStringList& refused)
+private slots:
+    void commandsWork()
     {
         int count = 0;
         for (const QString& page : pages()) {
@@ -113,35 +99,23 @@ class TestCommands : public QObject {
             // A line with square brackets is a synopsis.
             for (QString line : commandsOf(page).filter(QRegularExpression(R"(^(\w+=\S+ )?shears(-cli)? [^[])"))) {
                 if (!scratch) {
-                    writeModels(scratch.emplace().path(), detector);
+                    writeModelsOfJobs(scratch.emplace().path());
+                    if (page.startsWith("docs/") && !page.startsWith("docs/jobs/")) {
+                        writeFilesOfReference(scratch->path());
+                    }
                 }
                 // A window would wait for its user, so its picture is asked for instead.
                 if (!line.contains("shears-cli") && !line.contains("--export")) {
                     line = line.section('#', 0, 0) + QString(" --export %1.svg").arg(count);
                 }
                 const ProgramRun run = runLine(line, scratch->path());
-                const bool answersNo =
-                    std::ranges::any_of(refused, [&line](const QString& part) { return line.contains(part); }) ||
-                    line.contains("diff detector/ retrained/");
-                QVERIFY2(run.exitCode == (answersNo ? 1 : 0),
+                QVERIFY2(run.exitCode == (line.endsWith("# exits with 1") ? 1 : 0),
                          qPrintable(page + ": " + line + '\n' + (run.out + run.error).c_str()));
                 ++count;
             }
         }
         QVERIFY(count > 30);
         qInfo("ran %d commands", count);
-    }
-
-private slots:
-    void commandsWorkOnTheExample()
-    {
-        runEveryPage(shears::toPath(SHEARS_CHECKOUT) / "resources/example", {"support detector/ --backend rknn"});
-    }
-
-    void commandsWorkOnTheDetectorOfThePictures()
-    {
-        SAMPLE_OR_SKIP(sample, "blazeface");
-        runEveryPage(sample, {"support detector/ --backend paddle2onnx", "support detector/ --backend rknn"});
     }
 
     /// The rest build, install or measure, and would each take minutes here. The scripts themselves run most of them.

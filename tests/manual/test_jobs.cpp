@@ -15,19 +15,25 @@ using namespace shears::test;
 
 namespace {
 
-const Path example = toPath(SHEARS_CHECKOUT) / "resources/example";
-
-/// A window of a small laptop, on a copy of a model. Paths are relative, so that no picture shows a user's folders.
+/// A window of a small laptop. Paths are relative, so that no picture shows a user's folders.
 class Desk {
 public:
-    Desk(const Path& sample, const char* name, QSize size = {1280, 720})
+    /// Opens the built-in example.
+    Desk()
+    {
+        sitDown();
+        user.clickButton("Open the example");
+        user.settle();
+    }
+
+    /// Opens a copy of a model.
+    Desk(const Path& sample, const char* name)
     {
         std::filesystem::create_directory(m_scratch / name);
         for (const Path& file : must(listFolder(sample))) {
             writeFile(m_scratch / name / file.filename(), bytesOf(file));
         }
-        std::filesystem::current_path(m_scratch.path());
-        user.window().resize(size);
+        sitDown();
         user.window().open({Path(name)});
         user.settle();
     }
@@ -67,6 +73,13 @@ public:
     }
 
 private:
+    void sitDown()
+    {
+        std::filesystem::current_path(m_scratch.path());
+        user.window().resize(1280, 720);
+        user.settle();
+    }
+
     Path m_before = std::filesystem::current_path();
     Scratch m_scratch;
 
@@ -124,12 +137,22 @@ private slots:
         previewTheBackbone(desk, "Backbone only", "screenshot");
     }
 
+    void theExampleIsSavedForTheCommandLine()
+    {
+        Desk desk;
+        desk.user.press(Qt::Key_S, Qt::ControlModifier);
+        desk.user.type("detector");
+        desk.confirmSaving();
+        COMPARE_TEXT(namesOf(opened("detector")->program().inputs), "image scale_factor");
+        QVERIFY(isFile("detector/infer_cfg.yml"));
+    }
+
     void understandAModel()
     {
-        Desk desk(example, "detector");
+        Desk desk;
         Driver& user = desk.user;
         QVERIFY(user.isInView(user.fold("backbone")) && user.isInView(user.fold("post-processing")));
-        drop(user.window(), {absolutePath("detector/shapes.png")});
+        user.clickButton("1  Run it on a picture");
         Driver::waitUntil([&user] { return user.model().runner.result() != nullptr; }, "the result");
         ui::ValuesPanel& panel = *user.page().valuesPanel();
         VERIFY_CONTAINS(textOf(panel.resultList()), "5 boxes");
@@ -143,11 +166,13 @@ private slots:
         user.click(*grid->viewport(), grid->rectOf(2).center());
         QVERIFY(panel.enlargement().showsPlane());
         desk.takePicture("feature-map");
+        user.press(Qt::Key_Escape);
+        QVERIFY(!panel.enlargement().isVisible());
     }
 
     void removePostProcessing()
     {
-        Desk desk(example, "detector");
+        Desk desk;
         Driver& user = desk.user;
         user.clickLine(user.cutPanel(), "Without post-processing", "Use");
         user.clickButton("Save cut");
@@ -161,7 +186,7 @@ private slots:
 
     void removePostProcessingByHand()
     {
-        Desk desk(example, "detector");
+        Desk desk;
         Driver& user = desk.user;
         user.search("multiclass_nms3");
         user.press(Qt::Key_Return);
@@ -174,7 +199,7 @@ private slots:
 
     void splitAModel()
     {
-        Desk desk(example, "detector");
+        Desk desk;
         Driver& user = desk.user;
         user.search("relu_5.tmp_0");
         user.press(Qt::Key_Return);
@@ -194,7 +219,7 @@ private slots:
 
     void toOnnx()
     {
-        Desk desk(example, "detector");
+        Desk desk;
         Driver& user = desk.user;
         user.clickLine(user.cutPanel(), "Without post-processing", "Use");
         user.press(Qt::Key_S, Qt::ControlModifier | Qt::ShiftModifier);
@@ -208,7 +233,7 @@ private slots:
 
     void fitABackEnd()
     {
-        Desk desk(example, "detector");
+        Desk desk;
         Driver& user = desk.user;
         chooseBackend(user, "RKNN 2.5.0 (rk3588)");
         ui::LineList& panel = *user.page().backendPanel();
@@ -225,11 +250,15 @@ private slots:
         user.clickLine(panel, "Cut to fit");
         VERIFY_CONTAINS(textOf(panel), "Accepts this cut");
         desk.takePicture("fit");
+        user.press(Qt::Key_S, Qt::ControlModifier | Qt::ShiftModifier);
+        user.type("head.onnx");
+        desk.confirmSaving();
+        COMPARE_TEXT(opened("head.onnx")->program().format->name(), "onnx");
     }
 
     void findAWrongNumber()
     {
-        Desk desk(example, "detector");
+        Desk desk(toPath(SHEARS_CHECKOUT) / "resources/example", "detector");
         Driver& user = desk.user;
         drop(user.window(), {absolutePath("detector/shapes.png")});
         desk.finish(user.model().runner.job());
@@ -238,11 +267,11 @@ private slots:
         QVERIFY(user.page().valuesPanel()->isVisible());
         desk.takePicture("values");
 
-        // An export in which one layer's weights went wrong.
+        // The page sets this weight to 0 with shears-cli.
         const Weights& weights = user.workspace().document().model().weights;
         const WeightRecord& record = weights.records.at("conv2d_5.w_0");
         std::string damaged = bytesOf(weights.location);
-        damaged.replace(record.offset + record.size - 256, 256, 256, '\0');
+        damaged.replace(record.offset + record.size - record.payloadSize, record.payloadSize, record.payloadSize, '\0');
         std::filesystem::copy("detector", "retrained");
         writeFile("retrained" / weights.location.filename(), damaged);
 
