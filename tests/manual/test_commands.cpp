@@ -2,6 +2,7 @@
 // that they use.
 
 #include "tests/safety/program_run.h"
+#include "tests/support/test_model.h"
 
 #include <QDirIterator>
 #include <QRegularExpression>
