@@ -2,6 +2,7 @@
 // that they use.
 
 #include "tests/safety/program_run.h"
+#include "tests/support/checks.h"
 #include "tests/support/test_model.h"
 
 #include <QDirIterator>
@@ -65,7 +66,8 @@ void writeFilesOfReference(const Path& folder)
     const TestModel looping(Form::Legacy, "input h c:bool[1]; while c {\n h = tanh(h); c = any(h)\n}\n output h");
     looping.writeTo(folder / "decoder");
     for (const char* line : {"shears-cli edit detector --set-weight conv2d_5.w_0=0 -o retrained",
-                             "shears-cli run detector --target-matching '^relu' --save-inputs in.npz -o dump.npz"}) {
+                             "shears-cli run detector --save-inputs in.npz",
+                             "shears-cli run detector --inputs in.npz --target-matching '^relu' -o dump.npz"}) {
         if (const ProgramRun run = runLine(line, folder); run.exitCode != 0) {
             throw std::runtime_error(run.error);
         }
