@@ -1,4 +1,4 @@
-shears_folder(shears_workers workers USES shears_layout Qt6::Core)
+shears_folder(shears_workers workers USES shears_layout Qt6::Core HIDES shears_platform)
 add_dependencies(shears_workers shears-layout)
 
 shears_folder(shears_ui_pictures pictures USES shears_vision_base Qt6::Gui)

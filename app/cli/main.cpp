@@ -86,6 +86,7 @@ int dispatch(int argc, char** argv)
 int main(int argc, char** argv)
 {
     makeArgumentsUtf8(argc, argv);
+    allowLongPaths();
     try {
         return dispatch(argc, argv);
     } catch (const std::bad_alloc&) {

@@ -1,8 +1,5 @@
-add_executable(shears-onnx main.cpp session.cpp)
+shears_worker(shears-onnx main.cpp session.cpp)
 target_link_libraries(shears-onnx PRIVATE shears_platform nlohmann_json::nlohmann_json)
-set_target_properties(shears-onnx PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
-set(workers $<IF:$<PLATFORM_ID:Windows>,bin,libexec>)
-install(TARGETS shears-onnx RUNTIME DESTINATION ${workers} COMPONENT programs)
 
 # The worker loads the library as it runs, so everything builds without it.
 cmake_path(CONVERT "$ENV{XDG_CACHE_HOME}" TO_CMAKE_PATH_LIST cache)
@@ -10,9 +7,9 @@ find_library(SHEARS_ONNXRUNTIME onnxruntime HINTS ${cache}/shears/onnxruntime $E
 if(SHEARS_ONNXRUNTIME)
     set(name ${CMAKE_SHARED_LIBRARY_PREFIX}onnxruntime${CMAKE_SHARED_LIBRARY_SUFFIX})
     file(REAL_PATH ${SHEARS_ONNXRUNTIME} library)
-    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
-    file(CREATE_LINK ${library} ${PROJECT_BINARY_DIR}/libexec/${name} SYMBOLIC COPY_ON_ERROR)
-    install(FILES ${library} DESTINATION ${workers} RENAME ${name} COMPONENT programs)
+    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${worker_folder})
+    file(CREATE_LINK ${library} ${PROJECT_BINARY_DIR}/${worker_folder}/${name} SYMBOLIC COPY_ON_ERROR)
+    install(FILES ${library} DESTINATION ${worker_folder} RENAME ${name} COMPONENT programs)
     cmake_path(REPLACE_FILENAME library onnxruntime.txt OUTPUT_VARIABLE notice)
     install(FILES ${notice} DESTINATION share/doc/shears/licences COMPONENT programs OPTIONAL)
 endif()

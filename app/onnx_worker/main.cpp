@@ -89,6 +89,7 @@ int main()
 try {
     closeInheritedFiles();
     useBinaryStreams();
+    allowLongPaths();
     StandardStreams channel;
     std::optional<ort::Model> model;
     for (std::future<void> work;;) {

@@ -3,6 +3,7 @@
 #include "core/vision/base/picture_worker.h"
 #include "ui/pictures/picture_files.h"
 #include "ui/pictures/reading_painter.h"
+#include "ui/pictures/windowless.h"
 
 #include <QGuiApplication>
 
@@ -10,7 +11,7 @@ using namespace shears;
 
 int main(int argc, char** argv)
 {
-    qputenv("QT_QPA_PLATFORM", "offscreen");
+    ui::drawWithoutDisplay();
     // Each failure reaches the user as one sentence from the command line, so Qt's own remarks would only confuse.
     qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString&) {});
     const QGuiApplication application(argc, argv);

@@ -3,6 +3,7 @@
 #include "core/platform/system.h"
 #include "ui/base/language.h"
 #include "ui/base/settings.h"
+#include "ui/pictures/windowless.h"
 #include "ui/theme/theme.h"
 #include "ui/window/main_window.h"
 #include "ui/workers/graphviz_pool.h"
@@ -61,6 +62,7 @@ int showWindows(const ModelOptions& options, std::span<const std::string> others
 int main(int argc, char** argv)
 {
     makeArgumentsUtf8(argc, argv);
+    allowLongPaths();
     attachToConsole();
     CLI::App program("See a PaddlePaddle model, cut it and run it.", programName);
     program.set_version_flag("--version", fmt::format("{} {}", programName, SHEARS_VERSION));
@@ -85,7 +87,7 @@ int main(int argc, char** argv)
         return reportError(programName, {"Flags apply to one model. Name only one, or leave the flags out."});
     }
     if (exports) {
-        qputenv("QT_QPA_PLATFORM", "offscreen");
+        ui::drawWithoutDisplay();
     } else if (!hasDisplay() && qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
         return reportError(programName, {"There is no display for a window; use --export, or shears-cli."});
     }

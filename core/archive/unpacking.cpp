@@ -16,9 +16,12 @@ namespace fs = std::filesystem;
 /// Gives the place of a name in the folder, or nothing if it would lead out. Like tar, it drops a leading slash.
 std::optional<Path> placeOfEntry(const Path& name)
 {
-    const Path place = name.relative_path().lexically_normal();
-    const auto leadsOut = [](const Path& part) { return part == ".." || part.has_root_name(); };
-    return std::ranges::any_of(place, leadsOut) ? std::nullopt : std::optional(place);
+    const Path relative = name.relative_path();
+    if (!std::ranges::all_of(relative, isOrdinaryName)) {
+        return std::nullopt;
+    }
+    const Path place = relative.lexically_normal();
+    return std::ranges::count(place, Path("..")) > 0 ? std::nullopt : std::optional(place);
 }
 
 /// macOS adds a file of attributes for each file, whose name ends as the real one's does.

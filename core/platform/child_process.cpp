@@ -227,7 +227,11 @@ Result<void*> functionInLibrary(const Path& library, const char* name)
     if (const FARPROC function = loaded != nullptr ? GetProcAddress(loaded, name) : nullptr) {
         return reinterpret_cast<void*>(function);
     }
-    return fail("{}", std::system_category().message(static_cast<int>(GetLastError())));
+    const DWORD error = GetLastError();
+    if (error == ERROR_MOD_NOT_FOUND && isFile(library)) {
+        return fail("it needs Microsoft's Visual C++ Redistributable, so install that");
+    }
+    return fail("{}", std::system_category().message(static_cast<int>(error)));
 }
 
 void setEnvironmentVariable(const char* name, const char* value)

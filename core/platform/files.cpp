@@ -26,17 +26,6 @@ std::string lastSystemError()
 
 } // namespace
 
-Path toPath(std::string_view utf8)
-{
-    return std::u8string(utf8.begin(), utf8.end());
-}
-
-std::string toUtf8(const Path& path)
-{
-    const std::u8string text = path.u8string();
-    return {text.begin(), text.end()};
-}
-
 Path typedPath(std::string_view utf8)
 {
     const bool isInHome = utf8 == "~" || utf8.starts_with("~/") || (usesWindowsShell() && utf8.starts_with("~\\"));
@@ -75,8 +64,7 @@ bool isSameFile(const Path& a, const Path& b)
 
 Path absolutePath(const Path& path)
 {
-    std::error_code ignored;
-    const Path whole = fs::absolute(path, ignored).lexically_normal();
+    const Path whole = normalAbsolutePath(path);
     return whole.has_filename() ? whole : whole.parent_path();
 }
 
@@ -132,7 +120,10 @@ Result<FileReader> FileReader::open(const Path& file)
     reader.m_stamp = *stamp;
     reader.m_stream.open(file, std::ios::binary);
     if (!reader.m_stream) {
-        return fail("Cannot read {}: {}.", quotePath(file), lastSystemError());
+        const std::string cause = lastSystemError();
+        return isOpenElsewhere(file)
+                   ? fail("Cannot read {}: another program has it open; close it there.", quotePath(file))
+                   : fail("Cannot read {}: {}.", quotePath(file), cause);
     }
     return reader;
 }

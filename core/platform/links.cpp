@@ -1,20 +1,28 @@
 #include "core/platform/links.h"
 
+#include "core/platform/system.h"
+
 #include <algorithm>
 
 namespace shears {
 
 Path resolvedPath(const Path& path)
 {
-    std::error_code ignored;
-    return std::filesystem::canonical(path.empty() ? "." : path, ignored);
+    return canonicalPath(path.empty() ? "." : path);
 }
 
 Path entryPath(const Path& file)
 {
-    std::error_code error;
-    const Path folder = std::filesystem::weakly_canonical(std::filesystem::absolute(file, error).parent_path(), error);
-    return error ? absolutePath(file) : folder / file.filename();
+    Path rest = file.filename();
+    for (Path folder = file.parent_path();; folder = folder.parent_path()) {
+        if (const Path resolved = resolvedPath(folder); !resolved.empty()) {
+            return normalAbsolutePath(resolved / rest);
+        }
+        if (folder == folder.parent_path()) {
+            return absolutePath(file);
+        }
+        rest = folder.filename() / rest;
+    }
 }
 
 bool liesWithin(const Path& file, const Path& folder)

@@ -194,6 +194,9 @@ Status Replacement::move(const Path& from, const Path& to, const File& file)
     SHEARS_TRY(makeFolders(to.parent_path(), file.folder));
     std::error_code error;
     fs::rename(from, to, error);
+    if (error && isOpenElsewhere(from)) {
+        return fail("Cannot replace {}: another program has it open; close it there.", quotePath(file.path()));
+    }
     if (error) {
         return fail("Cannot replace {}: {}.", quotePath(file.path()), translated(error.message()));
     }

@@ -21,6 +21,20 @@ std::shared_ptr<void> tryLockFolder(const std::filesystem::path& folder);
 /// Whether two files belong to the same group of users. Permissions for the group mean something else if they do not.
 bool haveSameGroup(const std::filesystem::path& a, const std::filesystem::path& b);
 
+/// Gives the absolute path without `.` and `..`, by its spelling alone.
+std::filesystem::path normalAbsolutePath(const std::filesystem::path& path);
+/// Gives the absolute path with every link followed, or an empty one if the file is not there.
+std::filesystem::path canonicalPath(const std::filesystem::path& path);
+
+/// Whether one part of a path means a file of just that name. On Windows it may mean a drive, a device or a stream.
+bool isOrdinaryName(const std::filesystem::path& name);
+
+/// Whether another program has a file open in a way that keeps it from being read or replaced, as on Windows.
+bool isOpenElsewhere(const std::filesystem::path& file);
+
+/// Lifts Windows' limit of 260 characters in a path, for this process.
+void allowLongPaths();
+
 /// Counted from the start of the process, so that loading its libraries is included.
 double millisecondsSinceStart();
 

@@ -1,6 +1,7 @@
 #include "core/program/weights.h"
 
 #include "core/base/text.h"
+#include "core/platform/system.h"
 
 #include <algorithm>
 
@@ -23,13 +24,13 @@ std::uint64_t Weights::payloadSize() const
 
 std::optional<Path> fileOfWeight(std::string_view name)
 {
-    // Converting bytes that are not UTF-8 to a path fails on Windows.
+    // Windows has no name for bytes that are not UTF-8.
     if (name.empty() || printable(name) != name || name.find('\\') != std::string_view::npos) {
         return std::nullopt;
     }
     const Path file = toPath(name);
     const bool staysInside = !file.has_root_path() && std::none_of(file.begin(), file.end(), [](const Path& part) {
-        return part.empty() || part == "." || part == "..";
+        return part.empty() || part == "." || part == ".." || !isOrdinaryName(part);
     });
     return staysInside ? std::optional(file) : std::nullopt;
 }

@@ -92,7 +92,7 @@ try_offscreen() {
         diff <(echo "$said") <(echo)
         test -s "$clean$folder/图.$format"
     done
-    grep -q conv2d "$clean$folder/图.svg"
+    grep -q backbone "$clean$folder/图.svg"
     cp "$clean$folder/图.png" "$results/$trial-export.png"
     glance "$results/$trial-offscreen.log" QT_QPA_PLATFORM=offscreen "$1"
     passed "offscreen, the window opens a model, and exports SVG, PNG and PDF without a warning"

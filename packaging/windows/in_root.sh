@@ -17,13 +17,16 @@ if [[ ! -d $root ]]; then
     copy_clean_root trixie "$root"
 fi
 mkdir -p "$root/shears" "$root/models"
+[[ ! -d $cache/onnxruntime-windows ]] || cp -RTu "$cache/onnxruntime-windows" "$root/opt/onnxruntime"
 
 # shellcheck disable=SC2016
 isolated bash -ec '
     mount -t proc proc "$1/proc"
     mount --rbind /dev "$1/dev"
     mount --bind "$2" "$1/shears"
-    [[ ! -d ${SHEARS_MODELS:-} ]] || mount --bind -o ro "$SHEARS_MODELS" "$1/models"
+    if [[ -d ${SHEARS_MODELS:-} ]]; then
+        mount --bind -o ro "$SHEARS_MODELS" "$1/models"
+    fi
     exec chroot "$1" env -i -C /shears HOME=/root LANG=C.UTF-8 PATH=/usr/sbin:/usr/bin SHEARS_MODELS=/models \
         ${http_proxy:+http_proxy="$http_proxy"} ${SOURCE_DATE_EPOCH:+SOURCE_DATE_EPOCH="$SOURCE_DATE_EPOCH"} "${@:3}"
 ' - "$root" "$project" "$@"

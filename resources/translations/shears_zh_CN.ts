@@ -5457,10 +5457,6 @@ Checked with Shears {}
         <translation>它的数组的类型未知</translation>
     </message>
     <message>
-        <source>{} Its ONNX form needs that.</source>
-        <translation>{}它的 ONNX 形式需要该算子。</translation>
-    </message>
-    <message>
         <source>{} agrees with the original op by op. Only rounding, which a later op amplifies, moves {}.</source>
         <translation>{}与原模型逐个算子一致。{} 的差异只是被后续算子放大的舍入误差。</translation>
     </message>
@@ -6203,6 +6199,22 @@ Checked with Shears {}
     <message>
         <source>{}; {}</source>
         <translation>{}；{}</translation>
+    </message>
+    <message>
+        <source>Cannot read {}: another program has it open; close it there.</source>
+        <translation>无法读取 {}：它已被另一个程序打开，请先在那里关闭。</translation>
+    </message>
+    <message>
+        <source>Cannot replace {}: another program has it open; close it there.</source>
+        <translation>无法替换 {}：它已被另一个程序打开，请先在那里关闭。</translation>
+    </message>
+    <message>
+        <source>it needs Microsoft&apos;s Visual C++ Redistributable, so install that</source>
+        <translation>它需要 Microsoft Visual C++ 可再发行程序包，请先安装</translation>
+    </message>
+    <message>
+        <source>{} This op becomes that in ONNX.</source>
+        <translation>{}此算子转成 ONNX 后会用到它。</translation>
     </message>
 </context>
 <context>

@@ -1,1 +1,1 @@
-"""The benchmarks behind docs/performance.md. Run them with scripts/bench."""
+"""The benchmarks behind docs/internals/performance.md. Run them with scripts/bench."""

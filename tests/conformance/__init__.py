@@ -1,1 +1,1 @@
-"""Checks shears-cli against real PaddlePaddle. docs/conformance.md says how."""
+"""Checks shears-cli against real PaddlePaddle. docs/internals/conformance.md says how."""

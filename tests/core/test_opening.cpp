@@ -212,15 +212,15 @@ private slots:
         row("is empty", "");
         row("Python pickle", "\x80\x04\x95 state");
         row("Paddle Lite", "\x02\x00v2.10\x00\x00"s);
-        row("is an archive", std::string(257, 'n') + "ustar");
-        row("unpack it", "\x1f\x8b\x08");
+        row("unpack it", "Rar!\x1a");
+        row("is neither a .tar", "\x1f\x8b\x08");
         row("git lfs pull", "version https://git-lfs.github.com/spec/v1\noid sha256:00\n");
         row("web page", "\n<!DOCTYPE html>");
         row("UTF-16", "\xff\xfe{\x00"s);
         row("not a Paddle program", R"({"layers": []})");
         row("cut short or damaged", "\x08\x07\x12\x04made");
         row("no program lies beside it", record("2"));
-        row("not a Paddle model", "Dear reader,");
+        row("damaged or encrypted", "Dear reader,");
     }
 
     void wrongFilesAreExplained()

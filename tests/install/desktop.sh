@@ -17,7 +17,7 @@ read -r program argument < <(value_of Exec)
 expect "$argument" %F
 for file in model.pdmodel model.pdiparams; do
     "$program" "$folder/检测/$file" --export "$folder/$file.svg"
-    grep -q conv2d "$folder/$file.svg"
+    grep -q backbone "$folder/$file.svg"
 done
 test -x "$prefix/libexec/shears-layout"
 test -x "$prefix/libexec/shears-onnx"

@@ -83,16 +83,16 @@ private slots:
     void describesAModel()
     {
         QCOMPARE(m_model.format(), "legacy");
-        QCOMPARE(textOf(m_model.inputs()), "image float32 1,3,64,64; scale_factor float32 1,1");
-        QCOMPARE(textOf(m_model.outputs()), "multiclass_nms3_0.tmp_0 float32 -1,6; multiclass_nms3_0.tmp_2 int32 -1");
+        QCOMPARE(textOf(m_model.inputs()), "image float32 -1,3,128,128; scale_factor float32 -1,2");
+        QCOMPARE(textOf(m_model.outputs()), "save_infer_model/scale_0.tmp_0 float32 -1,6; save_infer_model/scale_1.tmp_0 int32 -1");
         QVERIFY(m_model.warnings().empty());
     }
 
     void describesACut()
     {
         const Cut cut = m_model.plan(Request().feed("scale_factor").target("relu_0.tmp_0"));
-        QCOMPARE(textOf(cut.inputs()), "image float32 1,3,64,64");
-        QCOMPARE(textOf(cut.outputs()), "relu_0.tmp_0 float32 1,8,32,32");
+        QCOMPARE(textOf(cut.inputs()), "image float32 -1,3,128,128");
+        QCOMPARE(textOf(cut.outputs()), "relu_0.tmp_0 float32 -1,8,64,64");
         QVERIFY(cut.unusedFeeds() == std::vector<std::string>{"scale_factor"});
     }
 
@@ -141,7 +141,7 @@ private slots:
         const Cut cut = Model::open(program).plan(Request().target("relu_0.tmp_0"));
         const auto elsewhere = pathOf(place("cut"));
         QVERIFY(cut.files(elsewhere).written ==
-                std::vector({elsewhere / "model.pdmodel", elsewhere / "model.pdiparams"}));
+                std::vector({elsewhere / "model.pdmodel", elsewhere / "model.pdiparams", elsewhere / "infer_cfg.yml"}));
         QVERIFY(cut.files(elsewhere, Contents::ProgramOnly).written == std::vector{elsewhere / "model.pdmodel"});
         QVERIFY(!std::filesystem::exists(elsewhere));
 
@@ -188,7 +188,7 @@ private slots:
         };
         auto other = std::async(std::launch::async, save, place("a"));
         const auto own = save(place("b"));
-        QCOMPARE(own.size(), 2);
+        QCOMPARE(own.size(), 3);
         QVERIFY(own == other.get());
     }
 };

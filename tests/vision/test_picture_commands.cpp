@@ -46,7 +46,8 @@ private slots:
         for (int side = 0; const double edge : {226, 40, 314, 128}) {
             QVERIFY(std::abs((*square).toObject()["box"].toArray()[side++].toDouble() - edge) < 10);
         }
-        QVERIFY(must(listFolder(*m_scratch / "tmp")).empty());
+        // Qt makes a runtime folder there, where the session has none.
+        QCOMPARE(run("ls tmp | grep -v ^runtime-").out, "");
         QCOMPARE(run("shears-cli run 检测 --inputs in.npz -o b.npz && cmp a.npz b.npz").exitCode, 0);
         VERIFY_CONTAINS(run("shears-cli run 检测 --picture a.webp").out, "a.webp, resized to 96×128");
     }

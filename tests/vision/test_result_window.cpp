@@ -75,7 +75,7 @@ private slots:
         user.press(Qt::Key_Escape);
         QVERIFY(!panel.enlargement().isVisible() && user.view().selection());
         user.press(Qt::Key_Escape);
-        QVERIFY(panel.resultList().isVisible());
+        QTRY_VERIFY(panel.resultList().isVisible());
     }
 
     void droppedLabelsAndTheThresholdNeedNoNewRun()

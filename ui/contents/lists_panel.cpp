@@ -17,6 +17,7 @@ ListsPanel::ListsPanel(Workspace& workspace, Runner& runner, QWidget* parent)
     m_tabs->setAccessibleName(tr("Kind of item"));
     m_tabs->setDrawBase(false);
     m_tabs->setUsesScrollButtons(false);
+    m_tabs->setObjectName("lists");
     m_tabs->setElideMode(Qt::ElideMiddle);
     m_list->setAccessibleName(tr("Search results"));
     m_order->setAccessibleName(tr("Order"));

@@ -48,8 +48,8 @@ ValuesPanel::ValuesPanel(Workspace& workspace, Runner& runner, QWidget& stage)
     setAttribute(Qt::WA_StyledBackground);
     m_runPanel->setMinimumWidth(180);
     m_summary->setAccessibleName(tr("Summary"));
-    m_summary->setMinimumWidth(170);
-    m_resultList->setMinimumWidth(170);
+    m_summary->setMinimumWidth(200);
+    m_resultList->setMinimumWidth(200);
     m_resultView->setCursor(Qt::PointingHandCursor);
     m_tabs->addTab(m_resultView, tr("Result"));
     m_tabs->addTab(m_grid, tr("Images"));

@@ -42,7 +42,8 @@ void ExampleSteps::refresh()
     const std::array texts{tr("Run it on a picture"), tr("Cut off the post-processing"), tr("Prove and save the cut")};
     const bool isCut = cut.request().cuts();
     const std::array areDone{pictureAmong(m_model.runner.choices()) != nullptr, isCut, isCut && !cut.isUnsaved()};
-    const auto next = static_cast<std::size_t>(std::ranges::find(areDone, false) - areDone.begin());
+    // A step that was passed over is no longer the next one.
+    const auto next = static_cast<std::size_t>(areDone.rend() - std::find(areDone.rbegin(), areDone.rend(), true));
     for (std::size_t i = 0; i < m_steps.size(); ++i) {
         m_steps[i]->setText(QString("%1  %2").arg(areDone[i] ? QString("✓") : QString::number(i + 1), texts[i]));
         m_steps[i]->setObjectName(i == next ? "primary" : "");

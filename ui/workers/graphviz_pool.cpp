@@ -1,11 +1,11 @@
 #include "ui/workers/graphviz_pool.h"
 
 #include "core/picture/layout/band_codec.h"
+#include "core/platform/child_process.h"
 
 #include <QCoreApplication>
 #include <QDeadlineTimer>
 #include <QProcess>
-#include <QStandardPaths>
 #include <QThread>
 
 #include <condition_variable>
@@ -18,12 +18,7 @@ namespace {
 
 QString installedWorkerPath()
 {
-    // Windows looks for a program's libraries beside it, and a macOS bundle has one folder for programs.
-    const QString own = QCoreApplication::applicationDirPath();
-    const QString name = "shears-layout";
-    const QString usual = own + "/../libexec";
-    const QString found = QStandardPaths::findExecutable(name, {usual, own});
-    return found.isEmpty() ? usual + '/' + name : found;
+    return QString::fromStdU16String((workerFolder() / "shears-layout").u16string());
 }
 
 /// A wait for the worker looks for a stop this often.

@@ -2,6 +2,7 @@
 #include "core/formats/onnx/onnx_format.h"
 #include "core/formats/onnx/skeleton.h"
 #include "core/platform/links.h"
+#include "core/platform/system.h"
 
 #include <set>
 #include <unordered_map>
@@ -14,8 +15,9 @@ std::string normalLocation(const std::string& location)
 {
     std::string portable = location;
     std::ranges::replace(portable, '\\', '/');
-    const bool isPlain =
-        printable(portable) == portable && portable.substr(std::min<std::size_t>(portable.size(), 1), 1) != ":";
+    const bool isPlain = printable(portable) == portable &&
+                         portable.substr(std::min<std::size_t>(portable.size(), 1), 1) != ":" &&
+                         std::ranges::all_of(toPath(portable), isOrdinaryName);
     const Path path = isPlain ? toPath(portable).lexically_normal() : Path();
     require(!location.empty(), "some of its data is external, but it does not say where");
     require(path.has_filename() && !path.has_root_path() && *path.begin() != ".." && path != ".",

@@ -105,6 +105,7 @@ Result<std::string> drawInWorker(const Picture& picture, const Reading& reading,
 bool serveOneRequest(const PictureServices& services)
 {
     useBinaryStreams();
+    allowLongPaths();
     const Message request =
         receiveMessage([](char* into, std::size_t count) { return std::fread(into, 1, count, stdin) == count; });
     if (!request.is_object()) {
