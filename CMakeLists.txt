@@ -36,17 +36,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # Told that this is C++20, Qt 6.4's moc reads the standard library's concepts and fails on them.
 set(CMAKE_AUTOMOC_COMPILER_PREDEFINES OFF)
 
-find_package(fmt REQUIRED)
-find_package(tl-expected REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(simdjson REQUIRED)
-find_package(Protobuf REQUIRED)
-find_package(ONNX REQUIRED)
-find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
-find_package(LibArchive REQUIRED)
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg)
+include(scripts/cmake/Libraries.cmake)
 
 add_subdirectory(proto)
 add_subdirectory(core)

@@ -10,7 +10,7 @@ dependencies:
   - cmake >=3.25
   - ninja
   - ccache
-  - mold
+  - lld
   - pkg-config
   - python
   - pip

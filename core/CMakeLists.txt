@@ -1,10 +1,5 @@
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-# Given a version, oneDNN and Eigen refuse every later major one.
-find_package(dnnl CONFIG REQUIRED)
-find_package(Eigen3 CONFIG REQUIRED)
-find_package(yaml-cpp REQUIRED)
-
 set(json nlohmann_json::nlohmann_json)
+set(yaml yaml-cpp::yaml-cpp)
 
 shears_folder(shears_base base USES fmt::fmt tl::expected Threads::Threads HIDES simdjson::simdjson)
 shears_folder(shears_platform platform USES shears_base)
@@ -20,25 +15,25 @@ shears_folder(shears_prune prune USES shears_shapes)
 shears_folder(shears_rewrite rewrite USES shears_prune HIDES ${json} PkgConfig::RE2)
 shears_folder(shears_formats formats SEALED
     USES shears_rewrite
-    HIDES shears_archive shears_proto onnx simdjson::simdjson ${json} Eigen3::Eigen PkgConfig::RE2
+    HIDES shears_archive shears_proto ONNX::onnx simdjson::simdjson ${json} Eigen3::Eigen PkgConfig::RE2
 )
-shears_folder(shears_convert convert SEALED USES shears_formats HIDES shears_formats_inner onnx)
+shears_folder(shears_convert convert SEALED USES shears_formats HIDES shears_formats_inner ONNX::onnx)
 target_compile_definitions(shears_convert PRIVATE SHEARS_VERSION="${PROJECT_VERSION}")
 shears_folder(shears_document document USES shears_convert shears_matching HIDES ${json} PkgConfig::RE2)
 shears_folder(shears_simplify simplify USES shears_document)
-shears_folder(shears_tables tables USES shears_formats HIDES PkgConfig::RE2 yaml-cpp)
+shears_folder(shears_tables tables USES shears_formats HIDES PkgConfig::RE2 ${yaml})
 shears_folder(shears_engines engines
     USES shears_document
-    HIDES DNNL::dnnl Eigen3::Eigen OpenMP::OpenMP_CXX shears_formats_inner onnx PkgConfig::RE2
+    HIDES DNNL::dnnl Eigen3::Eigen OpenMP::OpenMP_CXX shears_formats_inner ONNX::onnx PkgConfig::RE2
 )
 add_dependencies(shears_engines shears-onnx)
 shears_folder(shears_vision_base vision/base USES shears_program HIDES ${json})
-shears_folder(shears_vision vision/pipeline USES shears_vision_base shears_document HIDES Eigen3::Eigen yaml-cpp)
+shears_folder(shears_vision vision/pipeline USES shears_vision_base shears_document HIDES Eigen3::Eigen ${yaml})
 shears_folder(shears_backends backends USES shears_engines shears_simplify shears_tables)
 shears_folder(shears_layout picture/layout USES shears_base)
 shears_folder(shears_diagram picture/diagram USES shears_document shears_layout)
 # Exporting uses no engine, so that the installed library needs no oneDNN.
-shears_folder(shears_export jobs/export USES shears_simplify HIDES shears_tables PkgConfig::RE2 yaml-cpp)
+shears_folder(shears_export jobs/export USES shears_simplify HIDES shears_tables PkgConfig::RE2 ${yaml})
 shears_folder(shears_compare jobs/compare USES shears_engines shears_diagram)
 shears_folder(shears_check jobs/check USES shears_export shears_engines HIDES shears_compare)
 add_subdirectory(api)

@@ -23,6 +23,7 @@ conda_program() {
 }
 
 use_conda_environment() {
+    libraries=conda
     export CONDA_PREFIX=$conda_environment PATH=$conda_environment/bin:$PATH
     export CXX=$conda_environment/bin/g++ CMAKE_PREFIX_PATH=$conda_environment
 }
@@ -30,7 +31,6 @@ use_conda_environment() {
 if apt_has_the_libraries; then
     libraries=apt
 elif [[ -f $conda_environment/environment.yml ]] || conda_program >/dev/null; then
-    libraries=conda
     use_conda_environment
 else
     # shellcheck disable=SC2034

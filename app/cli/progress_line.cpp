@@ -3,7 +3,6 @@
 #include "core/platform/system.h"
 
 #include <algorithm>
-#include <fmt/core.h>
 
 namespace shears::app {
 

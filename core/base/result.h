@@ -2,7 +2,6 @@
 
 #include "core/base/words.h"
 
-#include <fmt/core.h>
 #include <tl/expected.hpp>
 
 #include <string>

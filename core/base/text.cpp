@@ -1,6 +1,5 @@
 #include "core/base/text.h"
 
-#include <fmt/core.h>
 #include <simdjson.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fmt/core.h>
+#include "core/base/fmt_versions.h"
 
 #include <atomic>
 #include <string>
@@ -39,8 +39,7 @@ constexpr const char* phrase(const char* english)
 template <typename... Args>
 std::string say(fmt::format_string<Args...> english, Args&&... args)
 {
-    const fmt::string_view format = english;
-    return fmt::vformat(translated({format.data(), format.size()}), fmt::make_format_args(args...));
+    return fmt::vformat(translated(textOfFormat(english)), fmt::make_format_args(args...));
 }
 
 } // namespace shears

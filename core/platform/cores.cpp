@@ -2,6 +2,7 @@
 
 #ifdef __linux__
 #include <sched.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 #endif
 
@@ -21,8 +22,10 @@ std::shared_ptr<void> stayOnCore([[maybe_unused]] int position)
             CPU_SET(core, &one);
             // A failure only costs time.
             sched_setaffinity(0, sizeof one, &one);
-            return {nullptr,
-                    [allowed, thread = gettid()](void*) { sched_setaffinity(thread, sizeof allowed, &allowed); }};
+            // glibc 2.28 has no function for this call.
+            return {nullptr, [allowed, thread = static_cast<pid_t>(syscall(SYS_gettid))](void*) {
+                        sched_setaffinity(thread, sizeof allowed, &allowed);
+                    }};
         }
     }
 #endif

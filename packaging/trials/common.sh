@@ -99,8 +99,9 @@ try_offscreen() {
 }
 
 # The X server is this machine's, so that the root gains no package for it. Its abstract socket crosses the chroot.
+# shellcheck disable=SC2120
 start_display() {
-    Xvfb -displayfd 3 -screen 0 1280x800x24 -nolisten tcp -nolock 3>"$clean/tmp/display" 2>/dev/null &
+    Xvfb -displayfd 3 -screen 0 "${1:-1280x800}x24" -nolisten tcp -nolock 3>"$clean/tmp/display" 2>/dev/null &
     await test -s "$clean/tmp/display"
     DISPLAY=:$(<"$clean/tmp/display")
     export DISPLAY

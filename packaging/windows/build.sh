@@ -7,6 +7,7 @@ packaging/windows/dependencies.sh
 if [[ ! -f build-windows/build.ninja ]]; then
     cmake --preset windows --log-level=WARNING -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
         -DSHEARS_ONNXRUNTIME=/opt/onnxruntime/onnxruntime.dll -DSHEARS_QT_TRANSLATIONS=/usr/share/qt6/translations \
-        -DLRELEASE=/usr/lib/qt6/bin/lrelease -DLUPDATE=/usr/lib/qt6/bin/lupdate
+        -DProtobuf_PROTOC_EXECUTABLE=/usr/bin/protoc -DLRELEASE=/usr/lib/qt6/bin/lrelease \
+        -DLUPDATE=/usr/lib/qt6/bin/lupdate
 fi
 cmake --build build-windows --parallel "$(nproc)" --target "${@:-all}"

@@ -64,6 +64,8 @@ library abseil -DCMAKE_CXX_STANDARD=20 -DABSL_PROPAGATE_CXX_STD=ON
 library re2 -DCMAKE_CXX_STANDARD=20
 library libarchive -DENABLE_{CAT,CNG,CPIO,ICONV,OPENSSL,TAR,TEST,UNZIP,WERROR}=OFF
 library protobuf -Dprotobuf_{BUILD_PROTOC_BINARIES,BUILD_TESTS,WITH_ZLIB}=OFF
+# This package would lack protoc, which is Debian's here.
+rm -rf "$prefix"/{cmake,lib/cmake/protobuf}
 library onnx -DONNX_CUSTOM_PROTOC_EXECUTABLE=/usr/bin/protoc -DONNX_ML=ON -DPYTHON_EXECUTABLE=/usr/bin/python3 \
     -DCMAKE_CXX_FLAGS_RELEASE="-O1 -DNDEBUG"
 library graphviz

@@ -2,6 +2,7 @@ shears_test(test_archives shears_test_support shears_archive LibArchive::LibArch
 shears_test(test_diagram shears_test_support shears_diagram)
 shears_test(test_graph shears_test_support)
 shears_test(test_opening shears_test_support)
+shears_test(test_paths shears_test_support)
 shears_test(test_pruning shears_test_support)
 shears_test(test_random_cuts shears_test_support)
 shears_test(test_loaders shears_test_support)

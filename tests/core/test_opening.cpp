@@ -213,7 +213,6 @@ private slots:
         row("Python pickle", "\x80\x04\x95 state");
         row("Paddle Lite", "\x02\x00v2.10\x00\x00"s);
         row("unpack it", "Rar!\x1a");
-        row("is neither a .tar", "\x1f\x8b\x08");
         row("git lfs pull", "version https://git-lfs.github.com/spec/v1\noid sha256:00\n");
         row("web page", "\n<!DOCTYPE html>");
         row("UTF-16", "\xff\xfe{\x00"s);

@@ -84,7 +84,8 @@ private slots:
     {
         QCOMPARE(m_model.format(), "legacy");
         QCOMPARE(textOf(m_model.inputs()), "image float32 -1,3,128,128; scale_factor float32 -1,2");
-        QCOMPARE(textOf(m_model.outputs()), "save_infer_model/scale_0.tmp_0 float32 -1,6; save_infer_model/scale_1.tmp_0 int32 -1");
+        QCOMPARE(textOf(m_model.outputs()),
+                 "save_infer_model/scale_0.tmp_0 float32 -1,6; save_infer_model/scale_1.tmp_0 int32 -1");
         QVERIFY(m_model.warnings().empty());
     }
 
@@ -140,9 +141,11 @@ private slots:
         QVERIFY(QFile::copy(place("model/model.pdmodel"), place("model/secrets.yaml")));
         const Cut cut = Model::open(program).plan(Request().target("relu_0.tmp_0"));
         const auto elsewhere = pathOf(place("cut"));
+        const auto settings = elsewhere / "infer_cfg.yml";
         QVERIFY(cut.files(elsewhere).written ==
-                std::vector({elsewhere / "model.pdmodel", elsewhere / "model.pdiparams", elsewhere / "infer_cfg.yml"}));
-        QVERIFY(cut.files(elsewhere, Contents::ProgramOnly).written == std::vector{elsewhere / "model.pdmodel"});
+                std::vector({elsewhere / "model.pdmodel", settings, elsewhere / "model.pdiparams"}));
+        QVERIFY(cut.files(elsewhere, Contents::ProgramOnly).written ==
+                std::vector({elsewhere / "model.pdmodel", settings}));
         QVERIFY(!std::filesystem::exists(elsewhere));
 
         const Files own = cut.files(folder);

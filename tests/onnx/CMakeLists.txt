@@ -1,5 +1,5 @@
 add_library(shears_test_onnx STATIC text_model.cpp)
-target_link_libraries(shears_test_onnx PUBLIC shears_test_support onnx)
+target_link_libraries(shears_test_onnx PUBLIC shears_test_support ONNX::onnx)
 set_target_properties(shears_test_onnx PROPERTIES AUTOMOC OFF)
 
 shears_test(test_onnx_edits shears_test_onnx shears_compare)

@@ -1,7 +1,7 @@
 #include "core/ops/definition.h"
 #include "tests/support/sketch.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <deque>
 #include <set>

@@ -48,7 +48,8 @@ public:
                 break;
             }
             if (!m_program.ops.contains(op) || tries == mostTries) {
-                return failInFile(say("ONNX Runtime cannot run the model: {}", printable(withoutNodeNames(error))));
+                return failInFile(
+                    say("ONNX Runtime cannot run the model: {}", printable(translated(withoutNodeNames(error)))));
             }
             spoil(op, say("{} cannot run: {}", describe(m_program, op), printable(withoutNodeNames(error))));
         }

@@ -4,8 +4,6 @@
 #include "core/formats/legacy/legacy_format.h"
 #include "core/formats/wire.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 
