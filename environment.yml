@@ -33,3 +33,4 @@ dependencies:
   - re2
   - simdjson
   - yaml-cpp
+  - zlib

@@ -4,7 +4,7 @@ set(yaml yaml-cpp::yaml-cpp)
 shears_folder(shears_base base USES fmt::fmt tl::expected Threads::Threads HIDES simdjson::simdjson)
 shears_folder(shears_platform platform USES shears_base)
 shears_folder(shears_program program USES shears_platform HIDES PkgConfig::RE2)
-shears_folder(shears_archive archive USES shears_platform HIDES LibArchive::LibArchive)
+shears_folder(shears_archive archive USES shears_platform HIDES LibArchive::LibArchive ZLIB::ZLIB)
 shears_folder(shears_tensor tensor USES shears_program HIDES shears_archive Eigen3::Eigen PkgConfig::RE2)
 shears_folder(shears_ops ops USES shears_tensor)
 shears_folder(shears_graph analysis/graph USES shears_ops)
@@ -28,7 +28,10 @@ shears_folder(shears_engines engines
 )
 add_dependencies(shears_engines shears-onnx)
 shears_folder(shears_vision_base vision/base USES shears_program HIDES ${json})
-shears_folder(shears_vision vision/pipeline USES shears_vision_base shears_document HIDES Eigen3::Eigen ${yaml})
+shears_folder(shears_vision vision/pipeline
+    USES shears_vision_base shears_document
+    HIDES shears_engines Eigen3::Eigen ${yaml}
+)
 shears_folder(shears_backends backends USES shears_engines shears_simplify shears_tables)
 shears_folder(shears_layout picture/layout USES shears_base)
 shears_folder(shears_diagram picture/diagram USES shears_document shears_layout)

@@ -5,7 +5,7 @@
 #include "core/platform/system.h"
 #include "core/program/format.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace shears::app {
 

@@ -1,9 +1,8 @@
 #pragma once
 
+#include "app/options/cli11_versions.h"
 #include "app/options/model_options.h"
 #include "core/tensor/tensor.h"
-
-#include <CLI/App.hpp>
 
 // Each command returns what to print, so that nothing is printed if it fails.
 

@@ -1,5 +1,7 @@
 #include "app/cli/given_inputs.h"
 
+#include <fmt/ranges.h>
+
 namespace shears::app {
 namespace {
 

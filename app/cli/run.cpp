@@ -276,7 +276,7 @@ void addRunCommand(Commands& commands)
     command
         .add_option("--threshold", own->threshold, "The least score of a box; by default as the settings say, or 0.5")
         ->type_name("SCORE")
-        ->check(CLI::Range(0.0, 1.0).description(""))
+        ->check((CLI::Range(0.0, 1.0) & !CLI::IsMember({"nan"}, CLI::ignore_case)).description(""))
         ->needs(picture);
     addPathOption(command, "-o,--output", options.destination, "OUT.npz", "Save the outputs; an .npy holds just one");
     addPathOption(command, "--save-inputs", own->savedInputs, "IN.npz", "Save the tensors that were fed");

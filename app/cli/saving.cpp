@@ -7,7 +7,7 @@
 #include "core/formats/model.h"
 #include "core/jobs/export/save.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace shears::app {
 namespace {

@@ -1,7 +1,7 @@
 #include "app/manual/usage.h"
 #include "core/base/collect.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace shears::app {
 namespace {

@@ -1,8 +1,7 @@
 #include "app/manual/generate.h"
 
 #include "app/manual/usage.h"
-
-#include <CLI/App.hpp>
+#include "app/options/cli11_versions.h"
 
 #include <cctype>
 

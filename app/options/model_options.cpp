@@ -1,9 +1,9 @@
 #include "app/options/model_options.h"
 
+#include "app/options/cli11_versions.h"
 #include "core/base/text.h"
 #include "core/convert/converter.h"
 
-#include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
@@ -132,8 +132,16 @@ void addEditOptions(CLI::App& command, RequestText& request)
 
 std::optional<int> parseArguments(CLI::App& program, int argc, char** argv)
 {
+    // CLI11 wants the last first. It would take the sign of -o=FILE for the start of the name.
+    std::vector<std::string> arguments(std::reverse_iterator(argv + argc),
+                                       std::reverse_iterator(argv + std::min(argc, 1)));
+    for (std::string& argument : arguments) {
+        if (argument.starts_with("-o=")) {
+            argument.replace(0, 2, "--output");
+        }
+    }
     try {
-        program.parse(argc, argv);
+        program.parse(arguments);
     } catch (const CLI::Success& answered) {
         return program.exit(answered);
     } catch (const CLI::ParseError& error) {

@@ -1,12 +1,11 @@
 #include "app/window/export_command.h"
 
+#include "app/options/cli11_versions.h"
 #include "core/base/text.h"
 #include "core/jobs/export/save.h"
 #include "core/platform/system.h"
 #include "ui/base/timing.h"
 #include "ui/canvas/picture_export.h"
-
-#include <CLI/App.hpp>
 
 namespace shears::app {
 

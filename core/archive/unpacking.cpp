@@ -1,6 +1,7 @@
 #include "core/archive/unpacking.h"
 
 #include "core/archive/archive.h"
+#include "core/archive/gzip.h"
 #include "core/base/text.h"
 #include "core/platform/system.h"
 
@@ -60,6 +61,14 @@ public:
             room -= (*entry)->size;
             areUtf8 = areUtf8 && isUtf8((*entry)->name);
         }
+    }
+
+    Status checkPacking() const
+    {
+        constexpr std::uint64_t roomForHeaders = 2048 * mostArchiveEntries;
+        const auto size = checkGzip(m_archive, m_limit + roomForHeaders).map_error(inArchive());
+        SHEARS_TRY(size);
+        return *size > m_limit + roomForHeaders ? tooLarge() : Status();
     }
 
     Status unpackAll(const char* charset)
@@ -204,6 +213,7 @@ Result<TemporaryFolder> unpack(const Path& archive)
     Unpacker unpacker(archive, folder->path());
     const auto areUtf8 = unpacker.survey();
     SHEARS_TRY(areUtf8);
+    SHEARS_TRY(unpacker.checkPacking());
     // Chinese Windows writes names in its own code page, and does not say so.
     SHEARS_TRY(unpacker.unpackAll(*areUtf8 ? nullptr : "GB18030"));
     return folder;

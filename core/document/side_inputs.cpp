@@ -2,6 +2,8 @@
 
 #include "core/base/text.h"
 
+#include <fmt/ranges.h>
+
 namespace shears {
 namespace {
 

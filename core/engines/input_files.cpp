@@ -4,6 +4,8 @@
 #include "core/tensor/convert.h"
 #include "core/tensor/rearrange.h"
 
+#include <cmath>
+
 namespace shears::engines {
 namespace {
 
@@ -55,10 +57,22 @@ std::vector<Arrangement> arrangementsOf(const Dims& dims, const Shape& declared)
     return all;
 }
 
-/// Widths may change, but a picture's bytes are not taken for floats: they may or may not need normalising.
-bool areOfOneKind(DType a, DType b)
+/// Widths may change, but a picture's bytes are not taken for floats: they may or may not need normalising. A few whole
+/// numbers are, since numpy makes [1, 1] so.
+bool mayBecome(const Tensor& array, DType wanted)
 {
-    return a != DType::Bool && b != DType::Bool && isFloating(a) == isFloating(b);
+    constexpr std::int64_t few = 4;
+    const bool isShortRow = array.rank() <= 2 && array.count() > 0 && array.count() <= few;
+    return wanted != DType::Bool && array.dtype != DType::Bool &&
+           (isFloating(wanted) == isFloating(array.dtype) || (isFloating(wanted) && isShortRow));
+}
+
+/// The bytes of another type, read as float32, have exponents of every size.
+bool looksMisread(const Tensor& tensor)
+{
+    const auto isWild = [](float number) { return !(std::abs(number) < 1e15F); };
+    return tensor.dtype == DType::Float32 &&
+           std::ranges::any_of(std::span(tensor.data<float>(), static_cast<std::size_t>(tensor.count())), isWild);
 }
 
 /// Raw bytes have the input's own type, so they can settle one open size.
@@ -82,6 +96,11 @@ Result<GivenArray> fromRawBytes(const CutEnd& input, const Tensor& bytes)
                     quote(input.source), fullText(type), each);
     }
     const Tensor tensor{.dtype = type.dtype, .dims = dims, .memory = bytes.memory};
+    if (open != dims.end() && looksMisread(tensor)) {
+        return fail("the raw bytes for {} could be {}, with huge numbers, or another type such as float64 or uint8; "
+                    "give an .npy, or fix the input's shape",
+                    quote(input.source), tensor.description());
+    }
     const Diagnostic note = diagnostic({adaptedCode, {}, Severity::Note}, "The raw bytes for {} were read as {}.",
                                        quote(input.source), tensor.description());
     return fitted(input, tensor).map([&](const Tensor& made) { return GivenArray{made, {}, {note}}; });
@@ -242,7 +261,7 @@ Result<GivenArray> adaptedTo(const CutEnd& input, const Tensor& array)
                                              dimsText(way.dims)));
         }
     }
-    if (type.dtype != array.dtype && elementSize(type.dtype) > 0 && areOfOneKind(type.dtype, array.dtype)) {
+    if (type.dtype != array.dtype && elementSize(type.dtype) > 0 && mayBecome(array, type.dtype)) {
         const auto narrowed = unlessRefused([&] { return convertedIfHeld(given.tensor, type.dtype); });
         if (!narrowed) {
             return fail("the input {} is {}, with numbers that {} cannot hold", quote(input.source), array,

@@ -108,6 +108,11 @@ const std::set<std::string, std::less<>> toolkitSettings{
     "deploy.yaml",        "deploy.yml", "infer_cfg.yaml", "infer_cfg.yml", "inference.yaml", "inference.yml",
     "inference_cls.yaml", "model.yaml", "model.yml",      "pipeline.yaml", "pipeline.yml"};
 
+bool isNamedLikeOnnx(const Path& file)
+{
+    return lowerCase(toUtf8(file.extension())) == ".onnx";
+}
+
 /// Gives the programs that a file is a side file of. One with the file's own stem comes before any other.
 std::vector<Path> programsWithSideFile(const Path& file)
 {
@@ -230,6 +235,10 @@ std::vector<Path> findSettings(const Path& program, const FolderIndex& folder)
 {
     constexpr std::uint64_t largestFile = 64'000'000;
     std::set<std::string, std::less<>> names = toolkitSettings;
+    const auto hasOwn = [&](const char* ending) { return !folder.find(stemOf(program) + ending).empty(); };
+    if (isNamedLikeOnnx(program) && stemOf(program) != "model" && (hasOwn(".yml") || hasOwn(".yaml"))) {
+        std::erase_if(names, [](const std::string& name) { return !name.starts_with("pipeline."); });
+    }
     for (const char* ending :
          {".yml", ".yaml", ".json", ".txt", ".cfg", ".conf", ".ini", ".toml", ".labels", ".names", ".pdiparams.info"}) {
         names.insert(stemOf(program) + ending);
@@ -251,9 +260,13 @@ std::vector<Path> findSettings(const Path& program, const FolderIndex& folder)
 Path settingsNameFor(const Path& settings, const Path& from, const Path& to)
 {
     const std::string name = toUtf8(settings.filename());
-    const bool hasStem = lowerCase(name).starts_with(lowerCase(stemOf(from)) + ".");
-    return toPath(hasStem && !toolkitSettings.contains(lowerCase(name)) ? stemOf(to) + name.substr(stemOf(from).size())
-                                                                        : name);
+    if (!toolkitSettings.contains(lowerCase(name))) {
+        const bool hasStem = lowerCase(name).starts_with(lowerCase(stemOf(from)) + ".");
+        return toPath(hasStem ? stemOf(to) + name.substr(stemOf(from).size()) : name);
+    }
+    // An ONNX file with a name of its own tends to share its folder, where the toolkit's name would be meant for all.
+    const bool isNamedAnew = isNamedLikeOnnx(to) && stemOf(to) != stemOf(from) && stemOf(to) != "model";
+    return toPath(isNamedAnew && stemOf(settings) != "pipeline" ? stemOf(to) + toUtf8(settings.extension()) : name);
 }
 
 } // namespace shears

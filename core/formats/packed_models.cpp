@@ -82,6 +82,12 @@ Result<PackedModel> locatePackedProgram(const Path& picked)
     auto folder = unpack(archiveOnPath(picked));
     SHEARS_TRY(folder);
     const Path place = unpackedPlaceOf(picked, *folder);
+    if (!isTaken(place)) {
+        constexpr std::size_t mostNamed = 20;
+        const std::vector<Path> programs = programsBelow(folder->path());
+        return fail("{} is not in its archive, which holds {}.", quotePath(picked),
+                    programs.empty() ? say("no model") : listed(collect(programs, quotePath), mostNamed));
+    }
     const auto located = isFolder(place) ? locateBelow(place) : locateProgram(place);
     SHEARS_TRY(located);
     return PackedModel{std::make_shared<const TemporaryFolder>(std::move(*folder)), *located};

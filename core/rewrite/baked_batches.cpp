@@ -4,7 +4,7 @@
 #include "core/program/names.h"
 #include "core/prune/boundaries.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <unordered_set>

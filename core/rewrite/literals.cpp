@@ -7,6 +7,8 @@
 #include "core/tensor/numpy_files.h"
 #include "core/tensor/rearrange.h"
 
+#include <fmt/ranges.h>
+
 #include <nlohmann/json.hpp>
 #include <re2/re2.h>
 

@@ -78,7 +78,9 @@ Section
     SetOutPath "$INSTDIR"
     File /r "${WORK}/${NAME}/*"
     WriteUninstaller "$INSTDIR\uninstall.exe"
-    CreateShortcut /NoWorkingDir "$SMPROGRAMS\Shears.lnk" "$INSTDIR\shears.exe"
+    ; The shortcut starts Shears in this folder, so a name that is typed without one is saved there.
+    SetOutPath "$DOCUMENTS"
+    CreateShortcut "$SMPROGRAMS\Shears.lnk" "$INSTDIR\shears.exe"
 
     WriteRegStr HKCU "${CLASSES}\Shears.Model" "" "$(FileKind)"
     WriteRegStr HKCU "${CLASSES}\Shears.Model\DefaultIcon" "" '"$INSTDIR\shears.exe",0'

@@ -6216,6 +6216,30 @@ Checked with Shears {}
         <source>{} This op becomes that in ONNX.</source>
         <translation>{}此算子转成 ONNX 后会用到它。</translation>
     </message>
+    <message>
+        <source>Shears finds no list of steps in {}.</source>
+        <translation>Shears 在 {} 中找不到步骤列表。</translation>
+    </message>
+    <message>
+        <source>The boxes may be misplaced, since Shears does not know what the input {} means.</source>
+        <translation>检测框的位置可能不对，因为 Shears 不知道输入 {} 的含义。</translation>
+    </message>
+    <message>
+        <source>The labels in {} are not UTF-8 text; save it as UTF-8.</source>
+        <translation>{} 中的标签不是 UTF-8 文本，请将它另存为 UTF-8。</translation>
+    </message>
+    <message>
+        <source>no model</source>
+        <translation>0 个模型</translation>
+    </message>
+    <message>
+        <source>the raw bytes for {} could be {}, with huge numbers, or another type such as float64 or uint8; give an .npy, or fix the input&apos;s shape</source>
+        <translation>{} 的原始字节可能是含有极大数值的 {}，也可能是 float64、uint8 等其他类型；请提供 .npy，或固定该输入的形状</translation>
+    </message>
+    <message>
+        <source>{} is not in its archive, which holds {}.</source>
+        <translation>{} 不在压缩包中，该压缩包含有 {}。</translation>
+    </message>
 </context>
 <context>
     <name>shears::ui::BackendCheck</name>
@@ -8128,6 +8152,10 @@ Checked with Shears {}
     <message>
         <source>Save model</source>
         <translation>保存模型</translation>
+    </message>
+    <message>
+        <source>The folder is %1.</source>
+        <translation>所在文件夹为 %1。</translation>
     </message>
 </context>
 <context>

@@ -62,6 +62,19 @@ private slots:
         }
     }
 
+    void aWrongChecksumOfGzipIsNoticed()
+    {
+        std::string bytes = archiveOf("a.tgz", modelIn(""));
+        bytes[bytes.size() - 8] ^= 1;
+        writeFile(*m_scratch / "a.tgz", bytes);
+        VERIFY_CONTAINS(errorOf(Document::open(*m_scratch / "a.tgz")), "a.tgz' is cut short or damaged");
+    }
+
+    void aWrongPlaceInAnArchiveIsAnsweredWithItsModels()
+    {
+        VERIFY_CONTAINS(errorOf(Document::open(packed("a.tar", modelIn("det/")) / "rec")), "inference.pdmodel'.");
+    }
+
     void severalModelsAreOfferedByName()
     {
         // Chinese Windows writes names in its own code page.

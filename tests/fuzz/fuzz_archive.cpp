@@ -7,6 +7,8 @@
 #include "tests/fuzz/harness.h"
 #include "tests/support/test_model.h"
 
+#include <fmt/ranges.h>
+
 namespace shears::fuzz {
 namespace {
 

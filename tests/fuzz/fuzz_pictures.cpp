@@ -1,6 +1,7 @@
-// A model's settings, as far as the tensor of a picture, and the reading of outputs of any shape.
+// A picture's headers, a model's settings as far as the tensor of a picture, and the reading of outputs of any shape.
 
 #include "core/tensor/convert.h"
+#include "core/vision/base/picture_headers.h"
 #include "core/vision/pipeline/pipeline.h"
 #include "core/vision/pipeline/results.h"
 #include "tests/fuzz/harness.h"
@@ -52,6 +53,11 @@ bool mutate(std::string& /*input*/, std::string_view /*other*/, Dice& /*dice*/)
 
 void tryInput(const std::string& input, Dice& dice)
 {
+    for (const char* start : {"\xff\xd8\xff", "\x89PNG\r\n\x1a\n\x7f...eXIf", "RIFF....WEBP"}) {
+        vision::isUnfinishedJpeg(start + input);
+        const int orientation = vision::orientationOf(start + input);
+        expect(orientation >= 1 && orientation <= 8, "there is no such orientation");
+    }
     static const test::TestModel sketch(test::Form::Pir, "input x:float32[-1x3x-1x-1]; y = relu(x); output y");
     Model model = sketch.document()->model();
     model.sideFiles = {scratchFile("inference.yml", input)};

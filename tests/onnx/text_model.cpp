@@ -2,7 +2,7 @@
 
 #include "core/document/best_shapes.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <onnx/defs/parser.h>
 
 namespace shears::test {

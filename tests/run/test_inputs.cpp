@@ -172,6 +172,11 @@ private slots:
         VERIFY_CONTAINS(read({{scratch / "other.npy"}}), "fits the inputs 'a' and 'b'");
         COMPARE_TEXT(read({{scratch / "six.bin", "b"}}), "b=float32 3×2: 0 1 2 3 4 5");
         VERIFY_CONTAINS(read({{scratch / "six.bin", "c"}}), "24 bytes do not fill the input 'c'");
+        const std::array doubles{0.7, 0.9};
+        writeFile(scratch / "doubles.bin", {reinterpret_cast<const char*>(doubles.data()), sizeof doubles});
+        VERIFY_CONTAINS(read({{scratch / "doubles.bin", "b"}}), "could be float32 2×2, with huge numbers, or another");
+        writeFile(scratch / "whole.npy", must(encodeNpy(Tensor::of<std::int64_t>({2}, {1, 1}))));
+        COMPARE_TEXT(read({{scratch / "whole.npy", "b"}}), "b=float32 1×2: 1 1");
         VERIFY_CONTAINS(read({{scratch / "b.npy", "a"}, {scratch / "other.npy", "a"}}), "'a' is given twice");
         VERIFY_CONTAINS(errorOf(engines::readInputs(std::array{inputOf("x", "-1,-1")},
                                                     std::array{engines::InputFile{scratch / "six.bin"}}, 1)),

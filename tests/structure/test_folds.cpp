@@ -2,7 +2,7 @@
 #include "tests/support/checks.h"
 
 #include <QTest>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <random>

@@ -52,6 +52,27 @@ private slots:
         VERIFY_CONTAINS(run("shears-cli run 检测 --picture a.webp").out, "a.webp, resized to 96×128");
     }
 
+    void boxesStayInPlaceWhenTheFactorIsRenamedOrFrozen()
+    {
+        const auto boxesOf = [this](const QString& edit) {
+            const QString command = "shears-cli edit 检测 %1 -o edited --force >/dev/null && "
+                                    "shears-cli run edited --picture 检测/shapes.png | grep -A5 ^Result";
+            return run(command.arg(edit)).out;
+        };
+        const std::string boxes = boxesOf("--rename image=x");
+        VERIFY_CONTAINS(boxes, "5 boxes");
+        COMPARE_TEXT(boxesOf("--rename scale_factor=sf"), boxes);
+        COMPARE_TEXT(boxesOf("--freeze 'scale_factor=[[0.5,0.5]]'"), boxes);
+    }
+
+    void anOnnxFileKeepsItsSettingsToItself()
+    {
+        QCOMPARE(run("shears-cli convert 检测 -o all/a.onnx && shears-cli convert 检测 -o all/b.onnx").exitCode, 0);
+        COMPARE_TEXT(run("ls all").out, "a.onnx\na.yml\nb.onnx\nb.yml\n");
+        writeFile(*m_scratch / "all/infer_cfg.yml", "Preprocess: []");
+        VERIFY_CONTAINS(run("shears-cli run all/b.onnx --picture 检测/shapes.png").out, "from b.yml");
+    }
+
     void aFailedRunWritesNoFile()
     {
         const char* picture = "shears-cli run 检测 --picture 检测/shapes.png --save-inputs in.npz ";
@@ -70,7 +91,8 @@ private slots:
         const ProgramRun done = run("shears-cli run --inputs 'image=~/a=b.npy' --inputs two.bin 检测 --keep-outputs");
         VERIFY_CONTAINS(done.out + done.error, "was read with its channels last, giving 1×3×128×128");
         VERIFY_CONTAINS(done.out, "The raw bytes for 'scale_factor' were read as float32 1×2");
-        QCOMPARE(run("shears-cli prune 检测 --target relu_3.tmp_0 -o head --tail=~/tail").exitCode, 0);
+        QCOMPARE(run("shears-cli prune 检测 --target relu_3.tmp_0 -o=head --tail=~/tail").exitCode, 0);
+        VERIFY_CONTAINS(run("shears-cli run 检测 --picture 检测/shapes.png --threshold nan").error, "--threshold");
         QVERIFY(isFile(*m_scratch / "home/tail/model.pdmodel"));
         QCOMPARE(run("shears-cli run head -o x.npy").exitCode, 0);
         QVERIFY(bytesOf(*m_scratch / "x.npy").starts_with("\x93NUMPY"));

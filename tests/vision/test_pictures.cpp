@@ -5,6 +5,8 @@
 #include "core/vision/pipeline/results.h"
 #include "tests/support/checks.h"
 
+#include <fmt/ranges.h>
+
 using namespace shears;
 using namespace shears::test;
 using namespace shears::vision;
@@ -171,6 +173,21 @@ private slots:
         COMPARE_TEXT(made.read({table, Tensor::of<std::int32_t>({2}, {1, 2})}), "1 box; cat 0.60 4,8 40,80");
         COMPARE_TEXT(made.read({table}, {}, {0.95}), "0 boxes; The best box has a score of only 0.90.");
         COMPARE_TEXT(made.read({Tensor::zeros(DType::Float32, {0, 6})}), "0 boxes");
+    }
+
+    void centredPaddingIsTakenOffTheBoxes()
+    {
+        const Prepared made("Preprocess: [{type: LetterBoxResize, target_size: [64, 64]}]", {64, 128});
+        const Tensor table = Tensor::of<float>({1, 6}, {0, 0.9F, 2, 36, 20, 72});
+        const Tensor half = Tensor::of<float>({1, 2}, {0.5, 0.5});
+        COMPARE_TEXT(made.read({table}, {{"scale_factor", half}}), "1 box; class 0 0.90 2,4 20,40");
+        VERIFY_CONTAINS(made.read({table}, {{"ratio", half}}), "does not know what the input 'ratio' means");
+    }
+
+    void settingsThatCannotServeAreNamed()
+    {
+        VERIFY_CONTAINS(Prepared("preprocess: []", {8, 8}).notes(), "no list of steps in 'infer_cfg.yml'");
+        VERIFY_CONTAINS(Prepared("label_list: [\xd4\xb2\xd0\xce]", {8, 8}).notes(), "are not UTF-8 text");
     }
 
     void aDetectorWithoutNmsGetsOne()

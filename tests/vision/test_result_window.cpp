@@ -2,6 +2,7 @@
 #include "tests/support/checks.h"
 #include "tests/ui/steps.h"
 #include "ui/base/settings.h"
+#include "ui/pictures/picture_files.h"
 #include "ui/window/welcome_page.h"
 
 using namespace shears;
@@ -108,6 +109,38 @@ private slots:
         const std::string status = textOf(user.page().valuesPanel()->runPanel());
         VERIFY_CONTAINS(status, "The step 'Sharpen' of 'infer_cfg.yml' is left out");
         QVERIFY(status.find("From infer_cfg.yml") == std::string::npos);
+
+        writeFile(scratch / "m/infer_cfg.yml", "Preprocess: [{type: Resize, target_size: 4}]");
+        user.press(Qt::Key_F5);
+        Driver::waitUntil(
+            [&user] {
+                const auto& result = user.model().runner.result();
+                return result != nullptr && result->choice.steps.size().width == 4;
+            },
+            "the same picture, prepared anew");
+    }
+
+    void aPictureIsTurnedUprightAndMustBeWhole()
+    {
+        using namespace std::string_literals;
+        const Scratch scratch;
+        QImage picture(16, 8, QImage::Format_RGB32);
+        picture.fill(Qt::black);
+        picture.setPixel(0, 0, qRgb(255, 0, 0));
+        std::string png = must(ui::encodePicture(picture, "a.png"));
+        // This chunk says that the picture is to be turned clockwise. Its checksum is not looked at.
+        png.insert(png.size() - 12, "\0\0\0\x1a"
+                                    "eXIfMM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0...."s);
+        writeFile(scratch / "a.png", png);
+        const vision::Picture turned = must(ui::readPicture(scratch / "a.png"));
+        QCOMPARE(ui::viewOf(turned).size(), QSize(8, 16));
+        QCOMPARE(ui::viewOf(turned).pixel(7, 0), qRgb(255, 0, 0));
+
+        const std::string jpeg = must(ui::encodePicture(picture, "a.jpg"));
+        writeFile(scratch / "trailer.jpg", jpeg + "more \xff\xda");
+        QVERIFY(ui::readPicture(scratch / "trailer.jpg"));
+        writeFile(scratch / "short.jpg", jpeg.substr(0, jpeg.size() - 6));
+        VERIFY_CONTAINS(errorOf(ui::readPicture(scratch / "short.jpg")), "is cut short or damaged");
     }
 
     void theModelsOfAnArchiveAreOffered()

@@ -420,6 +420,10 @@ void SaveDialog::showFiles()
             sentences << sentence.arg(qt(listed(names, mostFilesInStatus)));
         }
     }
+    // Whoever starts the window from a menu does not know its current folder.
+    if (saving().destination.is_relative()) {
+        sentences << tr("The folder is %1.").arg(shown(toUtf8(absolutePath(programs.front()).parent_path())));
+    }
     for (const Diagnostic& one : changes.diagnostics) {
         sentences << qt(one.message());
     }

@@ -1,10 +1,12 @@
 #include "ui/pictures/picture_files.h"
 
 #include "core/base/text.h"
+#include "core/vision/base/picture_headers.h"
 
 #include <QBuffer>
 #include <QImageReader>
 #include <QImageWriter>
+#include <QTransform>
 
 namespace shears::ui {
 namespace {
@@ -20,6 +22,23 @@ bool isOfPixels(const QByteArray& format)
     static const QList<QByteArray> formats{"bmp", "gif", "jpeg", "jpg",  "pbm", "pgm",
                                            "png", "ppm", "tif",  "tiff", "webp"};
     return formats.contains(format);
+}
+
+QImage upright(const QImage& image, int orientation)
+{
+    // Each takes a stored place to where it is shown, in the order of EXIF's numbers.
+    static const std::array<QTransform, 8> moves{{{1, 0, 0, 1, 0, 0},
+                                                  {-1, 0, 0, 1, 0, 0},
+                                                  {-1, 0, 0, -1, 0, 0},
+                                                  {1, 0, 0, -1, 0, 0},
+                                                  {0, 1, 1, 0, 0, 0},
+                                                  {0, 1, -1, 0, 0, 0},
+                                                  {0, -1, -1, 0, 0, 0},
+                                                  {0, -1, 1, 0, 0, 0}}};
+    // Qt would multiply the colours by their alpha on the way, so that is dropped first.
+    const QImage opaque = image.convertToFormat(QImage::Format_ARGB32).convertToFormat(QImage::Format_RGB32);
+    return opaque.transformed(moves.at(static_cast<std::size_t>(orientation - 1)))
+        .convertToFormat(QImage::Format_RGB32);
 }
 
 } // namespace
@@ -49,8 +68,9 @@ Result<vision::Picture> readPicture(const Path& file)
     // The limit above is the one that counts, and a pixel may take eight bytes.
     QImageReader::setAllocationLimit(8 * vision::mostPixels >> 20);
     reader.setAutoTransform(true);
-    const QImage image = reader.read().convertToFormat(QImage::Format_ARGB32);
-    if (image.isNull()) {
+    const bool isTurnedByQt = reader.transformation() != QImageIOHandler::TransformationNone;
+    const QImage image = upright(reader.read(), isTurnedByQt ? 1 : vision::orientationOf(*bytes));
+    if (image.isNull() || vision::isUnfinishedJpeg(*bytes)) {
         return fail("The picture {} is cut short or damaged.", quotePath(file));
     }
     vision::Picture picture{{image.height(), image.width()}};

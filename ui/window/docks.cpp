@@ -124,11 +124,13 @@ void Docks::bringUp(QDockWidget* dock, const std::function<void()>& fillDock)
     // A list can do with less room, but the graph of blocks cannot.
     m_window.layout()->activate();
     if (dock == m_values) {
-        m_window.resizeDocks({m_blocks, m_lists}, {blocks, m_blocks->height() + m_lists->height() - blocks},
+        m_window.resizeDocks({m_blocks, m_lists},
+                             {std::max(blocks, 1), std::max(m_blocks->height() + m_lists->height() - blocks, 1)},
                              Qt::Vertical);
     } else {
         const int share = others > 0 ? shared * 2 / 5 : shared * 2 / 3;
-        m_window.resizeDocks({m_blocks, dock, other, m_lists}, {blocks, share, share, share / 2}, Qt::Vertical);
+        m_window.resizeDocks({m_blocks, dock, other, m_lists}, {std::max(blocks, 1), share, share, share / 2},
+                             Qt::Vertical);
     }
 }
 

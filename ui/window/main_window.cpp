@@ -230,8 +230,16 @@ void MainWindow::showModel(Loaded loaded)
     }
     const bool wasUnsaved = m_page != nullptr && m_page->workspace().cut.isUnsaved();
     const auto backend = m_page != nullptr ? m_page->model()->backend.backend() : std::nullopt;
+    // A model is often reloaded to see what mended settings make of the same picture.
+    const auto fileOf = [](const Loaded& one) { return knownPath(one.document->model().programFile); };
+    const bool isReloaded = m_page != nullptr && fileOf(m_page->workspace().loaded) == fileOf(loaded);
+    const InputChoice* choice = isReloaded ? pictureAmong(m_page->model()->runner.choices()) : nullptr;
+    const Path picture = choice != nullptr ? choice->file : Path();
     delete m_page;
     showPage(std::make_shared<OpenModel>(std::move(loaded), m_solver));
+    if (isFile(picture)) {
+        m_page->model()->runner.takeFiles({picture});
+    }
     if (!wasUnsaved) {
         m_page->workspace().cut.markSaved();
     }

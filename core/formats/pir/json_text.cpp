@@ -1,6 +1,6 @@
 #include "core/formats/pir/json_text.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 #include <simdjson.h>
 

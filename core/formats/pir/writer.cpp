@@ -3,7 +3,7 @@
 #include "core/formats/pir/pir.h"
 #include "core/formats/pir/types.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <simdjson.h>
 
 #include <algorithm>

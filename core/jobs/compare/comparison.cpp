@@ -7,7 +7,7 @@
 #include "core/jobs/compare/weight_contents.h"
 #include "core/tensor/dims.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <future>

@@ -3,6 +3,8 @@
 #include "core/base/text.h"
 #include "core/formats/file_kind.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <re2/re2.h>
 #include <sstream>

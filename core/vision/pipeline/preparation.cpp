@@ -273,6 +273,15 @@ Result<Tensor> tensorOfPicture(const Picture& picture, const Preparation& prepar
     });
 }
 
+std::string usualNameOf(const std::string& input, const Dims& dims, bool isFloat, std::size_t inputCount)
+{
+    const std::string name = lowerCase(input);
+    if (!sideNumbers({}, name, 2).empty()) {
+        return name;
+    }
+    return inputCount == 2 && isFloat && dims.size() == 2 && dims[1] == 2 ? "scale_factor" : "";
+}
+
 std::map<ValueId, Tensor> sideInputsFor(const Preparation& preparation, std::span<const CutEnd> inputs)
 {
     std::map<ValueId, Tensor> tensors;
@@ -281,7 +290,8 @@ std::map<ValueId, Tensor> sideInputsFor(const Preparation& preparation, std::spa
         if (dims.empty() || dims.size() > 2) {
             continue;
         }
-        const std::vector<double> numbers = sideNumbers(preparation, lowerCase(input.source), dims.back());
+        const std::string name = usualNameOf(input.source, dims, isFloating(input.type.dtype), inputs.size());
+        const std::vector<double> numbers = sideNumbers(preparation, name, dims.back());
         if (numbers.empty() || (isKnown(dims.back()) && dims.back() != std::ssize(numbers))) {
             continue;
         }

@@ -73,6 +73,10 @@ std::string channelsText(const Channels& numbers);
 /// An error is a clause.
 Result<Tensor> tensorOfPicture(const Picture& picture, const Preparation& preparation, const Type& type);
 
+/// Gives the toolkits' name for an input that tells how the picture was resized, and nothing for any other. A pair of
+/// floats that is the only input beside the picture is `scale_factor`, whatever it has been renamed to.
+std::string usualNameOf(const std::string& input, const Dims& dims, bool isFloat, std::size_t inputCount);
+
 /// Gives a tensor for each of the inputs that tell a detector how its picture was resized.
 std::map<ValueId, Tensor> sideInputsFor(const Preparation& preparation, std::span<const CutEnd> inputs);
 

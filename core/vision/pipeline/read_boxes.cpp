@@ -228,43 +228,6 @@ std::vector<Box> withoutOverlaps(std::span<const Box> boxes, double mostOverlap)
     return kept;
 }
 
-/// The input may have been fed, or frozen. If neither, it has no numbers.
-std::vector<double> numbersOfInput(const PictureRun& run, const std::string& name)
-{
-    for (const auto& [value, literal] : run.document.edits().constants) {
-        if (labelOf(run.document.opened().program(), value) == name) {
-            return literal.tensor->numbers();
-        }
-    }
-    const auto fed = run.inputs.find(name);
-    return fed == run.inputs.end() ? std::vector<double>() : fed->second.numbers();
-}
-
-/// A model that is told how its picture was resized gives its boxes as they were before. This finds by how much they
-/// must be multiplied to be in the input's pixels again, and gives nothing if they are in the picture's already.
-std::optional<Point> scaleToInput(const PictureRun& run, const Candidates& found)
-{
-    const Preparation& preparation = run.preparation;
-    const Point input{static_cast<double>(preparation.size().width), static_cast<double>(preparation.size().height)};
-    const auto told = [&](const char* name) {
-        return found.areInInput ? std::vector<double>() : numbersOfInput(run, name);
-    };
-    std::optional<Point> factors;
-    if (const std::vector<double> given = told("scale_factor"); !given.empty()) {
-        factors = {given[given.size() > 1 ? 1 : 0], given[0]};
-    } else if (const std::vector<double> info = told("im_info"); info.size() >= 3) {
-        factors = {info[2], info[2]};
-    } else if (const std::vector<double> size = told("im_size"); size.size() >= 2) {
-        return Point{input.x / size[1], input.y / size[0]};
-    }
-    if (!factors) {
-        return found.areShares ? input : Point{1, 1};
-    }
-    const auto isOwn = [](double given, double own) { return std::abs(given - own) <= 1e-3 * own; };
-    return isOwn(factors->x, preparation.factors[1]) && isOwn(factors->y, preparation.factors[0]) ? std::nullopt
-                                                                                                  : factors;
-}
-
 /// Mask R-CNN gives a mask of the picture's size for each row of its table.
 Mask maskOfInstances(std::span<const Box> boxes, std::span<const Tensor> outputs, Extent picture)
 {
@@ -320,7 +283,7 @@ std::optional<Reading> readBoxes(ReaderContext& context)
                                            "The model ends before NMS, so Shears has dropped the boxes that overlap."));
     }
 
-    const std::optional<Point> scale = scaleToInput(context.run, *found);
+    const std::optional<Point> scale = scaleToInput(context, found->areInInput, found->areShares);
     const auto inPicture = [&](double x, double y) {
         const Point place = scale ? preparation.toPicture({x * scale->x, y * scale->y}) : Point{x, y};
         // These leave no NaN, as std::clamp would.

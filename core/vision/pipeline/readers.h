@@ -21,6 +21,10 @@ struct ReaderContext {
     std::string labelOf(std::int64_t index) const;
 };
 
+/// A model that is told how its picture was resized gives its boxes as they were before. This finds by how much they
+/// must be multiplied to be in the input's pixels again, and gives nothing if they are in the picture's already.
+std::optional<Point> scaleToInput(ReaderContext& context, bool isInInput, bool isInShares);
+
 std::optional<Reading> readBoxes(ReaderContext& context);
 std::optional<Reading> readTextRegions(ReaderContext& context);
 std::optional<Reading> readMask(ReaderContext& context);

@@ -187,6 +187,7 @@ Settings settingsOf(const Model& model)
     constexpr std::uint64_t largestFile = 8'000'000;
     Diagnostics problems;
     Settings found;
+    std::vector<std::string> withoutSteps;
     for (const Path& file : model.sideFiles) {
         if (!lowerCase(toUtf8(file.extension())).starts_with(".y") || found.toolkit != Toolkit::None) {
             continue;
@@ -195,6 +196,14 @@ Settings settingsOf(const Model& model)
         auto settings = text && text->size() <= largestFile
                             ? parseSettings(*text)
                             : fail("it cannot be read, or has more than {}", byteSize(largestFile));
+        if (settings && !std::ranges::all_of(settings->labels, isUtf8)) {
+            problems.push_back(diagnostic({settingsCode}, "The labels in {} are not UTF-8 text; save it as UTF-8.",
+                                          quotePath(file.filename())));
+            settings->labels.clear();
+        }
+        if (settings && settings->toolkit == Toolkit::None) {
+            withoutSteps.push_back(quotePath(file.filename()));
+        }
         if (!settings) {
             problems.push_back(diagnostic({settingsCode}, "{} is not followed, since {}.", quotePath(file.filename()),
                                           settings.error().message));
@@ -202,6 +211,9 @@ Settings settingsOf(const Model& model)
             found = std::move(*settings);
             found.file = file;
         }
+    }
+    if (found.toolkit == Toolkit::None && !withoutSteps.empty()) {
+        problems.push_back(diagnostic({settingsCode}, "Shears finds no list of steps in {}.", listed(withoutSteps)));
     }
     found.problems = std::move(problems);
     return found;

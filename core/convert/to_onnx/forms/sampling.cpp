@@ -51,7 +51,10 @@ public:
 
 private:
     /// Counts the axes that are resized.
-    std::ranges::iota_view<std::size_t, std::size_t> axes() const { return {0, m_axes.size()}; }
+    std::ranges::iota_view<std::size_t, std::size_t> axes() const
+    {
+        return std::views::iota(std::size_t{0}, m_axes.size());
+    }
     bool hasSizes() const { return m_step.has("sizes") || m_step.has("size"); }
     bool hasScale() const { return !m_step.has("sizes") && (!m_step.isFixed("scale") || m_axes[0].scale > 0); }
 
