@@ -3,6 +3,7 @@ set(yaml yaml-cpp::yaml-cpp)
 
 shears_folder(shears_base base USES fmt::fmt tl::expected Threads::Threads HIDES simdjson::simdjson)
 shears_folder(shears_platform platform USES shears_base)
+target_link_libraries(shears_platform PRIVATE ${CMAKE_DL_LIBS})
 shears_folder(shears_program program USES shears_platform HIDES PkgConfig::RE2)
 shears_folder(shears_archive archive USES shears_platform HIDES LibArchive::LibArchive ZLIB::ZLIB)
 shears_folder(shears_tensor tensor USES shears_program HIDES shears_archive Eigen3::Eigen PkgConfig::RE2)

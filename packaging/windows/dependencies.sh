@@ -9,6 +9,7 @@ tools=(
     g++-mingw-w64-x86-64-posix lld cmake ninja-build ccache pkgconf bison flex python3 dpkg-dev xz-utils zip nsis
     qt6-base-dev qt6-base-dev-tools qt6-l10n-tools qt6-translations-l10n protobuf-compiler imagemagick librsvg2-bin
     libcli11-dev libexpected-dev nlohmann-json3-dev libeigen3-dev fonts-inter fonts-wqy-microhei wine wine64
+    libz-mingw-w64-dev
 )
 if [[ ! -f $prefix/built/tools ]]; then
     apt-get update -qq
@@ -51,10 +52,9 @@ library qt6-base "${qt[@]}" -DQT_QMAKE_TARGET_MKSPEC=win32-g++ -DINPUT_opengl=no
     -DFEATURE_{concurrent,dbus,network,pdf,printsupport,sql,tabletevent,vulkan,xml}=OFF
 library qt6-svg "${qt[@]}"
 library libwebp -DWEBP_BUILD_{ANIM_UTILS,CWEBP,DWEBP,EXTRAS,GIF2WEBP,IMG2WEBP,VWEBP,WEBPINFO,WEBPMUX}=OFF
-library zlib -DZLIB_BUILD_EXAMPLES=OFF
-# zlib builds both kinds, and the shared one would be found first.
-rm -f "$prefix"/{lib/libzlib.dll.a,bin/libzlib.dll}
 library tiff -Dtiff-{contrib,docs,tests,tools}=OFF -D{cxx,webp}=OFF
+# Its package links two targets that it does not define.
+sed -i 's/ZLIB::ZLIB/z/; s/CMath::CMath/m/' "$prefix/lib/cmake/tiff/TiffTargets.cmake"
 library qt6-imageformats "${qt[@]}"
 
 library fmtlib -DFMT_{DOC,TEST}=OFF

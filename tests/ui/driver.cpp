@@ -305,7 +305,7 @@ void drop(QWidget& window, const std::vector<Path>& paths)
     }
     QMimeData data;
     data.setUrls(urls);
-    QDragEnterEvent enter({99, 99}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QDragEnterEvent enter(QPoint(99, 99), Qt::CopyAction, &data, Qt::LeftButton, {});
     QApplication::sendEvent(&window, &enter);
     QDropEvent release(QPointF(99, 99), Qt::CopyAction, &data, Qt::LeftButton, {});
     QApplication::sendEvent(&window, &release);

@@ -1,8 +1,10 @@
+#include "core/base/text.h"
 #include "core/formats/onnx/node_view.h"
 #include "core/formats/onnx/tensors.h"
 
 #include <onnx/defs/schema.h>
 
+#include <map>
 #include <set>
 
 namespace shears::onnx {
@@ -122,12 +124,27 @@ bool fits(const proto::OpSchema& schema, const NodeView& node)
     }
 }
 
+/// Reads a type such as "tensor(float)" or "seq(tensor(int64))". Later builds of the library hide their own function.
+DType dtypeInSignature(const std::string& type)
+{
+    static const auto dtypes = [] {
+        std::map<std::string, DType> all;
+        for (int code = proto::TensorProto::DataType_MIN; code <= proto::TensorProto::DataType_MAX; ++code) {
+            const std::string tensor = "tensor(" + lowerCase(proto::TensorProto::DataType_Name(code)) + ")";
+            all[tensor] = all["seq(" + tensor + ")"] = dtypeOfCode(code);
+        }
+        return all;
+    }();
+    const auto found = dtypes.find(type);
+    return found == dtypes.end() ? DType::Unknown : found->second;
+}
+
 /// What the op's signature says, which holds even where an operand's shape or type is not known.
 DType dtypeBySignature(const proto::OpSchema& schema, const NodeView& node, std::size_t output)
 {
     const auto& formal = schema.outputs()[std::min(output, schema.outputs().size() - 1)];
     if (formal.GetTypes().size() == 1) {
-        return factOf(proto::Utils::DataTypeUtils::ToTypeProto(*formal.GetTypes().begin())).type.dtype;
+        return dtypeInSignature(**formal.GetTypes().begin());
     }
     for (std::size_t i = 0; i < node.inputs.size() && formal.GetIsHomogeneous(); ++i) {
         const bool isSame =
@@ -188,9 +205,8 @@ void checkElementTypes(const NodeView& node)
         const DType other = bound.emplace(formal.GetTypeStr(), dtype).first->second;
         require(other == dtype || !formal.GetIsHomogeneous(), "its inputs {} and {} differ in type", nameOf(other),
                 nameOf(dtype));
-        const bool isListed = std::ranges::any_of(formal.GetTypes(), [dtype](const auto& allowed) {
-            return factOf(proto::Utils::DataTypeUtils::ToTypeProto(allowed)).type.dtype == dtype;
-        });
+        const bool isListed = std::ranges::any_of(
+            formal.GetTypes(), [dtype](const auto& allowed) { return dtypeInSignature(*allowed) == dtype; });
         // Later opsets add floating-point types to many ops.
         require(isListed || (node.opset > newestLibraryOpset && dtype > DType::UInt64 && dtype != DType::Float32),
                 "its input '{}' cannot be {}", formal.GetName(), nameOf(dtype));
