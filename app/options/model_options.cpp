@@ -132,6 +132,7 @@ void addEditOptions(CLI::App& command, RequestText& request)
 
 std::optional<int> parseArguments(CLI::App& program, int argc, char** argv)
 {
+    keepHelpAsWritten(program);
     // CLI11 wants the last first. It would take the sign of -o=FILE for the start of the name.
     std::vector<std::string> arguments(std::reverse_iterator(argv + argc),
                                        std::reverse_iterator(argv + std::min(argc, 1)));

@@ -62,7 +62,8 @@ std::vector<Arrangement> arrangementsOf(const Dims& dims, const Shape& declared)
 bool mayBecome(const Tensor& array, DType wanted)
 {
     constexpr std::int64_t few = 4;
-    const bool isShortRow = array.rank() <= 2 && array.count() > 0 && array.count() <= few;
+    const bool isShortRow =
+        array.dtype != DType::UInt8 && array.rank() <= 2 && array.count() > 0 && array.count() <= few;
     return wanted != DType::Bool && array.dtype != DType::Bool &&
            (isFloating(wanted) == isFloating(array.dtype) || (isFloating(wanted) && isShortRow));
 }

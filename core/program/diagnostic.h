@@ -53,8 +53,7 @@ using Diagnostics = std::vector<Diagnostic>;
 template <typename... Args>
 Diagnostic diagnostic(Diagnostic about, fmt::format_string<Args...> english, Args&&... args)
 {
-    const fmt::string_view sentence = english;
-    about.sentence = {sentence.data(), sentence.size()};
+    about.sentence = textOfFormat(english);
     about.arguments = {fmt::to_string(args)...};
     return about;
 }

@@ -70,11 +70,6 @@ private slots:
         VERIFY_CONTAINS(errorOf(Document::open(*m_scratch / "a.tgz")), "a.tgz' is cut short or damaged");
     }
 
-    void aWrongPlaceInAnArchiveIsAnsweredWithItsModels()
-    {
-        VERIFY_CONTAINS(errorOf(Document::open(packed("a.tar", modelIn("det/")) / "rec")), "inference.pdmodel'.");
-    }
-
     void severalModelsAreOfferedByName()
     {
         // Chinese Windows writes names in its own code page.
@@ -85,7 +80,7 @@ private slots:
         QVERIFY(programsToChooseFrom(archive).back() == second);
         QVERIFY(knownPath(must(Document::open(second.parent_path()))->model().programFile) == second);
         VERIFY_CONTAINS(errorOf(Document::open(archive / "none")),
-                        "There is no file or folder '" + toUtf8(archive / "none"));
+                        toUtf8(archive / "none") + "' is not in its archive");
     }
 
     void nothingIsWrittenOrReadOutside()

@@ -4,7 +4,7 @@
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 cd "$folder"
 
-mapfile -t commands < <(shears-cli --help | sed -n '/^Subcommands:/,/^$/s/^  \([a-z-]*\) .*/\1/p')
+mapfile -t commands < <(shears-cli --help | sed -n '/^Subcommands:/I,/^$/s/^  \([a-z-]*\) .*/\1/p')
 [[ " ${commands[*]} " == *" prune "* ]]
 calls=(shears shears-cli "${commands[@]/#/shears-cli }")
 
@@ -14,7 +14,7 @@ sorted() {
 
 flags_in_help() {
     # shellcheck disable=SC2086
-    $1 --help | sed -n 's/^  \(-[^ ]*\).*/\1/p' | tr , '\n' | sorted
+    $1 --help | sed -En 's/^ {2,10}(-[^ ,]+(, *-[^ ,]+)*).*/\1/p' | tr -s ', ' '\n' | sorted
 }
 
 for call in "${calls[@]}"; do

@@ -104,6 +104,8 @@ def flags_of(cli: Path) -> dict[str, list[str]]:
     def help_of(command: str) -> str:
         return subprocess.run([cli, *command.split(), "--help"], capture_output=True, text=True, check=True).stdout
 
-    commands = re.findall(r"^  (\w+)  ", help_of("").partition("Subcommands:")[2], re.MULTILINE)
-    spellings = {command: re.findall(r"^  (-\S+)", help_of(command), re.MULTILINE) for command in ["", *commands]}
-    return {command: ",".join(found).split(",") for command, found in spellings.items()}
+    commands = re.findall(r"^  (\w+)  ", re.split("(?i)subcommands:", help_of(""))[1], re.MULTILINE)
+    # Versions of CLI11 differ in the spaces before and between flags.
+    flags = re.compile(r"^ {2,10}(-[^ ,]+(?:, *-[^ ,]+)*)", re.MULTILINE)
+    spellings = {command: flags.findall(help_of(command)) for command in ["", *commands]}
+    return {command: re.split(", *", ",".join(found)) for command, found in spellings.items()}

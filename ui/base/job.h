@@ -45,7 +45,7 @@ public:
         start([work = std::move(work), use = std::move(use)](const Context& context) -> Status {
             const auto result = std::make_shared<decltype(work(context))>(work(context));
             SHEARS_TRY(*result);
-            context.post([use, result] { std::move(*result).map(use); });
+            context.post([use, result] { std::ignore = std::move(*result).map(use); });
             return {};
         });
     }

@@ -94,7 +94,7 @@ public:
     /// The `factors`, if any, are for the positions of the first axis.
     void setWeights(const Tensor& weights, const std::function<memory::desc()>& describeStored,
                     const std::vector<double>& factors = {})
-    {
+    try {
         if (m_weights.memory == weights.memory && m_factors == factors) {
             return;
         }
@@ -110,6 +110,8 @@ public:
         // Holding them keeps their memory from being changed or reused.
         m_weights = weights;
         m_factors = factors;
+    } catch (const dnnl::error& error) {
+        refuse("oneDNN cannot compute it ({})", error.what());
     }
 
     void execute(Pointers pointers)
@@ -139,9 +141,18 @@ private:
     std::vector<double> m_factors;
 };
 
+/// A step that is never taken may be of any size, but oneDNN's code overflows at a huge one, and then stays broken.
+Sweep withoutIdleSteps(Sweep sweep)
+{
+    sweep.stride = std::min(sweep.stride, std::max(sweep.input, sweep.output) + std::abs(sweep.before) + std::abs(sweep.after));
+    sweep.stride = std::max<std::int64_t>(sweep.stride, 1);
+    sweep.dilation = sweep.kernel > 1 ? sweep.dilation : 1;
+    return sweep;
+}
+
 Dims both(const Window& window, std::int64_t Sweep::* member, std::int64_t offset = 0)
 {
-    return collect(window, [=](const Sweep& sweep) { return sweep.*member + offset; });
+    return collect(window, [=](const Sweep& sweep) { return withoutIdleSteps(sweep).*member + offset; });
 }
 
 Dims keyOf(const Tensor& image, const Window& window, const Tensor& out)

@@ -89,16 +89,6 @@ simdjson::simdjson_result<element> parse(std::string_view json)
     return parser.parse(json.empty() ? "" : json.data(), json.size());
 }
 
-std::string jsonOf(const Scalar& item)
-{
-    if (const auto* text = std::get_if<std::string>(&item)) {
-        return jsonString(*text);
-    }
-    const std::string number = valueText({.items = {item}});
-    const bool isReal = std::holds_alternative<float>(item) || std::holds_alternative<double>(item);
-    return isReal && number.find_first_of(".e") == std::string::npos ? number + ".0" : number;
-}
-
 std::string typedJson(const JsonObject& like, const std::string& payload)
 {
     return fmt::format(R"({{"#":{},"D":{}}})", like.get("#"), payload);
@@ -170,6 +160,16 @@ std::vector<Attribute> PirFormat::decodeAttributes(const Op& op) const
         appendEntries(record[key], attributes);
     }
     return attributes;
+}
+
+std::string jsonOf(const Scalar& item)
+{
+    if (const auto* text = std::get_if<std::string>(&item)) {
+        return jsonString(*text);
+    }
+    const std::string number = valueText({.items = {item}});
+    const bool isReal = std::holds_alternative<float>(item) || std::holds_alternative<double>(item);
+    return isReal && number.find_first_of(".e") == std::string::npos ? number + ".0" : number;
 }
 
 std::string encodeEntry(std::string_view name, std::string_view kind, std::string_view value)

@@ -7,6 +7,9 @@ namespace shears::pir {
 /// Decodes the JSON of a list of attribute entries.
 std::vector<Attribute> decodeEntries(std::string_view json);
 
+/// A real number keeps its point, by which Paddle tells it from an integer.
+std::string jsonOf(const Scalar& item);
+
 /// The JSON of one entry in such a list. `value` is JSON too.
 std::string encodeEntry(std::string_view name, std::string_view kind, std::string_view value);
 

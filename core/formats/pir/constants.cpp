@@ -21,7 +21,7 @@ bool PirFormat::encodeConstant(Program& program, const Op& /*old*/, Op& op, cons
     if (!isList) {
         op.type = "full";
         attributes = {encodeEntry("shape", "1.a_intarray", encodeShape(type)),
-                      encodeEntry("value", "0.a_f64", fmt::format("{:#}", elements.front()))};
+                      encodeEntry("value", "0.a_f64", jsonOf(Scalar(elements.front())))};
     } else {
         op.type = "full_int_array";
         const auto items =
