@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Makes the self-contained archive from build-conda/, whose libraries need only glibc 2.28. Usage: make.sh FOLDER
-build=build-conda
+build='build-conda'
 # shellcheck source=packaging/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../common.sh"
 # shellcheck source=scripts/libraries.sh

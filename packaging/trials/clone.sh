@@ -5,7 +5,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 user=root
 checkout=/root/shears
-environment=(${http_proxy:+http_proxy="$http_proxy"} {SSL_CERT_FILE,PIP_CERT}=/etc/ssl/certs/ca-certificates.crt)
+environment=(${http_proxy:+http_proxy="$http_proxy"} {SSL_CERT_FILE,PIP_CERT}"=/etc/ssl/certs/ca-certificates.crt")
 git -C "$project" init --quiet --bare --initial-branch=main "$clean/srv/shears.git"
 git -C "$project" push --quiet "$clean/srv/shears.git" HEAD:refs/heads/main
 if command -v ccache >/dev/null && cache=$(ccache --get-config cache_dir) && [[ -d "$cache" ]]; then

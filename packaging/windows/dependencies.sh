@@ -23,6 +23,7 @@ cp -R /usr/include/{CLI,eigen3,nlohmann,tl} "$prefix/include"
 cp -R /usr/share/cmake/{CLI11,nlohmann_json,tl-expected} /usr/share/eigen3/cmake "$prefix/share/cmake"
 
 # library SOURCE_PACKAGE [CMAKE_OPTION...] builds one. A project of that name beside this script replaces its own.
+# A function mend_SOURCE_PACKAGE is called in the sources first.
 library() {
     local name=$1 source=$prefix/sources/$1
     [[ ! -f $prefix/built/$name ]] || return 0
@@ -30,6 +31,9 @@ library() {
     if [[ ! -d $source ]]; then
         (cd "$(mktemp -d)" && apt-get source -qq --download-only "$name" 2>/dev/null &&
             dpkg-source --extract ./*.dsc "$source" &>/dev/null)
+    fi
+    if declare -F "mend_$name" >/dev/null; then
+        (cd "$source" && "mend_$name")
     fi
     local project=$source
     [[ ! -d $here/$name ]] || project=$here/$name
@@ -45,6 +49,16 @@ library() {
     cp "$source/debian/copyright" "$prefix/licences/$name.txt"
     dpkg-parsechangelog --file "$source/debian/changelog" --show-field Version >"$prefix/built/$name"
     rm -rf "$source.build"
+}
+
+# Windows has a macro with the name of one of ONNX's types.
+mend_onnx() {
+    sed -i '/#include <[Ww]indows.h>/a #undef OPTIONAL' onnx/common/path.h
+}
+
+# Debian's build asks for a library that only an experimental log needs.
+mend_onednn() {
+    sed -i 's/spdlog::[a-z_]*//; /find_package(spdlog/d' src/CMakeLists.txt
 }
 
 qt=(-DBUILD_SHARED_LIBS=ON -DQT_UNITY_BUILD=ON -DQT_GENERATE_SBOM=OFF)

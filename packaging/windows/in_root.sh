@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs a command in the Debian 13 root that builds for Windows, with the project in /shears. Usage: in_root.sh COMMAND...
+# Runs a command in the Debian 13 root that builds for Windows, with the project in /shears.
+# Usage: in_root.sh COMMAND...
 # Qt is cross-built with the tools of the same version, and Debian 13 has those and the sources of all libraries.
 # The root stays in the cache, with what was built in it.
 set -euo pipefail

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Makes the zip and the installer from build-windows/. It runs in the root of in_root.sh. Usage: make.sh FOLDER
-build=build-windows
+build='build-windows'
 # shellcheck source=packaging/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../common.sh"
 

@@ -8,10 +8,11 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import onnx
 import pytest
 import yaml
 from PIL import Image
+
+import onnx
 
 from .toolkits import definitions
 
@@ -71,7 +72,11 @@ def paddle_detection(steps, rgb):
             rgb = info["image"]
         else:
             rgb, info = getattr(code, f"Det{name}")(**options)(rgb, info)
-    return {"Preprocess": typed(steps)}, {"image": rgb, "im_shape": info["im_shape"], "scale_factor": info["scale_factor"]}
+    return {"Preprocess": typed(steps)}, {
+        "image": rgb,
+        "im_shape": info["im_shape"],
+        "scale_factor": info["scale_factor"],
+    }
 
 
 def paddle_ocr(steps, rgb):
@@ -95,7 +100,9 @@ def paddle_seg(steps, rgb):
     functional = definitions(SEG, "paddleseg/transforms/functional.py")
     code = definitions(SEG, "paddleseg/transforms/transforms.py", functional=functional)
     compose = code.Compose([getattr(code, name)(**options) for name, options in steps])
-    return {"Deploy": {"transforms": typed(steps)}}, {"image": compose({"img": rgb[:, :, ::-1].astype("float32")})["img"]}
+    return {"Deploy": {"transforms": typed(steps)}}, {
+        "image": compose({"img": rgb[:, :, ::-1].astype("float32")})["img"]
+    }
 
 
 def paddlex_2(steps, rgb):
@@ -105,7 +112,11 @@ def paddlex_2(steps, rgb):
     for name, options in steps:
         sample = getattr(code, name)(**options).apply(sample)
     settings = {"version": "2.1.0", "Transforms": named(steps)}
-    return settings, {"image": chw(sample["image"]), "im_shape": sample["im_shape"], "scale_factor": sample["scale_factor"]}
+    return settings, {
+        "image": chw(sample["image"]),
+        "im_shape": sample["im_shape"],
+        "scale_factor": sample["scale_factor"],
+    }
 
 
 def paddlex_1(steps, rgb):
@@ -139,7 +150,11 @@ def paddlex_3_detector(steps, rgb):
     data = {"img": rgb, "img_size": rgb.shape[1::-1], "scale_factors": (1, 1)}
     for name, options in steps:
         [data] = make[name](**options)([data])
-    wanted = {"image": chw(data["img"]), "im_shape": data["img_size"][::-1], "scale_factor": data["scale_factors"][::-1]}
+    wanted = {
+        "image": chw(data["img"]),
+        "im_shape": data["img_size"][::-1],
+        "scale_factor": data["scale_factors"][::-1],
+    }
     return {"Global": {"model_name": "PicoDet-S"}, "Preprocess": typed(steps)}, wanted
 
 
@@ -149,7 +164,9 @@ def paddle_ocr_3(steps, rgb):
     if name == "RecResizeImg":
         [wanted] = paddlex_3_code("text_recognition").OCRReisizeNormImg(options["image_shape"])([bgr])
     else:
-        resize = paddlex_3_code("text_detection").DetResizeForTest(limit_side_len=options["resize_long"], limit_type="max")
+        resize = paddlex_3_code("text_detection").DetResizeForTest(
+            limit_side_len=options["resize_long"], limit_type="max"
+        )
         wanted = chw(resize([bgr])[0][0])
     listed = named([("DecodeImage", {"img_mode": "BGR"}), *steps])
     return {"Global": {"model_name": "PP-OCRv5_mobile"}, "PreProcess": {"transform_ops": listed}}, {"image": wanted}
@@ -165,7 +182,10 @@ CASES = [
         for keeps in (False, True)
         for interp in range(5)
     ),
-    (paddle_detection, [("Resize", {"target_size": 100}), ("NormalizeImage", IMAGENET), PERMUTE, ("PadStride", {"stride": 32})]),
+    (
+        paddle_detection,
+        [("Resize", {"target_size": 100}), ("NormalizeImage", IMAGENET), PERMUTE, ("PadStride", {"stride": 32})],
+    ),
     (paddle_detection, [("NormalizeImage", {"mean": [123, 117, 104], "std": [127.5] * 3, "is_scale": False}), PERMUTE]),
     (paddle_detection, [("LetterBoxResize", {"target_size": [76, 136]}), PERMUTE]),
     *(
@@ -192,16 +212,41 @@ CASES = [
     (paddle_seg, [("Resize", {"target_size": [128, 72]}), ("Normalize", IMAGENET)]),
     (paddle_seg, [("Resize", {"target_size": [200, 90], "keep_ratio": True, "size_divisor": 32}), ("Normalize", {})]),
     (paddle_seg, [("ResizeByLong", {"long_size": 90}), ("Padding", {"target_size": [100, 96]}), ("Normalize", {})]),
-    (paddle_seg, [("ResizeByShort", {"short_size": 60, "max_size": 200}), ("PaddingByAspectRatio", {"aspect_ratio": 1.5})]),
+    (
+        paddle_seg,
+        [("ResizeByShort", {"short_size": 60, "max_size": 200}), ("PaddingByAspectRatio", {"aspect_ratio": 1.5})],
+    ),
     (paddle_seg, [("LimitLong", {"max_long": 310, "min_long": 64}), ("Normalize", {})]),
-    (paddlex_1, [("Normalize", IMAGENET), ("ResizeByShort", {"short_size": 80, "max_size": 133}), ("Padding", {"coarsest_stride": 32})]),
-    (paddlex_1, [("Resize", {"target_size": [64, 48], "interp": "CUBIC"}), ("Normalize", IMAGENET | {"min_val": [9, 0, 0]})]),
+    (
+        paddlex_1,
+        [
+            ("Normalize", IMAGENET),
+            ("ResizeByShort", {"short_size": 80, "max_size": 133}),
+            ("Padding", {"coarsest_stride": 32}),
+        ],
+    ),
+    (
+        paddlex_1,
+        [("Resize", {"target_size": [64, 48], "interp": "CUBIC"}), ("Normalize", IMAGENET | {"min_val": [9, 0, 0]})],
+    ),
     (paddlex_2, [("ResizeByShort", {"short_size": 40}), ("CenterCrop", {"crop_size": 33}), ("Normalize", IMAGENET)]),
-    (paddlex_2, [("Resize", {"target_size": [64, 96], "keep_ratio": True}), ("Padding", {"target_size": [64, 96], "pad_mode": 1})]),
-    (paddlex_3_detector, [("Resize", {"target_size": [64, 96], "keep_ratio": False, "interp": 2}), ("NormalizeImage", IMAGENET)]),
+    (
+        paddlex_2,
+        [
+            ("Resize", {"target_size": [64, 96], "keep_ratio": True}),
+            ("Padding", {"target_size": [64, 96], "pad_mode": 1}),
+        ],
+    ),
     (
         paddlex_3_detector,
-        [("Resize", {"target_size": [96, 96], "keep_ratio": True, "interp": 1}), ("Pad", {"size": [96, 96], "fill_value": [114] * 3})],
+        [("Resize", {"target_size": [64, 96], "keep_ratio": False, "interp": 2}), ("NormalizeImage", IMAGENET)],
+    ),
+    (
+        paddlex_3_detector,
+        [
+            ("Resize", {"target_size": [96, 96], "keep_ratio": True, "interp": 1}),
+            ("Pad", {"size": [96, 96], "fill_value": [114] * 3}),
+        ],
     ),
     (paddlex_3_detector, [("WarpAffine", {"keep_res": True})]),
     (paddlex_3_detector, [("WarpAffine", {"keep_res": False, "input_h": 64, "input_w": 64})]),
@@ -231,7 +276,8 @@ def test_the_tensors_are_the_toolkits_own(tmp_path, toolkit, steps, size):
 
 
 @pytest.mark.parametrize(
-    ("suffix", "mode"), [(".jpg", "RGB"), (".jpg", "L"), (".png", "RGBA"), (".png", "P"), (".webp", "RGB"), (".bmp", "RGB")]
+    ("suffix", "mode"),
+    [(".jpg", "RGB"), (".jpg", "L"), (".png", "RGBA"), (".png", "P"), (".webp", "RGB"), (".bmp", "RGB")],
 )
 def test_files_are_decoded_as_opencv_does(tmp_path, suffix, mode):
     picture = Image.fromarray(photograph(48, 64)).convert(mode)

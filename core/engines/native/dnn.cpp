@@ -144,7 +144,8 @@ private:
 /// A step that is never taken may be of any size, but oneDNN's code overflows at a huge one, and then stays broken.
 Sweep withoutIdleSteps(Sweep sweep)
 {
-    sweep.stride = std::min(sweep.stride, std::max(sweep.input, sweep.output) + std::abs(sweep.before) + std::abs(sweep.after));
+    sweep.stride =
+        std::min(sweep.stride, std::max(sweep.input, sweep.output) + std::abs(sweep.before) + std::abs(sweep.after));
     sweep.stride = std::max<std::int64_t>(sweep.stride, 1);
     sweep.dilation = sweep.kernel > 1 ? sweep.dilation : 1;
     return sweep;

@@ -15,13 +15,12 @@ file(GLOB sources ${patterns})
 list(FILTER sources EXCLUDE REGEX "/(cmpnd|.*main.?|tester|ptest|[a-z]+gen|strn?casecmp|gvbuffstderr)\\.c$")
 
 add_library(gvc STATIC ${sources})
-target_include_directories(gvc PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
-# Some of these headers have the names of the system's.
-foreach(folder ${folders} ${lib}/fdpgen)
-    target_compile_options(gvc PRIVATE "SHELL:-idirafter ${folder}")
-endforeach()
+target_include_directories(gvc PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} ${folders} ${lib}/fdpgen)
 target_compile_options(gvc PRIVATE -std=gnu99 -fcommon -fpermissive -w)
 target_compile_definitions(gvc PRIVATE GVLIBDIR="" YY_NO_UNISTD_H)
+# These two stand in for what Microsoft's compiler lacks.
+file(TOUCH ${PROJECT_BINARY_DIR}/compat.h)
+file(CONFIGURE OUTPUT compat_unistd.h CONTENT "#include <unistd.h>\n")
 file(CONFIGURE OUTPUT builddate.h CONTENT "#define BUILDDATE \"\"\n")
 file(CONFIGURE OUTPUT config.h CONTENT [[
 #define PACKAGE_VERSION "@PROJECT_VERSION@"

@@ -5,6 +5,9 @@ set -euo pipefail
 # The headers take every build for Windows to be one of DLLs.
 grep -rlZ __declspec . ../dot_layout | xargs -0 sed -i -E 's/__declspec *\(dll(im|ex)port\)( +extern)?/extern/'
 
+# This one would hide the system's.
+rm -f cgraph/malloc.h
+
 bison --yacc --defines --output cgraph/grammar.c cgraph/grammar.y
 flex --case-insensitive --outfile cgraph/scan.c cgraph/scan.l
 sed -i 's/yy/aag/g' cgraph/{grammar.[ch],scan.c}

@@ -53,7 +53,7 @@ def random_scene(rng: np.random.Generator, side: int) -> tuple[Image.Image, list
     def colour() -> Colour:
         return tuple(int(byte) for byte in rng.integers(256, size=3))
 
-    width, height = rng.permutation([side, rng.choice([side, rng.integers(side // 2, side)])]).tolist()
+    width, height = map(int, rng.permutation([side, rng.choice([side, rng.integers(side // 2, side)])]))
     above = colour()
     below = tuple(int(byte) for byte in np.clip(above + rng.integers(-40, 40, 3), 0, 255))
     shapes: list[Shape] = []
