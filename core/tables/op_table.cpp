@@ -72,7 +72,7 @@ private:
         static const RE2 opsets(R"((\d{1,4}) *- *(\d{1,4}))");
         OnnxRow row{.isOnCpu = cells.size() == 4 && cells[3] == "cpu"};
         if (cells.size() != (row.isOnCpu ? 4U : 3U) || !isTypeName(cells[0]) ||
-            !RE2::FullMatch(cells[1], opsets, &row.firstOpset, &row.lastOpset)) {
+            !RE2::FullMatch(std::string(cells[1]), opsets, &row.firstOpset, &row.lastOpset)) {
             return fail("a row must be like 'Erf | 9-19 | float32 float16', and may end in '| cpu'");
         }
         for (const std::string_view name : partsOf(cells[2], ' ')) {

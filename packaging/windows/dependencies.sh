@@ -19,8 +19,9 @@ if [[ ! -f $prefix/built/tools ]]; then
 fi
 
 # These have only headers, which are the same for every system.
-cp -R /usr/include/{CLI,eigen3,nlohmann,tl} "$prefix/include"
-cp -R /usr/share/cmake/{CLI11,nlohmann_json,tl-expected} /usr/share/eigen3/cmake "$prefix/share/cmake"
+cp -Ru /usr/include/{CLI,eigen3,nlohmann,tl} "$prefix/include"
+cp -Ru /usr/share/cmake/{CLI11,nlohmann_json,tl-expected} "$prefix/share/cmake"
+cp -Ru /usr/share/eigen3 "$prefix/share"
 
 # library SOURCE_PACKAGE [CMAKE_OPTION...] builds one. A project of that name beside this script replaces its own.
 # A function mend_SOURCE_PACKAGE is called in the sources first.
@@ -63,7 +64,7 @@ mend_onednn() {
 
 qt=(-DBUILD_SHARED_LIBS=ON -DQT_UNITY_BUILD=ON -DQT_GENERATE_SBOM=OFF)
 library qt6-base "${qt[@]}" -DQT_QMAKE_TARGET_MKSPEC=win32-g++ -DINPUT_opengl=no \
-    -DFEATURE_{concurrent,dbus,network,pdf,printsupport,sql,tabletevent,vulkan,xml}=OFF
+    -DFEATURE_{concurrent,dbus,network,printsupport,sql,tabletevent,vulkan,xml}=OFF
 library qt6-svg "${qt[@]}"
 library libwebp -DWEBP_BUILD_{ANIM_UTILS,CWEBP,DWEBP,EXTRAS,GIF2WEBP,IMG2WEBP,VWEBP,WEBPINFO,WEBPMUX}=OFF
 library tiff -Dtiff-{contrib,docs,tests,tools}=OFF -D{cxx,webp}=OFF
@@ -82,6 +83,8 @@ library protobuf -Dprotobuf_{BUILD_PROTOC_BINARIES,BUILD_TESTS,WITH_ZLIB}=OFF
 rm -rf "$prefix"/{cmake,lib/cmake/protobuf}
 library onnx -DONNX_CUSTOM_PROTOC_EXECUTABLE=/usr/bin/protoc -DONNX_ML=ON -DPYTHON_EXECUTABLE=/usr/bin/python3 \
     -DCMAKE_CXX_FLAGS_RELEASE="-O1 -DNDEBUG"
+# Its package takes protobuf's headers to lie beside protoc.
+sed -i '/"\/usr/d' "$prefix/lib/cmake/ONNX/ONNXConfig.cmake"
 library graphviz
 # oneDNN writes its kernels as it runs, so optimising the code that does so would only slow the build.
 primitives=(BATCH_NORMALIZATION CONVOLUTION DECONVOLUTION LAYER_NORMALIZATION MATMUL POOLING REORDER SOFTMAX)
