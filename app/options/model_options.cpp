@@ -133,6 +133,11 @@ void addEditOptions(CLI::App& command, RequestText& request)
 std::optional<int> parseArguments(CLI::App& program, int argc, char** argv)
 {
     keepHelpAsWritten(program);
+    // On Windows a leading slash would begin a flag, but many an ONNX variable begins so.
+    program.allow_windows_style_options(false);
+    for (CLI::App* command : program.get_subcommands(nullptr)) {
+        command->allow_windows_style_options(false);
+    }
     // CLI11 wants the last first. It would take the sign of -o=FILE for the start of the name.
     std::vector<std::string> arguments(std::reverse_iterator(argv + argc),
                                        std::reverse_iterator(argv + std::min(argc, 1)));

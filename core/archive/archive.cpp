@@ -39,6 +39,10 @@ Result<ArchiveReader> ArchiveReader::open(const Path& file, const char* charset)
         archive_read_set_format_option(handle, nullptr, "hdrcharset", charset);
     }
 #ifdef _WIN32
+    // Here the default is the console's code page, and not the UTF-8 of our locale.
+    if (charset == nullptr) {
+        archive_read_set_format_option(handle, nullptr, "hdrcharset", "UTF-8");
+    }
     const int status = archive_read_open_filename_w(handle, file.c_str(), blockSize);
 #else
     const int status = archive_read_open_filename(handle, file.c_str(), blockSize);

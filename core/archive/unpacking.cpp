@@ -59,7 +59,8 @@ public:
                 return tooLarge();
             }
             room -= (*entry)->size;
-            areUtf8 = areUtf8 && isUtf8((*entry)->name);
+            // On Windows, bytes that are not UTF-8 come as the replacement character.
+            areUtf8 = areUtf8 && isUtf8((*entry)->name) && (*entry)->name.find("\xef\xbf\xbd") == std::string::npos;
         }
     }
 

@@ -8,6 +8,8 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
 find_package(LibArchive REQUIRED)
 find_package(ZLIB REQUIRED)
+# A static libarchive does not bring what it needs.
+target_link_libraries(LibArchive::LibArchive INTERFACE ZLIB::ZLIB)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg)
 

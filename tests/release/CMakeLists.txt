@@ -8,13 +8,16 @@ foreach(program ${programs})
     target_link_libraries(use_library_${release} PRIVATE shears_library)
 endforeach()
 
-find_program(PYTHON NAMES python3 python REQUIRED)
-add_test(NAME test_release COMMAND ${PYTHON} -B -m unittest release.test_release
-    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tests
-)
-set_tests_properties(test_release PROPERTIES
-    ENVIRONMENT "SHEARS_CLI=$<TARGET_FILE:shears-cli>;SHEARS_TESTS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};LANGUAGE=en"
-)
+# Python would have to start programs of another system.
+if(NOT CMAKE_CROSSCOMPILING)
+    find_program(PYTHON NAMES python3 python REQUIRED)
+    add_test(NAME test_release COMMAND ${PYTHON} -B -m unittest release.test_release
+        WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tests
+    )
+    set_tests_properties(test_release PROPERTIES ENVIRONMENT
+        "SHEARS_CLI=$<TARGET_FILE:shears-cli>;SHEARS_TESTS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};LANGUAGE=en"
+    )
+endif()
 
 shears_test(test_settings shears_test_driver)
 target_compile_definitions(test_settings PRIVATE SHEARS_RELEASES="${CMAKE_CURRENT_SOURCE_DIR}")

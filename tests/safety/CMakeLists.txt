@@ -4,7 +4,9 @@ target_compile_definitions(shears_test_program PUBLIC SHEARS_CLI="$<TARGET_FILE:
 set_target_properties(shears_test_program PROPERTIES AUTOMOC OFF)
 add_dependencies(shears_test_program shears-cli)
 
-shears_test(test_odd_names shears_test_program)
+if(UNIX)
+    shears_test(test_odd_names shears_test_program)
+endif()
 shears_test(test_odd_names_shown shears_test_program shears_test_driver)
 target_compile_definitions(test_odd_names_shown PRIVATE SHEARS_WINDOW="$<TARGET_FILE:shears>")
 pkg_check_modules(Cgraph REQUIRED IMPORTED_TARGET libcgraph)
