@@ -4,6 +4,8 @@ add_compile_definitions(NOMINMAX NOGDI WIN32_LEAN_AND_MEAN YAML_CPP_STATIC_DEFIN
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj>)
 # The limits on nesting were chosen for a stack as large as Linux gives.
 add_link_options(LINKER:--stack,8388608)
+# MinGW frees a thread_local object before it calls the destructor. With this, code that has one does not link.
+add_link_options(LINKER:--wrap=__cxa_thread_atexit)
 
 # Gives a program its icon, its version and its manifest.
 function(shears_describe_to_windows target)

@@ -21,10 +21,16 @@ const dnnl::engine& engine()
     return cpu;
 }
 
-dnnl::stream& stream()
+void runToEnd(const dnnl::primitive& primitive, const std::unordered_map<int, memory>& arguments)
 {
-    thread_local dnnl::stream own(engine());
-    return own;
+    dnnl::stream stream(engine());
+    primitive.execute(stream, arguments);
+    stream.wait();
+}
+
+void reorder(const memory& from, const memory& to)
+{
+    runToEnd(dnnl::reorder(from, to), {{DNNL_ARG_FROM, from}, {DNNL_ARG_TO, to}});
 }
 
 template <typename Layout>
@@ -43,10 +49,8 @@ memory::desc imageOf(const Tensor& nhwc, bool isInBlocks = false)
 
 void reorderImage(const Tensor& from, const Tensor& to, bool intoBlocks)
 {
-    memory source(imageOf(from, !intoBlocks), engine(), from.data<float>());
-    memory destination(imageOf(to, intoBlocks), engine(), to.data<float>());
-    dnnl::reorder(source, destination).execute(stream(), source, destination);
-    stream().wait();
+    reorder({imageOf(from, !intoBlocks), engine(), from.data<float>()},
+            {imageOf(to, intoBlocks), engine(), to.data<float>()});
 }
 
 /// With AVX2, oneDNN's wide windows are so much quicker in blocks that many channels repay the way there and back.
@@ -100,12 +104,12 @@ public:
         }
         const bool scales = std::ranges::count(factors, 1.0) != std::ssize(factors);
         const Tensor scaled = scales ? scaledByChannel(weights, 0, factors) : weights;
-        memory stored(describeStored(), engine(), scaled.data<float>());
+        const memory stored(describeStored(), engine(), scaled.data<float>());
         const memory::desc wanted = layoutOf(DNNL_ARG_WEIGHTS);
         memory& used = m_arguments[DNNL_ARG_WEIGHTS] = stored;
         if (scales || wanted != stored.get_desc()) {
             used = memory(wanted, engine());
-            dnnl::reorder(stored, used).execute(stream(), stored, used);
+            reorder(stored, used);
         }
         // Holding them keeps their memory from being changed or reused.
         m_weights = weights;
@@ -126,8 +130,7 @@ public:
             }
             argument.set_data_handle(const_cast<float*>(pointer));
         }
-        m_primitive.execute(stream(), m_arguments);
-        stream().wait();
+        runToEnd(m_primitive, m_arguments);
     }
 
 private:

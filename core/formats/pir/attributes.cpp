@@ -82,9 +82,8 @@ void appendEntries(simdjson::simdjson_result<element> list, std::vector<Attribut
     }
 }
 
-simdjson::simdjson_result<element> parse(std::string_view json)
+simdjson::simdjson_result<element> parse(simdjson::dom::parser& parser, std::string_view json)
 {
-    thread_local simdjson::dom::parser parser;
     // It copies the text, which must not be a null pointer.
     return parser.parse(json.empty() ? "" : json.data(), json.size());
 }
@@ -115,8 +114,9 @@ std::optional<ItemType> PirFormat::itemTypeOf(const Op& op, std::string_view att
     static const std::map<std::string_view, ItemType> types{
         {"0.a_bool", Bool},   {"0.a_i32", Int32},   {"0.a_i64", Int64}, {"0.a_index", Int64},
         {"0.a_f32", Float32}, {"0.a_f64", Float64}, {"0.a_str", Text},  {"1.a_intarray", Int64}};
+    simdjson::dom::parser parser;
     simdjson::dom::array entries;
-    if (parse(op.source)["A"].get(entries) != SUCCESS) {
+    if (parse(parser, op.source)["A"].get(entries) != SUCCESS) {
         return std::nullopt;
     }
     for (const element entry : entries) {
@@ -140,14 +140,16 @@ std::optional<std::pair<ItemType, bool>> PirFormat::possibleAttribute(const Op& 
 std::vector<Attribute> decodeEntries(std::string_view json)
 {
     std::vector<Attribute> attributes;
-    appendEntries(parse(json), attributes);
+    simdjson::dom::parser parser;
+    appendEntries(parse(parser, json), attributes);
     return attributes;
 }
 
 std::vector<Attribute> PirFormat::decodeAttributes(const Op& op) const
 {
     std::vector<Attribute> attributes;
-    const auto record = parse(op.source);
+    simdjson::dom::parser parser;
+    const auto record = parse(parser, op.source);
     // A parameter op lists its four attributes by position.
     constexpr std::array parameterAttributes{"is_distributed", "is_parameter", "need_clip", "parameter_name"};
     for (std::size_t i = 0; op.type == "parameter" && i < parameterAttributes.size(); ++i) {

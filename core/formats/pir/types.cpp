@@ -61,7 +61,7 @@ Type decodeType(std::string_view json)
     if (json.empty()) {
         return {};
     }
-    thread_local simdjson::dom::parser parser;
+    simdjson::dom::parser parser;
     const auto root = parser.parse(json.data(), json.size());
     std::string_view kind;
     if (root["#"].get(kind) != simdjson::SUCCESS) {
