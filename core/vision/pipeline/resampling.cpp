@@ -168,19 +168,7 @@ void roundToBytes(Matrix&& matrix)
     matrix = matrix.array().round().max(0.0F).min(255.0F).matrix();
 }
 
-} // namespace
-
-void Pixels::readRow(std::int64_t row, std::span<float> into) const
-{
-    const std::int64_t first = 3 * size.width * row;
-    if (numbers.empty()) {
-        std::copy_n(bytes.begin() + first, into.size(), into.begin());
-    } else {
-        std::copy_n(numbers.begin() + first, into.size(), into.begin());
-    }
-}
-
-Pixels resampled(const Pixels& source, const Resize& resize)
+Pixels acrossThenDown(const Pixels& source, const Resize& resize)
 {
     const auto axisOf = [&](std::int64_t from, std::int64_t to) {
         // Each library divides in its own order, and the last bit can decide which pixel is the nearest.
@@ -209,6 +197,30 @@ Pixels resampled(const Pixels& source, const Resize& resize)
         roundToBytes(all);
     }
     return result;
+}
+
+} // namespace
+
+void Pixels::readRow(std::int64_t row, std::span<float> into) const
+{
+    const std::int64_t first = 3 * size.width * row;
+    if (numbers.empty()) {
+        std::copy_n(bytes.begin() + first, into.size(), into.begin());
+    } else {
+        std::copy_n(numbers.begin() + first, into.size(), into.begin());
+    }
+}
+
+Pixels resampled(const Pixels& source, const Resize& resize)
+{
+    // Pillow 13 changes the height first if that shrinks by far more. The order shows, since each pass ends in bytes.
+    const std::int64_t lostRows = source.size.height - resize.to.height;
+    if (isOfPillow(resize.filter) && lostRows > std::max<std::int64_t>(0, 2 * (source.size.width - resize.to.width))) {
+        Resize lowering = resize;
+        lowering.to.width = source.size.width;
+        return acrossThenDown(acrossThenDown(source, lowering), resize);
+    }
+    return acrossThenDown(source, resize);
 }
 
 } // namespace shears::vision
