@@ -18,6 +18,8 @@ fi
 plugins=(platforms/qoffscreen iconengines/qsvgicon imageformats/q{gif,jpeg,svg,tiff,webp})
 x11_plugins=(platforms/qxcb platforminputcontexts/{compose,ibus}platforminputcontextplugin)
 
+inter=(/usr/share/fonts/opentype/inter/Inter-{Regular,Medium,SemiBold,Bold}.otf)
+
 # linux_plugin_files FOLDER PLUGIN...
 linux_plugin_files() {
     local plugin

@@ -3,6 +3,7 @@
 #include "core/platform/system.h"
 #include "ui/base/language.h"
 #include "ui/base/settings.h"
+#include "ui/pictures/own_fonts.h"
 #include "ui/pictures/windowless.h"
 #include "ui/theme/theme.h"
 #include "ui/window/main_window.h"
@@ -112,6 +113,7 @@ int main(int argc, char** argv)
     QApplication::setApplicationVersion(SHEARS_VERSION);
     ui::GraphvizPool pool;
     pool.warmUp();
+    ui::loadOwnFonts();
     ui::applyTheme(exports ? "light" : ui::settings::theme.get());
     if (!exports) {
         return showWindows(options, others, std::exchange(loading, {}), pool.solver());

@@ -14,12 +14,14 @@ tl::unexpected<Error> damagedArchive()
     return fail("is cut short or damaged");
 }
 
-/// A name that is not valid text has no form in UTF-8, and comes as its bytes.
-std::string nameFrom(const char* utf8, const char* bytes)
+/// libarchive gives the bytes in the locale's encoding, which on Windows cannot hold every name.
+std::string nameFrom([[maybe_unused]] const wchar_t* wide, const char* bytes)
 {
-    if (utf8 != nullptr) {
-        return utf8;
+#ifdef _WIN32
+    if (wide != nullptr) {
+        return toUtf8(wide);
     }
+#endif
     return bytes != nullptr ? bytes : "";
 }
 
@@ -76,14 +78,14 @@ Result<std::optional<ArchiveEntry>> ArchiveReader::next()
     if (archive_entry_is_encrypted(header) != 0) {
         return fail("needs a password; unpack it first");
     }
-    ArchiveEntry entry{.name = nameFrom(archive_entry_pathname_utf8(header), archive_entry_pathname(header)),
-                       .target = nameFrom(archive_entry_hardlink_utf8(header), archive_entry_hardlink(header)),
+    ArchiveEntry entry{.name = nameFrom(archive_entry_pathname_w(header), archive_entry_pathname(header)),
+                       .target = nameFrom(archive_entry_hardlink_w(header), archive_entry_hardlink(header)),
                        .size = static_cast<std::uint64_t>(archive_entry_size(header))};
     if (!entry.target.empty()) {
         entry.kind = ArchiveEntry::Kind::HardLink;
     } else if (archive_entry_filetype(header) == AE_IFLNK) {
         entry.kind = ArchiveEntry::Kind::SymbolicLink;
-        entry.target = nameFrom(archive_entry_symlink_utf8(header), archive_entry_symlink(header));
+        entry.target = nameFrom(archive_entry_symlink_w(header), archive_entry_symlink(header));
     } else if (archive_entry_filetype(header) == AE_IFREG) {
         entry.kind = ArchiveEntry::Kind::File;
     }

@@ -15,10 +15,7 @@ mapfile -t plugins < <(
     linux_plugin_files "$CONDA_PREFIX/lib/qt6/plugins" "${plugins[@]}" "${x11_plugins[@]}" \
         platforms/qwayland wayland-shell-integration/xdg-shell wayland-decoration-client/bradient
 )
-fonts=(
-    /usr/share/fonts/opentype/inter/Inter-{Regular,Medium,SemiBold,Bold}.otf
-    /usr/share/fonts/truetype/wqy/wqy-microhei.ttc
-)
+fonts=("${inter[@]}" /usr/share/fonts/truetype/wqy/wqy-microhei.ttc)
 compose_table=$CONDA_PREFIX/share/X11/locale/en_US.UTF-8/Compose
 
 # The files of all libraries that these load, directly or not, but for the C library's, which must be the system's.

@@ -29,6 +29,9 @@ cli run "$there\\检测" --picture "$there\\结果.webp" --draw "$there\\结果.
 cp "$clean$folder/结果.png" "$results/$trial-drawn.png"
 inside tar -C "$folder" -czf "$folder/压缩.tar.gz" 检测
 cli edit "$there\\压缩.tar.gz" --rename image=图像 -o "$there\\改名" | grep -F 图像 >/dev/null
+cli run "$there\\改名" --save-inputs "$there\\输入.npz" >/dev/null
+inside unzip -l "$folder/输入.npz" | grep -F 图像.npy >/dev/null
+cli run "$there\\改名" --inputs "$there\\输入.npz" >/dev/null
 inside mkdir -p /home/tester/.wine/dosdevices/unc/server
 inside ln -s "$folder" /home/tester/.wine/dosdevices/unc/server/share
 cli prune '\\server\share\检测' --before multiclass_nms3 -o '\\server\share\网络' >/dev/null
@@ -40,7 +43,7 @@ for format in svg png pdf; do
     test -s "$clean$folder/图.$format"
 done
 grep -q 图像 "$clean$folder/图.svg"
-for source in onnxruntime qt6-base graphviz onednn eigen3 cli11 mingw-w64; do
+for source in onnxruntime qt6-base graphviz onednn eigen3 cli11 mingw-w64 fonts-inter; do
     test -s "$clean/$portable/doc/licences/$source.txt"
 done
 passed "it exports SVG, PNG and PDF, and the notices are there"
@@ -54,11 +57,11 @@ no_process() {
 save_as_onnx() {
     local window
     inside "${@:2}" &>"$results/$trial-$1.log" &
-    window=$(await xdotool search --onlyvisible --name 'model.pdmodel')
-    await pgrep -x 'shears-layout.e' >/dev/null
+    window=$(await xdotool search --onlyvisible --class shears)
+    await pgrep -x shears-layout >/dev/null
     sleep 5
     import -window root "$results/$trial-$1-opened.png"
-    xdotool mousemove --window "$window" "$(use_button "$window")" "$((150 * scale / 100))" click 1
+    xdotool mousemove --window "$window" "$(use_button "$window")" "$((134 * scale / 100))" click 1
     sleep 2
     xdotool windowfocus "$window" key ctrl+shift+s
     await focus_other_than "$window"
@@ -66,12 +69,12 @@ save_as_onnx() {
     import -window root "$results/$trial-$1-proved.png"
     test -z "$(xdotool search --onlyvisible --class conhost)"
     xdotool key Return
-    await test -f "$clean$folder/检测-cut.onnx"
+    await test -f "$clean$folder/检测-cut/model.onnx"
     sleep 2
     xdotool windowfocus "$window" key ctrl+q
     await no_process shears.exe
-    cmp "$clean$folder/检测-cut.onnx" "$clean$folder/子图.onnx"
-    rm "$clean$folder/检测-cut.onnx"
+    cmp "$clean$folder/检测-cut/model.onnx" "$clean$folder/子图.onnx"
+    rm -r "$clean$folder/检测-cut"
 }
 
 # The first suggestion's button is near the window's right edge.
@@ -85,6 +88,8 @@ inside wine "$setup" /S
 installed=$drive/users/tester/AppData/Local/Programs/Shears
 menu="$drive/users/tester/AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Shears.lnk"
 test -s "$clean$menu"
+# Windows merges a user's file types with the machine's, and Wine does not.
+inside wine reg copy 'HKCU\Software\Classes' 'HKLM\Software\Classes' /s /f >/dev/null
 scale=100
 save_as_onnx installed wine start "$there\\检测\\model.pdmodel"
 passed "installed, it opens by a file's type, saves the suggested cut as ONNX, and shows no console"

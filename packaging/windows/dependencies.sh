@@ -6,7 +6,7 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 prefix=/opt/windows
 
 tools=(
-    g++-mingw-w64-x86-64-posix lld cmake ninja-build ccache pkgconf bison flex python3 dpkg-dev xz-utils zip nsis
+    g++-mingw-w64-x86-64-posix cmake ninja-build ccache pkgconf bison flex python3 dpkg-dev xz-utils zip nsis
     qt6-base-dev qt6-base-dev-tools qt6-l10n-tools qt6-translations-l10n protobuf-compiler imagemagick librsvg2-bin
     libcli11-dev libexpected-dev nlohmann-json3-dev libeigen3-dev fonts-inter fonts-wqy-microhei wine wine64
     libz-mingw-w64-dev

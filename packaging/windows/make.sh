@@ -19,6 +19,7 @@ mv "$work/installed/share/doc/shears" "$doc"
 for plugin in "${plugins[@]}" platforms/qwindows; do
     install -D "$prefix/plugins/$plugin.dll" "$tree/$plugin.dll"
 done
+install -D -m 644 -t "$tree/fonts" "${inter[@]}"
 
 # Whatever these ask for and the build has is copied beside them. The rest is a part of Windows.
 waiting=("$tree"/*.exe "$tree"/*/*.dll)
@@ -48,7 +49,7 @@ install_manual "$doc"
     # The libraries that have only headers were copied from /usr/include.
     {
         compiled_in shears shears-cli shears-{layout,onnx,picture}
-        printf '%s\n' "${borrowed[@]}"
+        printf '%s\n' "${borrowed[@]}" "${inter[@]}"
     } | sed -E "s,^$prefix/include/(CLI|eigen3|nlohmann|tl)/,/usr/include/\1/," | grep -v "^$prefix/" |
         debian_notices "$doc"
 } | write_notices "$doc"

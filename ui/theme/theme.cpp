@@ -84,6 +84,18 @@ QString styleSheetOf(const Theme& colours)
     return sheet;
 }
 
+QFont windowFont()
+{
+    QFont font = QApplication::font();
+    // Left to choose, a system that is not Chinese draws many characters in their Japanese forms.
+    font.setFamilies(
+        {"Inter", font.family(), "Noto Sans CJK SC", "Microsoft YaHei UI", "PingFang SC", "WenQuanYi Micro Hei"});
+    font.setPixelSize(13);
+    // Shaping would show the name conv_3x3 as conv_3×3.
+    font.setStyleStrategy(QFont::PreferNoShaping);
+    return font;
+}
+
 QFont pixelFont(int size, QFont::Weight weight)
 {
     QFont font = QApplication::font();
@@ -235,18 +247,13 @@ void applyTheme(const QString& name)
     static const bool isDesktopDark = QApplication::palette().color(QPalette::Window).lightness() < 128;
     if (current == nullptr) {
         QApplication::setStyle("Fusion");
-        QFont font = QApplication::font();
-        // Left to choose, a system that is not Chinese draws many characters in their Japanese forms.
-        font.setFamilies(
-            {"Inter", font.family(), "Noto Sans CJK SC", "Microsoft YaHei UI", "PingFang SC", "WenQuanYi Micro Hei"});
-        font.setPixelSize(13);
-        // Shaping would show the name conv_3x3 as conv_3×3.
-        font.setStyleStrategy(QFont::PreferNoShaping);
-        QApplication::setFont(font);
     }
     current = name == "dark" || (name != "light" && isDesktopDark) ? &darkTheme() : &lightTheme();
     QApplication::setPalette(paletteOf(*current));
     qApp->setStyleSheet(styleSheetOf(*current));
+    // This comes last, since each new style brings back the desktop's own fonts for menus, labels and lists.
+    static const QFont font = windowFont();
+    QApplication::setFont(font);
 }
 
 const CanvasFonts& canvasFonts()
