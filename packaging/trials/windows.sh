@@ -6,8 +6,9 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 zip=$(bring 'shears-*-windows-*.zip')
 setup=$(bring 'shears-*-windows-*-setup.exe')
 apt_get update
-apt_get install wine wine64 unzip fonts-liberation fonts-wqy-microhei
-start_display 1920x1200
+apt_get install wine wine64 locales unzip fonts-liberation fonts-wqy-microhei
+user=root inside localedef -i zh_CN -f UTF-8 zh_CN.UTF-8
+start_display 2400x1500
 environment=(DISPLAY="$DISPLAY" WINEDEBUG=-all 'WINEDLLOVERRIDES=mscoree=;mshtml=;winemenubuilder.exe=')
 drive=/home/tester/.wine/drive_c
 folder="$drive/模型 测试"
@@ -61,7 +62,7 @@ save_as_onnx() {
     await pgrep -x shears-layout >/dev/null
     sleep 5
     import -window root "$results/$trial-$1-opened.png"
-    xdotool mousemove --window "$window" "$(use_button "$window")" "$((134 * scale / 100))" click 1
+    xdotool mousemove --window "$window" "$(use_button "$window")" "$((140 * scale / 100))" click 1
     sleep 2
     xdotool windowfocus "$window" key ctrl+shift+s
     await focus_other_than "$window"
@@ -97,7 +98,11 @@ passed "installed, it opens by a file's type, saves the suggested cut as ONNX, a
 scale=150
 inside wine reg add 'HKCU\Control Panel\Desktop' /v LogPixels /t REG_DWORD /d 144 /f >/dev/null
 inside wine reg delete 'HKCU\Software\Shears' /f >/dev/null
-save_as_onnx scaled env LANG=zh_CN.UTF-8 LANGUAGE=zh_CN wine "$installed/shears.exe" "$there\\检测"
+# Wine reads the screen's scale only as it starts.
+inside wineserver --kill
+inside wineserver --wait
+inside wineserver --persistent
+save_as_onnx scaled env LANG=zh_CN.UTF-8 wine "$installed/shears.exe" "$there\\检测"
 passed "it does the same at 150%, in Chinese"
 
 inside touch "$installed/mine.txt"

@@ -9,7 +9,7 @@ tools=(
     g++-mingw-w64-x86-64-posix cmake ninja-build ccache pkgconf bison flex python3 dpkg-dev xz-utils zip nsis
     qt6-base-dev qt6-base-dev-tools qt6-l10n-tools qt6-translations-l10n protobuf-compiler imagemagick librsvg2-bin
     libcli11-dev libexpected-dev nlohmann-json3-dev libeigen3-dev fonts-inter fonts-wqy-microhei wine wine64
-    libz-mingw-w64-dev
+    libz-mingw-w64-dev locales
 )
 if [[ ! -f $prefix/built/tools ]]; then
     apt-get update -qq
