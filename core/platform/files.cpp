@@ -1,6 +1,7 @@
 #include "core/platform/files.h"
 
 #include "core/base/text.h"
+#include "core/platform/folders.h"
 #include "core/platform/system.h"
 
 #include <algorithm>
@@ -72,9 +73,8 @@ Result<std::vector<Path>> listFolder(const Path& folder)
 {
     std::vector<Path> entries;
     std::error_code error;
-    for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end; !error && entry != end;
-         entry.increment(error)) {
-        entries.push_back(folder / entry->path().filename());
+    for (const Path& name : namesInFolder(folder.empty() ? "." : folder, error)) {
+        entries.push_back(folder / name);
     }
     if (error) {
         return fail("Cannot read the folder {}: {}.", quotePath(folder), translated(error.message()));

@@ -1,5 +1,6 @@
 #include "core/platform/replacement.h"
 
+#include "core/platform/folders.h"
 #include "core/platform/links.h"
 #include "core/platform/system.h"
 
@@ -92,8 +93,8 @@ Replacement::~Replacement()
     }
     std::error_code error;
     for (const Path& folder : m_folders) {
-        fs::remove_all(folder / m_staging, error);
-        fs::remove_all(folder / m_aside, error);
+        removeTree(folder / m_staging, error);
+        removeTree(folder / m_aside, error);
     }
     if (!m_committed) {
         for (const Path& folder : m_madeFolders | std::views::reverse) {

@@ -1,5 +1,7 @@
 #include "core/platform/temporary_folder.h"
 
+#include "core/platform/folders.h"
+
 #include <algorithm>
 #include <cstdlib>
 #include <map>
@@ -83,7 +85,7 @@ void TemporaryFolder::removeAll()
     const std::scoped_lock lock(liveFolders().mutex);
     for (const auto& [folder, origin] : liveFolders().origins) {
         std::error_code ignored;
-        fs::remove_all(folder, ignored);
+        removeTree(folder, ignored);
     }
 }
 
@@ -91,7 +93,7 @@ TemporaryFolder::~TemporaryFolder()
 {
     if (!m_path.empty()) {
         std::error_code ignored;
-        fs::remove_all(m_path, ignored);
+        removeTree(m_path, ignored);
         const std::scoped_lock lock(liveFolders().mutex);
         liveFolders().origins.erase(m_path);
     }

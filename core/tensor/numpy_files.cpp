@@ -246,18 +246,30 @@ std::string arrayNameOf(const Path& file, const Path& folder)
     return {name.begin(), name.end()};
 }
 
-Result<NamedTensors> readFolderOfArrays(const Path& folder)
+/// Lists the folders inside too, but not those that links lead to.
+Result<std::vector<Path>> allEntriesOf(const Path& folder)
 {
-    NamedTensors tensors;
-    std::error_code error;
-    std::size_t seen = 0;
-    for (std::filesystem::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
-         entry.increment(error)) {
-        const Path& file = entry->path();
-        if (++seen > mostArrays) {
+    std::vector<Path> entries{folder};
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        if (std::error_code ignored; i == 0 || is_directory(symlink_status(entries[i], ignored))) {
+            const auto inside = listFolder(entries[i]);
+            SHEARS_TRY(inside);
+            entries.insert(entries.end(), inside->begin(), inside->end());
+        }
+        if (entries.size() > mostArrays + 1) {
             return fail("{} has more than {} entries, which is the limit.", quotePath(folder),
                         withThousands(mostArrays));
         }
+    }
+    return entries;
+}
+
+Result<NamedTensors> readFolderOfArrays(const Path& folder)
+{
+    const auto entries = allEntriesOf(folder);
+    SHEARS_TRY(entries);
+    NamedTensors tensors;
+    for (const Path& file : *entries) {
         if (lowerCase(toUtf8(file.extension())) != ".npy" || toUtf8(file.filename()).starts_with("._") ||
             !isFile(file)) {
             continue;
@@ -266,9 +278,6 @@ Result<NamedTensors> readFolderOfArrays(const Path& folder)
             [&](const std::string& bytes) { return readingOf(file, [&] { return readNpy(bytes); }); });
         SHEARS_TRY(tensor);
         tensors.emplace(arrayNameOf(file, folder), *tensor);
-    }
-    if (error) {
-        return fail("Cannot read the folder {}: {}.", quotePath(folder), translated(error.message()));
     }
     return readingOf(folder, [&] {
         require(!tensors.empty(), "is a folder without .npy files");

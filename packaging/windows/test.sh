@@ -13,10 +13,12 @@ mkdir -p "$WINEQT_QPA_FONTDIR"
 cp -u /usr/share/fonts/{opentype/inter/Inter-{Regular,Medium,SemiBold,Bold}.otf,truetype/wqy/*} "$WINEQT_QPA_FONTDIR"
 # Otherwise a test that has no console would write to the debugger.
 export WINEQT_FORCE_STDERR_LOGGING=1
+# Qt would warn that this Wine has no monitor.
+export WINEQT_LOGGING_RULES=qt.qpa.screen=false
 # One test asks for this locale, and without it Wine would take file names for ASCII.
 localedef -i zh_CN -f UTF-8 zh_CN.UTF-8
 
-# Started by a test, Wine's services would hold its output open.
+# Otherwise each test would wait for Wine to start.
 mkdir -p ~/.wine
 wineserver --persistent
 wineboot --init &>/dev/null

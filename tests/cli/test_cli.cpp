@@ -42,7 +42,7 @@ class TestCli : public QObject {
     {
         QProcess process;
         process.setWorkingDirectory(QString::fromStdString(toUtf8(m_scratch->path())));
-        process.start(SHEARS_CLI, QProcess::splitCommand(arguments));
+        process.start(SHEARS_CLI, QProcess::splitCommand(arguments), QProcess::ReadWrite | QProcess::Text);
         const bool ended = process.waitForFinished(-1) && process.exitStatus() == QProcess::NormalExit;
         return {ended ? process.exitCode() : -1, process.readAllStandardOutput().toStdString(),
                 process.readAllStandardError().toStdString()};

@@ -32,7 +32,7 @@ class TestArchives : public QObject {
     Path packed(const char* name, const std::vector<Member>& members, const char* options = "") const
     {
         writeFile(*m_scratch / "模型" / toPath(name), archiveOf(name, members, options));
-        return *m_scratch / "模型" / toPath(name);
+        return absolutePath(*m_scratch / "模型" / toPath(name));
     }
 
     std::optional<Scratch> m_scratch;
@@ -49,9 +49,9 @@ private slots:
             auto document = must(Document::open(archive));
             QVERIFY(document->warnings().empty() && document->model().sideFiles.size() == 1);
             VERIFY_CONTAINS(commandFor(*document, {}, {"cut"}, Shell::Posix),
-                            toUtf8(archive / toPath("out/检测/inference.pdmodel")));
+                            toUtf8(archive / "out" / toPath("检测") / "inference.pdmodel"));
             const Path destination = suggestedDestination(document->model());
-            COMPARE_TEXT(toUtf8(destination), toUtf8(*m_scratch / "模型" / toPath("检测-cut")));
+            COMPARE_TEXT(toUtf8(destination), toUtf8(archive.parent_path() / toPath("检测-cut")));
             must(saveExport(exportWhole(*document), {destination}, {.replace = true}));
             QVERIFY(bytesOf(destination / "inference.pdiparams") == small().weightBytes());
             QVERIFY(!saveFile(*document, archive, "", true));
@@ -73,7 +73,7 @@ private slots:
     void severalModelsAreOfferedByName()
     {
         // Chinese Windows writes names in its own code page.
-        const Path archive = packed("two.zip", modelIn("检测/", modelIn("识别/")), "hdrcharset=GBK");
+        const Path archive = packed("two.zip", modelIn("检测/", modelIn("识别/")), "hdrcharset=CP936");
         const Path second = archive / toPath("识别") / "inference.pdmodel";
         VERIFY_CONTAINS(errorOf(Document::open(archive)), "two.zip' holds 2 models; open one of them: ");
         VERIFY_CONTAINS(errorOf(Document::open(archive)), toUtf8(second));

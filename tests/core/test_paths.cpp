@@ -37,6 +37,9 @@ private slots:
         }
         m_model.writeTo(deep / "source");
         QVERIFY(bytesOf(must(saveFrom(deep / "source", "", deep / toPath("子图")))) == m_model.programBytes());
+        // The folder in which the files were prepared is gone again.
+        QCOMPARE(must(listFolder(deep / toPath("子图"))).size(), 2U);
+        QCOMPARE(must(listFolder(deep)).size(), 2U);
     }
 
     void anEntryHasOnePathHoweverItIsSpelt()

@@ -123,9 +123,9 @@ private slots:
     void hugeFilesAreNotRead()
     {
         const Scratch scratch;
-        const auto sparse = [&](std::string_view start, std::uintmax_t size) {
+        const auto sparse = [&](std::string_view start, qint64 size) {
             writeFile(scratch / "file", start);
-            std::filesystem::resize_file(scratch / "file", size);
+            QFile(scratch / "file").resize(size);
             return scratch / "file";
         };
         VERIFY_CONTAINS(errorOf(Document::open(sparse("blocks {", 200000001))), "200 MB at most");

@@ -232,7 +232,12 @@ void Driver::choose(const QString& text)
     const QList<QAction*> actions = menu->actions();
     const auto found = std::ranges::find_if(actions, [&](QAction* action) { return action->text().startsWith(text); });
     require(found != actions.end(), "the choice " + text);
-    QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(*found).center());
+    // A menu takes a click only after the mouse has moved.
+    const QPoint middle = menu->actionGeometry(*found).center();
+    for (int left = 8; left >= 0; --left) {
+        QTest::mouseMove(menu->windowHandle(), middle - QPoint(left, 0));
+    }
+    QTest::mouseClick(menu, Qt::LeftButton, {}, middle);
     settle();
 }
 

@@ -128,7 +128,9 @@ private slots:
         QTest::newRow("name") << "m --target h1000x --export a.png" << "h1000x";
         QTest::newRow("size") << "m --no-fold --export a.png" << "too large for PNG; export it as SVG";
         QTest::newRow("taken") << "m --export old.png" << "--force";
+#ifndef Q_OS_WIN
         QTest::newRow("display") << "m" << "no display";
+#endif
     }
     void refusesWithASentence()
     {

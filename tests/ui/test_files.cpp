@@ -62,7 +62,7 @@ private slots:
         user.settle();
         VERIFY_CONTAINS(user.window().windowTitle().toStdString(), "我的 模型");
         VERIFY_CONTAINS(labelsOf(user.window()), "7 ops");
-        QCOMPARE(ui::settings::recentFiles.get(), QStringList{ui::pathText(program)});
+        QCOMPARE(ui::settings::recentFiles.get(), QStringList{ui::pathText(program.lexically_normal())});
         QVERIFY(otherWindow(user.window()) == nullptr);
     }
 
@@ -80,11 +80,11 @@ private slots:
     void aBadFileGetsASentenceAndNoBox()
     {
         const Scratch scratch;
-        writeFile(scratch / "<b>empty.pdmodel", "");
+        writeFile(scratch / "&lt;b&gt;empty.pdmodel", "");
         Driver user;
-        drop(user.window(), {scratch / "<b>empty.pdmodel"});
+        drop(user.window(), {scratch / "&lt;b&gt;empty.pdmodel"});
         user.settle();
-        VERIFY_CONTAINS(labelsOf(user.window()), "<b>empty.pdmodel' is empty");
+        VERIFY_CONTAINS(labelsOf(user.window()), "&lt;b&gt;empty.pdmodel' is empty");
         QCOMPARE(user.window().findChild<QLabel*>("error")->textFormat(), Qt::PlainText);
         QVERIFY(QApplication::activeModalWidget() == nullptr);
     }

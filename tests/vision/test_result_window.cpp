@@ -158,7 +158,7 @@ private slots:
         user.settle();
         VERIFY_CONTAINS(user.window().windowTitle().toStdString(), "rec");
         QCOMPARE(ui::settings::recentFiles.get(),
-                 QStringList{ui::pathText(scratch / "两个.zip" / "rec" / "model.json")});
+                 QStringList{ui::pathText(absolutePath(scratch / "两个.zip/rec/model.json"))});
     }
 };
 
