@@ -59,8 +59,8 @@ public:
                 return tooLarge();
             }
             room -= (*entry)->size;
-            // On Windows, bytes that are not UTF-8 come as the replacement character.
-            areUtf8 = areUtf8 && isUtf8((*entry)->name) && (*entry)->name.find("\xef\xbf\xbd") == std::string::npos;
+            // On Windows, a name that is not UTF-8 comes as no name at all.
+            areUtf8 = areUtf8 && isUtf8((*entry)->name) && !(*entry)->name.empty();
         }
     }
 
@@ -216,7 +216,7 @@ Result<TemporaryFolder> unpack(const Path& archive)
     SHEARS_TRY(areUtf8);
     SHEARS_TRY(unpacker.checkPacking());
     // Chinese Windows writes names in its own code page, and does not say so.
-    SHEARS_TRY(unpacker.unpackAll(*areUtf8 ? nullptr : "GB18030"));
+    SHEARS_TRY(unpacker.unpackAll(*areUtf8 ? nullptr : "CP936"));
     return folder;
 }
 

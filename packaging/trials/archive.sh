@@ -16,7 +16,7 @@ start_display
 # As in a conda environment, with a setting that is left over from a Wayland desktop.
 try_window QT_PLUGIN_PATH=/nowhere QT_QPA_PLATFORM=wayland "$home/bin/shears"
 diff <(grep -v '^shears.timing' "$results/$trial-window.log") /dev/null
-c_library='/(ld-linux.*|lib(c|m|dl|pthread|resolv|rt))\.so'
+c_library='/(ld-linux.*|ld|lib(c|m|dl|pthread|resolv|rt))(-2\.[0-9]+)?\.so'
 diff <(grep -F .so "$results/$trial-loaded.log" | grep -vF "$home/" | grep -vE "$c_library") /dev/null
 passed "it loads no library of the system's but the C library, and warns of nothing"
 
@@ -37,7 +37,7 @@ chroot "$clean" chown -R tester /run/tester
 glance "$results/$trial-wayland.log" DISPLAY="$DISPLAY" XDG_RUNTIME_DIR=/run/tester WAYLAND_DISPLAY=wayland-1 \
     "$home/bin/shears"
 grep -q libqwayland.so "$results/$trial-glance.log"
-diff <(grep -v '^shears.timing' "$results/$trial-wayland.log") /dev/null
+diff <(grep -vE '^(shears.timing|Terminated)' "$results/$trial-wayland.log") /dev/null
 passed "where there is Wayland as well as X11, it uses Wayland"
 
 inside "$home/add-to-desktop" >/dev/null

@@ -23,5 +23,7 @@ mkdir -p ~/.wine
 wineserver --persistent
 wineboot --init &>/dev/null
 trap 'wineserver --kill' EXIT
+# Qt would also warn that this Wine has no time zone.
+wine reg add 'HKLM\System\CurrentControlSet\Control\TimeZoneInformation' /v TimeZoneKeyName /d UTC /f &>/dev/null
 ctest --preset windows --no-tests=error --parallel "$(nproc)" "$@"
 grep -h '^SKIP' build-windows/Testing/Temporary/LastTest.log || true

@@ -29,9 +29,9 @@ std::vector<Member> modelIn(const std::string& folder, std::vector<Member> other
 class TestArchives : public QObject {
     Q_OBJECT
 
-    Path packed(const char* name, const std::vector<Member>& members, const char* options = "") const
+    Path packed(const char* name, const std::vector<Member>& members) const
     {
-        writeFile(*m_scratch / "模型" / toPath(name), archiveOf(name, members, options));
+        writeFile(*m_scratch / "模型" / toPath(name), archiveOf(name, members));
         return absolutePath(*m_scratch / "模型" / toPath(name));
     }
 
@@ -73,7 +73,10 @@ private slots:
     void severalModelsAreOfferedByName()
     {
         // Chinese Windows writes names in its own code page.
-        const Path archive = packed("two.zip", modelIn("检测/", modelIn("识别/")), "hdrcharset=CP936");
+        const Path archive = packed("two.zip", modelIn("AAAA/", modelIn("BBBB/")));
+        QByteArray bytes = QByteArray::fromStdString(bytesOf(archive));
+        writeFile(archive,
+                  bytes.replace("AAAA/", "\xbc\xec\xb2\xe2/").replace("BBBB/", "\xca\xb6\xb1\xf0/").toStdString());
         const Path second = archive / toPath("识别") / "inference.pdmodel";
         VERIFY_CONTAINS(errorOf(Document::open(archive)), "two.zip' holds 2 models; open one of them: ");
         VERIFY_CONTAINS(errorOf(Document::open(archive)), toUtf8(second));
@@ -113,7 +116,8 @@ private slots:
         VERIFY_CONTAINS(errorOf(Document::open(bomb)), "the limit for an archive of its size");
         for (const char* name : {"cut.tar", "cut.tgz", "cut.zip"}) {
             const Path archive = packed(name, modelIn("m/"));
-            std::filesystem::resize_file(archive, std::min<std::uintmax_t>(must(stampOf(archive)).size * 2 / 3, 600));
+            const std::string whole = bytesOf(archive);
+            writeFile(archive, whole.substr(0, std::min<std::size_t>(whole.size() * 2 / 3, 600)));
             VERIFY_CONTAINS(errorOf(Document::open(archive)), "is cut short or damaged");
         }
         VERIFY_CONTAINS(errorOf(Document::open(packed("none.zip", {{"a.txt", "a"}}))), "holds no Paddle program");
@@ -124,7 +128,7 @@ private slots:
         writeFile(*m_scratch / "damaged/__model__", "\x07 noise");
         VERIFY_CONTAINS(errorOf(Document::open(*m_scratch / "damaged")), "so it is damaged or encrypted");
         VERIFY_CONTAINS(errorOf(Document::open(packed("bad.tar", {{"m/__model__", "\x07 noise"}}))),
-                        "bad.tar/m/__model__' is named");
+                        toUtf8(Path("bad.tar") / "m" / "__model__") + "' is named");
         writeFile(*m_scratch / "lite/model.nb", "\x07 noise");
         VERIFY_CONTAINS(errorOf(Document::open(*m_scratch / "lite")), "optimised for Paddle Lite");
         VERIFY_CONTAINS(errorOf(Document::open(*m_scratch / "模型")), "open one of the archives inside it: 'bad.tar'");

@@ -28,8 +28,8 @@ inline std::string npyOf(std::string_view entries, std::string_view elements = {
                        entries, elements);
 }
 
-/// The extension of `name` chooses the format, and `options` are libarchive's.
-inline std::string archiveOf(const char* name, const std::vector<Member>& members, const char* options = "")
+/// The extension of `name` chooses the format.
+inline std::string archiveOf(const char* name, const std::vector<Member>& members)
 {
     const auto locale = useUtf8Locale();
     std::string bytes;
@@ -40,24 +40,16 @@ inline std::string archiveOf(const char* name, const std::vector<Member>& member
     archive* writer = archive_write_new();
     archive_write_set_format_filter_by_ext(writer, name);
 #ifdef _WIN32
-    // Here libarchive can give a tar's entry a Chinese name only as plain bytes.
-    const bool takesBytes = archive_format(writer) != ARCHIVE_FORMAT_ZIP;
-    if (takesBytes) {
+    // The usual format would take the bytes of a name for Latin-1 here.
+    if (archive_format(writer) != ARCHIVE_FORMAT_ZIP) {
         archive_write_set_format_gnutar(writer);
     }
-#else
-    const bool takesBytes = false;
 #endif
-    archive_write_set_options(writer, options);
     archive_write_set_bytes_in_last_block(writer, 1);
     archive_write_open(writer, &bytes, nullptr, append, nullptr);
     for (const Member& member : members) {
         archive_entry* entry = archive_entry_new();
-        if (takesBytes) {
-            archive_entry_set_pathname(entry, member.name.c_str());
-        } else {
-            archive_entry_update_pathname_utf8(entry, member.name.c_str());
-        }
+        archive_entry_set_pathname(entry, member.name.c_str());
         archive_entry_set_mode(entry, (member.kind == Member::SymbolicLink ? AE_IFLNK : AE_IFREG) | 0644);
         if (member.kind == Member::File) {
             archive_entry_set_size(entry, std::ssize(member.content));
