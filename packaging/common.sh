@@ -79,5 +79,6 @@ install_manual() {
     mkdir -p "$1/docs"
     cp "$root"/README*.md "$root/CHANGELOG.md" "$1"
     cp -R "$root/docs/." "$1/docs"
+    cp -R "$root/resources/example" "$1/detector"
     find "$root" -maxdepth 1 \( -name 'LICEN[CS]E*' -o -name 'COPYING*' \) -exec cp {} "$1" \;
 }

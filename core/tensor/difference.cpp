@@ -121,6 +121,7 @@ Likeness likenessOf(const Tensor& first, const Tensor& second)
     std::array<double, 2> squares{};
     double products = 0;
     double errors = 0;
+    bool isFiniteInOneOnly = false;
     for (std::int64_t start = 0, count = first.count(); start < count; start += pieceSize) {
         for (std::size_t i = 0; i < both.size(); ++i) {
             pieces[i].resize(static_cast<std::size_t>(std::min(pieceSize, count - start)));
@@ -132,11 +133,13 @@ Likeness likenessOf(const Tensor& first, const Tensor& second)
                 squares[1] += b * b;
                 products += a * b;
                 errors += (a - b) * (a - b);
+            } else {
+                isFiniteInOneOnly = isFiniteInOneOnly || std::isfinite(a) || std::isfinite(b);
             }
         }
     }
     if (errors == 0) {
-        return {1, 0};
+        return isFiniteInOneOnly && squares[0] == 0 ? Likeness() : Likeness{1, 0};
     }
     const double lengths = std::sqrt(squares[0]) * std::sqrt(squares[1]);
     return {lengths > 0 ? std::clamp(products / lengths, -1.0, 1.0) : 0, std::sqrt(errors / squares[0])};

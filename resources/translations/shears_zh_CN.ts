@@ -6240,6 +6240,14 @@ Checked with Shears {}
         <source>{} is not in its archive, which holds {}.</source>
         <translation>{} 不在压缩包中，该压缩包含有 {}。</translation>
     </message>
+    <message>
+        <source>No op is at fault, since later tensors do not show the difference in {}</source>
+        <translation>没有算子出错，因为 {} 的差异没有体现在后续张量中</translation>
+    </message>
+    <message>
+        <source>has class {:g} where the other has class {:g}</source>
+        <translation>有一处类别为 {:g}，而另一方为 {:g}</translation>
+    </message>
 </context>
 <context>
     <name>shears::ui::BackendCheck</name>

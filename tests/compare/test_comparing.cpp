@@ -353,6 +353,35 @@ private slots:
         QVERIFY(!must(compareWithDump(*model.document(), inputs, {{{"other", sixFloats()}}})).comparedResults);
         VERIFY_CONTAINS(errorOf(compareWithDump(*model.document(), {}, {dump})), "the input 'x' is not given");
     }
+
+    void coordinatesDoNotHideAWrongClassOrScore()
+    {
+        const TestModel model(Form::Legacy, "input x; y = relu(x); output y");
+        const auto box = [](float label, float score, float right) {
+            return Tensor::of({1, 6}, std::vector<float>{label, score, 10, 20, right, 300});
+        };
+        const auto passes = [&](const Tensor& array) {
+            const Inputs inputs{{model.value("x"), box(1, 0.9F, 200)}};
+            return must(compareWithDump(*model.document(), inputs, {{{"y", array}}}, {.tolerance = 0.01})).isSame();
+        };
+        QVERIFY(passes(box(1, 0.905F, 202)));
+        QVERIFY(!passes(box(2, 0.9F, 200)));
+        QVERIFY(!passes(box(1, 0, 200)));
+    }
+
+    void aWrongInnerTensorIsNamedThoughTheOutputAgrees()
+    {
+        const TestModel model(Form::Legacy, "input x; a = relu(x); b = relu(a); output b");
+        const auto filled = [](float number) { return Tensor::of({2, 3}, std::vector<float>(6, number)); };
+        const auto comparedWith = [&](float inner) {
+            const Dump dump{{{"a", filled(inner)}, {"b", filled(1)}}};
+            return must(compareWithDump(*model.document(), {{model.value("x"), filled(1)}}, dump));
+        };
+        VERIFY_CONTAINS(comparedWith(3).summary(), "do not show the difference in 'a'");
+        const DumpComparison spoilt = comparedWith(std::numeric_limits<float>::quiet_NaN());
+        QVERIFY(spoilt.fault == model.value("a"));
+        QCOMPARE(spoilt.matches.front().likeness.cosine, 0.0);
+    }
 };
 
 QTEST_GUILESS_MAIN(TestComparing)

@@ -1,6 +1,7 @@
 #include "core/jobs/compare/dump.h"
 
 #include "core/base/text.h"
+#include "core/jobs/compare/box_tables.h"
 #include "core/jobs/compare/harmless.h"
 #include "core/jobs/compare/merged_ops.h"
 
@@ -56,11 +57,20 @@ public:
 private:
     using Matches = std::set<const DumpMatch*>;
 
+    bool isNamedByDevice(const DumpMatch& match) const { return match.isByName && !m_dump.isWhole; }
+
     void dismiss(DumpMatch& match)
     {
         // An output counts whatever agrees before it, since a converter may have added an op at the end.
         if (m_dump.outputs.contains(match.key)) {
             return;
+        }
+        // A device that fuses ops may give a tensor another meaning, but that does not explain a NaN.
+        if (isNamedByDevice(match) && match.gap.count > 0 && !match.gap.mismatch.empty()) {
+            return;
+        }
+        if (isNamedByDevice(match) && match.differs) {
+            m_result.healed.push_back(match.key);
         }
         match.differs = false;
         m_isCleared[match.value] = true;
@@ -129,7 +139,7 @@ private:
     bool measure(DumpMatch& match, const Tensor& computed, double tolerance)
     {
         const Tensor array = shapedLike(m_dump.tensors.find(match.key)->second, computed);
-        match.ownGap = differenceOf(computed, array, Strictness::Numbers);
+        match.ownGap = gapBetween(computed, array);
         match.addedError =
             unlessRefused([&] { return likenessOf(computed, array); }).value_or(Likeness()).relativeError;
         if (!exceeds(match.ownGap, tolerance) || isRoundingNearZero(match.ownGap, tolerance)) {
@@ -254,6 +264,10 @@ std::string DumpComparison::summary() const
     }
     if (!comparedResults) {
         return say("No array matches a tensor that the model computes");
+    }
+    if (!healed.empty()) {
+        return say("No op is at fault, since later tensors do not show the difference in {}",
+                   listed(collect(healed, [](const std::string& key) { return quote(key); })));
     }
     return say("No difference in {}", counted(matches.size(), "tensor"));
 }

@@ -37,6 +37,8 @@ struct DumpComparison {
     /// They are in the order in which the model computes the tensors.
     std::vector<DumpMatch> matches;
     std::vector<std::string> unmatched;
+    /// These arrays differ from their namesakes, though all that is computed from those agrees.
+    std::vector<std::string> healed;
     /// The op of this value is the first that gives something else for the same operands.
     ValueId fault;
     /// Counts the unmatched arrays that name a tensor which Shears could not compute.

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/formats/weight_loader.h"
+#include "core/jobs/compare/box_tables.h"
 #include "core/tensor/convert.h"
 #include "core/tensor/rearrange.h"
 #include "core/tensor/statistics.h"
@@ -180,7 +181,7 @@ private:
     Candidate compareArray(std::string_view key, ValueId value, bool isByName, const Tensor& computed)
     {
         const Tensor array = shapedLike(m_dump.tensors.find(key)->second, computed);
-        const Difference gap = differenceOf(computed, array, Strictness::Numbers);
+        const Difference gap = gapBetween(computed, array);
         if (gap.isWithin(m_tolerance) && vouchesForOperands(computed)) {
             m_pairing.confirmed.insert(value);
         }
