@@ -356,7 +356,7 @@ private slots:
 
     void coordinatesDoNotHideAWrongClassOrScore()
     {
-        const TestModel model(Form::Legacy, "input x; y = relu(x); output y");
+        const TestModel model(Form::Legacy, "input x:float32[1x6]; y:float32[1x6] = relu(x); output y");
         const auto box = [](float label, float score, float right) {
             return Tensor::of({1, 6}, std::vector<float>{label, score, 10, 20, right, 300});
         };
@@ -372,10 +372,12 @@ private slots:
     void aWrongInnerTensorIsNamedThoughTheOutputAgrees()
     {
         const TestModel model(Form::Legacy, "input x; a = relu(x); b = relu(a); output b");
-        const auto filled = [](float number) { return Tensor::of({2, 3}, std::vector<float>(6, number)); };
+        const auto scaled = [](float by) {
+            return Tensor::of({2, 3}, std::vector<float>{by, 2 * by, 3 * by, 4 * by, 5 * by, 6 * by});
+        };
         const auto comparedWith = [&](float inner) {
-            const Dump dump{{{"a", filled(inner)}, {"b", filled(1)}}};
-            return must(compareWithDump(*model.document(), {{model.value("x"), filled(1)}}, dump));
+            const Dump dump{{{"a", scaled(inner)}, {"b", scaled(1)}}};
+            return must(compareWithDump(*model.document(), {{model.value("x"), scaled(1)}}, dump));
         };
         VERIFY_CONTAINS(comparedWith(3).summary(), "do not show the difference in 'a'");
         const DumpComparison spoilt = comparedWith(std::numeric_limits<float>::quiet_NaN());
