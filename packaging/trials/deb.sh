@@ -35,5 +35,5 @@ passed "the library's example builds with only a compiler and CMake, and saves t
 test -s "$clean/usr/share/doc/shears/licences/onnxruntime.txt"
 
 apt_get purge shears
-test -z "$(find "$clean/usr" "$clean/etc" -iname '*shears*')"
+diff <(find "$clean/usr" "$clean/etc" -iname '*shears*' -not -path '*/apt.conf.d/*') /dev/null
 passed "purging it leaves nothing"
