@@ -22,7 +22,9 @@ if [[ $trial == clone-11 ]]; then
     [[ $said == *"Install micromamba, mamba or conda"* ]]
     passed "without conda, scripts/run says what to install"
     install "$(command -v micromamba)" "$clean/usr/bin"
-    apt_get install ca-certificates fonts-inter fonts-wqy-microhei
+    apt_get install ca-certificates fonts-wqy-microhei
+    # Debian 11 has no package of this font.
+    cp -R /usr/share/fonts/opentype/inter "$clean/usr/share/fonts"
 fi
 
 inside "$checkout/scripts/run" "$folder/检测" --export "$folder/第一.svg" >>"$results/$trial.log" 2>&1
