@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - gxx
+  - binutils
   # What is built against this C library runs on every later one.
   - sysroot_linux-64 =2.28
   - cmake >=3.25
