@@ -16,8 +16,8 @@ int main(int argc, char** argv)
     // Each failure reaches the user as one sentence from the command line, so Qt's own remarks would only confuse.
     qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString&) {});
     const QGuiApplication application(argc, argv);
-    ui::loadOwnFonts();
     const auto draw = [](const vision::Picture& picture, const vision::Reading& reading, const Path& file) {
+        ui::loadOwnFonts();
         return ui::encodePicture(ui::drawnReading(picture, reading), file);
     };
     return vision::serveOneRequest({ui::readPicture, draw}) ? 0 : 1;

@@ -69,7 +69,7 @@ private:
         if (isNamedByDevice(match) && match.gap.count > 0 && !match.gap.mismatch.empty()) {
             return;
         }
-        if (isNamedByDevice(match) && match.differs) {
+        if (isNamedByDevice(match)) {
             m_result.healed.push_back(match.key);
         }
         match.differs = false;
