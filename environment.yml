@@ -22,6 +22,7 @@ dependencies:
   - fonts-conda-forge
   - graphviz
   - libarchive
+  - libiconv
   - libonnx
   - libprotobuf
   # Shears sets the number of threads through OpenMP.

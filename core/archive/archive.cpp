@@ -6,6 +6,12 @@
 #include <archive.h>
 #include <archive_entry.h>
 
+#include <algorithm>
+
+#ifndef _WIN32
+#include <iconv.h>
+#endif
+
 namespace shears {
 namespace {
 
@@ -14,22 +20,61 @@ tl::unexpected<Error> damagedArchive()
     return fail("is cut short or damaged");
 }
 
-/// libarchive gives the bytes in the locale's encoding, which on Windows cannot hold every name.
-std::string nameFrom([[maybe_unused]] const wchar_t* wide, const char* bytes)
-{
 #ifdef _WIN32
+
+/// libarchive gives the bytes in the locale's encoding, which here cannot hold every name.
+std::string nameFrom(const wchar_t* wide, const char* bytes, NameEncoding /*encoding*/)
+{
     if (wide != nullptr) {
         return toUtf8(wide);
     }
-#endif
     return bytes != nullptr ? bytes : "";
 }
+
+#else
+
+/// Gives nothing for bytes that are not GBK. conda-forge builds libarchive without the means to do this itself.
+std::optional<std::string> fromGbk(std::string bytes)
+{
+    iconv_t converter = iconv_open("UTF-8", "CP936");
+    if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+        return std::nullopt;
+    }
+    const std::unique_ptr<void, int (*)(iconv_t)> closer(converter, iconv_close);
+    constexpr std::size_t mostGrowth = 3;
+    std::string text(mostGrowth * bytes.size(), '\0');
+    char* from = bytes.data();
+    char* to = text.data();
+    std::size_t left = bytes.size();
+    std::size_t room = text.size();
+    iconv(converter, &from, &left, &to, &room);
+    return left == 0 ? std::optional(text.substr(0, text.size() - room)) : std::nullopt;
+}
+
+std::string nameFrom(const wchar_t* /*wide*/, const char* bytes, NameEncoding encoding)
+{
+    std::string name = bytes != nullptr ? bytes : "";
+    // 7-Zip falls back on UTF-8 for each name that GBK cannot spell. Short GBK can pass for UTF-8 too, but hardly for
+    // a character of three bytes.
+    const auto opensLongCharacter = [](unsigned char byte) { return byte >= 0xe0; };
+    if (encoding == NameEncoding::Utf8 || (isUtf8(name) && std::ranges::any_of(name, opensLongCharacter))) {
+        return name;
+    }
+    name = fromGbk(name).value_or(name);
+    // Some programs on Windows separate folders so. libarchive mends that only in a name that it can read.
+    if (name.find('/') == std::string::npos) {
+        std::ranges::replace(name, '\\', '/');
+    }
+    return name;
+}
+
+#endif
 
 } // namespace
 
 ArchiveReader::ArchiveReader() : m_locale(useUtf8Locale()), m_archive(archive_read_new(), archive_read_free) {}
 
-Result<ArchiveReader> ArchiveReader::open(const Path& file, const char* charset)
+Result<ArchiveReader> ArchiveReader::open(const Path& file, NameEncoding encoding)
 {
     constexpr std::size_t blockSize = 1 << 16;
     ArchiveReader reader;
@@ -37,14 +82,10 @@ Result<ArchiveReader> ArchiveReader::open(const Path& file, const char* charset)
     archive_read_support_filter_gzip(handle);
     archive_read_support_format_tar(handle);
     archive_read_support_format_zip_seekable(handle);
-    if (charset != nullptr) {
-        archive_read_set_format_option(handle, nullptr, "hdrcharset", charset);
-    }
+    reader.m_encoding = encoding;
 #ifdef _WIN32
     // Here the default is the console's code page, and not the UTF-8 of our locale.
-    if (charset == nullptr) {
-        archive_read_set_format_option(handle, nullptr, "hdrcharset", "UTF-8");
-    }
+    archive_read_set_format_option(handle, nullptr, "hdrcharset", encoding == NameEncoding::Gbk ? "CP936" : "UTF-8");
     const int status = archive_read_open_filename_w(handle, file.c_str(), blockSize);
 #else
     const int status = archive_read_open_filename(handle, file.c_str(), blockSize);
@@ -78,14 +119,14 @@ Result<std::optional<ArchiveEntry>> ArchiveReader::next()
     if (archive_entry_is_encrypted(header) != 0) {
         return fail("needs a password; unpack it first");
     }
-    ArchiveEntry entry{.name = nameFrom(archive_entry_pathname_w(header), archive_entry_pathname(header)),
-                       .target = nameFrom(archive_entry_hardlink_w(header), archive_entry_hardlink(header)),
+    ArchiveEntry entry{.name = nameFrom(archive_entry_pathname_w(header), archive_entry_pathname(header), m_encoding),
+                       .target = nameFrom(archive_entry_hardlink_w(header), archive_entry_hardlink(header), m_encoding),
                        .size = static_cast<std::uint64_t>(archive_entry_size(header))};
     if (!entry.target.empty()) {
         entry.kind = ArchiveEntry::Kind::HardLink;
     } else if (archive_entry_filetype(header) == AE_IFLNK) {
         entry.kind = ArchiveEntry::Kind::SymbolicLink;
-        entry.target = nameFrom(archive_entry_symlink_w(header), archive_entry_symlink(header));
+        entry.target = nameFrom(archive_entry_symlink_w(header), archive_entry_symlink(header), m_encoding);
     } else if (archive_entry_filetype(header) == AE_IFREG) {
         entry.kind = ArchiveEntry::Kind::File;
     }

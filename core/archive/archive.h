@@ -23,11 +23,14 @@ struct ArchiveEntry {
     std::uint64_t size = 0;
 };
 
+/// Chinese Windows writes names in GBK, and does not say so.
+enum class NameEncoding : std::uint8_t { Utf8, Gbk };
+
 /// Reads the entries of an archive in order. It must stay on one thread.
 class ArchiveReader {
 public:
-    /// Takes a zip file or a tar file, which gzip may have packed. With a `charset`, names are converted from that.
-    static Result<ArchiveReader> open(const Path& file, const char* charset = nullptr);
+    /// Takes a zip file or a tar file, which gzip may have packed.
+    static Result<ArchiveReader> open(const Path& file, NameEncoding encoding = NameEncoding::Utf8);
     /// The bytes must outlive the reader.
     static Result<ArchiveReader> openZip(std::string_view bytes);
 
@@ -41,6 +44,7 @@ public:
 private:
     ArchiveReader();
 
+    NameEncoding m_encoding = NameEncoding::Utf8;
     std::shared_ptr<void> m_locale;
     std::unique_ptr<archive, int (*)(archive*)> m_archive;
 };

@@ -72,9 +72,9 @@ public:
         return *size > m_limit + roomForHeaders ? tooLarge() : Status();
     }
 
-    Status unpackAll(const char* charset)
+    Status unpackAll(NameEncoding encoding)
     {
-        auto reader = ArchiveReader::open(m_archive, charset).map_error(inArchive());
+        auto reader = ArchiveReader::open(m_archive, encoding).map_error(inArchive());
         SHEARS_TRY(reader);
         while (true) {
             const auto entry = reader->next().map_error(inArchive());
@@ -215,8 +215,7 @@ Result<TemporaryFolder> unpack(const Path& archive)
     const auto areUtf8 = unpacker.survey();
     SHEARS_TRY(areUtf8);
     SHEARS_TRY(unpacker.checkPacking());
-    // Chinese Windows writes names in its own code page, and does not say so.
-    SHEARS_TRY(unpacker.unpackAll(*areUtf8 ? nullptr : "CP936"));
+    SHEARS_TRY(unpacker.unpackAll(*areUtf8 ? NameEncoding::Utf8 : NameEncoding::Gbk));
     return folder;
 }
 

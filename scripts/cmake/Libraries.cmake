@@ -10,6 +10,11 @@ find_package(LibArchive REQUIRED)
 find_package(ZLIB REQUIRED)
 # A static libarchive does not bring what it needs.
 target_link_libraries(LibArchive::LibArchive INTERFACE ZLIB::ZLIB)
+# Debian has this in its C library, conda in a library of its own, and on Windows libarchive converts names itself.
+if(NOT WIN32)
+    find_package(Iconv REQUIRED)
+    target_link_libraries(LibArchive::LibArchive INTERFACE Iconv::Iconv)
+endif()
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg)
 

@@ -86,6 +86,19 @@ private slots:
                         toUtf8(archive / "none") + "' is not in its archive");
     }
 
+    void gbkNamesAreReadWhateverTheirBytes()
+    {
+        // The first is valid UTF-8 by chance, and the second ends in the byte of a backslash.
+        const Path archive = packed("two.zip", modelIn("AAAA/", modelIn("BBBB\\")));
+        QByteArray bytes = QByteArray::fromStdString(bytesOf(archive));
+        bytes.replace("AAAA/", "\xc4\xa3v2/").replace("BBBB", "\xb1\xf0\xd5\x5c");
+        writeFile(archive, bytes.toStdString());
+        const std::vector<Path> programs = programsToChooseFrom(archive);
+        QCOMPARE(programs.size(), 2U);
+        COMPARE_TEXT(toUtf8(programs.front().parent_path().filename()), "别誠");
+        COMPARE_TEXT(toUtf8(programs.back().parent_path().filename()), "模v2");
+    }
+
     void nothingIsWrittenOrReadOutside()
     {
         const std::string outside = toUtf8(m_scratch->path());
