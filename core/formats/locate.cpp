@@ -135,15 +135,15 @@ FolderIndex::FolderIndex(const Path& folder) : m_folder(folder)
 
 Path FolderIndex::find(std::string_view name) const
 {
-    if (Path exact = m_folder / toPath(name); isFile(exact)) {
-        return exact;
-    }
+    // Windows finds a file in any letter case, so only the list tells how its name is spelt.
+    Path exact = m_folder / toPath(name);
+    Path alike;
     for (auto [entry, end] = m_entries.equal_range(lowerCase(name)); entry != end; ++entry) {
-        if (isFile(entry->second)) {
-            return entry->second;
+        if ((alike.empty() || entry->second == exact) && isFile(entry->second)) {
+            alike = entry->second;
         }
     }
-    return {};
+    return alike.empty() && isFile(exact) ? exact : alike;
 }
 
 std::vector<Path> FolderIndex::programs() const
@@ -183,7 +183,8 @@ Result<Located> locateProgram(const Path& picked)
     const auto kind = kindOfFile(picked);
     SHEARS_TRY(kind);
     if (isProgram(*kind)) {
-        return Located{picked, *kind};
+        // A cut takes its names from this one, and may be deployed where their letter case counts.
+        return Located{FolderIndex(picked.parent_path()).find(toUtf8(picked.filename())), *kind};
     }
     // ONNX's data files have no signature either, but are named after their program.
     const std::string name = toUtf8(picked.filename());

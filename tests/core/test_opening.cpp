@@ -176,6 +176,17 @@ private slots:
         VERIFY_CONTAINS(errorOf(Document::open(scratch.path())), "folders inside it: '我的 模型'");
     }
 
+    void aProgramKeepsTheLetterCaseOfItsFile()
+    {
+        const Scratch scratch;
+        const Path program = TestModel(Form::Legacy, looping).writeTo(scratch.path());
+        const Path typed = scratch / "MODEL.PDMODEL";
+        const bool isOneFile = isFile(typed);
+        writeFile(typed, bytesOf(program));
+        COMPARE_TEXT(toUtf8(must(openModel(typed)).programFile), toUtf8(isOneFile ? program : typed));
+        COMPARE_TEXT(toUtf8(must(openModel(program)).programFile), toUtf8(program));
+    }
+
     void weightsAreFoundUnderTheirUsualNames()
     {
         const TestModel model(Form::Legacy, looping);
