@@ -112,6 +112,20 @@ Status checkNamesOf(const GivenInputs& given, std::span<const CutEnd> inputs)
     return {};
 }
 
+/// Such a file was made from another picture, so its sizes and factors would put the boxes in the wrong place.
+Status checkNoFileGives(const CutEnd& picture, const GivenInputs& given)
+{
+    for (const engines::InputFile& one : given.files()) {
+        const auto arrays = one.input.empty() ? readArrays(one.file) : NamedTensors();
+        if (arrays && (arrays->contains(picture.source) || arrays->contains(picture.name))) {
+            return fail("Both --picture and {} give the input {}; leave one out, or take only another input from the "
+                        "file with --inputs NAME=FILE.",
+                        quotePath(one.file), quote(picture.source));
+        }
+    }
+    return {};
+}
+
 /// Files come before what the picture tells, and with a picture the rest is made up.
 Result<Fed> feedPicture(const Document& document, std::span<const CutEnd> inputs, GivenInputs& given,
                         const OwnOptions& own)
@@ -127,6 +141,7 @@ Result<Fed> feedPicture(const Document& document, std::span<const CutEnd> inputs
     std::erase_if(others, [&](const CutEnd& input) { return input.value == picture->input(); });
     if (!given.empty()) {
         SHEARS_TRY(checkNamesOf(given, others));
+        SHEARS_TRY(checkNoFileGives(*std::ranges::find(inputs, picture->input(), &CutEnd::value), given));
         const auto arrays = given.some(others, 1);
         SHEARS_TRY(arrays);
         for (const auto& [input, array] : *arrays) {

@@ -84,6 +84,14 @@ private slots:
         QVERIFY(!isTaken(*m_scratch / "in.npz"));
     }
 
+    void theFactorOfAnotherPictureIsNotTakenUnasked()
+    {
+        const QString picture = "shears-cli run 检测 --picture 检测/shapes.png ";
+        QCOMPARE(run(picture + "--save-inputs in.npz").exitCode, 0);
+        VERIFY_CONTAINS(run(picture + "--inputs in.npz").error, "Both --picture and 'in.npz' give the input 'image'");
+        VERIFY_CONTAINS(run(picture + "--inputs scale_factor=in.npz").out, "5 boxes");
+    }
+
     void filesAreGivenByNameAndFromTheHomeFolder()
     {
         writeFile(*m_scratch / "home/a=b.npy", must(encodeNpy(Tensor::zeros(DType::Float64, {128, 128, 3}))));
