@@ -23,11 +23,7 @@ Result<Answer> Commands::runChosen()
     std::vector<std::string> names;
     for (const auto& [command, action] : m_actions) {
         if (command->parsed()) {
-            if (!archiveOnPath(toPath(m_options.model)).empty()) {
-                // What is unpacked must be removed again, even after Ctrl+C.
-                deferInterruptions();
-            }
-            const auto opened = Document::open(toPath(m_options.model), toPath(m_options.weights));
+            const auto opened = openDocument(m_options.model, m_options.weights);
             SHEARS_TRY(opened);
             m_document = *opened;
             const auto namesOnnx = [](const std::string& path) { return lowerCase(path).ends_with(".onnx"); };
@@ -40,6 +36,15 @@ Result<Answer> Commands::runChosen()
         names.push_back(command->get_name());
     }
     return fail("Name a command: {}; see 'shears-cli --help'.", fmt::join(names, ", "));
+}
+
+Result<std::shared_ptr<const Document>> openDocument(const std::string& model, const std::string& weights)
+{
+    if (!archiveOnPath(toPath(model)).empty()) {
+        // What is unpacked must be removed again, even after Ctrl+C.
+        deferInterruptions();
+    }
+    return Document::open(toPath(model), toPath(weights));
 }
 
 CLI::Option* addPathOption(CLI::App& command, const char* name, std::string& path, const char* argument,

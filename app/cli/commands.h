@@ -63,6 +63,9 @@ void addEditCommand(Commands& commands);
 void addConvertCommand(Commands& commands);
 void addDiffCommand(Commands& commands);
 
+/// Opens a model by the paths that were typed.
+Result<std::shared_ptr<const Document>> openDocument(const std::string& model, const std::string& weights);
+
 /// An option that refuses empty text.
 CLI::Option* addPathOption(CLI::App& command, const char* name, std::string& path, const char* argument,
                            const char* help);

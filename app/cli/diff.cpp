@@ -179,7 +179,7 @@ Answer answerOf(const Document& document, const DumpComparison& comparison, cons
 
 Result<Answer> diffModels(const Document& first, const CommandOptions& options, const DiffOptions& own)
 {
-    const auto second = Document::open(toPath(own.second), toPath(own.secondWeights));
+    const auto second = openDocument(own.second, own.secondWeights);
     SHEARS_TRY(second);
     GivenInputs given(options.inputs);
     const auto runBoth = [&] {

@@ -1,6 +1,7 @@
 #include "app/manual/generate.h"
 #include "app/window/export_command.h"
 #include "core/platform/system.h"
+#include "core/platform/temporary_folder.h"
 #include "ui/base/language.h"
 #include "ui/base/settings.h"
 #include "ui/pictures/own_fonts.h"
@@ -14,6 +15,9 @@
 #include <CLI/Formatter.hpp>
 
 #include <QApplication>
+
+#include <csignal>
+#include <thread>
 
 namespace {
 
@@ -37,6 +41,21 @@ void hideRuntimeFolderWarning()
                 print(type, context, message);
             }
         });
+}
+
+/// Ctrl+C, or the end of a desktop session, would leave behind what was unpacked from an archive. A signal handler may
+/// not remove files, so a thread does, which also works while the window is busy.
+void tidyUpIfInterrupted()
+{
+    deferInterruptions();
+    std::thread([] {
+        while (!wasInterrupted()) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(200));
+        }
+        TemporaryFolder::removeAll();
+        std::signal(SIGTERM, SIG_DFL);
+        std::raise(SIGTERM);
+    }).detach();
 }
 
 int showWindows(const ModelOptions& options, std::span<const std::string> others,
@@ -100,6 +119,7 @@ int main(int argc, char** argv)
     QApplication::setApplicationName("Shears");
     ui::applyLanguage(exports ? "en" : ui::settings::language.get());
 
+    tidyUpIfInterrupted();
     // The model is read while Qt starts.
     std::shared_future<Result<ui::Loaded>> loading;
     if (!options.model.empty()) {

@@ -2,6 +2,7 @@
 #include "tests/support/checks.h"
 #include "tests/ui/models.h"
 
+#include <QDir>
 #include <QImage>
 #include <QProcess>
 #include <QRegularExpression>
@@ -143,6 +144,29 @@ private slots:
         QCOMPARE(std::ranges::count(m_error, '\n'), 1);
         QCOMPARE(must(listFolder(m_scratch->path())).size(), 2U);
         COMPARE_TEXT(bytesOf(*m_scratch / "old.png"), "mine");
+    }
+
+    void anInterruptedWindowLeavesNothingUnpacked()
+    {
+#ifdef Q_OS_WIN
+        QSKIP("Windows has no signal that asks a window to end.");
+#endif
+        write(layers(2));
+        const QString folder = QString::fromStdString(toUtf8(m_scratch->path()));
+        QCOMPARE(QProcess::execute("tar", {"cf", folder + "/m.tar", "-C", folder, "m"}), 0);
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        environment.insert("QT_QPA_PLATFORM", "offscreen");
+        for (const char* name : {"TMPDIR", "XDG_CONFIG_HOME"}) {
+            environment.insert(name, folder);
+        }
+        QProcess window;
+        window.setProcessEnvironment(environment);
+        window.start(SHEARS_WINDOW, {folder + "/m.tar"});
+        const auto unpacked = [&] { return QDir(folder).entryList({"shears-*"}).size(); };
+        QTRY_COMPARE_WITH_TIMEOUT(unpacked(), 1, 60'000);
+        window.terminate();
+        QVERIFY(window.waitForFinished());
+        QCOMPARE(unpacked(), 0);
     }
 };
 
