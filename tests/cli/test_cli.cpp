@@ -42,7 +42,9 @@ class TestCli : public QObject {
     {
         QProcess process;
         process.setWorkingDirectory(QString::fromStdString(toUtf8(m_scratch->path())));
-        process.start(SHEARS_CLI, QProcess::splitCommand(arguments), QProcess::ReadWrite | QProcess::Text);
+        process.start(SHEARS_CLI, QProcess::splitCommand(arguments));
+        // Only on Windows may a line end in a carriage return.
+        process.setTextModeEnabled(QSysInfo::kernelType() == "winnt");
         const bool ended = process.waitForFinished(-1) && process.exitStatus() == QProcess::NormalExit;
         return {ended ? process.exitCode() : -1, process.readAllStandardOutput().toStdString(),
                 process.readAllStandardError().toStdString()};

@@ -80,11 +80,13 @@ private slots:
     void aBadFileGetsASentenceAndNoBox()
     {
         const Scratch scratch;
-        writeFile(scratch / "&lt;b&gt;empty.pdmodel", "");
+        // Windows allows no angle brackets in a name.
+        const std::string name = QSysInfo::kernelType() == "winnt" ? "&lt;b&gt;empty.pdmodel" : "<b>empty.pdmodel";
+        writeFile(scratch / name, "");
         Driver user;
-        drop(user.window(), {scratch / "&lt;b&gt;empty.pdmodel"});
+        drop(user.window(), {scratch / name});
         user.settle();
-        VERIFY_CONTAINS(labelsOf(user.window()), "&lt;b&gt;empty.pdmodel' is empty");
+        VERIFY_CONTAINS(labelsOf(user.window()), name + "' is empty");
         QCOMPARE(user.window().findChild<QLabel*>("error")->textFormat(), Qt::PlainText);
         QVERIFY(QApplication::activeModalWidget() == nullptr);
     }
