@@ -16,6 +16,34 @@ Difference mismatch(std::string clause)
     return {.largest = HUGE_VAL, .mismatch = std::move(clause)};
 }
 
+/// Gives 0 for what is not a table of boxes, in which each row has a class, a score and four coordinates.
+double differenceInScores(const Tensor& first, const Tensor& second)
+{
+    std::array<double, 2> a{};
+    std::array<double, 2> b{};
+    constexpr std::int64_t width = 6;
+    if (first.rank() < 2 || first.rank() > 3 || first.dims.back() != width) {
+        return 0;
+    }
+    double largest = 0;
+    for (std::int64_t row = 0, count = first.count(); row < count; row += width) {
+        readNumbers(first, row, a);
+        readNumbers(second, row, b);
+        // Some detectors fill the unused rows with -1.
+        if (a[0] != std::round(a[0]) || !(std::abs(a[1]) <= 1)) {
+            return 0;
+        }
+        largest = std::max(largest, a[0] != std::round(b[0]) ? HUGE_VAL : std::abs(a[1] - b[1]));
+    }
+    return largest;
+}
+
+/// Gives the least tolerance that a difference is within.
+double severityOf(const Difference& difference)
+{
+    return difference.largest == 0 ? 0 : std::max(difference.largest / difference.magnitude, difference.inScores);
+}
+
 Difference differenceOfNumbers(const Tensor& first, const Tensor& second)
 {
     const bool areOfOneType = first.dtype == second.dtype;
@@ -50,6 +78,8 @@ Difference differenceOfNumbers(const Tensor& first, const Tensor& second)
         difference.magnitude = 0;
         // Integers beyond 2^53 can differ although their doubles are equal.
         difference.largest = std::max(difference.largest, areOfOneType ? 1.0 : 0.0);
+    } else if (difference.count > 0 && difference.magnitude > 1) {
+        difference.inScores = differenceInScores(first, second);
     }
     return difference;
 }
@@ -63,6 +93,12 @@ std::string Difference::text() const
     }
     if (largest == 0) {
         return say("is equal");
+    }
+    if (std::isinf(inScores)) {
+        return say("gives a box another class, and differs by up to {:.3g}", largest);
+    }
+    if (inScores * magnitude > largest) {
+        return say("differs by up to {:.3g} in the scores of its boxes", inScores);
     }
     return say("differs by up to {:.3g}{}", largest,
                magnitude > 0 ? say(", among values up to {:.3g}", magnitude) : "");
@@ -99,11 +135,10 @@ Difference differenceOf(const Datum& first, const Datum& second, Strictness stri
         return mismatch(
             say("holds {}, and the other {}", counted(first.tensors().size(), "tensor"), second.tensors().size()));
     }
-    const auto severity = [](const Difference& item) { return item.largest == 0 ? 0 : item.largest / item.magnitude; };
     Difference worst;
     for (std::size_t i = 0; i < first.tensors().size() && worst.mismatch.empty(); ++i) {
         Difference item = differenceOf(first.tensors()[i], second.tensors()[i], strictness);
-        if (std::pair(severity(item), item.largest) > std::pair(severity(worst), worst.largest)) {
+        if (std::pair(severityOf(item), item.largest) > std::pair(severityOf(worst), worst.largest)) {
             worst = std::move(item);
         }
     }

@@ -18,8 +18,14 @@ struct Difference {
     std::uint64_t count = 0;
     /// Says what differs, if that is more than numbers: a shape, say, or the places of NaN.
     std::string mismatch;
+    /// In a detector's table of boxes, a tolerance that suits coordinates would hide any error in a score. So this is
+    /// the largest difference in a score, or infinite if a box has another class.
+    double inScores = 0;
 
-    bool isWithin(double tolerance) const { return mismatch.empty() && largest <= tolerance * magnitude; }
+    bool isWithin(double tolerance) const
+    {
+        return mismatch.empty() && largest <= tolerance * magnitude && inScores <= tolerance;
+    }
     /// Gives a clause, such as "differs by up to 0.5, among values up to 3.2".
     std::string text() const;
 };

@@ -5457,10 +5457,6 @@ Checked with Shears {}
         <translation>它的数组的类型未知</translation>
     </message>
     <message>
-        <source>{} agrees with the original op by op. Only rounding, which a later op amplifies, moves {}.</source>
-        <translation>{}与原模型逐个算子一致。{} 的差异只是被后续算子放大的舍入误差。</translation>
-    </message>
-    <message>
         <source>{} does not take the {} in this function.</source>
         <translation>{} 不接受该函数中的 {}。</translation>
     </message>
@@ -6245,8 +6241,28 @@ Checked with Shears {}
         <translation>没有算子出错，因为 {} 的差异没有体现在后续张量中</translation>
     </message>
     <message>
-        <source>has class {:g} where the other has class {:g}</source>
-        <translation>有一处类别为 {:g}，而另一方为 {:g}</translation>
+        <source> Later ops amplify rounding in {}; the largest difference is {:.3g}.</source>
+        <translation>后续算子放大了 {} 中的舍入误差，最大差异为 {:.3g}。</translation>
+    </message>
+    <message>
+        <source> Rounding adds or drops a few boxes in {}.</source>
+        <translation>舍入误差使 {} 中的检测框略有增减。</translation>
+    </message>
+    <message>
+        <source>The dump agrees only in part: a later tensor has the size of {}, but not the values</source>
+        <translation>导出的张量只有一部分一致：后面有张量与 {} 大小相同，数值却不同</translation>
+    </message>
+    <message>
+        <source>differs by up to {:.3g} in the scores of its boxes</source>
+        <translation>检测框得分最大相差 {:.3g}</translation>
+    </message>
+    <message>
+        <source>gives a box another class, and differs by up to {:.3g}</source>
+        <translation>有检测框的类别不同，数值最大相差 {:.3g}</translation>
+    </message>
+    <message>
+        <source>{} passes, since every op gives the original&apos;s result from the same operands.</source>
+        <translation>{}通过检查：输入相同时，每个算子的结果都与原模型一致。</translation>
     </message>
 </context>
 <context>

@@ -1,4 +1,5 @@
 #include "core/analysis/matching/alignment.h"
+#include "core/jobs/compare/by_values.h"
 #include "core/jobs/compare/divergence.h"
 #include "core/jobs/compare/dump.h"
 #include "tests/compare/stacks.h"
@@ -354,6 +355,24 @@ private slots:
         VERIFY_CONTAINS(errorOf(compareWithDump(*model.document(), {}, {dump})), "the input 'x' is not given");
     }
 
+    void anArrayThatIsWrongBeyondRecognitionDoesNotPass()
+    {
+        const TestModel model(Form::Legacy, "input x; a = sin(x); b = exp(a); c = square(b); output c");
+        const Inputs inputs{{model.value("x"), sixFloats()}};
+        const NamedTensors right = must(dumpOf(*model.document(), inputs, {})).tensors;
+        const auto comparedWith = [&](const char* known, const Tensor& unknown) {
+            return must(compareWithDump(*model.document(), inputs, {{{"0", right.at(known)}, {"1", unknown}}}));
+        };
+        for (const Dims& dims : {Dims{2, 3}, Dims{3, 2}, Dims{6}}) {
+            const DumpComparison found = comparedWith("a", Tensor::zeros(DType::Float32, dims));
+            QVERIFY(!found.isSame());
+            VERIFY_CONTAINS(found.summary(), "a later tensor has the size of '1', but not the values");
+        }
+        // The one is no tensor of this model, and the other comes before an output that is right.
+        QVERIFY(comparedWith("a", Tensor::zeros(DType::Float32, {7})).isSame());
+        QVERIFY(comparedWith("c", Tensor::zeros(DType::Float32, {2, 3})).isSame());
+    }
+
     void coordinatesDoNotHideAWrongClassOrScore()
     {
         const TestModel model(Form::Legacy, "input x:float32[1x6]; y:float32[1x6] = relu(x); output y");
@@ -367,6 +386,11 @@ private slots:
         QVERIFY(passes(box(1, 0.905F, 202)));
         QVERIFY(!passes(box(2, 0.9F, 200)));
         QVERIFY(!passes(box(1, 0, 200)));
+
+        // A check, and a comparison op by op, go by the same rule.
+        const Difference gap = differenceOf(box(1, 0.9F, 2000), box(1, 0.8F, 2000), Strictness::Types);
+        QVERIFY(!gap.isWithin(usualTolerance));
+        COMPARE_TEXT(gap.text(), "differs by up to 0.1 in the scores of its boxes");
     }
 
     void aWrongInnerTensorIsNamedThoughTheOutputAgrees()

@@ -59,6 +59,15 @@ private slots:
         VERIFY_CONTAINS(verdicts.text(), "on made-up data in Shears' own executor");
     }
 
+    void amplifiedRoundingIsAPassAndGivesItsSize()
+    {
+        Verdict verdict{.largestDifference = 0.25, .target = "y", .isAmplified = true};
+        VERIFY_CONTAINS(verdict.text(), "The saved cut passes");
+        VERIFY_CONTAINS(verdict.text(), "in 'y'; the largest difference is 0.25.");
+        verdict.largestDifference = std::numeric_limits<double>::infinity();
+        VERIFY_CONTAINS(verdict.text(), "adds or drops a few boxes in 'y'");
+    }
+
     void anotherOpIsFound_data() { addBothForms(); }
     void anotherOpIsFound()
     {

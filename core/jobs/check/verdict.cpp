@@ -27,8 +27,11 @@ std::string findingOf(const Verdict& verdict)
                                                            saved, target, verdict.largestDifference);
     }
     if (verdict.isAmplified) {
-        return say("{} agrees with the original op by op. Only rounding, which a later op amplifies, moves {}.", saved,
-                   target);
+        return say("{} passes, since every op gives the original's result from the same operands.", saved) +
+               (std::isinf(verdict.largestDifference)
+                    ? say(" Rounding adds or drops a few boxes in {}.", target)
+                    : say(" Later ops amplify rounding in {}; the largest difference is {:.3g}.", target,
+                          verdict.largestDifference));
     }
     return verdict.largestDifference == 0
                ? say("{} computes exactly the original's values.", saved)

@@ -1,7 +1,6 @@
 #include "core/jobs/compare/dump.h"
 
 #include "core/base/text.h"
-#include "core/jobs/compare/box_tables.h"
 #include "core/jobs/compare/harmless.h"
 #include "core/jobs/compare/merged_ops.h"
 
@@ -139,7 +138,7 @@ private:
     bool measure(DumpMatch& match, const Tensor& computed, double tolerance)
     {
         const Tensor array = shapedLike(m_dump.tensors.find(match.key)->second, computed);
-        match.ownGap = gapBetween(computed, array);
+        match.ownGap = differenceOf(computed, array, Strictness::Numbers);
         match.addedError =
             unlessRefused([&] { return likenessOf(computed, array); }).value_or(Likeness()).relativeError;
         if (!exceeds(match.ownGap, tolerance) || isRoundingNearZero(match.ownGap, tolerance)) {
@@ -248,6 +247,10 @@ std::vector<const DumpMatch*> DumpComparison::worst() const
 std::string DumpComparison::summary() const
 {
     const auto differing = static_cast<std::size_t>(std::ranges::count_if(matches, &DumpMatch::differs));
+    if (!fault && uncomputed == 0 && comparedResults && !suspects.empty()) {
+        return say("The dump agrees only in part: a later tensor has the size of {}, but not the values",
+                   listed(collect(suspects, [](const std::string& key) { return quote(key); }), 4));
+    }
     if (differing > 0 && !fault) {
         return say("No op is at fault, though rounding grows past the tolerance in {} of {}", withThousands(differing),
                    counted(matches.size(), "tensor"));

@@ -37,6 +37,9 @@ struct DumpComparison {
     /// They are in the order in which the model computes the tensors.
     std::vector<DumpMatch> matches;
     std::vector<std::string> unmatched;
+    /// Each of these unmatched arrays has the size of a tensor that no match vouches for. It may well be that tensor,
+    /// changed beyond recognition.
+    std::vector<std::string> suspects;
     /// These arrays differ from their namesakes, though all that is computed from those agrees.
     std::vector<std::string> healed;
     /// The op of this value is the first that gives something else for the same operands.
@@ -49,7 +52,10 @@ struct DumpComparison {
     std::string otherOutputs;
     Diagnostics warnings;
 
-    bool isSame() const { return comparedResults && uncomputed == 0 && otherOutputs.empty() && !fault; }
+    bool isSame() const
+    {
+        return comparedResults && uncomputed == 0 && suspects.empty() && otherOutputs.empty() && !fault;
+    }
     /// Gives the match in which the fault first shows, or null.
     const DumpMatch* firstDivergence() const;
     /// Lists the faulty matches, with the one that adds the most error first.

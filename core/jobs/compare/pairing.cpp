@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 #include "core/formats/weight_loader.h"
-#include "core/jobs/compare/box_tables.h"
 #include "core/tensor/convert.h"
 #include "core/tensor/rearrange.h"
 #include "core/tensor/statistics.h"
@@ -70,6 +69,22 @@ double correlationOf(std::span<const double> a, std::span<const double> b)
 }
 
 constexpr double allButZero = 1e-6;
+
+/// Marks the values, and all that their numbers are computed from.
+Table<ValueId, bool> withTheirSources(const Program& program, const DataFlow& flow, std::vector<ValueId> pending)
+{
+    Table<ValueId, bool> isMarked(program.values.size(), false);
+    while (!pending.empty()) {
+        const ValueId value = pending.back();
+        pending.pop_back();
+        const OpId writer = program.values[value].writer;
+        if (!isMarked[value] && writer && flow.definition(writer).knownValues != KnownValues::Sizes) {
+            std::ranges::copy(flow.reads(writer), std::back_inserter(pending));
+        }
+        isMarked[value] = true;
+    }
+    return isMarked;
+}
 
 struct Candidate {
     /// The run had shown so many values before it.
@@ -149,6 +164,9 @@ public:
     bool noteAny(ValueId value, const Datum& datum)
     {
         ++m_serial;
+        if (datum.tensor.hasData()) {
+            m_sizes[value] = datum.tensor.count();
+        }
         if (const auto arrays = m_sought.find(padded(datum.tensor.dims, 1));
             arrays != m_sought.end() && datum.tensor.hasData()) {
             std::ignore = unlessRefused([&] { offer(arrays->second, value, inUsualOrder(datum.tensor)); });
@@ -174,14 +192,38 @@ public:
             result.comparedResults |= m_document.program().values[candidate.match.value].origin == Origin::Result;
             result.matches.push_back(std::move(candidate.match));
         }
+        if (!m_dump.isWhole && !result.unmatched.empty()) {
+            findSuspects(result);
+        }
         return std::move(m_pairing);
     }
 
 private:
+    /// Sizes count rather than shapes, since devices flatten their tensors or put the channels last.
+    void findSuspects(DumpComparison& result) const
+    {
+        const Program& program = m_document.program();
+        const DataFlow& flow = m_document.flow();
+        const std::vector<ValueId> outputs = collect(program.outputs, &Endpoint::value);
+        const auto isVouchedFor = withTheirSources(program, flow, collect(result.matches, &DumpMatch::value));
+        const auto isNeeded = withTheirSources(program, flow, outputs);
+        std::set<std::int64_t> sizes;
+        for (const auto& [value, size] : m_sizes) {
+            const bool holdsData = program.values[value].origin == Origin::Result && !flow.isConstant(value) &&
+                                   !isIndex(program.typeOf(value).dtype);
+            if (isNeeded[value] && !isVouchedFor[value] && (holdsData || std::ranges::count(outputs, value) > 0)) {
+                sizes.insert(size);
+            }
+        }
+        std::ranges::copy_if(result.unmatched, std::back_inserter(result.suspects), [&](const std::string& key) {
+            return sizes.contains(m_dump.tensors.find(key)->second.count());
+        });
+    }
+
     Candidate compareArray(std::string_view key, ValueId value, bool isByName, const Tensor& computed)
     {
         const Tensor array = shapedLike(m_dump.tensors.find(key)->second, computed);
-        const Difference gap = gapBetween(computed, array);
+        const Difference gap = differenceOf(computed, array, Strictness::Numbers);
         if (gap.isWithin(m_tolerance) && vouchesForOperands(computed)) {
             m_pairing.confirmed.insert(value);
         }
@@ -279,6 +321,8 @@ private:
     /// The tensor found for each array's key. In a loop, the last iteration counts.
     std::map<std::string_view, Candidate> m_matches;
     std::unordered_set<ValueId> m_uncomputed;
+    /// This counts the elements of each tensor of the second run.
+    std::unordered_map<ValueId, std::int64_t> m_sizes;
     Pairing m_pairing;
 };
 
