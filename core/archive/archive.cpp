@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/platform/system.h"
+#include "core/platform/uninherited.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -60,12 +61,7 @@ std::string nameFrom(const wchar_t* /*wide*/, const char* bytes, NameEncoding en
     if (encoding == NameEncoding::Utf8 || (isUtf8(name) && std::ranges::any_of(name, opensLongCharacter))) {
         return name;
     }
-    name = fromGbk(name).value_or(name);
-    // Some programs on Windows separate folders so. libarchive mends that only in a name that it can read.
-    if (name.find('/') == std::string::npos) {
-        std::ranges::replace(name, '\\', '/');
-    }
-    return name;
+    return fromGbk(name).value_or(name);
 }
 
 #endif
@@ -86,11 +82,10 @@ Result<ArchiveReader> ArchiveReader::open(const Path& file, NameEncoding encodin
 #ifdef _WIN32
     // Here the default is the console's code page, and not the UTF-8 of our locale.
     archive_read_set_format_option(handle, nullptr, "hdrcharset", encoding == NameEncoding::Gbk ? "CP936" : "UTF-8");
-    const int status = archive_read_open_filename_w(handle, file.c_str(), blockSize);
-#else
-    const int status = archive_read_open_filename(handle, file.c_str(), blockSize);
 #endif
-    if (status != ARCHIVE_OK) {
+    const int descriptor = openDescriptor(file);
+    reader.m_file = {nullptr, [descriptor](void*) { closeDescriptor(descriptor); }};
+    if (descriptor < 0 || archive_read_open_fd(handle, descriptor, blockSize) != ARCHIVE_OK) {
         return fail("is cut short or damaged, or is neither a .tar, a .tar.gz nor a .zip");
     }
     return reader;

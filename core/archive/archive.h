@@ -45,6 +45,7 @@ private:
     ArchiveReader();
 
     NameEncoding m_encoding = NameEncoding::Utf8;
+    std::shared_ptr<void> m_file;
     std::shared_ptr<void> m_locale;
     std::unique_ptr<archive, int (*)(archive*)> m_archive;
 };

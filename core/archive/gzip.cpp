@@ -1,5 +1,7 @@
 #include "core/archive/gzip.h"
 
+#include "core/platform/uninherited.h"
+
 #include <zlib.h>
 
 #include <memory>
@@ -8,11 +10,7 @@ namespace shears {
 
 Result<std::uint64_t> checkGzip(const Path& file, std::uint64_t most)
 {
-#ifdef _WIN32
-    const std::unique_ptr<gzFile_s, int (*)(gzFile)> packed(gzopen_w(file.c_str(), "rb"), gzclose);
-#else
-    const std::unique_ptr<gzFile_s, int (*)(gzFile)> packed(gzopen(file.c_str(), "rbe"), gzclose);
-#endif
+    const std::unique_ptr<gzFile_s, int (*)(gzFile)> packed(gzdopen(openDescriptor(file), "rb"), gzclose);
     if (!packed || gzdirect(packed.get()) != 0) {
         return 0;
     }

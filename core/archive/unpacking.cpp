@@ -14,6 +14,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Some programs on Windows separate folders with backslashes. In an unknown encoding, one may be half a character.
+Path pathOfEntry(std::string name)
+{
+    if (isUtf8(name)) {
+        std::ranges::replace(name, '\\', '/');
+    }
+    return toPath(name);
+}
+
 /// Gives the place of a name in the folder, or nothing if it would lead out. Like tar, it drops a leading slash.
 std::optional<Path> placeOfEntry(const Path& name)
 {
@@ -116,7 +125,7 @@ private:
         if (entry.kind == Other) {
             return {};
         }
-        const auto place = placeOfEntry(toPath(entry.name));
+        const auto place = placeOfEntry(pathOfEntry(entry.name));
         if (!place) {
             return fail("{} has an entry {} that leads out of its folder, so it is not unpacked.", quotePath(m_archive),
                         quote(entry.name));
@@ -127,7 +136,7 @@ private:
         if (entry.kind == File) {
             return makeFolderFor(*place).and_then([&] { return write(m_folder / *place, reader); });
         }
-        const Path named = toPath(entry.target);
+        const Path named = pathOfEntry(entry.target);
         const auto target = placeOfEntry(entry.kind == HardLink ? named : place->parent_path() / named);
         if (target && (entry.kind == HardLink || !named.has_root_path())) {
             m_links.push_back({*place, *target});

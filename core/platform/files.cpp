@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/platform/folders.h"
 #include "core/platform/system.h"
+#include "core/platform/uninherited.h"
 
 #include <algorithm>
 #include <array>
@@ -118,8 +119,7 @@ Result<FileReader> FileReader::open(const Path& file)
     SHEARS_TRY(stamp);
     FileReader reader;
     reader.m_stamp = *stamp;
-    reader.m_stream.open(file, std::ios::binary);
-    if (!reader.m_stream) {
+    if (!openUninherited(*reader.m_stream.rdbuf(), file, std::ios::in)) {
         const std::string cause = lastSystemError();
         return isOpenElsewhere(file)
                    ? fail("Cannot read {}: another program has it open; close it there.", quotePath(file))
@@ -147,8 +147,7 @@ Result<FileWriter> FileWriter::create(const Path& file, const Path& shownAs)
     FileWriter writer;
     writer.m_file = file;
     writer.m_shownAs = shownAs;
-    writer.m_stream.open(file, std::ios::binary | std::ios::trunc);
-    if (!writer.m_stream) {
+    if (!openUninherited(*writer.m_stream.rdbuf(), file, std::ios::out)) {
         return writer.failure();
     }
     return writer;

@@ -33,6 +33,12 @@ void deferInterruptions()
 {
     std::signal(SIGINT, noteSignal);
     std::signal(SIGTERM, noteSignal);
+#ifdef SIGHUP
+    // A terminal that closes sends this, and nohup asks that it be ignored.
+    if (std::signal(SIGHUP, noteSignal) == SIG_IGN) {
+        std::signal(SIGHUP, SIG_IGN);
+    }
+#endif
 #ifdef SIGXFSZ
     std::signal(SIGXFSZ, SIG_IGN);
 #endif

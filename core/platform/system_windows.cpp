@@ -41,7 +41,7 @@ bool flushToDisk(const std::filesystem::path& file)
     if (std::error_code ignored; std::filesystem::is_directory(file, ignored)) {
         return true;
     }
-    const int handle = _wopen(file.c_str(), _O_WRONLY | _O_BINARY);
+    const int handle = _wopen(file.c_str(), _O_WRONLY | _O_BINARY | _O_NOINHERIT);
     if (handle < 0) {
         return false;
     }

@@ -99,6 +99,13 @@ private slots:
         COMPARE_TEXT(toUtf8(programs.back().parent_path().filename()), "模v2");
     }
 
+    void backslashesSeparateFolders()
+    {
+        const Path archive = packed("back.tar", modelIn("det\\"));
+        QVERIFY(knownPath(must(Document::open(archive))->model().programFile) == archive / "det/inference.pdmodel");
+        VERIFY_CONTAINS(errorOf(Document::open(packed("up.tar", modelIn("..\\")))), "leads out of its folder");
+    }
+
     void nothingIsWrittenOrReadOutside()
     {
         const std::string outside = toUtf8(m_scratch->path());

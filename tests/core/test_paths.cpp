@@ -2,6 +2,8 @@
 #include "core/platform/system.h"
 #include "tests/support/checks.h"
 
+#include <QProcess>
+
 using namespace shears;
 using namespace shears::test;
 
@@ -67,6 +69,22 @@ private slots:
     }
 
 #ifdef Q_OS_WIN
+    void aWorkerDoesNotKeepAFileOpen()
+    {
+        const Scratch scratch;
+        QProcess worker;
+        {
+            FileWriter writer = must(FileWriter::create(scratch / "a", "a"));
+            const FileReader reader = must(FileReader::open(scratch / "a"));
+            worker.start("cmd", {"/k"});
+            QVERIFY(worker.waitForStarted());
+        }
+        QVERIFY(!isOpenElsewhere(scratch / "a"));
+        QCOMPARE(worker.state(), QProcess::Running);
+        worker.kill();
+        worker.waitForFinished();
+    }
+
     void drivesDevicesAndStreamsAreNoNamesOfFiles()
     {
         for (const char* name : {"C:", "w:0", "NUL", "com1", ".. ", "a."}) {

@@ -146,8 +146,16 @@ private slots:
         COMPARE_TEXT(bytesOf(*m_scratch / "old.png"), "mine");
     }
 
+    void anInterruptedWindowLeavesNothingUnpacked_data()
+    {
+        QTest::addColumn<QString>("signal");
+        QTest::newRow("logout") << "TERM";
+        QTest::newRow("Ctrl+C") << "INT";
+        QTest::newRow("closed terminal") << "HUP";
+    }
     void anInterruptedWindowLeavesNothingUnpacked()
     {
+        QFETCH(QString, signal);
 #ifdef Q_OS_WIN
         QSKIP("Windows has no signal that asks a window to end.");
 #endif
@@ -161,10 +169,11 @@ private slots:
         }
         QProcess window;
         window.setProcessEnvironment(environment);
-        window.start(SHEARS_WINDOW, {folder + "/m.tar"});
+        // The test itself may run under nohup.
+        window.start("env", {"--default-signal", SHEARS_WINDOW, folder + "/m.tar"});
         const auto unpacked = [&] { return QDir(folder).entryList({"shears-*"}).size(); };
         QTRY_COMPARE_WITH_TIMEOUT(unpacked(), 1, 60'000);
-        window.terminate();
+        QProcess::execute("sh", {"-c", QString("kill -%1 %2").arg(signal).arg(window.processId())});
         QVERIFY(window.waitForFinished());
         QCOMPARE(unpacked(), 0);
     }
