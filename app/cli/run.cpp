@@ -117,7 +117,10 @@ Status checkNoFileGives(const CutEnd& picture, const GivenInputs& given)
 {
     for (const engines::InputFile& one : given.files()) {
         const auto arrays = one.input.empty() ? readArrays(one.file) : NamedTensors();
-        if (arrays && (arrays->contains(picture.source) || arrays->contains(picture.name))) {
+        const auto gives = [&](const std::string& name) {
+            return one.input == name || (arrays && arrays->contains(name));
+        };
+        if (gives(picture.source) || gives(picture.name)) {
             return fail("Both --picture and {} give the input {}; leave one out, or take only another input from the "
                         "file with --inputs NAME=FILE.",
                         quotePath(one.file), quote(picture.source));
@@ -140,8 +143,8 @@ Result<Fed> feedPicture(const Document& document, std::span<const CutEnd> inputs
     std::vector<CutEnd> others(inputs.begin(), inputs.end());
     std::erase_if(others, [&](const CutEnd& input) { return input.value == picture->input(); });
     if (!given.empty()) {
-        SHEARS_TRY(checkNamesOf(given, others));
         SHEARS_TRY(checkNoFileGives(*std::ranges::find(inputs, picture->input(), &CutEnd::value), given));
+        SHEARS_TRY(checkNamesOf(given, others));
         const auto arrays = given.some(others, 1);
         SHEARS_TRY(arrays);
         for (const auto& [input, array] : *arrays) {

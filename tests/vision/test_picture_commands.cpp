@@ -89,6 +89,7 @@ private slots:
         const QString picture = "shears-cli run 检测 --picture 检测/shapes.png ";
         QCOMPARE(run(picture + "--save-inputs in.npz").exitCode, 0);
         VERIFY_CONTAINS(run(picture + "--inputs in.npz").error, "Both --picture and 'in.npz' give the input 'image'");
+        VERIFY_CONTAINS(run(picture + "--inputs image=in.npz").error, "Both --picture and 'in.npz'");
         VERIFY_CONTAINS(run(picture + "--inputs scale_factor=in.npz").out, "5 boxes");
     }
 
