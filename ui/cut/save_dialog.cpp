@@ -26,12 +26,16 @@ constexpr int labelWidth = 52;
 /// The status names this many files of each kind. If there are more, the summary lists them all.
 constexpr std::size_t mostFilesInStatus = 8;
 
-/// Spells a file from the folder of the saved program, or from the one above if a tail goes elsewhere.
+/// Files are spelt from the folder of the saved program, or from the one above if a tail goes elsewhere.
+Path folderOf(const std::vector<Path>& programs)
+{
+    Path folder = absolutePath(programs.front()).parent_path();
+    return folder == absolutePath(programs.back()).parent_path() ? folder : folder.parent_path();
+}
+
 std::string shortName(const Path& file, const std::vector<Path>& programs)
 {
-    const Path folder = absolutePath(programs.front()).parent_path();
-    const bool isOneFolder = folder == absolutePath(programs.back()).parent_path();
-    return printable(toUtf8(absolutePath(file).lexically_proximate(isOneFolder ? folder : folder.parent_path())));
+    return printable(toUtf8(absolutePath(file).lexically_proximate(folderOf(programs))));
 }
 
 } // namespace
@@ -233,7 +237,7 @@ int SaveDialog::wantedHeight() const
 {
     layout()->activate();
     const int rest = height() - m_summary->height();
-    return std::min(rest + std::min(m_summary->contentHeight() + 16, 420),
+    return std::min(rest + m_summary->contentHeight() + 16,
                     std::max(parentWidget()->window()->height() - 80, rest + 120));
 }
 
@@ -422,7 +426,7 @@ void SaveDialog::showFiles()
     }
     // Whoever starts the window from a menu does not know its current folder.
     if (saving().destination.is_relative()) {
-        sentences << tr("The folder is %1.").arg(shown(toUtf8(absolutePath(programs.front()).parent_path())));
+        sentences << tr("The folder is %1.").arg(shown(toUtf8(folderOf(programs))));
     }
     for (const Diagnostic& one : changes.diagnostics) {
         sentences << qt(one.message());
