@@ -238,7 +238,7 @@ SupportTable judgeAsSaved(const Document& document, const Format& format, const 
         if (op && ownBadness(found[id]) > ownBadness(support[op])) {
             support[op] = {.own = found[id].own,
                            .ownReason = found[id].own == Verdict::Unsupported && format.name() == "onnx"
-                                            ? say("{} This op becomes that in ONNX.", found[id].ownReason)
+                                            ? say("{} The ONNX form of this op needs it.", found[id].ownReason)
                                             : found[id].ownReason,
                            .isMissingType = found[id].isMissingType && result.ops[id].type == program.ops[op].type,
                            .ownHarm = found[id].ownHarm,

@@ -16,23 +16,19 @@ Difference mismatch(std::string clause)
     return {.largest = HUGE_VAL, .mismatch = std::move(clause)};
 }
 
-/// Gives 0 for what is not a table of boxes, in which each row has a class, a score and four coordinates.
+std::array<double, 2> classAndScoreAt(const Tensor& table, std::int64_t start)
+{
+    std::array<double, 2> numbers{};
+    readNumbers(table, start, numbers);
+    return numbers;
+}
+
 double differenceInScores(const Tensor& first, const Tensor& second)
 {
-    std::array<double, 2> a{};
-    std::array<double, 2> b{};
-    constexpr std::int64_t width = 6;
-    if (first.rank() < 2 || first.rank() > 3 || first.dims.back() != width) {
-        return 0;
-    }
     double largest = 0;
-    for (std::int64_t row = 0, count = first.count(); row < count; row += width) {
-        readNumbers(first, row, a);
-        readNumbers(second, row, b);
-        // Some detectors fill the unused rows with -1.
-        if (a[0] != std::round(a[0]) || !(std::abs(a[1]) <= 1)) {
-            return 0;
-        }
+    for (std::int64_t start = 0, count = first.count(); start < count; start += numbersInBox) {
+        const auto a = classAndScoreAt(first, start);
+        const auto b = classAndScoreAt(second, start);
         largest = std::max(largest, a[0] != std::round(b[0]) ? HUGE_VAL : std::abs(a[1] - b[1]));
     }
     return largest;
@@ -78,13 +74,29 @@ Difference differenceOfNumbers(const Tensor& first, const Tensor& second)
         difference.magnitude = 0;
         // Integers beyond 2^53 can differ although their doubles are equal.
         difference.largest = std::max(difference.largest, areOfOneType ? 1.0 : 0.0);
-    } else if (difference.count > 0 && difference.magnitude > 1) {
+    } else if (difference.count > 0 && difference.magnitude > 1 && isTableOfBoxes(first)) {
         difference.inScores = differenceInScores(first, second);
     }
     return difference;
 }
 
 } // namespace
+
+bool isTableOfBoxes(const Tensor& tensor)
+{
+    if (!tensor.hasData() || !isFloating(tensor.dtype) || tensor.rank() < 2 || tensor.rank() > 3 ||
+        tensor.dims.back() != numbersInBox) {
+        return false;
+    }
+    for (std::int64_t start = 0, count = tensor.count(); start < count; start += numbersInBox) {
+        // Some detectors fill the unused rows with -1.
+        const auto [label, score] = classAndScoreAt(tensor, start);
+        if (label != std::round(label) || !(std::abs(score) <= 1)) {
+            return false;
+        }
+    }
+    return true;
+}
 
 std::string Difference::text() const
 {

@@ -7,6 +7,11 @@ namespace shears {
 /// Tensors agree if they differ by no more than this share of the first one's largest magnitude.
 inline constexpr double usualTolerance = 1e-4;
 
+/// A row of a detector's table has a class, a score and four coordinates.
+inline constexpr std::int64_t numbersInBox = 6;
+
+bool isTableOfBoxes(const Tensor& tensor);
+
 /// How far a second tensor is from a first.
 struct Difference {
     /// It is infinite if there is a `mismatch`.

@@ -341,7 +341,7 @@
     </message>
     <message>
         <source>Compare with a &amp;folder of arrays…</source>
-        <translation>与数组文件夹比较(&amp;F)…</translation>
+        <translation>与数组文件夹对比(&amp;F)…</translation>
     </message>
 </context>
 <context>
@@ -4766,7 +4766,7 @@ Checked with Shears {}
     </message>
     <message>
         <source>made-up data</source>
-        <translation>合成数据</translation>
+        <translation>模拟数据</translation>
     </message>
     <message>
         <source>metadata {}</source>
@@ -6209,7 +6209,7 @@ Checked with Shears {}
         <translation>它需要 Microsoft Visual C++ 可再发行程序包，请先安装</translation>
     </message>
     <message>
-        <source>{} This op becomes that in ONNX.</source>
+        <source>{} The ONNX form of this op needs it.</source>
         <translation>{}此算子转成 ONNX 后会用到它。</translation>
     </message>
     <message>
@@ -6249,10 +6249,6 @@ Checked with Shears {}
         <translation>舍入误差使 {} 中的检测框略有增减。</translation>
     </message>
     <message>
-        <source>The dump agrees only in part: a later tensor has the size of {}, but not the values</source>
-        <translation>导出的张量只有一部分一致：后面有张量与 {} 大小相同，数值却不同</translation>
-    </message>
-    <message>
         <source>differs by up to {:.3g} in the scores of its boxes</source>
         <translation>检测框得分最大相差 {:.3g}</translation>
     </message>
@@ -6263,6 +6259,22 @@ Checked with Shears {}
     <message>
         <source>{} passes, since every op gives the original&apos;s result from the same operands.</source>
         <translation>{}通过检查：输入相同时，每个算子的结果都与原模型一致。</translation>
+    </message>
+    <message>
+        <source> Made-up data leaves it near zero, where rounding cannot be told from a fault. Try inputs that are more like real ones.</source>
+        <translation>模拟数据使它接近于零，此时无法区分舍入误差与错误。请换用更接近真实情况的输入。</translation>
+    </message>
+    <message>
+        <source>The dump agrees only in part: {} could be a tensor that has gone wrong</source>
+        <translation>导出的张量只有一部分一致：{} 可能是算错了的张量</translation>
+    </message>
+    <message>
+        <source>The dump lacks the tensors just before that op, so the fault may lie as early as {}.</source>
+        <translation>导出的张量中缺少该算子之前的几个，因此错误最早可能出在 {}。</translation>
+    </message>
+    <message>
+        <source>Unlike the model, the dump has the channels last in {}.</source>
+        <translation>与模型不同，导出的张量 {} 的通道在最后一维。</translation>
     </message>
 </context>
 <context>
@@ -6671,7 +6683,7 @@ Checked with Shears {}
     </message>
     <message>
         <source>%1, on made-up data</source>
-        <translation>%1（使用合成数据）</translation>
+        <translation>%1（使用模拟数据）</translation>
     </message>
     <message>
         <source>At fault</source>
@@ -6680,10 +6692,6 @@ Checked with Shears {}
     <message>
         <source>%1 %2.</source>
         <translation>%1 %2。</translation>
-    </message>
-    <message>
-        <source>Show its values</source>
-        <translation>查看数值</translation>
     </message>
     <message>
         <source>Error that each adds</source>
@@ -8224,7 +8232,7 @@ dtype:int64   shape:?x96x*   attr:strides   axis=1</translation>
     <name>shears::ui::TensorDialog</name>
     <message>
         <source>Compared tensors</source>
-        <translation>比较的张量</translation>
+        <translation>对比的张量</translation>
     </message>
     <message>
         <source>&amp;Tolerance</source>
@@ -8240,7 +8248,7 @@ dtype:int64   shape:?x96x*   attr:strides   axis=1</translation>
     </message>
     <message>
         <source>Compared with</source>
-        <translation>比较对象</translation>
+        <translation>对比对象</translation>
     </message>
     <message>
         <source>Difference</source>
@@ -8260,7 +8268,7 @@ dtype:int64   shape:?x96x*   attr:strides   axis=1</translation>
     </message>
     <message>
         <source>Comparing…</source>
-        <translation>正在比较…</translation>
+        <translation>正在对比…</translation>
     </message>
     <message>
         <source>This model</source>
@@ -8272,7 +8280,7 @@ dtype:int64   shape:?x96x*   attr:strides   axis=1</translation>
     </message>
     <message>
         <source>The dump</source>
-        <translation>转储</translation>
+        <translation>导出的张量</translation>
     </message>
     <message>
         <source>%1: %2 to %3</source>

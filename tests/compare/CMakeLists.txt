@@ -1,3 +1,4 @@
 shears_test(test_anchors shears_test_support)
 shears_test(test_comparing shears_test_support shears_compare shears_check)
+shears_test(test_device_dumps shears_test_support shears_compare)
 shears_test(test_compare_panel shears_test_driver)

@@ -169,7 +169,7 @@ private slots:
         VERIFY_CONTAINS(bench.text(), "At fault");
         QVERIFY(bench.markOf("softmax") == Badge::Caveat && bench.markOf("exp") == Badge::None);
 
-        bench.user.clickLine(bench.panel(), "Show its values");
+        bench.user.clickLine(bench.panel(), "Table and plot…");
         auto& dialog = *bench.user.window().findChild<ui::TensorDialog*>();
         auto& table = *dialog.findChild<QTreeWidget*>();
         QCOMPARE(table.currentItem()->text(ui::TensorDialog::Name), "c");

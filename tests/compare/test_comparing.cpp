@@ -1,5 +1,4 @@
 #include "core/analysis/matching/alignment.h"
-#include "core/jobs/compare/by_values.h"
 #include "core/jobs/compare/divergence.h"
 #include "core/jobs/compare/dump.h"
 #include "tests/compare/stacks.h"
@@ -353,24 +352,6 @@ private slots:
             model.value("c"));
         QVERIFY(!must(compareWithDump(*model.document(), inputs, {{{"other", sixFloats()}}})).comparedResults);
         VERIFY_CONTAINS(errorOf(compareWithDump(*model.document(), {}, {dump})), "the input 'x' is not given");
-    }
-
-    void anArrayThatIsWrongBeyondRecognitionDoesNotPass()
-    {
-        const TestModel model(Form::Legacy, "input x; a = sin(x); b = exp(a); c = square(b); output c");
-        const Inputs inputs{{model.value("x"), sixFloats()}};
-        const NamedTensors right = must(dumpOf(*model.document(), inputs, {})).tensors;
-        const auto comparedWith = [&](const char* known, const Tensor& unknown) {
-            return must(compareWithDump(*model.document(), inputs, {{{"0", right.at(known)}, {"1", unknown}}}));
-        };
-        for (const Dims& dims : {Dims{2, 3}, Dims{3, 2}, Dims{6}}) {
-            const DumpComparison found = comparedWith("a", Tensor::zeros(DType::Float32, dims));
-            QVERIFY(!found.isSame());
-            VERIFY_CONTAINS(found.summary(), "a later tensor has the size of '1', but not the values");
-        }
-        // The one is no tensor of this model, and the other comes before an output that is right.
-        QVERIFY(comparedWith("a", Tensor::zeros(DType::Float32, {7})).isSame());
-        QVERIFY(comparedWith("c", Tensor::zeros(DType::Float32, {2, 3})).isSame());
     }
 
     void coordinatesDoNotHideAWrongClassOrScore()

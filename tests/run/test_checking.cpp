@@ -68,6 +68,14 @@ private slots:
         VERIFY_CONTAINS(verdict.text(), "adds or drops a few boxes in 'y'");
     }
 
+    void aDifferenceNearZeroAsksForRealInputs()
+    {
+        const std::string tiny = "input x; a = tanh(x); y = scale(a) scale=0.000001; output y";
+        const Verdict verdict = verdictOn(Form::Legacy, tiny, with(tiny, "tanh", "relu"));
+        QCOMPARE(verdict.outcome, Outcome::Differs);
+        VERIFY_CONTAINS(verdict.text(), "rounding cannot be told from a fault");
+    }
+
     void anotherOpIsFound_data() { addBothForms(); }
     void anotherOpIsFound()
     {

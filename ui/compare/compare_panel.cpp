@@ -268,7 +268,7 @@ void ComparePanel::addDump(Lines& lines, const DumpComparison& dump)
                    Badge::Caveat));
         addRemark(lines,
                   tr("%1 %2.").arg(shown(captionOf(m_workspace.program(), first->value)), qt(first->ownGap.text())));
-        lines.push_back(action(tr("Show its values"), [this, value = first->value] { showTensors(value); }));
+        lines.push_back(action(tr("Table and plot…"), [this, value = first->value] { showTensors(value); }));
     } else if (!dump.matches.empty()) {
         lines.push_back(action(tr("Table and plot…"), [this] { showTensors({}); }));
     }

@@ -48,6 +48,11 @@ std::string remarksOn(const Verdict& verdict)
     if (!verdict.opAtFault.empty()) {
         remarks += say(" The op at fault is {}.", verdict.opAtFault);
     }
+    constexpr double tiny = 1e-5;
+    if (verdict.outcome == Verdict::Outcome::Differs && verdict.inputs.empty() && verdict.largestDifference < tiny) {
+        remarks += say(" Made-up data leaves it near zero, where rounding cannot be told from a fault. Try inputs that "
+                       "are more like real ones.");
+    }
     if (verdict.passed() && !verdict.constantTargets.empty()) {
         remarks += say(" No input changed {}.", listed(collect(verdict.constantTargets, quote), 4));
     }

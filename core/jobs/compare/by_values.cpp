@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/formats/weight_loader.h"
-#include "core/jobs/compare/pairing.h"
+#include "core/jobs/compare/layouts.h"
 #include "core/tensor/convert.h"
 #include "core/tensor/rearrange.h"
 
@@ -178,7 +178,7 @@ Result<ComparedTensors> tensorsOf(const Document& first, const ValueComparison& 
         SHEARS_TRY(
             watchRun(first, *plan, compared.inputs, {.isWatched = isWatched, .onValue = keep, .progress = progress}));
     }
-    tensors.other = shapedLike(compared.dump.tensors.find(match.key)->second, tensors.own);
+    tensors.other = inUsualOrder(arrayLike(tensors.own, compared.dump, match.key));
     if (tensors.own.dims == tensors.other.dims) {
         std::vector<double> gaps = tensors.other.numbers();
         std::ranges::transform(gaps, tensors.own.numbers(), gaps.begin(), std::minus());

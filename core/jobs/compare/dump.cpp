@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/jobs/compare/harmless.h"
+#include "core/jobs/compare/layouts.h"
 #include "core/jobs/compare/merged_ops.h"
 
 // An error travels, so nearly every tensor after a fault differs. To tell which op adds it, the model runs once more,
@@ -34,6 +35,7 @@ public:
                 dismiss(match);
             }
         }
+        noteLayouts();
         if (std::ranges::none_of(m_result.matches, &DumpMatch::differs)) {
             return std::move(m_result);
         }
@@ -48,7 +50,14 @@ public:
         }
         if (const DumpMatch* first = m_result.firstDivergence()) {
             noteAddedOps(*first);
-            m_result.fault = m_dump.isWhole ? firstUnconfirmedBefore(first->value) : first->value;
+            const ValueId earliest = firstUnconfirmedBefore(first->value);
+            m_result.fault = m_dump.isWhole ? earliest : first->value;
+            if (m_result.fault != earliest) {
+                m_result.warnings.push_back(
+                    diagnostic({"not-compared"},
+                               "The dump lacks the tensors just before that op, so the fault may lie as early as {}.",
+                               describe(m_program, m_program.values[earliest].writer)));
+            }
         }
         return std::move(m_result);
     }
@@ -76,6 +85,21 @@ private:
         m_dismissed.insert(&match);
     }
 
+    /// If a program reads such an output in the model's order, that is the very fault that is sought.
+    void noteLayouts()
+    {
+        std::vector<std::string> keys;
+        for (const DumpMatch& match : m_result.matches) {
+            if (match.array.isChannelsLast) {
+                keys.push_back(quote(match.key));
+            }
+        }
+        if (!keys.empty()) {
+            m_result.warnings.push_back(diagnostic(
+                {"channels-last"}, "Unlike the model, the dump has the channels last in {}.", listed(keys, 4)));
+        }
+    }
+
     void noteAddedOps(const DumpMatch& faulty)
     {
         const auto isRight = [&](const DumpMatch& other) { return other.value == faulty.value && !other.differs; };
@@ -97,7 +121,7 @@ private:
         std::set<ValueId> replaced;
         for (DumpMatch& match : m_result.matches) {
             match.isFaulty = match.differs;
-            auto standIn = standInFor(m_program, match, m_dump.tensors.find(match.key)->second);
+            auto standIn = standInFor(m_program, match);
             if (standIn && !leftOut.contains(&match)) {
                 replaced.insert(match.value);
                 run.replacements.emplace(match.value, std::move(*standIn));
@@ -137,7 +161,7 @@ private:
     /// Tells whether the array is what the op computes, but for rounding.
     bool measure(DumpMatch& match, const Tensor& computed, double tolerance)
     {
-        const Tensor array = shapedLike(m_dump.tensors.find(match.key)->second, computed);
+        const Tensor array = arrayLike(computed, m_dump, match.key);
         match.ownGap = differenceOf(computed, array, Strictness::Numbers);
         match.addedError =
             unlessRefused([&] { return likenessOf(computed, array); }).value_or(Likeness()).relativeError;
@@ -145,8 +169,9 @@ private:
             return true;
         }
         const OpId writer = m_program.values[match.value].writer;
-        if (writer && m_program.ops[writer].type.find("nms") != std::string_view::npos &&
-            haveSameRows(computed, array, tolerance)) {
+        const bool isOfNms = writer && m_program.ops[writer].type.find("nms") != std::string_view::npos;
+        // A dump may hold the boxes only as the ops after the NMS pass them on.
+        if ((isOfNms || (!m_dump.isWhole && isTableOfBoxes(computed))) && haveSameRows(computed, array, tolerance)) {
             match.differs = false;
             m_reordered.insert(match.value);
             return true;
@@ -248,7 +273,7 @@ std::string DumpComparison::summary() const
 {
     const auto differing = static_cast<std::size_t>(std::ranges::count_if(matches, &DumpMatch::differs));
     if (!fault && uncomputed == 0 && comparedResults && !suspects.empty()) {
-        return say("The dump agrees only in part: a later tensor has the size of {}, but not the values",
+        return say("The dump agrees only in part: {} could be a tensor that has gone wrong",
                    listed(collect(suspects, [](const std::string& key) { return quote(key); }), 4));
     }
     if (differing > 0 && !fault) {

@@ -19,6 +19,8 @@ struct Dump {
 
 struct DumpMatch {
     std::string key;
+    /// It has the sizes of the value's tensor where it can, and may have its channels last.
+    Tensor array;
     ValueId value;
     /// If not, the array was recognised by its shape and its values.
     bool isByName = true;
@@ -37,8 +39,7 @@ struct DumpComparison {
     /// They are in the order in which the model computes the tensors.
     std::vector<DumpMatch> matches;
     std::vector<std::string> unmatched;
-    /// Each of these unmatched arrays has the size of a tensor that no match vouches for. It may well be that tensor,
-    /// changed beyond recognition.
+    /// Each of these unmatched arrays could be a tensor that has changed beyond recognition.
     std::vector<std::string> suspects;
     /// These arrays differ from their namesakes, though all that is computed from those agrees.
     std::vector<std::string> healed;

@@ -36,12 +36,22 @@ bool haveSameRows(const Tensor& first, const Tensor& second, double tolerance)
     const std::vector<double> wanted = first.numbers();
     std::vector<double> left = second.numbers();
     const std::int64_t width = first.dims[1];
-    const auto isNear = [slack = isFloating(first.dtype) ? tolerance : 0](double a, double b) {
-        return std::abs(a - b) <= slack * std::max(1.0, std::abs(a));
+    const double slack = isFloating(first.dtype) ? tolerance : 0;
+    const bool areBoxes = isTableOfBoxes(first);
+    const double magnitude = std::abs(std::ranges::max(wanted, {}, [](double number) { return std::abs(number); }));
+    const auto areNear = [&](auto row, auto twin) {
+        for (std::int64_t i = 0; i < width; ++i) {
+            // A box's class and score come first, and its coordinates share one scale.
+            const double scale = !areBoxes ? std::abs(row[i]) : i < 2 ? 1 : magnitude;
+            if (!(std::abs(row[i] - twin[i]) <= slack * std::max(1.0, scale))) {
+                return false;
+            }
+        }
+        return true;
     };
     for (auto row = wanted.begin(); row != wanted.end(); row += width) {
         auto twin = left.begin();
-        while (twin != left.end() && !std::equal(row, row + width, twin, isNear)) {
+        while (twin != left.end() && !areNear(row, twin)) {
             twin += width;
         }
         if (twin == left.end()) {

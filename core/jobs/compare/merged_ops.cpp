@@ -1,6 +1,8 @@
 #include "core/jobs/compare/merged_ops.h"
 
+#include "core/jobs/compare/layouts.h"
 #include "core/tensor/convert.h"
+#include "core/tensor/rearrange.h"
 
 namespace shears::compare {
 namespace {
@@ -42,15 +44,16 @@ std::vector<ValueId> neighboursOf(const Document& document, ValueId value, const
 
 } // namespace
 
-std::optional<Tensor> standInFor(const Program& program, const DumpMatch& match, const Tensor& array)
+std::optional<Tensor> standInFor(const Program& program, const DumpMatch& match)
 {
+    const Tensor& array = match.array;
     const Value& value = program.values[match.value];
     const Type& type = program.typeOf(match.value);
     const bool fits =
         value.origin == Origin::Result && value.block == topBlock && type.dtype != DType::Unknown &&
         elementSize(array.dtype) > 0 &&
         (type.shape ? type.shape->size() == array.rank() : match.gap.mismatch.empty() && array.rank() != 1);
-    return fits ? std::optional(converted(array, type.dtype)) : std::nullopt;
+    return fits ? std::optional(converted(inUsualOrder(array), type.dtype)) : std::nullopt;
 }
 
 Result<PinnedKeys> findMergedOps(const Document& document, const Plan& plan, const Inputs& inputs, const Dump& dump,
@@ -70,7 +73,7 @@ Result<PinnedKeys> findMergedOps(const Document& document, const Plan& plan, con
         if (!values.empty()) {
             values.push_back(match.value);
             std::ranges::for_each(values, [&](ValueId value) { candidates.emplace(value, &match); });
-        } else if (auto standIn = standInFor(document.program(), match, dump.tensors.find(match.key)->second)) {
+        } else if (auto standIn = standInFor(document.program(), match)) {
             run.replacements.emplace(match.value, std::move(*standIn));
         }
     }
@@ -81,7 +84,7 @@ Result<PinnedKeys> findMergedOps(const Document& document, const Plan& plan, con
     run.onValue = [&](ValueId value, const Datum& datum) {
         for (auto [entry, end] = candidates.equal_range(value); entry != end && datum.tensor.hasData(); ++entry) {
             const DumpMatch* match = entry->second;
-            const Tensor array = shapedLike(dump.tensors.find(match->key)->second, datum.tensor);
+            const Tensor array = arrayLike(datum.tensor, dump, match->key);
             // Only what is clearly nearer takes an array from the tensor that it has.
             const double handicap = value == match->value ? 1 : 2;
             const double error =

@@ -11,6 +11,6 @@ Result<PinnedKeys> findMergedOps(const Document& document, const Plan& plan, con
                                  const DumpComparison& comparison, const Progress& progress);
 
 /// Gives an array in the form in which the model can go on from it, if it can.
-std::optional<Tensor> standInFor(const Program& program, const DumpMatch& match, const Tensor& array);
+std::optional<Tensor> standInFor(const Program& program, const DumpMatch& match);
 
 } // namespace shears::compare

@@ -2,6 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/formats/weight_loader.h"
+#include "core/jobs/compare/layouts.h"
+#include "core/jobs/compare/suspects.h"
 #include "core/tensor/convert.h"
 #include "core/tensor/rearrange.h"
 #include "core/tensor/statistics.h"
@@ -11,7 +13,7 @@
 #include <unordered_set>
 
 // An array whose key names a variable is compared with that. One that names none, or that differs from the variable of
-// its name, is held against every tensor of its shape in a second run: first by a sample, then whole. A converter may
+// its name, is held against every tensor of its size in a second run: first by a sample, then whole. A converter may
 // well merge a bias into a convolution and keep the convolution's name.
 
 namespace shears::compare {
@@ -70,22 +72,6 @@ double correlationOf(std::span<const double> a, std::span<const double> b)
 
 constexpr double allButZero = 1e-6;
 
-/// Marks the values, and all that their numbers are computed from.
-Table<ValueId, bool> withTheirSources(const Program& program, const DataFlow& flow, std::vector<ValueId> pending)
-{
-    Table<ValueId, bool> isMarked(program.values.size(), false);
-    while (!pending.empty()) {
-        const ValueId value = pending.back();
-        pending.pop_back();
-        const OpId writer = program.values[value].writer;
-        if (!isMarked[value] && writer && flow.definition(writer).knownValues != KnownValues::Sizes) {
-            std::ranges::copy(flow.reads(writer), std::back_inserter(pending));
-        }
-        isMarked[value] = true;
-    }
-    return isMarked;
-}
-
 struct Candidate {
     /// The run had shown so many values before it.
     std::size_t serial = 0;
@@ -105,6 +91,9 @@ public:
     DumpMatcher(const Document& document, const Dump& dump, const PinnedKeys& pinned, double tolerance)
         : m_document(document), m_dump(dump), m_pinned(pinned), m_tolerance(tolerance)
     {
+        for (const Endpoint& output : document.program().outputs) {
+            m_outputs.insert(output.value);
+        }
     }
 
     Status sortKeys()
@@ -139,6 +128,12 @@ public:
         if (datum.failure && m_keysByValue.contains(value)) {
             m_uncomputed.insert(value);
         }
+        if (datum.tensor.hasData()) {
+            m_seen[value].count = datum.tensor.count();
+        }
+        if (!m_dump.isWhole && m_outputs.contains(value) && datum.tensor.rank() == 2 && isTableOfBoxes(datum.tensor)) {
+            m_tables.push_back({m_serial, value, datum.tensor});
+        }
         for (auto [entry, end] = m_keysByValue.equal_range(value); entry != end && datum.tensor.hasData(); ++entry) {
             m_matches[entry->second] = compareArray(entry->second, value, true, datum.tensor);
         }
@@ -155,7 +150,7 @@ public:
             // A tensor of a type that has no numbers is no candidate.
             auto sample = unlessRefused([&tensor = tensor] { return sampleOf(tensor); });
             if (!isSettled && sample && !sample->empty()) {
-                m_sought[padded(tensor.dims, 1)].push_back({key, std::move(*sample)});
+                m_sought[sizeOf(tensor)].push_back({key, std::move(*sample)});
             }
         }
         return !m_sought.empty();
@@ -164,10 +159,7 @@ public:
     bool noteAny(ValueId value, const Datum& datum)
     {
         ++m_serial;
-        if (datum.tensor.hasData()) {
-            m_sizes[value] = datum.tensor.count();
-        }
-        if (const auto arrays = m_sought.find(padded(datum.tensor.dims, 1));
+        if (const auto arrays = m_sought.find(sizeOf(datum.tensor));
             arrays != m_sought.end() && datum.tensor.hasData()) {
             std::ignore = unlessRefused([&] { offer(arrays->second, value, inUsualOrder(datum.tensor)); });
         }
@@ -177,6 +169,7 @@ public:
     Pairing finish()
     {
         placeSought();
+        placeTables();
         DumpComparison& result = m_pairing.comparison;
         result.uncomputed = m_uncomputed.size();
         std::vector<Candidate> ordered;
@@ -189,54 +182,49 @@ public:
         }
         std::ranges::stable_sort(ordered, {}, &Candidate::serial);
         for (Candidate& candidate : ordered) {
-            result.comparedResults |= m_document.program().values[candidate.match.value].origin == Origin::Result;
+            result.comparedResults |= isTelling(candidate.match.value);
             result.matches.push_back(std::move(candidate.match));
         }
-        if (!m_dump.isWhole && !result.unmatched.empty()) {
-            findSuspects(result);
+        if (!m_dump.isWhole) {
+            result.suspects = findSuspects(m_document, m_dump, result, m_seen);
         }
         return std::move(m_pairing);
     }
 
 private:
-    /// Sizes count rather than shapes, since devices flatten their tensors or put the channels last.
-    void findSuspects(DumpComparison& result) const
+    /// A constant is right on a device that gets everything else wrong.
+    bool isTelling(ValueId value) const
     {
-        const Program& program = m_document.program();
-        const DataFlow& flow = m_document.flow();
-        const std::vector<ValueId> outputs = collect(program.outputs, &Endpoint::value);
-        const auto isVouchedFor = withTheirSources(program, flow, collect(result.matches, &DumpMatch::value));
-        const auto isNeeded = withTheirSources(program, flow, outputs);
-        std::set<std::int64_t> sizes;
-        for (const auto& [value, size] : m_sizes) {
-            const bool holdsData = program.values[value].origin == Origin::Result && !flow.isConstant(value) &&
-                                   !isIndex(program.typeOf(value).dtype);
-            if (isNeeded[value] && !isVouchedFor[value] && (holdsData || std::ranges::count(outputs, value) > 0)) {
-                sizes.insert(size);
-            }
-        }
-        std::ranges::copy_if(result.unmatched, std::back_inserter(result.suspects), [&](const std::string& key) {
-            return sizes.contains(m_dump.tensors.find(key)->second.count());
-        });
+        const auto isConstant = [this](ValueId one) { return m_document.flow().isConstant(one); };
+        return m_document.program().values[value].origin == Origin::Result &&
+               (m_dump.isWhole || !isConstant(value) || std::ranges::all_of(m_outputs, isConstant));
     }
+
+    /// Only a tensor and an array for which this is equal can be the same.
+    Dims sizeOf(const Tensor& tensor) const { return m_dump.isWhole ? padded(tensor.dims, 1) : Dims{tensor.count()}; }
 
     Candidate compareArray(std::string_view key, ValueId value, bool isByName, const Tensor& computed)
     {
-        const Tensor array = shapedLike(m_dump.tensors.find(key)->second, computed);
+        const Tensor array = arrayLike(computed, m_dump, key);
         const Difference gap = differenceOf(computed, array, Strictness::Numbers);
+        m_seen[value].isInDump |= gap.isWithin(m_tolerance);
         if (gap.isWithin(m_tolerance) && vouchesForOperands(computed)) {
             m_pairing.confirmed.insert(value);
         }
         const Likeness likeness = unlessRefused([&] { return likenessOf(computed, array); }).value_or(Likeness());
-        return {m_serial, {std::string(key), value, isByName, gap, likeness, exceeds(gap, m_tolerance)}};
+        return {m_serial, {std::string(key), array, value, isByName, gap, likeness, exceeds(gap, m_tolerance)}};
     }
 
     void offer(std::vector<SoughtArray>& arrays, ValueId value, const Tensor& computed)
     {
         // A sample may put the right tensor a little behind another.
         constexpr double slack = 2;
-        const std::vector<double> sample = sampleOf(computed);
+        const std::vector<double> usual = sampleOf(computed);
+        const bool mayBeTurned = !m_dump.isWhole && computed.rank() == 4;
+        const std::vector<double> turned = mayBeTurned ? sampleOf(asNhwc(computed)) : usual;
         for (SoughtArray& array : arrays) {
+            const auto& sample =
+                distanceBetween(turned, array.sample) < distanceBetween(usual, array.sample) ? turned : usual;
             const double distance = distanceBetween(sample, array.sample);
             if (distance > slack * array.nearestSample ||
                 correlationOf(sample, array.sample) < leastSampleCorrelation) {
@@ -246,7 +234,7 @@ private:
             // Both sides were given the same inputs, so an array that differs from one is something else.
             const bool isInput = m_dump.isWhole && m_document.program().values[value].origin == Origin::Input;
             if (candidate.match.differs &&
-                (isInput || !resembles(m_dump.tensors.find(array.key)->second, computed, candidate.match.likeness))) {
+                (isInput || !resembles(candidate.match.array, computed, candidate.match.likeness))) {
                 continue;
             }
             array.nearestSample = std::min(array.nearestSample, distance);
@@ -264,7 +252,8 @@ private:
             (isFloating(array.dtype) != isFloating(computed.dtype) || likeness.relativeError > mostError)) {
             return false;
         }
-        return correlationOf(computed.numbers(), array.numbers()) > leastCorrelation;
+        return array.dims == computed.dims &&
+               correlationOf(computed.numbers(), inUsualOrder(array).numbers()) > leastCorrelation;
     }
 
     static std::pair<bool, double> rankOf(const Candidate& candidate)
@@ -310,19 +299,40 @@ private:
         }
     }
 
+    /// Boxes that are wrong, or only in another order, resemble nothing. Their six columns still tell what they are.
+    void placeTables()
+    {
+        for (const auto& [serial, value, computed] : m_tables) {
+            const auto isPaired = [value = value](const Candidate& one) { return one.match.value == value; };
+            const auto free = std::ranges::find_if(m_dump.tensors, [this](const auto& entry) {
+                return !m_matches.contains(entry.first) && asTableOfBoxes(entry.second);
+            });
+            if (free != m_dump.tensors.end() && !m_seen[value].isInDump &&
+                std::ranges::none_of(m_matches | std::views::values, isPaired)) {
+                m_matches[free->first] = {serial, compareArray(free->first, value, false, computed).match};
+            }
+        }
+    }
+
+    struct TableOfBoxes {
+        std::size_t serial = 0;
+        ValueId value;
+        Tensor computed;
+    };
+
     const Document& m_document;
     const Dump& m_dump;
     const PinnedKeys& m_pinned;
     double m_tolerance;
     std::size_t m_serial = 0;
     std::multimap<ValueId, std::string_view> m_keysByValue;
-    /// The key is the shape, since only a tensor of that shape can be the array.
     std::map<Dims, std::vector<SoughtArray>> m_sought;
     /// The tensor found for each array's key. In a loop, the last iteration counts.
     std::map<std::string_view, Candidate> m_matches;
     std::unordered_set<ValueId> m_uncomputed;
-    /// This counts the elements of each tensor of the second run.
-    std::unordered_map<ValueId, std::int64_t> m_sizes;
+    std::set<ValueId> m_outputs;
+    std::vector<TableOfBoxes> m_tables;
+    SeenTensors m_seen;
     Pairing m_pairing;
 };
 
@@ -340,19 +350,6 @@ Result<Pairing> pairWithDump(const Document& document, const Plan& plan, const I
     SHEARS_TRY(watch(&DumpMatcher::noteNamed));
     SHEARS_TRY(matcher.beginSeeking() ? watch(&DumpMatcher::noteAny) : Status());
     return matcher.finish();
-}
-
-Tensor shapedLike(Tensor array, const Tensor& computed)
-{
-    const auto withoutOnes = [](Dims dims) {
-        std::erase(dims, 1);
-        return dims;
-    };
-    if (array.count() == computed.count() && !array.isChannelsLast &&
-        (array.rank() == 1 || withoutOnes(array.dims) == withoutOnes(computed.dims))) {
-        array.dims = computed.dims;
-    }
-    return array;
 }
 
 bool vouchesForOperands(const Tensor& result)

@@ -13,13 +13,10 @@ struct Pairing {
 
 using PinnedKeys = std::map<std::string, ValueId, std::less<>>;
 
-/// Finds the tensor that each array stands for: the one that its key names, or else the nearest of its shape, provided
+/// Finds the tensor that each array stands for: the one that its key names, or else the nearest of its size, provided
 /// that the two clearly resemble each other. The keys in `pinned` stand for their values whatever they hold.
 Result<Pairing> pairWithDump(const Document& document, const Plan& plan, const Inputs& inputs, const Dump& dump,
                              const PinnedKeys& pinned, const DumpOptions& options);
-
-/// Gives an array the sizes of its tensor, since devices often dump one as a bare list of numbers.
-Tensor shapedLike(Tensor array, const Tensor& computed);
 
 /// Integers and saturated floats come out the same from operands that are not.
 bool vouchesForOperands(const Tensor& result);
