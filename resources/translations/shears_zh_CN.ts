@@ -6269,8 +6269,8 @@ Checked with Shears {}
         <translation>导出的张量只有一部分一致：{} 可能是算错了的张量</translation>
     </message>
     <message>
-        <source>The dump lacks the tensors just before that op, so the fault may lie as early as {}.</source>
-        <translation>导出的张量中缺少该算子之前的几个，因此错误最早可能出在 {}。</translation>
+        <source>The dump lacks the tensors just before {}, so the fault may lie as early as {}.</source>
+        <translation>导出的张量中缺少紧挨在 {} 之前的那些，因此错误最早可能出在 {}。</translation>
     </message>
     <message>
         <source>Unlike the model, the dump has the channels last in {}.</source>

@@ -8,7 +8,9 @@
 #include "ui/compare/compare_panel.h"
 #include "ui/run/values_panel.h"
 
+#include <QLabel>
 #include <QPainter>
+#include <QScrollBar>
 
 using namespace shears;
 using namespace shears::test;
@@ -63,6 +65,10 @@ public:
         QTest::qWait(800);
         QPixmap picture = user.window().grab();
         if (QWidget* dialog = QApplication::activeModalWidget()) {
+            // The scratch folder has another name in every run.
+            for (QLabel* label : dialog->findChildren<QLabel*>()) {
+                label->setText(label->text().replace(QDir::currentPath(), "~/models"));
+            }
             QPainter painter(&picture);
             QRect place = dialog->rect();
             place.moveCenter(picture.rect().center());
@@ -211,8 +217,14 @@ private slots:
         user.press(Qt::Key_Tab);
         user.type("tail");
         VERIFY_CONTAINS(textOf(dialogList()), "would both run");
+        const QString folder = ui::qt("The folder is " + toUtf8(absolutePath("head").parent_path()) + ".");
+        QVERIFY(std::ranges::any_of(dialogList().window()->findChildren<QLabel*>(),
+                                    [&](const QLabel* label) { return label->text().endsWith(folder); }));
         desk.takePicture("split");
+        // Where the window has room, the dialog shows all of the tail's inputs.
+        user.window().resize(user.window().width(), 1100);
         user.clickLine(dialogList(), "Add the missing targets");
+        QTRY_COMPARE(dialogList().verticalScrollBar()->maximum(), 0);
         desk.confirmSaving();
         VERIFY_CONTAINS(namesOf(opened("tail")->program().inputs), namesOf(opened("head")->program().outputs));
     }

@@ -89,7 +89,7 @@ SaveDialog::SaveDialog(Workspace& workspace, CutAnalysis& analysis, const SaveTe
     connect(&analysis, &CutAnalysis::changed, this, [this] {
         fillSummary();
         updateConfirm();
-        resize(width(), std::max(height(), wantedHeight()));
+        grow();
     });
     for (const QLineEdit* field : {m_destination, m_tailDestination}) {
         connect(field, &QLineEdit::textChanged, this, &SaveDialog::planFiles);
@@ -239,6 +239,16 @@ int SaveDialog::wantedHeight() const
     const int rest = height() - m_summary->height();
     return std::min(rest + m_summary->contentHeight() + 16,
                     std::max(parentWidget()->window()->height() - 80, rest + 120));
+}
+
+/// A longer status must not squeeze the summary, but a dialog that also shrank would jump while one types.
+void SaveDialog::grow()
+{
+    resize(width(), std::max(height(), wantedHeight()));
+    const QRect owner = parentWidget()->window()->frameGeometry();
+    if (const int overhang = frameGeometry().bottom() - owner.bottom(); overhang > 0) {
+        move(x(), std::max(owner.top(), y() - overhang));
+    }
 }
 
 void SaveDialog::addEnds(Lines& lines, const std::vector<CutEnd>& ends, const QString& title, bool areInputs)
@@ -400,8 +410,7 @@ void SaveDialog::planFiles()
         } else {
             showFailure(planned.error());
         }
-        // A longer status must not squeeze the summary, but a dialog that also shrank would jump while one types.
-        resize(width(), std::max(height(), wantedHeight()));
+        grow();
         if (m_isSaveWanted && m_confirm->isEnabled()) {
             save();
         }

@@ -35,6 +35,7 @@ private:
     QWidget* pathRow(const QString& label, QLineEdit* field);
     void prepare();
     int wantedHeight() const;
+    void grow();
     void fillSummary();
     void addEnds(Lines& lines, const std::vector<CutEnd>& ends, const QString& title, bool areInputs);
     void addTail(Lines& lines);

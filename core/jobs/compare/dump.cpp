@@ -53,10 +53,10 @@ public:
             const ValueId earliest = firstUnconfirmedBefore(first->value);
             m_result.fault = m_dump.isWhole ? earliest : first->value;
             if (m_result.fault != earliest) {
-                m_result.warnings.push_back(
-                    diagnostic({"not-compared"},
-                               "The dump lacks the tensors just before that op, so the fault may lie as early as {}.",
-                               describe(m_program, m_program.values[earliest].writer)));
+                m_result.warnings.push_back(diagnostic(
+                    {"not-compared"}, "The dump lacks the tensors just before {}, so the fault may lie as early as {}.",
+                    describe(m_program, m_program.values[first->value].writer),
+                    describe(m_program, m_program.values[earliest].writer)));
             }
         }
         return std::move(m_result);
