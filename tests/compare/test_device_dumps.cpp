@@ -72,6 +72,17 @@ private slots:
         VERIFY_CONTAINS(joined(device.compare({{"c", asNhwc(c)}}).warnings), "has the channels last in 'c'");
     }
 
+    void aTensorOfTheSameShapeComesBeforeAReshapedTwin()
+    {
+        const TestModel model(Form::Legacy, R"(
+            input x:float32[4x5]
+            a:float32[4x5] = sin(x); b:float32[20] = reshape2(a) shape=[20]
+            output b)");
+        const Inputs inputs{{model.value("x"), waves({4, 5}, 1)}};
+        const Dump dump{{{"0", must(dumpOf(*model.document(), inputs, {})).tensors.at("b")}}};
+        QVERIFY(must(compareWithDump(*model.document(), inputs, dump)).matches.front().value == model.value("b"));
+    }
+
     void theOpAtFaultIsFoundWithTheChannelsLast()
     {
         const Device device;

@@ -67,7 +67,7 @@ private slots:
         QCOMPARE(poll(&reader, 1, 0), 1);
         close(ends[0]);
 #else
-        QSKIP("only POSIX systems hand pipes down unasked");
+        QSKIP("This test needs the pipes of POSIX.");
 #endif
     }
 

@@ -76,6 +76,8 @@ struct Candidate {
     /// The run had shown so many values before it.
     std::size_t serial = 0;
     DumpMatch match;
+    /// The array had other sizes than the tensor, so a twin of its own sizes is the better partner.
+    bool isReshaped = false;
 };
 
 /// An array with the tensors that it may be.
@@ -212,7 +214,9 @@ private:
             m_pairing.confirmed.insert(value);
         }
         const Likeness likeness = unlessRefused([&] { return likenessOf(computed, array); }).value_or(Likeness());
-        return {m_serial, {std::string(key), array, value, isByName, gap, likeness, exceeds(gap, m_tolerance)}};
+        return {m_serial,
+                {std::string(key), array, value, isByName, gap, likeness, exceeds(gap, m_tolerance)},
+                padded(array.dims, 1) != padded(m_dump.tensors.find(key)->second.dims, 1)};
     }
 
     void offer(std::vector<SoughtArray>& arrays, ValueId value, const Tensor& computed)
@@ -256,9 +260,9 @@ private:
                correlationOf(computed.numbers(), inUsualOrder(array).numbers()) > leastCorrelation;
     }
 
-    static std::pair<bool, double> rankOf(const Candidate& candidate)
+    static std::tuple<bool, bool, double> rankOf(const Candidate& candidate)
     {
-        return {candidate.match.differs, candidate.match.likeness.relativeError};
+        return {candidate.match.differs, candidate.isReshaped, candidate.match.likeness.relativeError};
     }
 
     /// The nearest choose first. One that differs cannot have a tensor that is taken, and gives up the variable of its
@@ -282,11 +286,12 @@ private:
             const Candidate& best = array->candidates.front();
             const auto named = m_matches.find(array->key);
             if (named != m_matches.end() && best.match.differs &&
-                !(rankOf(best).second < muchNearer * rankOf(named->second).second)) {
+                !(best.match.likeness.relativeError < muchNearer * named->second.match.likeness.relativeError)) {
                 continue;
             }
             const auto free = std::ranges::find_if(array->candidates, [&](const Candidate& candidate) {
-                return candidate.match.differs == best.match.differs && !taken.contains(candidate.match.value);
+                return candidate.match.differs == best.match.differs && candidate.isReshaped == best.isReshaped &&
+                       !taken.contains(candidate.match.value);
             });
             if (free == array->candidates.end() && best.match.differs) {
                 continue;
