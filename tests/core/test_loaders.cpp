@@ -167,6 +167,36 @@ private slots:
         QVERIFY(!must(rules.guardAgainstPasses(looped->program(), looped->program())));
     }
 
+    void equalConstantOutputsAreSetApart()
+    {
+        const auto twins = TestModel(Form::Pir, R"(
+            a:float32[1] = full() shape=[1] value=4.0; b:float32[1] = full() shape=[1] value=4.0
+            c:float32[1] = full() shape=[1] value=4.0; d:float32[1] = full() shape=[1] value=5.0
+            output a b c d)")
+                               .document();
+        const auto other = TestModel(Form::Pir, "input x; y = relu(x); output y").document();
+        const CutRules& rules = twins->program().format->cutRules();
+        const auto guarded = must(rules.guardAgainstPasses(twins->program(), other->program()));
+        QVERIFY(guarded);
+        QCOMPARE(std::ranges::count(guarded->ops, "assign", &Op::type), 3);
+        QVERIFY(!must(rules.guardAgainstPasses(*guarded, other->program())));
+    }
+
+    void aBranchHandsNothingOfOneDnnToAnOpOutsideIt()
+    {
+        const auto other = TestModel(Form::Pir, "input x; y = relu(x); output y").document();
+        const auto isGuarded = [&](std::string_view reader) {
+            const std::string sketch = fmt::format(
+                "input x c:bool[1]; h = sin(x); if c {{; h = tanh(h); }} else {{; h = cos(h); }}; y = {}(h); output y",
+                reader);
+            const auto made = TestModel(Form::Pir, sketch).document();
+            return must(made->program().format->cutRules().guardAgainstPasses(made->program(), other->program()))
+                .has_value();
+        };
+        QVERIFY(isGuarded("floor"));
+        QVERIFY(!isGuarded("relu"));
+    }
+
     void anOutputThatASkippedBranchLeavesUnsetIsRefused()
     {
         const TestModel model(Form::Legacy, "input x c:bool[1]; var a; if c {; a = relu(x); }; y = tanh(a); output y");

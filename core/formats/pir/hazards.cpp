@@ -1,5 +1,6 @@
 #include "core/formats/pir/hazards.h"
 
+#include "core/base/collect.h"
 #include "core/formats/pir/pir_format.h"
 #include "core/formats/rebuilder.h"
 #include "core/program/names.h"
@@ -187,7 +188,7 @@ std::vector<Hazard> findUnreadOwners(const Program& program)
 Result<std::optional<Program>> PirFormat::guardAgainstPasses(const Program& made, const Program& opened) const
 {
     std::set<ValueId> copied;
-    for (const auto find : {findOverwrites, findShufflesInLoops}) {
+    for (const auto find : {findOverwrites, findReadersOfOneDnnBranches, findShufflesInLoops}) {
         for (const Hazard& hazard : newHazards(find, made, opened)) {
             copied.insert(hazard.value);
         }
@@ -196,12 +197,24 @@ Result<std::optional<Program>> PirFormat::guardAgainstPasses(const Program& made
     for (const Hazard& hazard : newHazards(findUnreadOwners, made, opened)) {
         unread.insert(hazard.op);
     }
-    if (copied.empty() && unread.empty()) {
-        return std::nullopt;
+    std::optional<Program> guarded;
+    if (!copied.empty() || !unread.empty()) {
+        auto rebuilt = Guard(made, std::move(copied), std::move(unread)).rebuild();
+        SHEARS_TRY(rebuilt);
+        guarded = std::move(*rebuilt);
     }
-    return Guard(made, std::move(copied), std::move(unread)).rebuild().map([](Program&& guarded) {
-        return std::optional(std::move(guarded));
-    });
+    // The copies of twins are twins again, so each round sets one more of them apart.
+    for (std::size_t round = 1; round < made.outputs.size(); ++round) {
+        const Program& latest = guarded ? *guarded : made;
+        const std::vector<ValueId> twins = collect(newHazards(findTwinOutputs, latest, opened), &Hazard::value);
+        if (twins.empty()) {
+            break;
+        }
+        auto rebuilt = Guard(latest, {twins.begin(), twins.end()}, {}).rebuild();
+        SHEARS_TRY(rebuilt);
+        guarded = std::move(*rebuilt);
+    }
+    return guarded;
 }
 
 } // namespace shears::pir

@@ -15,6 +15,12 @@ struct Hazard {
 /// Finds the ops that would overwrite a result that others still read.
 std::vector<Hazard> findOverwrites(const Program& program);
 
+/// Finds the ops outside oneDNN that read what a branch passes on from it, which the predictor fails to convert.
+std::vector<Hazard> findReadersOfOneDnnBranches(const Program& program);
+
+/// Finds the fetches of constants that are computed just as an earlier output is.
+std::vector<Hazard> findTwinOutputs(const Program& program);
+
 /// Finds the channel shuffles of constant sizes inside loops. They become one op of oneDNN, which goes wrong once the
 /// loop's state comes back in another layout.
 std::vector<Hazard> findShufflesInLoops(const Program& program);

@@ -2,6 +2,7 @@
 // A later pass takes the view for a tensor of its own, and lets the op work in place if the shapes are static enough.
 // That overwrites what the remaining readers need. They are safe if they all read one `assign` of the result.
 
+#include "core/base/collect.h"
 #include "core/base/text.h"
 #include "core/formats/pir/hazards.h"
 
@@ -89,6 +90,23 @@ Table<ValueId, bool> valuesWithSeveralReaders(const Program& program)
     return isShared;
 }
 
+/// Lists the values that the arms of a branch make for one of its results.
+std::vector<ValueId> yieldedAs(const Program& program, const Op& branch, ValueId result)
+{
+    const auto output = std::ranges::find(branch.outputs, result, &Output::value);
+    const auto place = static_cast<std::size_t>(output - branch.outputs.begin());
+    std::vector<ValueId> yielded;
+    for (const BlockId arm : branch.blocks) {
+        const OpId yield = program.yieldOf(arm);
+        const bool hasOne = yield && place < program.ops[yield].inputs.size();
+        const ValueId value = hasOne ? program.ops[yield].inputs[place].value : ValueId();
+        if (value && program.values[value].block == arm) {
+            yielded.push_back(value);
+        }
+    }
+    return yielded;
+}
+
 } // namespace
 
 std::vector<Hazard> findOverwrites(const Program& program)
@@ -118,6 +136,36 @@ std::vector<Hazard> findOverwrites(const Program& program)
                 if (mayBeOneDnn && output.value && output.write == Write::Whole && isShared[output.value]) {
                     viewed[output.value] = output.value;
                 }
+            }
+        }
+    }
+    return found;
+}
+
+std::vector<Hazard> findReadersOfOneDnnBranches(const Program& program)
+{
+    std::vector<Hazard> found;
+    for (const OpId id : program.ops.ids()) {
+        const Op& reader = program.ops[id];
+        if (program.blocks.size() == 1 || reader.kind != OpKind::Compute || !reader.blocks.empty() ||
+            mayRunInOneDnn(program, reader)) {
+            continue;
+        }
+        std::vector<ValueId> pending = collect(reader.inputs, &Input::value);
+        std::unordered_set<ValueId> seen;
+        while (!pending.empty()) {
+            const ValueId value = pending.back();
+            pending.pop_back();
+            const OpId branch = value && seen.insert(value).second ? program.values[value].writer : OpId();
+            if (!branch || program.ops[branch].control != Control::Branch) {
+                continue;
+            }
+            for (const ValueId yielded : yieldedAs(program, program.ops[branch], value)) {
+                const OpId writer = program.values[yielded].writer;
+                if (writer && mayRunInOneDnn(program, program.ops[writer])) {
+                    found.push_back({id, yielded});
+                }
+                pending.push_back(yielded);
             }
         }
     }
