@@ -16,7 +16,7 @@ from ..cuts.check import fed_values, inputs_of_cut
 from ..cuts.draw import Drawer
 from ..cuts.subject import generated_subject
 from ..judge.client import NEW_LEGACY, OLD_LEGACY, PIR, PIR_AS_WRITTEN, Failure
-from ..loaders import check_loaders, faults, sound_loaders
+from ..loaders import LOADERS, check_loaders, faults, faults_by_loader, sound_loaders
 from ..ops.names import MODULES, case_names
 from ..oracle.reference import UndefinedError
 from ..places import CHECKOUT, python_of
@@ -47,7 +47,7 @@ def outputs_of(path, inputs, judge=PIR, engine="executor"):
     return outputs
 
 
-def check_random_cuts(subject, count, seed, scratch):
+def check_random_cuts(subject, count, seed, scratch, loaders=LOADERS):
     rng, judged = Random(seed), 0
     drawer = Drawer(subject, rng)
     requests = [drawer.request() for _ in range(3 * count)]  # With spares, as for the cuts themselves.
@@ -61,7 +61,7 @@ def check_random_cuts(subject, count, seed, scratch):
         cut = scratch / f"cut-{index}" / "model.json"
         report = shears.prune(subject.source, *request.arguments, "-o", cut)
         path = converting.convert(cut, cut.parent / "legacy")
-        converting.check_outputs(path, inputs_of_cut(subject, request, report, fed), expected)
+        check_loaders(OLD_LEGACY, path, inputs_of_cut(subject, request, report, fed), expected, loaders)
         judged += 1
     assert judged == count
 
@@ -77,7 +77,12 @@ def test_model(model, tmp_path):
         shears.prune(source, "--before", "grid_sample", "-o", front)
         path, expected = converting.convert(front, front.parent), outputs_of(front, inputs)
     converting.check_outputs(path, inputs, expected)
-    if IS_LARGE or model.name in CUT_MODELS:
+    if IS_LARGE and model.name == "transformer-pir":
+        # Paddle 3.3 fails in the same way on a repeat_interleave that Paddle 2.6 itself has exported.
+        found = faults_by_loader(NEW_LEGACY, path, inputs, expected)
+        assert list(found) == ["jit_load"]
+        assert "output_size" in found["jit_load"][0]
+    elif IS_LARGE or model.name in CUT_MODELS:
         converting.check_outputs(path, inputs, expected, judge=NEW_LEGACY)
 
 
@@ -117,7 +122,9 @@ def test_generated_program(seed, tmp_path):
 
 @pytest.mark.parametrize("model", MODELS if IS_LARGE else [BY_NAME[name] for name in CUT_MODELS], ids=by_name)
 def test_cuts(model, tmp_path):
-    check_random_cuts(model.subject(tmp_path), 3, model.name, tmp_path)
+    # As in test_model, the last op of this one amplifies the rounding of oneDNN, which is on by default.
+    loaders = tuple(name for name in LOADERS if (model.name, name) != ("pir-uvdoc", "default_predictor"))
+    check_random_cuts(model.subject(tmp_path), 3, model.name, tmp_path, loaders)
 
 
 @pytest.mark.parametrize("model", [BY_NAME["resnet-fluid-2018"]], ids=by_name)
