@@ -1,6 +1,7 @@
 """Holds a saved cut against its original and against the report, by reading the files."""
 
 from collections.abc import Collection
+from itertools import pairwise
 from pathlib import Path
 
 from ..files.models import read_program
@@ -43,6 +44,18 @@ def lasting_readers(cut: Program) -> dict[Op, list[Op]]:
     return found
 
 
+def copies_out_of_onednn(cut: Program) -> set[Op]:
+    """An arm of a PIR branch may yield a copy of what its previous op makes, which takes that out of oneDNN."""
+    branches = [op for block in cut.blocks for op in block.ops if cut.pir and op.type == "if"]
+    arms = [cut.blocks[index].ops for branch in branches for index in branch.blocks]
+    return {
+        op
+        for ops in arms
+        for before, op in pairwise(ops)
+        if op.type == "assign" and op.reads[0] in before.writes and op.writes[0] in ops[-1].reads
+    }
+
+
 def check_kept(original: Program, cut: Program, report: Report) -> dict[Op, Op]:
     """The file holds the reported ops, and at most one added `assign` for each output. Returns each op's copy.
 
@@ -51,6 +64,7 @@ def check_kept(original: Program, cut: Program, report: Report) -> dict[Op, Op]:
     """
     copies = {}
     lasting = lasting_readers(cut)
+    handed_on = copies_out_of_onednn(cut)
     arms = {index for owner in lasting for index in owner.blocks}
     readers = {op for pair in lasting.values() for op in pair}
     assert len(report["block_map"]) == len(cut.blocks) == len(report["kept"]), "the blocks differ from the report"
@@ -60,7 +74,7 @@ def check_kept(original: Program, cut: Program, report: Report) -> dict[Op, Op]:
         for op in (op for op in block.ops if op.type not in END_OPS and op not in readers):
             if waiting and identity(op, cut.pir) == identity(waiting[-1], cut.pir):
                 copies[waiting.pop()] = op
-            elif not is_self_copy(op):
+            elif not is_self_copy(op) and op not in handed_on:
                 added.append(op.type)
         assert not waiting, f"block {old} lacks a {waiting[-1].type} that is reported as kept, or has changed it"
         most = int(index in arms) if old else len(report["outputs"])
