@@ -80,6 +80,38 @@ Difference differenceOfNumbers(const Tensor& first, const Tensor& second)
     return difference;
 }
 
+Likeness likenessOfNumbers(const Tensor& first, const Tensor& second)
+{
+    const std::array both{inUsualOrder(first), inUsualOrder(second)};
+    constexpr std::int64_t pieceSize = 4096;
+    std::array<std::vector<double>, 2> pieces;
+    std::array<double, 2> squares{};
+    double products = 0;
+    double errors = 0;
+    bool isFiniteInOneOnly = false;
+    for (std::int64_t start = 0, count = first.count(); start < count; start += pieceSize) {
+        for (std::size_t i = 0; i < both.size(); ++i) {
+            pieces[i].resize(static_cast<std::size_t>(std::min(pieceSize, count - start)));
+            readNumbers(both[i], start, pieces[i]);
+        }
+        for (std::size_t i = 0; i < pieces[0].size(); ++i) {
+            if (const double a = pieces[0][i], b = pieces[1][i]; std::isfinite(a - b)) {
+                squares[0] += a * a;
+                squares[1] += b * b;
+                products += a * b;
+                errors += (a - b) * (a - b);
+            } else {
+                isFiniteInOneOnly = isFiniteInOneOnly || std::isfinite(a) || std::isfinite(b);
+            }
+        }
+    }
+    if (errors == 0) {
+        return isFiniteInOneOnly && squares[0] == 0 ? Likeness() : Likeness{1, 0};
+    }
+    const double lengths = std::sqrt(squares[0]) * std::sqrt(squares[1]);
+    return {lengths > 0 ? std::clamp(products / lengths, -1.0, 1.0) : 0, std::sqrt(errors / squares[0])};
+}
+
 } // namespace
 
 bool isTableOfBoxes(const Tensor& tensor)
@@ -162,34 +194,7 @@ Likeness likenessOf(const Tensor& first, const Tensor& second)
     if (!first.hasData() || !second.hasData() || first.count() != second.count()) {
         return {};
     }
-    const std::array both{inUsualOrder(first), inUsualOrder(second)};
-    constexpr std::int64_t pieceSize = 4096;
-    std::array<std::vector<double>, 2> pieces;
-    std::array<double, 2> squares{};
-    double products = 0;
-    double errors = 0;
-    bool isFiniteInOneOnly = false;
-    for (std::int64_t start = 0, count = first.count(); start < count; start += pieceSize) {
-        for (std::size_t i = 0; i < both.size(); ++i) {
-            pieces[i].resize(static_cast<std::size_t>(std::min(pieceSize, count - start)));
-            readNumbers(both[i], start, pieces[i]);
-        }
-        for (std::size_t i = 0; i < pieces[0].size(); ++i) {
-            if (const double a = pieces[0][i], b = pieces[1][i]; std::isfinite(a - b)) {
-                squares[0] += a * a;
-                squares[1] += b * b;
-                products += a * b;
-                errors += (a - b) * (a - b);
-            } else {
-                isFiniteInOneOnly = isFiniteInOneOnly || std::isfinite(a) || std::isfinite(b);
-            }
-        }
-    }
-    if (errors == 0) {
-        return isFiniteInOneOnly && squares[0] == 0 ? Likeness() : Likeness{1, 0};
-    }
-    const double lengths = std::sqrt(squares[0]) * std::sqrt(squares[1]);
-    return {lengths > 0 ? std::clamp(products / lengths, -1.0, 1.0) : 0, std::sqrt(errors / squares[0])};
+    return unlessRefused([&] { return likenessOfNumbers(first, second); }).value_or(Likeness());
 }
 
 } // namespace shears

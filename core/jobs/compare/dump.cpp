@@ -163,8 +163,7 @@ private:
     {
         const Tensor array = arrayLike(computed, m_dump, match.key);
         match.ownGap = differenceOf(computed, array, Strictness::Numbers);
-        match.addedError =
-            unlessRefused([&] { return likenessOf(computed, array); }).value_or(Likeness()).relativeError;
+        match.addedError = likenessOf(computed, array).relativeError;
         if (!exceeds(match.ownGap, tolerance) || isRoundingNearZero(match.ownGap, tolerance)) {
             return true;
         }
@@ -274,7 +273,7 @@ std::string DumpComparison::summary() const
     const auto differing = static_cast<std::size_t>(std::ranges::count_if(matches, &DumpMatch::differs));
     if (!fault && uncomputed == 0 && comparedResults && !suspects.empty()) {
         return say("The dump agrees only in part: {} could be a tensor that has gone wrong",
-                   listed(collect(suspects, [](const std::string& key) { return quote(key); }), 4));
+                   listed(collect(suspects, quote), 4));
     }
     if (differing > 0 && !fault) {
         return say("No op is at fault, though rounding grows past the tolerance in {} of {}", withThousands(differing),
@@ -295,7 +294,7 @@ std::string DumpComparison::summary() const
     }
     if (!healed.empty()) {
         return say("No op is at fault, since later tensors do not show the difference in {}",
-                   listed(collect(healed, [](const std::string& key) { return quote(key); })));
+                   listed(collect(healed, quote)));
     }
     return say("No difference in {}", counted(matches.size(), "tensor"));
 }

@@ -26,11 +26,6 @@ Tensor withoutPadding(const Tensor& table, std::int64_t leastRows)
     return rows < table.dims[0] ? narrowed(table, 0, 0, rows) : table;
 }
 
-double errorOf(const Tensor& computed, const Tensor& array)
-{
-    return unlessRefused([&] { return likenessOf(computed, array); }).value_or(Likeness()).relativeError;
-}
-
 } // namespace
 
 Tensor arrayLike(const Tensor& computed, const Dump& dump, std::string_view key)
@@ -55,7 +50,8 @@ Tensor arrayLike(const Tensor& computed, const Dump& dump, std::string_view key)
         constexpr double clearlyNearer = 0.5;
         Tensor last = usual;
         last.isChannelsLast = true;
-        if (!fits || errorOf(computed, last) < clearlyNearer * errorOf(computed, usual)) {
+        if (!fits ||
+            likenessOf(computed, last).relativeError < clearlyNearer * likenessOf(computed, usual).relativeError) {
             return last;
         }
     }

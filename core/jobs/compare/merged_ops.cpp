@@ -87,9 +87,7 @@ Result<PinnedKeys> findMergedOps(const Document& document, const Plan& plan, con
             const Tensor array = arrayLike(datum.tensor, dump, match->key);
             // Only what is clearly nearer takes an array from the tensor that it has.
             const double handicap = value == match->value ? 1 : 2;
-            const double error =
-                handicap *
-                unlessRefused([&] { return likenessOf(datum.tensor, array); }).value_or(Likeness()).relativeError;
+            const double error = handicap * likenessOf(datum.tensor, array).relativeError;
             auto& best = nearest.try_emplace(match, error, value).first->second;
             best =
                 error < best.first || (error == best.first && value == match->value) ? std::pair(error, value) : best;

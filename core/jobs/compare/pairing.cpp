@@ -187,7 +187,7 @@ public:
             result.comparedResults |= isTelling(candidate.match.value);
             result.matches.push_back(std::move(candidate.match));
         }
-        if (!m_dump.isWhole) {
+        if (!m_dump.isWhole && !result.unmatched.empty()) {
             result.suspects = findSuspects(m_document, m_dump, result, m_seen);
         }
         return std::move(m_pairing);
@@ -213,7 +213,7 @@ private:
         if (gap.isWithin(m_tolerance) && vouchesForOperands(computed)) {
             m_pairing.confirmed.insert(value);
         }
-        const Likeness likeness = unlessRefused([&] { return likenessOf(computed, array); }).value_or(Likeness());
+        const Likeness likeness = likenessOf(computed, array);
         return {m_serial,
                 {std::string(key), array, value, isByName, gap, likeness, exceeds(gap, m_tolerance)},
                 padded(array.dims, 1) != padded(m_dump.tensors.find(key)->second.dims, 1)};
