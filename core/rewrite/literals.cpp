@@ -73,10 +73,6 @@ Tensor withShape(const Tensor& given, const Type& type, bool mayDiffer)
     if (given.rank() == own.size() && mayBeEqual(given.dims, own)) {
         return given;
     }
-    const auto withoutOnes = [](Dims dims) {
-        std::erase(dims, 1);
-        return dims;
-    };
     if (given.count() == product(least) && (given.rank() == 1 || withoutOnes(given.dims) == withoutOnes(least))) {
         return given.reshaped(least);
     }

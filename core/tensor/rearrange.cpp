@@ -61,6 +61,12 @@ auto planeCopier(DType dtype)
 
 } // namespace
 
+Dims withoutOnes(Dims dims)
+{
+    std::erase(dims, 1);
+    return dims;
+}
+
 void mergeAxes(Dims& box, std::initializer_list<Dims*> strides)
 {
     std::size_t kept = 0;

@@ -33,6 +33,7 @@ Tensor inChannelsLast(const Tensor& tensor, BufferPool* pool = nullptr);
 Tensor asNhwc(const Tensor& tensor, BufferPool* pool = nullptr);
 Tensor fromNhwc(const Tensor& tensor);
 
+Dims withoutOnes(Dims dims);
 /// Drops the axes of size 1, and merges neighbours that every list of strides steps through as one.
 void mergeAxes(Dims& box, std::initializer_list<Dims*> strides);
 

@@ -5,12 +5,6 @@
 namespace shears::compare {
 namespace {
 
-Dims withoutOnes(Dims dims)
-{
-    std::erase(dims, 1);
-    return dims;
-}
-
 /// A buffer of a fixed size is filled up with rows of zeros, or with rows of the class -1.
 Tensor withoutPadding(const Tensor& table, std::int64_t leastRows)
 {
